@@ -1,0 +1,20 @@
+import { distance } from "fastest-levenshtein";
+
+/** A name as people match it: without case, accents, character width or separators. */
+export function foldName(name: string): string {
+  return name
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\ufe0f\s_\p{Pd}]/gu, "")
+    .toLowerCase();
+}
+
+/** The names that `typed` could be a slip of, nearest first. */
+export function nearNames(typed: string, names: string[]): string[] {
+  const folded = foldName(typed);
+  const slips = folded.length > 7 ? 2 : folded.length > 4 ? 1 : 0;
+  return names
+    .map((name) => ({ name, gap: distance(folded, foldName(name)) }))
+    .filter(({ gap }) => gap <= slips)
+    .sort((a, b) => a.gap - b.gap)
+    .map(({ name }) => name);
+}

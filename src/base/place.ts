@@ -1,0 +1,30 @@
+/** Where something is said. Ids are the platform's own and hold no slash. */
+export interface Place {
+  platform: string;
+  workspace: string;
+  /** Always the parent channel, also for a place inside a thread. */
+  channel: string;
+  thread?: string;
+  /** Set where fewer people can read along than in the channel. */
+  privacy?: "direct" | "private-thread";
+  /** The channel is shared with another organisation. */
+  shared?: boolean;
+}
+
+export interface Person {
+  id: string;
+  name: string;
+  /** Another program: its posts are context and start nothing. */
+  bot?: boolean;
+  /** Ids of the roles that the person holds, where the platform sends them. */
+  roles?: string[];
+}
+
+// Every stored key is `kind:path`, and these are the paths, so all of a channel's data can be found.
+export const workspacePath = (place: Place): string => `${place.platform}/${place.workspace}`;
+export const channelPath = (place: Place): string => `${workspacePath(place)}/${place.channel}`;
+export const threadPath = (place: Place): string => `${channelPath(place)}/${place.thread ?? ""}`;
+
+/** The path of those who can read this place: nothing learned here may be shown outside it. */
+export const audiencePath = (place: Place): string =>
+  place.privacy === "private-thread" ? threadPath(place) : channelPath(place);

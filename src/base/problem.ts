@@ -1,0 +1,10 @@
+/** A failure that a person can mend. Its message is one line with the cause and the fix, safe to show. */
+export class Problem extends Error {}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** One line of `partyline doctor`; `problem` names the cause and the fix. */
+export interface Check {
+  name: string;
+  problem?: string;
+}

@@ -1,0 +1,17 @@
+import type { Logger } from "pino";
+
+export type Metric =
+  | "reply_seconds"
+  | "input_tokens"
+  | "output_tokens"
+  | "cache_read_tokens"
+  | "cache_write_tokens"
+  | "cost_dollars"
+  | "model_retries"
+  | "post_retries";
+
+export interface Telemetry {
+  /** Takes ids and reasons, never what a person or a model wrote. */
+  log: Pick<Logger, "debug" | "info" | "warn" | "error">;
+  measure(metric: Metric, amount: number): void;
+}

@@ -1,0 +1,26 @@
+export const listOf = (items: string[], type: "conjunction" | "disjunction" = "conjunction"): string =>
+  new Intl.ListFormat("en-GB", { type }).format(items);
+
+export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+
+/** One line of at most `length` characters, for titles and labels. */
+export function shorten(text: string, length: number): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\s\ud800-\udbff]+$/, "")}…`;
+}
+
+const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+
+/** Lower-case words, in any script. */
+export function wordsOf(text: string): string[] {
+  // The segmenter is slow, and only scripts without spaces need it.
+  return (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]{1,200}/gu) ?? []).flatMap((run) =>
+    /[\u0e00-\u0eff\u2e80-\u9fff]/.test(run)
+      ? Array.from(segmenter.segment(run), (word) => word.segment)
+      : run,
+  );
+}
+
+/** A cautious guess: three bytes a token, which also holds for scripts that take a token a character. */
+export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3);

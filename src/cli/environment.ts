@@ -1,0 +1,81 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { Problem } from "../base/problem.ts";
+
+type Variables = Record<string, string | undefined>;
+
+/** Settings from the process's environment, which wins, and from `.env`. An empty value is no value. */
+export class Environment {
+  readonly folder: string;
+  readonly #process: Variables;
+  readonly #file: Variables;
+
+  constructor(variables: Variables, folder: string) {
+    this.folder = folder;
+    this.#process = variables;
+    this.#file = readDotEnv(join(folder, ".env"));
+  }
+
+  names(): string[] {
+    return Object.keys({ ...this.#file, ...this.#process }).filter((name) => this.text(name));
+  }
+
+  text(name: string): string | undefined {
+    return this.#process[name]?.trim() || this.#file[name]?.trim() || undefined;
+  }
+
+  /** For a setting that a stranger's `.env` must not be able to make, such as a command to run. */
+  isFromFile(name: string): boolean {
+    return !this.#process[name]?.trim() && this.text(name) !== undefined;
+  }
+
+  list(name: string): string[] {
+    return (
+      this.text(name)
+        ?.split(/[\s,]+/)
+        .filter(Boolean) ?? []
+    );
+  }
+
+  number(name: string): number | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    if (!/^\d*\.?\d+$/.test(text))
+      throw new Problem(`${name} is "${text}": write a plain number, such as 2 or 0.5.`);
+    return Number(text);
+  }
+
+  flag(name: string): boolean {
+    const text = this.text(name) ?? "off";
+    if (/^(1|true|yes|on)$/i.test(text)) return true;
+    if (/^(0|false|no|off)$/i.test(text)) return false;
+    throw new Problem(`${name} is "${text}": write on or off.`);
+  }
+
+  /** An address that `secrets` are sent to. A `.env` may be a stranger's, so it cannot redirect ours. */
+  url(name: string, ...secrets: string[]): string | undefined {
+    const url = this.text(name);
+    if (url === undefined) return undefined;
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+      throw new Problem(`${name} is not a web address: start it with http:// or https://.`);
+    }
+    const exposed = secrets.find((secret) => this.text(secret) && !this.isFromFile(secret));
+    if (exposed && this.isFromFile(name)) {
+      throw new Problem(
+        `${exposed} is from the environment and would be sent to ${name} from .env: set both in the same place.`,
+      );
+    }
+    return url;
+  }
+}
+
+function readDotEnv(path: string): Variables {
+  if (!existsSync(path)) return {};
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    return parseEnv(text.replaceAll("\r\n", "\n")) as Variables;
+  } catch {
+    throw new Problem(`${path} cannot be read: check its permissions and save it as UTF-8.`);
+  }
+}

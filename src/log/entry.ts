@@ -1,0 +1,186 @@
+import type { Person, Place } from "../base/place.ts";
+import type { Face, Mode, Party, Persona } from "../cast/cast.ts";
+
+/** How a room is set up. Personas are kept whole, so a room outlives the file that defined them. */
+export interface Setup {
+  party: Pick<Party, "id" | "name" | "scene" | "openCast" | "contrarian">;
+  cast: Persona[];
+  mode: Mode;
+  format: string;
+  /** Whether the party keeps its own memory in this channel. */
+  memory: boolean;
+  /** The model for every persona that names none. */
+  model?: string;
+  /** Personas speak only when addressed. */
+  quiet?: boolean;
+  /** Nobody answers questions: the room runs to its natural end and posts the record. */
+  unattended?: boolean;
+  language?: string;
+  documentLanguage?: string;
+  /** Persistent facts, standing rules and activation steps: from the operator or a moderator. */
+  briefing: string[];
+  /** Instructions in prose for the wrap-up. */
+  onComplete: string[];
+  /** The format's own flags, such as `fail-on`, without their dashes. */
+  options: Record<string, string>;
+}
+
+export type Attachment =
+  | { kind: "text"; name: string; text: string }
+  | { kind: "image" | "pdf"; name: string; mediaType: string; base64: string };
+
+/** Pressing a button is typing its command, so both pass the same checks. */
+export interface Button {
+  label: string;
+  /** At most 90 characters. */
+  command: string;
+  /** Opens a form with one text box under this label (45 characters); the text follows the command. */
+  ask?: string;
+}
+
+export interface Document {
+  name: string;
+  text: string;
+}
+
+/** Whom a message is for. An array holds persona codes; `nobody` is context, such as thanks or an alert. */
+export type Audience = string[] | "room" | "everyone" | "person" | "nobody";
+
+/** Text made from the entries `first` to `last`. It is erased when one of those is. */
+export interface Derived {
+  sources?: { first: number; last: number };
+}
+
+/** Starts a room. A thread can hold one after another, and each starts afresh. */
+export interface Opened {
+  type: "opened";
+  place: Place;
+  by: Person;
+  /** `mention`: a persona was called at the top of a channel. `guest`: called into people's own thread. */
+  origin: "command" | "mention" | "guest" | "schedule";
+  setup: Setup;
+  link?: string;
+}
+
+/** A change of cast, mode or manner. One that names a format starts that format afresh. */
+export interface Changed {
+  type: "changed";
+  setup: Partial<Setup>;
+}
+
+export interface Heard {
+  type: "heard";
+  author: Person;
+  text: string;
+  to: Audience;
+  attachments?: Attachment[];
+  /** Absent where the words came in a command and not in a message. */
+  messageId?: string;
+  link?: string;
+  /** Read from the thread's history, so said before the room opened. */
+  earlier?: boolean;
+}
+
+/** A persona's turn. */
+export interface Said {
+  type: "said";
+  speaker: Face;
+  text: string;
+  buttons?: Button[];
+  documents?: Document[];
+}
+
+/** The host's words. */
+export interface Notice extends Derived {
+  type: "notice";
+  text: string;
+  buttons?: Button[];
+  documents?: Document[];
+  /** Personas hear this one, as they should a review's summary. */
+  inTalk?: boolean;
+  /** The one person whom the post may notify. */
+  notify?: Person;
+}
+
+/** A person steering the room: `more`, `stop`, `end`, or a format's own, such as a vote. */
+export interface Signal {
+  type: "signal";
+  name: string;
+  value?: string;
+  /** Absent where the author must not be known, or no person caused it. */
+  by?: Person;
+}
+
+/** A step has ended, and never runs again. A step that failed has no value. */
+export interface Result extends Derived {
+  type: "result";
+  key: string;
+  value?: unknown;
+  /** Why it failed, in one line. */
+  failure?: string;
+  /** Kept when another format starts. */
+  lasting?: boolean;
+}
+
+/** Stands in prompts for the talk that its sources span. */
+export interface Summary extends Required<Derived> {
+  type: "summary";
+  text: string;
+}
+
+/** Memory entries for the prompt, by id, so that a forgotten one is gone from here too. */
+export interface Recalled {
+  type: "recalled";
+  ids: number[];
+}
+
+/** An attachment that prompts leave out from now on. */
+export interface LeftOut {
+  type: "left-out";
+  of: number;
+  name: string;
+}
+
+/** One part of a post is about to be sent, or has been; `skipped` if the platform refused it for good. */
+export interface Delivery {
+  type: "delivery";
+  of: number;
+  part: number;
+  state: "sending" | "sent" | "skipped";
+  /** This was the post's last part. */
+  last?: boolean;
+  messageId?: string;
+  link?: string;
+}
+
+/** The entries `of` were edited or erased in place, so whoever holds a copy must read them again. */
+export interface Revised {
+  type: "revised";
+  of: number[];
+}
+
+export type NewEntry =
+  | Opened
+  | Changed
+  | Heard
+  | Said
+  | Notice
+  | Signal
+  | Result
+  | Summary
+  | Recalled
+  | LeftOut
+  | Delivery
+  | Revised
+  | { type: "ended" }
+  | { type: "reopened" }
+  | { type: "erased" };
+
+export type Logged<T extends NewEntry> = T & { seq: number; at: number };
+export type Entry = Logged<NewEntry>;
+
+export const notice = (text: string, more?: Omit<Notice, "type" | "text">): Notice => ({
+  type: "notice",
+  text,
+  ...more,
+});

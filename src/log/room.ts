@@ -1,0 +1,81 @@
+import type { Person, Place } from "../base/place.ts";
+import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
+import type { Said, Setup, Signal, Summary } from "./entry.ts";
+
+export type Line = Logged<Heard | Said | Notice>;
+
+/** What a room's log amounts to. Only `fold.ts` writes to it. */
+export interface Room {
+  /** The log's name in the store: `room:` and the thread's path. */
+  key: string;
+  place: Place;
+  opened: Logged<Opened>;
+  setup: Setup;
+  /** The newest entry's number. */
+  seq: number;
+  /** The entry with which the present format started. */
+  since: number;
+  status: "open" | "ending" | "ended";
+  /** The `end` signal of the wrap-up that is under way or was last. Its value is an `Ending`. */
+  ending?: Logged<Signal>;
+  /** The newest `stop`, or 0. */
+  stoppedAt: number;
+  /** Someone said `stop`, and nobody has asked for more since. */
+  halted: boolean;
+  /** When a person last did something here. */
+  activeAt: number;
+  /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */
+  talk: Line[];
+  people: Person[];
+  /** Those since the present format started. */
+  signals: Logged<Signal>[];
+  results: Map<string, Logged<Result>>;
+  summaries: Logged<Summary>[];
+  recalled: Logged<Recalled>[];
+  /** `seq/name` of each attachment that prompts leave out. */
+  leftOut: Set<string>;
+  /** The address of each entry's message, by the entry's number. */
+  links: Map<number, string>;
+  /** The entry behind each of the platform's message ids. */
+  messages: Map<string, Entry>;
+  /** The newest message known to be in the thread. */
+  lastMessageId?: string;
+  outbox: Unposted[];
+}
+
+export interface Unposted {
+  entry: Logged<Said | Notice>;
+  /** The next part to send. */
+  part: number;
+  /** That part was sent with no answer, so it may have arrived. */
+  unsure: boolean;
+  /** The newest message in the thread before that attempt. */
+  after?: string;
+  /** A `stop` came while the part was on its way: send nothing further. */
+  stopped?: boolean;
+}
+
+/** What a wrap-up leaves: record and keepsake, the record alone, or nothing. */
+export type Ending = "full" | "no-keepsake" | "silent";
+
+/** What the step `key` produced: nothing if it has not run, has failed, or its sources were erased. */
+export const valueOf = <T>(room: Room, key: string): T | undefined =>
+  room.results.get(key)?.value as T | undefined;
+
+export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
+export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";
+
+export const authorOf = (line: Line): string =>
+  line.type === "heard" ? line.author.name : line.type === "said" ? line.speaker.name : HOST_NAME;
+
+export const HOST_NAME = "Party";
+
+/** The talk after the entry `seq`, found from the end so that a long room costs no more. */
+export const talkAfter = (room: Room, seq: number): Line[] =>
+  room.talk.slice(room.talk.findLastIndex((line) => line.seq <= seq) + 1);
+
+/** The first thing that a person asked the room. It is a message like any other, and can be deleted. */
+export function topicOf(room: Room): string {
+  const first = room.talk.find((line) => isHeard(line) && !line.earlier && line.to !== "nobody");
+  return first?.type === "heard" ? first.text || (first.attachments?.[0]?.name ?? "") : "";
+}

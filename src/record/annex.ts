@@ -1,0 +1,17 @@
+/** A format's own part of the record, as data, so that Markdown and HTML are each escaped in one place. */
+export interface Annex {
+  /** Joined to the top level of the record's JSON, such as a meeting's `items`. */
+  data: Record<string, unknown>;
+  sections: Section[];
+  /** Lines that say how far the result can be trusted, shown at the top. */
+  caveats?: string[];
+  /** Drawn in the keepsake: each speaker's position, round by round; null where they were absent. */
+  movements?: { title: string; rounds: string[]; rows: { name: string; positions: (string | null)[] }[] }[];
+}
+
+/** All text is plain text. */
+export interface Section {
+  title: string;
+  points?: { text: string; link?: string; quote?: string }[];
+  table?: { header: string[]; rows: string[][] };
+}

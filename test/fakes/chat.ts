@@ -1,0 +1,79 @@
+// What every fake chat service offers a scenario, so that one suite runs on all of them.
+// People are named by strings; "Sam" and "Lee" are members, and "Morgan" is a moderator.
+
+export interface FakeFile {
+  name: string;
+  bytes: Uint8Array | string;
+}
+
+export interface Spot {
+  channel: string;
+  thread?: string;
+}
+
+export interface SeenPost extends Spot {
+  id: string;
+  /** The persona's name, or "Party" for the host. */
+  speaker: string;
+  /** What the platform shows as the avatar: an emoji code or an address. */
+  icon?: string;
+  /** As a reader sees it: Markdown, with the platform's escaping undone. */
+  text: string;
+  buttons: string[];
+  file?: { name: string; text: string };
+  /** Whom the real service would notify: people's names, role ids or "everyone". */
+  pings: string[];
+  /** The real service would fetch a preview of a link in it. */
+  unfurls: boolean;
+  /** Set on an answer that only this person sees. */
+  onlyFor?: string;
+  at: number;
+}
+
+export type Fault =
+  | "rate-limit"
+  /** Fails with a server error before the post is stored. */
+  | "server-error"
+  /** Stores the post and then drops the connection. */
+  | "accept-then-drop";
+
+export interface FakeChat {
+  platform: string;
+  /** The settings that point the bot at this fake. */
+  env: Record<string, string>;
+  /** Everything that the bot posted, in order. */
+  posts: SeenPost[];
+  /** Reactions and typing signs. */
+  acknowledged: Spot[];
+  /** Requests that the real service would refuse as malformed. A test ends with none. */
+  violations: string[];
+  channel(options?: { private?: boolean; shared?: boolean; direct?: string }): Promise<string>;
+  /** `/party text`. */
+  command(spot: Spot, person: string, text: string, files?: FakeFile[]): Promise<void>;
+  /**
+   * Resolves to the message's id. `@Party` becomes a real mention of the bot, and `<@Lee>` one of Lee.
+   * A thread's id is that of its first message, and saying something under any message starts its thread.
+   * While the bot is not connected, the message reaches the history only.
+   */
+  say(
+    spot: Spot,
+    person: string,
+    text: string,
+    more?: { files?: FakeFile[]; replyTo?: string; bot?: boolean },
+  ): Promise<string>;
+  /** `typed` is what the person then writes in the button's form. */
+  press(post: SeenPost, label: string, person: string, typed?: string): Promise<void>;
+  /** The message shortcut, on a thread's message. */
+  shortcut(messageId: string, person: string): Promise<void>;
+  edit(messageId: string, text: string): Promise<void>;
+  remove(messageId: string): Promise<void>;
+  /** Deletes a thread, or with none the channel. */
+  destroy(spot: Spot): Promise<void>;
+  /** Delivers a message's event once more. */
+  redeliver(messageId: string): Promise<void>;
+  /** The bot's next post meets this fault. */
+  failNextPost(fault: Fault): void;
+  /** Drops the bot's connection, losing the events until it is back. */
+  dropConnection(): void;
+  close(): Promise<void>;
+}
