@@ -1,0 +1,229 @@
+import { EventEmitter, once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { PromptCache } from "./cache.ts";
+import { minimalInstance } from "./instance.ts";
+import { type Reply, type RichReply, sendError, sendReply } from "./reply.ts";
+import { blocksOf, type Body, brokenRule, isKnownModel, promptOf } from "./rules.ts";
+
+export interface ModelRequest {
+  body: Body;
+  headers: IncomingHttpHeaders;
+  model: string;
+  /** The whole prompt: the rules, every block and any tool results. */
+  text: string;
+  /** The last text block that the caller wrote, so still the task in a later round of a tool loop. */
+  task: string;
+  /** The names in `Speak as …`; empty for the host's paperwork. */
+  speakers: string[];
+  /** The JSON schema asked for, as a format or at the end of the task. */
+  schema?: Body;
+  /** Its top-level field names, to tell one kind of structured request from another. */
+  fields: string[];
+  /** What the tools returned so far, oldest first. */
+  toolResults: string[];
+  usage: ReturnType<PromptCache["account"]>["usage"] & { server_tool_use?: Body };
+  /** The text sent back so far. */
+  reply: string;
+  /** The client hung up before the reply ended. */
+  aborted: boolean;
+  /** From `Date.now()`, so they compare across processes. */
+  arrivedAt: number;
+  firstTokenAt?: number;
+  lastTokenAt?: number;
+}
+
+/** Returns nothing to leave the request to an older script, and in the end to the default reply. */
+export type Script = (
+  request: ModelRequest,
+) => Reply | undefined | false | Promise<Reply | undefined | false>;
+
+export interface FakeModelOptions {
+  firstTokenMs?: number;
+  tokensPerSecond?: number;
+  /** Like llama.cpp or Ollama: sees only a schema in the prompt, and wraps its JSON in chatter. */
+  ignoresSchemas?: boolean;
+  /** The key that it wants, or `false` to take any. */
+  key?: string | false;
+}
+
+export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
+
+/**
+ * A strict Messages API on loopback.
+ *
+ *     const model = await startFakeModel();
+ *     model.script(({ speakers }) => speakers.includes("Vex") && "Rotate the keys.");
+ *     model.script(({ fields }) => fields.includes("position") && { json: { position: "A" } });
+ *     const gate = holdBack();
+ *     model.script(() => ({ chunks: ["Mary: One.\n\nJohn:", gate, " Two."] }));
+ *     await model.waitFor(({ speakers }) => speakers.includes("Mary"));
+ *     gate.release();
+ */
+export async function startFakeModel(options: FakeModelOptions = {}) {
+  const { firstTokenMs = 0, tokensPerSecond = Infinity, key = "sk-ant-fake-key" } = options;
+  const requests: ModelRequest[] = [];
+  const violations: string[] = [];
+  const scripts = new Set<Script>();
+  const cache = new PromptCache();
+  const arrivals = new EventEmitter().setMaxListeners(0);
+  let lines = 0;
+
+  function defaultReply({ schema, speakers }: ModelRequest): Reply {
+    if (schema) {
+      const json = minimalInstance(schema);
+      return options.ignoresSchemas ? `Here it is:\n\`\`\`json\n${JSON.stringify(json)}\n\`\`\`` : { json };
+    }
+    if (speakers.length > 1) return speakers.map((name) => `${name}: ${lineFor(name, ++lines)}`).join("\n\n");
+    return lineFor(speakers[0] ?? "the host", ++lines);
+  }
+
+  async function replyTo(request: ModelRequest): Promise<RichReply> {
+    let reply: Awaited<ReturnType<Script>>;
+    for (const script of [...scripts].reverse()) {
+      reply = await script(request);
+      if (reply || reply === "") break;
+    }
+    const rich = asRich(reply || (reply === "" ? "" : {}));
+    const wordless = [rich.text, rich.json, rich.chunks, rich.tools, rich.error].every(
+      (part) => part === undefined,
+    );
+    return wordless ? { ...asRich(defaultReply(request)), ...rich } : rich;
+  }
+
+  async function serve(incoming: IncomingMessage, response: ServerResponse) {
+    const bytes = await buffer(incoming).catch(() => undefined);
+    if (!bytes) return;
+    const arrivedAt = Date.now();
+    const refuse = (status: number, message: string) => sendError(response, { status, message });
+    if (key && incoming.headers.authorization !== `Bearer ${key}` && incoming.headers["x-api-key"] !== key)
+      return refuse(401, "invalid API key");
+    if (incoming.method !== "POST" || incoming.url?.split("?")[0] !== "/v1/messages")
+      return refuse(404, "Not found");
+    const body: Body = JSON.parse(bytes.toString());
+    const broken = bytes.length > 32e6 ? "Request exceeds the maximum size" : brokenRule(body);
+    if (broken) {
+      violations.push(broken);
+      return refuse(bytes.length > 32e6 ? 413 : 400, broken);
+    }
+    if (!isKnownModel(body.model)) return refuse(404, `model: ${body.model}`);
+
+    const { usage, commit } = cache.account(body);
+    const request: ModelRequest = {
+      ...read(body, options),
+      headers: incoming.headers,
+      usage,
+      reply: "",
+      aborted: false,
+      arrivedAt,
+    };
+    requests.push(request);
+    arrivals.emit("request");
+    let reply: RichReply | undefined;
+    response.on("close", () => (request.aborted = !response.writableEnded && !reply?.cut));
+    reply = await replyTo(request);
+    await reply.hold;
+    if (!reply.error)
+      return sendReply(response, request, reply, { firstTokenMs, tokensPerSecond, begin: commit });
+    Object.assign(usage, { input_tokens: 0, cache_creation_input_tokens: 0, cache_read_input_tokens: 0 });
+    sendError(response, reply.error);
+  }
+
+  const server = createServer({ keepAliveTimeout: 60_000 }, (incoming, response) => {
+    serve(incoming, response).catch((error) => {
+      violations.push(`The fake model or a script threw: ${error.stack}`);
+      response.destroy();
+    });
+  });
+  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 2048 }), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  return {
+    url,
+    /** Settings that point the bot here. */
+    env: { ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<string, string>,
+    /** Every request that passed the rules, in order of arrival. */
+    requests,
+    /** Requests that the real API would have refused. A test should end with none. */
+    violations,
+    /** The newest script that returns something wins. Returns a function that removes it. */
+    script(script: Script) {
+      scripts.add(script);
+      return () => void scripts.delete(script);
+    },
+    /** Uses `reply` for the next request that matches, and then no more. */
+    once(reply: Reply, matches: (request: ModelRequest) => unknown = () => true) {
+      const script: Script = (request) => Boolean(matches(request)) && scripts.delete(script) && reply;
+      scripts.add(script);
+    },
+    /** The first request that matches, past or to come. */
+    async waitFor(matches: (request: ModelRequest) => unknown = () => true): Promise<ModelRequest> {
+      while (!requests.some(matches)) await once(arrivals, "request");
+      return requests.find(matches)!;
+    },
+    /** Uncached tokens + 1.25 x cache writes + 0.1 x cache reads. */
+    billedInput: (some = requests) =>
+      some.reduce(
+        (sum, { usage }) =>
+          sum +
+          usage.input_tokens +
+          1.25 * usage.cache_creation_input_tokens +
+          0.1 * usage.cache_read_input_tokens,
+        0,
+      ),
+    /** As if five idle minutes had passed. */
+    expireCache: () => cache.clear(),
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+/** A promise for a reply's `hold` or `chunks` that resolves when the test calls `release`. */
+export function holdBack() {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  return Object.assign(held, { release });
+}
+
+const asRich = (reply: Reply): RichReply => (typeof reply === "string" ? { text: reply } : reply);
+
+function read(body: Body, { ignoresSchemas }: FakeModelOptions) {
+  const blocks = promptOf(body);
+  const resultOf = (block: Body) =>
+    blocksOf(block.content)
+      .map((part) => part.text)
+      .join("\n");
+  const asked = body.messages
+    .filter(({ role }) => role === "user")
+    .flatMap(({ content }) => blocksOf(content));
+  const task: string = asked.findLast((block) => block.type === "text")?.text ?? "";
+  const inPrompt = /<schema>\n(.*)\n<\/schema>/.exec(task)?.[1];
+  const schema =
+    (!ignoresSchemas && body.output_config?.format?.schema) || (inPrompt && JSON.parse(inPrompt));
+  return {
+    body,
+    model: body.model as string,
+    text: blocks
+      .flatMap((block) => (block.type === "tool_result" ? resultOf(block) : (block.text ?? [])))
+      .join("\n\n"),
+    task,
+    speakers: /^Speak as (.+?)(?<!\b(?:Dr|Mrs?|Ms|St|Prof))\.(?:\s|$)/.exec(task)?.[1]?.split(", ") ?? [],
+    schema,
+    fields: Object.keys(schema?.properties ?? {}),
+    toolResults: blocks.filter((block) => block.type === "tool_result").map(resultOf),
+  };
+}
+
+const WORDS = [
+  "budgets latency caching onboarding logging pricing backups".split(" "),
+  "outweigh hide delay complicate undermine".split(" "),
+  "retries alerts quotas drafts exports queues tokens tickets audits sessions rollbacks".split(" "),
+];
+
+/** Lines share few words, so that a check for talk that repeats itself lets them pass. */
+const lineFor = (name: string, count: number) =>
+  `Point ${count} from ${name}, ${WORDS.map((words) => words[count % words.length]).join(" ")}.`;
