@@ -1,0 +1,17 @@
+export type Query = <Row>(sql: string, ...values: (string | number | null)[]) => Promise<Row[]>;
+
+/** All that the shared SQL needs of SQLite or Postgres. Values are marked with `?`. */
+export interface Database {
+  dialect: "sqlite" | "postgres";
+  /** For reading only. */
+  query: Query;
+  /** Commits all of `work` or none, while no other transaction that names one of `keys` runs. */
+  transaction<T>(keys: string[], work: (query: Query) => Promise<T>): Promise<T>;
+  /** Reads the data as it stood at one moment, however long `read` takes, and holds up no writer. */
+  snapshot<T>(read: (query: Query) => AsyncIterable<T>): AsyncIterable<T>;
+  scrub(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Bounds for `key >= ? AND key < ?`. Unlike LIKE, a range uses the index and needs no escaping. */
+export const startingWith = (prefix: string): [string, string] => [prefix, `${prefix}\u{10ffff}`];

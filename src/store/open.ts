@@ -1,0 +1,34 @@
+import type { Telemetry } from "../base/telemetry.ts";
+import { sqlCounters } from "./counters.ts";
+import { sqlLists } from "./lists.ts";
+import { keyLocks } from "./locks.ts";
+import { JobQueue } from "./queue.ts";
+import { openSqlite } from "./sqlite/backend.ts";
+import type { Store } from "./store.ts";
+import { keyvValues } from "./values.ts";
+
+export { claimDataFolder } from "./sqlite/folder.ts";
+
+interface StoreOptions {
+  dataDir: string;
+  /** With this, the data is in Postgres and `dataDir` is not used. */
+  databaseUrl?: string;
+  telemetry?: Telemetry;
+}
+
+export async function openStore({ dataDir, telemetry }: StoreOptions): Promise<Store> {
+  const backend = await openSqlite(dataDir, telemetry?.log);
+  const { database } = backend;
+  const queue = new JobQueue(database, backend.dispatcher, telemetry?.log);
+  let closed: Promise<void> | undefined;
+  return {
+    values: keyvValues(backend.keyvAdapter, database),
+    lists: sqlLists(database, queue),
+    counters: sqlCounters(database),
+    queue,
+    transient: backend.transient,
+    lock: keyLocks(backend.tryLock),
+    scrub: () => database.scrub(),
+    close: () => (closed ??= queue.close().finally(() => backend.close())),
+  };
+}
