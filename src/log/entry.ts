@@ -43,8 +43,11 @@ export interface Document {
   text: string;
 }
 
-/** Whom a message is for. An array holds persona codes; `nobody` is context, such as thanks or an alert. */
-export type Audience = string[] | "room" | "everyone" | "person" | "nobody";
+/**
+ * Whom a message is for: personas by code; the `room` at large; the personas as a `group`, or `everyone`
+ * of them; another `person`; or `nobody`, as with thanks or an alert.
+ */
+export type Audience = string[] | "room" | "group" | "everyone" | "person" | "nobody";
 
 /** Text made from the entries `first` to `last`. It is erased when one of those is. */
 export interface Derived {
@@ -118,6 +121,10 @@ export interface Result extends Derived {
   value?: unknown;
   /** Why it failed, in one line. */
   failure?: string;
+  /** Who the room is told has failed. */
+  who?: string;
+  /** It failed at a spending cap. */
+  capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;
 }
@@ -159,7 +166,14 @@ export interface Revised {
   of: number[];
 }
 
+/** A message that was a command, kept by id alone so that it is never obeyed twice. */
+export interface Obeyed {
+  type: "obeyed";
+  messageId: string;
+}
+
 export type NewEntry =
+  | Obeyed
   | Opened
   | Changed
   | Heard

@@ -11,8 +11,9 @@ export interface Room {
   place: Place;
   opened: Logged<Opened>;
   setup: Setup;
-  /** The newest entry's number. */
+  /** The newest entry's number and time. */
   seq: number;
+  at: number;
   /** The entry with which the present format started. */
   since: number;
   status: "open" | "ending" | "ended";
@@ -22,7 +23,7 @@ export interface Room {
   stoppedAt: number;
   /** Someone said `stop`, and nobody has asked for more since. */
   halted: boolean;
-  /** When a person last did something here. */
+  /** When something was last said or done here, other bots aside. */
   activeAt: number;
   /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */
   talk: Line[];
@@ -30,6 +31,8 @@ export interface Room {
   /** Those since the present format started. */
   signals: Logged<Signal>[];
   results: Map<string, Logged<Result>>;
+  /** The results that failed with someone to name. */
+  failures: Logged<Result>[];
   summaries: Logged<Summary>[];
   recalled: Logged<Recalled>[];
   /** `seq/name` of each attachment that prompts leave out. */
@@ -75,7 +78,10 @@ export const talkAfter = (room: Room, seq: number): Line[] =>
   room.talk.slice(room.talk.findLastIndex((line) => line.seq <= seq) + 1);
 
 /** The first thing that a person asked the room. It is a message like any other, and can be deleted. */
+export const topicLine = (room: Room): Logged<Heard> | undefined =>
+  room.talk.find((line): line is Logged<Heard> => isHeard(line) && !line.earlier && line.to !== "nobody");
+
 export function topicOf(room: Room): string {
-  const first = room.talk.find((line) => isHeard(line) && !line.earlier && line.to !== "nobody");
-  return first?.type === "heard" ? first.text || (first.attachments?.[0]?.name ?? "") : "";
+  const line = topicLine(room);
+  return line?.text || (line?.attachments?.[0]?.name ?? "");
 }

@@ -63,7 +63,10 @@ export interface Posted {
 }
 
 /** `burst` at once and then one per `everyMs`; or at most `count` in any `windowMs`. */
-export type Pace = { burst: number; everyMs: number } | { count: number; windowMs: number };
+export type Pace = ({ burst: number; everyMs: number } | { count: number; windowMs: number }) & {
+  /** The host's own posts do not count. */
+  personasOnly?: boolean;
+};
 
 /** What the core offers an adapter. */
 export interface Inbox {
@@ -101,6 +104,8 @@ export interface Platform {
   timeZone?(person: Person): Promise<string | undefined>;
   /** Shows a turn as it is written; empty text takes it back. A post by that speaker replaces it. */
   draft?(place: Place, speaker: Face, text: string): void;
+  /** Drops the platform's own copy of a thread whose transcript has expired, if we are the ones to keep it. */
+  expire?(place: Place): Promise<void>;
   /** Creates the empty roles or user groups that make the platform complete these names. */
   makeMentionable?(place: Place, faces: Face[]): Promise<void>;
 }

@@ -46,7 +46,7 @@ export interface Call {
 /** Who pays for a call, and what ends it early. */
 export interface Caller {
   place: Place;
-  /** Tells one room in a thread from the next. */
+  /** When the room opened, which tells one room in a thread from the next. */
   opened: number;
   signal: AbortSignal;
 }

@@ -1,0 +1,40 @@
+import { notice } from "../../log/entry.ts";
+import { isSaid, type Room, valueOf } from "../../log/room.ts";
+import { announce, type Step } from "../../steps/step.ts";
+import type { Format } from "../format.ts";
+import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
+import { type Round, turnsAfter } from "./round.ts";
+import { voiceSteps } from "./voices.ts";
+
+/** The result that holds the newest round. */
+const ROUND = "round";
+
+export const chatFormat: Format = {
+  next: (room) => chatSteps(room, room.since),
+  standing: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
+};
+
+/** Ordinary talk about whatever came after the entry `after`: one round at a time, and people first. */
+export function chatSteps(room: Room, after: number): Step[] {
+  const cutOff = Math.max(after, room.stoppedAt, room.ending?.seq ?? 0);
+  const last = valueOf<Round>(room, ROUND);
+  const current = last && last.upTo >= cutOff ? last : undefined;
+
+  const unspoken = current ? voiceSteps(room, current).filter(({ key }) => !room.results.has(key)) : [];
+  if (unspoken.length > 0) return unspoken;
+
+  const round =
+    roundForPeople(room, current?.upTo ?? cutOff) ?? (current && roundAmongPersonas(room, current));
+  if (round)
+    return [announce(`round-after:${last?.upTo ?? 0}`, { type: "result", key: ROUND, value: round })];
+  const closing = current && closingWords(room, current);
+  return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
+}
+
+/** The room never just goes quiet. */
+function closingWords(room: Room, round: Round): string | undefined {
+  if (round.mode === "agent-team" && round.chain && !room.setup.unattended) return "Over to you.";
+  const failed = (room.failures.at(-1)?.seq ?? 0) > round.upTo;
+  const spoke = turnsAfter(room, round.upTo).length > 0;
+  return round.chain || failed || spoke ? undefined : "Nobody has anything to add to that.";
+}

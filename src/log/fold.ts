@@ -1,0 +1,143 @@
+import type { Delivery, Entry, Logged, Opened, Signal } from "./entry.ts";
+import type { Room } from "./room.ts";
+
+export const foldRoom = (key: string, entries: Entry[]): Room | undefined =>
+  entries.reduce<Room | undefined>((room, entry) => foldEntry(key, room, entry), undefined);
+
+/** Changes `before` in place, unless the entry opens a new room. */
+export function foldEntry(key: string, before: Room | undefined, entry: Entry): Room | undefined {
+  const room = entry.type === "opened" ? freshRoom(key, entry, before) : before;
+  if (!room) return undefined;
+  room.seq = entry.seq;
+  room.at = entry.at;
+
+  switch (entry.type) {
+    case "changed":
+      room.setup = { ...room.setup, ...entry.setup };
+      if (entry.setup.format) startFormat(room, entry.seq);
+      break;
+    case "heard":
+      room.talk.push(entry);
+      if (entry.link) room.links.set(entry.seq, entry.link);
+      if (entry.messageId) room.messages.set(entry.messageId, entry);
+      if (entry.author.bot) break;
+      room.activeAt = entry.at;
+      if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
+      if (entry.to !== "nobody" && entry.to !== "person") room.halted = false;
+      break;
+    case "obeyed":
+      room.messages.set(entry.messageId, entry);
+      break;
+    case "said":
+    case "notice":
+      // A turn that lost the race with `stop` was never part of the talk.
+      if (entry.type === "said" && room.halted) break;
+      if (entry.type === "said" || entry.inTalk) room.talk.push(entry);
+      room.outbox.push({ entry, part: 0, unsure: false });
+      room.activeAt = entry.at;
+      break;
+    case "signal":
+      applySignal(room, entry);
+      break;
+    case "result":
+      room.results.set(entry.key, entry);
+      if (entry.failure && (entry.who || entry.capped)) room.failures.push(entry);
+      break;
+    case "summary":
+      room.summaries.push(entry);
+      break;
+    case "recalled":
+      room.recalled.push(entry);
+      break;
+    case "left-out":
+      room.leftOut.add(`${entry.of}/${entry.name}`);
+      break;
+    case "delivery":
+      applyDelivery(room, entry);
+      break;
+    case "ended":
+      room.status = "ended";
+      break;
+    case "reopened":
+      room.status = "open";
+      room.activeAt = entry.at;
+      break;
+  }
+  return room;
+}
+
+function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined): Room {
+  return {
+    key,
+    place: opened.place,
+    opened,
+    setup: opened.setup,
+    seq: opened.seq,
+    at: opened.at,
+    since: opened.seq,
+    status: "open",
+    stoppedAt: 0,
+    halted: false,
+    activeAt: opened.at,
+    talk: [],
+    people: opened.by.bot ? [] : [opened.by],
+    signals: [],
+    results: new Map(),
+    failures: [],
+    summaries: [],
+    recalled: [],
+    leftOut: new Set(),
+    links: new Map(),
+    // These belong to the thread, whichever room is in it.
+    messages: before?.messages ?? new Map<string, Entry>(),
+    lastMessageId: before?.lastMessageId,
+    outbox: before?.outbox ?? [],
+  };
+}
+
+function startFormat(room: Room, seq: number): void {
+  room.since = seq;
+  room.halted = false;
+  room.signals = [];
+  room.results = new Map([...room.results].filter(([, result]) => result.lasting));
+}
+
+function applySignal(room: Room, signal: Logged<Signal>): void {
+  room.signals.push(signal);
+  room.activeAt = signal.at;
+  room.halted = signal.name === "stop";
+  if (signal.name === "end" && room.status === "open") {
+    room.status = "ending";
+    room.ending = signal;
+  }
+  if (signal.name !== "stop") return;
+  room.stoppedAt = signal.seq;
+  for (const unposted of room.outbox.filter(({ entry }) => entry.type === "said")) {
+    if (unposted.unsure) unposted.stopped = true;
+    else dropFromOutbox(room, unposted.entry.seq);
+  }
+}
+
+function applyDelivery(room: Room, delivery: Delivery): void {
+  if (delivery.messageId) room.lastMessageId = delivery.messageId;
+  const unposted = room.outbox.find(({ entry }) => entry.seq === delivery.of);
+  if (!unposted) return;
+  unposted.unsure = delivery.state === "sending";
+  if (delivery.state === "sending") {
+    unposted.after = room.lastMessageId;
+    return;
+  }
+  if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
+  if (delivery.link && !room.links.has(delivery.of)) room.links.set(delivery.of, delivery.link);
+  if (delivery.state === "sent" || !unposted.stopped) unposted.part = delivery.part + 1;
+  if (delivery.last || unposted.stopped) dropFromOutbox(room, delivery.of);
+}
+
+/** A post of which no part went out leaves the talk too. */
+function dropFromOutbox(room: Room, seq: number): void {
+  const [dropped] = room.outbox.splice(
+    room.outbox.findIndex(({ entry }) => entry.seq === seq),
+    1,
+  );
+  if (dropped?.part === 0) room.talk = room.talk.filter((line) => line.seq !== seq);
+}

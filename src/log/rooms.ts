@@ -1,0 +1,95 @@
+import { LRUCache } from "lru-cache";
+import { type Place, threadPath } from "../base/place.ts";
+import type { Item, Lists } from "../store/store.ts";
+import type { Entry, NewEntry } from "./entry.ts";
+import { foldEntry } from "./fold.ts";
+import type { Room } from "./room.ts";
+
+type Stored = NewEntry & { at: number };
+
+const CACHE_BYTES = 96_000_000;
+
+export const roomKey = (place: Place): string => `room:${threadPath(place)}`;
+
+/** The rooms' logs. A room is folded once and then follows its log, so a turn does not cost its history. */
+export class Rooms {
+  readonly #lists: Lists;
+  readonly #folded = new LRUCache<string, { room: Room; bytes: number }>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CACHE_BYTES / 2),
+  });
+
+  constructor(lists: Lists) {
+    this.#lists = lists;
+  }
+
+  /** The room as its log has it now. The object goes on changing as later reads find more. */
+  async read(key: string): Promise<Room | undefined> {
+    const known = this.#folded.get(key);
+    if (!known) return this.#fold(key, undefined, 0, await this.entries(key));
+
+    // The last known entry is read again: if it is gone, so is the log that we folded.
+    const { seq, at } = known.room;
+    const [last, ...news] = await this.entries(key, seq - 1);
+    if (last?.at !== at || news.some((entry) => entry.type === "revised")) {
+      this.#folded.delete(key);
+      return this.read(key);
+    }
+    const current = this.#folded.get(key);
+    if (!current || current.room.seq < seq) return this.read(key);
+    return this.#fold(key, current.room, current.bytes, news);
+  }
+
+  async entries(key: string, after = 0): Promise<Entry[]> {
+    return (await this.#lists.read<Stored>(key, { after })).map(toEntry);
+  }
+
+  /** Appends all or nothing; false if `id` was used before. `wake` calls the room's worker. */
+  async append(
+    key: string,
+    entries: NewEntry[],
+    options: { id?: string; wake?: boolean } = {},
+  ): Promise<boolean> {
+    const at = Date.now();
+    const items = entries.map((entry, index) => ({
+      id: index === 0 ? options.id : undefined,
+      value: { ...entry, at },
+    }));
+    return (await this.#lists.append<Stored>(key, items, { wake: options.wake })) !== undefined;
+  }
+
+  /** The one exception to append-only: puts other entries in the place of those with the same numbers. */
+  async revise(key: string, replacements: Entry[]): Promise<void> {
+    for (const { seq, ...value } of replacements) await this.#lists.replace(key, seq, value);
+    await this.append(key, [{ type: "revised", of: replacements.map(({ seq }) => seq) }], { wake: true });
+  }
+
+  async drop(key: string): Promise<void> {
+    await this.#lists.drop(key);
+    this.#folded.delete(key);
+  }
+
+  #fold(key: string, start: Room | undefined, startBytes: number, entries: Entry[]): Room | undefined {
+    let room = start;
+    let bytes = startBytes;
+    for (const entry of entries) {
+      // Another read may have folded these while this one waited.
+      if (room && entry.seq <= room.seq) continue;
+      room = foldEntry(key, room, entry);
+      bytes += roughSize(entry);
+    }
+    if (room && bytes !== startBytes) this.#folded.set(key, { room, bytes });
+    return room;
+  }
+}
+
+const toEntry = ({ seq, value }: Item<Stored>): Entry => ({ ...value, seq });
+
+function roughSize(entry: Entry): number {
+  if (entry.type === "opened" || entry.type === "changed") return 12_000;
+  const attachments = entry.type === "heard" ? (entry.attachments ?? []) : [];
+  return attachments.reduce(
+    (sum, file) => sum + (file.kind === "text" ? file.text : file.base64).length,
+    200 + ("text" in entry ? entry.text.length * 2 : 0),
+  );
+}

@@ -1,0 +1,136 @@
+import { estimateTokens } from "../base/wording.ts";
+import type { Attachment } from "../log/entry.ts";
+import { authorOf, isHeard, type Line, type Room, talkAfter, topicLine } from "../log/room.ts";
+import { type Block, PROMPT_BYTE_LIMIT } from "../seats/seat.ts";
+import { material } from "./material.ts";
+import { prompt } from "./prompts.ts";
+
+export interface Placed {
+  seq: number;
+  block: Block;
+}
+
+export interface Transcript {
+  blocks: Placed[];
+  /** Attachments that there was no space for. */
+  tooLarge: { seq: number; name: string }[];
+  /** How many old messages there was no space for. */
+  skipped: number;
+}
+
+/** Old messages go this many at a time, so that the cached prefix does not move with every turn. */
+const SKIP_STRIDE = 20;
+const MEDIA_TOKENS = { image: 1_600, pdf: 8_000 };
+
+/** The talk as blocks that never change once written: the summary, then one for each message and file. */
+export function transcriptOf(
+  room: Room,
+  options: { upTo: number; attachments: boolean; tokens: number },
+): Transcript {
+  const summary = room.summaries.findLast(({ seq }) => seq <= options.upTo);
+  const summarised = summary?.sources.last ?? 0;
+  const recent = talkAfter(room, summarised).filter(({ seq }) => seq <= options.upTo);
+  const topic = topicLine(room);
+  const isAnchor = (line: Line): boolean => line === topic || attachmentsOf(line).length > 0;
+
+  const summaryBlock: Placed[] = summary
+    ? [{ seq: summarised, block: { kind: "text", text: material("summary", summary.text) } }]
+    : [];
+  let space = options.tokens - estimateTokens(summary?.text ?? "") - (topic ? rendered(topic).tokens : 0);
+  let skipped = recent.length;
+  for (const line of recent.toReversed()) {
+    const tokens = line === topic ? 0 : rendered(line).tokens;
+    if (tokens > space) break;
+    space -= tokens;
+    skipped--;
+  }
+  if (skipped > 0)
+    skipped = Math.max(
+      skipped,
+      Math.min(Math.ceil(skipped / SKIP_STRIDE) * SKIP_STRIDE, recent.length - SKIP_STRIDE),
+    );
+
+  const firstKept = recent[skipped]?.seq ?? Math.min(options.upTo, room.seq) + 1;
+  const anchors = room.talk.filter((line) => line.seq < firstKept && isAnchor(line));
+  const lines = [...anchors, ...recent.slice(skipped)];
+  const fitting = options.attachments ? fittingAttachments(room, lines, space) : new Set<Attachment>();
+
+  const tooLarge: Transcript["tooLarge"] = [];
+  const blocks = lines.flatMap((line): Placed[] => {
+    const { seq } = line;
+    const files = attachmentsOf(line).map((file): Block => {
+      if (fitting.has(file)) return blockOf(file).block;
+      if (options.attachments && !room.leftOut.has(`${seq}/${file.name}`))
+        tooLarge.push({ seq, name: file.name });
+      return { kind: "text", text: prompt("left-out", { name: file.name.replace(/["<>\n]/g, " ") }) };
+    });
+    return [rendered(line).block, ...files].map((block) => ({ seq, block }));
+  });
+  const gap: Placed[] = skipped
+    ? [{ seq: firstKept - 1, block: { kind: "text", text: prompt("skipped", { count: skipped }) } }]
+    : [];
+  return { blocks: [...blocks, ...summaryBlock, ...gap], tooLarge, skipped };
+}
+
+/** The newest come first, since they are what the room is talking about. */
+function fittingAttachments(room: Room, lines: Line[], tokens: number): Set<Attachment> {
+  const fitting = new Set<Attachment>();
+  const space = { tokens, bytes: PROMPT_BYTE_LIMIT - 1_000_000 };
+  for (const line of lines.toReversed()) {
+    for (const file of attachmentsOf(line)) {
+      const needs = { tokens: blockOf(file).tokens, bytes: file.kind === "text" ? 0 : file.base64.length };
+      if (
+        room.leftOut.has(`${line.seq}/${file.name}`) ||
+        needs.tokens > space.tokens ||
+        needs.bytes > space.bytes
+      )
+        continue;
+      space.tokens -= needs.tokens;
+      space.bytes -= needs.bytes;
+      fitting.add(file);
+    }
+  }
+  return fitting;
+}
+
+const attachmentsOf = (line: Line): Attachment[] => (isHeard(line) ? (line.attachments ?? []) : []);
+
+interface Measured {
+  block: Block;
+  tokens: number;
+}
+
+const measured = new WeakMap<Line | Attachment, Measured>();
+
+function once(source: Line | Attachment, make: () => Block): Measured {
+  const known = measured.get(source);
+  if (known) return known;
+  const block = make();
+  const made = {
+    block,
+    tokens: block.kind === "text" ? estimateTokens(block.text) : MEDIA_TOKENS[block.kind],
+  };
+  measured.set(source, made);
+  return made;
+}
+
+const rendered = (line: Line): Measured => once(line, () => ({ kind: "text", text: messageText(line) }));
+
+const blockOf = (file: Attachment): Measured =>
+  once(file, () =>
+    file.kind === "text"
+      ? { kind: "text", text: material("attachment", file.text, { name: file.name }) }
+      : file,
+  );
+
+/** A line as every prompt shows it. */
+export function messageText(line: Line): string {
+  const role = isHeard(line)
+    ? line.author.bot
+      ? "bot"
+      : "person"
+    : line.type === "said"
+      ? "persona"
+      : "host";
+  return material("message", line.text, { id: line.seq, from: authorOf(line), role });
+}
