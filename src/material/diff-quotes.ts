@@ -1,0 +1,98 @@
+import type { CodeFile, CodeLine } from "./diff.ts";
+
+export interface Citation {
+  file: string;
+  line: number;
+  quote: string;
+}
+
+/** Where a quote really is. */
+export interface Location {
+  file: string;
+  line: number;
+  lastLine: number;
+  /** It is among the removed lines, so the numbers are the old ones. */
+  removed: boolean;
+  link?: string;
+}
+
+/** One side of a file's diff as a single string, so that a quote may span lines. */
+interface Side {
+  file: CodeFile;
+  removed: boolean;
+  lines: CodeLine[];
+  text: string;
+  /** Where each line starts in `text`. */
+  starts: number[];
+}
+
+// Models re-indent and re-wrap what they quote, so spacing is the one thing that need not match.
+const squeeze = (text: string): string => text.replace(/\s+/g, "");
+
+/** Finds a quote in the file that it is cited from, at the occurrence nearest to the cited line. */
+export function quoteFinder(files: CodeFile[]): (citation: Citation) => Location | undefined {
+  const indexed = new Map<CodeFile, Side[]>();
+  const sides = (file: CodeFile): Side[] => {
+    if (!indexed.has(file)) indexed.set(file, sidesOf(file));
+    return indexed.get(file) ?? [];
+  };
+  return ({ file, line, quote }) => {
+    const cited = filesNamed(files, file).flatMap(sides);
+    for (const reading of readingsOf(quote)) {
+      const found = cited.flatMap((side) => nearestIn(side, reading, line) ?? []);
+      const [best] = found.sort(
+        (a, b) => Number(a.removed) - Number(b.removed) || Math.abs(a.line - line) - Math.abs(b.line - line),
+      );
+      if (best) return best;
+    }
+    return undefined;
+  };
+}
+
+function filesNamed(files: CodeFile[], name: string): CodeFile[] {
+  const exact = files.filter(({ path }) => path === name);
+  const bare = name.trim().replace(/^([ab]|\.)?\//, "");
+  return exact.length > 0 ? exact : files.filter(({ path }) => `/${path}`.endsWith(`/${bare}`));
+}
+
+/** The quote as it stands, then without the numbers, signs or backticks that may have been copied with it. */
+const readingsOf = (quote: string): string[] =>
+  [quote, quote.replace(/^(\d+ )?[-+ ]/gm, ""), quote.trim().replace(/^`(.*)`$/s, "$1")]
+    .map(squeeze)
+    // Nearly any file holds a brace or a letter, so those prove nothing.
+    .filter((reading) => reading.length >= 3);
+
+/** The code as it is now, as it was, and as the diff interleaves the two. */
+function sidesOf(file: CodeFile): Side[] {
+  const hidden = file.lines.some(([sign]) => sign === "-") ? ["-", "+", ""] : ["-"];
+  return hidden.map((without) => {
+    const lines = file.lines.filter(([sign]) => sign !== without);
+    // No quote holds a space, so none can reach across the gap between two hunks.
+    const texts = lines.map(([sign, , text]) => (sign === "@" ? " " : squeeze(text)));
+    let length = 0;
+    const starts = texts.map((text) => (length += text.length) - text.length);
+    return { file, removed: without === "+", lines, text: texts.join(""), starts };
+  });
+}
+
+function nearestIn(side: Side, quote: string, near: number): Location | undefined {
+  let best: { first: number; last: number; gap: number } | undefined;
+  let first = 0;
+  const lineAt = (offset: number, from: number): number => {
+    while ((side.starts[from + 1] ?? Infinity) <= offset) from++;
+    return from;
+  };
+  for (let at = side.text.indexOf(quote); at >= 0; at = side.text.indexOf(quote, at + quote.length)) {
+    first = lineAt(at, first);
+    const gap = Math.abs((side.lines[first]?.[1] ?? 0) - near);
+    if (!best || gap < best.gap) best = { first, last: lineAt(at + quote.length - 1, first), gap };
+  }
+  if (!best) return undefined;
+  const quoted = side.lines.slice(best.first, best.last + 1);
+  const removed = side.removed || !quoted.some(([sign]) => sign !== "-");
+  const numbers = quoted.filter(([sign]) => (sign === "-") === removed).map(([, number]) => number);
+  const [line] = numbers;
+  if (line === undefined) return undefined;
+  const link = side.file.link && `${side.file.link}${removed ? "L" : "R"}${line}`;
+  return { file: side.file.path, line, lastLine: numbers.at(-1) ?? line, removed, link };
+}
