@@ -120,8 +120,8 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     };
     requests.push(request);
     arrivals.emit("request");
-    let reply: RichReply | undefined;
-    response.on("close", () => (request.aborted = !response.writableEnded && !reply?.cut));
+    let reply: RichReply = {};
+    response.on("close", () => (request.aborted = !response.writableEnded && !reply.cut));
     reply = await replyTo(request);
     await reply.hold;
     if (!reply.error)

@@ -135,7 +135,7 @@ export async function sendReply(
     if (!reply.cut) close({ text: request.reply });
   }
   if (reply.cut === "error") emit("error", errorBody({ status: 529 }));
-  if (reply.cut) return void (reply.cut === "drop" ? response.socket?.end() : response.end());
+  if (reply.cut) return reply.cut === "drop" ? response.socket?.end() : response.end();
 
   for (const { name, input } of reply.tools ?? []) {
     open({ type: "tool_use", id: `toolu_${randomUUID()}`, name, input: {} });

@@ -32,8 +32,9 @@ export function brokenRule(body: Body): string | undefined {
   if (body.max_tokens === 0 && (body.stream || body.output_config?.format))
     return "max_tokens: 0 cannot be combined with streaming or a format";
   if (!body.messages?.length) return "messages: at least one message is required";
-  if (body.messages.at(-1).role === "assistant")
-    return "This model does not support assistant message prefill";
+  const { role, content } = body.messages.at(-1);
+  const resumesSearch = blocksOf(content).some((block) => block.type === "server_tool_use");
+  if (role === "assistant" && !resumesSearch) return "This model does not support assistant message prefill";
   if (promptOf(body).filter((block) => block.cache_control).length + (body.cache_control ? 1 : 0) > 4)
     return "A maximum of 4 blocks with cache_control may be provided";
   if (blocksOf(body.system).some((block) => !block.text?.trim()))

@@ -1,0 +1,178 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type Anthropic from "@anthropic-ai/sdk";
+import { channelPath } from "../base/place.ts";
+import type { Telemetry } from "../base/telemetry.ts";
+import { estimateTokens } from "../base/wording.ts";
+import type { Store } from "../store/store.ts";
+import { type CachePlan, CachePlanner } from "./cache-planner.ts";
+import { clientOf } from "./client.ts";
+import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
+import { FairSlots } from "./fair-slots.ts";
+import { costOf, Ledger, promptTokensOf, type Tokens } from "./ledger.ts";
+import { mostPromptTokens, overlongPdf, promptTokens } from "./prompt-size.ts";
+import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
+import { type Block, type Caller, SeatError } from "./seat.ts";
+import type { ModelSettings, Price } from "./settings.ts";
+import { unlessAborted } from "./waiting.ts";
+import { mostSearches, SEARCH_TOKENS } from "./web-search.ts";
+
+export interface SeatServices {
+  store: Pick<Store, "counters">;
+  telemetry: Telemetry;
+  /** Sees each request as it is sent. */
+  onRequest?: (body: RequestBody) => void;
+}
+
+/** Gets one request answered: in its turn, marked for the cache, paid for, and tried again if need be. */
+export class Sender {
+  readonly #services: SeatServices;
+  readonly #ledger: Ledger;
+  readonly #slots: FairSlots;
+  readonly #cache = new CachePlanner();
+
+  constructor(settings: ModelSettings, services: SeatServices) {
+    this.#services = services;
+    this.#ledger = new Ledger(services.store, settings.caps);
+    this.#slots = new FairSlots(settings.maxCalls);
+  }
+
+  async send(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
+    const { telemetry } = this.#services;
+    for (let retries = 0; ; retries++) {
+      try {
+        return await this.#slots.run(channelPath(caller.place), caller.signal, () =>
+          this.#attempt(request, caller),
+        );
+      } catch (error) {
+        caller.signal.throwIfAborted();
+        if (error instanceof SeatError) throw error;
+        const suspects = suspectsOf(error, request.prompt.shared);
+        if (suspects.length > 0)
+          throw refusedAttachments(request.model, await this.#culprits(suspects, request, caller));
+        const delay = retryDelay(error, retries);
+        telemetry.log.warn(
+          { model: request.model.name, status: statusOf(error), retries },
+          "A model call failed",
+        );
+        if (delay === undefined) throw explain(error, request.model);
+        telemetry.measure("model_retries", 1);
+        await unlessAborted(sleep(delay, undefined, { signal: caller.signal }), caller.signal);
+      }
+    }
+  }
+
+  /** Tries each attachment alone. If each passes, they are too much together, and the newest goes. */
+  async #culprits(suspects: Block[], { model }: ModelRequest, caller: Caller): Promise<Block[]> {
+    if (suspects.length === 1) return suspects;
+    const refused = await Promise.all(
+      suspects.map((block) =>
+        this.send(trialRequest(model, [block]), caller).then(
+          () => [],
+          (error: unknown) => {
+            if (error instanceof SeatError && error.kind === "attachment") return [block];
+            throw error;
+          },
+        ),
+      ),
+    );
+    return refused.flat().length > 0 ? refused.flat() : suspects.slice(-1);
+  }
+
+  async #attempt(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
+    const { model, prompt, options } = request;
+    const plan = model.isClaude
+      ? await this.#cache.plan(
+          JSON.stringify([model.name, options]),
+          prompt,
+          model.cacheMinimum,
+          caller.signal,
+        )
+      : undefined;
+    try {
+      const settle = await this.#ledger.reserve(caller, model.price, mostTokensOf(request));
+      let seen: Anthropic.Message | undefined;
+      try {
+        return await this.#stream(request, plan, caller.signal, (message) => (seen = message));
+      } finally {
+        const used = seen && tokensOf(seen, request);
+        if (used) this.#measure(used, model.price);
+        // A reply that is paid for is kept even if the disk is full; its reservation then stands as spent.
+        await settle(used).catch(() =>
+          this.#services.telemetry.log.error("A model call could not be settled"),
+        );
+      }
+    } finally {
+      plan?.ended();
+    }
+  }
+
+  async #stream(
+    request: ModelRequest,
+    plan: CachePlan | undefined,
+    signal: AbortSignal,
+    onProgress: (message: Anthropic.Message) => void,
+  ): Promise<Anthropic.Message> {
+    signal.throwIfAborted();
+    const body = bodyOf(request, plan?.marks ?? []);
+    this.#services.onRequest?.(body);
+    const stream = clientOf(request.model.provider).messages.stream(body, { signal });
+    // The SDK would pass off an error from a listener as its own, and the call would be paid for again.
+    let ours: unknown;
+    stream.on("streamEvent", (event, message) => {
+      onProgress(message);
+      try {
+        if (event.type === "message_start" && request.turns.length === 0) {
+          ours = overlongPdf(request.prompt, promptTokensOf(tokensOf(message, request)));
+        }
+        if (event.type === "content_block_start") plan?.begun();
+        if (event.type === "content_block_delta" && event.delta.type === "text_delta")
+          request.onText?.(textOf(message));
+      } catch (error) {
+        ours = error;
+      }
+      if (ours) stream.abort();
+    });
+    const message = await stream.finalMessage().catch((error: unknown) => Promise.reject(ours ?? error));
+    if (ours) throw ours;
+    return message;
+  }
+
+  #measure(used: Tokens, price: Price | undefined): void {
+    const { telemetry } = this.#services;
+    telemetry.measure("input_tokens", used.inputTokens);
+    telemetry.measure("cache_write_tokens", used.cacheWriteTokens);
+    telemetry.measure("cache_read_tokens", used.cacheReadTokens);
+    telemetry.measure("output_tokens", used.outputTokens);
+    if (price) telemetry.measure("cost_dollars", costOf(used, price));
+  }
+}
+
+const rawTextOf = ({ content }: Anthropic.Message): string =>
+  content.map((block) => (block.type === "text" ? block.text : "")).join("");
+
+/** The words of a reply, less the thinking that some local models put before them. */
+export const textOf = (message: Anthropic.Message): string =>
+  rawTextOf(message).replace(/^\s*<think>.*?(<\/think>\s*|$)/s, "");
+
+function mostTokensOf({ prompt, options, turns, maxTokens }: ModelRequest): Tokens {
+  const searches = mostSearches(options.tools);
+  const input =
+    mostPromptTokens(prompt) + estimateTokens(JSON.stringify([options, turns])) + searches * SEARCH_TOKENS;
+  return { inputTokens: 0, cacheWriteTokens: input, cacheReadTokens: 0, outputTokens: maxTokens, searches };
+}
+
+/** As the server counted. What it did not count, as in a stream that was cut, is estimated, so caps still hold. */
+function tokensOf(message: Anthropic.Message, { prompt }: ModelRequest): Tokens {
+  const { usage } = message;
+  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
+  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
+  const counted = usage.output_tokens || 0;
+  return {
+    inputTokens: usage.input_tokens || (cacheWriteTokens + cacheReadTokens > 0 ? 0 : promptTokens(prompt)),
+    cacheWriteTokens,
+    cacheReadTokens,
+    outputTokens:
+      message.stop_reason && counted ? counted : Math.max(counted, estimateTokens(rawTextOf(message))),
+    searches: usage.server_tool_use?.web_search_requests ?? 0,
+  };
+}

@@ -1,0 +1,49 @@
+import type { Mode } from "../cast/cast.ts";
+
+/** A server that speaks the Messages API. */
+export interface Provider {
+  url: string;
+  key?: string;
+  modes: readonly Mode[];
+  /** The names of the settings to mend when it fails. */
+  urlSetting: string;
+  keySetting: string;
+}
+
+/** Dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead: number;
+}
+
+/** Models with a known price count against `dollars`, the others against `tokens`. `Infinity` is no cap. */
+export interface Cap {
+  dollars: number;
+  tokens: number;
+}
+
+export const CAP_SETTINGS = {
+  room: "PARTY_CAP_ROOM",
+  channelDay: "PARTY_CAP_CHANNEL_DAY",
+  month: "PARTY_CAP_MONTH",
+} as const;
+
+export type Caps = Record<keyof typeof CAP_SETTINGS, Cap>;
+
+export interface ModelSettings {
+  /** Why the offline voice speaks, if it does: `PARTY_MODEL=offline`, or nothing is set. */
+  offline?: "chosen" | "unconfigured";
+  models: { voice: string; record: string };
+  /** Serves every model that names no provider. */
+  main?: Provider;
+  providers: Map<string, Provider>;
+  /** Short names, such as `sonnet`, and the models that they stand for here. */
+  aliases: Map<string, string>;
+  allowed: string[];
+  /** By model, as it is written in the settings. */
+  prices: Map<string, Price>;
+  caps: Caps;
+  maxCalls: number;
+  webSearch: boolean;
+}
