@@ -1,0 +1,99 @@
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { streamSSE } from "hono/streaming";
+import { Chat, type ChatParts } from "./chat.ts";
+import { FILE_POLICY } from "./guard.ts";
+import { placeOf } from "./places.ts";
+import { bodyOf, editing, naming, personIn, sending, spotIn } from "./requests.ts";
+import { viewOf } from "./threads.ts";
+import type { Home, SentFile } from "./wire.ts";
+
+const CHANNEL = "/channels/:channel";
+const THREAD = `${CHANNEL}/threads/:thread`;
+const MESSAGE = `${THREAD}/messages/:id`;
+const DEFAULT_THREADS = 50;
+
+const missing = (what: string): HTTPException =>
+  new HTTPException(404, { message: `That ${what} is no longer here: pick another.` });
+
+/** The chat service's side of the HTTP API, which docs/web-room.md lists. */
+export function chatApi(parts: ChatParts, offline: boolean): Hono {
+  const { directory, threads, events, inbox } = parts;
+  const chat = new Chat(parts);
+  const api = new Hono();
+  const done = (context: Context): Response => context.json({});
+
+  api.use(`${CHANNEL}/*`, async (context, next) => {
+    if (!(await directory.has(context.req.param("channel")))) throw missing("channel");
+    await next();
+  });
+
+  api.get("/events", (context) =>
+    streamSSE(context, async (stream) => {
+      const stop = events.listen((event) => void stream.write(`data: ${JSON.stringify(event)}\n\n`));
+      await new Promise<void>((resolve) => stream.onAbort(resolve));
+      stop();
+    }),
+  );
+  api.get("/home", async (context) => {
+    const person = await personIn(context, directory);
+    return context.json({ person, channels: await directory.channels(), offline } satisfies Home);
+  });
+  api.put("/name", async (context) => {
+    await directory.rename((await bodyOf(context, naming)).name);
+    return done(context);
+  });
+  api.post("/channels", async (context) =>
+    context.json(await directory.addChannel((await bodyOf(context, naming)).name)),
+  );
+  api.on("DELETE", [CHANNEL, THREAD], async (context) => {
+    await chat.destroy(spotIn(context));
+    return done(context);
+  });
+
+  api.get(`${CHANNEL}/threads`, async (context) => {
+    const { channel } = spotIn(context);
+    const ids = (await threads.ids(channel)).slice(-(Number(context.req.query("last")) || DEFAULT_THREADS));
+    const heads = await Promise.all(ids.map((thread) => threads.head({ channel, thread })));
+    return context.json(heads.flatMap((head) => (head ? viewOf(head) : [])));
+  });
+  api.get(THREAD, async (context) => {
+    const messages = await threads.read(spotIn(context));
+    if (messages.length === 0) throw missing("thread");
+    return context.json(messages.map(viewOf));
+  });
+  api.get(`${CHANNEL}/suggestions`, async (context) => {
+    const person = await personIn(context, directory);
+    return context.json(
+      await inbox.suggest(placeOf(spotIn(context)), person, context.req.query("typed") ?? ""),
+    );
+  });
+
+  api.post(`${CHANNEL}/messages`, async (context) => {
+    const person = await personIn(context, directory);
+    return context.json(await chat.send(spotIn(context).channel, person, await bodyOf(context, sending)));
+  });
+  api.put(MESSAGE, async (context) => {
+    const { text } = await bodyOf(context, editing);
+    await chat.edit(spotIn(context), context.req.param("id"), await personIn(context, directory), text);
+    return done(context);
+  });
+  api.delete(MESSAGE, async (context) => {
+    await chat.erase(spotIn(context), context.req.param("id"));
+    return done(context);
+  });
+  api.get(`${MESSAGE}/files/:index`, async (context) => {
+    const message = (await threads.read(spotIn(context))).find(({ id }) => id === context.req.param("id"));
+    const file = message?.files[Number(context.req.param("index"))];
+    if (!file) throw missing("file");
+    return serveFile(context, file);
+  });
+  return api;
+}
+
+function serveFile(context: Context, file: SentFile): Response {
+  return context.body(Buffer.from(file.base64, "base64"), 200, {
+    "Content-Type": file.name.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream",
+    "Content-Security-Policy": FILE_POLICY,
+  });
+}

@@ -1,0 +1,45 @@
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { Hono } from "hono";
+
+const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`, import.meta.url));
+
+const bundles = new Map<string, Promise<string>>();
+
+async function build(entry: string): Promise<string> {
+  const esbuild = await import("esbuild");
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [pageFile(entry)],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "esm",
+    logLevel: "silent",
+    // Once installed, the nearest tsconfig.json is someone else's, and esbuild reads none in node_modules.
+    tsconfigRaw: {},
+    jsx: "automatic",
+    jsxImportSource: "preact",
+  });
+  return outputFiles.map((file) => file.text).join("");
+}
+
+/** Built in memory when first asked for, so there is no build step and `start` does not wait. */
+function bundle(entry: string): Promise<string> {
+  const built = bundles.get(entry) ?? build(entry);
+  bundles.set(entry, built);
+  built.catch(() => bundles.delete(entry));
+  return built;
+}
+
+const ofType = (type: string): Record<string, string> => ({ "Content-Type": `${type}; charset=utf-8` });
+
+/** The page itself. It holds no data, so it needs no token. */
+export const assets = new Hono()
+  .get("/", async (context) => context.html(await readFile(pageFile("index.html"), "utf8")))
+  .get("/icon.svg", async (context) =>
+    context.body(await readFile(pageFile("icon.svg"), "utf8"), 200, ofType("image/svg+xml")),
+  )
+  .get("/page.js", async (context) => context.body(await bundle("main.tsx"), 200, ofType("text/javascript")))
+  .get("/page.css", async (context) =>
+    context.body(await bundle("styles/index.css"), 200, ofType("text/css")),
+  );

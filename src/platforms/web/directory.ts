@@ -1,0 +1,59 @@
+import { foldName } from "../../base/names.ts";
+import type { Person } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Values } from "../../store/store.ts";
+import type { Events } from "./events.ts";
+import { nextId, webKey } from "./places.ts";
+import type { Channel } from "./wire.ts";
+
+export const MODERATOR = "moderator";
+const GENERAL: Channel = { id: "general", name: "general" };
+
+/** The web room's channels, and the name of the person whose machine it is. */
+export class Directory {
+  readonly #values: Values;
+  readonly #events: Events;
+
+  constructor(values: Values, events: Events) {
+    this.#values = values;
+    this.#events = events;
+  }
+
+  async owner(): Promise<Person> {
+    const name = await this.#values.get<string>(webKey("name"));
+    return { id: "owner", name: name ?? "Guest", roles: [MODERATOR] };
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.#values.set(webKey("name"), name);
+    this.#events.emit({ type: "home" });
+  }
+
+  async channels(): Promise<Channel[]> {
+    return [GENERAL, ...((await this.#values.get<Channel[]>(webKey("channels"))) ?? [])];
+  }
+
+  async has(id: string): Promise<boolean> {
+    return (await this.channels()).some((channel) => channel.id === id);
+  }
+
+  async addChannel(name: string): Promise<Channel> {
+    const channel = { id: nextId(), name };
+    await this.#changeChannels((added) => {
+      const twin = [GENERAL, ...added].find((other) => foldName(other.name) === foldName(name));
+      if (twin) throw new Problem(`There is already a channel called ${twin.name}: choose another name.`);
+      return [...added, channel];
+    });
+    return channel;
+  }
+
+  async removeChannel(id: string): Promise<void> {
+    if (id === GENERAL.id) throw new Problem("The first channel stays: delete its threads instead.");
+    await this.#changeChannels((added) => added.filter((channel) => channel.id !== id));
+  }
+
+  async #changeChannels(change: (added: Channel[]) => Channel[]): Promise<void> {
+    await this.#values.update<Channel[]>(webKey("channels"), (added = []) => change(added));
+    this.#events.emit({ type: "home" });
+  }
+}

@@ -1,0 +1,30 @@
+import type { ChatEvent, Draft, Spot } from "./wire.ts";
+
+type Listener = (event: ChatEvent) => void;
+
+/** Tells every open tab what happens, and a new one which turns are being written. */
+export class Events {
+  readonly #listeners = new Set<Listener>();
+  readonly #drafts = new Map<string, Draft>();
+
+  /** Returns the function that stops listening. */
+  listen(listener: Listener): () => void {
+    listener({ type: "hello" });
+    for (const draft of this.#drafts.values()) listener({ type: "draft", draft });
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  emit(event: ChatEvent): void {
+    if (event.type === "draft") {
+      const key = draftKey(event.draft, event.draft.speaker.code);
+      if (event.draft.text) this.#drafts.set(key, event.draft);
+      else this.#drafts.delete(key);
+    } else if (event.type === "posted" && event.message.speaker) {
+      this.#drafts.delete(draftKey(event.message, event.message.speaker.code));
+    }
+    for (const listener of this.#listeners) listener(event);
+  }
+}
+
+const draftKey = ({ channel, thread }: Spot, speaker: string): string => `${channel}/${thread}/${speaker}`;

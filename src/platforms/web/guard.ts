@@ -1,0 +1,63 @@
+import { randomBytes } from "node:crypto";
+import type { MiddlewareHandler } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { timingSafeEqual } from "hono/utils/buffer";
+import type { Values } from "../../store/store.ts";
+import { webKey } from "./places.ts";
+
+const PAGE_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  "img-src 'self' data:",
+  "frame-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+/** A file may style itself and nothing more: it runs no script, fetches nothing and has no origin. */
+export const FILE_POLICY = [
+  "sandbox allow-popups allow-popups-to-escape-sandbox",
+  "default-src 'none'",
+  "style-src 'unsafe-inline'",
+  "img-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'self'",
+].join("; ");
+
+/** Made once and kept, so that an open tab and a bookmark outlast a restart. */
+export async function loadToken(values: Values): Promise<string> {
+  const fresh = randomBytes(24).toString("hex");
+  return (await values.update<string>(webKey("token"), (kept) => kept ?? fresh)) ?? fresh;
+}
+
+/** Refuses other sites' pages, also those whose name has been pointed at this machine. */
+export const localOnly: MiddlewareHandler = async (context, next) => {
+  context.header("Content-Security-Policy", PAGE_POLICY);
+  context.header("X-Content-Type-Options", "nosniff");
+  context.header("Referrer-Policy", "no-referrer");
+  context.header("Cross-Origin-Resource-Policy", "same-origin");
+  context.header("Cache-Control", "no-store");
+  const { host = "", origin } = context.req.header();
+  // Any port, so that the room also works through an SSH tunnel.
+  const local = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
+  if (!local || (origin !== undefined && origin !== `http://${host}`)) {
+    throw new HTTPException(403, {
+      message: "The web room answers only its own page: open the printed address.",
+    });
+  }
+  await next();
+};
+
+/** In the query, because an event stream, a frame and a download can send no header. */
+export const needsToken =
+  (token: string): MiddlewareHandler =>
+  async (context, next) => {
+    if (!(await timingSafeEqual(token, context.req.query("token") ?? ""))) {
+      throw new HTTPException(401, { message: "Open the whole address that partyline start printed." });
+    }
+    await next();
+  };

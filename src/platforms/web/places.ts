@@ -1,0 +1,23 @@
+import type { Place } from "../../base/place.ts";
+import type { Spot } from "./wire.ts";
+
+/** Every place is built here, so no request can name another platform's room. */
+export const placeOf = ({ channel, thread }: Spot): Place => ({
+  platform: "web",
+  workspace: "local",
+  channel,
+  ...(thread && { thread }),
+});
+
+export const spotOf = ({ channel, thread }: Spot): Spot => ({ channel, thread });
+
+/** The key of a value that belongs to the web room as a whole. */
+export const webKey = (kind: string): string => `web-${kind}:web/local`;
+
+let newestId = 0;
+
+/** Microseconds, so that ids sort by time, also across a restart. */
+export function nextId(): string {
+  newestId = Math.max(newestId + 1, Date.now() * 1000);
+  return String(newestId);
+}

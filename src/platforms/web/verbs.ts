@@ -1,0 +1,69 @@
+import type { Place } from "../../base/place.ts";
+import { DeliveryError, type Platform, type Posted } from "../../room/platform.ts";
+import type { ChatParts } from "./chat.ts";
+import { MODERATOR } from "./directory.ts";
+import { linkTo, messageOf } from "./incoming.ts";
+import { spotOf } from "./places.ts";
+import type { Stored } from "./threads.ts";
+import { MAX_TEXT_LENGTH } from "./wire.ts";
+
+type Verbs = Omit<Platform, "name" | "start" | "stop" | "connected">;
+
+/** What the core can do in the web room. */
+export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts, "inbox" | "store">): Verbs {
+  const gone = (): DeliveryError => new DeliveryError("gone", "The thread or its channel was deleted.");
+  const postedOf = (message: Stored): Posted => ({ id: message.id, link: linkTo(origin(), message) });
+
+  /** A thread's messages, or all those of a channel. */
+  async function messagesIn({ channel, thread }: Place): Promise<Stored[]> {
+    const ids = thread ? [thread] : await threads.ids(channel);
+    const all = await Promise.all(ids.map((id) => threads.read({ channel, thread: id })));
+    return all.flat().sort((a, b) => Number(a.id) - Number(b.id));
+  }
+
+  return {
+    pace: [],
+    fits: (text) => text.length <= MAX_TEXT_LENGTH,
+
+    async post(place, { key, text, speaker, buttons, document, notify }) {
+      if (!(await directory.has(place.channel))) throw gone();
+      const files = document
+        ? [{ name: document.name, base64: Buffer.from(document.text).toString("base64") }]
+        : [];
+      const message = await threads.add(place, { postKey: key, text, speaker, buttons, notify, files });
+      if (!message) throw gone();
+      return postedOf(message);
+    },
+
+    async findPost(place, post, after = "") {
+      const found = (await messagesIn(place)).find(({ id, postKey }) => postKey === post.key && id > after);
+      return found && postedOf(found);
+    },
+
+    async openThread({ channel }, messageId, title) {
+      const spot = { channel, thread: messageId };
+      await threads.change(spot, messageId, (head) => ({ ...head, title: head.title ?? title }));
+      if (!(await threads.head(spot))) throw gone();
+      return messageId;
+    },
+
+    async history(place, { afterId = "", since = 0 } = {}) {
+      return (await messagesIn(place)).flatMap((message) =>
+        message.author && message.id > afterId && message.at >= since
+          ? messageOf(message, message.author, origin())
+          : [],
+      );
+    },
+
+    async acknowledge(place, messageId) {
+      events.emit({ type: "heard", channel: place.channel, thread: place.thread ?? messageId });
+    },
+
+    expire: (place) => threads.drop(spotOf(place)),
+    isModerator: async (_, person) => person.roles?.includes(MODERATOR) ?? false,
+    // The browser is on the same machine.
+    timeZone: async () => Intl.DateTimeFormat().resolvedOptions().timeZone,
+    draft: (place, speaker, text) =>
+      events.emit({ type: "draft", draft: { ...spotOf(place), speaker, text } }),
+  };
+}

@@ -1,0 +1,78 @@
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { Problem } from "../../base/problem.ts";
+import type { Telemetry } from "../../base/telemetry.ts";
+import type { Platform } from "../../room/platform.ts";
+import type { Store } from "../../store/store.ts";
+import { chatApi } from "./api.ts";
+import { assets } from "./assets.ts";
+import { Directory } from "./directory.ts";
+import { Events } from "./events.ts";
+import { loadToken, localOnly, needsToken } from "./guard.ts";
+import { listen } from "./listen.ts";
+import { Threads } from "./threads.ts";
+import { webVerbs } from "./verbs.ts";
+
+interface WebRoomOptions {
+  /** 0 takes any port; none takes the default, or the next free one. */
+  port?: number;
+  store: Store;
+  library?: unknown;
+  memory?: unknown;
+  records?: unknown;
+  ledger?: unknown;
+  /** No model is connected, and the page says so. */
+  offline: boolean;
+  telemetry: Telemetry;
+}
+
+/** A chat service of our own, on loopback. `address` is what a person opens, once it has started. */
+export function createWebRoom(options: WebRoomOptions): Platform & { address(): string } {
+  const { store, telemetry } = options;
+  const server = createServer();
+  const events = new Events();
+  let origin = "";
+  let token = "";
+  const parts = {
+    store,
+    events,
+    directory: new Directory(store.values, events),
+    threads: new Threads(store, events),
+    origin: () => origin,
+  };
+
+  return {
+    name: "web",
+    ...webVerbs(parts),
+    address: () => `${origin}/?token=${token}`,
+    connected: () => server.listening,
+
+    async start(inbox) {
+      token = await loadToken(store.values);
+      const app = new Hono()
+        .use(localOnly)
+        .use("/api/*", needsToken(token))
+        .route("/api", chatApi({ ...parts, inbox }, options.offline))
+        .route("/", assets)
+        .onError((error, context) => {
+          if (error instanceof HTTPException) return context.json({ problem: error.message }, error.status);
+          if (error instanceof Problem) return context.json({ problem: error.message }, 400);
+          telemetry.log.error({ err: error }, "web request failed");
+          return context.json({ problem: "That failed: the terminal that runs Partyline says why." }, 500);
+        });
+      const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+      server.on("request", (request, response) => void answer(request, response));
+      origin = await listen(server, options.port);
+      // A message may have been stored just before a crash, and never heard.
+      void inbox.receive({ type: "connected", platform: "web" });
+    },
+
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

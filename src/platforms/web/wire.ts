@@ -1,0 +1,133 @@
+// What the server and the page say to each other. The page is bundled with this file, so it imports only types.
+import type { Person } from "../../base/place.ts";
+import type { Face } from "../../cast/cast.ts";
+import type { Button } from "../../log/entry.ts";
+
+export const MAX_TEXT_LENGTH = 200_000;
+export const MAX_UPLOAD_MB = 25;
+export const MAX_FILES = 10;
+export const MAX_NAME_LENGTH = 40;
+
+/** `/party` at the start of what was typed, also as a phone or a Japanese keyboard writes it. */
+export const COMMAND_PREFIX = /^\s*[/／]party(?:\s+|$)/i;
+
+export interface Spot {
+  channel: string;
+  thread?: string;
+}
+
+export interface Channel {
+  id: string;
+  name: string;
+}
+
+export interface Home {
+  person: Person;
+  channels: Channel[];
+  offline: boolean;
+}
+
+export interface SentFile {
+  name: string;
+  base64: string;
+}
+
+/** A message or a post. With neither `author` nor `speaker`, the host wrote it. */
+export interface ChatMessage<File = { name: string; size: number }> extends Required<Spot> {
+  /** Later messages have greater ids. A thread's first message has the thread's id. */
+  id: string;
+  at: number;
+  text: string;
+  files: File[];
+  author?: Person;
+  speaker?: Face;
+  buttons?: Button[];
+  mentions?: string[];
+  replyTo?: string;
+  notify?: Person;
+  edited?: boolean;
+  deleted?: boolean;
+  /** On a thread's first message, once the bot has opened the thread. */
+  title?: string;
+  /** On a thread's first message, in a channel's listing and in events. */
+  replies?: number;
+}
+
+/** An answer to a command, which is shown to one person and never stored. */
+export interface Note extends Spot {
+  id: string;
+  at: number;
+  onlyFor: Person;
+  text: string;
+  buttons?: Button[];
+  document?: { name: string; text: string };
+}
+
+export interface Draft extends Spot {
+  speaker: Face;
+  text: string;
+}
+
+export type ChatEvent =
+  /** First on every connection: whatever the page holds may be out of date. */
+  | { type: "hello" }
+  | { type: "home" }
+  | { type: "posted" | "changed"; message: ChatMessage }
+  | ({ type: "removed" | "heard" } & Spot)
+  | { type: "note"; note: Note }
+  | { type: "draft"; draft: Draft };
+
+export interface Sending {
+  text: string;
+  thread?: string;
+  files?: SentFile[];
+  replyTo?: string;
+  mentions?: string[];
+}
+
+export interface Sent {
+  /** Absent for a command. */
+  id?: string;
+  /** The thread that the bot opened in answer. */
+  opened?: string;
+}
+
+export interface Suggestion {
+  label: string;
+  text: string;
+}
+
+export interface CastCard extends Face {
+  title: string;
+}
+
+export interface PartyCard {
+  id: string;
+  name: string;
+  scene: string;
+  members: CastCard[];
+}
+
+export interface Cast {
+  parties: PartyCard[];
+  personas: CastCard[];
+}
+
+export interface Remembered {
+  id: number;
+  type: string;
+  text: string;
+  by?: string;
+}
+
+export interface PastRecord {
+  thread: string;
+  title: string;
+  party: string;
+  at: number;
+}
+
+export interface Cost {
+  dollars: number;
+  calls: number;
+}

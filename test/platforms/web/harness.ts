@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pino from "pino";
+import { createWebRoom } from "../../../src/platforms/web/web.ts";
+import { openStore } from "../../../src/store/open.ts";
+import { callWebRoom, connectWebRoom } from "../../fakes/web.ts";
+
+export const general = { platform: "web", workspace: "local", channel: "general" };
+
+/** The web room on a real store, with an inbox that only takes notes. */
+export async function startWebRoom({ onTestFinished }) {
+  const dataDir = mkdtempSync(join(tmpdir(), "partyline-web-"));
+  const store = await openStore({ dataDir });
+  const received = [];
+  const inbox = { receive: async (incoming) => void received.push(incoming), suggest: async () => [] };
+  const telemetry = { log: pino({ level: "silent" }), measure() {} };
+  const started = [];
+  async function start(port) {
+    const platform = createWebRoom({ port, store, offline: true, telemetry });
+    started.push(platform);
+    await platform.start(inbox);
+    return platform;
+  }
+  const web = {
+    dataDir,
+    store,
+    received,
+    start,
+    platform: await start(0),
+    ask: async (method, path, body?) =>
+      (await callWebRoom(web.platform.address(), method, path, body)).json(),
+  };
+  const chat = connectWebRoom(() => web.platform.address());
+  onTestFinished(async () => {
+    await chat.close();
+    await Promise.all(started.map((platform) => platform.stop()));
+    await store.close();
+    rmSync(dataDir, { recursive: true });
+  });
+  return Object.assign(web, { chat });
+}
