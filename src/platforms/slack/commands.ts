@@ -1,0 +1,117 @@
+import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from "@slack/bolt";
+import { z } from "zod";
+import type { Incoming } from "../../room/platform.ts";
+import { label, type Threads } from "./compose.ts";
+import { classify, codeOf, INVITE_FIX, rethrow } from "./failures.ts";
+import { answerPrivately, type Origin } from "./posts.ts";
+import { readText } from "./read-text.ts";
+import { WireMessage } from "./wire.ts";
+import type { Workspace } from "./workspace.ts";
+
+export const FORM = "ask";
+
+const OTHERS_DM_FIX =
+  "I cannot join other people's direct messages: use a channel, or write to me under Apps, Party.";
+
+const optional = z.string().optional();
+const Carried = z.object({ command: z.string(), thread: optional, shownThread: optional });
+const Pressed = Carried.extend({ label: z.string(), ask: optional });
+const Form = Carried.extend({ channel: z.string(), responseUrl: optional });
+
+export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<Incoming[]> {
+  const origin = { channel: slash.channel_id, user: slash.user_id, responseUrl: slash.response_url };
+  if (!(await enter(slack, origin, slash.channel_name))) return [];
+  const { text } = await readText(slash.text, slack.directory);
+  return toCommand(slack, slash.trigger_id, origin, text);
+}
+
+export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut): Promise<Incoming[]> {
+  const { channel, user, response_url: responseUrl } = shortcut;
+  const origin = { channel: channel.id, user: user.id, responseUrl, ...threadsOf(shortcut.message) };
+  if (!(await enter(slack, origin, channel.name))) return [];
+  return toCommand(slack, shortcut.trigger_id, origin, "retro");
+}
+
+export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {
+  const { label: title, command, ask, ...carried } = Pressed.parse(JSON.parse(press.actions[0]?.value ?? ""));
+  const where = {
+    channel: z.string().parse(press.channel?.id),
+    responseUrl: press.response_url,
+    // A press on a private answer comes without its message.
+    ...(press.message ? threadsOf(press.message) : carried),
+  };
+  const origin = { ...where, user: press.user.id };
+  if (!ask) return toCommand(slack, press.trigger_id, origin, command);
+
+  const box = { type: "plain_text_input" as const, action_id: "text", multiline: true };
+  const view = {
+    type: "modal" as const,
+    callback_id: FORM,
+    private_metadata: JSON.stringify({ ...where, command }),
+    title: label(title, 24),
+    submit: label("Send", 24),
+    blocks: [{ type: "input", block_id: "answer", label: label(ask, 2000), element: box }],
+  };
+  await slack.client.views
+    .open({ trigger_id: press.trigger_id, view })
+    .catch(() => tell(slack, origin, "Slack did not open the form: press the button again."));
+  return [];
+}
+
+export function fromForm(slack: Workspace, { view, user }: ViewSubmitAction): Promise<Incoming[]> {
+  const { command, ...where } = Form.parse(JSON.parse(view.private_metadata));
+  const typed = view.state.values.answer?.text?.value ?? "";
+  return toCommand(slack, view.id, { ...where, user: user.id }, `${command} ${typed}`.trim());
+}
+
+/** A message at the top of a channel stands for the thread under it, as a room's opener does. */
+function threadsOf(message: unknown): Threads {
+  const { ts, thread_ts } = WireMessage.parse(message);
+  return { thread: thread_ts ?? ts, shownThread: thread_ts ?? undefined };
+}
+
+async function toCommand(slack: Workspace, id: string, origin: Origin, text: string): Promise<Incoming[]> {
+  const [place, author] = await Promise.all([
+    slack.directory.place(origin.channel, origin.thread),
+    slack.directory.person(origin.user),
+  ]);
+  return [
+    {
+      type: "command",
+      id,
+      place,
+      author,
+      text,
+      uploads: [],
+      reply: (post) => answerPrivately(slack, origin, post).catch(rethrow),
+    },
+  ];
+}
+
+/** Commands arrive from every conversation, but a room is deaf where we are no member. */
+async function enter(slack: Workspace, origin: Origin, channelName = ""): Promise<boolean> {
+  const fix = await whyNotInside(slack, origin.channel, channelName);
+  if (fix) await tell(slack, origin, fix);
+  return !fix;
+}
+
+async function whyNotInside(slack: Workspace, id: string, name: string): Promise<string | undefined> {
+  const { client, directory } = slack;
+  if (name.startsWith("mpdm-")) return OTHERS_DM_FIX;
+  if ((await directory.channel(id))?.access === "member") return undefined;
+  // We may have been invited since we last asked.
+  const access = (await directory.refreshChannel(id))?.access;
+  if (access === "hidden") return id.startsWith("D") ? OTHERS_DM_FIX : INVITE_FIX;
+  if (access !== "outside") return undefined;
+  try {
+    await client.conversations.join({ channel: id });
+    await directory.refreshChannel(id);
+    return undefined;
+  } catch (error) {
+    slack.log.warn({ channel: id, code: codeOf(error), reason: classify(error).message }, "Could not join");
+    return INVITE_FIX;
+  }
+}
+
+const tell = (slack: Workspace, origin: Origin, text: string): Promise<void> =>
+  answerPrivately(slack, origin, { key: "adapter", text });

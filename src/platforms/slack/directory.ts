@@ -1,0 +1,162 @@
+import type { WebClient } from "@slack/web-api";
+import { LRUCache } from "lru-cache";
+import type { Person, Place } from "../../base/place.ts";
+import type { Telemetry } from "../../base/telemetry.ts";
+import { NOT_A_BOT } from "./checks.ts";
+import { classify, codeOf } from "./failures.ts";
+import { DeliveryError } from "../../room/platform.ts";
+import { PERSONA_GROUP } from "./user-groups.ts";
+import type { WireMessage } from "./wire.ts";
+
+export interface Self {
+  userId: string;
+  botId: string;
+  teamId: string;
+  url: string;
+  scopes?: string[];
+}
+
+interface User {
+  name: string;
+  admin: boolean;
+  timeZone?: string;
+}
+
+interface Channel {
+  /** `outside` is a public channel that we could join; `hidden` is one that Slack will not show us. */
+  access: "member" | "outside" | "hidden";
+  direct?: boolean;
+  shared?: boolean;
+  creator?: string;
+}
+
+/** `people` is false for the bot and for a persona's user group. */
+interface Mention {
+  name: string;
+  people: boolean;
+}
+
+const FRESH_MS = 5 * 60_000;
+
+export const isOurs = (message: WireMessage, self: Self): boolean =>
+  message.bot_id === self.botId || message.user === self.userId;
+
+export function permalink(self: Self, { channel, thread }: Place, ts: string): string {
+  const query = thread ? `?thread_ts=${thread}&cid=${channel}` : "";
+  return `${self.url.replace(/\/$/, "")}/archives/${channel}/p${ts.replace(".", "")}${query}`;
+}
+
+/** Who and what Slack's ids stand for. Only `self` rejects: a message is worth more than a name. */
+export class Directory {
+  readonly #client: WebClient;
+  readonly #log: Telemetry["log"];
+  readonly #users = this.#cache((id) => this.#fetchUser(id));
+  readonly #channels = this.#cache((id) => this.#fetchChannel(id));
+  readonly #groups = this.#cache((id) => this.#fetchGroup(id));
+  #self: Self | undefined;
+
+  constructor(client: WebClient, telemetry: Telemetry) {
+    this.#client = client;
+    this.#log = telemetry.log;
+  }
+
+  async self(): Promise<Self> {
+    if (this.#self) return this.#self;
+    const { user_id, bot_id, team_id, url, response_metadata } = await this.#client.auth.test();
+    if (!user_id || !bot_id || !team_id) throw new DeliveryError("refused", NOT_A_BOT);
+    const scopes = response_metadata?.scopes;
+    this.#self = {
+      userId: user_id,
+      botId: bot_id,
+      teamId: team_id,
+      url: url ?? "https://slack.com/",
+      scopes,
+    };
+    return this.#self;
+  }
+
+  user(id: string): Promise<User | undefined> {
+    return this.#users.fetch(id);
+  }
+
+  channel(id: string): Promise<Channel | undefined> {
+    return this.#channels.fetch(id);
+  }
+
+  /** Asks again, for a channel that has changed. */
+  refreshChannel(id: string): Promise<Channel | undefined> {
+    return this.#channels.fetch(id, { forceRefresh: true });
+  }
+
+  async person(id: string): Promise<Person> {
+    return { id, name: (await this.user(id))?.name ?? id, ...(id === "USLACKBOT" && { bot: true }) };
+  }
+
+  async place(channel: string, thread?: string): Promise<Place> {
+    const [{ teamId }, known] = await Promise.all([this.self(), this.channel(channel)]);
+    return {
+      platform: "slack",
+      // An event's own team is its author's, which varies in a shared channel.
+      workspace: teamId,
+      channel,
+      ...(thread && { thread }),
+      ...((known?.direct ?? channel.startsWith("D")) && { privacy: "direct" }),
+      // When Slack will not say, assume that outsiders are reading.
+      ...((known?.shared ?? true) && { shared: true }),
+    };
+  }
+
+  /** Whom the inside of a `<…>` token mentions, if anyone. */
+  async mention(target: string): Promise<Mention | undefined> {
+    if (target.startsWith("!subteam^")) return this.#groups.fetch(target.slice("!subteam^".length));
+    if (!target.startsWith("@")) return undefined;
+    if (target.slice(1) === (await this.self()).userId) return { name: "Party", people: false };
+    return { name: (await this.person(target.slice(1))).name, people: true };
+  }
+
+  #cache<T extends object>(fetchOne: (id: string) => Promise<T | undefined>): LRUCache<string, T> {
+    return new LRUCache<string, T>({
+      max: 10_000,
+      ttl: FRESH_MS,
+      ignoreFetchAbort: true,
+      fetchMethod: (id, stale) =>
+        fetchOne(id).catch((error: unknown) => {
+          this.#log.warn({ id, reason: classify(error).message }, "Slack look-up failed");
+          return stale;
+        }),
+    });
+  }
+
+  async #fetchUser(id: string): Promise<User> {
+    const { user } = await this.#client.users.info({ user: id });
+    const ours = user?.team_id === (await this.self()).teamId;
+    return {
+      name: user?.profile?.display_name || user?.real_name || user?.name || id,
+      admin: ours && Boolean(user.is_admin || user.is_owner),
+      timeZone: user?.tz,
+    };
+  }
+
+  async #fetchChannel(id: string): Promise<Channel> {
+    try {
+      const { channel } = await this.#client.conversations.info({ channel: id });
+      return {
+        access: channel?.is_member === false && !channel.is_im ? "outside" : "member",
+        direct: Boolean(channel?.is_im),
+        shared: Boolean(channel?.is_ext_shared),
+        creator: channel?.creator,
+      };
+    } catch (error) {
+      if (codeOf(error) === "channel_not_found") return { access: "hidden" };
+      throw error;
+    }
+  }
+
+  async #fetchGroup(id: string): Promise<Mention | undefined> {
+    const { usergroups } = await this.#client.usergroups.list();
+    const group = usergroups?.find((each) => each.id === id);
+    if (!group) return undefined;
+    const persona = group.description === PERSONA_GROUP;
+    return { name: (persona ? group.name : group.handle) ?? id, people: !persona };
+  }
+}

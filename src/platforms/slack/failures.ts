@@ -1,0 +1,83 @@
+import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
+import { listOf } from "../../base/wording.ts";
+import { DeliveryError } from "../../room/platform.ts";
+
+export const INVITE_FIX = "I am not in this channel: add me with `/invite @Party`, then try again.";
+
+export const scopeFix = (scopes: string[]): string =>
+  `The Slack app lacks ${listOf(scopes)}: add ${scopes.length > 1 ? "them" : "it"} under OAuth & Permissions at api.slack.com/apps, then reinstall the app.`;
+
+const GONE = new Set([
+  "channel_not_found",
+  "is_archived",
+  "thread_not_found",
+  "cannot_reply_to_message",
+  "restricted_action_thread_locked",
+]);
+const UNSURE = new Set(["internal_error", "fatal_error", "request_timeout", "service_unavailable"]);
+const BAD_TOKEN = new Set([
+  "invalid_auth",
+  "not_authed",
+  "token_revoked",
+  "token_expired",
+  "account_inactive",
+  "not_allowed_token_type",
+]);
+
+/** Slack's own name for a refusal. */
+export const codeOf = (error: unknown): string | undefined =>
+  error instanceof WebAPIPlatformError ? error.data.error : undefined;
+
+export function classify(error: unknown): DeliveryError {
+  if (error instanceof DeliveryError) return error;
+  if (error instanceof WebAPIRateLimitedError) return slowDown(error.retryAfter);
+  const code = codeOf(error);
+  if (code === "ratelimited" || code === "rate_limited") return slowDown(1);
+  // The library passes off a body that is not JSON, such as a proxy's page, as an error code.
+  if (code === undefined || UNSURE.has(code) || !/^\w+$/.test(code)) {
+    const status = error instanceof WebAPIHTTPError ? ` (HTTP ${error.statusCode})` : "";
+    return new DeliveryError(
+      "unsure",
+      `Slack gave no clear answer${status}: check the network, and SLACK_API_URL if it is set.`,
+    );
+  }
+  if (GONE.has(code)) {
+    return new DeliveryError("gone", `That Slack conversation is gone or locked (${code}): use another.`);
+  }
+  return new DeliveryError("refused", refusal(code, error));
+}
+
+/** As `classify`, for a call that was made with the app-level token. */
+export function classifyAppToken(error: unknown): DeliveryError {
+  const failure = classify(error);
+  if (failure.kind !== "refused") return failure;
+  return new DeliveryError(
+    "refused",
+    `Slack refused SLACK_APP_TOKEN (${codeOf(error)}): under Basic Information at api.slack.com/apps, generate an app-level token (xapp-…) with connections:write.`,
+  );
+}
+
+export function rethrow(error: unknown): never {
+  throw classify(error);
+}
+
+const slowDown = (seconds: number): DeliveryError =>
+  new DeliveryError("wait", `Slack is limiting our calls: try again in ${seconds} s.`, seconds * 1000);
+
+function refusal(code: string, error: unknown): string {
+  if (code === "not_in_channel") return INVITE_FIX;
+  if (code === "missing_scope" && error instanceof WebAPIPlatformError) {
+    const needed = "needed" in error.data ? String(error.data.needed) : "a scope in manifest.yml";
+    return scopeFix([listOf(needed.split(","), "disjunction")]);
+  }
+  if (BAD_TOKEN.has(code)) {
+    return `Slack refused SLACK_BOT_TOKEN (${code}): copy the Bot User OAuth Token (xoxb-…) from OAuth & Permissions at api.slack.com/apps.`;
+  }
+  if (code === "paid_teams_only" || code === "plan_upgrade_required") {
+    return "User groups need a paid Slack plan: type the personas' names without them.";
+  }
+  if (/^restricted_action|^permission_denied|file_type|file_upload/.test(code)) {
+    return `This workspace's rules forbid that (${code}): ask a Slack admin to allow it for Party.`;
+  }
+  return `Slack refused the request (${code}): run \`partyline doctor\`.`;
+}

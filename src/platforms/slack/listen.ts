@@ -1,0 +1,63 @@
+import type { App, BlockButtonAction, MessageShortcut, ViewSubmitAction } from "@slack/bolt";
+import { z } from "zod";
+import type { Inbox, Incoming } from "../../room/platform.ts";
+import { FORM, fromButton, fromForm, fromShortcut, fromSlash } from "./commands.ts";
+import { fromMessageEvent } from "./messages.ts";
+import type { Workspace } from "./workspace.ts";
+
+const ChannelEvent = z.object({ type: z.string(), channel: z.string() });
+const FormPlace = z.object({ channel: z.string() });
+
+/** Hands Bolt's events to the inbox. Returns a function that waits for those still on their way. */
+export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<unknown> {
+  const tails = new Map<string, Promise<void>>();
+
+  // Look-ups run side by side, and a channel's events are handed over in the order they came.
+  function deliver(channel: string, translate: () => Promise<Incoming[]>): void {
+    const translated = Promise.resolve()
+      .then(translate)
+      .catch((error: unknown) => {
+        slack.log.warn({ channel, error: error instanceof Error && error.name }, "Slack event not handled");
+        return [];
+      });
+    const tail = Promise.all([translated, tails.get(channel)]).then(([events]) => {
+      // Not awaited: `stop` must not wait behind a slow answer.
+      for (const event of events) void inbox.receive(event);
+      if (tails.get(channel) === tail) tails.delete(channel);
+    });
+    tails.set(channel, tail);
+  }
+
+  app.event("message", async ({ event }) => deliver(event.channel, () => fromMessageEvent(slack, event)));
+  app.event(/^(channel|group)_/, async ({ event }) => {
+    const { type, channel } = ChannelEvent.parse(event);
+    deliver(channel, () => fromChannelEvent(slack, type, channel));
+  });
+  // The command may have been renamed in the manifest, where another app has `/party`.
+  app.command(/^\//, async ({ ack, command }) => {
+    await ack();
+    deliver(command.channel_id, () => fromSlash(slack, command));
+  });
+  app.shortcut<MessageShortcut>("retro", async ({ ack, shortcut }) => {
+    await ack();
+    deliver(shortcut.channel.id, () => fromShortcut(slack, shortcut));
+  });
+  app.action<BlockButtonAction>(/^button-/, async ({ ack, body }) => {
+    await ack();
+    deliver(body.channel?.id ?? "", () => fromButton(slack, body));
+  });
+  app.view<ViewSubmitAction>(FORM, async ({ ack, body }) => {
+    await ack();
+    deliver(FormPlace.parse(JSON.parse(body.view.private_metadata)).channel, () => fromForm(slack, body));
+  });
+  app.error(async (error) => slack.log.warn({ error: error.code }, "Slack event not handled"));
+
+  return () => Promise.all(tails.values());
+}
+
+async function fromChannelEvent({ directory }: Workspace, type: string, id: string): Promise<Incoming[]> {
+  const reason = type.endsWith("_archive") ? "archived" : type.endsWith("_deleted") ? "deleted" : undefined;
+  if (reason) return [{ type: "closed", place: await directory.place(id), reason }];
+  await directory.refreshChannel(id);
+  return [];
+}

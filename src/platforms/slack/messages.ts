@@ -1,0 +1,70 @@
+import { z } from "zod";
+import type { Person } from "../../base/place.ts";
+import type { Incoming, Message } from "../../room/platform.ts";
+import { isOurs, permalink } from "./directory.ts";
+import { markupOf, readText } from "./read-text.ts";
+import { toUpload } from "./uploads.ts";
+import { threadOf, timeOf, WireMessage } from "./wire.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The other subtypes are Slack's notices, such as someone joining. */
+const SPEECH = new Set(["file_share", "thread_broadcast", "bot_message", "me_message"]);
+
+/** Nothing for our own posts and for Slack's notices. */
+export async function toMessage(
+  slack: Workspace,
+  channel: string,
+  wire: WireMessage,
+): Promise<Message | undefined> {
+  const { directory } = slack;
+  const self = await directory.self();
+  if (isOurs(wire, self) || (wire.subtype && !SPEECH.has(wire.subtype))) return undefined;
+  const [place, author, words, uploads] = await Promise.all([
+    directory.place(channel, threadOf(wire)),
+    wire.user && !wire.bot_id ? directory.person(wire.user) : otherBot(wire),
+    readText(markupOf(wire), directory),
+    Promise.all((wire.files ?? []).map((file) => toUpload(slack, file))),
+  ]);
+  const id = wire.ts;
+  return { id, place, author, at: timeOf(id), ...words, uploads, link: permalink(self, place, id) };
+}
+
+const otherBot = (wire: WireMessage): Person => ({
+  id: wire.bot_id ?? "bot",
+  name: wire.username || wire.bot_profile?.name || "A bot",
+  bot: true,
+});
+
+const Changed = z.object({ message: WireMessage, previous_message: WireMessage.nullish() });
+const Deleted = z.object({ deleted_ts: z.string(), previous_message: WireMessage.partial().nullish() });
+
+export async function fromMessageEvent(
+  slack: Workspace,
+  event: { channel: string; subtype?: string },
+): Promise<Incoming[]> {
+  const { channel, subtype } = event;
+  if (subtype === "message_deleted") {
+    const { deleted_ts, previous_message } = Deleted.parse(event);
+    return fromDeletion(slack, channel, { ...previous_message, ts: deleted_ts });
+  }
+  if (subtype !== "message_changed") {
+    const message = await toMessage(slack, channel, WireMessage.parse(event));
+    return message ? [{ type: "message", ...message }] : [];
+  }
+  const { message: now, previous_message: before } = Changed.parse(event);
+  // Slack keeps a stub of a deleted message that has replies.
+  if (now.subtype === "tombstone") return fromDeletion(slack, channel, { ts: now.ts, thread_ts: now.ts });
+  // A link preview and a new reply also count as changes.
+  if (before && markupOf(before) === markupOf(now)) return [];
+  const message = await toMessage(slack, channel, now);
+  return message ? [{ type: "edit", ...message }] : [];
+}
+
+async function fromDeletion(slack: Workspace, channel: string, wire: WireMessage): Promise<Incoming[]> {
+  const place = await slack.directory.place(channel, threadOf(wire));
+  const deletion: Incoming = { type: "delete", place, id: wire.ts };
+  // Our own post at the top of a channel is a room's opener, even before anyone has replied.
+  const heldThread = !place.thread && (wire.thread_ts || isOurs(wire, await slack.directory.self()));
+  if (!heldThread) return [deletion];
+  return [deletion, { type: "closed", place: { ...place, thread: wire.ts }, reason: "deleted" }];
+}

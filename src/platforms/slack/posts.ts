@@ -1,0 +1,120 @@
+import { z } from "zod";
+import type { Place } from "../../base/place.ts";
+import type { Document } from "../../log/entry.ts";
+import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
+import { TIMEOUT_MS } from "./client.ts";
+import { contentOf, identityOf, type Threads } from "./compose.ts";
+import { permalink } from "./directory.ts";
+import { codeOf } from "./failures.ts";
+import { plain } from "./rich-text.ts";
+import { isTs } from "./wire.ts";
+import type { Workspace } from "./workspace.ts";
+
+export async function sendPost(slack: Workspace, place: Place, post: Post): Promise<Posted> {
+  const self = await slack.directory.self();
+  try {
+    const id = await (post.document ? share(slack, place, post, post.document) : say(slack, place, post));
+    return { id, link: isTs(id) ? permalink(self, place, id) : undefined };
+  } catch (error) {
+    if (codeOf(error) === "not_in_channel") await slack.directory.refreshChannel(place.channel);
+    throw error;
+  }
+}
+
+async function say({ client }: Workspace, { channel, thread }: Place, post: Post): Promise<string> {
+  const { ts, message } = await client.chat.postMessage({
+    channel,
+    thread_ts: thread,
+    ...contentOf(post),
+    ...identityOf(post.speaker),
+    unfurl_links: false,
+    unfurl_media: false,
+    metadata: { event_type: "partyline_post", event_payload: { key: post.key } },
+  });
+  if (!ts) throw new DeliveryError("unsure", "Slack took a post and did not say where it went.");
+  if (thread && message && !message.thread_ts) {
+    // Slack puts a reply to a deleted message in the channel itself.
+    await client.conversations.replies({ channel, ts: thread, limit: 1 }).catch(async (error: unknown) => {
+      if (codeOf(error) !== "thread_not_found") return;
+      await client.chat.delete({ channel, ts }).catch(() => undefined);
+      throw error;
+    });
+  }
+  return ts;
+}
+
+const Shares = z.record(z.string(), z.record(z.string(), z.array(z.object({ ts: z.string() }))));
+
+/** Resolves to the message's id, or to the file's while Slack is still scanning it. */
+async function share(
+  { client }: Workspace,
+  place: Place,
+  post: Post,
+  { name, text }: Document,
+): Promise<string> {
+  // Slack refuses an empty file.
+  const body = Buffer.from(text || "\n");
+  const slot = await client.files.getUploadURLExternal({ filename: name, length: body.length });
+  const { upload_url, file_id: id } = slot;
+  const signal = AbortSignal.timeout(4 * TIMEOUT_MS);
+  const response = upload_url ? await fetch(upload_url, { method: "POST", body, signal }) : undefined;
+  await response?.body?.cancel();
+  if (!id || !response?.ok) throw new DeliveryError("unsure", "Slack did not take a file: try again.");
+
+  const caption = { type: "rich_text_section" as const, elements: [plain(name)] };
+  await client.apiCall("files.completeUploadExternal", {
+    files: [{ id, title: name }],
+    channel_id: place.channel,
+    thread_ts: place.thread,
+    // A file's message takes no metadata, so the key rides in its caption.
+    blocks: [{ type: "rich_text", block_id: post.key, elements: [caption] }],
+    ...identityOf(post.speaker),
+  });
+  const info = await client.files.info({ file: id }).catch(() => undefined);
+  const shares = Shares.safeParse(info?.file?.shares).data;
+  return (shares?.public?.[place.channel] ?? shares?.private?.[place.channel])?.[0]?.ts ?? id;
+}
+
+/** Where a command came from. Its `responseUrl` works where we are no member, but only five times. */
+export interface Origin extends Threads {
+  channel: string;
+  user: string;
+  responseUrl?: string;
+}
+
+export async function answerPrivately(slack: Workspace, origin: Origin, post: Post): Promise<void> {
+  const { channel, user, responseUrl } = origin;
+  if (post.document) return sendDirectly(slack, origin, post, post.document);
+  const content = contentOf(post, origin);
+  try {
+    const thread_ts = origin.shownThread;
+    await slack.client.chat.postEphemeral({
+      channel,
+      user,
+      thread_ts,
+      ...content,
+      ...identityOf(post.speaker),
+    });
+  } catch (error) {
+    // With no clear refusal the answer may have been shown, but twice is better than never.
+    if (!responseUrl) throw error;
+    const response = await fetch(responseUrl, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ ...content, response_type: "ephemeral", replace_original: false }),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    await response.body?.cancel();
+    if (!response.ok) throw error;
+  }
+}
+
+/** A file cannot be shown to one member of a channel, so it goes to their direct messages. */
+async function sendDirectly(slack: Workspace, origin: Origin, post: Post, document: Document): Promise<void> {
+  const { channel } = await slack.client.conversations.open({ users: origin.user });
+  const direct = channel?.id ?? origin.user;
+  await share(slack, await slack.directory.place(direct), post, document);
+  if (direct === origin.channel) return;
+  const text = `I sent you \`${document.name}\` in a direct message.`;
+  await answerPrivately(slack, origin, { key: post.key, text });
+}

@@ -1,0 +1,74 @@
+import type { Directory } from "./directory.ts";
+import { restoreEmoji } from "./emoji.ts";
+import type { WireMessage } from "./wire.ts";
+
+const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
+const CODE = /(```[^]*?```|`[^`\n]+`)/;
+
+/** Turns Slack's markup into Markdown. Emphasis stays as typed, since pasted code is full of its marks. */
+export async function readText(
+  markup: string,
+  directory: Directory,
+): Promise<{ text: string; mentions: string[] }> {
+  const targets = new Set(Array.from(markup.matchAll(TOKEN), ([, target = ""]) => target));
+  const mentioned = new Map(
+    await Promise.all([...targets].map(async (target) => [target, await directory.mention(target)] as const)),
+  );
+
+  const readTokens = (piece: string, inCode: boolean): string =>
+    piece.replace(TOKEN, (_, target: string, label: string | undefined) => {
+      const mention = mentioned.get(target);
+      if (mention) return `@${mention.name}`;
+      if (target.startsWith("#")) return `#${label || target.slice(1)}`;
+      if (target.startsWith("!")) return label ?? `@${target.slice(1)}`;
+      if (!label) return target;
+      // Slack makes a link of anything like an address, such as `main.py`.
+      return inCode || target.endsWith(label) ? label : `[${label}](${target})`;
+    });
+
+  const text = markup
+    .split(CODE)
+    .map((piece, index) =>
+      index % 2 ? fence(readTokens(piece, true)) : readTokens(restoreEmoji(piece), false),
+    )
+    .reduce((before, piece, index, all) => before + lineBreak(all[index - 1] ?? "", piece) + piece)
+    .replaceAll("&lt;", "<")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&amp;", "&");
+  const people = [...mentioned.values()].flatMap((mention) => (mention?.people ? mention.name : []));
+  return { text, mentions: [...new Set(people)] };
+}
+
+// Slack puts a block's fences against its text; Markdown needs them on lines of their own.
+function fence(code: string): string {
+  if (!code.startsWith("```")) return code;
+  const body = code.slice(3, -3);
+  return `\`\`\`${/^[\w+#-]*\n/.test(body) ? "" : "\n"}${body}${body.endsWith("\n") ? "" : "\n"}\`\`\``;
+}
+
+function lineBreak(before: string, after: string): string {
+  const atFence = before.endsWith("\n```") || /^```[\w+#-]*\n/.test(after);
+  return atFence && before && after && !before.endsWith("\n") && !after.startsWith("\n") ? "\n" : "";
+}
+
+/** Alerts put their substance in blocks and attachments, and so does a message that a person forwards. */
+export function markupOf(message: WireMessage): string {
+  const blocks = message.bot_id ? message.blocks?.filter((block) => block.type !== "rich_text") : [];
+  const attachments = message.attachments?.filter((attachment) => message.bot_id || attachment.is_share);
+  const extras = [...new Set(textsIn([blocks, attachments]))].filter((text) => text !== message.text);
+  const quoted = message.bot_id ? extras : extras.map((text) => text.replace(/^/gm, "&gt; "));
+  return [message.text, ...quoted].filter(Boolean).join("\n");
+}
+
+const WORDS = new Set(["pretext", "title", "text", "value"]);
+const HOLDERS = new Set(["text", "fields", "elements", "blocks"]);
+
+function textsIn(node: unknown): string[] {
+  if (Array.isArray(node)) return node.flatMap(textsIn);
+  if (typeof node !== "object" || node === null || "action_id" in node) return [];
+  const texts = Object.entries(node).flatMap(([key, value]: [string, unknown]) => {
+    if (typeof value === "string") return WORDS.has(key) ? value : [];
+    return HOLDERS.has(key) ? textsIn(value) : [];
+  });
+  return texts.length === 0 && "fallback" in node ? [String(node.fallback)] : texts;
+}

@@ -1,0 +1,64 @@
+import { Problem } from "../../base/problem.ts";
+import type { Telemetry } from "../../base/telemetry.ts";
+import type { Platform } from "../../room/platform.ts";
+import { missingScopes } from "./checks.ts";
+import { createClient, type SlackSettings } from "./client.ts";
+import { fits } from "./compose.ts";
+import { Connection } from "./connection.ts";
+import { Directory } from "./directory.ts";
+import { classify, rethrow, scopeFix } from "./failures.ts";
+import { findPost, readHistory } from "./history.ts";
+import { sendPost } from "./posts.ts";
+import { createGroups } from "./user-groups.ts";
+import { isTs } from "./wire.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** No room works without these. Any other missing scope costs one feature, which names it when used. */
+const ESSENTIAL_SCOPES = new Set(["chat:write", "chat:write.customize", "channels:history"]);
+
+export function createSlack({ telemetry, ...settings }: SlackSettings & { telemetry: Telemetry }): Platform {
+  const client = createClient(settings.botToken, settings.apiUrl);
+  const directory = new Directory(client, telemetry);
+  const slack: Workspace = { settings, client, directory, log: telemetry.log };
+  let connection: Connection | undefined;
+
+  return {
+    name: "slack",
+    fits,
+    pace: [{ burst: 8, everyMs: 1000 }],
+
+    async start(inbox) {
+      const self = await directory.self().catch(rethrow);
+      const missing = missingScopes(self.scopes);
+      if (missing.some((scope) => ESSENTIAL_SCOPES.has(scope))) throw new Problem(scopeFix(missing));
+      if (missing.length > 0) slack.log.warn(scopeFix(missing));
+      connection = new Connection(slack, self, inbox);
+      await connection.open();
+    },
+    stop: async () => connection?.close(),
+    connected: () => connection?.live ?? false,
+
+    post: (place, post) => sendPost(slack, place, post).catch(rethrow),
+    findPost: (place, post, after) => findPost(slack, place, post, after).catch(rethrow),
+    // A Slack thread is named by its first message and begins with the first reply.
+    openThread: async (_place, messageId) => messageId,
+    history: (place, range) => readHistory(slack, place, range).catch(rethrow),
+
+    async acknowledge({ channel }, timestamp) {
+      if (!isTs(timestamp)) return;
+      await client.reactions.add({ channel, timestamp, name: "eyes" }).catch((error: unknown) => {
+        slack.log.debug({ channel, reason: classify(error).message }, "No reaction added");
+      });
+    },
+    async isModerator(place, person) {
+      if (place.privacy === "direct") return true;
+      const [user, channel] = await Promise.all([
+        directory.user(person.id),
+        directory.channel(place.channel),
+      ]);
+      return user?.admin === true || channel?.creator === person.id;
+    },
+    timeZone: async (person) => (await directory.user(person.id))?.timeZone,
+    makeMentionable: (_place, faces) => createGroups(client, faces).catch(rethrow),
+  };
+}
