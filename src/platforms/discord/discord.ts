@@ -1,0 +1,93 @@
+import { DiscordjsErrorCodes, Events, GatewayCloseCodes, GatewayDispatchEvents } from "discord.js";
+import { type GatewayDispatchPayload, Routes } from "discord.js";
+import { Problem } from "../../base/problem.ts";
+import type { Inbox, Platform } from "../../room/platform.ts";
+import { fits } from "./compose.ts";
+import { Translator } from "./events.ts";
+import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
+import { readHistory } from "./history.ts";
+import { registerCommands } from "./interactions.ts";
+import { findPost, openThread, sendPost } from "./posting.ts";
+import { isModerator, makeMentionable } from "./roles.ts";
+import { type DiscordOptions, Session, targetOf } from "./session.ts";
+
+const START_MS = 30_000;
+const BAD_SHARDS =
+  "Discord refused the shards: number them from 0, with one for every 2,500 servers or fewer.";
+
+/** The reasons for which the gateway closes for good. */
+const FINAL_CLOSES: Record<number, string> = {
+  [GatewayCloseCodes.AuthenticationFailed]: BAD_TOKEN,
+  [GatewayCloseCodes.DisallowedIntents]: MISSING_INTENT,
+  [GatewayCloseCodes.InvalidShard]: BAD_SHARDS,
+  [GatewayCloseCodes.ShardingRequired]: BAD_SHARDS,
+};
+
+export function createDiscord(options: DiscordOptions): Platform {
+  const session = new Session(options);
+  const liveShards = new Set<number>();
+  return {
+    name: "discord",
+    fits,
+    // The first limit is the webhook's, and the host posts without it.
+    pace: [
+      { count: 5, windowMs: 2000, personasOnly: true },
+      { count: 30, windowMs: 60_000 },
+    ],
+    start: (inbox) => connect(session, inbox, liveShards),
+    stop: () => session.close(),
+    connected: () =>
+      !session.closed && liveShards.size > 0 && liveShards.size === session.client.ws.shards.size,
+    post: (place, post) => sendPost(session, place, post),
+    findPost: (place, post, after) => findPost(session, place, post, after),
+    openThread: (place, messageId, title) => openThread(session, place, messageId, title),
+    history: (place, range) => readHistory(session, place, range),
+    async acknowledge(place) {
+      await session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
+    },
+    isModerator: (place, person) => isModerator(session, place, person),
+    makeMentionable: (place, faces) => makeMentionable(session, place, faces),
+  };
+}
+
+async function connect(session: Session, inbox: Inbox, liveShards: Set<number>): Promise<void> {
+  const { client, options } = session;
+  const translator = new Translator(session, inbox);
+  let refusal: string | undefined;
+  let started = false;
+
+  client.on(Events.Raw, (event: GatewayDispatchPayload, shard: number) => {
+    if (event.t === GatewayDispatchEvents.Ready) {
+      session.identity = { userId: event.d.user.id, applicationId: event.d.application.id };
+    }
+    if (event.t === GatewayDispatchEvents.Ready || event.t === GatewayDispatchEvents.Resumed)
+      liveShards.add(shard);
+    translator.dispatch(event);
+  });
+  client.on(Events.ShardReconnecting, (shard) => liveShards.delete(shard));
+  client.on(Events.ShardDisconnect, ({ code }, shard) => {
+    liveShards.delete(shard);
+    refusal =
+      FINAL_CLOSES[code] ?? `Discord closed the connection with code ${code}: run \`partyline doctor\`.`;
+    if (started) options.telemetry.log.error({ shard, code }, refusal);
+  });
+  client.on(Events.Error, session.logFailure("The Discord client failed"));
+
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    await new Promise((resolve, reject) => {
+      // The library would try an unreachable gateway for ever. Later shards take their turns, so may be slow.
+      timer = setTimeout(() => liveShards.size === 0 && reject(new Error("No answer")), START_MS);
+      client.login(options.token).then(resolve, reject);
+    });
+  } catch (error) {
+    await session.close();
+    const badToken = (error as NodeJS.ErrnoException | undefined)?.code === DiscordjsErrorCodes.TokenInvalid;
+    throw new Problem(refusal ?? (badToken ? BAD_TOKEN : classify(error).message));
+  } finally {
+    clearTimeout(timer);
+  }
+  started = true;
+  // Mentions work without the commands, and those of an earlier start remain.
+  await registerCommands(session).catch(session.logFailure("Could not register /party with Discord"));
+}

@@ -1,0 +1,108 @@
+import { GatewayDispatchEvents as Event } from "discord.js";
+import type { GatewayDispatchPayload, GatewayMessageCreateDispatchData } from "discord.js";
+import { LRUCache } from "lru-cache";
+import type { Inbox, Incoming } from "../../room/platform.ts";
+import { handleInteraction } from "./interactions.ts";
+import { isRepost, Originals, PLURALKIT_ID } from "./pluralkit.ts";
+import { isTalk, readMessage } from "./read-message.ts";
+import { placeOf, type Session } from "./session.ts";
+
+type Translation = Incoming | undefined | Promise<Incoming | undefined>;
+
+/** Turns the gateway's raw events into the core's. The library's own events leave out uncached threads. */
+export class Translator {
+  readonly #session: Session;
+  readonly #inbox: Inbox;
+  readonly #originals = new Originals();
+  readonly #lines = new Map<string, Promise<unknown>>();
+  readonly #editTimes = new LRUCache<string, string>({ max: 2000 });
+
+  constructor(session: Session, inbox: Inbox) {
+    this.#session = session;
+    this.#inbox = inbox;
+  }
+
+  dispatch({ t: type, d: data }: GatewayDispatchPayload): void {
+    switch (type) {
+      case Event.Ready:
+        return void this.#deliver("", { type: "connected", platform: "discord" });
+      case Event.MessageCreate:
+        return void this.#deliver(data.channel_id, this.#created(data));
+      case Event.MessageUpdate:
+        return void this.#deliver(data.channel_id, this.#updated(data));
+      case Event.MessageDelete:
+      case Event.MessageDeleteBulk: {
+        const located = this.#session.locate(data.guild_id, data.channel_id);
+        for (const id of "ids" in data ? data.ids : [data.id]) {
+          this.#originals.deleted(id);
+          void this.#deliver(
+            data.channel_id,
+            located.then((place) => ({ type: "delete", place, id })),
+          );
+        }
+        return;
+      }
+      case Event.ThreadUpdate:
+        if (!data.guild_id || !(data.thread_metadata?.archived || data.thread_metadata?.locked)) return;
+        return void this.#deliver(data.id, {
+          type: "closed",
+          place: placeOf(data.guild_id, data),
+          reason: "archived",
+        });
+      case Event.ThreadDelete:
+      case Event.ChannelDelete:
+        if (!data.guild_id) return;
+        return void this.#deliver(data.id, {
+          type: "closed",
+          place: placeOf(data.guild_id, data),
+          reason: "deleted",
+        });
+      case Event.WebhooksUpdate:
+        // Ours may have been moved to another channel, where it would go on working.
+        return this.#session.webhooks.forget(data.channel_id);
+      case Event.InteractionCreate:
+        return void handleInteraction(this.#session, data, {
+          suggest: (...args) => this.#inbox.suggest(...args),
+          deliver: (command) => this.#deliver(data.channel?.id ?? "", command),
+        }).catch(this.#session.logFailure("Could not answer a Discord interaction"));
+      default:
+    }
+  }
+
+  async #created(message: GatewayMessageCreateDispatchData): Promise<Incoming | undefined> {
+    if (!isTalk(this.#session, message)) return undefined;
+    if (isRepost(message)) this.#originals.reposted(message);
+    else if (message.guild_id && !message.author.bot && !message.webhook_id) {
+      const hasPluralKit = this.#session.member(message.guild_id, PLURALKIT_ID).then(Boolean);
+      if (!(await this.#originals.stands(message, hasPluralKit))) return undefined;
+    }
+    return this.#read("message", message);
+  }
+
+  /** A link preview or a pin is an update too, but leaves the time of the last edit as it was. */
+  async #updated(message: GatewayMessageCreateDispatchData): Promise<Incoming | undefined> {
+    const { id, edited_timestamp: edited } = message;
+    if (!edited || this.#editTimes.get(id) === edited || !isTalk(this.#session, message)) return undefined;
+    this.#editTimes.set(id, edited);
+    return this.#read("edit", message);
+  }
+
+  async #read(type: "message" | "edit", message: GatewayMessageCreateDispatchData): Promise<Incoming> {
+    const place = await this.#session.locate(message.guild_id, message.channel_id);
+    return { type, ...readMessage(this.#session, place, message) };
+  }
+
+  /** Hands a channel's events over in wire order. None waits for the answer to another, or `stop` would. */
+  async #deliver(channel: string, translation: Translation): Promise<void> {
+    const translated = Promise.resolve(translation).catch(
+      this.#session.logFailure("Could not read a Discord event"),
+    );
+    const turn = Promise.all([translated, this.#lines.get(channel)]).then(([incoming]) => ({
+      answered: incoming && !this.#session.closed ? this.#inbox.receive(incoming) : undefined,
+    }));
+    this.#lines.set(channel, turn);
+    const { answered } = await turn;
+    if (this.#lines.get(channel) === turn) this.#lines.delete(channel);
+    await answered;
+  }
+}

@@ -1,0 +1,104 @@
+import { ChannelType, Routes, SnowflakeUtil } from "discord.js";
+import type { APIMessage, APIThreadChannel } from "discord.js";
+import type { Place } from "../../base/place.ts";
+import type { Message } from "../../room/platform.ts";
+import { byAge } from "./api.ts";
+import { failWith, unlessUnknown } from "./failures.ts";
+import { askForPermissions } from "./permissions.ts";
+import { isTalk, readMessage } from "./read-message.ts";
+import { isDirect, linkTo, placeOf, type Session, targetOf } from "./session.ts";
+
+const PAGE = 100;
+const unreadable = failWith(askForPermissions(["ViewChannel", "ReadMessageHistory"]));
+
+interface ThreadList {
+  threads: APIThreadChannel[];
+  has_more?: boolean;
+}
+
+/** One page, oldest first. */
+export async function latestMessages(
+  session: Session,
+  channel: string,
+  after?: string,
+): Promise<APIMessage[]> {
+  const query = new URLSearchParams({ limit: String(PAGE), ...(after && { after }) });
+  const page = await session.client.rest.get(Routes.channelMessages(channel), { query }).catch(unreadable);
+  return (page as APIMessage[]).sort(byAge);
+}
+
+export async function messagesAfter(session: Session, channel: string, after: string): Promise<APIMessage[]> {
+  const messages: APIMessage[] = [];
+  for (;;) {
+    const page = await latestMessages(session, channel, messages.at(-1)?.id ?? after);
+    messages.push(...page);
+    if (page.length < PAGE) return messages;
+  }
+}
+
+export async function readHistory(
+  session: Session,
+  place: Place,
+  { afterId = "0", since = 0 }: { afterId?: string; since?: number } = {},
+): Promise<Message[]> {
+  // An id starts with its time, so a time can stand for one.
+  const sinceId = ((BigInt(Math.floor(since)) - SnowflakeUtil.epoch) << 22n) - 1n;
+  const after = sinceId > BigInt(afterId) ? String(sinceId) : afterId;
+  const places =
+    place.thread || isDirect(place)
+      ? [place]
+      : [place, ...(await publicThreads(session, place, after).catch(unreadable))];
+
+  const messages = await firstMessage(session, place, after).catch(unreadable);
+  for (const source of places) {
+    const page = await messagesAfter(session, targetOf(source), after);
+    for (const message of await readAll(session, source, page)) messages.push(message);
+  }
+  return messages.sort(byAge);
+}
+
+/** The message that a thread grew from stays in the parent. A forum post or a private thread has none there. */
+async function firstMessage(session: Session, place: Place, after: string): Promise<Message[]> {
+  const { thread, ...parent } = place;
+  if (!thread || place.privacy || BigInt(thread) <= BigInt(after)) return [];
+  const channel = await session.client.channels.fetch(place.channel, { allowUnknownGuild: true });
+  if (channel?.isThreadOnly()) return [];
+  const first = await session.client.rest
+    .get(Routes.channelMessage(place.channel, thread))
+    .catch(unlessUnknown);
+  const read = await readAll(session, place, first ? [first as APIMessage] : []);
+  return read.map((message) => ({ ...message, link: linkTo(parent, thread) }));
+}
+
+/** History carries no nicknames or roles, so they are looked up, once for each person. */
+function readAll(session: Session, place: Place, messages: APIMessage[]): Promise<Message[]> {
+  const memberOf = async (id: string) => (isDirect(place) ? undefined : session.member(place.workspace, id));
+  return Promise.all(
+    messages
+      .filter((message) => isTalk(session, message))
+      .map(async (message) => {
+        const member = message.webhook_id ? undefined : await memberOf(message.author.id);
+        const mentions = await Promise.all(
+          message.mentions.map(async (user) => ({ ...user, member: await memberOf(user.id) })),
+        );
+        return readMessage(session, place, { ...message, member, mentions });
+      }),
+  );
+}
+
+async function publicThreads(session: Session, place: Place, after: string): Promise<Place[]> {
+  const { rest } = session.client;
+  const { threads } = (await rest.get(Routes.guildActiveThreads(place.workspace))) as ThreadList;
+  // Archived threads come newest first, and one archived before `after` has no later message.
+  for (let before: string | undefined, more = true; more;) {
+    const query = new URLSearchParams({ limit: String(PAGE), ...(before && { before }) });
+    const page = (await rest.get(Routes.channelThreads(place.channel, "public"), { query })) as ThreadList;
+    threads.push(...page.threads);
+    before = page.threads.at(-1)?.thread_metadata?.archive_timestamp;
+    more = page.has_more === true && Date.parse(before ?? "") >= SnowflakeUtil.timestampFrom(after);
+  }
+  return threads
+    .filter((thread) => thread.parent_id === place.channel && thread.type !== ChannelType.PrivateThread)
+    .filter((thread) => !thread.last_message_id || BigInt(thread.last_message_id) > BigInt(after))
+    .map((thread) => placeOf(place.workspace, thread));
+}

@@ -1,0 +1,166 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ApplicationCommandOptionType as Option, ApplicationCommandType as Kind } from "discord.js";
+import { InteractionContextType as Context, InteractionResponseType as Answer } from "discord.js";
+import { InteractionType, MessageFlags, Routes } from "discord.js";
+import type {
+  APIApplicationCommandAutocompleteInteraction,
+  APIApplicationCommandInteraction,
+} from "discord.js";
+import type { APIInteraction, RESTPutAPIApplicationCommandsJSONBody } from "discord.js";
+import type { Person, Place } from "../../base/place.ts";
+import { shorten } from "../../base/wording.ts";
+import type { Command, Inbox, Incoming } from "../../room/platform.ts";
+import { formFor, readButton, readForm } from "./buttons.ts";
+import { classify } from "./failures.ts";
+import { askForPermissions, missingPermissions } from "./permissions.ts";
+import { openThread } from "./posting.ts";
+import { personOf, readText } from "./read-message.ts";
+import { Responder } from "./responder.ts";
+import { isDirect, placeOf, type Session } from "./session.ts";
+import { uploadOf } from "./uploads.ts";
+
+const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
+  {
+    type: Kind.ChatInput,
+    name: "party",
+    description: "Talk something over with a cast of AI personas",
+    contexts: [Context.Guild, Context.BotDM],
+    options: [
+      {
+        type: Option.String,
+        name: "text",
+        description: "A party, a topic or a command such as help",
+        autocomplete: true,
+      },
+      {
+        type: Option.Attachment,
+        name: "file",
+        description: "A diff, a document or an image for them to read",
+      },
+    ],
+  },
+  { type: Kind.Message, name: "Run a retro", contexts: [Context.Guild] },
+];
+
+/** Discord waits three seconds for completions, and they cannot be deferred. */
+const SUGGEST_MS = 2000;
+
+interface Core extends Pick<Inbox, "suggest"> {
+  /** Takes its place among the channel's events at once, and resolves when the core is done with it. */
+  deliver(command: Promise<Incoming | undefined>): Promise<void>;
+}
+
+type Request = Pick<Command, "place" | "text" | "uploads">;
+
+export async function registerCommands(session: Session): Promise<void> {
+  await session.client.rest.put(Routes.applicationCommands(session.identity.applicationId), {
+    body: COMMANDS,
+  });
+}
+
+export async function handleInteraction(
+  session: Session,
+  interaction: APIInteraction,
+  core: Core,
+): Promise<void> {
+  const user = interaction.member?.user ?? interaction.user;
+  if (!user || !interaction.channel || interaction.type === InteractionType.Ping) return;
+  const author = personOf(user, interaction.member);
+  const responder = new Responder(session, interaction);
+  const located = interaction.guild_id
+    ? placeOf(interaction.guild_id, interaction.channel)
+    : session.locate(undefined, interaction.channel.id);
+
+  const run = async (request: () => Promise<Request | undefined>): Promise<void> => {
+    // If the acknowledgement fails, another process has taken it, or the person was told to try again.
+    const command = responder.acknowledge().then(async (): Promise<Incoming | undefined> => {
+      const asked = await request();
+      return (
+        asked && {
+          type: "command",
+          id: interaction.id,
+          author,
+          reply: (post) => responder.reply(post),
+          ...asked,
+        }
+      );
+    });
+    await core.deliver(command);
+    await responder.finish();
+  };
+  const pressed = async (text: string): Promise<Request> => {
+    const place = await located;
+    const { id, flags = 0, thread } = interaction.message ?? {};
+    // A room's opener stands in the channel, but its buttons are for the thread that grew from it.
+    const opensThread = !place.thread && (thread !== undefined || (flags & MessageFlags.HasThread) !== 0);
+    return { place: opensThread ? { ...place, thread: id } : place, text, uploads: [] };
+  };
+
+  switch (interaction.type) {
+    case InteractionType.ApplicationCommandAutocomplete: {
+      const choices = await complete(core, await located, author, interaction);
+      return responder.answer({ type: Answer.ApplicationCommandAutocompleteResult, data: { choices } });
+    }
+    case InteractionType.MessageComponent: {
+      const { command, ask } = readButton(interaction.data.custom_id);
+      return ask
+        ? responder.answer({ type: Answer.Modal, data: formFor(command, ask) })
+        : run(() => pressed(command));
+    }
+    case InteractionType.ModalSubmit:
+      return run(() => pressed(readForm(interaction.data)));
+    case InteractionType.ApplicationCommand:
+      return run(async () => {
+        const place = await located;
+        const missing = isDirect(place)
+          ? []
+          : missingPermissions(interaction.app_permissions, Boolean(place.thread));
+        const refuse = async (text: string): Promise<undefined> =>
+          void (await responder.reply({ key: interaction.id, text }));
+        if (missing.length > 0) return refuse(askForPermissions(missing));
+        return readCommand(session, place, interaction).catch((error: unknown) =>
+          refuse(classify(error).message),
+        );
+      });
+  }
+}
+
+async function readCommand(
+  session: Session,
+  place: Place,
+  { data }: APIApplicationCommandInteraction,
+): Promise<Request> {
+  if (data.type === Kind.Message) {
+    const title = data.resolved.messages[data.target_id]?.content || "Retro";
+    const thread = await openThread(session, place, data.target_id, title);
+    return { place: { ...place, thread }, text: "retro", uploads: [] };
+  }
+  const { options = [], resolved = {} } = data.type === Kind.ChatInput ? data : {};
+  const typed = options.find((option) => option.type === Option.String)?.value ?? "";
+  const users = Object.values(resolved.users ?? {}).map((user) => ({
+    ...user,
+    member: resolved.members?.[user.id],
+  }));
+  return {
+    place,
+    text: readText(session, place, typed, users),
+    uploads: Object.values(resolved.attachments ?? {}).map((file) => uploadOf(file, session.options.apiUrl)),
+  };
+}
+
+async function complete(
+  core: Core,
+  place: Place,
+  author: Person,
+  { data }: APIApplicationCommandAutocompleteInteraction,
+): Promise<{ name: string; value: string }[]> {
+  const typed = data.options.find((option) => option.type === Option.String)?.value ?? "";
+  const suggestions = await Promise.race([
+    core.suggest(place, author, typed),
+    sleep(SUGGEST_MS, [], { ref: false }),
+  ]);
+  return suggestions
+    .filter(({ text }) => text.length > 0 && text.length <= 100)
+    .slice(0, 25)
+    .map(({ label, text }) => ({ name: shorten(label, 100) || text, value: text }));
+}

@@ -1,0 +1,69 @@
+/** Escapes and code, inside which Discord reads no markup. A match with no group is one of these. */
+export const LITERAL = /\\[^]|```[^]*?```|``[^]+?``|`[^`]+`/;
+
+/** Mentions, times, emoji and commands in angle brackets; mass pings; spoilers; small print. */
+const DISCORD_ONLY = /<(?=[@#/]|\w{0,2}:)|@(?=everyone|here)|\|(?=\|)|(?<=\|)\||^-(?=# )/;
+const INLINE = new RegExp(
+  `${LITERAL.source}|https?://[^\\s<|\`\\\\]+|(${DISCORD_ONLY.source})|(!)(?=\\[[^[\\]\\n]*\\]\\()`,
+  "gm",
+);
+
+const FENCE = /^(\s*)(`{3,}(?!.*`)|~{3,})(.*)$/;
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
+
+/** Markdown as Discord shows it best, with nothing left that only Discord would read as markup. */
+export function toMarkup(markdown: string): string {
+  return rewriteBlocks(markdown.split(/\r?\n/))
+    .join("\n")
+    .replace(INLINE, (match, special?: string, image?: string) =>
+      special ? `\\${special}` : image ? "" : match,
+    );
+}
+
+function rewriteBlocks(lines: string[]): string[] {
+  let fence: string | undefined;
+  let columns: string[] | undefined;
+  return lines.flatMap((line, index) => {
+    const [, indent, marks, info = ""] = FENCE.exec(line) ?? [];
+    if (fence) {
+      // Discord ends a block at any three backticks.
+      if (!marks?.startsWith(fence) || info.trim()) return line.replace(/``(?=`)/g, "``\u200b");
+      fence = undefined;
+      return `${indent}\`\`\``;
+    }
+    if (marks) {
+      fence = marks;
+      return `${indent}\`\`\`${/^[\w+#.-]*/.exec(info.trim())?.[0]}`;
+    }
+    if (!line.includes("|")) columns = undefined;
+    else if (columns) return TABLE_RULE.test(line) ? [] : tableRow(columns, cellsOf(line));
+    else if (TABLE_RULE.test(lines[index + 1] ?? "") && lines[index + 2]?.includes("|")) {
+      columns = cellsOf(line);
+      return columns[0] ? bold(columns[0]) : [];
+    }
+    return rewriteLine(line);
+  });
+}
+
+const rewriteLine = (line: string): string =>
+  line
+    .replace(/^#{4,6} (.+)/, (_, title: string) => bold(title))
+    .replace(/^(?:-{3,}|\*{3,}|_{3,})$/, "───")
+    .replace(/^(\s*[-*] )\[([ xX])\] /, (_, bullet: string, tick) => `${bullet}${tick === " " ? "☐" : "☑"} `);
+
+const bold = (text: string): string => `**${text.replaceAll("**", "")}**`;
+
+const cellsOf = (row: string): string[] =>
+  row
+    .trim()
+    .replace(/^\||\|$/g, "")
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim());
+
+/** Discord has no tables. A list keeps the links, and unlike columns it fits a phone. */
+function tableRow(columns: string[], [first = "", ...cells]: string[]): string {
+  const rest = cells.map((cell, index) =>
+    cell && columns[index + 1] ? `${columns[index + 1]}: ${cell}` : cell,
+  );
+  return `- ${[first && bold(first), ...rest].filter(Boolean).join(" · ")}`;
+}

@@ -1,0 +1,56 @@
+// PluralKit deletes a person's message and posts it again, through a webhook, under the name they chose.
+import type { APIMessage } from "discord.js";
+import type { Person } from "../../base/place.ts";
+
+export const PLURALKIT_ID = "466378653216014359";
+
+/** How long an original waits for its repost. */
+const HOLD_MS = 2000;
+
+export const isRepost = (message: APIMessage): boolean =>
+  message.webhook_id !== undefined && message.application_id === PLURALKIT_ID;
+
+export const isPluralKitChatter = (message: APIMessage): boolean =>
+  message.author.id === PLURALKIT_ID || /^pk[;!]/i.test(message.content);
+
+/** All reposts in a channel share the webhook's id, so the name must tell people apart. */
+export const repostAuthor = ({ author }: APIMessage): Person => ({
+  id: `pk-${Buffer.from(author.username).toString("base64url")}`,
+  name: author.username,
+});
+
+/** A webhook cannot reply, so a repost links to the message in an embed. */
+export const repostReplyTo = (message: APIMessage): string | undefined =>
+  isRepost(message)
+    ? /discord\.com\/channels\/\d+\/\d+\/(\d+)\)/.exec(message.embeds[0]?.description ?? "")?.[1]
+    : undefined;
+
+/** Messages that PluralKit may be about to replace. */
+export class Originals {
+  readonly #held = new Map<string, { message: APIMessage; settle(stands: boolean): void }>();
+
+  /** Whether the message stands. It waits only in a server that has PluralKit. */
+  stands(message: APIMessage, hasPluralKit: Promise<boolean>): Promise<boolean> {
+    return new Promise((resolve) => {
+      const settle = (stands: boolean): void => {
+        this.#held.delete(message.id);
+        resolve(stands);
+      };
+      this.#held.set(message.id, { message, settle });
+      void hasPluralKit.then((has) => (has ? setTimeout(settle, HOLD_MS, true).unref() : settle(true)));
+    });
+  }
+
+  /** The repost comes before the deletion, and is the original less the tags that chose the name. */
+  reposted(repost: APIMessage): void {
+    const isOriginal = ({ channel_id, content, attachments }: APIMessage): boolean =>
+      channel_id === repost.channel_id &&
+      content.includes(repost.content) &&
+      attachments.length === repost.attachments.length;
+    [...this.#held.values()].findLast(({ message }) => isOriginal(message))?.settle(false);
+  }
+
+  deleted(id: string): void {
+    this.#held.get(id)?.settle(false);
+  }
+}

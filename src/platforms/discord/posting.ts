@@ -1,0 +1,128 @@
+import { createHash } from "node:crypto";
+import { type APIMessage, DiscordAPIError, RESTJSONErrorCodes as Code, Routes } from "discord.js";
+import { ThreadAutoArchiveDuration } from "discord.js";
+import type { Place } from "../../base/place.ts";
+import { shorten } from "../../base/wording.ts";
+import type { Face } from "../../cast/cast.ts";
+import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
+import { compose } from "./compose.ts";
+import { avatarOf, usernameOf } from "./faces.ts";
+import { failWith, hasCode } from "./failures.ts";
+import { latestMessages, messagesAfter } from "./history.ts";
+import { askForPermissions, type Permission } from "./permissions.ts";
+import { isDirect, linkTo, type Session, targetOf } from "./session.ts";
+
+const DEAD_WEBHOOK = [Code.UnknownWebhook, Code.InvalidWebhookToken];
+
+export async function sendPost(session: Session, place: Place, post: Post): Promise<Posted> {
+  const needed: Permission[] = ["ViewChannel", place.thread ? "SendMessagesInThreads" : "SendMessages"];
+  if (post.document) needed.push("AttachFiles");
+  const sending =
+    post.speaker && !isDirect(place)
+      ? asPersona(session, place, post, post.speaker)
+      : asBot(session, place, post);
+  const { id } = await sending.catch(failWith(askForPermissions(needed)));
+  return { id, link: linkTo(place, id) };
+}
+
+async function asBot(session: Session, place: Place, post: Post): Promise<APIMessage> {
+  const { body, files } = compose(post);
+  // A key is unique in its channel, but Discord compares a nonce with all of the bot's recent posts.
+  const nonce = createHash("sha256")
+    .update(`${targetOf(place)}/${post.key}`)
+    .digest("base64url")
+    .slice(0, 25);
+  const request = { body: { ...body, nonce, enforce_nonce: true }, files };
+  return (await session.once.post(Routes.channelMessages(targetOf(place)), request)) as APIMessage;
+}
+
+async function asPersona(session: Session, place: Place, post: Post, face: Face): Promise<APIMessage> {
+  const { body, files } = compose({ ...post, speaker: undefined });
+  const execute = async (): Promise<APIMessage> => {
+    const { id, token } = await session.webhooks.of(place.channel);
+    return (await session.once.post(Routes.webhook(id, token), {
+      body: { ...body, username: usernameOf(face), avatar_url: avatarOf(face) },
+      files,
+      query: new URLSearchParams({ wait: "true", ...(place.thread && { thread_id: place.thread }) }),
+      auth: false,
+    })) as APIMessage;
+  };
+  return execute()
+    .catch((error: unknown) => {
+      if (!hasCode(error, ...DEAD_WEBHOOK)) throw error;
+      session.webhooks.forget(place.channel);
+      return execute();
+    })
+    .catch((error: unknown) => {
+      if (refusesFace(error)) return asBot(session, place, post);
+      if (!hasCode(error, ...DEAD_WEBHOOK)) throw error;
+      throw new DeliveryError(
+        "refused",
+        "Something keeps deleting my webhook: exempt me in your moderation bot.",
+      );
+    });
+}
+
+/** Some of Discord's rules for names are secret. */
+function refusesFace(error: unknown): boolean {
+  if (!(error instanceof DiscordAPIError && "errors" in error.rawError)) return false;
+  return Object.keys(error.rawError.errors ?? {}).some(
+    (field) => field === "username" || field === "avatar_url",
+  );
+}
+
+/** Discord trims text and drops some invisible characters, and it renames files. */
+const visible = (text = ""): string => text.replace(/[\s\p{C}]/gu, "");
+const fileName = (name = ""): string => name.replace(/[^a-z\d]/gi, "");
+
+/** History shows no nonce and webhooks take none, so a post is known by its sender and what it says. */
+export async function findPost(
+  session: Session,
+  place: Place,
+  post: Post,
+  after?: string,
+): Promise<Posted | undefined> {
+  const fromBot = visible(compose(post).body.content);
+  const fromWebhook = visible(compose({ ...post, speaker: undefined }).body.content);
+  const matches = (message: APIMessage): boolean =>
+    session.isOurs(message) &&
+    fileName(message.attachments[0]?.filename) === fileName(post.document?.name) &&
+    (message.webhook_id
+      ? visible(message.content) === fromWebhook &&
+        visible(message.author.username) === visible(post.speaker && usernameOf(post.speaker))
+      : visible(message.content) === fromBot);
+
+  const found = after
+    ? (await messagesAfter(session, targetOf(place), after)).find(matches)
+    : // A post that a thread has grown from was known to have arrived: it is an earlier room's opener.
+      (await latestMessages(session, targetOf(place))).findLast(
+        (message) => !message.thread && matches(message),
+      );
+  return found && { id: found.id, link: linkTo(place, found.id) };
+}
+
+/** A thread takes the id of the message that it grows from, so asking twice is safe. */
+export async function openThread(
+  session: Session,
+  place: Place,
+  messageId: string,
+  title: string,
+): Promise<string> {
+  if (isDirect(place)) return place.channel;
+  // If personas cannot post here, that should be known before a model is paid to write for them.
+  await session.webhooks.of(place.channel).catch((error: unknown) => {
+    if (error instanceof DeliveryError && error.kind === "refused") throw error;
+  });
+  if (place.thread) return place.thread;
+  const body = {
+    name: shorten(title, 100) || "Party",
+    auto_archive_duration: ThreadAutoArchiveDuration.OneWeek,
+  };
+  await session.client.rest
+    .post(Routes.threads(place.channel, messageId), { body })
+    .catch((error: unknown) => {
+      if (hasCode(error, Code.ThreadAlreadyCreatedForMessage)) return;
+      failWith(askForPermissions(["CreatePublicThreads", "ReadMessageHistory"]))(error);
+    });
+  return messageId;
+}

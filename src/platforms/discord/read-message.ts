@@ -1,0 +1,104 @@
+import { type APIEmbed, type APIMessage, type APIUser, MessageType } from "discord.js";
+import type { Person, Place } from "../../base/place.ts";
+import { HOST_NAME } from "../../log/room.ts";
+import type { Message } from "../../room/platform.ts";
+import { LITERAL } from "./markup.ts";
+import { isPluralKitChatter, isRepost, repostAuthor, repostReplyTo } from "./pluralkit.ts";
+import { linkTo, type Session } from "./session.ts";
+import { uploadOf } from "./uploads.ts";
+
+interface Member {
+  nick?: string | null;
+  roles?: string[];
+}
+
+export type Mentioned = APIUser & { member?: Member };
+export type WireMessage = APIMessage & { member?: Member; mentions: Mentioned[] };
+
+const SPOKEN = [
+  MessageType.Default,
+  MessageType.Reply,
+  MessageType.ChatInputCommand,
+  MessageType.ContextMenuCommand,
+];
+const TAG = new RegExp(`${LITERAL.source}|<(@[!&]?|#|t:|a?:\\w{1,32}:)(\\d{1,20})(?::\\w)?>`, "g");
+
+export function personOf(user: APIUser, member?: Member): Person {
+  return {
+    id: user.id,
+    name: member?.nick ?? user.global_name ?? user.username,
+    ...(user.bot && { bot: true }),
+    ...(member?.roles && { roles: member.roles }),
+  };
+}
+
+/** False for our own posts, Discord's notices and people's dealings with PluralKit. */
+export const isTalk = (session: Session, message: APIMessage): boolean =>
+  SPOKEN.includes(message.type) && !session.isOurs(message) && !isPluralKitChatter(message);
+
+export function readMessage(session: Session, place: Place, message: WireMessage): Message {
+  const author = authorOf(message);
+  const parts = [message, ...(message.message_snapshots ?? []).map((forwarded) => forwarded.message)];
+  const text = parts.flatMap(({ content, embeds }) => [
+    content,
+    ...(author.bot ? embeds.flatMap(embedText) : []),
+  ]);
+  const answered = message.referenced_message;
+  const mentions = [
+    ...message.mentions
+      .filter((user) => user.id !== session.identity.userId && !(answered?.webhook_id === user.id))
+      .map((user: Mentioned) => personOf(user, user.member).name),
+    ...(answered && !session.isOurs(answered) ? repliedName(message, answered) : []),
+  ];
+  const replyTo =
+    message.type === MessageType.Reply ? message.message_reference?.message_id : repostReplyTo(message);
+  return {
+    id: message.id,
+    place,
+    author,
+    at: Date.parse(message.timestamp),
+    text: readText(session, place, text.filter(Boolean).join("\n"), message.mentions),
+    mentions: [...new Set(mentions)],
+    uploads: parts.flatMap((part) => part.attachments).map((file) => uploadOf(file, session.options.apiUrl)),
+    ...(replyTo && { replyTo }),
+    link: linkTo(place, message.id),
+  };
+}
+
+function authorOf(message: WireMessage): Person {
+  if (isRepost(message)) return repostAuthor(message);
+  return { ...personOf(message.author, message.member), ...(message.webhook_id && { bot: true }) };
+}
+
+/** A reply that pings is among the mentions already, under the person's nickname. */
+function repliedName(reply: APIMessage, answered: APIMessage): string[] {
+  const person = authorOf(answered);
+  return person.bot || reply.mentions.some((user) => user.id === person.id) ? [] : [person.name];
+}
+
+const embedText = (embed: APIEmbed): (string | undefined)[] => [
+  embed.author?.name,
+  embed.title,
+  embed.description,
+  ...(embed.fields ?? []).map((field) => `${field.name}: ${field.value}`),
+  embed.footer?.text,
+];
+
+/** Puts what a reader sees in place of Discord's tags. */
+export function readText(session: Session, place: Place, text: string, users: Mentioned[]): string {
+  const { userId } = session.identity;
+  const guild = session.client.guilds.cache.get(place.workspace);
+  return text.replace(TAG, (match, kind: string | undefined, id: string) => {
+    if (!kind) return match;
+    if (kind === "#") return `#${guild?.channels.cache.get(id)?.name ?? "channel"}`;
+    if (kind === "t:") return new Date(Number(id) * 1000).toJSON() ?? match;
+    if (kind.endsWith(":")) return kind.replace(/^a/, "");
+    if (kind === "@&") {
+      // Discord completes the bot's name to its role as readily as to the bot.
+      const role = guild?.roles.cache.get(id);
+      return `@${role?.tags?.botId === userId ? HOST_NAME : (role?.name ?? "role")}`;
+    }
+    const user = users.find((mentioned) => mentioned.id === id);
+    return `@${id === userId ? HOST_NAME : user ? personOf(user, user.member).name : "someone"}`;
+  });
+}

@@ -1,0 +1,67 @@
+import { InteractionResponseType as Answer, InteractionType, MessageFlags, Routes } from "discord.js";
+import type { APIInteraction, APIInteractionResponse, REST } from "discord.js";
+import type { Post } from "../../room/platform.ts";
+import { compose } from "./compose.ts";
+import { failWith } from "./failures.ts";
+import type { Session } from "./session.ts";
+
+/** Answers one interaction, so that only its author sees. */
+export class Responder {
+  readonly #rest: REST;
+  readonly #interaction: APIInteraction;
+  /** Discord shows "Party is thinking…" until that placeholder is replaced or deleted. */
+  #thinking = false;
+  #last: Promise<unknown> = Promise.resolve();
+
+  constructor(session: Session, interaction: APIInteraction) {
+    this.#rest = session.client.rest;
+    this.#interaction = interaction;
+  }
+
+  async answer(body: APIInteractionResponse): Promise<void> {
+    const { id, token } = this.#interaction;
+    await this.#rest.post(Routes.interactionCallback(id, token), { body, auth: false });
+  }
+
+  /** A button or a form needs no placeholder; a command cannot do without. */
+  async acknowledge(): Promise<void> {
+    if (this.#interaction.type !== InteractionType.ApplicationCommand) {
+      return this.answer({ type: Answer.DeferredMessageUpdate });
+    }
+    await this.answer({
+      type: Answer.DeferredChannelMessageWithSource,
+      data: { flags: MessageFlags.Ephemeral },
+    });
+    this.#thinking = true;
+  }
+
+  reply(post: Post): Promise<void> {
+    const { application_id: application, token } = this.#interaction;
+    const { body, files } = compose(post);
+    const flags = MessageFlags.SuppressEmbeds | MessageFlags.Ephemeral;
+    return this.#inTurn(() =>
+      this.#thinking
+        ? this.#rest.patch(Routes.webhookMessage(application, token), { body, files, auth: false })
+        : this.#rest.post(Routes.webhook(application, token), {
+            body: { ...body, flags },
+            files,
+            auth: false,
+          }),
+    );
+  }
+
+  finish(): Promise<void> {
+    const { application_id: application, token } = this.#interaction;
+    return this.#inTurn(async () => {
+      if (this.#thinking) await this.#rest.delete(Routes.webhookMessage(application, token), { auth: false });
+    });
+  }
+
+  #inTurn(request: () => Promise<unknown>): Promise<void> {
+    const done = this.#last.then(request).then(() => {
+      this.#thinking = false;
+    }, failWith());
+    this.#last = done.catch(() => {});
+    return done;
+  }
+}

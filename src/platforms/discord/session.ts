@@ -1,0 +1,152 @@
+import { ChannelType, Client, GatewayIntentBits, Options, Routes, SimpleShardingStrategy } from "discord.js";
+import type { APIGuildMember, APIMessage, ClientOptions, REST } from "discord.js";
+import { LRUCache } from "lru-cache";
+import type { Place } from "../../base/place.ts";
+import type { Telemetry } from "../../base/telemetry.ts";
+import { DeliveryError } from "../../room/platform.ts";
+import { type Account, release, restOptions, sendOnce } from "./api.ts";
+import { classify, unlessUnknown } from "./failures.ts";
+import { Webhooks } from "./webhooks.ts";
+
+export interface DiscordOptions extends Account {
+  /** The shards that this process connects, out of `count`. Without it, all that Discord recommends. */
+  shards?: { ids: number[]; count: number };
+  telemetry: Telemetry;
+}
+
+interface Identity {
+  userId: string;
+  applicationId: string;
+}
+
+/** The clients that the adapter's parts share, and what is known through them. */
+export class Session {
+  readonly options: DiscordOptions;
+  /** The gateway, and requests that are safe to repeat. */
+  readonly client: Client;
+  /** For requests that are not. */
+  readonly once: REST;
+  readonly webhooks: Webhooks;
+  #identity?: Identity;
+  #closed = false;
+
+  readonly #members = new LRUCache<string, { member?: APIGuildMember }>({
+    max: 5000,
+    ttl: 5 * 60_000,
+    ignoreFetchAbort: true,
+    fetchMethod: async (route) => ({
+      member: (await this.client.rest.get(route as `/${string}`).catch(unlessUnknown)) as APIGuildMember,
+    }),
+  });
+
+  constructor(options: DiscordOptions) {
+    this.options = options;
+    this.once = sendOnce(options);
+    this.webhooks = new Webhooks(this.once, () => this.identity.applicationId);
+    this.client = new Client({
+      intents: [
+        GatewayIntentBits.Guilds,
+        GatewayIntentBits.GuildMessages,
+        GatewayIntentBits.DirectMessages,
+        GatewayIntentBits.MessageContent,
+      ],
+      ...(options.shards
+        ? { shards: options.shards.ids, shardCount: options.shards.count }
+        : { shards: "auto" }),
+      rest: restOptions(options),
+      ws: this.#stayClosed(),
+      makeCache: Options.cacheWithLimits({ MessageManager: 0, UserManager: 200, GuildMemberManager: 200 }),
+    });
+  }
+
+  get identity(): Identity {
+    if (!this.#identity) throw new DeliveryError("wait", "Discord is not connected yet.", 500);
+    return this.#identity;
+  }
+
+  set identity(identity: Identity) {
+    this.#identity = identity;
+  }
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  isOurs({ author, application_id, webhook_id = "" }: APIMessage): boolean {
+    const { userId, applicationId } = this.identity;
+    return author.id === userId || application_id === applicationId || this.webhooks.includes(webhook_id);
+  }
+
+  /** Fetches the channel if the gateway has not shown it, as with an archived thread. */
+  async locate(guild: string | undefined, channelId: string): Promise<Place> {
+    if (!guild)
+      return {
+        platform: "discord",
+        workspace: "dm",
+        channel: channelId,
+        thread: channelId,
+        privacy: "direct",
+      };
+    const channel = await this.client.channels.fetch(channelId, { allowUnknownGuild: true });
+    return placeOf(guild, {
+      id: channelId,
+      type: channel?.type,
+      parent_id: channel?.isThread() ? channel.parentId : null,
+    });
+  }
+
+  /** Nobody, if they have left or Discord will not say. */
+  async member(guild: string, user: string): Promise<APIGuildMember | undefined> {
+    return (await this.#members.fetch(Routes.guildMember(guild, user)).catch(() => undefined))?.member;
+  }
+
+  /** For `catch`, where a failure has nobody to be told to. */
+  logFailure(what: string): (error: unknown) => undefined {
+    return (error) => {
+      if (!this.#closed) this.options.telemetry.log.warn({ reason: classify(error).message }, what);
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    release(this.once);
+    await this.client.destroy();
+  }
+
+  /** A shard that is destroyed between two attempts to connect would go on trying for ever. */
+  #stayClosed(): ClientOptions["ws"] {
+    return {
+      buildStrategy: (manager) => {
+        const retrieve = manager.options.retrieveSessionInfo.bind(manager.options);
+        manager.options.retrieveSessionInfo = (shard) =>
+          this.#closed ? new Promise(() => {}) : retrieve(shard);
+        return new SimpleShardingStrategy(manager);
+      },
+    };
+  }
+}
+
+const THREADS = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
+
+export function placeOf(
+  guild: string,
+  channel: { id: string; type?: ChannelType; parent_id?: string | null },
+): Place {
+  const { id, type = ChannelType.GuildText, parent_id: parent } = channel;
+  const server = { platform: "discord", workspace: guild };
+  if (!parent || !THREADS.includes(type)) return { ...server, channel: id };
+  return {
+    ...server,
+    channel: parent,
+    thread: id,
+    ...(type === ChannelType.PrivateThread && { privacy: "private-thread" }),
+  };
+}
+
+/** The id that Discord's routes take: to them a thread is a channel. */
+export const targetOf = (place: Place): string => place.thread ?? place.channel;
+
+export const isDirect = (place: Place): boolean => place.privacy === "direct" || place.workspace === "dm";
+
+export const linkTo = (place: Place, messageId: string): string =>
+  `https://discord.com/channels/${isDirect(place) ? "@me" : place.workspace}/${targetOf(place)}/${messageId}`;
