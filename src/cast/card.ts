@@ -1,0 +1,91 @@
+import png from "meta-png";
+import { z } from "zod";
+import { messageOf, Problem } from "../base/problem.ts";
+import { brokenLayer, checkSize, type Layer, textOf } from "./layer.ts";
+import type { MemberEntry } from "./schema.ts";
+
+/** Stays in a card's text until the catalog knows who is asking. */
+export const USER = "{{user}}";
+
+// Card editors write null for an empty field, and the specification forbids refusing what is unknown.
+const field = z.string().catch("");
+const cardSchema = z.object({
+  name: z.string().trim().min(1),
+  nickname: field,
+  description: field,
+  personality: field,
+  scenario: field,
+  first_mes: field,
+  mes_example: field,
+  system_prompt: field,
+  post_history_instructions: field,
+});
+const CARD_KEYS = ["spec", "personality", "first_mes", "mes_example", "scenario"];
+
+/** A Character Card, V1 to V3. With `optional`, a file that is no card at all is passed over. */
+export function readCard(bytes: Uint8Array, file: string, optional = false): Layer {
+  const nothing = (message: string): Layer =>
+    optional ? { file, problems: [] } : brokenLayer(file, message);
+  const text = /\.png$/i.test(file) ? textInPng(bytes) : textOf(bytes);
+  if (text === undefined)
+    return nothing("The picture holds no Character Card: export the card again as PNG.");
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position ? text.slice(0, Number(position)).split("\n").length : undefined;
+    return brokenLayer(file, "Not valid JSON: check the quotes and commas, or export the card again.", line);
+  }
+  const outer = z.record(z.string(), z.unknown()).catch({}).parse(json);
+  const card = cardSchema.safeParse(outer.data).data ?? cardSchema.safeParse(outer).data;
+  const resembles = CARD_KEYS.some((key) => key in outer);
+  if (card && (resembles || !optional)) return { file, problems: [], members: [memberOf(card)] };
+  if (resembles) return brokenLayer(file, 'The card has no name: give it a "name".');
+  return nothing('Not a Character Card: it needs a "name" and a "description".');
+}
+
+function textInPng(bytes: Uint8Array): string | undefined {
+  let encoded: string | undefined;
+  try {
+    for (const keyword of ["ccv3", "Ccv3", "CCv3", "CCV3", "chara", "Chara", "CHARA"]) {
+      encoded ??= png.getMetadata(bytes, keyword);
+    }
+  } catch {
+    throw new Problem("The file is not a whole PNG picture: export the card again.");
+  }
+  if (encoded === undefined) return undefined;
+  const json = Buffer.from(encoded, "base64");
+  checkSize("card.json", json.length);
+  return textOf(json);
+}
+
+function memberOf(card: z.infer<typeof cardSchema>): MemberEntry {
+  const called = (card.nickname.trim() || card.name).slice(0, 100);
+  const fill = (text: string): string =>
+    text
+      .replaceAll("\r\n", "\n")
+      .replace(/\{\{char\}\}|<bot>|<char>/gi, () => called)
+      .replace(/\{\{user\}\}|<user>/gi, USER)
+      .replace(/\{\{(?:original|(?:\/\/|comment:|hidden_key:)(?:[^{}]|\{\{user\}\})*)\}\}/gi, "")
+      .trim();
+  const part = (label: string, text: string): string => fill(text) && `${label}${fill(text)}`;
+  const persona = [
+    part("", card.description),
+    part("", card.personality),
+    part("Background: ", card.scenario),
+    part("", card.system_prompt),
+    part("", card.post_history_instructions),
+    part("Examples of the voice:\n", card.mes_example.replace(/<start>/gi, "")),
+  ];
+  const words = card.name
+    .normalize("NFC")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu);
+  return {
+    code: words?.join("-") ?? card.name,
+    name: card.name,
+    persona: persona.filter(Boolean).join("\n\n"),
+    greeting: fill(card.first_mes) || undefined,
+  };
+}
