@@ -57,9 +57,6 @@ export class Translator {
           place: placeOf(data.guild_id, data),
           reason: "deleted",
         });
-      case Event.WebhooksUpdate:
-        // Ours may have been moved to another channel, where it would go on working.
-        return this.#session.webhooks.forget(data.channel_id);
       case Event.InteractionCreate:
         return void handleInteraction(this.#session, data, {
           suggest: (...args) => this.#inbox.suggest(...args),

@@ -22,7 +22,7 @@ export function toMarkup(markdown: string): string {
 
 function rewriteBlocks(lines: string[]): string[] {
   let fence: string | undefined;
-  let columns: string[] | undefined;
+  let table: { columns: string[]; rule: number } | undefined;
   return lines.flatMap((line, index) => {
     const [, indent, marks, info = ""] = FENCE.exec(line) ?? [];
     if (fence) {
@@ -35,11 +35,11 @@ function rewriteBlocks(lines: string[]): string[] {
       fence = marks;
       return `${indent}\`\`\`${/^[\w+#.-]*/.exec(info.trim())?.[0]}`;
     }
-    if (!line.includes("|")) columns = undefined;
-    else if (columns) return TABLE_RULE.test(line) ? [] : tableRow(columns, cellsOf(line));
+    if (!line.includes("|")) table = undefined;
+    else if (table) return index === table.rule ? [] : tableRow(table.columns, cellsOf(line));
     else if (TABLE_RULE.test(lines[index + 1] ?? "") && lines[index + 2]?.includes("|")) {
-      columns = cellsOf(line);
-      return columns[0] ? bold(columns[0]) : [];
+      table = { columns: cellsOf(line), rule: index + 1 };
+      return table.columns[0] ? bold(table.columns[0]) : [];
     }
     return rewriteLine(line);
   });

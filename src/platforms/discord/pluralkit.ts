@@ -30,15 +30,16 @@ export class Originals {
   readonly #held = new Map<string, { message: APIMessage; settle(stands: boolean): void }>();
 
   /** Whether the message stands. It waits only in a server that has PluralKit. */
-  stands(message: APIMessage, hasPluralKit: Promise<boolean>): Promise<boolean> {
-    return new Promise((resolve) => {
-      const settle = (stands: boolean): void => {
-        this.#held.delete(message.id);
-        resolve(stands);
-      };
+  async stands(message: APIMessage, hasPluralKit: Promise<boolean>): Promise<boolean> {
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = new Promise<boolean>((settle) => {
       this.#held.set(message.id, { message, settle });
-      void hasPluralKit.then((has) => (has ? setTimeout(settle, HOLD_MS, true).unref() : settle(true)));
+      timer = setTimeout(settle, HOLD_MS, true).unref();
     });
+    const stands = !(await hasPluralKit) || (await outcome);
+    clearTimeout(timer);
+    this.#held.delete(message.id);
+    return stands;
   }
 
   /** The repost comes before the deletion, and is the original less the tags that chose the name. */

@@ -49,7 +49,8 @@ async function asPersona(session: Session, place: Place, post: Post, face: Face)
   };
   return execute()
     .catch((error: unknown) => {
-      if (!hasCode(error, ...DEAD_WEBHOOK)) throw error;
+      // A webhook that an admin has moved no longer knows this channel's threads.
+      if (!hasCode(error, ...DEAD_WEBHOOK, Code.UnknownChannel)) throw error;
       session.webhooks.forget(place.channel);
       return execute();
     })
