@@ -28,6 +28,10 @@ export function readModelSettings(environment: Environment): ModelSettings {
   const isOffline = chosen?.toLowerCase() === "offline";
   const main = isOffline ? undefined : readMainProvider(environment);
   const providers = isOffline ? new Map<string, Provider>() : readProviders(environment);
+  const [firstProvider] = providers.keys();
+  if (firstProvider && !main && !chosen) {
+    throw new Problem(`No model is chosen: set PARTY_MODEL=${firstProvider}/<the model's name>.`);
+  }
 
   const claude = new Map<string, string>(Object.entries(CLAUDE));
   const spelledOut = (model: string): string => claude.get(model.toLowerCase()) ?? model;
@@ -38,7 +42,7 @@ export function readModelSettings(environment: Environment): ModelSettings {
   const allowed = environment.list("PARTY_ALLOWED_MODELS").map(spelledOut);
 
   const settings: ModelSettings = {
-    offline: isOffline ? "chosen" : chosen || main || providers.size > 0 ? undefined : "unconfigured",
+    offline: isOffline ? "chosen" : chosen || main ? undefined : "unconfigured",
     models: { voice, record },
     main,
     providers,

@@ -1,7 +1,7 @@
 import { promptFile } from "../base/prompt-file.ts";
 import { wordsOf } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
-import { isDiff, type Quotable, quotablesOf } from "./quotables.ts";
+import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
 import { type Call, SeatError, type Seats } from "./seat.ts";
 
 const prompts = promptFile(new URL("offline.md", import.meta.url));
@@ -41,8 +41,10 @@ interface Line extends Quotable {
 
 function askProbes({ cue, prompt }: Call): string {
   if (!cue) throw needsModel();
-  const lines = quotablesOf(cue.text).map((line) => ({ ...line, stems: stemsOf(line.text) }));
-  const general = prompts(isDiff(cue.text) ? "diff-questions" : "questions").split("\n");
+  const changes = changedLines(cue.text);
+  const quotables = changes.length > 0 ? changes : sentencesOf(cue.text);
+  const lines = quotables.map((line) => ({ ...line, stems: stemsOf(line.text) }));
+  const general = prompts(changes.length > 0 ? "diff-questions" : "questions").split("\n");
   const said = prompt.shared.flatMap((block) => (block.kind === "text" ? block.text : []));
   const turns = cue.speakers.flatMap((speaker) => {
     const unasked = probesOf(speaker, general).filter((probe) => !said.some((text) => text.includes(probe)));

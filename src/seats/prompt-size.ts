@@ -1,4 +1,4 @@
-import { estimateTokens } from "../base/wording.ts";
+import { countOf, estimateTokens } from "../base/wording.ts";
 import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, SeatError } from "./seat.ts";
 
 /** A screenshot, and one page: what a PDF really holds is known only when the model has counted it. */
@@ -27,18 +27,18 @@ export const mostPromptTokens = (prompt: Prompt): number =>
 
 export function checkPromptSize(prompt: Prompt): void {
   if (sumOver(prompt, blockBytes) > PROMPT_BYTE_LIMIT) throw overLimit(`${PROMPT_BYTE_LIMIT / 1e6} MB`);
-  if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(TOKEN_LIMIT);
+  if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(tokenLimit());
 }
 
 /** Once the model has counted a prompt, its largest PDF is refused if that is what took it past the limit. */
 export function overlongPdf({ shared }: Prompt, countedTokens: number): SeatError | undefined {
   if (countedTokens <= PROMPT_TOKEN_LIMIT) return undefined;
   const [largest] = shared.filter(({ kind }) => kind === "pdf").sort((a, b) => blockBytes(b) - blockBytes(a));
-  const line = `The PDF takes the prompt past ${TOKEN_LIMIT}: attach only the pages that matter.`;
+  const line = `The PDF takes the prompt past ${tokenLimit()}: attach only the pages that matter.`;
   return largest && new SeatError("attachment", line, [largest]);
 }
 
-const TOKEN_LIMIT = `${PROMPT_TOKEN_LIMIT / 1000},000 tokens`;
+const tokenLimit = (): string => countOf(PROMPT_TOKEN_LIMIT, "token");
 
 const overLimit = (limit: string): SeatError =>
   new SeatError("too-large", `The prompt is over the limit of ${limit}: open a new room with less material.`);

@@ -1,5 +1,5 @@
-import parseDiff from "parse-diff";
 import { shorten } from "../base/wording.ts";
+import { readDiff } from "../material/diff.ts";
 
 const MOST_LINES = 5000;
 const QUOTE_LENGTH = 200;
@@ -10,17 +10,9 @@ export interface Quotable {
   quote: string;
 }
 
-export const isDiff = (text: string): boolean => /^@@ -\d+(,\d+)? \+\d+/m.test(text);
-
-/** The changed lines of a diff, or else the sentences of the text. */
-export function quotablesOf(text: string): Quotable[] {
-  const changes = isDiff(text) ? changedLines(text) : [];
-  return changes.length > 0 ? changes : sentencesOf(text);
-}
-
 const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-function sentencesOf(text: string): Quotable[] {
+export function sentencesOf(text: string): Quotable[] {
   return text
     .split(/\n|(?<=[.?!]) (?=\p{Lu})|(?<=[。？！])/u)
     .filter((line) => hasWords(line) && !line.startsWith("```"))
@@ -29,21 +21,17 @@ function sentencesOf(text: string): Quotable[] {
     .map((line) => ({ text: line, quote: `> ${line}` }));
 }
 
-function changedLines(diff: string): Quotable[] {
-  const changes = parseDiff(diff).flatMap(({ from, to, deleted, chunks }) =>
-    chunks
-      .flatMap((chunk) => chunk.changes)
-      .filter((change) => change.type !== "normal")
-      .filter(({ content }) => /^[+-]/.test(content) && hasWords(content))
-      .map((change) => ({ ...change, file: (deleted ? from : to) ?? "" })),
+/** The lines that a diff in the text adds or, if it adds none, removes. */
+export function changedLines(text: string): Quotable[] {
+  const all = readDiff(text).flatMap(({ path, lines }) =>
+    lines.map(([sign, number, content]) => ({ sign, place: `${path}:${number}`, content })),
   );
-  const added = changes.filter(({ type }) => type === "add");
-  return (added.length > 0 ? added : changes).slice(0, MOST_LINES).map(({ type, file, ln, content }) => {
-    const text = shorten(content.slice(1), QUOTE_LENGTH);
-    return {
-      text,
-      quote: `> ${code(text)} (${type === "del" ? "removed from " : ""}${code(`${file}:${ln}`)})`,
-    };
+  const signed = (wanted: string): typeof all =>
+    all.filter(({ sign, content }) => sign === wanted && hasWords(content));
+  const added = signed("+");
+  return (added.length > 0 ? added : signed("-")).slice(0, MOST_LINES).map(({ sign, place, content }) => {
+    const line = shorten(content, QUOTE_LENGTH);
+    return { text: line, quote: `> ${code(line)} (${sign === "-" ? "removed from " : ""}${code(place)})` };
   });
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Anthropic from "@anthropic-ai/sdk";
 import { channelPath } from "../base/place.ts";
@@ -38,6 +39,8 @@ export class Sender {
 
   async send(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
     const { telemetry } = this.#services;
+    // A room's calls share one signal, and Node would warn of a leak from the eleventh on.
+    setMaxListeners(0, caller.signal);
     for (let retries = 0; ; retries++) {
       try {
         return await this.#slots.run(channelPath(caller.place), caller.signal, () =>
@@ -56,6 +59,7 @@ export class Sender {
         );
         if (delay === undefined) throw explain(error, request.model);
         telemetry.measure("model_retries", 1);
+        request.onText?.("");
         await unlessAborted(sleep(delay, undefined, { signal: caller.signal }), caller.signal);
       }
     }
