@@ -16,7 +16,12 @@ export function restOptions({ apiUrl }: Account): Partial<RESTOptions> {
 
 /** A client that neither repeats a request nor sleeps through a rate limit: a repeated POST is a second post. */
 export const sendOnce = (account: Account): REST =>
-  new REST({ ...restOptions(account), retries: 0, rejectOnRateLimit: () => true }).setToken(account.token);
+  new REST({
+    ...restOptions(account),
+    retries: 0,
+    // The library's own count of 50 requests a second is soon waited out.
+    rejectOnRateLimit: (limit) => !limit.global || limit.retryAfter > 1500,
+  }).setToken(account.token);
 
 export function release(rest: REST): void {
   rest.clearHashSweeper();

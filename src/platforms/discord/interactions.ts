@@ -115,8 +115,9 @@ export async function handleInteraction(
         const missing = isDirect(place)
           ? []
           : missingPermissions(interaction.app_permissions, Boolean(place.thread));
-        const refuse = async (text: string): Promise<undefined> =>
-          void (await responder.reply({ key: interaction.id, text }));
+        const refuse = async (text: string): Promise<undefined> => {
+          await responder.reply({ key: interaction.id, text });
+        };
         if (missing.length > 0) return refuse(askForPermissions(missing));
         return readCommand(session, place, interaction).catch((error: unknown) =>
           refuse(classify(error).message),

@@ -1,3 +1,5 @@
+import { fenceAfter } from "../../base/fences.ts";
+
 /** Escapes and code, inside which Discord reads no markup. A match with no group is one of these. */
 export const LITERAL = /\\[^]|```[^]*?```|``[^]+?``|`[^`]+`/;
 
@@ -8,7 +10,6 @@ const INLINE = new RegExp(
   "gm",
 );
 
-const FENCE = /^(\s*)(`{3,}(?!.*`)|~{3,})(.*)$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 
 /** Markdown as Discord shows it best, with nothing left that only Discord would read as markup. */
@@ -24,17 +25,11 @@ function rewriteBlocks(lines: string[]): string[] {
   let fence: string | undefined;
   let table: { columns: string[]; rule: number } | undefined;
   return lines.flatMap((line, index) => {
-    const [, indent, marks, info = ""] = FENCE.exec(line) ?? [];
-    if (fence) {
-      // Discord ends a block at any three backticks.
-      if (!marks?.startsWith(fence) || info.trim()) return line.replace(/``(?=`)/g, "``\u200b");
-      fence = undefined;
-      return `${indent}\`\`\``;
-    }
-    if (marks) {
-      fence = marks;
-      return `${indent}\`\`\`${/^[\w+#.-]*/.exec(info.trim())?.[0]}`;
-    }
+    const before = fence;
+    fence = fenceAfter(before, line);
+    // Discord knows one fence, of three backticks, and ends a block at any three.
+    if (before && fence) return line.replace(/``(?=`)/g, "``\u200b");
+    if (before || fence) return line.replace(/[`~]+\s*([\w+#.-]*).*/, "```$1");
     if (!line.includes("|")) table = undefined;
     else if (table) return index === table.rule ? [] : tableRow(table.columns, cellsOf(line));
     else if (TABLE_RULE.test(lines[index + 1] ?? "") && lines[index + 2]?.includes("|")) {

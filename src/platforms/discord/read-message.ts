@@ -46,8 +46,9 @@ export function readMessage(session: Session, place: Place, message: WireMessage
   const answered = message.referenced_message;
   const mentions = [
     ...message.mentions
-      .filter((user) => user.id !== session.identity.userId && !(answered?.webhook_id === user.id))
+      .filter((user) => user.id !== session.identity.userId && user.id !== answered?.webhook_id)
       .map((user: Mentioned) => personOf(user, user.member).name),
+    ...teamsIn(session, place, message),
     ...(answered && !session.isOurs(answered) ? repliedName(message, answered) : []),
   ];
   const replyTo =
@@ -68,6 +69,15 @@ export function readMessage(session: Session, place: Place, message: WireMessage
 function authorOf(message: WireMessage): Person {
   if (isRepost(message)) return repostAuthor(message);
   return { ...personOf(message.author, message.member), ...(message.webhook_id && { bot: true }) };
+}
+
+/** Roles of people. A persona's role is told apart by having no permissions. */
+function teamsIn(session: Session, place: Place, message: APIMessage): string[] {
+  const roles = session.client.guilds.cache.get(place.workspace)?.roles.cache;
+  return message.mention_roles.flatMap((id) => {
+    const role = roles?.get(id);
+    return role && !role.tags?.botId && role.permissions.bitfield !== 0n ? role.name : [];
+  });
 }
 
 /** A reply that pings is among the mentions already, under the person's nickname. */

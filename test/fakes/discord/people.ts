@@ -23,7 +23,10 @@ export function channelAt(world: World, { channel, thread }: Spot): Json {
 }
 
 /** Text as Discord's own client would send it, having completed each mention. */
-export function typed(world: World, text: string): { content: string; mentions: Json[] } {
+export function typed(
+  world: World,
+  text: string,
+): { content: string; mentions: Json[]; mention_roles: string[] } {
   const mentions: Json[] = [];
   const content = text.replace(
     /```[^]*?```|`[^`]+`|(?<![\w.])(@Party)\b|<@(\p{L}[^>]*)>/gu,
@@ -34,7 +37,7 @@ export function typed(world: World, text: string): { content: string; mentions: 
       return `<@${user.id}>`;
     },
   );
-  return { content, mentions };
+  return { content, mentions, mention_roles: content.match(/(?<=<@&)\d+/g) ?? [] };
 }
 
 export function peopleOf(world: World, interactions: Interactions): Pick<FakeChat, Actions> {

@@ -25,7 +25,7 @@ export async function fakeDiscord() {
 interface Options extends Partial<Pick<Inbox, "suggest">> {
   token?: string;
   shards?: { ids: number[]; count: number };
-  onCommand?(command: Command): Promise<unknown>;
+  onCommand?: (command: Command) => Promise<unknown>;
 }
 
 /** The adapter on a fake, with an inbox that keeps what it gets. */

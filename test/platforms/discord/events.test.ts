@@ -6,10 +6,10 @@ test("tags read as people see them, except in code", async () => {
   await discord.makeMentionable!(place, [vex, vex, { ...vex, name: "staff" }]);
   const { botRole, roles } = fake.world;
   expect(roles.slice(4)).toMatchObject([{ name: "Vex", permissions: "0", mentionable: true }]);
-  const text = `<@&${botRole.id}> <@&${roles[4]!.id}> <@Lee> <#${channel}> <a:wave:123> <t:0:R> \`<@&1>\``;
+  const text = `<@&${botRole.id}> <@&${roles[4]!.id}> <@Lee> <@&${fake.world.staff.id}> <#${channel}> <a:wave:123> <t:0:R> \`<@&1>\``;
   expect(await heard(await fake.say(spot, "Sam", text))).toMatchObject({
-    text: "@Party @Vex @Lee #channel-0 :wave: 1970-01-01T00:00:00.000Z `<@&1>`",
-    mentions: ["Lee"],
+    text: "@Party @Vex @Lee @Staff #channel-0 :wave: 1970-01-01T00:00:00.000Z `<@&1>`",
+    mentions: ["Lee", "Staff"],
     author: { name: "Sam", roles: [fake.world.staff.id] },
   });
 });

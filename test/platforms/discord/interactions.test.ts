@@ -13,8 +13,11 @@ test("a command that the core never answers leaves no placeholder, and a late an
 test("answers given side by side arrive in order, for the author alone", async () => {
   const document = { name: "party.toml", text: "id = 'crew'" };
   const { fake, channel } = await inThread({
-    onCommand: ({ reply }) =>
-      Promise.all([reply({ key: "a", text: "", document }), reply({ key: "b", text: "Done" })]),
+    onCommand: (command) =>
+      Promise.all([
+        command.reply({ key: "a", text: "", document }),
+        command.reply({ key: "b", text: "Done" }),
+      ]),
   });
   await fake.command({ channel }, "Sam", "export crew");
   await until(() => fake.posts.length === 2);

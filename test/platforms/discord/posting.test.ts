@@ -26,7 +26,9 @@ test("a webhook that was moved to another channel is given up", async () => {
 test("an opener and five personas go out with no wait, and a sixth is told to wait", async () => {
   const { fake, place, discord } = await inThread();
   await discord.post(place, { key: "opener", text: "Welcome" });
-  const sent = await Promise.allSettled([..."123456"].map((text) => discord.post(place, turn(text))));
+  const sent = await Promise.allSettled(
+    [1, 2, 3, 4, 5, 6].map((n) => discord.post(place, turn(`Turn ${n}`))),
+  );
   expect(sent.at(-1)).toMatchObject({ reason: { kind: "wait" } });
   expect(fake.posts).toHaveLength(6);
   expect(fake.counts().tooFast).toBe(0);
