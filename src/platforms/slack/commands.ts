@@ -2,7 +2,7 @@ import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction
 import { z } from "zod";
 import type { Incoming } from "../../room/platform.ts";
 import { label, type Threads } from "./compose.ts";
-import { classify, codeOf, INVITE_FIX, rethrow } from "./failures.ts";
+import { classify, INVITE_FIX, rethrow } from "./failures.ts";
 import { answerPrivately, type Origin } from "./posts.ts";
 import { readText } from "./read-text.ts";
 import { WireMessage } from "./wire.ts";
@@ -98,17 +98,14 @@ async function enter(slack: Workspace, origin: Origin, channelName = ""): Promis
 async function whyNotInside(slack: Workspace, id: string, name: string): Promise<string | undefined> {
   const { client, directory } = slack;
   if (name.startsWith("mpdm-")) return OTHERS_DM_FIX;
-  if ((await directory.channel(id))?.access === "member") return undefined;
-  // We may have been invited since we last asked.
-  const access = (await directory.refreshChannel(id))?.access;
+  const access = (await directory.channel(id))?.access;
   if (access === "hidden") return id.startsWith("D") ? OTHERS_DM_FIX : INVITE_FIX;
   if (access !== "outside") return undefined;
   try {
     await client.conversations.join({ channel: id });
-    await directory.refreshChannel(id);
     return undefined;
   } catch (error) {
-    slack.log.warn({ channel: id, code: codeOf(error), reason: classify(error).message }, "Could not join");
+    slack.log.warn({ channel: id, reason: classify(error).message }, "Could not join");
     return INVITE_FIX;
   }
 }

@@ -26,15 +26,15 @@ export interface Threads {
   shownThread?: string;
 }
 
-interface Content {
+export interface Content {
   text: string;
   blocks: types.KnownBlock[];
   parse: "none";
 }
 
 /** A private answer's buttons carry its thread, because Slack does not say where they were pressed. */
-export function contentOf(post: Post, { thread, shownThread }: Threads = {}): Content {
-  const parts = toRichText(post.text);
+export function contentOf(post: Post, { thread, shownThread }: Threads = {}, render = toRichText): Content {
+  const parts = render(post.text);
   let text = escape(wordsIn(parts));
   if (post.notify) {
     const mention = [{ type: "user" as const, user_id: post.notify.id }, plain(" ")];

@@ -80,7 +80,8 @@ export class Directory {
   }
 
   channel(id: string): Promise<Channel | undefined> {
-    return this.#channels.fetch(id);
+    // We may have been invited since we last asked.
+    return this.#channels.fetch(id, { forceRefresh: this.#channels.peek(id)?.access !== "member" });
   }
 
   /** Asks again, for a channel that has changed. */

@@ -3,12 +3,15 @@ import type { Place } from "../../base/place.ts";
 import type { Document } from "../../log/entry.ts";
 import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
 import { TIMEOUT_MS } from "./client.ts";
-import { contentOf, identityOf, type Threads } from "./compose.ts";
+import { contentOf, identityOf, type Content, type Threads } from "./compose.ts";
 import { permalink } from "./directory.ts";
 import { codeOf } from "./failures.ts";
-import { plain } from "./rich-text.ts";
+import { asPlainText } from "./rich-text.ts";
 import { isTs } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** Slack states few limits for rich text. Words without their formatting are better than none. */
+const BLOCKS_REFUSED = new Set(["invalid_blocks", "msg_blocks_too_long"]);
 
 export async function sendPost(slack: Workspace, place: Place, post: Post): Promise<Posted> {
   const self = await slack.directory.self();
@@ -22,14 +25,19 @@ export async function sendPost(slack: Workspace, place: Place, post: Post): Prom
 }
 
 async function say({ client }: Workspace, { channel, thread }: Place, post: Post): Promise<string> {
-  const { ts, message } = await client.chat.postMessage({
-    channel,
-    thread_ts: thread,
-    ...contentOf(post),
-    ...identityOf(post.speaker),
-    unfurl_links: false,
-    unfurl_media: false,
-    metadata: { event_type: "partyline_post", event_payload: { key: post.key } },
+  const send = (content: Content) =>
+    client.chat.postMessage({
+      channel,
+      thread_ts: thread,
+      ...content,
+      ...identityOf(post.speaker),
+      unfurl_links: false,
+      unfurl_media: false,
+      metadata: { event_type: "partyline_post", event_payload: { key: post.key } },
+    });
+  const { ts, message } = await send(contentOf(post)).catch((error: unknown) => {
+    if (!BLOCKS_REFUSED.has(codeOf(error) ?? "")) throw error;
+    return send(contentOf(post, {}, asPlainText));
   });
   if (!ts) throw new DeliveryError("unsure", "Slack took a post and did not say where it went.");
   if (thread && message && !message.thread_ts) {
@@ -61,13 +69,12 @@ async function share(
   await response?.body?.cancel();
   if (!id || !response?.ok) throw new DeliveryError("unsure", "Slack did not take a file: try again.");
 
-  const caption = { type: "rich_text_section" as const, elements: [plain(name)] };
   await client.apiCall("files.completeUploadExternal", {
     files: [{ id, title: name }],
     channel_id: place.channel,
     thread_ts: place.thread,
     // A file's message takes no metadata, so the key rides in its caption.
-    blocks: [{ type: "rich_text", block_id: post.key, elements: [caption] }],
+    blocks: [{ type: "rich_text", block_id: post.key, elements: asPlainText(name) }],
     ...identityOf(post.speaker),
   });
   const info = await client.files.info({ file: id }).catch(() => undefined);

@@ -3,7 +3,8 @@ import { restoreEmoji } from "./emoji.ts";
 import type { WireMessage } from "./wire.ts";
 
 const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
-const CODE = /(```[^]*?```|`[^`\n]+`)/;
+// A fence behind a diff's `+`, `-` or space belongs to the file that was changed.
+const CODE = /(```(?<!^[ +-]+```)[^]*?```(?<!^[ +-]+```)|`[^`\n]+`)/m;
 
 /** Turns Slack's markup into Markdown. Emphasis stays as typed, since pasted code is full of its marks. */
 export async function readText(

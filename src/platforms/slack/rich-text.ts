@@ -9,7 +9,7 @@ type Span = types.RichTextText | types.RichTextLink;
 // A reference link would hide its definition and could repeat a long address many times.
 const parser = markdownIt({ linkify: true }).disable(["reference"]);
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-parser.validateLink = (url) => /^(https?:\/\/|mailto:)\S/i.test(url);
+parser.validateLink = (url) => url.length <= 3000 && /^(https?:\/\/|mailto:)\S/i.test(url);
 
 const STYLES: Record<string, "bold" | "italic" | "strike"> = { strong: "bold", em: "italic", s: "strike" };
 const MAX_INDENT = 6;
@@ -72,6 +72,9 @@ export function toRichText(markdown: string): Part[] {
 }
 
 export const plain = (text: string): types.RichTextText => ({ type: "text", text });
+
+export const asPlainText = (text: string): Part[] =>
+  text ? [{ type: "rich_text_section", elements: [plain(text)] }] : [];
 
 function toSpans(tokens: Token[], heading: boolean): Span[] {
   const spans: Span[] = [];
