@@ -5,6 +5,8 @@ interface Listed {
   short_names: [string, ...string[]];
 }
 
+const require = createRequire(import.meta.url);
+
 let tables: { names: Map<string, string>; glyphs: Map<string, string> } | undefined;
 
 /** Without skin tones and variation selectors. */
@@ -14,7 +16,7 @@ const bare = (glyph: string): string => glyph.replace(/\ufe0f|\p{Emoji_Modifier}
 function load(): NonNullable<typeof tables> {
   if (tables) return tables;
   tables = { names: new Map(), glyphs: new Map() };
-  for (const { unified, short_names } of createRequire(import.meta.url)("emoji-datasource") as Listed[]) {
+  for (const { unified, short_names } of require("emoji-datasource") as Listed[]) {
     const glyph = String.fromCodePoint(...unified.split("-").map((point) => parseInt(point, 16)));
     tables.names.set(bare(glyph), short_names[0]);
     for (const name of short_names) tables.glyphs.set(name, glyph);

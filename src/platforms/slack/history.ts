@@ -50,7 +50,8 @@ export async function readHistory(
 ): Promise<Message[]> {
   const after = Math.max(isTs(afterId) ? Number(afterId) : 0, since / 1000 - 0.000001);
   const found = await readAll(slack, place, place.thread ? after : after - OLDEST_THREAD_SECONDS);
-  const threads = place.thread ? [] : found.filter((root) => Number(root.latest_reply) > Math.max(after, 0));
+  const hasNews = (root: WireMessage) => root.reply_count && Number(root.latest_reply ?? Infinity) > after;
+  const threads = place.thread ? [] : found.filter(hasNews);
   for (const { ts } of threads) found.push(...(await readAll(slack, { ...place, thread: ts }, after)));
 
   // A thread's first message comes with every page, and a broadcast reply is listed in both places.

@@ -17,6 +17,7 @@ export type WireFile = z.infer<typeof WireFile>;
 export const WireMessage = z.object({
   ts: z.string(),
   thread_ts: text,
+  reply_count: z.number().nullish(),
   latest_reply: text,
   subtype: text,
   user: text,
