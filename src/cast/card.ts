@@ -1,4 +1,3 @@
-import png from "meta-png";
 import { z } from "zod";
 import { messageOf, Problem } from "../base/problem.ts";
 import { brokenLayer, checkSize, type Layer, textOf } from "./layer.ts";
@@ -46,19 +45,31 @@ export function readCard(bytes: Uint8Array, file: string, optional = false): Lay
 }
 
 function textInPng(bytes: Uint8Array): string | undefined {
-  let encoded: string | undefined;
-  try {
-    for (const keyword of ["ccv3", "Ccv3", "CCv3", "CCV3", "chara", "Chara", "CHARA"]) {
-      encoded ??= png.getMetadata(bytes, keyword);
-    }
-  } catch {
-    throw new Problem("The file is not a whole PNG picture: export the card again.");
+  const png = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (png.toString("latin1", 1, 4) !== "PNG")
+    throw new Problem("The file is not a PNG picture: export the card again.");
+  const found = new Map<string, string>();
+  // A chunk is its length, its type, its data and a checksum.
+  for (let at = 8; at + 8 <= png.length; at += png.readUInt32BE(at) + 12) {
+    if (png.toString("latin1", at + 4, at + 8) !== "tEXt") continue;
+    const [keyword = "", text = ""] = png
+      .toString("latin1", at + 8, at + 8 + png.readUInt32BE(at))
+      .split("\0", 2);
+    found.set(keyword.toLowerCase(), text);
   }
+  const encoded = found.get("ccv3") ?? found.get("chara");
   if (encoded === undefined) return undefined;
   const json = Buffer.from(encoded, "base64");
   checkSize("card.json", json.length);
   return textOf(json);
 }
+
+export const slugOf = (name: string): string =>
+  name
+    .normalize("NFC")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.join("-") ?? name;
 
 function memberOf(card: z.infer<typeof cardSchema>): MemberEntry {
   const called = (card.nickname.trim() || card.name).slice(0, 100);
@@ -78,12 +89,8 @@ function memberOf(card: z.infer<typeof cardSchema>): MemberEntry {
     part("", card.post_history_instructions),
     part("Examples of the voice:\n", card.mes_example.replace(/<start>/gi, "")),
   ];
-  const words = card.name
-    .normalize("NFC")
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu);
   return {
-    code: words?.join("-") ?? card.name,
+    code: slugOf(card.name),
     name: card.name,
     persona: persona.filter(Boolean).join("\n\n"),
     greeting: fill(card.first_mes) || undefined,

@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import type { Person, Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
-import { shorten } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
 import { buildCatalog } from "./catalog.ts";
@@ -68,7 +67,7 @@ export class Library {
     this.#reloadIfChanged();
     const { catalog, needsName } = this.#merged(view, shelves);
     if (!needsName) return catalog;
-    return addressedTo(catalog, shorten(view.person?.name ?? catalog.user.name ?? "the user", 80));
+    return addressedTo(catalog, view.person?.name ?? catalog.user.name ?? "the user");
   }
 
   /** What was saved in chat and can be seen from here, widest scope first. */
@@ -78,7 +77,7 @@ export class Library {
 
   /** Saves all or nothing, in place of whatever has the same id or code in that scope. */
   async save(what: Change & { party?: Party; parties?: Party[]; personas?: Persona[] }): Promise<void> {
-    const { catalog } = this.#merged({ place: what.place }, []);
+    const catalog = addressedTo(this.#merged({ place: what.place }, []).catalog, what.by.name);
     const stamp = { scope: what.scope, maker: { id: what.by.id, name: what.by.name } };
     const kept = ({ improvised: _, ...persona }: Persona): Persona => persona;
     const parties = [what.party ?? [], what.parties ?? []].flat().map((party): Saved => {

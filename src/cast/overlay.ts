@@ -36,7 +36,7 @@ function restore(stored: StoredParty, base: Catalog): Party {
   const members: Persona[] = [];
   const unresolved = [...stored.unresolved];
   for (const member of stored.members) {
-    const persona = typeof member === "string" ? base.findPersona(member) : member;
+    const persona = typeof member === "string" ? base.personas.find(({ code }) => code === member) : member;
     if (persona) members.push(persona);
     else if (typeof member === "string") unresolved.push(member);
   }

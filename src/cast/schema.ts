@@ -48,7 +48,7 @@ export const groupSchema = z.object(
     name: text("Defaults to the id."),
     scene: text("Where they are and how they treat each other."),
     members: z
-      .array(z.unknown(), NOT_A_LIST)
+      .array(z.unknown().meta({ type: "string" }), NOT_A_LIST)
       .max(MAX_MEMBERS, { error: `has more than ${MAX_MEMBERS} entries: split the group` })
       .optional()
       .describe("Codes, short forms or names. Leave out for an open cast."),

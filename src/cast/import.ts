@@ -1,0 +1,97 @@
+import { basename } from "node:path";
+import { Problem } from "../base/problem.ts";
+import { agentPersona, agentsOf } from "./agents.ts";
+import { readCard, slugOf } from "./card.ts";
+import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
+import { looseEnds } from "./catalog.ts";
+import { brokenLayer, checkSize, lastByKey, type Layer, mergeTables, textOf } from "./layer.ts";
+import { partyOf, personaOf, Register } from "./register.ts";
+import type { AgentEntry, MemberEntry } from "./schema.ts";
+import { readToml } from "./toml-file.ts";
+
+export interface Imported {
+  /** Everyone whom the file defines, in a party or not. */
+  personas: Persona[];
+  parties: Party[];
+  problems: FileProblem[];
+}
+
+type Find = (token: string) => Persona | undefined;
+
+/**
+ * Reads a party file, an agent file or a Character Card that someone attached. It never touches the disk.
+ * Members that the file names but does not define are taken from `catalog`.
+ */
+export function importFile(bytes: Uint8Array, name: string, catalog?: Catalog): Imported {
+  const layer = layerOf(bytes, basename(name));
+  const known: Find = (token) => catalog?.findPersona(token);
+  const register = new Register();
+  const { installed, guests } = agentsOf([], [{ ...layer, agent: undefined }], []);
+  for (const agent of [...installed, ...guests, ...agentIn(layer, known)]) register.add(agent);
+  for (const entry of lastByKey(layer.members ?? [], ({ code }) => code)) {
+    register.add(personaOf(entry, baseOf(entry, register.find(entry.code) ?? known(entry.code))));
+  }
+  const { personas } = register;
+  const find: Find = (token) => {
+    const found = register.find(token) ?? known(token);
+    return personas.find(({ code }) => code === found?.code) ?? found;
+  };
+  const groups = lastByKey([...(layer.roster?.groups ?? []), ...(layer.groups ?? [])], ({ id }) => id);
+  const parties = groups.map((group) => partyOf(group, find));
+  const problems = [
+    ...layer.problems,
+    ...looseEnds([{ ...layer, settings: undefined }], parties),
+    ...leftOut(layer),
+  ];
+  if (personas.length + parties.length === 0 && layer.problems.length === 0) {
+    const message =
+      "The file defines no one: it needs [[workflow.party_members]] or [[workflow.party_groups]].";
+    problems.push({ file: layer.file, message, severity: "error" });
+  }
+  return { personas, parties, problems };
+}
+
+function layerOf(bytes: Uint8Array, file: string): Layer {
+  try {
+    checkSize(file, bytes.length);
+    if (/\.(json|png)$/i.test(file)) return readCard(bytes, file);
+    if (/\.(toml|txt)$/i.test(file))
+      return readToml(textOf(bytes), file, file === "roster.toml" ? "roster" : "any");
+    return brokenLayer(file, "Not a party file: attach a .toml file, or a Character Card as .json or .png.");
+  } catch (error) {
+    if (error instanceof Problem) return brokenLayer(file, error.message);
+    throw error;
+  }
+}
+
+/** A whole persona whose code only resembles someone's name is a new one; a partial entry changes them. */
+function baseOf(entry: MemberEntry, found?: Persona): Persona | undefined {
+  const whole = entry.name !== undefined && entry.persona !== undefined;
+  return whole && found?.code !== entry.code ? undefined : found;
+}
+
+const isProse = (fact: string): boolean => !/^\s*(file|skill):/.test(fact);
+
+function agentIn({ agent }: Layer, known: Find): Persona[] {
+  if (!agent) return [];
+  const base = agent.shipped ? undefined : known(agent.code);
+  const own = { ...agent.entry, persistent_facts: agent.entry.persistent_facts?.filter(isProse) };
+  const { prepend: activation_steps_prepend, append: activation_steps_append, menu } = base?.agent ?? {};
+  const entry = mergeTables<AgentEntry>([
+    base,
+    { activation_steps_prepend, activation_steps_append, menu },
+    own,
+  ]);
+  return [agentPersona(base?.code ?? (agent.shipped ? slugOf(own.name ?? "agent") : agent.code), entry)];
+}
+
+function leftOut({ file, settings = {}, agent }: Layer): FileProblem[] {
+  const keys = Object.keys(settings).join(", ");
+  const messages = [
+    keys &&
+      `Left out ${keys}: settings count only in the operator's files. Use \`settings\` and \`remember\` here.`,
+    agent?.entry.persistent_facts?.some((fact) => !isProse(fact)) &&
+      "Left out the file: and skill: facts, which are never read for an imported file: write their text out.",
+  ];
+  return messages.flatMap((message) => (message ? { file, message, severity: "warning" } : []));
+}
