@@ -1,0 +1,155 @@
+import { foldName } from "../../base/names.ts";
+import { Problem } from "../../base/problem.ts";
+import { listOf, shorten } from "../../base/wording.ts";
+import { latestDraft, START } from "../../formats/meeting/framing.ts";
+import { meetingIn } from "../../formats/meeting/meeting.ts";
+import type { Outcome } from "../../formats/meeting/outcome.ts";
+import { itemSignal } from "../../formats/meeting/people.ts";
+import { findTemplate } from "../../formats/meeting/templates.ts";
+import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
+import { type Phrase, phrasesIn } from "../../formats/meeting/words.ts";
+import { type Heard, notice } from "../../log/entry.ts";
+import { type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
+
+const inMeeting =
+  (pattern: RegExp): Verb["fits"] =>
+  (rest, { room }) =>
+    room?.setup.format === "meeting" && pattern.test(rest);
+
+const ACCEPT = /^(\d+)? ?([a-z])?\.?$/i;
+const POSITION = /^(\d+)? ?([a-z])(?:[\s:,.]+(.*))?$/is;
+const REOPEN = /^(\d+)(?:[\s:]+(.*))?$/s;
+
+const meeting: Verb = {
+  names: ["meeting"],
+  takes: "[TEMPLATE:] QUESTION",
+  about: "a chaired debate that ends in a verdict",
+  fits: (rest) => !/^(notes|minutes|is|was|went|ran)\b/i.test(rest),
+  run: (rest) => ({ open: { format: "meeting", ...withTemplate(rest) } }),
+};
+
+/** `pricing: per seat?` names a template. So does `pricing for the new tier`, where it is the topic too. */
+function withTemplate(words: string): Pick<Opening, "words" | "options"> {
+  const [head = "", name = ""] = /^([\p{L} _-]{1,40}?) ?(?:[:：]|(?= --)|$)/u.exec(words) ?? [];
+  const named = findTemplate(name);
+  if (named) return { words: words.slice(head.length), options: { template: named.id } };
+  const first = words.split(/\s/, 1)[0] ?? "";
+  const leading = findTemplate(first);
+  const isWhole = leading && foldName(leading.id) === foldName(first) && !words.includes("--template");
+  return isWhole ? { words, options: { template: leading.id } } : { words };
+}
+
+const answer: Verb = {
+  names: ["answer"],
+  fits: inMeeting(/^\d+ \d+$/),
+  run(rest, request) {
+    const room = openRoomOf(request);
+    const [number = 0, choice = 0] = rest.split(" ").map(Number);
+    const asked = room.results.has(START) ? undefined : latestDraft(room).plan?.unclear[number - 1];
+    const chosen = asked?.answers[choice - 1];
+    if (!asked || chosen === undefined)
+      throw new Problem("That question is closed. Write what to change in the thread.");
+    const heard = words(request, `${asked.question} ${chosen}`, "nobody");
+    return {
+      entries: [heard, signal("answer", request.author, `${number}`)],
+      reply: { text: `Noted: ${chosen}` },
+    };
+  },
+};
+
+const position: Verb = {
+  names: ["position"],
+  takes: "[ITEM] LETTER [why]",
+  about: "in a meeting, take a side yourself",
+  fits: inMeeting(POSITION),
+  run(rest, request) {
+    openRoomOf(request);
+    const [, number, letter, why = ""] = POSITION.exec(rest) ?? [];
+    const { outcome, phrase } = itemOf(request, number);
+    const option = optionOf(outcome, letter);
+    const { author } = request;
+    const text = `**${outcome.item.number}.** ${author.name} · ${positionText(outcome, option, phrase)}`;
+    const reasons = why ? [words(request, why, "nobody")] : [];
+    return {
+      entries: [...reasons, itemSignal("position", author, outcome.item.number, option), notice(text)],
+    };
+  },
+};
+
+const reopen: Verb = {
+  names: ["reopen"],
+  takes: "ITEM [fact]",
+  about: "in a meeting, debate an item for another round",
+  fits: inMeeting(REOPEN),
+  speaks: true,
+  run(rest, request) {
+    const [, number, fact] = REOPEN.exec(rest) ?? [];
+    const { outcome } = itemOf(request, number);
+    refuseIfAccepted(outcome);
+    if (!fact && !outcome.state)
+      throw new Problem(`Item ${number} has no verdict yet, so there is nothing to reopen.`);
+    // A form's text is in no message, so the others would not see it.
+    const shown = fact && !request.message ? [notice(`${request.author.name}: ${fact}`)] : [];
+    const facts = fact ? [words(request, fact, "group")] : [];
+    return { entries: [...shown, ...facts, itemSignal("reopen", request.author, outcome.item.number)] };
+  },
+};
+
+const accept: Verb = {
+  names: ["accept"],
+  takes: "[ITEM] [LETTER]",
+  about: "in a meeting, make a recommendation the decision",
+  fits: inMeeting(ACCEPT),
+  async run(rest, request, { memory }) {
+    const [, number, letter] = ACCEPT.exec(rest) ?? [];
+    const { outcome, phrase } = itemOf(request, number);
+    const { item, options, conclusion, state } = outcome;
+    refuseIfAccepted(outcome);
+    if (!state) throw new Problem(`Item ${item.number} has no verdict yet. Wait for it, then accept.`);
+    const option = optionOf(outcome, letter ?? conclusion?.id);
+    const { author } = request;
+    const room = roomOf(request);
+    const text = `${item.question} ${options.find(({ id }) => id === option)?.text}`;
+    const kept = await memory.add(room.place, [
+      { type: "decision", text, by: author.name, people: [author.id], link: room.opened.link },
+    ]);
+    const accepted = { ...outcome, accepted: { name: author.name, option } };
+    const told = `${acceptanceText(accepted, phrase)} ${phrase(kept.length > 0 ? "remembered" : "notRemembered")}`;
+    return { entries: [itemSignal("accept", author, item.number, option), notice(told, { inTalk: true })] };
+  },
+};
+
+export const meetingVerbs: Verb[] = [meeting, answer, position, reopen, accept];
+
+const words = ({ author, message }: Request, text: string, to: Heard["to"]): Heard => ({
+  type: "heard",
+  author: { id: author.id, name: author.name },
+  text,
+  to,
+  messageId: message?.id,
+  link: message?.link,
+});
+
+function itemOf(request: Request, number: string | undefined): { outcome: Outcome; phrase: Phrase } {
+  const held = meetingIn(roomOf(request));
+  if (!held)
+    throw new Problem("The meeting has not started. Press Start under its agenda, or say `@Party next`.");
+  const { outcomes, plan } = held;
+  const outcome = outcomes[Number(number ?? (outcomes.length === 1 ? 1 : 0)) - 1];
+  if (outcome) return { outcome, phrase: phrasesIn(plan.words) };
+  const items = outcomes.map(({ item }) => `${item.number} (${shorten(item.question, 40)})`);
+  throw new Problem(`Say which item you mean: ${listOf(items, "disjunction")}.`);
+}
+
+function optionOf({ options, item }: Outcome, letter = ""): string {
+  const ids = options.map(({ id }) => id);
+  if (ids.includes(letter.toUpperCase())) return letter.toUpperCase();
+  throw new Problem(`Say which option of item ${item.number} you mean: ${listOf(ids, "disjunction")}.`);
+}
+
+function refuseIfAccepted({ accepted, item }: Outcome): void {
+  if (accepted)
+    throw new Problem(
+      `${accepted.name} has already accepted ${accepted.option} for item ${item.number}. Call a new meeting to change that.`,
+    );
+}

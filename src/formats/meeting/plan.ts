@@ -1,0 +1,162 @@
+import { z } from "zod";
+import { foldName } from "../../base/names.ts";
+import { listOf, shorten } from "../../base/wording.ts";
+import type { Catalog, Persona } from "../../cast/cast.ts";
+import type { Room } from "../../log/room.ts";
+import { SeatError } from "../../seats/seat.ts";
+import { material } from "../../steps/material.ts";
+import type { Desk } from "../../steps/step.ts";
+import { prompt } from "./prompts.ts";
+import { findTemplate, meetingTemplates } from "./templates.ts";
+import { englishJson, soundPhrases, translationSchema, type Words } from "./words.ts";
+
+const MOST_ITEMS = 6;
+const MOST_EXPERTS = 5;
+
+const draftSchema = z.object({
+  language: z.string().default("en"),
+  topic: z.string(),
+  goal: z.string(),
+  constraints: z.array(z.string()),
+  unclear: z.array(z.object({ question: z.string(), answers: z.array(z.string()) })),
+  assumptions: z.array(z.string()),
+  items: z
+    .array(
+      z.object({
+        question: z.string(),
+        options: z.array(z.string()).min(2).max(8),
+        experts: z.array(z.string()),
+        depends_on: z.array(z.number()),
+      }),
+    )
+    .min(1)
+    .max(MOST_ITEMS),
+});
+
+type Draft = z.infer<typeof draftSchema>;
+
+export interface Item {
+  /** From 1. */
+  number: number;
+  question: string;
+  options: string[];
+  /** Persona codes. */
+  experts: string[];
+  dependsOn: number[];
+}
+
+export interface Plan extends Omit<Draft, "items"> {
+  items: Item[];
+  experts: Persona[];
+  /** Named for an item, but in no catalog. */
+  unavailable: string[];
+  words?: Partial<Words>;
+  /** The newest entry that the plan takes into account. */
+  sawUpTo: number;
+}
+
+/** Has the chair draft the agenda, or draft it again after what people said to the `earlier` one. */
+export async function draftPlan(desk: Desk, room: Room, catalog: Catalog, earlier?: Plan): Promise<Plan> {
+  const { options, unattended, documentLanguage, language } = room.setup;
+  const sawUpTo = room.seq;
+  const template = findTemplate(options.template ?? "");
+  const candidates = candidatesFor(room, catalog);
+  const mayAsk = !unattended && !earlier;
+  const task = prompt("plan", {
+    language: documentLanguage ?? language ?? "",
+    template: template
+      ? prompt("template", {
+          name: template.name,
+          experts: listOf(template.experts.flatMap((code) => catalog.findPersona(code)?.name ?? [])),
+          pinDown: template.pin_down.join("; "),
+          cover: template.cover.join("; "),
+        })
+      : "",
+    draft: earlier ? prompt("redraft", { draft: material("draft", draftJson(earlier)) }) : "",
+    experts: candidates
+      .map((each) => `- ${each.name}: ${each.title} ${shorten(each.capabilities ?? "", 120)}`)
+      .join("\n"),
+    unclear: prompt(mayAsk ? "may-ask" : "may-not-ask"),
+  });
+  const draft = await desk.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
+  return {
+    ...draft,
+    ...seated(draft.items, candidates, catalog),
+    unclear: mayAsk ? draft.unclear.slice(0, 3) : [],
+    words: earlier?.language === draft.language ? earlier.words : await translated(desk, draft.language),
+    sawUpTo,
+  };
+}
+
+/** A cast that people chose is kept to. The default party is joined by every template's specialists. */
+function candidatesFor({ setup }: Room, catalog: Catalog): Persona[] {
+  const named = findTemplate(setup.options.template ?? "")?.experts ?? [];
+  const isOpen = setup.party.id === catalog.defaultParty.id || setup.cast.length < 2;
+  const specialists = isOpen ? meetingTemplates().flatMap(({ experts }) => experts) : [];
+  const find = (code: string): Persona[] | Persona => catalog.findPersona(code) ?? [];
+  return distinct([...named.flatMap(find), ...setup.cast, ...specialists.flatMap(find)]);
+}
+
+const distinct = (personas: Persona[]): Persona[] => [
+  ...new Map(personas.map((persona) => [persona.code, persona])).values(),
+];
+
+function seated(
+  drafted: Draft["items"],
+  candidates: Persona[],
+  catalog: Catalog,
+): Pick<Plan, "items" | "experts" | "unavailable"> {
+  const find = (typed: string): Persona | undefined =>
+    candidates.find(({ code, name }) => [code, name].map(foldName).includes(foldName(typed))) ??
+    catalog.findPersona(typed);
+  const panels = drafted.map(({ experts }) => {
+    const found = distinct(experts.flatMap((name) => find(name) ?? [])).slice(0, MOST_EXPERTS);
+    // One voice is no debate.
+    return found.length > 1 ? found : distinct([...found, ...candidates]).slice(0, 2);
+  });
+  const items = drafted.map(({ question, options }, index): Item => ({
+    number: index + 1,
+    question: shorten(question, 300),
+    options: options.map((option) => shorten(option.replace(/^[A-Z][:)] /, ""), 200)),
+    experts: panels[index]?.map(({ code }) => code) ?? [],
+    dependsOn: [],
+  }));
+  // Links are added one by one, and one that would close a circle is left out.
+  const reaches = (from: number, to: number): boolean =>
+    from === to || (items[from - 1]?.dependsOn.some((next) => reaches(next, to)) ?? false);
+  for (const item of items.toReversed()) {
+    for (const needed of new Set(drafted[item.number - 1]?.depends_on)) {
+      if (items[needed - 1] && !reaches(needed, item.number)) item.dependsOn.push(needed);
+    }
+  }
+  const unavailable = [...new Set(drafted.flatMap(({ experts }) => experts))].filter((name) => !find(name));
+  return { items, experts: distinct(panels.flat()), unavailable };
+}
+
+export const expertsOf = (plan: Plan, item: Item): Persona[] =>
+  item.experts.flatMap((code) => plan.experts.find((persona) => persona.code === code) ?? []);
+
+function draftJson(plan: Plan): string {
+  const { topic, goal, constraints, unclear, assumptions } = plan;
+  const items = plan.items.map((item) => ({
+    question: item.question,
+    options: item.options,
+    experts: expertsOf(plan, item).map(({ name }) => name),
+    depends_on: item.dependsOn,
+  }));
+  return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });
+}
+
+async function translated(desk: Desk, language: string): Promise<Partial<Words> | undefined> {
+  if (!/^(?!en\b)[a-z]{2,3}(-\w+)?$/i.test(language)) return undefined;
+  const task = prompt("translate", { language, words: englishJson });
+  try {
+    return soundPhrases(
+      await desk.answer(translationSchema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
+    );
+  } catch (error) {
+    // English headings are no reason to call off a meeting.
+    if (error instanceof SeatError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+
+/** Every phrase that code puts into a meeting's posts and record, so that one call can translate them. */
+const ENGLISH = {
+  meeting: "Meeting",
+  topic: "Topic",
+  goal: "Goal",
+  constraints: "Constraints",
+  assumptions: "Assumptions",
+  participants: "Participants",
+  after: "after item {items}",
+  pinDown: "Press an answer or write your own. `@Party next` lets me assume the rest.",
+  confirm: "Press Start, or write what to change.",
+  start: "Start",
+  consensus: "Consensus",
+  partial: "Partial agreement",
+  deadlock: "Deadlock",
+  insufficient: "Not enough information",
+  unfinished: "Not debated to the end",
+  UNSURE: "cannot tell",
+  PEOPLE: "for the team to weigh",
+  BLOCK: "blocks every option",
+  absent: "absent",
+  round: "Round {round}",
+  expert: "Expert",
+  position: "Position",
+  unbacked: "Backed by nobody at the end: {option}",
+  confidence: "Confidence",
+  low: "low",
+  medium: "medium",
+  high: "high",
+  reasons: "Reasons",
+  evidence: "Evidence",
+  concerns: "Concerns",
+  opinions: "Blind opinions",
+  positions: "Positions by round",
+  changes: "Changes of position",
+  changed: "{name} moved from {from} to {to} in round {round}: {why}",
+  addedBy: "added by {name}",
+  corroborated: "Corroborated: {names} reached this blind, by different routes.",
+  risks: "Risks",
+  independentRisk: "Independently raised risk ({names}): {text}",
+  blocker: "Open blocker ({name}): {text}",
+  concern: "Open concern ({name}): {text}",
+  missing: "Needs an answer: {text}",
+  actions: "Proposed action items",
+  lost: "{name} gave no usable answer in round {round} of item {item} and counts as absent, not as agreeing.",
+  unavailable: "{name} was asked for but is not available, so the meeting went on without them.",
+  outOfRounds: "The cap of {rounds} rounds is reached.",
+  stalled: "More debate would not move this without you.",
+  goOn: "Choose an option, add a fact, or say `@Party more` for another round.",
+  waiting: "Item {items} waits for this. `@Party next` goes on without it.",
+  raiseCap: "A higher `--rounds` lets the debate go on.",
+  recommendation: "This is a recommendation until a person accepts it.",
+  accepted: "{name} accepted {option} for item {item}.",
+  remembered: "It is remembered as a decision.",
+  notRemembered: "Memory is off in this channel, so only the record holds it.",
+  oneModel: "All the experts were one model ({model}), so their agreement is not independent evidence.",
+  accept: "Accept",
+  addFact: "Add a fact",
+  anotherRound: "Another round",
+};
+
+export type Words = typeof ENGLISH;
+
+/** Fills a phrase's `{placeholders}`. */
+export type Phrase = (key: keyof Words, values?: Record<string, string | number>) => string;
+
+export const phrasesIn =
+  (translated: Partial<Words> = {}): Phrase =>
+  (key, values = {}) =>
+    (translated[key] ?? ENGLISH[key]).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+export const englishJson = JSON.stringify(ENGLISH);
+
+export const translationSchema = z.object(
+  Object.fromEntries(Object.keys(ENGLISH).map((key) => [key, z.string()])),
+);
+
+const fixedPartsOf = (text: string): string => (text.match(/\{\w+\}|`[^`]*`/g) ?? []).toSorted().join();
+
+/** A phrase that lost a placeholder or a command stays in English. */
+export const soundPhrases = (translation: Record<string, string>): Partial<Words> =>
+  Object.fromEntries(
+    Object.entries(ENGLISH).flatMap(([key, english]) => {
+      const phrase = translation[key];
+      return phrase && fixedPartsOf(phrase) === fixedPartsOf(english) ? [[key, phrase]] : [];
+    }),
+  );

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { Location } from "../../material/diff-quotes.ts";
+import { grouped, likeness } from "../debate/likeness.ts";
+
+/** Worst first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+const findingSchema = z.object({
+  file: z.string(),
+  line: z.number(),
+  quote: z.string(),
+  severity: z.enum(SEVERITIES),
+  claim: z.string(),
+  fix: z.string(),
+});
+
+const rulingSchema = z.object({
+  id: z.string(),
+  position: z.enum(["stands", "overstated", "wrong", "fixed"]),
+  reason: z.string(),
+});
+
+/** One schema for the reading and the clash, since a change of schema would lose the cached diff. */
+export const answerSchema = z.object({
+  findings: z.array(findingSchema),
+  rulings: z.array(rulingSchema).default([]),
+  say: z.string(),
+});
+
+export type Ruling = z.infer<typeof rulingSchema>;
+
+/** A finding whose quote has been found. */
+export interface Finding extends z.infer<typeof findingSchema>, Location {
+  /** Those who raised it without seeing each other's findings. */
+  raisedBy: string[];
+  /** How the others put it. */
+  alsoClaimed?: string[];
+}
+
+export const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
+
+export const byUrgency = (a: Finding, b: Finding): number =>
+  rankOf(a.severity) - rankOf(b.severity) || b.raisedBy.length - a.raisedBy.length;
+
+/** Two points about one line are one finding only if they share this much of their wording. */
+const SAME_POINT = 0.25;
+
+export const makeSamePoint = (a: Finding, b: Finding): boolean =>
+  a.file === b.file && likeness(`${a.claim} ${a.fix}`, `${b.claim} ${b.fix}`) >= SAME_POINT;
+
+export const overlap = (a: Location, b: Location): boolean =>
+  a.file === b.file && a.removed === b.removed && a.line <= b.lastLine && b.line <= a.lastLine;
+
+/** One finding for each point, at the worst severity that anyone gave it, the most urgent first. */
+export function merged(findings: Finding[]): Finding[] {
+  const isSame = (a: Finding, b: Finding): boolean =>
+    overlap(a, b) && (a.raisedBy[0] !== b.raisedBy[0] || a.claim === b.claim) && makeSamePoint(a, b);
+  return grouped(findings.toSorted(byUrgency), isSame)
+    .map((group) => ({
+      ...group[0],
+      raisedBy: [...new Set(group.flatMap(({ raisedBy }) => raisedBy))],
+      alsoClaimed: [...new Set(group.map(({ claim }) => claim))].slice(1),
+    }))
+    .sort(byUrgency);
+}
+
+/** Findings are shown to reviewers under these ids, by their place in a list. */
+export const idOf = (index: number): string => `F${index + 1}`;
+
+export const rulingOn = (rulings: Ruling[], index: number): Ruling | undefined =>
+  rulings.find(({ id }) => id.trim().toUpperCase() === idOf(index));

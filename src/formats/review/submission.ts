@@ -1,0 +1,87 @@
+import { createHash } from "node:crypto";
+import { Problem } from "../../base/problem.ts";
+import type { Persona } from "../../cast/cast.ts";
+import type { Heard, Logged } from "../../log/entry.ts";
+import { isHeard, type Room } from "../../log/room.ts";
+import { codeIn, snippetsIn } from "../../material/diff-in-message.ts";
+import { type Part, partsOf, skipByName } from "../../material/diff-parts.ts";
+import type { CodeFile } from "../../material/diff.ts";
+import { type GitHub, nameOf } from "../../material/pull-request.ts";
+
+/** Half of a prompt, which leaves the rest for the talk. */
+export const PART_TOKENS = 40_000;
+const MOST_PARTS = 30;
+
+/** The code in one message, as it was read. */
+export interface Submission {
+  files: CodeFile[];
+  pulls: { name: string; description: string }[];
+  digest: string;
+  /** Kept with the code, so that a change of cast does not alter a review that has begun. */
+  reviewers: Persona[];
+}
+
+const holdsCode = new WeakMap<Heard, "files" | "snippets" | "none">();
+
+function codeKind(message: Heard, gitHub: GitHub): "files" | "snippets" | "none" {
+  let kind = holdsCode.get(message);
+  if (!kind) {
+    const hasFiles = codeIn(message).length > 0 || gitHub.linksIn(message.text).length > 0;
+    kind = hasFiles ? "files" : snippetsIn(message.text).length > 0 ? "snippets" : "none";
+    holdsCode.set(message, kind);
+  }
+  return kind;
+}
+
+/** The messages that call for a review, each with the entry that the review answers. */
+export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>; answers: number }[] {
+  const heard = room.talk.filter(isHeard);
+  const isOlder = ({ earlier, seq }: Logged<Heard>): boolean => Boolean(earlier) || seq < room.since;
+  const calls = heard.filter(
+    (message) =>
+      !isOlder(message) &&
+      (message.to === "room" ? !room.setup.quiet : message.to === "group" || message.to === "everyone"),
+  );
+  const requests = calls
+    .filter((message) => codeKind(message, gitHub) !== "none")
+    // Once a review has been held, a code block is part of the talk about it.
+    .filter((message, index) => index === 0 || codeKind(message, gitHub) === "files")
+    .map((message) => ({ message, answers: message.seq }));
+  if (calls[0] && calls[0] === requests[0]?.message) return requests;
+
+  // Called into a thread that already holds the code.
+  const message = heard.findLast((each) => isOlder(each) && codeKind(each, gitHub) === "files");
+  return message ? [{ message, answers: calls[0]?.seq ?? room.since }, ...requests] : requests;
+}
+
+export async function readSubmission(
+  room: Room,
+  message: Heard,
+  gitHub: GitHub,
+  signal: AbortSignal,
+): Promise<Submission> {
+  const pulls: Submission["pulls"] = [];
+  let files = codeIn(message);
+  // A link inside a pasted diff is that diff's content.
+  const ownWords = files.length > 0 ? message.text.replace(/^[-+ ].*/gm, "") : message.text;
+  for (const link of gitHub.linksIn(ownWords)) {
+    const { title, description, files: changed } = await gitHub.read(link, room.place, signal);
+    pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
+    files = files.concat(changed);
+  }
+  if (files.length === 0 && pulls.length === 0) files = snippetsIn(message.text);
+  files = files.map(skipByName);
+  const digest = createHash("sha256").update(JSON.stringify(files)).digest("hex");
+  const submission = { files, pulls, digest, reviewers: room.setup.cast };
+  if (partsFor(submission).length > MOST_PARTS)
+    throw new Problem(`That is more code than ${MOST_PARTS} prompts hold. Send it a few folders at a time.`);
+  return submission;
+}
+
+const divided = new WeakMap<Submission, Part[]>();
+
+export function partsFor(submission: Submission): Part[] {
+  const parts = divided.get(submission) ?? partsOf(submission.files, PART_TOKENS);
+  divided.set(submission, parts);
+  return parts;
+}
