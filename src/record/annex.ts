@@ -5,6 +5,8 @@ export interface Annex {
   sections: Section[];
   /** Lines that say how far the result can be trusted, shown at the top. */
   caveats?: string[];
+  /** The format has people confirm its decisions and action items, so the record remembers none itself. */
+  confirmsOwn?: boolean;
   /** Drawn in the keepsake: each speaker's position, round by round; null where they were absent. */
   movements?: { title: string; rounds: string[]; rows: { name: string; positions: (string | null)[] }[] }[];
 }

@@ -1,0 +1,36 @@
+import type { Place } from "../base/place.ts";
+import type { Memory } from "./memory.ts";
+import type { NewMemory, Remembered } from "./remembered.ts";
+
+export type NewAction = Omit<NewMemory, "type" | "party" | "done">;
+
+/** A channel's action items. They are memory entries, so they share its ids, its switch and `forget`. */
+export class Actions {
+  readonly #memory: Memory;
+
+  constructor(memory: Memory) {
+    this.#memory = memory;
+  }
+
+  add(place: Place, actions: NewAction[]): Promise<Remembered[]> {
+    return this.#memory.add(
+      place,
+      actions.map((action) => ({ ...action, type: "action" })),
+    );
+  }
+
+  /** Soonest due first; those without a date come last. */
+  async open(place: Place): Promise<Remembered[]> {
+    if (!(await this.#memory.isOn(place))) return [];
+    const dateOf = ({ due = "9999" }: Remembered): string => due;
+    return (await this.#memory.list(place))
+      .filter(({ type, party, done }) => type === "action" && party === undefined && !done)
+      .sort((a, b) => dateOf(a).localeCompare(dateOf(b)));
+  }
+
+  /** Resolves to the item, or to nothing if no open item has this id. */
+  async close(place: Place, id: number): Promise<Remembered | undefined> {
+    const isOpen = (await this.open(place)).some((action) => action.id === id);
+    return isOpen ? this.#memory.amend(place, id, { done: true }) : undefined;
+  }
+}

@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { promptFile } from "../base/prompt-file.ts";
+import { shorten } from "../base/wording.ts";
+import { isHeard, isSaid, type Line, type Room, talkAfter } from "../log/room.ts";
+import type { Desk, Step } from "../steps/step.ts";
+import { portionsOf, readingOf } from "./reading.ts";
+import { madeFrom, type NewMemory } from "./remembered.ts";
+import { seriesOf } from "./series.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+const EXCHANGES = { first: 2, later: 5 };
+/** A round has ended, as far as we can tell, when no turn follows for this long. */
+const LULL_MS = 1000;
+const ENTRIES_AT_ONCE = 5;
+const ENTRY_LENGTH = 300;
+
+const Lesson = z.object({
+  entries: z.array(
+    z.object({
+      type: z.enum(["dynamic", "moment", "callback", "outcome"]).catch("moment"),
+      text: z.string(),
+      by: z.string().catch(""),
+      sources: z.array(z.number()).catch([]),
+    }),
+  ),
+});
+
+interface Notebook {
+  /** Leaves out what was said while memory was off, and the sources of what was forgotten. */
+  learnable(lines: Line[]): Promise<Line[]>;
+  add(entries: NewMemory[]): Promise<unknown>;
+}
+
+/** Reads the talk that no step has read yet, one party at a time. Its result is the last line read. */
+export function learningSteps(room: Room, notebook: Notebook): Step[] {
+  if (room.opened.origin === "guest") return [];
+  const { key, results } = seriesOf(room, "learn");
+  const readUpTo = results.map(({ value }) => value).findLast((value) => typeof value === "number");
+  const unread = unreadTalk(room, readUpTo ?? 0);
+  const last = unread?.lines.at(-1);
+  if (!unread || !last) return [];
+  const { party, lines } = unread;
+
+  // After a failure, only more talk or the end of the room is worth another try.
+  const failedAt = results.at(-1)?.failure === undefined ? 0 : (results.at(-1)?.seq ?? 0);
+  const closedAt = room.status === "open" ? unread.until : (room.ending?.seq ?? Infinity);
+  const topUp = closedAt !== Infinity && failedAt < closedAt;
+  const exchanges = countExchanges(failedAt > 0 ? talkAfter(room, failedAt) : lines);
+  const enough = exchanges >= (readUpTo === undefined ? EXCHANGES.first : EXCHANGES.later);
+  if (!topUp && !(enough && room.status === "open" && !isHeard(last) && room.outbox.length === 0)) return [];
+
+  const run = async (desk: Desk): Promise<{ value: number }> => {
+    for (const portion of portionsOf(await notebook.learnable(lines))) {
+      const entries = desk.offline ? noteTopic(room, portion) : await learnFrom(room, portion, desk);
+      await notebook.add(entries.map((entry) => ({ ...entry, party })));
+    }
+    return { value: last.seq };
+  };
+  return [{ key, background: true, at: topUp ? undefined : last.at + LULL_MS, run }];
+}
+
+/** The earliest unread talk in which a party with memory spoke, and where that party left the room. */
+function unreadTalk(
+  room: Room,
+  readUpTo: number,
+): { party: string; lines: Line[]; until: number } | undefined {
+  for (const [index, { id, since, memory }] of room.parties.entries()) {
+    const until = room.parties[index + 1]?.since ?? Infinity;
+    if (!memory || until <= readUpTo) continue;
+    const lines = talkAfter(room, Math.max(readUpTo, since)).filter(
+      (line) => line.seq < until && !(isHeard(line) && line.earlier),
+    );
+    if (lines.some(isSaid) || (readUpTo > since && lines.some(isAsked))) return { party: id, lines, until };
+  }
+  return undefined;
+}
+
+const isAsked = (line: Line): boolean => isHeard(line) && line.to !== "nobody" && line.to !== "person";
+
+/** An exchange is a person's message to the room and the answer that it got. */
+function countExchanges(lines: Line[]): number {
+  const turns = lines.filter((line) => isAsked(line) || isSaid(line));
+  return turns.filter((line, index) => isHeard(line) && turns[index + 1]?.type === "said").length;
+}
+
+async function learnFrom(room: Room, lines: Line[], desk: Desk): Promise<NewMemory[]> {
+  const { entries } = await desk.answer(Lesson, {
+    role: "record",
+    task: prompt("learn", { most: ENTRIES_AT_ONCE }),
+    upTo: 0,
+    material: [readingOf(lines)],
+  });
+  return entries.slice(0, ENTRIES_AT_ONCE).map(({ type, text, by, sources }) => {
+    const cited = lines.filter(({ seq }) => sources.includes(seq));
+    const origin = madeFrom(room, cited.length > 0 ? cited : lines);
+    const named = room.people.filter(({ name }) => `${by} ${text}`.includes(name)).map(({ id }) => id);
+    return {
+      type,
+      text: shorten(text, ENTRY_LENGTH),
+      by: shorten(by, 80) || undefined,
+      ...origin,
+      people: [...new Set([...(origin.people ?? []), ...named])],
+    };
+  });
+}
+
+/** Without a model, a party remembers what it was asked. */
+function noteTopic(room: Room, lines: Line[]): NewMemory[] {
+  const asked = lines.filter(isHeard).find((line) => isAsked(line) && line.text);
+  if (!asked) return [];
+  const text = `${asked.author.name} asked about: ${shorten(asked.text, 160)}`;
+  return [{ type: "callback", text, ...madeFrom(room, [asked]) }];
+}

@@ -1,0 +1,45 @@
+import { estimateTokens } from "../base/wording.ts";
+import { isHeard, type Line } from "../log/room.ts";
+import type { Block } from "../seats/seat.ts";
+import { material } from "../steps/material.ts";
+import { messageText } from "../steps/transcript.ts";
+import { dayOf } from "./remembered.ts";
+
+/** Leaves room in one prompt for the rules, the memory brief and the task. */
+const PORTION_TOKENS = 50_000;
+/** What the tags around a line take. */
+const TAG_TOKENS = 25;
+/** This many characters fit a portion in any script. */
+const PIECE = /[^]{1,30000}/gu;
+
+export const tokensOf = (line: Line): number => estimateTokens(line.text) + TAG_TOKENS;
+
+/** Lines for a call that reads only these. Each day is dated, and attachments are named but not shown. */
+export function readingOf(lines: Line[]): Block {
+  const text = lines.flatMap((line, index) => [
+    ...(dayOf(line.at) === dayOf(lines[index - 1]?.at ?? 0)
+      ? []
+      : [`[${new Date(line.at).toUTCString().slice(0, 16)}]`]),
+    messageText(line),
+    ...((isHeard(line) && line.attachments) || []).map(({ name }) => material("attached", name)),
+  ]);
+  return { kind: "text", text: text.join("\n") };
+}
+
+/** Divides lines into runs that each fit a prompt. A line too long for one is divided too, never cut. */
+export function* portionsOf(lines: Line[]): Generator<Line[], void> {
+  let portion: Line[] = [];
+  let tokens = 0;
+  for (const line of lines) {
+    const pieces = tokensOf(line) > PORTION_TOKENS ? line.text.match(PIECE) : undefined;
+    for (const piece of pieces?.map((text) => ({ ...line, text })) ?? [line]) {
+      if (tokens + tokensOf(piece) > PORTION_TOKENS) {
+        yield portion;
+        [portion, tokens] = [[], 0];
+      }
+      portion.push(piece);
+      tokens += tokensOf(piece);
+    }
+  }
+  if (portion.length > 0) yield portion;
+}

@@ -1,0 +1,73 @@
+import { promptFile } from "../base/prompt-file.ts";
+import { countOf } from "../base/wording.ts";
+import { type Line, type Room, talkAfter } from "../log/room.ts";
+import { SeatError } from "../seats/seat.ts";
+import { material } from "../steps/material.ts";
+import type { Desk, Outcome, Step } from "../steps/step.ts";
+import { portionsOf, readingOf, tokensOf } from "./reading.ts";
+import { seriesOf } from "./series.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+// The talk in a prompt moves between these two sizes. Their ratio bounds what a long room costs, and
+// their difference is how long the cache lasts.
+const KEEP_TOKENS = 11_000;
+const FOLD_TOKENS = 4500;
+const KEEP_LINES = 6;
+const SUMMARY_WORDS = 350;
+const RETRY_MS = 60_000;
+
+/** A short line counts as a longer one, so that 500 of them are enough to start folding. */
+const weightOf = (line: Line): number => Math.max(tokensOf(line), 50);
+
+/** Folds the oldest talk that no summary covers into a new one, which replaces the last. */
+export function summarySteps(room: Room): Step[] {
+  const previous = room.summaries.at(-1);
+  const [first] = room.talk;
+  if (room.status !== "open" || !first) return [];
+  const lines = foldable(talkAfter(room, previous?.sources.last ?? 0));
+  if (lines.reduce((sum, line) => sum + weightOf(line), 0) < FOLD_TOKENS) return [];
+
+  const { key, results } = seriesOf(room, "summary");
+  const failed = results.at(-1)?.failure === undefined ? undefined : results.at(-1);
+  if (failed && talkAfter(room, failed.seq).length === 0) return [];
+
+  const run = async (desk: Desk): Promise<Outcome> => {
+    let text = previous?.text ?? "";
+    let last = 0;
+    for (const portion of portionsOf(lines)) {
+      // One portion to a step, so that each is paid for once; but a divided line is read to its end.
+      if (last > 0 && portion[0]?.seq !== last) break;
+      last = portion.at(-1)?.seq ?? last;
+      text = desk.offline ? countUpTo(room, last) : await fold(text, portion, desk);
+    }
+    const sources = { first: first.seq, last };
+    return { sources, entries: [{ type: "summary", text, sources }] };
+  };
+  return [{ key, background: true, at: failed && failed.at + RETRY_MS, run }];
+}
+
+/** All but the newest lines, which personas always read word for word. */
+function foldable(lines: Line[]): Line[] {
+  let kept = 0;
+  const newestToFold = lines.findLastIndex((line) => (kept += weightOf(line)) > KEEP_TOKENS);
+  return lines.slice(0, Math.max(0, Math.min(newestToFold + 1, lines.length - KEEP_LINES)));
+}
+
+const countUpTo = (room: Room, last: number): string =>
+  `${countOf(room.talk.length - talkAfter(room, last).length, "earlier message")}, not summarised: no model was connected.`;
+
+async function fold(summary: string, lines: Line[], desk: Desk): Promise<string> {
+  const text = await desk.write({
+    role: "record",
+    task: prompt("summarise", { words: SUMMARY_WORDS }),
+    upTo: 0,
+    material: [
+      ...(summary ? [{ kind: "text" as const, text: material("summary", summary) }] : []),
+      readingOf(lines),
+    ],
+    maxTokens: 4000,
+  });
+  if (!text.trim()) throw new SeatError("malformed", "The model's summary was empty.");
+  return text.trim();
+}

@@ -1,0 +1,161 @@
+import { z } from "zod";
+import { foldName } from "../base/names.ts";
+import { shorten } from "../base/wording.ts";
+import { authorOf, isHeard, isSaid, type Line, type Room } from "../log/room.ts";
+import { linkTo } from "../memory/remembered.ts";
+import type { Draft } from "./draft.ts";
+import type { Commitment, Findings, Point, Quote, Voice } from "./minutes.ts";
+
+const POINT_LENGTH = 600;
+const EXCERPT_LENGTH = 240;
+const BEST_LINES = 3;
+
+/** A message as it reads on the screen, on one line. */
+const plain = (text: string): string => text.replaceAll("**", "").replace(/\s+/g, " ").trim();
+
+/** Of the same length as `text`, with the quotation marks that models tidy made alike. */
+const straight = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+
+const isPersons = (line: Line): boolean => isHeard(line) && !line.author.bot;
+
+const once = <T>(items: T[], keyOf: (item: T) => string): T[] => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values(),
+];
+
+/** Holds what a model wrote against the talk, and keeps what the talk bears out. */
+export class Checker {
+  readonly #room: Room;
+  readonly #bySeq: Map<number, Line>;
+  readonly #searchable = new Map<Line, string>();
+
+  constructor(room: Room) {
+    this.#room = room;
+    this.#bySeq = new Map(room.talk.map((line) => [line.seq, line]));
+  }
+
+  /** Without a draft, the findings are what code alone can tell: who spoke, and some of their words. */
+  findings(draft?: Draft): Findings {
+    const proposals: Point[] = [];
+    const commitments = (claims: (Draft["decisions"][number] & { owner?: string; due?: string })[]) =>
+      once(claims, ({ text, sources }) => `${sources[0]}/${text}`).flatMap((claim) => {
+        const commitment = this.#commitment(claim);
+        const point = this.#point(claim);
+        if (!commitment && point.text && this.#cited(claim.sources).length > 0) proposals.push(point);
+        return commitment ?? [];
+      });
+    return {
+      takeaways: (draft?.takeaways ?? []).map((claim) => this.#point(claim)).filter(({ text }) => text),
+      decisions: commitments(draft?.decisions ?? []),
+      actions: commitments(draft?.actions ?? []),
+      proposals,
+      disagreements: (draft?.disagreements ?? [])
+        .map(({ topic, sides }) => ({
+          topic: shorten(topic, POINT_LENGTH),
+          sides: once(
+            sides.flatMap((side) => this.#side(side) ?? []),
+            ({ by }) => by,
+          ),
+        }))
+        .filter(({ sides }) => sides.length > 1),
+      voices: this.#voices(draft?.voices ?? []),
+      closing: shorten(draft?.closing ?? "", 2000),
+    };
+  }
+
+  #point({ text, sources }: { text: string; sources: number[] }): Point {
+    const [main] = this.#cited(sources);
+    return { text: shorten(text, POINT_LENGTH), link: main && linkTo(this.#room, main) };
+  }
+
+  /** Real words outrank the ids: a claim that quotes a persona is that persona's, whatever it cites. */
+  #commitment(claim: Draft["decisions"][number] & { owner?: string; due?: string }): Commitment | undefined {
+    const cited = this.#cited(claim.sources);
+    const [main] = cited;
+    const quote =
+      this.#find(claim.quote, [...cited.filter(isPersons), ...cited, ...this.#room.talk]) ??
+      (main && this.#excerpt(main));
+    if (!quote?.person || !claim.text.trim()) return undefined;
+    return {
+      text: shorten(claim.text, POINT_LENGTH),
+      owner: this.#owner(claim.owner ?? "", quote),
+      due: z.iso.date().safeParse(claim.due).data,
+      quote,
+      sources: [...new Set([quote.seq, ...cited.map(({ seq }) => seq)])],
+    };
+  }
+
+  /** One of the room's people, or someone else whom the person named. Personas own nothing. */
+  #owner(given: string, quote: Quote): Commitment["owner"] {
+    const name = given.replace(/^@/, "").trim();
+    if (!name) return undefined;
+    const named = (candidate: string): boolean => foldName(candidate) === foldName(name);
+    const { people, talk } = this.#room;
+    const whole = people.filter((person) => named(person.name));
+    const [person, namesake] =
+      whole.length > 0 ? whole : people.filter((one) => one.name.split(" ").some(named));
+    if (person && !namesake) return { id: person.id, name: person.name };
+    if (!person && talk.some((line) => isSaid(line) && named(line.speaker.name))) return undefined;
+    return person || this.#bySeq.get(quote.seq)?.text.includes(name) ? { name } : undefined;
+  }
+
+  /** Where the model misquotes a message, that message's own opening stands in. */
+  #side({ quote, source }: { quote: string; source: number }): Quote | undefined {
+    const [line] = this.#cited([source]);
+    return this.#find(quote, [...this.#cited([source]), ...this.#room.talk]) ?? (line && this.#excerpt(line));
+  }
+
+  #voices(claims: Draft["voices"]): Voice[] {
+    const turns = this.#room.talk.filter(isSaid);
+    return once(turns, ({ speaker }) => speaker.code).map(({ speaker: { code, name, icon } }) => {
+      const own = turns.filter(({ speaker }) => speaker.code === code);
+      const told = claims.filter((claim) => foldName(claim.name) === foldName(name));
+      const best = told.flatMap(({ lines }) => lines).flatMap(({ quote }) => this.#find(quote, own) ?? []);
+      const firstAndLast = own.filter((_, index) => index === 0 || index === own.length - 1);
+      const lines = best.length > 0 ? best : firstAndLast.map((line) => this.#excerpt(line));
+      return {
+        code,
+        name,
+        icon,
+        title: this.#room.setup.cast.find((persona) => persona.code === code)?.title ?? "",
+        stance: shorten(told.at(-1)?.stance ?? "", POINT_LENGTH),
+        lines: once(lines, ({ text }) => text).slice(0, BEST_LINES),
+      };
+    });
+  }
+
+  #cited(sources: number[]): Line[] {
+    return sources.flatMap((seq) => this.#bySeq.get(seq) ?? []);
+  }
+
+  /** The quote in the first of `lines` that holds it, as its author wrote it. */
+  #find(claimed: string, lines: Line[]): Quote | undefined {
+    const wanted = straight(plain(claimed)).replace(/^"(.*)"$/, "$1");
+    if (wanted.length < 2) return undefined;
+    for (const line of lines) {
+      const text = this.#searchable.get(line) ?? straight(plain(line.text));
+      this.#searchable.set(line, text);
+      const start = text.indexOf(wanted);
+      if (start >= 0) return this.#quote(line, plain(line.text).slice(start, start + wanted.length));
+    }
+    return undefined;
+  }
+
+  /** A message's opening, up to the end of a sentence where there is one. */
+  #excerpt(line: Line): Quote {
+    const text = shorten(plain(line.text), EXCERPT_LENGTH);
+    return this.#quote(
+      line,
+      text.endsWith("…") ? (/^.{40,}(?:[.!?](?= )|[。！？])/.exec(text)?.[0] ?? text) : text,
+    );
+  }
+
+  #quote(line: Line, text: string): Quote {
+    return {
+      by: authorOf(line),
+      person: isHeard(line) && !line.author.bot ? line.author.id : undefined,
+      text: shorten(text, POINT_LENGTH),
+      seq: line.seq,
+      link: linkTo(this.#room, line),
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { Problem } from "../base/problem.ts";
+import { promptFile } from "../base/prompt-file.ts";
+import { countOf } from "../base/wording.ts";
+import type { Line, Room } from "../log/room.ts";
+import { portionsOf, readingOf } from "../memory/reading.ts";
+import type { Block } from "../seats/seat.ts";
+import { material } from "../steps/material.ts";
+import type { Desk } from "../steps/step.ts";
+import { LABELS } from "./labels.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+// A small model's slip in one field should not cost the whole record.
+const words = z.string().catch("");
+const sources = z.array(z.number()).catch([]);
+const cited = { text: z.string(), quote: words, sources };
+const quotes = z.array(z.object({ quote: z.string(), source: z.number().catch(0) })).catch([]);
+
+const Draft = z.object({
+  language: words,
+  title: words,
+  takeaways: z.array(z.object({ text: z.string(), sources })),
+  decisions: z.array(z.object(cited)),
+  disagreements: z.array(z.object({ topic: z.string(), sides: quotes })),
+  actions: z.array(z.object({ ...cited, owner: words, due: words })),
+  voices: z.array(z.object({ name: z.string(), stance: words, lines: quotes })),
+  closing: words,
+  labels: z.array(z.object({ key: z.string(), text: z.string() })).catch([]),
+});
+
+/** The record as the model wrote it: nothing in it has been checked yet. */
+export type Draft = z.infer<typeof Draft>;
+
+const PARTS_AT_ONCE = 3;
+
+/** Has the model read the whole talk, in parts if need be. Never throws: `gaps` says what went unread. */
+export async function draftRecord(room: Room, desk: Desk): Promise<{ draft?: Draft; gaps: string[] }> {
+  const { documentLanguage, language, party, onComplete } = room.setup;
+  const task = prompt("record", {
+    language: documentLanguage ?? language ?? "the language that the people wrote in",
+    contrarian: party.contrarian ? prompt("contrarian") : "",
+    closing: onComplete.join(" ") || "nothing, so leave it empty",
+    labels: JSON.stringify(LABELS),
+  });
+  const ask = (read: Block, lead: string): Promise<Draft> =>
+    desk.answer(Draft, {
+      role: "record",
+      task: `${lead}\n${task}`,
+      upTo: 0,
+      material: [read],
+      maxTokens: 8000,
+    });
+
+  const parts = [...portionsOf(room.talk)];
+  const drafts: Draft[] = [];
+  const unread: Line[] = [];
+  let reason = "";
+  for (let start = 0; start < parts.length; start += PARTS_AT_ONCE) {
+    const batch = parts.slice(start, start + PARTS_AT_ONCE);
+    const answers = await Promise.allSettled(
+      batch.map(async (lines, index) =>
+        ask(
+          readingOf(lines),
+          parts.length > 1
+            ? prompt("part", { part: start + index + 1, parts: parts.length })
+            : prompt("whole"),
+        ),
+      ),
+    );
+    for (const [index, answer] of answers.entries()) {
+      if (answer.status === "fulfilled") drafts.push(answer.value);
+      else {
+        unread.push(...(batch[index] ?? []));
+        reason = answer.reason instanceof Problem ? answer.reason.message : "The model failed.";
+      }
+    }
+  }
+
+  const [first, ...others] = drafts;
+  if (!first) return { gaps: [`${WITHOUT_MODEL} ${reason}`] };
+  const gaps =
+    unread.length > 0
+      ? [`This record leaves out ${countOf(unread.length, "message")} that the model did not read. ${reason}`]
+      : [];
+  if (others.length === 0) return { draft: first, gaps };
+
+  const joined = others.reduce(join, first);
+  const notes = material("notes", JSON.stringify({ ...joined, labels: [] }));
+  const merged = await ask({ kind: "text", text: notes }, prompt("merge")).catch(() => joined);
+  // What people committed to is never left to a second reading.
+  return { draft: { ...merged, decisions: joined.decisions, actions: joined.actions }, gaps };
+}
+
+export const WITHOUT_MODEL =
+  "This record was made from the log without a model, so it lacks takeaways, decisions, disagreements and action items.";
+
+const join = (earlier: Draft, later: Draft): Draft => ({
+  ...earlier,
+  takeaways: [...earlier.takeaways, ...later.takeaways],
+  decisions: [...earlier.decisions, ...later.decisions],
+  disagreements: [...earlier.disagreements, ...later.disagreements],
+  actions: [...earlier.actions, ...later.actions],
+  voices: [...earlier.voices, ...later.voices],
+  closing: later.closing,
+});

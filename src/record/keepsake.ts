@@ -1,0 +1,157 @@
+import { readFileSync } from "node:fs";
+import type { Section } from "./annex.ts";
+import { Html, markup, safeLink } from "./escape.ts";
+import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
+import { movementFigure } from "./movement.ts";
+
+const STYLES = ["keepsake.css", "keepsake-cards.css"];
+/** As many as keepsake.css defines. */
+const TINTS = 7;
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+/** One page that needs nothing else: no script, font, image or address is loaded. */
+export function keepsakeHtml(minutes: Minutes): string {
+  const { labels, voices, annex } = minutes;
+  const style = STYLES.map((name) =>
+    readFileSync(new URL(name, import.meta.url), "utf8").replace(/\s+/g, " "),
+  ).join("");
+  const date = new Date(minutes.date).toLocaleDateString(
+    minutes.language === "en" ? "en-GB" : minutes.language,
+    {
+      dateStyle: "long",
+      timeZone: "UTC",
+    },
+  );
+  const people = minutes.people.map(({ name }) => name).join(", ");
+  const outcomes = [
+    ...(minutes.decisions.length > 0 ? [outcome(minutes, labels.decisions, minutes.decisions)] : []),
+    ...(minutes.actions.length > 0 ? [outcome(minutes, labels.actions, minutes.actions)] : []),
+  ];
+  const figures = (annex?.movements ?? []).map((movement) =>
+    movementFigure(movement, labels.absent, (name) => tintOf(minutes, name)),
+  );
+
+  return markup`<!doctype html>
+<html lang="${minutes.language}" dir="${/^(ar|he|fa|ur)\b/.test(minutes.language) ? "rtl" : "ltr"}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>${minutes.title}</title>
+<style>${new Html(style)}</style>
+</head>
+<body>
+<header>
+  <div class="cast" aria-hidden="true">${voices.map(({ name }) => medal(minutes, name))}</div>
+  <p class="eyebrow">${minutes.party} · <time datetime="${minutes.date}">${date}</time></p>
+  <h1 dir="auto">${prose(minutes.title)}</h1>
+  ${people && markup`<p class="people">${labels.people}: ${people}</p>`}
+</header>
+<main>
+  ${minutes.caveats.map((caveat) => markup`<p class="caveat" dir="auto">${caveat}</p>`)}
+  ${section(labels.takeaways, "", minutes.takeaways.length > 0 ? [markup`<ol class="takeaways">${minutes.takeaways.map((taken) => markup`<li dir="auto">${point(minutes, taken)}</li>`)}</ol>`] : [])}
+  ${section(
+    labels.voices,
+    "grid",
+    voices.map((voice) => voiceCard(minutes, voice)),
+  )}
+  ${section(
+    labels.disagreements,
+    "stack",
+    minutes.disagreements.map((clash) => clashCard(minutes, clash)),
+  )}
+  ${figures.length > 0 && markup`<section class="grid">${figures}</section>`}
+  ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
+  ${(annex?.sections ?? []).map((part) => section(part.title, "stack", annexBlocks(minutes, part)))}
+  ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
+</main>
+<footer><p>${labels.disclosure}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${labels.thread}</a>`}</p></footer>
+</body>
+</html>
+`.markup;
+}
+
+const section = (title: string, layout: string, blocks: Html[]): Html | false =>
+  blocks.length > 0 &&
+  markup`<section><h2 dir="auto">${title}</h2><div class="${layout}">${blocks}</div></section>\n`;
+
+/** Plain text, with what stands between backticks set as code. */
+const prose = (text: string): Html =>
+  markup`${text.split(/(?<!`)`([^`]{1,200})`(?!`)/).map((part, index) => (index % 2 ? markup`<code>${part}</code>` : part))}`;
+
+function point({ labels }: Minutes, { text, link }: Point): Html {
+  const href = safeLink(link);
+  return markup`${prose(text)}${href && markup`&nbsp;<a class="source" href="${href}" aria-label="${labels.source}">↗&#xfe0e;</a>`}`;
+}
+
+/** Each persona has a colour of its own; people are grey. */
+function tintOf({ voices }: Minutes, name: string): string {
+  const index = voices.findIndex((voice) => voice.name === name);
+  return index < 0 ? "person" : `tint-${index % TINTS}`;
+}
+
+/** An icon can be any string, so its first emoji or letter stands for it. */
+function medal(minutes: Minutes, name: string): Html {
+  const icon = minutes.voices.find((voice) => voice.name === name)?.icon ?? "";
+  const [first] = new Intl.Segmenter().segment(/^[^!-~]/.test(icon) ? icon : name.toUpperCase());
+  return markup`<span class="medal ${tintOf(minutes, name)}" aria-hidden="true">${first?.segment}</span>`;
+}
+
+const blockquote = (minutes: Minutes, quote: Quote): Html =>
+  markup`<blockquote dir="auto">${point(minutes, quote)}</blockquote>`;
+
+function voiceCard(minutes: Minutes, { name, title, stance, lines }: Voice): Html {
+  const rivals = minutes.disagreements
+    .filter(({ sides }) => sides.some(({ by, person }) => by === name && !person))
+    .flatMap(({ sides }) => sides.map(({ by }) => by).filter((by) => by !== name));
+  const chips = [...new Set(rivals)].map(
+    (rival) => markup` <span class="chip ${tintOf(minutes, rival)}">${rival}</span>`,
+  );
+  return markup`<article class="card voice ${tintOf(minutes, name)}">
+    <div class="name">${medal(minutes, name)}<div><h3 dir="auto">${name}</h3>${title && markup`<p dir="auto">${title}</p>`}</div></div>
+    ${stance && markup`<p class="stance" dir="auto">${prose(stance)}</p>`}
+    ${lines.map((line) => blockquote(minutes, line))}
+    ${chips.length > 0 && markup`<p class="rivals">${minutes.labels.clashed}${chips}</p>`}
+  </article>\n`;
+}
+
+function clashCard(minutes: Minutes, { topic, sides }: Disagreement): Html {
+  // A person may share a persona's name, but not its face.
+  const faces = {
+    ...minutes,
+    voices: minutes.voices.map((voice) =>
+      sides.some(({ by, person }) => person && by === voice.name) ? { ...voice, name: "" } : voice,
+    ),
+  };
+  return markup`<article class="card clash"><h3 dir="auto">${prose(topic)}</h3><div class="sides">${sides.map(
+    (side) => markup`<div class="side ${tintOf(faces, side.by)}">
+      <div class="name">${medal(faces, side.by)}<b>${side.by}</b></div>${blockquote(minutes, side)}</div>`,
+  )}</div></article>\n`;
+}
+
+function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Html {
+  const { labels } = minutes;
+  const items = commitments.map(({ text, owner, due, quote }) => {
+    const notes = [owner ? `${labels.owner}: ${owner.name}` : quote.by, due && `${labels.due}: ${due}`];
+    return markup`<li dir="auto">${point(minutes, { text, link: quote.link })}<small>${notes.filter(Boolean).join(" · ")}</small></li>`;
+  });
+  return markup`<section><h2 dir="auto">${title}</h2><ul class="points">${items}</ul></section>\n`;
+}
+
+function annexBlocks(minutes: Minutes, { points = [], table }: Section): Html[] {
+  const items = points.map(
+    (item) =>
+      markup`<li dir="auto">${point(minutes, item)}${item.quote && markup`<small><q>${item.quote}</q></small>`}</li>`,
+  );
+  const list = items.length > 0 ? [markup`<ul class="points">${items}</ul>`] : [];
+  if (!table) return list;
+  const head = table.header.map((cell) => markup`<th scope="col">${cell}</th>`);
+  const rows = table.rows.map(
+    (cells) => markup`<tr>${cells.map((cell) => markup`<td dir="auto">${cell}</td>`)}</tr>`,
+  );
+  return [
+    ...list,
+    markup`<div class="table" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>`,
+  ];
+}

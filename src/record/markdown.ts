@@ -1,0 +1,120 @@
+import { labelOf } from "../cast/cast.ts";
+import type { Section } from "./annex.ts";
+import { markdownText as text, safeLink } from "./escape.ts";
+import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
+
+/** How many points of each kind the post shows; the attached record has them all. */
+const POINTS_IN_POST = 3;
+
+/** The whole record. */
+export function recordMarkdown(minutes: Minutes): string {
+  const { labels, annex } = minutes;
+  const write = new Writer(minutes);
+  const names = minutes.people.map(({ name }) => name).join(", ");
+  const voices = minutes.voices.flatMap((voice) => [
+    `### ${text([labelOf(voice), voice.title].filter(Boolean).join(" · "))}`,
+    text(voice.stance),
+    ...voice.lines.map((line) => `> ${write.point(line)}`),
+  ]);
+  return `${paragraphs([
+    `# ${text(minutes.title)}`,
+    [
+      text(minutes.party),
+      minutes.date,
+      names && text(`${labels.people}: ${names}`),
+      link(labels.thread, minutes.link),
+    ]
+      .filter(Boolean)
+      .join(" · "),
+    ...minutes.caveats.map((caveat) => `> ${text(caveat)}`),
+    ...write.lists().map(([title, items]) => headed(title, bullets(items))),
+    ...(annex?.sections ?? []).map((section) => headed(section.title, write.section(section))),
+    headed(labels.voices, paragraphs(voices)),
+    headed(labels.closing, text(minutes.closing)),
+    "---",
+    text(labels.disclosure),
+  ])}\n`;
+}
+
+/** The short message that is posted in the thread. */
+export function recordPost(minutes: Minutes): string {
+  const { labels } = minutes;
+  const lists = new Writer(minutes, true)
+    .lists()
+    .filter(([title, items]) => title !== labels.proposals && items.length > 0);
+  return paragraphs([
+    `**${text(`${labels.record}: ${minutes.title}`)}**`,
+    ...minutes.caveats.map(text),
+    ...lists.map(([title, items]) => {
+      const more = items.length > POINTS_IN_POST ? ` (${POINTS_IN_POST}/${items.length})` : "";
+      return `**${text(title)}**${more}\n${bullets(items.slice(0, POINTS_IN_POST))}`;
+    }),
+    text(minutes.closing),
+  ]);
+}
+
+const paragraphs = (blocks: string[]): string => blocks.filter(Boolean).join("\n\n");
+const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
+const headed = (title: string, body: string): string => body && `## ${text(title)}\n\n${body}`;
+
+function link(label: string, address: string | undefined): string {
+  const href = safeLink(address);
+  return href ? `[${text(label)}](${href})` : "";
+}
+
+class Writer {
+  readonly #minutes: Minutes;
+  readonly #short: boolean;
+
+  constructor(minutes: Minutes, short = false) {
+    this.#minutes = minutes;
+    this.#short = short;
+  }
+
+  lists(): [title: string, items: string[]][] {
+    const { labels, takeaways, decisions, disagreements, actions, proposals, complete, annex } =
+      this.#minutes;
+    const none = complete && !annex?.confirmsOwn ? [text(labels.undecided)] : [];
+    return [
+      [labels.takeaways, takeaways.map((point) => this.point(point))],
+      [labels.decisions, decisions.length > 0 ? decisions.map((made) => this.#commitment(made)) : none],
+      [
+        labels.disagreements,
+        disagreements.map(({ topic, sides }) =>
+          [text(topic), ...sides.map((side) => this.#quote(side))].join("\n  - "),
+        ),
+      ],
+      [labels.actions, actions.map((action) => this.#commitment(action))],
+      [labels.proposals, proposals.map((point) => this.point(point))],
+    ];
+  }
+
+  point(point: Point): string {
+    const source = link(this.#minutes.labels.source, point.link);
+    return text(point.text) + (source && ` (${source})`);
+  }
+
+  section({ points = [], table }: Section): string {
+    const items = points.map(
+      (point) => this.point(point) + (point.quote ? `\n  > ${text(point.quote)}` : ""),
+    );
+    const row = (cells: string[]): string => `| ${cells.join(" | ")} |`;
+    const rows = table
+      ? [table.header.map(text), table.header.map(() => "---"), ...table.rows.map((cells) => cells.map(text))]
+      : [];
+    return paragraphs([bullets(items), rows.map(row).join("\n")]);
+  }
+
+  #commitment({ text: what, owner, due, quote }: Commitment): string {
+    const { labels } = this.#minutes;
+    const line = [what, owner && `${labels.owner}: ${owner.name}`, due && `${labels.due}: ${due}`]
+      .filter(Boolean)
+      .join(" · ");
+    if (!this.#short) return `${text(line)}\n  - ${this.#quote(quote)}`;
+    return `${text(line)} (${link(quote.by, quote.link) || text(quote.by)})`;
+  }
+
+  #quote({ by, text: words, link }: Quote): string {
+    return this.point({ text: `${by}: “${words}”`, link });
+  }
+}

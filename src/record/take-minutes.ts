@@ -1,0 +1,56 @@
+import { shorten } from "../base/wording.ts";
+import { isSaid, type Room, topicOf } from "../log/room.ts";
+import { dayOf } from "../memory/remembered.ts";
+import type { Usage } from "../seats/seat.ts";
+import type { Desk } from "../steps/step.ts";
+import type { Annex } from "./annex.ts";
+import { Checker } from "./check.ts";
+import { type Draft, draftRecord, WITHOUT_MODEL } from "./draft.ts";
+import { LABELS, type Labels } from "./labels.ts";
+import type { Minutes } from "./minutes.ts";
+
+export interface RecordParts {
+  annex?: Annex;
+  /** Asked last, so that it counts the record's own calls. */
+  usage: () => Promise<Usage>;
+}
+
+const OFFLINE =
+  "The personas spoke in the offline voice: these are questions from their cards, not a verdict.";
+
+export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: RecordParts): Promise<Minutes> {
+  const { draft, gaps } = await draftIfWorthIt(room, desk);
+  const labels = labelsOf(draft);
+  const { party } = room.setup;
+  return {
+    title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
+    party: party.name,
+    date: dayOf(room.ending?.at ?? room.opened.at),
+    link: room.opened.link,
+    language: /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.exec(draft?.language ?? "")?.[0] ?? "en",
+    labels,
+    people: room.people.map(({ id, name }) => ({ id, name })),
+    messages: room.talk.length,
+    complete: gaps.length === 0,
+    caveats: [...gaps, ...(annex?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
+    ...new Checker(room).findings(draft),
+    annex,
+    usage: await usage(),
+  };
+}
+
+async function draftIfWorthIt(room: Room, desk: Desk): Promise<{ draft?: Draft; gaps: string[] }> {
+  if (desk.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
+  // A question that nobody answered leaves nothing to write up.
+  if (room.talk.length < 2 && !room.talk.some(isSaid))
+    return { gaps: ["Nothing was discussed in this room."] };
+  return draftRecord(room, desk);
+}
+
+function labelsOf(draft?: Draft): Labels {
+  if (!draft || /^en\b/i.test(draft.language)) return LABELS;
+  const translated = draft.labels
+    .filter(({ key, text }) => Object.hasOwn(LABELS, key) && text.trim())
+    .map(({ key, text }): [string, string] => [key, shorten(text, 200)]);
+  return { ...LABELS, ...Object.fromEntries(translated) };
+}
