@@ -5,7 +5,7 @@ export function sqlCounters(database: Database): Counters {
   return {
     add: (changes) =>
       database.transaction(
-        changes.map(({ key }) => `counter ${key}`),
+        changes.map(({ key }) => key),
         async (query) => {
           const totals = new Map<string, number>();
           for (const { key, amount, limit = Infinity } of changes) {

@@ -6,7 +6,7 @@ const LARGEST_SEQ = 2 ** 31 - 1;
 
 export function sqlLists(database: Database, queue: JobQueue): Lists {
   const change = <T>(list: string, work: (query: Query) => Promise<T>): Promise<T> =>
-    database.transaction([`list ${list}`], work);
+    database.transaction([list], work);
 
   return {
     async append(list, items, { wake = false } = {}) {
@@ -28,20 +28,7 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
       return first;
     },
 
-    async read<T>(list: string, { after = 0, upTo = LARGEST_SEQ, last = LARGEST_SEQ } = {}) {
-      const rows = await database.query<{ seq: number; id: string | null; value: string }>(
-        "SELECT seq, id, value FROM party_items WHERE key = ? AND seq > ? AND seq <= ? ORDER BY seq DESC LIMIT ?",
-        list,
-        ...[after, upTo, last].map((bound) => Math.max(0, Math.min(bound, LARGEST_SEQ))),
-      );
-      return rows
-        .reverse()
-        .map(({ seq, id, value }): Item<T> => ({
-          seq,
-          ...(id !== null && { id }),
-          value: JSON.parse(value) as T,
-        }));
-    },
+    read: (list, range) => readItems(database.query, list, range),
 
     async replace(list, seq, value) {
       await change(list, (query) =>
@@ -61,6 +48,21 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
       return rows.map(({ key }) => key);
     },
   };
+}
+
+export async function readItems<T>(
+  query: Query,
+  list: string,
+  { after = 0, upTo = LARGEST_SEQ, last = LARGEST_SEQ }: Parameters<Lists["read"]>[1] = {},
+): Promise<Item<T>[]> {
+  const rows = await query<{ seq: number; id: string | null; value: string }>(
+    "SELECT seq, id, value FROM party_items WHERE key = ? AND seq > ? AND seq <= ? ORDER BY seq DESC LIMIT ?",
+    list,
+    ...[after, upTo, last].map((bound) => Math.max(0, Math.min(bound, LARGEST_SEQ))),
+  );
+  return rows
+    .reverse()
+    .map(({ seq, id, value }) => ({ seq, ...(id !== null && { id }), value: JSON.parse(value) as T }));
 }
 
 const toJson = (value: unknown): string => JSON.stringify(value ?? null);

@@ -20,6 +20,11 @@ export const MIGRATIONS: Migration[] = [
     ]) {
       await query(statement);
     }
+    if (dialect !== "postgres") return;
+    await query(
+      "CREATE UNIQUE INDEX party_values_key_namespace_idx ON party_values (key, COALESCE(namespace, ''))",
+    );
+    await query(`CREATE UNLOGGED TABLE party_transient (key ${key} PRIMARY KEY, value TEXT NOT NULL)`);
   },
 ];
 
@@ -34,15 +39,11 @@ export function refuseNewer(version: number, known = FORMAT_VERSION): void {
 
 /** Brings the data up to date in one transaction, so a step that fails leaves it as it was. */
 export async function migrate(database: Database, steps = MIGRATIONS): Promise<void> {
-  const versionOf = async (query: Query): Promise<number> => {
-    const [row] = await query<{ version: number | null }>("SELECT MAX(version) AS version FROM party_format");
-    const version = row?.version ?? 0;
-    refuseNewer(version, steps.length);
-    return version;
-  };
   await database.transaction(["format"], async (query) => {
     await query("CREATE TABLE IF NOT EXISTS party_format (version INTEGER PRIMARY KEY)");
-    let version = await versionOf(query);
+    const [row] = await query<{ version: number | null }>("SELECT MAX(version) AS version FROM party_format");
+    let version = row?.version ?? 0;
+    refuseNewer(version, steps.length);
     for (const step of steps.slice(version)) {
       await step(query, database.dialect);
       await query("INSERT INTO party_format VALUES (?)", ++version);

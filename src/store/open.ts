@@ -5,6 +5,7 @@ import { keyLocks } from "./locks.ts";
 import { JobQueue } from "./queue.ts";
 import { openSqlite } from "./sqlite/backend.ts";
 import type { Store } from "./store.ts";
+import { sqlTransfer } from "./transfer.ts";
 import { keyvValues } from "./values.ts";
 
 export { claimDataFolder } from "./sqlite/folder.ts";
@@ -16,8 +17,10 @@ interface StoreOptions {
   telemetry?: Telemetry;
 }
 
-export async function openStore({ dataDir, telemetry }: StoreOptions): Promise<Store> {
-  const backend = await openSqlite(dataDir, telemetry?.log);
+export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOptions): Promise<Store> {
+  const backend = databaseUrl
+    ? await (await import("./postgres/backend.ts")).openPostgres(databaseUrl, telemetry?.log)
+    : await openSqlite(dataDir);
   const { database } = backend;
   const queue = new JobQueue(database, backend.dispatcher, telemetry?.log);
   let closed: Promise<void> | undefined;
@@ -26,6 +29,7 @@ export async function openStore({ dataDir, telemetry }: StoreOptions): Promise<S
     lists: sqlLists(database, queue),
     counters: sqlCounters(database),
     queue,
+    transfer: sqlTransfer(database, queue),
     transient: backend.transient,
     lock: keyLocks(backend.tryLock),
     scrub: () => database.scrub(),

@@ -1,15 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { setMaxListeners } from "node:events";
 import { messageOf } from "../base/problem.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { Database, Query } from "./database.ts";
 import type { TryLock } from "./locks.ts";
 import type { Queue, Worker } from "./store.ts";
 
+export interface QueueEvents {
+  woken: (key: string) => void;
+  /** Looks for every key that is due. Never rejects. */
+  sweep: () => Promise<void>;
+  /** Other processes may now take our keys, so the running jobs must wind down. */
+  claimsLost: () => void;
+}
+
 /** How the queue learns that a stored wake is due, and keeps other processes off a key. */
 export interface Dispatcher {
-  /** `woken` is for one key; `sweep` looks for every key that is due. */
-  start(queue: { woken(key: string): void; sweep(): Promise<void> }): Promise<void>;
+  start(queue: QueueEvents): Promise<void>;
   /** Called inside the transaction that stores a wake. */
   announce(query: Query, key: string, at: number): Promise<void>;
   claim: TryLock;
@@ -18,6 +24,7 @@ export interface Dispatcher {
 
 interface Run {
   listeners: (() => void)[];
+  closing: AbortController;
   wokenAgain: boolean;
   ended?: Promise<void>;
 }
@@ -29,16 +36,15 @@ export class JobQueue implements Queue {
   readonly #database: Database;
   readonly #dispatcher: Dispatcher;
   readonly #log: Telemetry["log"] | undefined;
-  readonly #closing = new AbortController();
   readonly #runs = new Map<string, Run>();
   readonly #failures = new Map<string, number>();
-  #workerFor: (key: string) => Worker | undefined = () => undefined;
+  #workerFor: ((key: string) => Worker | undefined) | undefined;
+  #draining = false;
 
   constructor(database: Database, dispatcher: Dispatcher, log?: Telemetry["log"]) {
     this.#database = database;
     this.#dispatcher = dispatcher;
     this.#log = log;
-    setMaxListeners(0, this.#closing.signal);
   }
 
   async wake(key: string, at = Date.now()): Promise<void> {
@@ -48,6 +54,7 @@ export class JobQueue implements Queue {
 
   /** The half of `wake` that joins a transaction. Call `recorded` once that has committed. */
   async record(query: Query, key: string, at: number): Promise<void> {
+    if (!Number.isFinite(at)) throw new RangeError(`Cannot wake ${key} at ${at}`);
     await query("INSERT INTO party_wakes VALUES (?, ?, ?)", key, randomUUID(), at);
     await this.#dispatcher.announce(query, key, at);
   }
@@ -62,15 +69,21 @@ export class JobQueue implements Queue {
       const worker = byKind.get(key.split(":", 1)[0] ?? "");
       return worker && accepts(key) ? worker : undefined;
     };
-    await this.#dispatcher.start({ woken: (key) => this.#woken(key), sweep: () => this.#sweep() });
+    await this.#dispatcher.start({
+      woken: (key) => this.#woken(key),
+      sweep: () => this.#sweep().catch((error: unknown) => this.#report(undefined, error)),
+      claimsLost: () => this.#windDown(),
+    });
   }
 
   async depth(): Promise<number> {
-    return new Set([...(await this.#dueKeys()), ...this.#runs.keys()]).size;
+    const due = [...(await this.#dueKeys())].filter((key) => !this.#workerFor || this.#workerFor(key));
+    return new Set([...due, ...this.#runs.keys()]).size;
   }
 
   async drain(graceMs: number): Promise<void> {
-    this.#closing.abort();
+    this.#draining = true;
+    this.#windDown();
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([
       Promise.all([...this.#runs.values()].flatMap((run) => run.ended ?? [])),
@@ -80,8 +93,13 @@ export class JobQueue implements Queue {
   }
 
   async close(): Promise<void> {
-    this.#closing.abort();
+    this.#draining = true;
+    this.#windDown();
     await this.#dispatcher.stop();
+  }
+
+  #windDown(): void {
+    for (const run of this.#runs.values()) run.closing.abort();
   }
 
   async #dueKeys(): Promise<Set<string>> {
@@ -113,9 +131,9 @@ export class JobQueue implements Queue {
   }
 
   #begin(key: string): void {
-    const worker = this.#workerFor(key);
-    if (!worker || this.#closing.signal.aborted) return;
-    const run: Run = { listeners: [], wokenAgain: false };
+    const worker = this.#workerFor?.(key);
+    if (!worker || this.#draining) return;
+    const run: Run = { listeners: [], closing: new AbortController(), wokenAgain: false };
     this.#runs.set(key, run);
     run.ended = this.#runIfDue(key, worker, run).then(
       () => {
@@ -125,7 +143,7 @@ export class JobQueue implements Queue {
       (error: unknown) => {
         // The store itself failed, so the wake is still there and the pause cannot be stored.
         this.#runs.delete(key);
-        if (this.#closing.signal.aborted) return;
+        if (this.#draining) return;
         setTimeout(() => this.#woken(key), this.#failed(key, error)).unref();
       },
     );
@@ -139,7 +157,7 @@ export class JobQueue implements Queue {
         "SELECT id, due FROM party_wakes WHERE key = ?",
         key,
       );
-      const closing = this.#closing.signal;
+      const closing = run.closing.signal;
       if (closing.aborted || !wakes.some(({ due }) => due <= Date.now())) return;
       let next: number | undefined;
       let succeeded = false;
@@ -171,7 +189,7 @@ export class JobQueue implements Queue {
     return backOffMs(failures);
   }
 
-  #report(key: string, error: unknown): void {
-    this.#log?.error({ key, reason: messageOf(error) }, "job failed");
+  #report(key: string | undefined, error: unknown): void {
+    this.#log?.error({ key, reason: messageOf(error) }, key ? "job failed" : "could not look for due jobs");
   }
 }

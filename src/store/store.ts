@@ -7,6 +7,7 @@ export interface Store {
   lists: Lists;
   counters: Counters;
   queue: Queue;
+  transfer: Transfer;
   /** Shared by all processes, but cheap to write and not kept over a restart. */
   transient: Pick<Values, "update">;
   /** Runs `work` while no other holder of `key` does, in any process. Not re-entrant. */
@@ -61,8 +62,8 @@ export interface Counters {
 export interface Job {
   key: string;
   /** Calls `listener` whenever the key is woken while this job runs, from any process. */
-  onWake(listener: () => void): void;
-  /** Aborts when the process is shutting down: start nothing new, and finish what is under way. */
+  onWake: (listener: () => void) => void;
+  /** Aborts when the process is shutting down or has lost the key: start nothing new, and finish what is under way. */
   closing: AbortSignal;
 }
 
@@ -82,4 +83,17 @@ export interface Queue {
   depth(): Promise<number>;
   /** Starts no more jobs and waits up to `graceMs` for the running ones. */
   drain(graceMs: number): Promise<void>;
+}
+
+/** Everything at once, or with `path` the keys whose path is that or lies under it. */
+export interface Transfer {
+  /** JSON lines, each with its line break, of the data as it stood when reading began. */
+  export(path?: string): AsyncIterable<string>;
+  /**
+   * Adds all of an export and resolves to its number of rows; or adds none, as when a key is taken.
+   * Open the file first (`(await open(path)).createReadStream()`), since reading starts a moment later.
+   */
+  import(file: AsyncIterable<Uint8Array>): Promise<number>;
+  /** Deletes and scrubs. Resolves to the number of keys that went. */
+  erase(path?: string): Promise<number>;
 }

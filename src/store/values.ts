@@ -6,8 +6,7 @@ import type { Values } from "./store.ts";
 export function keyvValues(adapter: KeyvStorageAdapter, database: Database): Values {
   // With an error listener, Keyv would report a failed read as a missing key.
   const keyv = new Keyv({ store: adapter, serialization: JSON });
-  const inTurn = <T>(key: string, work: () => Promise<T>): Promise<T> =>
-    database.transaction([`value ${key}`], work);
+  const inTurn = <T>(key: string, work: () => Promise<T>): Promise<T> => database.transaction([key], work);
   const write = async (key: string, value: unknown): Promise<void> => {
     await (value === undefined ? keyv.delete(key) : keyv.set(key, value));
   };

@@ -1,5 +1,4 @@
 import { KeyvSqlite } from "@keyv/sqlite";
-import type { Telemetry } from "../../base/telemetry.ts";
 import type { Backend } from "../backend.ts";
 import type { Database } from "../database.ts";
 import { migrate } from "../migrations.ts";
@@ -8,14 +7,14 @@ import { openSqliteDatabase } from "./database.ts";
 import { fileLocks } from "./folder.ts";
 import { timerDispatcher } from "./timer.ts";
 
-export async function openSqlite(dataDir: string, log?: Telemetry["log"]): Promise<Backend> {
+export async function openSqlite(dataDir: string): Promise<Backend> {
   const database = await openSqliteDatabase(dataDir);
   try {
     await migrate(database);
     return {
       database,
       keyvAdapter: await keyvOn(database),
-      dispatcher: timerDispatcher(database, log),
+      dispatcher: timerDispatcher(database),
       tryLock: fileLocks(dataDir),
       transient: valuesInMemory(),
       close: () => database.close(),

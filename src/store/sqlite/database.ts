@@ -26,7 +26,12 @@ function connect(dataDir: string, busyMs: number): { query: Query; isWriting(): 
         return statement.all(...values) as Row[];
       }),
     isWriting: () => file.isOpen && file.isTransaction,
-    close: () => void (file.isOpen && file.close()),
+    close() {
+      if (!file.isOpen) return;
+      // The file stays open until its statements are garbage-collected, and so would the transaction.
+      if (file.isTransaction) file.exec("ROLLBACK");
+      file.close();
+    },
   };
 }
 
@@ -54,7 +59,7 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
       await query("COMMIT");
       for (const report of reports) report();
     } catch (error) {
-      if (connection.isWriting()) await query("ROLLBACK").catch(() => connection.close());
+      if (connection.isWriting()) await query("ROLLBACK").catch(() => {});
       for (const write of writes) write.reject(error);
     }
   }
@@ -126,6 +131,11 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
         await sleep(50);
       }
     },
-    close: () => inTurn(async () => connection.close()),
+    close: () =>
+      inTurn(async () => {
+        // Leaves the data in one file where it can. If not, the journal still holds it.
+        await emptyJournal().catch(() => {});
+        connection.close();
+      }),
   };
 }

@@ -43,7 +43,9 @@ function lockFile(dataDir: string, name: string): (() => void) | undefined {
     try {
       file.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
       held.add(file);
-      return () => void (held.delete(file) && file.close());
+      return () => {
+        if (held.delete(file)) file.close();
+      };
     } catch (error) {
       file.close();
       if (/is locked/.test(messageOf(error))) return undefined;

@@ -1,5 +1,3 @@
-import { messageOf } from "../../base/problem.ts";
-import type { Telemetry } from "../../base/telemetry.ts";
 import type { Database } from "../database.ts";
 import type { Dispatcher } from "../queue.ts";
 
@@ -7,7 +5,7 @@ import type { Dispatcher } from "../queue.ts";
 const LONGEST_SLEEP_MS = 60_000;
 
 /** One timer, set for the earliest wake, however many are stored. */
-export function timerDispatcher(database: Database, log?: Telemetry["log"]): Dispatcher {
+export function timerDispatcher(database: Database): Dispatcher {
   let sweep: (() => Promise<void>) | undefined;
   let timer: NodeJS.Timeout | undefined;
   let ringsAt = Infinity;
@@ -24,16 +22,12 @@ export function timerDispatcher(database: Database, log?: Telemetry["log"]): Dis
     const now = Date.now();
     ringsAt = Infinity;
     ringBy(now + LONGEST_SLEEP_MS);
-    try {
-      const [next] = await database.query<{ due: number | null }>(
-        "SELECT MIN(due) AS due FROM party_wakes WHERE due > ?",
-        now,
-      );
-      ringBy(next?.due ?? Infinity);
-      await sweep?.();
-    } catch (error) {
-      log?.error({ reason: messageOf(error) }, "could not look for due jobs");
-    }
+    // If reading fails, so does the sweep, which reports it.
+    const [next] = await database
+      .query<{ due: number | null }>("SELECT MIN(due) AS due FROM party_wakes WHERE due > ?", now)
+      .catch(() => []);
+    ringBy(next?.due ?? Infinity);
+    await sweep?.();
   }
 
   return {
