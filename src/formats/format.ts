@@ -1,9 +1,20 @@
+import type { Attachment } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
 import type { Step } from "../steps/step.ts";
 
-/** How a room proceeds. Every method is a pure function of the room. */
+/** What follows a flag: nothing (the value is then `true`), a number, any word, or one of these words. */
+export type Flag = "switch" | "number" | "text" | readonly string[];
+
+/** How a room proceeds. Every method that is given the room is a pure function of it. */
 export interface Format {
+  /** The flags that it takes, by name without dashes. Their checked values are in `setup.options`. */
+  flags?: Record<string, Flag>;
+  /** It cannot run on the offline voice, and says so before a room opens. */
+  needsModel?: boolean;
+  /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
+  readUpload?: (upload: Upload) => Promise<Attachment>;
   /**
    * The steps that the room calls for now. They run side by side, and those that are done or under
    * way are passed over. When none is left, an unattended room ends.

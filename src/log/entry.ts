@@ -77,6 +77,8 @@ export interface Heard {
   text: string;
   to: Audience;
   attachments?: Attachment[];
+  /** One line for each file that came with it and could not be read. */
+  unread?: string[];
   /** Absent where the words came in a command and not in a message. */
   messageId?: string;
   link?: string;

@@ -14,6 +14,8 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
   switch (entry.type) {
     case "changed":
       room.setup = { ...room.setup, ...entry.setup };
+      if (entry.setup.party)
+        room.parties.push({ since: entry.seq, id: room.setup.party.id, memory: room.setup.memory });
       if (entry.setup.format) startFormat(room, entry.seq);
       break;
     case "heard":
@@ -75,6 +77,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     seq: opened.seq,
     at: opened.at,
     since: opened.seq,
+    parties: [{ since: opened.seq, id: opened.setup.party.id, memory: opened.setup.memory }],
     status: "open",
     stoppedAt: 0,
     halted: false,

@@ -16,6 +16,8 @@ export interface Room {
   at: number;
   /** The entry with which the present format started. */
   since: number;
+  /** Each party that has had the room, from which entry on. */
+  parties: { since: number; id: string; memory: boolean }[];
   status: "open" | "ending" | "ended";
   /** The `end` signal of the wrap-up that is under way or was last. Its value is an `Ending`. */
   ending?: Logged<Signal>;

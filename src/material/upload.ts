@@ -1,3 +1,5 @@
+import { Problem } from "../base/problem.ts";
+
 /** A file that a person sent, not yet fetched. */
 export interface Upload {
   name: string;
@@ -5,4 +7,16 @@ export interface Upload {
   size: number;
   /** Throws a `Problem` if the file cannot be had, or turns out larger than `maxBytes`. */
   read(maxBytes: number): Promise<Uint8Array>;
+}
+
+/** A download's bytes. It stops at the limit, whatever size the platform had stated. */
+export async function readUpTo(response: Response, name: string, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Problem(`${name} is too large to read: send a smaller file.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }

@@ -55,6 +55,8 @@ export interface Post {
   document?: Document;
   /** The one person whom the post mentions and notifies. */
   notify?: Person;
+  /** The answer to a command that could not be obeyed. */
+  problem?: boolean;
 }
 
 export interface Posted {
@@ -81,6 +83,8 @@ export interface Platform {
   name: string;
   /** Whether this Markdown is within one post's limit once it is in the platform's markup. */
   fits(text: string): boolean;
+  /** Nobody is there to answer questions, so every room runs to its end. */
+  unattended?: boolean;
   /** Held per parent channel. */
   pace: Pace[];
   /** Resolves once connected. Throws a `Problem` if that cannot be. */

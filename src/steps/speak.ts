@@ -46,7 +46,7 @@ export async function speakTogether(
   desk: Desk,
   room: Room,
   speakers: Persona[],
-  speech: Speech & { walkOns?: boolean; onTurn(turn: Said): Promise<void> },
+  speech: Speech & { walkOns?: boolean; onTurn: (turn: Said) => Promise<void> },
 ): Promise<void> {
   const { instruction, walkOns, onTurn, ...options } = speech;
   const read = turnReader({ ...voicesOf(room, speakers), walkOns });

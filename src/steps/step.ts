@@ -47,7 +47,7 @@ export interface Desk {
   /** Logs entries before the step ends, such as each turn of a reply for several. */
   append(...entries: NewEntry[]): Promise<void>;
   /** Shows unfinished words where the platform can. They go when the step ends or the turn is posted. */
-  draft(speaker: Face, text: string): void;
+  draft: (speaker: Face, text: string) => void;
 }
 
 /** A step that only logs entries, once. */

@@ -1,6 +1,6 @@
 import type { Mode } from "../../cast/cast.ts";
-import { isSaid, type Room, talkAfter } from "../../log/room.ts";
 import type { Logged, Said } from "../../log/entry.ts";
+import { isSaid, type Room, talkAfter } from "../../log/room.ts";
 
 /** Who speaks next and why. It is logged before anyone is called, so a restart carries on with the same plan. */
 export interface Round {

@@ -1,6 +1,6 @@
 import type { APIAttachment } from "discord.js";
 import { Problem } from "../../base/problem.ts";
-import type { Upload } from "../../material/upload.ts";
+import { readUpTo, type Upload } from "../../material/upload.ts";
 
 const CDN = ["https://cdn.discordapp.com", "https://media.discordapp.net"];
 
@@ -16,14 +16,7 @@ export function uploadOf({ filename: name, size, url }: APIAttachment, apiUrl?: 
       try {
         const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(30_000) });
         if (!response.ok) throw new Error(`status ${response.status}`);
-        const chunks: Uint8Array[] = [];
-        let length = 0;
-        for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) {
-          length += chunk.length;
-          if (length > maxBytes) throw new Problem(`${name} is too large: attach a smaller part of it.`);
-          chunks.push(chunk);
-        }
-        return Buffer.concat(chunks);
+        return await readUpTo(response, name, maxBytes);
       } catch (error) {
         throw error instanceof Problem
           ? error

@@ -1,7 +1,7 @@
 import { type APIWebhook, type REST, Routes } from "discord.js";
+import { byAge } from "./api.ts";
 import { failWith } from "./failures.ts";
 import { askForPermissions } from "./permissions.ts";
-import { byAge } from "./api.ts";
 
 export interface Webhook {
   id: string;

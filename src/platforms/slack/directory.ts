@@ -2,9 +2,9 @@ import type { WebClient } from "@slack/web-api";
 import { LRUCache } from "lru-cache";
 import type { Person, Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import { DeliveryError } from "../../room/platform.ts";
 import { NOT_A_BOT } from "./checks.ts";
 import { classify, codeOf } from "./failures.ts";
-import { DeliveryError } from "../../room/platform.ts";
 import { PERSONA_GROUP } from "./user-groups.ts";
 import type { WireMessage } from "./wire.ts";
 

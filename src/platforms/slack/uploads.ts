@@ -1,5 +1,5 @@
 import { Problem } from "../../base/problem.ts";
-import type { Upload } from "../../material/upload.ts";
+import { readUpTo, type Upload } from "../../material/upload.ts";
 import { scopeFix } from "./failures.ts";
 import { WireFile } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -61,15 +61,4 @@ async function download(
     url = new URL(location, url);
   }
   throw unavailable(name);
-}
-
-async function readUpTo(response: Response, name: string, maxBytes: number): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) throw new Problem(`${name} is too large to read: send a smaller file.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -24,6 +24,7 @@ export interface FakeDiscord extends FakeChat {
   addPluralKit(): void;
   /** `person` writes `k: text`; PluralKit reposts the text as `name` and deletes the original. */
   sayThroughPluralKit(spot: Spot, person: string, name: string, text: string): Promise<string>;
+  liftRateLimits(): void;
   deleteWebhooks(): void;
   withhold(what: Permission | "MessageContent"): void;
   /** What `/party` offers for half-typed text. */
@@ -85,6 +86,7 @@ export async function startFakeDiscord(): Promise<FakeDiscord> {
       await people.remove(original);
       return repost.id;
     },
+    liftRateLimits: () => void (posting.limited = false),
     deleteWebhooks: () => world.webhooks.clear(),
     withhold(what) {
       world.withheld.add(what);

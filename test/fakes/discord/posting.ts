@@ -22,6 +22,7 @@ export class Posting {
   readonly faults: Fault[] = [];
   /** How many posts came faster than Discord allows. */
   tooFast = 0;
+  limited = true;
   readonly #world: World;
   readonly #nonces = new Map<string, Json>();
   readonly #sent = new Map<string, number[]>();
@@ -109,7 +110,7 @@ export class Posting {
   }
 
   #limit(key: string, count: number, windowMs: number, scope: string): number[] {
-    const times = (this.#sent.get(key) ?? []).filter((at) => at > Date.now() - windowMs);
+    const times = (this.#sent.get(key) ?? []).filter((at) => this.limited && at > Date.now() - windowMs);
     this.#sent.set(key, times);
     if (times.length < count) return times;
     this.tooFast++;

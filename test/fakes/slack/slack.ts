@@ -12,6 +12,7 @@ export interface FakeSlack extends FakeChat {
   state: State;
   sockets: Sockets;
   knobs: Knobs;
+  liftRateLimits(): void;
 }
 
 /** Slack's Web API and Socket Mode on a loopback port, for the app that manifest.yml describes. */
@@ -33,6 +34,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     state,
     sockets,
     knobs,
+    liftRateLimits: () => void (knobs.postBurst = Infinity),
     ...people(state, sockets),
     async channel(options = {}) {
       const id = state.id(options.direct ? "D" : "C");

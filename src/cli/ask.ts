@@ -1,0 +1,154 @@
+import { once } from "node:events";
+import { userInfo } from "node:os";
+import { messageOf } from "../base/problem.ts";
+import { printable } from "../base/terminal-text.ts";
+import { createInbox } from "../commands/inbox.ts";
+import type { Services } from "../commands/verb.ts";
+import type { Room } from "../log/room.ts";
+import { roomKey } from "../log/rooms.ts";
+import type { Upload } from "../material/upload.ts";
+import { Screen } from "../platforms/terminal/screen.ts";
+import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
+import { dropTranscript } from "../room/erasure.ts";
+import { formatOf } from "../room/plan.ts";
+import { workRoom } from "../room/worker.ts";
+import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
+import { prepareFolder, writeDocuments } from "./ask-output.ts";
+import type { Environment } from "./environment.ts";
+import { EXIT } from "./exit.ts";
+import { createServices, describeProblem } from "./services.ts";
+import { secrets } from "./settings.ts";
+import { createTelemetry } from "./telemetry.ts";
+
+export interface AskOptions {
+  file?: string[];
+  out?: string;
+  json?: boolean;
+  showPrompts?: boolean;
+}
+
+const complain = (line: string): void => console.error(printable(line));
+
+/** Runs one room to its end, with no questions, and resolves to the exit status. */
+export async function ask(environment: Environment, words: string[], options: AskOptions): Promise<number> {
+  let uploads: Upload[];
+  try {
+    uploads = [
+      ...(await Promise.all((options.file ?? []).map(fileUpload))),
+      (await pipedUpload()) ?? [],
+    ].flat();
+    if (options.out) await prepareFolder(options.out);
+  } catch (error) {
+    complain(messageOf(error));
+    return EXIT.wrongUse;
+  }
+
+  const terminal = createTerminal(environment.folder, options.json ? undefined : new Screen(process.stdout));
+  const services = await createServices(environment, {
+    telemetry: createTelemetry({
+      level: environment.text("PARTY_LOG_LEVEL") ?? "error",
+      secrets: secrets(environment),
+    }),
+    platforms: [terminal],
+    onFileProblems: (problems) =>
+      problems
+        .filter(({ severity }) => severity === "error")
+        .map(describeProblem)
+        .forEach(complain),
+    onRequest: options.showPrompts ? (body) => complain(JSON.stringify(body)) : undefined,
+  });
+  try {
+    if (!(await give(commandText(words), uploads, terminal, services))) return EXIT.wrongUse;
+    const room = await runToEnd(terminal, services);
+    const status = await report(room, terminal, services, options);
+    // The record and the memory stay. Only a room that waits for a moderator needs its transcript again.
+    if (room && status !== EXIT.waiting) await dropTranscript(services, room);
+    return status;
+  } finally {
+    await services.store.close();
+  }
+}
+
+/** Resolves to whether the command was obeyed. */
+async function give(
+  text: string,
+  uploads: Upload[],
+  terminal: Terminal,
+  services: Services,
+): Promise<boolean> {
+  const { user } = await services.library.catalog({ personal: true });
+  let obeyed = true;
+  await createInbox(services, terminal, AbortSignal.abort()).receive({
+    type: "command",
+    id: terminal.thread,
+    place: terminal.channel,
+    author: { id: "local", name: user.name ?? userInfo().username },
+    text,
+    uploads,
+    async reply(post) {
+      obeyed &&= !post.problem;
+      if (post.problem) complain(post.text);
+      else await terminal.post(terminal.channel, post);
+    },
+  });
+  return obeyed;
+}
+
+/** Works this run's room, if it opened one, and no other. Ctrl-C is `stop`. */
+async function runToEnd(terminal: Terminal, services: Services): Promise<Room | undefined> {
+  const { rooms, store } = services;
+  const key = roomKey({ ...terminal.channel, thread: terminal.thread });
+  if (!(await rooms.read(key))) return undefined;
+  void Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() =>
+    rooms.append(key, [{ type: "signal", name: "stop" }], { wake: true }),
+  );
+  await new Promise<void>((resolve, reject) => {
+    const keeping = { ...services, lifetimes: { ...services.lifetimes, transcriptMs: Infinity } };
+    store.queue
+      .start(
+        {
+          room: (job) =>
+            workRoom(keeping, job)
+              .then(() => resolve(), reject)
+              .then(() => undefined),
+        },
+        (due) => due === key,
+      )
+      .catch(reject);
+  });
+  await store.queue.drain(1_000);
+  return rooms.read(key);
+}
+
+async function report(
+  room: Room | undefined,
+  terminal: Terminal,
+  services: Services,
+  options: AskOptions,
+): Promise<number> {
+  const documents = terminal.posts.flatMap(({ document }) => document ?? []);
+  if (options.out) for (const path of await writeDocuments(options.out, documents)) complain(`Wrote ${path}`);
+  const record = room && (await services.records.get(room.place, room.opened.at));
+  // With nowhere to save it, a document that is the point of the run is printed.
+  if (!options.out && !options.json) {
+    for (const { text } of documents.filter(
+      ({ name, text }) => !name.endsWith(".html") && text !== record?.markdown,
+    ))
+      console.log(printable(text));
+  }
+  if (options.json) {
+    const turns = terminal.posts.flatMap(({ speaker, text }) =>
+      speaker ? { speaker: speaker.name, text } : [],
+    );
+    const notices = terminal.posts.flatMap(({ speaker, text }) => (speaker || !text ? [] : text));
+    const usage = room && (await services.ledger.room(room.place, room.opened.at));
+    console.log(
+      JSON.stringify({ turns, record: record?.data ?? {}, usage: usage ?? {}, notices }, undefined, 2),
+    );
+    for (const failure of new Set(room?.failures.flatMap(({ failure }) => failure ?? []))) complain(failure);
+  }
+  if (!room) return EXIT.done;
+  const standing = formatOf(services, room).standing?.(room);
+  const cutShort = room.status !== "ended" || room.failures.some(({ capped }) => capped);
+  return standing ? EXIT[standing] : cutShort ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,95 @@
+import type { DestinationStream } from "pino";
+import { Problem } from "../base/problem.ts";
+import { createInbox } from "../commands/inbox.ts";
+import type { Services } from "../commands/verb.ts";
+import type { Platform } from "../room/platform.ts";
+import { claimDataFolder } from "../store/open.ts";
+import type { Environment } from "./environment.ts";
+import { createWorkers } from "./features.ts";
+import { readModelSettings } from "./model-settings.ts";
+import { createPlatforms, discordSettings, slackSettings } from "./platforms.ts";
+import { createServices, describeProblem } from "./services.ts";
+import { port, secrets, storeSettings } from "./settings.ts";
+import { createTelemetry } from "./telemetry.ts";
+
+export interface Bot {
+  services: Services;
+  platforms: string[];
+  /** The web room's address, with its token. */
+  webAddress?: string;
+  /** Finishes what is under way, for up to `graceMs`. The rest is in the log for the next start. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+const GRACE_MS = 8_000;
+
+export async function startBot(environment: Environment, logTo?: DestinationStream): Promise<Bot> {
+  const inChat = [slackSettings(environment), discordSettings(environment)].some(Boolean);
+  if (inChat && readModelSettings(environment).offline === "unconfigured") {
+    throw new Problem(
+      "Slack and Discord need a model: set ANTHROPIC_API_KEY, or PARTY_MODEL=offline to try without one.",
+    );
+  }
+  const telemetry = createTelemetry({
+    level: environment.text("PARTY_LOG_LEVEL"),
+    secrets: secrets(environment),
+    destination: logTo,
+  });
+  const closing = new AbortController();
+  const undo: (() => unknown)[] = [];
+  async function unwind(): Promise<void> {
+    closing.abort();
+    for (const step of undo.splice(0).reverse()) await step();
+  }
+
+  try {
+    const { dataDir, databaseUrl } = storeSettings(environment);
+    if (!databaseUrl) undo.push(claimDataFolder(dataDir));
+    const platforms: Platform[] = [];
+    const services = await createServices(environment, {
+      telemetry,
+      platforms,
+      onFileProblems: (problems) =>
+        problems.forEach((problem) => telemetry.log.warn(describeProblem(problem))),
+    });
+    const { store } = services;
+    undo.push(() => store.close());
+
+    const created = await createPlatforms(environment, services);
+    platforms.push(...created);
+    const opsPort = port(environment, "PARTY_OPS_PORT");
+    if (opsPort !== undefined) {
+      const { serveOperations } = await import("./operations.ts");
+      const operations = await serveOperations({
+        port: opsPort,
+        host: environment.text("PARTY_OPS_HOST"),
+        platforms,
+        queue: store.queue,
+        telemetry,
+      });
+      undo.push(() => operations.close());
+    }
+    for (const platform of platforms) undo.push(() => platform.stop());
+    await Promise.all(
+      platforms.map((platform) => platform.start(createInbox(services, platform, closing.signal))),
+    );
+
+    // A key's path starts with its platform, and a room elsewhere is left for the process that has it.
+    const names = platforms.map(({ name }) => name);
+    await store.queue.start(createWorkers(services), (key) =>
+      names.some((name) => key.startsWith(`${name}/`, key.indexOf(":") + 1)),
+    );
+    return {
+      services,
+      platforms: names,
+      webAddress: created.find((platform) => platform.address)?.address?.(),
+      async stop(graceMs = GRACE_MS) {
+        await store.queue.drain(graceMs);
+        await unwind();
+      },
+    };
+  } catch (error) {
+    await unwind();
+    throw error;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Catalog } from "../cast/cast.ts";
+import type { Services, Verb } from "../commands/verb.ts";
+import { castingVerbs } from "../commands/verbs/casting.ts";
+import { lookingVerbs } from "../commands/verbs/looking.ts";
+import { meetingVerbs } from "../commands/verbs/meeting.ts";
+import { rememberingVerbs } from "../commands/verbs/remembering.ts";
+import { settingsVerbs } from "../commands/verbs/settings.ts";
+import { steeringVerbs } from "../commands/verbs/steering.ts";
+import { chatFormat } from "../formats/chat/chat.ts";
+import type { Format } from "../formats/format.ts";
+import { meetingFormat } from "../formats/meeting/meeting.ts";
+import { reviewFormat } from "../formats/review/review.ts";
+import type { Room } from "../log/room.ts";
+import { GitHub } from "../material/pull-request.ts";
+import { workRoom } from "../room/worker.ts";
+import type { Worker } from "../store/store.ts";
+import type { Environment } from "./environment.ts";
+import { gitHubSettings } from "./review-settings.ts";
+
+// All that Partyline can do, one line each.
+
+export function createFormats(
+  environment: Environment,
+  parts: Omit<Services, "formats" | "verbs">,
+): Record<string, Format> {
+  const gitHub = new GitHub(gitHubSettings(environment));
+  const catalogFor = (room: Room): Promise<Catalog> =>
+    parts.library.catalog(parts.viewOf(room.place, room.opened.by));
+  return {
+    chat: chatFormat,
+    review: reviewFormat({ gitHub }),
+    meeting: meetingFormat({ catalogFor }),
+  };
+}
+
+export const createVerbs = (_environment: Environment): Verb[] => [
+  ...lookingVerbs,
+  ...castingVerbs,
+  ...steeringVerbs,
+  ...rememberingVerbs,
+  ...meetingVerbs,
+  ...settingsVerbs,
+];
+
+/** The queue's workers, by the kind of key that each takes. */
+export const createWorkers = (services: Services): Record<string, Worker> => ({
+  room: (job) => workRoom(services, job),
+});

@@ -1,0 +1,80 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { Problem } from "../base/problem.ts";
+import { printable } from "../base/terminal-text.ts";
+import type { AskOptions } from "./ask.ts";
+import { Environment } from "./environment.ts";
+import { EXIT } from "./exit.ts";
+
+// Each command's code is imported when it runs, so that `--help` is instant.
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+const program = new Command("partyline")
+  .description("A cast of AI personas who disagree usefully, in Slack, Discord, a local web room or here.")
+  .version(version)
+  .exitOverride();
+
+let status: number = EXIT.done;
+
+async function run(command: (environment: Environment) => Promise<number>): Promise<void> {
+  const environment = new Environment(process.env, process.cwd());
+  (await import("./settings.ts")).checkNames(environment, console.error);
+  status = await command(environment);
+}
+
+program
+  .command("start")
+  .description("run the bot; with no chat tokens, serve the web room")
+  .action(() => run(async (environment) => (await import("./start.ts")).start(environment)));
+
+program
+  .command("ask")
+  .description("run one room to its end in the terminal")
+  .argument("[words...]", "what you would type after /party, flags such as --mode included")
+  .option("--file <path>", "attach a file; piped input is attached too", (path, paths?: string[]) => [
+    ...(paths ?? []),
+    path,
+  ])
+  .option("--out <folder>", "write the record and the keepsake there")
+  .option("--json", "print the turns, the record and the usage as JSON")
+  .option("--show-prompts", "print each model request on standard error, one JSON line each")
+  .allowUnknownOption()
+  .addHelpText(
+    "after",
+    "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.",
+  )
+  .action((words: string[], options: AskOptions) =>
+    run(async (environment) => (await import("./ask.ts")).ask(environment, words, options)),
+  );
+
+program
+  .command("parties")
+  .description("list the parties and personas")
+  .argument("[paths...]", "party files, folders or BMAD projects to layer on top")
+  .option("--json", "print them as JSON")
+  .option("--check", "exit 1 if a file has a problem")
+  .action((paths: string[], options: { json?: boolean; check?: boolean }) =>
+    run(async (environment) => {
+      const [{ listParties }, { partyPaths }] = await Promise.all([
+        import("./parties.ts"),
+        import("./settings.ts"),
+      ]);
+      return listParties([...partyPaths(environment), ...paths], options);
+    }),
+  );
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit(EXIT.failed));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) status = error.exitCode === 0 ? EXIT.done : EXIT.wrongUse;
+  else {
+    console.error(error instanceof Problem ? printable(error.message) : error);
+    status = EXIT.failed;
+  }
+}
+// Libraries keep sockets and timers of their own, so we leave once all that we wrote is out.
+process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));

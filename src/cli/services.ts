@@ -1,0 +1,75 @@
+import type { Telemetry } from "../base/telemetry.ts";
+import type { FileProblem } from "../cast/cast.ts";
+import { Library } from "../cast/library.ts";
+import type { Services } from "../commands/verb.ts";
+import { Rooms } from "../log/rooms.ts";
+import { Memory } from "../memory/memory.ts";
+import { Records } from "../record/records.ts";
+import { Access, isLocal } from "../room/access.ts";
+import { Courier } from "../room/courier.ts";
+import type { Platform } from "../room/platform.ts";
+import { Ledger } from "../seats/ledger.ts";
+import { createSeats } from "../seats/seats.ts";
+import { openStore } from "../store/open.ts";
+import type { Environment } from "./environment.ts";
+import { createFormats, createVerbs } from "./features.ts";
+import { readModelSettings } from "./model-settings.ts";
+import { accessRules, lifetimes, partyPaths, storeSettings } from "./settings.ts";
+
+interface Options {
+  telemetry: Telemetry;
+  /** Read when a room is worked, so it may be filled after this call. */
+  platforms: Platform[];
+  onFileProblems(problems: FileProblem[]): void;
+  onRequest?: (body: unknown) => void;
+}
+
+/** The one place where the parts are wired together. Close `store` when done. */
+export async function createServices(environment: Environment, options: Options): Promise<Services> {
+  const { telemetry, platforms, onRequest } = options;
+  const models = readModelSettings(environment);
+  const personalFiles = environment.flag("PARTY_PERSONAL_FILES");
+  const sharedChannels = environment.list("PARTY_SHARED_CHANNELS");
+  const store = await openStore({ ...storeSettings(environment), telemetry });
+  try {
+    const library = await Library.open({
+      paths: partyPaths(environment),
+      store,
+      watch: true,
+      onReload: (problems) => options.onFileProblems(problems),
+    });
+    options.onFileProblems((await library.catalog({ personal: true })).problems);
+    const memory = new Memory(store);
+    const parts: Omit<Services, "formats" | "verbs"> = {
+      store,
+      telemetry,
+      library,
+      memory,
+      rooms: new Rooms(store.lists),
+      records: new Records(store, memory),
+      seats: await createSeats(models, { store, telemetry, onRequest }),
+      ledger: new Ledger(store, models.caps),
+      courier: new Courier(store, telemetry),
+      access: new Access(accessRules(environment), store),
+      lifetimes: lifetimes(environment),
+      viewOf: (place, person) => ({
+        place,
+        person,
+        personal: personalFiles || isLocal(place),
+        operatorFiles: !place.shared || sharedChannels.includes(place.channel),
+      }),
+      platformAt(place) {
+        const platform = platforms.find(({ name }) => name === place.platform);
+        if (!platform) throw new Error(`The platform ${place.platform} is not running`);
+        return platform;
+      },
+    };
+    return { ...parts, formats: createFormats(environment, parts), verbs: createVerbs(environment) };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+export const describeProblem = ({ file, line, message }: FileProblem): string =>
+  `${file}${line ? `:${line}` : ""}: ${message}`;

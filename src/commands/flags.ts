@@ -1,0 +1,50 @@
+import { speechOf } from "../base/mentions.ts";
+import { foldName } from "../base/names.ts";
+import { Problem } from "../base/problem.ts";
+import { listOf } from "../base/wording.ts";
+import type { Flag } from "../formats/format.ts";
+import { plainPunctuation } from "./grammar.ts";
+
+/** Stands where a flag stood, since a flag ends a list of names. */
+export const FLAG_MARK = "\u001f";
+
+const FLAG = /(?<=^|\s)(?:--|[–—]-?)([a-z][a-z-]*)(?==|\s|$)/gi;
+const VALUE = /^(?:=| +)(?:"([^"\n]*)"|(?!--)([^\s"]+?)(?=:?(?:\s|$)))/;
+
+/** Takes the known flags out of a command's first line. Others, such as `git push --force`, are the topic. */
+export function takeFlags(
+  text: string,
+  known: Record<string, Flag>,
+): { flags: Record<string, string>; rest: string } {
+  const line = plainPunctuation(text.slice(0, text.search(/\n|$/)));
+  const flags: Record<string, string> = {};
+  let rest = "";
+  let from = 0;
+  for (const { 0: found, 1: typed = "", index } of speechOf(line).matchAll(FLAG)) {
+    const name = typed.toLowerCase();
+    const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    if (index < from) continue;
+    if (!flag) {
+      if (index > 0 || !found.startsWith("--")) continue;
+      throw new Problem(
+        `There is no flag --${name} here. These are: ${listOf(Object.keys(known).map((other) => `--${other}`))}.`,
+      );
+    }
+    const [written = "", quoted, word] =
+      flag === "switch" ? [] : (VALUE.exec(line.slice(index + found.length)) ?? []);
+    flags[name] = flag === "switch" ? "true" : checked(name, flag, quoted ?? word);
+    rest += text.slice(from, index) + FLAG_MARK;
+    from = index + found.length + written.length;
+  }
+  return { flags, rest: rest + text.slice(from) };
+}
+
+function checked(name: string, flag: Exclude<Flag, "switch">, value = ""): string {
+  if (flag === "text" ? value !== "" : flag === "number" && /^\d*\.?\d+$/.test(value)) return value;
+  const choice =
+    typeof flag === "string" ? undefined : flag.find((word) => foldName(word) === foldName(value));
+  if (choice) return choice;
+  const wanted =
+    flag === "text" ? "a value" : flag === "number" ? "a number" : listOf([...flag], "disjunction");
+  throw new Problem(`--${name} takes ${wanted}${value ? `, not "${value}"` : ""}.`);
+}

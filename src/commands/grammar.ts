@@ -1,0 +1,49 @@
+import type { Verb } from "./verb.ts";
+
+type Context = Parameters<NonNullable<Verb["fits"]>>[1];
+
+/** Undoes what phones and input methods do to a command. It keeps every character in its place. */
+export function plainPunctuation(text: string): string {
+  return text
+    .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
+    .replace(/[“”„«»「」]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/[\u00a0\u3000]/g, " ")
+    .replaceAll("、", ",")
+    .replaceAll("。", ".");
+}
+
+/** A verb counts only when the rest fits it: `end` wraps up, while `end users hate this` is a topic. */
+export function findVerb(
+  text: string,
+  verbs: Verb[],
+  context: Context,
+): { verb: Verb; rest: string } | undefined {
+  const typed = text.trim().replace(/^please,? +/i, "");
+  const plain = plainPunctuation(typed.slice(0, 60)).toLowerCase().replace(/^[–—]/, "--");
+  const shift = /^[–—]/.test(typed) ? 1 : 0;
+  const candidates = verbs
+    .filter((verb) => verb.bare || !context.bare)
+    .flatMap((verb) => verb.names.map((name) => ({ verb, name })))
+    .filter(({ name }) =>
+      name === ""
+        ? typed === ""
+        : plain.startsWith(name) && /^(?:$|[\s:,.!?])/.test(plain.slice(name.length)),
+    )
+    .sort((a, b) => b.name.length - a.name.length);
+
+  for (const { verb, name } of candidates) {
+    const after = typed.slice(name.length - shift).trim();
+    const rest = /^[,，]? ?(?:please)?[.!?。！？]*$/i.test(after) ? "" : after.replace(/^[:：]\s*/, "");
+    if (verb.fits ? verb.fits(rest, context) : rest === "") return { verb, rest };
+  }
+  return undefined;
+}
+
+/** A verb's short argument, such as a name or a mode, without the quotes and full stop around it. */
+export const argumentOf = (rest: string): string =>
+  plainPunctuation(rest)
+    .trim()
+    .replace(/,? please[.!]?$/i, "")
+    .replace(/^["'@]|["']?[.!?]?$/g, "")
+    .replace(/^[–—]/, "--");

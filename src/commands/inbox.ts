@@ -1,0 +1,118 @@
+import { channelPath, type Place } from "../base/place.ts";
+import { Problem } from "../base/problem.ts";
+import type { Room } from "../log/room.ts";
+import { roomKey } from "../log/rooms.ts";
+import { CatchUp } from "../room/catch-up.ts";
+import { channelSettings } from "../room/channel-settings.ts";
+import { intakeLock } from "../room/erasure.ts";
+import { eventId } from "../room/intake.ts";
+import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
+import { postsOf, type Words } from "../room/posts.ts";
+import { takeClosing, takeDeletion, takeEdit } from "../room/revisions.ts";
+import { takeMessage } from "./message.ts";
+import { obey } from "./obey.ts";
+import { openingLock } from "./open.ts";
+import { suggest } from "./suggest.ts";
+import type { Request, Services } from "./verb.ts";
+
+/** The one way in: every platform's events come here, and are taken one at a time for each thread. */
+export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
+  const { store, rooms, access, telemetry } = services;
+  const catchUp = new CatchUp(services, platform, receive, closing);
+
+  async function receive(incoming: Incoming): Promise<void> {
+    if (incoming.type === "connected") return catchUp.request();
+    try {
+      if (incoming.type === "command") await answerCommand(incoming);
+      else if (access.allowsPlace(incoming.place)) await takeEvent(incoming);
+    } catch (error) {
+      telemetry.log.error(
+        { err: error, event: incoming.type, channel: channelPath(incoming.place) },
+        "event failed",
+      );
+      // The message is still in its thread, so it can be read from there once the store is well again.
+      if (incoming.type === "message") catchUp.request();
+    }
+  }
+
+  async function takeEvent(event: Exclude<Incoming, { type: "command" | "connected" }>): Promise<void> {
+    if (event.type === "closed") return takeClosing(services, event.place, event.reason);
+    // The message that a thread grew from is in the channel, and gives the thread its id.
+    const thread = { ...event.place, thread: event.place.thread ?? event.id };
+    const answer = await store.lock(intakeLock(thread), async () => {
+      const room = await roomAt(thread, event.place.thread !== undefined);
+      if (event.type === "delete") return room && takeDeletion(services, room, event.id);
+      const request = await requestOf(event, room);
+      if (event.type === "edit") return room && takeEdit(services, room, event, request.catalog);
+      return answerTo(() => takeMessage(event, { ...request, message: event }, services));
+    });
+    if (answer && event.type === "message") await answerMessage(event, answer);
+  }
+
+  /** Answers go in a thread, to keep the channel quiet. */
+  async function answerMessage(message: Message, answer: Words): Promise<void> {
+    const { place } = message;
+    const thread =
+      place.thread ?? (await platform.openThread(place, message.id, "Party").catch(() => undefined));
+    await services.courier.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
+      after: message.id,
+    });
+  }
+
+  async function answerCommand(command: Command): Promise<void> {
+    const { place } = command;
+    const run = async (): Promise<Words | undefined> => {
+      if (!access.allowsPlace(place))
+        throw new Problem(
+          "Partyline is not allowed here. The operator can add this place to PARTY_ALLOWED_WORKSPACES or PARTY_ALLOWED_CHANNELS.",
+        );
+      return obey(
+        command.text,
+        await requestOf(command, place.thread ? await roomAt(place, true) : undefined),
+        services,
+      );
+    };
+    const answer = await answerTo(() => (place.thread ? store.lock(intakeLock(place), run) : run())).catch(
+      (error: unknown): Words => {
+        telemetry.log.error({ err: error, channel: channelPath(place) }, "command failed");
+        return {
+          text: "Something went wrong on our side; the operator's log has the details.",
+          problem: true,
+        };
+      },
+    );
+    for (const post of answer ? postsOf(platform, `answer/${command.id}`, answer) : [])
+      await command.reply(post);
+  }
+
+  async function roomAt(thread: Place, mayBeOpening: boolean): Promise<Room | undefined> {
+    const room = await rooms.read(roomKey(thread));
+    return room || !mayBeOpening ? room : store.lock(openingLock(thread), () => rooms.read(roomKey(thread)));
+  }
+
+  async function requestOf(event: Message | Command, room: Room | undefined): Promise<Request> {
+    const { id, place, author, uploads } = event;
+    const [catalog, channel] = await Promise.all([
+      services.library.catalog(services.viewOf(place, author)),
+      channelSettings(store, place),
+    ]);
+    return { id: eventId(id), place, platform, author, uploads, catalog, channel, room };
+  }
+
+  return {
+    receive,
+    suggest: async (place, author, typed) =>
+      access.allowsPlace(place) && access.allowsPerson(place, author)
+        ? suggest(typed, await services.library.catalog(services.viewOf(place, author)), services.verbs)
+        : [],
+  };
+}
+
+async function answerTo(work: () => Promise<Words | undefined>): Promise<Words | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Problem) return { text: error.message, problem: true };
+    throw error;
+  }
+}

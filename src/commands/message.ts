@@ -1,0 +1,93 @@
+import { channelPath } from "../base/place.ts";
+import { wantsAnswer } from "../formats/chat/listening.ts";
+import { type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room } from "../log/room.ts";
+import { type Address, addressOf, isAside } from "../room/addressing.ts";
+import { hear, hearInRoom, reopen } from "../room/intake.ts";
+import { formatOf } from "../room/plan.ts";
+import type { Message } from "../room/platform.ts";
+import type { Words } from "../room/posts.ts";
+import { findVerb } from "./grammar.ts";
+import { obey } from "./obey.ts";
+import type { Request, Services } from "./verb.ts";
+
+/** Decides what a message is: nothing of ours, a command, or a line in a room. */
+export async function takeMessage(
+  message: Message,
+  request: Request,
+  services: Services,
+): Promise<Words | undefined> {
+  const { place, author } = message;
+  if (request.room && (request.room.messages.has(message.id) || !place.thread)) return undefined;
+  if (isAside(message.text)) return undefined;
+
+  // A guest answers once and stays out, so its room does not make the thread ours.
+  const room = request.room?.opened.origin === "guest" ? undefined : request.room;
+  const listening = room && room.status !== "ended" ? room : undefined;
+  const address = addressOf({ ...message, hasFiles: message.uploads.length > 0 }, request.catalog, room);
+  const mayAsk = !author.bot && services.access.allowsPerson(place, author);
+  if (request.channel.off && !(address.host && /^on\W*$/i.test(address.text))) return undefined;
+
+  const isBareVerb =
+    listening && mayAsk && findVerb(address.text, services.verbs, { ...request, bare: true }) !== undefined;
+  const isCall = address.personas.length > 0;
+  const isForHost =
+    address.host ||
+    (!listening &&
+      (room ? !isCall && place.thread === place.channel : isCall || place.privacy === "direct") &&
+      address.to !== "nobody");
+  if (!author.bot && (isForHost || isBareVerb))
+    return obeyOnce(address.text, { ...request, message }, services, !isForHost);
+  if (room && (listening || (isCall && mayAsk)))
+    await logLine(room, message, mayAsk ? address : undefined, request, services);
+  return undefined;
+}
+
+/** A message can be delivered twice, and read again from the thread's history. */
+async function obeyOnce(
+  text: string,
+  request: Request & { message: Message },
+  services: Services,
+  bare: boolean,
+): Promise<Words | undefined> {
+  const { store, rooms } = services;
+  const { room, id, message } = request;
+  if (!room || room.opened.origin === "guest") {
+    const isNew = await store.lists.append(`obeyed:${channelPath(request.place)}`, [{ id, value: null }]);
+    return isNew === undefined ? undefined : obey(text, request, services, bare);
+  }
+  // What the command logs carries its id. If it logs nothing, the mark alone does.
+  const mark = (): Promise<boolean> =>
+    rooms.append(room.key, [{ type: "obeyed", messageId: message.id }], { id });
+  return obey(text, request, services, bare).finally(mark);
+}
+
+/** Without an address the line is context: another bot's post, or that of someone who may not use us. */
+async function logLine(
+  room: Room,
+  message: Message,
+  address: Address | undefined,
+  request: Request,
+  services: Services,
+): Promise<void> {
+  const { rooms, access } = services;
+  const words = { ...message, message };
+  const asks =
+    address !== undefined &&
+    address.to !== "nobody" &&
+    address.to !== "person" &&
+    !(address.to === "room" && room.setup.quiet);
+  const rate = asks ? await access.countRequest(room.place, message.author) : "allowed";
+
+  const entries: NewEntry[] =
+    address && rate === "allowed"
+      ? await hearInRoom(room, words, address, formatOf(services, room))
+      : await hear(words, "nobody");
+  if (rate === "reached") entries.push(notice(access.slowDown(message.author)));
+  if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id)));
+  if (!(await rooms.append(room.key, entries, { id: request.id, wake: true }))) return;
+
+  const now = await rooms.read(room.key);
+  const line = now?.talk.findLast(isHeard);
+  if (now && line && wantsAnswer(now, line)) void request.platform.acknowledge(room.place, message.id);
+}

@@ -1,0 +1,113 @@
+import type { Person, Place } from "../base/place.ts";
+import { Problem } from "../base/problem.ts";
+import type { Catalog, Party, Persona } from "../cast/cast.ts";
+import type { Library } from "../cast/library.ts";
+import type { NewEntry, Opened } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import type { Upload } from "../material/upload.ts";
+import type { Access } from "../room/access.ts";
+import type { ChannelSettings } from "../room/channel-settings.ts";
+import type { Parts } from "../room/parts.ts";
+import type { Message, Platform } from "../room/platform.ts";
+import type { Words } from "../room/posts.ts";
+
+export interface Services extends Parts {
+  library: Library;
+  access: Access;
+  verbs: Verb[];
+  /** The layers that this person may use in this place. */
+  viewOf(place: Place, person: Person): Parameters<Library["catalog"]>[0];
+}
+
+/** A command with all that is known of where it was given. */
+export interface Request {
+  /** The same if the event is delivered again. */
+  id: string;
+  place: Place;
+  platform: Platform;
+  author: Person;
+  uploads: Upload[];
+  /** The message that held the command, unless it came by slash command, button or form. */
+  message?: Message;
+  catalog: Catalog;
+  channel: ChannelSettings;
+  /** The room in this thread, which may have ended. */
+  room?: Room;
+}
+
+export interface Response {
+  /** For the one who asked; no log keeps it. It is private unless the command was a message. */
+  reply?: Words;
+  /** Appended to the thread's room, all or none. A notice among them is public. */
+  entries?: NewEntry[];
+  /** Opens a room, or starts afresh in the one that is open here. */
+  open?: Opening;
+}
+
+export interface Opening {
+  /** Read for a party, a cast, flags and the topic. */
+  words: string;
+  format?: string;
+  /** Who comes if the words name nobody; without these, the room's cast or the channel's default party. */
+  party?: Party;
+  cast?: Persona[];
+  /** The words are only the topic, and are not read for names or flags. */
+  literal?: boolean;
+  /** The words call `cast` by name: they are heard as typed, and no party is opened. */
+  call?: boolean;
+  /** An ended room in this thread is reopened with its talk, and not replaced. */
+  keepsTalk?: boolean;
+  /** Added to `setup.options`. */
+  options?: Record<string, string>;
+  /** Overrides the party's memory flag. */
+  memory?: boolean;
+  origin?: Opened["origin"];
+  /** A line to put under the opener. */
+  note?: string;
+}
+
+export interface Verb {
+  /** The first is the one that help shows. A name may be several words. */
+  names: string[];
+  /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
+  takes?: string;
+  about?: string;
+  /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
+  fits?(rest: string, context: Pick<Request, "catalog" | "room" | "uploads"> & { bare: boolean }): boolean;
+  /** In an open room it also counts without `@Party`. */
+  bare?: boolean;
+  /** It makes the personas talk, so it counts towards the rate limit and reopens an ended room. */
+  speaks?: boolean;
+  /** Throws a `Problem` to refuse. */
+  run(rest: string, request: Request, services: Services): Promise<Response> | Response;
+}
+
+export const reply = (text: string, more?: Omit<Words, "text">): Response => ({ reply: { text, ...more } });
+
+export const signal = (name: string, by: Person | undefined, value?: string): NewEntry => ({
+  type: "signal",
+  name,
+  value,
+  by: by && { id: by.id, name: by.name },
+});
+
+/** The room in this thread, open or ended. */
+export function roomOf({ room }: Request): Room {
+  if (!room)
+    throw new Problem("There is no room here. Say that in a room's thread, or open one with `/party`.");
+  return room;
+}
+
+export function openRoomOf(request: Request): Room {
+  const room = roomOf(request);
+  if (room.status !== "open")
+    throw new Problem("This room has ended. Address a persona by name to reopen it.");
+  return room;
+}
+
+export async function requireModerator(request: Request, { access }: Services, what: string): Promise<void> {
+  if (await access.isModerator(request.platform, request.place, request.author)) return;
+  throw new Problem(
+    `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
+  );
+}

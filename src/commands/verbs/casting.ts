@@ -1,0 +1,135 @@
+import { foldName } from "../../base/names.ts";
+import { Problem } from "../../base/problem.ts";
+import { listOf } from "../../base/wording.ts";
+import { type Catalog, labelOf, MODES, type Persona } from "../../cast/cast.ts";
+import { notice } from "../../log/entry.ts";
+import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { improvise, refuseImpostors } from "../improvise.ts";
+import { namesIn, partyCalled, personaCalled, unknownParty, unknownPersona } from "../names.ts";
+import { describeMode, suggestSeparateMinds } from "../opener.ts";
+import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
+
+/** One word, or a name in quotes, can only have been meant as a name. */
+const isNameLike = (rest: string): boolean => /^(?:\S*|"[^"]*")$/.test(plainPunctuation(rest));
+
+const itemsOf = (rest: string): string[] =>
+  plainPunctuation(rest.slice(0, 500))
+    .split(/\s*(?:,|\+|&|\band\b)\s*(?=(?:[^"]*"[^"]*")*[^"]*$)/)
+    .filter(Boolean);
+
+function personasCalled(rest: string, catalog: Catalog, here: Persona[] = []): (Persona | undefined)[] {
+  const whole = personaCalled(catalog, argumentOf(rest), here);
+  return whole ? [whole] : itemsOf(rest).map((item) => personaCalled(catalog, argumentOf(item), here));
+}
+
+const namesPersonas: NonNullable<Verb["fits"]> = (rest, { catalog, room, bare }) =>
+  (!bare && isNameLike(rest)) ||
+  (rest !== "" && rest.length < 200 && personasCalled(rest, catalog, room?.setup.cast).every(Boolean));
+
+const modeCalled = (rest: string): (typeof MODES)[number] | undefined =>
+  MODES.find((mode) => foldName(mode) === foldName(argumentOf(rest)));
+
+export const castingVerbs: Verb[] = [
+  {
+    names: ["switch", "switch to", "change to"],
+    takes: "PARTY",
+    about: "bring a new cast that has heard everything",
+    bare: true,
+    fits: (rest, { catalog, bare }) =>
+      partyCalled(catalog, argumentOf(rest)) !== undefined ||
+      (!bare &&
+        (isNameLike(rest) || /[-_]/.test(rest.slice(0, namesIn(catalog).parties.at(rest)?.end ?? 0)))),
+    speaks: true,
+    run(rest, request) {
+      const { catalog } = request;
+      roomOf(request);
+      if (rest === "")
+        throw new Problem(
+          "Name a party to switch to, such as `switch anti-consensus-club`. `list` shows them.",
+        );
+      const party = partyCalled(catalog, argumentOf(rest));
+      if (!party && isNameLike(rest)) throw unknownParty(catalog, argumentOf(rest));
+      return { open: party ? { words: "", party, keepsTalk: true } : { words: rest, keepsTalk: true } };
+    },
+  },
+  {
+    names: ["summon", "bring in", "call in", "invite"],
+    takes: "NAME",
+    about: "add a persona, by name or title",
+    bare: true,
+    fits: namesPersonas,
+    speaks: true,
+    run(rest, request, { seats }) {
+      const { setup, people, talk } = roomOf(request);
+      if (rest === "") throw new Problem("Name a persona to summon, such as `summon Winston`.");
+      const called = personasCalled(rest, request.catalog, setup.cast).map((persona) => {
+        if (persona) return persona;
+        if (plainPunctuation(rest).startsWith('"')) return improvise(argumentOf(rest), setup.cast.length);
+        throw unknownPersona(request.catalog, argumentOf(rest));
+      });
+      refuseImpostors(called, people);
+      const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
+      if (newcomers.length === 0) return reply(`${listOf(called.map(labelOf))}: already here.`);
+      const cast = [...setup.cast, ...newcomers];
+      const mode = seats.modeFor(
+        setup.mode,
+        cast.map(({ model }) => model ?? setup.model),
+      );
+      const joined = notice(
+        `${listOf(newcomers.map(labelOf))} ${newcomers.length === 1 ? "joins" : "join"} the room.`,
+      );
+      const speak =
+        talk.length > 0 && !setup.quiet
+          ? [signal("more", request.author, newcomers.map(({ code }) => code).join(","))]
+          : [];
+      return { entries: [{ type: "changed", setup: { cast, mode } }, joined, ...speak] };
+    },
+  },
+  {
+    names: ["dismiss", "send away"],
+    takes: "NAME",
+    about: "let a persona go",
+    bare: true,
+    fits: namesPersonas,
+    run(rest, request) {
+      const { setup } = openRoomOf(request);
+      const called = personasCalled(rest, request.catalog, setup.cast);
+      const leaving = setup.cast.filter(({ code }) => called.some((persona) => persona?.code === code));
+      if (leaving.length === 0)
+        throw new Problem(`Name someone who is here: ${listOf(setup.cast.map(labelOf), "disjunction")}.`);
+      const cast = setup.cast.filter((persona) => !leaving.includes(persona));
+      if (cast.length === 0 && !setup.party.openCast)
+        throw new Problem("That would leave nobody. Summon someone else first, or say `end`.");
+      return {
+        entries: [
+          { type: "changed", setup: { cast } },
+          notice(`${listOf(leaving.map(labelOf))} ${leaving.length === 1 ? "leaves" : "leave"} the room.`),
+        ],
+      };
+    },
+  },
+  {
+    names: ["mode"],
+    takes: MODES.join("|"),
+    about: "change who does the thinking",
+    fits: (rest) => isNameLike(rest) || modeCalled(rest) !== undefined,
+    run(rest, request, { seats }) {
+      const { setup } = openRoomOf(request);
+      if (rest === "") return reply(describeMode(setup.mode));
+      const wanted = modeCalled(rest);
+      if (!wanted) throw new Problem(`The modes are ${listOf([...MODES])}.`);
+      const mode = seats.modeFor(
+        wanted,
+        setup.cast.map(({ model }) => model ?? setup.model),
+      );
+      const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
+      const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
+      return {
+        entries: [
+          { type: "changed", setup: { mode } },
+          notice([fallback, describeMode(mode), hint].filter(Boolean).join(" ")),
+        ],
+      };
+    },
+  },
+];

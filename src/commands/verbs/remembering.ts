@@ -1,0 +1,90 @@
+import { Problem } from "../../base/problem.ts";
+import { countOf, listOf, shorten } from "../../base/wording.ts";
+import type { Remembered } from "../../memory/remembered.ts";
+import { argumentOf } from "../grammar.ts";
+import { reply, requireModerator, type Verb } from "../verb.ts";
+
+const MOST_LISTED = 30;
+
+function describe({ id, type, by, party, text, link, done }: Remembered, length = 300): string {
+  const kind = [done ? `${type}, done` : type, by && `by ${by}`, party && `in ${party}`]
+    .filter(Boolean)
+    .join(" ");
+  return `- \`${id}\` (${kind}) ${shorten(text, length)}${link ? ` ([thread](${link}))` : ""}`;
+}
+
+export const rememberingVerbs: Verb[] = [
+  {
+    names: ["memory"],
+    takes: "[on|off]",
+    about: "see what this channel remembers, or switch that on or off",
+    fits: (rest) => /^(?:on|off)?$/i.test(argumentOf(rest)),
+    async run(rest, request, services) {
+      const { memory } = services;
+      const { place } = request;
+      if (rest !== "") {
+        await requireModerator(request, services, "switch memory on or off");
+        const on = argumentOf(rest).toLowerCase() === "on";
+        await memory.setOn(place, on);
+        return reply(
+          on
+            ? "Memory is on in this channel."
+            : "Memory is off in this channel: nothing is kept or used. `forget all` erases what is there.",
+        );
+      }
+      const entries = await memory.list(place);
+      const state = (await memory.isOn(place)) ? "" : "Memory is off here. ";
+      if (entries.length === 0) return reply(`${state}This channel remembers nothing yet.`);
+      const text = [
+        `${state}This channel remembers ${countOf(entries.length, "entry", "entries")}; \`forget ID\` erases one.`,
+        ...entries.slice(-MOST_LISTED).map((entry) => describe(entry)),
+      ];
+      if (entries.length <= MOST_LISTED) return reply(text.join("\n"));
+      const all = { name: "memory.md", text: entries.map((entry) => describe(entry, Infinity)).join("\n") };
+      return reply([...text, "", `These are the newest ${MOST_LISTED}; the file has them all.`].join("\n"), {
+        documents: [all],
+      });
+    },
+  },
+  {
+    names: ["remember", "remember that"],
+    takes: "TEXT",
+    about: "keep a fact for every party in this channel",
+    fits: (rest) => !/^(?:when|how|what)\b[^]*\?$/i.test(rest),
+    async run(text, { place, author, message, room }, { memory }) {
+      if (text === "") throw new Problem("Say what to remember, such as `remember we deploy on Tuesdays`.");
+      const link = message?.link ?? room?.opened.link;
+      const [kept] = await memory.add(place, [
+        { type: "fact", text, by: author.name, people: [author.id], link },
+      ]);
+      if (!kept)
+        throw new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
+      const entries = room?.status === "open" ? [{ type: "recalled" as const, ids: [kept.id] }] : undefined;
+      return { ...reply(`Remembered as \`${kept.id}\`. \`forget ${kept.id}\` erases it.`), entries };
+    },
+  },
+  {
+    names: ["forget"],
+    takes: "ID|all",
+    about: "erase from this channel's memory",
+    fits: (rest) => /^(?:all|everything|(?:[#`\s,\d]|and)*)$/i.test(argumentOf(rest)),
+    async run(rest, request, services) {
+      if (rest === "")
+        throw new Problem("Say which entry to forget, such as `forget 3`. `memory` lists them.");
+      const ids = rest.match(/\d+/g)?.map(Number) ?? "all";
+      if (ids === "all") await requireModerator(request, services, "erase all of a channel's memory");
+      const gone = await services.memory.forget(request.place, ids);
+      const missing = ids === "all" ? [] : ids.filter((id) => !gone.some((entry) => entry.id === id));
+      const unknown =
+        missing.length > 0
+          ? `This channel has no entry ${listOf(missing.map(String), "disjunction")}. \`memory\` lists them.`
+          : "";
+      if (gone.length === 0 && unknown) throw new Problem(unknown);
+      const what =
+        ids === "all"
+          ? [`Forgotten: all ${countOf(gone.length, "entry", "entries")}.`]
+          : ["Forgotten:", ...gone.map((entry) => describe(entry, 80))];
+      return reply([...what, unknown && `\n${unknown}`].filter(Boolean).join("\n"));
+    },
+  },
+];

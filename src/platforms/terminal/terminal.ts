@@ -1,0 +1,45 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { Place } from "../../base/place.ts";
+import type { Platform, Post } from "../../room/platform.ts";
+import type { Screen } from "./screen.ts";
+
+export interface Terminal extends Platform {
+  /** The folder that the command runs in is its channel, so each project has its own memory. */
+  channel: Place;
+  /** The one thread that this run opens. */
+  thread: string;
+  posts: Post[];
+}
+
+/** A platform with one person, who is not there to answer. */
+export function createTerminal(folder: string, screen?: Screen, thread: string = randomUUID()): Terminal {
+  const posts: Post[] = [];
+  return {
+    name: "terminal",
+    channel: {
+      platform: "terminal",
+      workspace: "local",
+      channel: createHash("sha256").update(folder).digest("hex").slice(0, 16),
+    },
+    thread,
+    posts,
+    unattended: true,
+    pace: [],
+    fits: () => true,
+    start: async () => {},
+    stop: async () => {},
+    connected: () => true,
+    async post(_, post) {
+      posts.push(post);
+      if (post.text) screen?.post(post.speaker, post.text);
+      return { id: post.key };
+    },
+    findPost: async () => undefined,
+    openThread: async () => thread,
+    history: async () => [],
+    acknowledge: async () => {},
+    isModerator: async () => true,
+    timeZone: async () => Intl.DateTimeFormat().resolvedOptions().timeZone,
+    draft: (_, speaker, text) => screen?.draft(speaker, text),
+  };
+}

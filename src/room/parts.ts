@@ -1,0 +1,29 @@
+import type { Place } from "../base/place.ts";
+import type { Telemetry } from "../base/telemetry.ts";
+import type { Format } from "../formats/format.ts";
+import type { Rooms } from "../log/rooms.ts";
+import type { Memory } from "../memory/memory.ts";
+import type { Records } from "../record/records.ts";
+import type { Ledger } from "../seats/ledger.ts";
+import type { Seats } from "../seats/seat.ts";
+import type { Store } from "../store/store.ts";
+import type { Courier } from "./courier.ts";
+import type { Platform } from "./platform.ts";
+
+/** The long-lived parts, made once in src/cli. Each function names the few that it uses. */
+export interface Parts {
+  store: Store;
+  rooms: Rooms;
+  seats: Seats;
+  ledger: Ledger;
+  memory: Memory;
+  records: Records;
+  courier: Courier;
+  telemetry: Telemetry;
+  formats: Record<string, Format>;
+  /** How long a room may be idle, and how long an ended room's transcript is kept. */
+  lifetimes: { idleMs: number; transcriptMs: number };
+  platformAt(place: Pick<Place, "platform">): Platform;
+}
+
+export type Uses<Name extends keyof Parts> = Pick<Parts, Name>;

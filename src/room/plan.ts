@@ -1,0 +1,56 @@
+import { listOf } from "../base/wording.ts";
+import { chatFormat } from "../formats/chat/chat.ts";
+import type { Format } from "../formats/format.ts";
+import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
+import { type Ending, type Room, valueOf } from "../log/room.ts";
+import { summarySteps } from "../memory/summary.ts";
+import { announce, type Step } from "../steps/step.ts";
+import type { Uses } from "./parts.ts";
+import { wrapUpSteps } from "./wrap-up.ts";
+
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes">;
+
+/** The result that holds the newest failure which the room was told of. */
+const TOLD = "told";
+
+export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
+  formats[room.setup.format] ?? chatFormat;
+
+/** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
+export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
+  const isToDo = ({ key }: Step): boolean => !room.results.has(key);
+  if (room.status === "ended") return [];
+  if (room.status === "ending") return wrapUpSteps(parts, room, formatOf(parts, room)).filter(isToDo);
+
+  // Failures are told together once the others have spoken, so one cause makes one line.
+  const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
+  if (untold.length > 0) return busy ? [] : [tellFailures(untold)];
+
+  const format = formatOf(parts, room);
+  const steps = room.halted ? [] : format.next(room).filter(isToDo);
+  const background = [...parts.memory.steps(room), ...summarySteps(room)].filter(isToDo);
+  if (steps.length > 0 || busy) return [...steps, ...background];
+
+  const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";
+  const ending: Ending = ["mention", "guest"].includes(room.opened.origin) ? "silent" : "full";
+  const end = announce(`idle:${room.activeAt}:${room.ending?.seq ?? 0}`, {
+    type: "signal",
+    name: "end",
+    value: ending,
+  });
+  return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...background];
+}
+
+function tellFailures(failures: Logged<Result>[]): Step {
+  const last = failures.at(-1)?.seq ?? 0;
+  const told: NewEntry = { type: "result", key: TOLD, value: last, lasting: true };
+  const cap = failures.find(({ capped }) => capped)?.failure;
+  if (cap)
+    return announce(`${TOLD}:${last}`, told, notice(cap), { type: "signal", name: "end", value: "full" });
+
+  const lines = [...new Set(failures.map(({ failure }) => failure))].map((cause) => {
+    const names = new Set(failures.flatMap(({ failure, who }) => (failure === cause && who ? who : [])));
+    return `${listOf([...names])} could not answer. ${cause}`;
+  });
+  return announce(`${TOLD}:${last}`, told, notice(lines.join("\n")));
+}

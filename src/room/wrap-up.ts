@@ -1,0 +1,53 @@
+import { listOf } from "../base/wording.ts";
+import { labelOf } from "../cast/cast.ts";
+import type { Format } from "../formats/format.ts";
+import { type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../log/room.ts";
+import { announce, type Step } from "../steps/step.ts";
+import type { Uses } from "./parts.ts";
+
+/** The record and the last of the memory, side by side; then the room is ended. */
+export function wrapUpSteps(
+  parts: Uses<"memory" | "records" | "ledger">,
+  room: Room,
+  format: Format,
+): Step[] {
+  const { memory, records, ledger } = parts;
+  const began = room.ending?.seq ?? 0;
+  const silent = room.ending?.value === "silent";
+  const record = silent
+    ? []
+    : [
+        records.step(room, {
+          annex: format.annex?.(room),
+          usage: () => ledger.room(room.place, room.opened.at),
+        }),
+      ];
+  const left = [...record, ...memory.steps(room)].filter(({ key }) => !room.results.has(key));
+
+  // The record links to each message, so it waits for the last turns to be posted.
+  if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;
+
+  const calledBack = talkAfter(room, began).some((line) => isHeard(line) && Array.isArray(line.to));
+  return [
+    announce(
+      `ended:${began}`,
+      ...(silent ? [] : offerNewFaces(room)),
+      { type: "ended" },
+      ...(calledBack ? [{ type: "reopened" as const }] : []),
+    ),
+  ];
+}
+
+const OFFERED = "offered-faces";
+
+function offerNewFaces(room: Room): NewEntry[] {
+  const newcomers = room.setup.cast.filter(({ improvised }) => improvised);
+  if (newcomers.length === 0 || room.setup.unattended || room.results.has(OFFERED)) return [];
+  return [
+    { type: "result", key: OFFERED, lasting: true },
+    notice(`New here: ${listOf(newcomers.map(labelOf))}. Keep them for this channel?`, {
+      buttons: [{ label: "Keep them", command: "keep" }],
+    }),
+  ];
+}
