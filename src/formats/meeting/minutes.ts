@@ -37,6 +37,7 @@ export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
       ...outcomes.flatMap((outcome) => sectionsOf(outcome, phrase)),
     ],
     movements,
+    confirmsOwn: true,
   };
 }
 

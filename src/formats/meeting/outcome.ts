@@ -44,11 +44,15 @@ export function outcomeOf(proceedings: Proceedings): Outcome {
   const finals = last?.answers ?? [];
   const positions = last && state ? positionsOf(last) : new Map<string, null>();
   const leading = campsOf(positions)[0]?.id;
-  const verdict = verdictOf(
+  const counted = verdictOf(
     positions,
     experts.length,
     stances.some(({ option }) => option !== leading),
   );
+  // Experts who block, or who leave it to the team, do not lack information.
+  const informed = finals.filter(({ answer }) => answer.position !== "UNSURE").length;
+  const isStuck = state && counted === "insufficient" && informed > 1 && informed * 2 > experts.length;
+  const verdict = isStuck ? "deadlock" : counted;
   const conclusion = options.find(({ id }) => id === leading && ["consensus", "partial"].includes(verdict));
   const independentRisks = independentRisksOf(rounds, proceedings.sameConcerns);
   return {

@@ -51,7 +51,8 @@ export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>
 
   // Called into a thread that already holds the code.
   const message = heard.findLast((each) => isOlder(each) && codeKind(each, gitHub) === "files");
-  return message ? [{ message, answers: calls[0]?.seq ?? room.since }, ...requests] : requests;
+  const cue = calls[0] ?? room.signals.find(({ name }) => name === "more");
+  return message && cue ? [{ message, answers: cue.seq }, ...requests] : requests;
 }
 
 export async function readSubmission(
@@ -70,7 +71,13 @@ export async function readSubmission(
     files = files.concat(changed);
   }
   if (files.length === 0 && pulls.length === 0) files = snippetsIn(message.text);
-  files = files.map(skipByName);
+  const refused = (message.unread ?? []).map((unread) => ({
+    path: "an attachment",
+    change: "",
+    lines: [],
+    unread,
+  }));
+  files = [...files.map(skipByName), ...refused];
   const digest = createHash("sha256").update(JSON.stringify(files)).digest("hex");
   const submission = { files, pulls, digest, reviewers: room.setup.cast };
   if (partsFor(submission).length > MOST_PARTS)
