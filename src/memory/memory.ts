@@ -5,14 +5,19 @@ import type { Step } from "../steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { learningSteps } from "./learn.ts";
 import { briefLine, recall } from "./recall.ts";
-import type { NewMemory, Remembered } from "./remembered.ts";
+import { logBegan, type NewMemory, type Remembered } from "./remembered.ts";
 import { Shelf } from "./shelf.ts";
 
 const TEXT_LIMIT = 2000;
 
 type ForgetListener = (place: Place, forgotten: Remembered[]) => Promise<void>;
 
-/** Holds the numbers of a room's lines that nothing may be learned from again. */
+/**
+ * A room's lines that nothing may be learned from again, each with the time of that ban. Numbers start
+ * again once a transcript has expired, so a line said later is another line.
+ */
+type Barred = Record<number, number>;
+
 const barredKey = (roomKey: string): string => roomKey.replace(/^room:/, "memory-barred:");
 
 /** What each channel, private thread and direct conversation remembers, apart from all others. */
@@ -126,9 +131,11 @@ export class Memory {
     // A call that is reading these lines right now must not bring them back.
     if (change === "deleted") await this.#bar(room.key, seqs);
     const changed = new Set(seqs);
+    const began = await logBegan(this.#store, room);
     await this.#erase(
       audiencePath(room.place),
-      ({ source }) => source?.room === room.key && source.seqs.some((seq) => changed.has(seq)),
+      ({ source }) =>
+        source?.room === room.key && source.at >= began && source.seqs.some((seq) => changed.has(seq)),
     );
   }
 
@@ -159,9 +166,8 @@ export class Memory {
   }
 
   async #bar(roomKey: string, seqs: number[]): Promise<void> {
-    await this.#store.values.update<number[]>(barredKey(roomKey), (barred = []) => [
-      ...new Set([...barred, ...seqs]),
-    ]);
+    const now = Object.fromEntries(seqs.map((seq) => [seq, Date.now()]));
+    await this.#store.values.update<Barred>(barredKey(roomKey), (barred) => ({ ...barred, ...now }));
   }
 
   async #mayLearn(place: Place, { room, seqs, at }: NonNullable<NewMemory["source"]>): Promise<boolean> {
@@ -170,10 +176,10 @@ export class Memory {
   }
 
   async #learnableIn(place: Place, roomKey: string): Promise<(line: Pick<Line, "seq" | "at">) => boolean> {
-    const barred = new Set(await this.#store.values.get<number[]>(barredKey(roomKey)));
+    const barred = await this.#store.values.get<Barred>(barredKey(roomKey));
     const switches = await this.#switches(place);
     const blankUntil = Math.max(...switches.map((state) => state.blankUntil ?? -Infinity));
-    return ({ seq, at }) => at > blankUntil && !barred.has(seq);
+    return ({ seq, at }) => at > Math.max(blankUntil, barred?.[seq] ?? -Infinity);
   }
 
   #switches(place: Place): Promise<{ off?: boolean; blankUntil?: number }[]> {

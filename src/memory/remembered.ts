@@ -1,5 +1,6 @@
 import type { Person } from "../base/place.ts";
 import { isHeard, type Line, type Room } from "../log/room.ts";
+import type { Store } from "../store/store.ts";
 
 export interface NewMemory {
   /** Ours are `fact`, `decision`, `action`, `walk-on` and a party's four; an imported file may bring others. */
@@ -43,6 +44,12 @@ export function madeFrom(room: Room, lines: Line[]): Pick<NewMemory, "link" | "p
       at: Math.min(...lines.map((line) => line.at)),
     },
   };
+}
+
+/** Numbers start again once a transcript has expired: a source from before this time is of an earlier log. */
+export async function logBegan(store: Store, room: Room): Promise<number> {
+  const [first] = await store.lists.read<{ at: number }>(room.key, { upTo: 1 });
+  return first?.value.at ?? 0;
 }
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);

@@ -9,6 +9,7 @@ import type { Commitment, Findings, Point, Quote, Voice } from "./minutes.ts";
 const POINT_LENGTH = 600;
 const EXCERPT_LENGTH = 240;
 const BEST_LINES = 3;
+const REMARKS = 20;
 
 /** A message as it reads on the screen, on one line. */
 const plain = (text: string): string => text.replaceAll("**", "").replace(/\s+/g, " ").trim();
@@ -58,6 +59,13 @@ export class Checker {
         }))
         .filter(({ sides }) => sides.length > 1),
       voices: this.#voices(draft?.voices ?? []),
+      remarks: draft
+        ? []
+        : this.#room.talk
+            .filter(isPersons)
+            .slice(-REMARKS)
+            .map((line) => this.#excerpt(line))
+            .filter(({ text }) => text),
       closing: shorten(draft?.closing ?? "", 2000),
     };
   }

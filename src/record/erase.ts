@@ -29,6 +29,7 @@ export function withoutMessages(minutes: Minutes, erased: (quote: Quote) => bool
       .map(({ sides }) => kept(sides))
       .filter((sides) => sides.length > 1)
       .map((sides) => ({ topic: sides.map(({ by }) => by).join(" / "), sides })),
+    remarks: kept(minutes.remarks),
     voices: minutes.voices.map((voice) => ({ ...voice, stance: "", lines: kept(voice.lines) })),
   };
 }

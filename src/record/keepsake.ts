@@ -35,7 +35,7 @@ export function keepsakeHtml(minutes: Minutes): string {
 <html lang="${minutes.language}" dir="${/^(ar|he|fa|ur)\b/.test(minutes.language) ? "rtl" : "ltr"}">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${new Html(POLICY)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <title>${minutes.title}</title>
@@ -61,7 +61,7 @@ export function keepsakeHtml(minutes: Minutes): string {
     "stack",
     minutes.disagreements.map((clash) => clashCard(minutes, clash)),
   )}
-  ${figures.length > 0 && markup`<section class="grid">${figures}</section>`}
+  ${section(labels.movements, "grid", figures)}
   ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
   ${(annex?.sections ?? []).map((part) => section(part.title, "stack", annexBlocks(minutes, part)))}
   ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}

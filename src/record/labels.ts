@@ -13,11 +13,13 @@ export const LABELS = {
   owner: "owner",
   due: "due",
   voices: "Who said what",
+  remarks: "What people said last",
   clashed: "Clashed with",
+  movements: "How positions moved",
   closing: "In closing",
   absent: "absent",
   handBack: "The decision is yours. This party does not vote, and agreement among its voices proves nothing.",
-  disclosure: "The personas are AI. Every quotation is word for word from the thread.",
+  disclosure: "The personas are AI. What is quoted from the thread is word for word.",
 };
 
 export type Labels = typeof LABELS;

@@ -29,6 +29,7 @@ export function recordMarkdown(minutes: Minutes): string {
     ...minutes.caveats.map((caveat) => `> ${text(caveat)}`),
     ...write.lists().map(([title, items]) => headed(title, bullets(items))),
     ...(annex?.sections ?? []).map((section) => headed(section.title, write.section(section))),
+    headed(labels.remarks, bullets(minutes.remarks.map((remark) => write.quote(remark)))),
     headed(labels.voices, paragraphs(voices)),
     headed(labels.closing, text(minutes.closing)),
     "---",
@@ -39,9 +40,14 @@ export function recordMarkdown(minutes: Minutes): string {
 /** The short message that is posted in the thread. */
 export function recordPost(minutes: Minutes): string {
   const { labels } = minutes;
-  const lists = new Writer(minutes, true)
-    .lists()
-    .filter(([title, items]) => title !== labels.proposals && items.length > 0);
+  const write = new Writer(minutes, true);
+  const lists = write.lists().filter(([title, items]) => title !== labels.proposals && items.length > 0);
+  if (lists.length === 0 && minutes.voices.length > 0) {
+    lists.push([
+      labels.voices,
+      minutes.voices.flatMap(({ lines }) => lines.slice(0, 1).map((line) => write.quote(line))),
+    ]);
+  }
   return paragraphs([
     `**${text(`${labels.record}: ${minutes.title}`)}**`,
     ...minutes.caveats.map(text),
@@ -81,7 +87,7 @@ class Writer {
       [
         labels.disagreements,
         disagreements.map(({ topic, sides }) =>
-          [text(topic), ...sides.map((side) => this.#quote(side))].join("\n  - "),
+          [text(topic), ...sides.map((side) => this.quote(side))].join("\n  - "),
         ),
       ],
       [labels.actions, actions.map((action) => this.#commitment(action))],
@@ -110,11 +116,11 @@ class Writer {
     const line = [what, owner && `${labels.owner}: ${owner.name}`, due && `${labels.due}: ${due}`]
       .filter(Boolean)
       .join(" · ");
-    if (!this.#short) return `${text(line)}\n  - ${this.#quote(quote)}`;
+    if (!this.#short) return `${text(line)}\n  - ${this.quote(quote)}`;
     return `${text(line)} (${link(quote.by, quote.link) || text(quote.by)})`;
   }
 
-  #quote({ by, text: words, link }: Quote): string {
+  quote({ by, text: words, link }: Quote): string {
     return this.point({ text: `${by}: “${words}”`, link });
   }
 }

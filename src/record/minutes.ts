@@ -47,6 +47,8 @@ export interface Findings {
   disagreements: Disagreement[];
   actions: Commitment[];
   voices: Voice[];
+  /** Where no model read the room: the last things that people said, in which to look for decisions. */
+  remarks: Quote[];
   closing: string;
 }
 

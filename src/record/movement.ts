@@ -8,8 +8,8 @@ const WIDTH = 380;
 const LEFT = 104;
 const RIGHT = 34;
 const AXIS = 24;
-const LANE_TITLE = 34;
-const TRACK = 15;
+const LANE_TITLE = 36;
+const TRACK = 16;
 const GAP = 6;
 
 /** A band for each position and a line for each speaker, which crosses bands when they change their mind. */
@@ -45,7 +45,7 @@ export function movementFigure(
       return from ? `C${(from.x + x) / 2} ${from.y} ${(from.x + x) / 2} ${y} ${x} ${y}` : `M${x} ${y}`;
     });
     return markup`<g class="${tintOf(row.name)}"><path d="${curves.join(" ")}"/>
-      <text class="who" x="${LEFT - 10}" y="${(points[0]?.y ?? 0) + 4}">${shorten(row.name, 13)}</text>
+      <text class="who" x="${LEFT - 10}" y="${(points[0]?.y ?? 0) + 4}">${shorten(row.name, 12)}</text>
       ${points.map(({ x, y, present }) => markup`<circle class="${present ? "held" : "absent"}" cx="${x}" cy="${y}" r="4"/>`)}</g>`;
   });
 
@@ -57,7 +57,7 @@ export function movementFigure(
     ${rounds.map((round, index) => markup`<text class="round" x="${xOf(index)}" y="13">${shorten(round, 11)}</text>`)}
     ${bands.map(
       ({ position, top, height }) => markup`<rect y="${top}" width="${WIDTH}" height="${height}" rx="8"/>
-        <text class="lane" x="10" y="${top + 18}">${shorten(position ?? absent, 52)}</text>`,
+        <text class="lane" x="10" y="${top + 18}">${shorten(position ?? absent, 46)}</text>`,
     )}
     ${lines}</svg></figure>`;
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { audiencePath, channelPath, type Person, type Place, threadPath } from "../base/place.ts";
-import { type Entry, notice } from "../log/entry.ts";
+import { notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { roomKey, Rooms } from "../log/rooms.ts";
 import type { Memory } from "../memory/memory.ts";
-import { madeFrom, type NewMemory, type Remembered } from "../memory/remembered.ts";
+import { logBegan, madeFrom, type NewMemory, type Remembered } from "../memory/remembered.ts";
 import type { Desk, Outcome, Step } from "../steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { withoutMessages, withoutPhrases } from "./erase.ts";
@@ -33,6 +33,9 @@ export interface RoomRecord {
 export type RecordListing = Pick<Minutes, "title" | "date" | "party" | "link"> &
   Pick<Filed, "place" | "openedAt">;
 
+/** In bytes. Without a floor, anyone could remember and forget "the" to riddle every record. */
+const SHORTEST_PHRASE = 8;
+
 const keyOf = (place: Place, openedAt: number): string => `record:${threadPath(place)}/${openedAt}`;
 
 /** What ended rooms left behind. A record is kept apart from its room's log, so that it outlasts it. */
@@ -55,6 +58,8 @@ export class Records {
       const room = { ...live, talk: [...live.talk] };
       const sources = { first: room.opened.seq, last: room.seq };
       const minutes = await takeMinutes(room, desk, parts);
+      // An aborted step runs again, and must not file a record that blames the model.
+      desk.signal.throwIfAborted();
       const keepsake = room.ending?.value !== "no-keepsake" && minutes.voices.length > 0;
       const filed: Filed = { place: room.place, openedAt: room.opened.at, sources, keepsake, minutes };
 
@@ -69,7 +74,7 @@ export class Records {
         { name: names.markdown, text: markdown },
         ...(html ? [{ name: names.keepsake, text: html }] : []),
       ];
-      return { entries: [notice(recordPost(filed.minutes), { documents, sources })] };
+      return { sources, entries: [notice(recordPost(filed.minutes), { documents, sources })] };
     };
     return { key: `record:${live.ending?.seq}`, run };
   }
@@ -95,13 +100,12 @@ export class Records {
 
   /** For deleted messages, also those of an earlier room in the same thread. */
   async sourcesChanged(room: Room, seqs: number[]): Promise<void> {
-    const covering = (await this.#under(threadPath(room.place))).filter(({ sources }) =>
-      seqs.some((seq) => sources.first <= seq && seq <= sources.last),
+    const began = await logBegan(this.#store, room);
+    const covering = (await this.#under(threadPath(room.place))).filter(
+      ({ openedAt, sources }) =>
+        openedAt >= began && seqs.some((seq) => sources.first <= seq && seq <= sources.last),
     );
     for (const filed of covering) {
-      // Numbers start again once a transcript has expired, so the record must be of this very log.
-      const [opened] = await this.#store.lists.read<Entry>(room.key, { upTo: filed.sources.first, last: 1 });
-      if (opened?.value.at !== filed.openedAt) continue;
       await this.#revise(filed, (minutes) => withoutMessages(minutes, ({ seq }) => seqs.includes(seq)));
     }
     if (covering.length > 0) await this.#store.scrub();
@@ -144,16 +148,15 @@ export class Records {
 
   /** A forgotten entry's words are struck out of every record that its audience can read. */
   async #strikeOut(place: Place, forgotten: Remembered[]): Promise<void> {
-    const phrases = forgotten.map(({ text }) => text);
-    for (const filed of phrases.length > 0 ? await this.#visibleIn(place) : []) {
+    for (const filed of forgotten.length > 0 ? await this.#visibleIn(place) : []) {
+      const isFromHere = ({ source }: Remembered): boolean => source?.room === roomKey(filed.place);
+      const phrases = forgotten
+        .filter((entry) => isFromHere(entry) || Buffer.byteLength(entry.text) >= SHORTEST_PHRASE)
+        .map(({ text }) => text);
       const changed = await this.#revise(filed, (minutes) => withoutPhrases(minutes, phrases));
       // The entry may have come from a record that this one has replaced.
-      if (
-        !changed &&
-        forgotten.some(({ source, party }) => !party && source?.room === roomKey(filed.place))
-      ) {
+      if (!changed && forgotten.some((entry) => !entry.party && isFromHere(entry)))
         await this.#erasePosts(filed);
-      }
     }
   }
 
