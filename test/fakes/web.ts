@@ -152,11 +152,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
       const button = buttons.get(post.id)?.find((candidate) => candidate.label === label);
       if (!button) throw new Error(`The post has no button "${label}", only: ${post.buttons.join(", ")}`);
       // As on the page, a button under a thread's first message acts in that thread.
-      const head =
-        post.thread || post.onlyFor
-          ? undefined
-          : await ask<ChatMessage[]>("GET", pathOf({ ...post, thread: post.id }));
-      const thread = head?.[0]?.title === undefined ? post.thread : post.id;
+      const thread = post.thread ?? (post.onlyFor ? undefined : post.id);
       await chat.command(
         { channel: post.channel, thread },
         person,

@@ -1,20 +1,16 @@
 import { type Context, Hono } from "hono";
-import { HTTPException } from "hono/http-exception";
 import { streamSSE } from "hono/streaming";
 import { Chat, type ChatParts } from "./chat.ts";
-import { FILE_POLICY } from "./guard.ts";
+import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
-import { bodyOf, editing, naming, personIn, sending, spotIn } from "./requests.ts";
+import { bodyOf, editing, missing, naming, personIn, sending, spotIn } from "./requests.ts";
 import { viewOf } from "./threads.ts";
-import type { Home, SentFile } from "./wire.ts";
+import type { Home } from "./wire.ts";
 
 const CHANNEL = "/channels/:channel";
 const THREAD = `${CHANNEL}/threads/:thread`;
 const MESSAGE = `${THREAD}/messages/:id`;
 const DEFAULT_THREADS = 50;
-
-const missing = (what: string): HTTPException =>
-  new HTTPException(404, { message: `That ${what} is no longer here: pick another.` });
 
 /** The chat service's side of the HTTP API, which docs/web-room.md lists. */
 export function chatApi(parts: ChatParts, offline: boolean): Hono {
@@ -86,14 +82,7 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
     const message = (await threads.read(spotIn(context))).find(({ id }) => id === context.req.param("id"));
     const file = message?.files[Number(context.req.param("index"))];
     if (!file) throw missing("file");
-    return serveFile(context, file);
+    return serveFile(context, file.name, Buffer.from(file.base64, "base64"));
   });
   return api;
-}
-
-function serveFile(context: Context, file: SentFile): Response {
-  return context.body(Buffer.from(file.base64, "base64"), 200, {
-    "Content-Type": file.name.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream",
-    "Content-Security-Policy": FILE_POLICY,
-  });
 }

@@ -4,10 +4,10 @@ import { Problem } from "../../base/problem.ts";
 import type { Values } from "../../store/store.ts";
 import type { Events } from "./events.ts";
 import { nextId, webKey } from "./places.ts";
-import type { Channel } from "./wire.ts";
+import { type Channel, FIRST_CHANNEL, OWNER_ID } from "./wire.ts";
 
 export const MODERATOR = "moderator";
-const GENERAL: Channel = { id: "general", name: "general" };
+const GENERAL: Channel = { id: FIRST_CHANNEL, name: FIRST_CHANNEL };
 
 /** The web room's channels, and the name of the person whose machine it is. */
 export class Directory {
@@ -21,7 +21,7 @@ export class Directory {
 
   async owner(): Promise<Person> {
     const name = await this.#values.get<string>(webKey("name"));
-    return { id: "owner", name: name ?? "Guest", roles: [MODERATOR] };
+    return { id: OWNER_ID, name: name ?? "Guest", roles: [MODERATOR] };
   }
 
   async rename(name: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Values } from "../../store/store.ts";
@@ -18,7 +18,7 @@ const PAGE_POLICY = [
 ].join("; ");
 
 /** A file may style itself and nothing more: it runs no script, fetches nothing and has no origin. */
-export const FILE_POLICY = [
+const FILE_POLICY = [
   "sandbox allow-popups allow-popups-to-escape-sandbox",
   "default-src 'none'",
   "style-src 'unsafe-inline'",
@@ -61,3 +61,10 @@ export const needsToken =
     }
     await next();
   };
+
+export function serveFile(context: Context, name: string, bytes: Uint8Array<ArrayBuffer>): Response {
+  return context.body(bytes, 200, {
+    "Content-Type": name.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream",
+    "Content-Security-Policy": FILE_POLICY,
+  });
+}

@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
@@ -44,6 +45,9 @@ export const sending = z.object({
   replyTo: id.optional(),
   mentions: z.array(name).max(50).optional(),
 });
+
+export const missing = (what: string): HTTPException =>
+  new HTTPException(404, { message: `That ${what} is no longer here: pick another.` });
 
 function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   const { data, error } = schema.safeParse(input);

@@ -5,24 +5,19 @@ import { HTTPException } from "hono/http-exception";
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Platform } from "../../room/platform.ts";
-import type { Store } from "../../store/store.ts";
 import { chatApi } from "./api.ts";
 import { assets } from "./assets.ts";
 import { Directory } from "./directory.ts";
 import { Events } from "./events.ts";
 import { loadToken, localOnly, needsToken } from "./guard.ts";
 import { listen } from "./listen.ts";
+import { type PanelParts, panelsApi } from "./panels.ts";
 import { Threads } from "./threads.ts";
 import { webVerbs } from "./verbs.ts";
 
-interface WebRoomOptions {
+interface WebRoomOptions extends PanelParts {
   /** 0 takes any port; none takes the default, or the next free one. */
   port?: number;
-  store: Store;
-  library?: unknown;
-  memory?: unknown;
-  records?: unknown;
-  ledger?: unknown;
   /** No model is connected, and the page says so. */
   offline: boolean;
   telemetry: Telemetry;
@@ -55,6 +50,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
         .use(localOnly)
         .use("/api/*", needsToken(token))
         .route("/api", chatApi({ ...parts, inbox }, options.offline))
+        .route("/api/channels/:channel", panelsApi(options, parts.directory))
         .route("/", assets)
         .onError((error, context) => {
           if (error instanceof HTTPException) return context.json({ problem: error.message }, error.status);

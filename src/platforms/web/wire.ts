@@ -3,6 +3,10 @@ import type { Person } from "../../base/place.ts";
 import type { Face } from "../../cast/cast.ts";
 import type { Button } from "../../log/entry.ts";
 
+export const FIRST_CHANNEL = "general";
+/** The person whose machine it is. */
+export const OWNER_ID = "owner";
+
 export const MAX_TEXT_LENGTH = 200_000;
 export const MAX_UPLOAD_MB = 25;
 export const MAX_FILES = 10;
@@ -109,15 +113,16 @@ export interface PartyCard {
 }
 
 export interface Cast {
+  /** The channel's default comes first. */
   parties: PartyCard[];
   personas: CastCard[];
 }
 
-export interface Remembered {
-  id: number;
-  type: string;
-  text: string;
-  by?: string;
+export interface ChannelMemory {
+  on: boolean;
+  /** The newest, newest first. */
+  entries: { id: number; at: number; type: string; text: string; by?: string }[];
+  total: number;
 }
 
 export interface PastRecord {
@@ -125,9 +130,11 @@ export interface PastRecord {
   title: string;
   party: string;
   at: number;
+  files: { name: string; size: number; path: string }[];
 }
 
 export interface Cost {
   dollars: number;
-  calls: number;
+  /** Those of models without a price. */
+  tokens: number;
 }

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import pino from "pino";
 import { createWebRoom } from "../../../src/platforms/web/web.ts";
 import { openStore } from "../../../src/store/open.ts";
+import { silentTelemetry } from "../../fakes/store.ts";
 import { callWebRoom, connectWebRoom } from "../../fakes/web.ts";
 
 export const general = { platform: "web", workspace: "local", channel: "general" };
@@ -14,10 +14,9 @@ export async function startWebRoom({ onTestFinished }) {
   const store = await openStore({ dataDir });
   const received = [];
   const inbox = { receive: async (incoming) => void received.push(incoming), suggest: async () => [] };
-  const telemetry = { log: pino({ level: "silent" }), measure() {} };
   const started = [];
   async function start(port) {
-    const platform = createWebRoom({ port, store, offline: true, telemetry });
+    const platform = createWebRoom({ port, store, offline: true, telemetry: silentTelemetry });
     started.push(platform);
     await platform.start(inbox);
     return platform;

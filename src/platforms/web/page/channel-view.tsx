@@ -1,0 +1,102 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { mentionPositions, speechOf } from "../../../base/mentions.ts";
+import { type Cast, type Channel, COMMAND_PREFIX, type Home, type PartyCard } from "../wire.ts";
+import { Composer } from "./composer/composer.tsx";
+import { focusTextBox } from "./composer/text-box.tsx";
+import { send } from "./data/send.ts";
+import { useHeads } from "./data/use-messages.ts";
+import { Feed, useNotes } from "./messages/feed.tsx";
+import { PartyPicker } from "./panels/party-picker.tsx";
+import { Avatar } from "./parts/avatar.tsx";
+import { closeDialog, openDialog } from "./parts/dialog.tsx";
+import { Icon } from "./parts/icon.tsx";
+import { rename } from "./sidebar.tsx";
+import { TopBar } from "./top-bar.tsx";
+
+const PAGE = 40;
+
+/** Words that call nobody would get no answer, so they become the topic of a room. */
+function addressed(text: string, party: PartyCard | undefined): string {
+  if (COMMAND_PREFIX.test(text) || /^\s*(\/\/|[@＠])/.test(text)) return text;
+  if (!party && mentionPositions(speechOf(text)).length > 0) return text;
+  // A code fence or a list only works at the start of a line.
+  return `@Party${party ? ` ${party.id}:` : ""}${/^\s*(```|~~~|[-*>#] )/.test(text) ? "\n" : " "}${text}`;
+}
+
+export function ChannelView({ home, channel, cast }: { home: Home; channel: Channel; cast: Cast }): VNode {
+  const spot = { channel: channel.id };
+  const [last, setLast] = useState(PAGE);
+  const [picked, setPicked] = useState<PartyCard>();
+  const { value: heads } = useHeads(channel.id, last);
+  const shown = heads?.filter((head) => !head.deleted || head.replies) ?? [];
+  const more = heads !== undefined && heads.length >= last;
+  const empty = useNotes(spot).length + shown.length === 0 && !more;
+  const party = picked ?? cast.parties[0];
+
+  function pick(party: PartyCard): void {
+    setPicked(party);
+    closeDialog();
+    // A dialog that closes gives the focus back to its button first.
+    requestAnimationFrame(focusTextBox);
+  }
+  const picker = <PartyPicker parties={cast.parties} picked={party} onPick={pick} />;
+
+  return (
+    <>
+      <TopBar {...{ home, channel, spot }} title={`#${channel.name}`} />
+      {heads && empty ? (
+        <section class="welcome" aria-labelledby="welcome">
+          <h2 id="welcome">Who should argue about it?</h2>
+          <p>
+            Pick a party of AI personas and give it a topic, a link or a file. They will call you{" "}
+            <button
+              type="button"
+              class="link"
+              title="Change your name"
+              onClick={() => rename(home.person.name)}
+            >
+              {home.person.name}
+            </button>
+            .
+          </p>
+          {picker}
+        </section>
+      ) : (
+        <Feed
+          spot={spot}
+          messages={shown}
+          onEarlier={more ? () => setLast(heads.length + PAGE) : undefined}
+        />
+      )}
+      <Composer
+        spot={spot}
+        placeholder="Type a topic to open a room"
+        personas={cast.personas}
+        onSend={(text, files) =>
+          send(spot, {
+            text: addressed(text, picked?.id === cast.parties[0]?.id ? undefined : picked),
+            files,
+          })
+        }
+      >
+        {party && (
+          <button
+            type="button"
+            class="chip party-chip"
+            aria-label={`${party.name}: pick another party`}
+            onClick={() => openDialog("Pick a party", "wide", <div class="dialog-body">{picker}</div>)}
+          >
+            <span class="faces">
+              {party.members.slice(0, 5).map((member) => (
+                <Avatar {...member} />
+              ))}
+            </span>
+            <bdi>{party.name}</bdi>
+            <Icon name="down" />
+          </button>
+        )}
+      </Composer>
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ChatEvent, Draft, Note, Spot } from "../../wire.ts";
+import { Cell } from "./cell.ts";
+import { isSameSpot } from "./route.ts";
+import { apiUrl } from "./server.ts";
+
+const RETRY_MS = 500;
+const HIDDEN_MS = 60_000;
+
+/** The newest event. Watch it to hear them all. */
+export const events = new Cell<ChatEvent>({ type: "hello" });
+export const reconnecting = new Cell(false);
+export const drafts = new Cell<Draft[]>([]);
+export const notes = new Cell<Note[]>([]);
+/** Where the bot has last heard something, until it answers there. */
+export const awaited = new Cell<Spot | undefined>(undefined);
+
+function settle(spot: Spot): void {
+  if (awaited.value && isSameSpot(awaited.value, spot)) awaited.set(undefined);
+}
+
+function setDraft(draft: Draft): void {
+  const all = drafts.value;
+  const index = all.findIndex((old) => isSameSpot(old, draft) && old.speaker.code === draft.speaker.code);
+  drafts.set((index < 0 ? [...all, draft] : all.with(index, draft)).filter(({ text }) => text));
+  settle(draft);
+}
+
+function apply(event: ChatEvent): void {
+  if (event.type === "hello") {
+    reconnecting.set(false);
+    drafts.set([]);
+  } else if (event.type === "heard") {
+    awaited.set(event);
+  } else if (event.type === "draft") {
+    setDraft(event.draft);
+  } else if (event.type === "note") {
+    notes.set([...notes.value, event.note]);
+    settle(event.note);
+  } else if (event.type === "posted" && !event.message.author) {
+    const { channel, thread, speaker } = event.message;
+    if (speaker) setDraft({ channel, thread, speaker, text: "" });
+    settle(event.message);
+  }
+  events.set(event);
+}
+
+/** Keeps the page told of what happens, across restarts of the bot. */
+export function connect(): void {
+  let source: EventSource | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function close(): void {
+    clearTimeout(timer);
+    source?.close();
+    source = undefined;
+  }
+
+  function open(): void {
+    source = new EventSource(apiUrl("/events"));
+    source.addEventListener("message", ({ data }) => apply(JSON.parse(data as string) as ChatEvent));
+    source.addEventListener("error", () => {
+      const refused = source?.readyState === EventSource.CLOSED;
+      close();
+      reconnecting.set(true);
+      timer = setTimeout(open, refused ? RETRY_MS * 10 : RETRY_MS);
+    });
+  }
+
+  // A browser has six connections to a server for all its tabs, so one that is left hidden gives its own back.
+  document.addEventListener("visibilitychange", () => {
+    clearTimeout(timer);
+    if (!source) open();
+    if (document.hidden) timer = setTimeout(close, HIDDEN_MS);
+  });
+  open();
+}

@@ -1,0 +1,49 @@
+import { messageOf } from "../../../../base/problem.ts";
+import type { ChatMessage, Spot } from "../../wire.ts";
+import { Cell } from "./cell.ts";
+
+const TOKEN = "partyline-token";
+
+/** The one line about the last thing that failed. */
+export const trouble = new Cell("");
+export const report = (error: unknown): void => trouble.set(messageOf(error));
+
+/** The server does not know our token. */
+export const lockedOut = new Cell(false);
+
+/** Moves the token out of the address bar, where a screenshot would show it. */
+export function takeToken(): void {
+  const token = new URLSearchParams(location.search).get("token");
+  if (!token) return;
+  localStorage.setItem(TOKEN, token);
+  history.replaceState(null, "", `/${location.hash}`);
+}
+
+export function apiUrl(path: string): string {
+  const url = new URL(`/api${path}`, location.origin);
+  url.searchParams.set("token", localStorage.getItem(TOKEN) ?? "");
+  return url.href;
+}
+
+export async function request(method: string, path: string, body?: unknown): Promise<Response> {
+  const response = await fetch(apiUrl(path), { method, body: JSON.stringify(body) }).catch(() => {
+    throw new Error("Partyline is not running: start it, and try again.");
+  });
+  if (response.status === 401) lockedOut.set(true);
+  if (!response.ok) throw new Error(((await response.json()) as { problem: string }).problem);
+  return response;
+}
+
+export const ask = async <T>(method: string, path: string, body?: unknown): Promise<T> =>
+  (await request(method, path, body)).json() as Promise<T>;
+
+export const pathOf = ({ channel, thread }: Spot): string =>
+  `/channels/${channel}${thread ? `/threads/${thread}` : ""}`;
+export const messagePath = (message: ChatMessage): string => `${pathOf(message)}/messages/${message.id}`;
+
+/** For what is asked about a spot, such as its cost. */
+export const aboutPath = (
+  { channel, thread }: Spot,
+  what: string,
+  query: Record<string, string> = {},
+): string => `/channels/${channel}/${what}?${new URLSearchParams({ ...query, ...(thread && { thread }) })}`;

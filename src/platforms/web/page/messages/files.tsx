@@ -1,0 +1,67 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { apiUrl, report, request } from "../data/server.ts";
+import { openDialog } from "../parts/dialog.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+
+const sizeOf = (bytes: number): string =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+
+function MarkdownFile({ path }: { path: string }): VNode {
+  const [text, setText] = useState("");
+  useEffect(() => {
+    request("GET", path)
+      .then((response) => response.text())
+      .then(setText, report);
+  }, [path]);
+  return (
+    <div class="dialog-body document" tabIndex={0}>
+      <Markdown text={text} />
+    </div>
+  );
+}
+
+function viewerOf(name: string, path: string): VNode | undefined {
+  if (name.endsWith(".md")) return <MarkdownFile path={path} />;
+  if (!name.endsWith(".html")) return undefined;
+  return <iframe title={name} src={apiUrl(path)} sandbox="allow-popups allow-popups-to-escape-sandbox" />;
+}
+
+/** A file at `path` on the server, or one whose `text` the page already has. */
+export function FileCard({
+  name,
+  size,
+  path,
+  text = "",
+}: {
+  name: string;
+  size: number;
+  path?: string;
+  text?: string;
+}): VNode {
+  const viewer = path && viewerOf(name, path);
+  const href = path ? apiUrl(path) : `data:application/octet-stream,${encodeURIComponent(text)}`;
+  return (
+    <div class="file">
+      <Icon name="file" />
+      <span class="file-name">
+        <bdi>{name}</bdi>
+        <small>{sizeOf(size)}</small>
+      </span>
+      {viewer && (
+        <button
+          type="button"
+          class="button"
+          aria-label={`View ${name}`}
+          onClick={() => openDialog(name, "wide", viewer)}
+        >
+          View
+        </button>
+      )}
+      <a class="icon-button" href={href} download={name} aria-label={`Download ${name}`} title="Download">
+        <Icon name="download" />
+      </a>
+    </div>
+  );
+}

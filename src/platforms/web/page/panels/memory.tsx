@@ -1,0 +1,51 @@
+import type { VNode } from "preact";
+import type { ChannelMemory } from "../../wire.ts";
+import { command } from "../data/send.ts";
+import { aboutPath, report } from "../data/server.ts";
+import { useLoaded } from "../data/use-loaded.ts";
+import { IconButton } from "../parts/icon.tsx";
+import { Time } from "../parts/time.tsx";
+
+export function MemoryPanel({ channel }: { channel: string }): VNode {
+  const { value: memory, problem } = useLoaded<ChannelMemory>(aboutPath({ channel }, "memory"), {
+    reloadOn: ({ type }) => type === "note" || type === "posted",
+  });
+  return (
+    <div class="dialog-body" tabIndex={0}>
+      <p class="quiet">
+        {problem ?? "What personas bring to their next room in this channel. Add to it with "}
+        {!problem && <code>/party remember …</code>}
+      </p>
+      {memory?.on === false && (
+        <p class="blank">
+          Memory is off here. Turn it on with <code>/party memory on</code>
+        </p>
+      )}
+      {memory?.on && memory.total === 0 && <p class="blank">Nothing is remembered yet.</p>}
+      <ul class="cards">
+        {memory?.entries.map(({ id, type, text, by, at }) => (
+          <li key={id} class="card">
+            <div>
+              <p dir="auto">{text}</p>
+              <div class="byline">
+                <span class="tag">{type}</span>
+                {by && <bdi>{by}</bdi>}
+                <Time at={at} />
+              </div>
+            </div>
+            <IconButton
+              icon="trash"
+              label={`Forget: ${text}`}
+              onClick={() => void command({ channel }, `forget ${id}`).catch(report)}
+            />
+          </li>
+        ))}
+      </ul>
+      {memory && memory.total > memory.entries.length && (
+        <p class="quiet">
+          These are the newest {memory.entries.length} of {memory.total.toLocaleString("en")}.
+        </p>
+      )}
+    </div>
+  );
+}

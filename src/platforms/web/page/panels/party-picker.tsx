@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import type { PartyCard } from "../../wire.ts";
+import { Avatar } from "../parts/avatar.tsx";
+
+interface PickerProps {
+  parties: PartyCard[];
+  picked?: PartyCard;
+  onPick: (party: PartyCard) => void;
+}
+
+export function PartyPicker({ parties, picked, onPick }: PickerProps): VNode {
+  return (
+    <div class="parties" role="group" aria-label="Parties">
+      {parties.map((party) => (
+        <button
+          type="button"
+          class="party"
+          aria-pressed={party.id === picked?.id}
+          onClick={() => onPick(party)}
+        >
+          <b class="party-name">{party.name}</b>
+          <span class="party-scene">{party.scene}</span>
+          <span class="members">
+            {party.members.map(({ name, icon, title }) => (
+              <span class="member">
+                <Avatar name={name} icon={icon} />
+                <b>{name}</b> <span>{title}</span>
+              </span>
+            ))}
+          </span>
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import highlighter from "highlight.js/lib/common";
+import MarkdownIt from "markdown-it";
+
+/** Highlighting takes more than linear time on some text, so longer code stays plain. */
+const MAX_HIGHLIGHTED = 20_000;
+
+const markdown = new MarkdownIt({
+  breaks: true,
+  linkify: true,
+  highlight: (code, language) =>
+    code.length <= MAX_HIGHLIGHTED && highlighter.getLanguage(language)
+      ? highlighter.highlight(code, { language }).value
+      : "",
+}).disable("image");
+
+// `setup.py` and `notes.md` are files, not sites.
+markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+markdown.core.ruler.push("fit-the-page", ({ tokens }) => {
+  for (const token of tokens) {
+    // The page has the one first-level heading.
+    if (token.tag === "h1") token.tag = "h2";
+    // Alignment comes as an inline style, which the content policy refuses.
+    const style = token.attrGet("style");
+    if (style) token.attrs = [["class", String(style).replace("text-align:", "align-")]];
+    for (const child of token.children ?? []) {
+      if (child.type === "link_open" && !String(child.attrGet("href")).startsWith(`${location.origin}/#/`)) {
+        child.attrSet("target", "_blank");
+      }
+    }
+  }
+});
+
+/** Raw HTML comes out as text, and nothing in the result loads or runs. */
+export const renderMarkdown = (text: string): string =>
+  // What scrolls sideways must be in reach of the keyboard.
+  markdown.render(text).replace(/<(pre|table)>/g, '<$1 tabindex="0">');

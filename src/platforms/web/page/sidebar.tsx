@@ -1,0 +1,86 @@
+import type { VNode } from "preact";
+import type { Channel, ChatMessage, Home, Spot } from "../wire.ts";
+import { goTo, hrefOf } from "./data/route.ts";
+import { ask } from "./data/server.ts";
+import { useHeads } from "./data/use-messages.ts";
+import { Avatar } from "./parts/avatar.tsx";
+import { askPerson, closeDialog } from "./parts/dialog.tsx";
+import { Icon, IconButton } from "./parts/icon.tsx";
+
+const RECENT_THREADS = 12;
+
+export const titleOf = (head: ChatMessage | undefined): string =>
+  head?.title ?? (head?.text.slice(0, 120) || "Thread");
+
+const addChannel = (): void =>
+  askPerson("New channel", {
+    label: "Name (each channel has its own memory)",
+    field: "line",
+    action: "Create",
+    submit: async (name) => goTo({ channel: (await ask<Channel>("POST", "/channels", { name })).id }),
+  });
+
+export const rename = (initial: string): void =>
+  askPerson("Your name", {
+    label: "What the personas call you",
+    field: "line",
+    initial,
+    action: "Save",
+    submit: (name) => ask("PUT", "/name", { name }),
+  });
+
+function RecentThreads({ channel, thread }: Spot): VNode {
+  const { value: heads = [] } = useHeads(channel, RECENT_THREADS);
+  const threads = heads.filter((head) => head.title !== undefined || head.replies).slice(-RECENT_THREADS);
+  return (
+    <ul class="threads">
+      {threads.toReversed().map((head) => (
+        <li key={head.id}>
+          <a href={hrefOf(head)} aria-current={head.id === thread && "page"} onClick={closeDialog}>
+            <bdi>{titleOf(head)}</bdi>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Sidebar({ home, spot }: { home: Home; spot: Spot }): VNode {
+  return (
+    <nav class="sidebar" aria-label="Channels">
+      <p class="brand">
+        <img src="/icon.svg" alt="" />
+        Partyline
+      </p>
+      <div class="sidebar-heading">
+        Channels
+        <IconButton icon="plus" label="New channel" onClick={addChannel} />
+      </div>
+      <ul class="channels">
+        {home.channels.map(({ id, name }) => (
+          <li key={id}>
+            <a
+              href={hrefOf({ channel: id })}
+              aria-current={id === spot.channel && !spot.thread && "page"}
+              onClick={closeDialog}
+            >
+              <span aria-hidden="true">#</span>
+              <bdi>{name}</bdi>
+            </a>
+            {id === spot.channel && <RecentThreads {...spot} />}
+          </li>
+        ))}
+      </ul>
+      <button
+        type="button"
+        class="me"
+        aria-label={`${home.person.name}: change your name`}
+        onClick={() => rename(home.person.name)}
+      >
+        <Avatar name={home.person.name} />
+        <bdi>{home.person.name}</bdi>
+        <Icon name="edit" />
+      </button>
+    </nav>
+  );
+}

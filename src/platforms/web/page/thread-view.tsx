@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { ROOM_BUTTONS } from "../../../commands/opener.ts";
+import type { Cast, Channel, ChatMessage, Home } from "../wire.ts";
+import { Composer } from "./composer/composer.tsx";
+import { focusTextBox } from "./composer/text-box.tsx";
+import type { Route } from "./data/route.ts";
+import { send } from "./data/send.ts";
+import { useThread } from "./data/use-messages.ts";
+import { Buttons } from "./messages/buttons.tsx";
+import { Feed } from "./messages/feed.tsx";
+import { nameOf } from "./messages/row.tsx";
+import { Icon, IconButton } from "./parts/icon.tsx";
+import { titleOf } from "./sidebar.tsx";
+import { TopBar } from "./top-bar.tsx";
+
+/** Only the end of a thread is drawn at first, and this many more each time the reader nears the top. */
+const PAGE = 40;
+
+export function ThreadView({
+  home,
+  channel,
+  cast,
+  spot,
+}: {
+  home: Home;
+  channel: Channel;
+  cast: Cast;
+  spot: Route;
+}): VNode {
+  const { value: messages, problem } = useThread(spot);
+  const [answering, setAnswering] = useState<ChatMessage>();
+  const [earliest, setEarliest] = useState<number>();
+  const bar = <TopBar {...{ home, channel, spot }} title={titleOf(messages?.[0])} />;
+  if (!messages?.length) {
+    return (
+      <>
+        {bar}
+        {(messages ?? problem) && <p class="blank">{problem ?? "This thread was deleted."}</p>}
+      </>
+    );
+  }
+
+  const linked = messages.findIndex(({ id }) => id === spot.message);
+  const first = Math.max(0, Math.min(earliest ?? messages.length - PAGE, linked < 0 ? Infinity : linked));
+  // Fixed from now on, so that a new message does not take away the one being read.
+  if (first !== earliest) setEarliest(first);
+  const speakers = new Set(messages.flatMap(({ speaker }) => speaker?.code ?? []));
+  const personas = cast.personas.toSorted(
+    (a, b) => Number(speakers.has(b.code)) - Number(speakers.has(a.code)),
+  );
+
+  function onReply(message: ChatMessage): void {
+    setAnswering(message);
+    focusTextBox();
+  }
+
+  return (
+    <>
+      {bar}
+      <Feed
+        spot={spot}
+        messages={messages.slice(first)}
+        onEarlier={first > 0 ? () => setEarliest(first - PAGE) : undefined}
+        onReply={onReply}
+      />
+      <Composer
+        spot={spot}
+        placeholder="Reply, or call one persona with @"
+        personas={personas}
+        onSend={async (text, files) => {
+          await send(spot, { text, files, replyTo: answering?.id });
+          setAnswering(undefined);
+        }}
+      >
+        {answering ? (
+          <span class="chip">
+            <Icon name="reply" />
+            <bdi>To {nameOf(answering)}</bdi>
+            <IconButton icon="close" label="Cancel the reply" onClick={() => setAnswering(undefined)} />
+          </span>
+        ) : (
+          <Buttons
+            spot={spot}
+            buttons={messages[0]?.title !== undefined || speakers.size > 0 ? ROOM_BUTTONS : []}
+          />
+        )}
+      </Composer>
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { Hono } from "hono";
+import type { Place } from "../../base/place.ts";
+import type { Persona } from "../../cast/cast.ts";
+import type { Library } from "../../cast/library.ts";
+import { roomKey } from "../../log/rooms.ts";
+import type { RoomRecord } from "../../record/records.ts";
+import { channelSettings } from "../../room/channel-settings.ts";
+import type { Uses } from "../../room/parts.ts";
+import type { Directory } from "./directory.ts";
+import { serveFile } from "./guard.ts";
+import { placeOf } from "./places.ts";
+import { missing, personIn, spotIn } from "./requests.ts";
+import type { Cast, CastCard, ChannelMemory, Cost, PastRecord } from "./wire.ts";
+
+export interface PanelParts extends Uses<"store" | "rooms" | "memory" | "records" | "ledger"> {
+  library: Library;
+}
+
+const MOST_MEMORIES = 500;
+const MOST_RECORDS = 50;
+
+const cardOf = ({ code, name, icon, title }: Persona): CastCard => ({ code, name, icon, title });
+
+const documentsOf = ({ names, markdown, keepsake }: RoomRecord): { name: string; text: string }[] => [
+  { name: names.markdown, text: markdown },
+  ...(keepsake ? [{ name: names.keepsake, text: keepsake }] : []),
+];
+
+/** What the page shows of a channel beside its messages. It only reads: every change is a command. */
+export function panelsApi(
+  { store, rooms, library, memory, records, ledger }: PanelParts,
+  directory: Directory,
+): Hono {
+  const api = new Hono();
+
+  api.get("/cast", async (context) => {
+    const place = placeOf(spotIn(context));
+    const catalog = await library.catalog({
+      place,
+      person: await personIn(context, directory),
+      personal: true,
+    });
+    const { party = "" } = await channelSettings(store, place);
+    const first = catalog.findParty(party) ?? catalog.defaultParty;
+    const parties = [first, ...catalog.parties.filter(({ id }) => id !== first.id)];
+    return context.json({
+      parties: parties.map(({ id, name, scene, members }) => ({
+        id,
+        name,
+        scene,
+        members: members.map(cardOf),
+      })),
+      personas: catalog.personas.map(cardOf),
+    } satisfies Cast);
+  });
+
+  api.get("/memory", async (context) => {
+    const place = placeOf(spotIn(context));
+    const all = await memory.list(place);
+    const entries = all
+      .slice(-MOST_MEMORIES)
+      .map(({ id, at, type, text, by }) => ({ id, at, type, text, by }));
+    return context.json({
+      on: await memory.isOn(place),
+      entries: entries.reverse(),
+      total: all.length,
+    } satisfies ChannelMemory);
+  });
+
+  api.get("/cost", async (context) => {
+    const place = placeOf(spotIn(context));
+    const room = place.thread ? await rooms.read(roomKey(place)) : undefined;
+    const spend = await ledger.spend(place, room?.opened.at);
+    if (!room) return context.json((place.thread ? spend.room : spend.channelDay) satisfies Cost);
+    // Unlike the spend, this leaves out what is only reserved for the calls under way.
+    const { dollars } = await ledger.room(place, room.opened.at);
+    return context.json({ dollars, tokens: spend.room.tokens } satisfies Cost);
+  });
+
+  async function filesOf(place: Place, at: number): Promise<PastRecord["files"]> {
+    const record = await records.get(place, at);
+    return (record ? documentsOf(record) : []).map(({ name, text }, index) => ({
+      name,
+      size: Buffer.byteLength(text),
+      path: `/channels/${place.channel}/threads/${place.thread}/records/${at}/${index}`,
+    }));
+  }
+
+  api.get("/records", async (context) => {
+    const listed = (await records.list(placeOf(spotIn(context)))).slice(0, MOST_RECORDS);
+    const past = listed.map(async ({ place, openedAt: at, title, party }): Promise<PastRecord> => {
+      return { thread: place.thread ?? "", title, party, at, files: await filesOf(place, at) };
+    });
+    return context.json(await Promise.all(past));
+  });
+
+  api.get("/threads/:thread/records/:at/:index", async (context) => {
+    const record = await records.get(placeOf(spotIn(context)), Number(context.req.param("at")));
+    const document = record && documentsOf(record)[Number(context.req.param("index"))];
+    if (!document) throw missing("record");
+    return serveFile(context, document.name, Buffer.from(document.text));
+  });
+
+  return api;
+}
