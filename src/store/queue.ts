@@ -5,7 +5,7 @@ import type { Database, Query } from "./database.ts";
 import type { TryLock } from "./locks.ts";
 import type { Queue, Worker } from "./store.ts";
 
-export interface QueueEvents {
+interface QueueEvents {
   woken: (key: string) => void;
   /** Looks for every key that is due. Never rejects. */
   sweep: () => Promise<void>;
@@ -38,6 +38,7 @@ export class JobQueue implements Queue {
   readonly #log: Telemetry["log"] | undefined;
   readonly #runs = new Map<string, Run>();
   readonly #failures = new Map<string, number>();
+  readonly #retries = new Map<string, NodeJS.Timeout>();
   #workerFor: ((key: string) => Worker | undefined) | undefined;
   #draining = false;
 
@@ -133,6 +134,8 @@ export class JobQueue implements Queue {
   #begin(key: string): void {
     const worker = this.#workerFor?.(key);
     if (!worker || this.#draining) return;
+    clearTimeout(this.#retries.get(key));
+    this.#retries.delete(key);
     const run: Run = { listeners: [], closing: new AbortController(), wokenAgain: false };
     this.#runs.set(key, run);
     run.ended = this.#runIfDue(key, worker, run).then(
@@ -144,7 +147,7 @@ export class JobQueue implements Queue {
         // The store itself failed, so the wake is still there and the pause cannot be stored.
         this.#runs.delete(key);
         if (this.#draining) return;
-        setTimeout(() => this.#woken(key), this.#failed(key, error)).unref();
+        this.#retries.set(key, setTimeout(() => this.#woken(key), this.#failed(key, error)).unref());
       },
     );
   }

@@ -104,6 +104,20 @@ describe("a write that fails", () => {
     await expect(values.get("note:1")).rejects.toThrow("no such table");
   });
 
+  test("at the end of a job leaves the wake, so the job is run again", async () => {
+    const dataDir = newFolder();
+    const [{ queue }, other] = [await open({ dataDir }), await openSqliteDatabase(dataDir)];
+    onTestFinished(() => other.close());
+    const changes = [
+      "CREATE TRIGGER stuck BEFORE DELETE ON party_wakes BEGIN SELECT RAISE(ABORT, 'no'); END",
+      "DROP TRIGGER stuck",
+    ];
+    const room = () => other.transaction([], (query) => query(changes.shift()!)).then(() => undefined);
+    await queue.start({ room }, () => true);
+    await queue.wake("room:1");
+    await eventually(async () => expect([changes, await queue.depth()]).toEqual([[], 0]));
+  });
+
   test("on a locked database does not stop later ones from being committed", async () => {
     const { theirs, write, saved } = await twoConnections();
     await theirs.transaction([], () => expect(write("refused")).rejects.toThrow("held by another program"));
