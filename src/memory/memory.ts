@@ -7,6 +7,7 @@ import { learningSteps } from "./learn.ts";
 import { briefLine, recall } from "./recall.ts";
 import { logBegan, type NewMemory, type Remembered } from "./remembered.ts";
 import { Shelf } from "./shelf.ts";
+import { WordIndex } from "./word-index.ts";
 
 const TEXT_LIMIT = 2000;
 
@@ -24,6 +25,8 @@ const barredKey = (roomKey: string): string => roomKey.replace(/^room:/, "memory
 export class Memory {
   readonly #store: Store;
   readonly #shelf: Shelf;
+  /** By the shelf's copy of the entries, so an index goes when that copy does. */
+  readonly #indexes = new WeakMap<object, WordIndex>();
   readonly #forgetListeners: ForgetListener[] = [];
 
   constructor(store: Store) {
@@ -47,10 +50,13 @@ export class Memory {
   /** The ids for a room's brief: the channel's own entries, and those of `party`. */
   async pick(place: Place, { party, topic }: { party?: string; topic: string }): Promise<number[]> {
     if (!(await this.isOn(place))) return [];
-    const readable = (await this.list(place)).filter(
+    const entries = await this.#shelf.read(audiencePath(place));
+    const index = this.#indexes.get(entries) ?? new WordIndex();
+    this.#indexes.set(entries, index.catchUp(entries.values()));
+    const readable = [...entries.values()].filter(
       (entry) => !entry.done && (entry.party === undefined || entry.party === party),
     );
-    return recall(readable, topic).map(({ id }) => id);
+    return recall(readable, topic, index).map(({ id }) => id);
   }
 
   /** One line for each entry that is still there, oldest first. */

@@ -1,10 +1,9 @@
-import { foldName } from "../base/names.ts";
-import { estimateTokens, shorten, wordsOf } from "../base/wording.ts";
+import { estimateTokens, shorten } from "../base/wording.ts";
 import { dayOf, type Remembered } from "./remembered.ts";
+import type { WordIndex } from "./word-index.ts";
 
 const BRIEF_TOKENS = 600;
 const LINE_LENGTH = 500;
-const QUERY_STEMS = 30;
 const RELEVANT_ENTRIES = 5;
 
 export function briefLine({ type, by, text, owner, due, at }: Remembered): string {
@@ -13,7 +12,7 @@ export function briefLine({ type, by, text, owner, due, at }: Remembered): strin
 }
 
 /** What a room on `topic` should know, within the brief's size. Takes and returns entries oldest first. */
-export function recall(entries: Remembered[], topic: string): Remembered[] {
+export function recall(entries: Remembered[], topic: string, index: WordIndex): Remembered[] {
   const chosen = new Set<Remembered>();
   let tokens = 0;
   const takeUpTo = (share: number, candidates: Remembered[]): void => {
@@ -27,11 +26,15 @@ export function recall(entries: Remembered[], topic: string): Remembered[] {
   };
 
   const newestFirst = entries.toReversed();
-  const relevant = matches(newestFirst, topic).slice(0, RELEVANT_ENTRIES);
+  const relevance = index.likenessTo(topic);
+  const relevant = newestFirst
+    .filter((entry) => relevance(entry) > 0)
+    .sort((a, b) => relevance(b) - relevance(a))
+    .slice(0, RELEVANT_ENTRIES);
   // An old entry comes only behind the later one that may overrule it.
   takeUpTo(
     0.5,
-    relevant.flatMap(({ entry }) => [...sequelOf(entry, newestFirst), entry]),
+    relevant.flatMap((entry) => [...sequelOf(entry, newestFirst, index), entry]),
   );
   takeUpTo(
     0.65,
@@ -46,28 +49,10 @@ export function recall(entries: Remembered[], topic: string): Remembered[] {
 }
 
 /** The later entry that is most like this one, if it shares a good part of its wording. */
-function sequelOf(entry: Remembered, newestFirst: Remembered[]): Remembered[] {
-  const alike = matches(newestFirst, entry.text);
-  const own = alike[0]?.score ?? 0;
-  const sequel = alike.find((match) => match.entry.id > entry.id && match.score >= own / 3);
-  return sequel ? [sequel.entry] : [];
-}
-
-/** Best first, and newest first among equals. A rare word counts for more than a common one. */
-function matches(newestFirst: Remembered[], text: string): { entry: Remembered; score: number }[] {
-  const scored = newestFirst.map((entry) => ({ entry, words: searchable(entry), score: 0 }));
-  const stems = new Set(wordsOf(text.slice(0, 2000)).map((word) => ` ${foldName(word).slice(0, 5)}`));
-  for (const stem of [...stems].slice(0, QUERY_STEMS)) {
-    const hits = scored.filter(({ words }) => words.includes(stem));
-    for (const hit of hits) hit.score += Math.log(1 + scored.length / hits.length);
-  }
-  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-}
-
-const searchables = new WeakMap<Remembered, string>();
-
-function searchable(entry: Remembered): string {
-  const words = searchables.get(entry) ?? ` ${wordsOf(entry.text).map(foldName).join(" ")}`;
-  searchables.set(entry, words);
-  return words;
+function sequelOf(entry: Remembered, newestFirst: Remembered[], index: WordIndex): Remembered[] {
+  const likeness = index.likenessTo(entry.text);
+  return newestFirst
+    .filter((other) => other.id > entry.id && likeness(other) >= likeness(entry) / 3)
+    .sort((a, b) => likeness(b) - likeness(a))
+    .slice(0, 1);
 }

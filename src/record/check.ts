@@ -66,7 +66,7 @@ export class Checker {
             .slice(-REMARKS)
             .map((line) => this.#excerpt(line))
             .filter(({ text }) => text),
-      closing: shorten(draft?.closing ?? "", 2000),
+      closing: this.#room.setup.onComplete.length > 0 ? shorten(draft?.closing ?? "", 2000) : "",
     };
   }
 

@@ -182,12 +182,11 @@ export class Records {
     );
   }
 
-  /** The lines that were deleted while the model read them. */
+  /** The lines that were deleted or edited while the model read them. */
   async #erasedSince(room: Room): Promise<Set<number>> {
     const later = await this.#rooms.entries(room.key, room.seq);
-    if (!later.some(({ type }) => type === "revised")) return new Set();
-    const remaining = new Set((await this.#rooms.read(room.key))?.talk.map(({ seq }) => seq));
-    return new Set(room.talk.map(({ seq }) => seq).filter((seq) => !remaining.has(seq)));
+    const revised = new Set(later.flatMap((entry) => (entry.type === "revised" ? entry.of : [])));
+    return new Set(room.talk.map(({ seq }) => seq).filter((seq) => revised.has(seq)));
   }
 
   async #visibleIn(place: Place): Promise<Filed[]> {

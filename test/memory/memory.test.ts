@@ -7,6 +7,7 @@ import { estimateTokens } from "../../src/base/wording.ts";
 import { Actions } from "../../src/memory/actions.ts";
 import { Memory } from "../../src/memory/memory.ts";
 import { briefLine, recall } from "../../src/memory/recall.ts";
+import { WordIndex } from "../../src/memory/word-index.ts";
 import { openStore } from "../../src/store/open.ts";
 import { newPlace, priya, tom } from "./rooms.ts";
 
@@ -69,10 +70,8 @@ test("a brief keeps to its size and to the order in which things were learned", 
       fc.array(fc.lorem({ maxCount: 40 }), { maxLength: 60, size: "max" }),
       fc.string(),
       (texts, topic) => {
-        const picked = recall(
-          texts.map((text, id) => fact(text, { id, at: 0 })),
-          topic,
-        );
+        const entries = texts.map((text, index) => fact(text, { id: index + 1, at: 0 }));
+        const picked = recall(entries, topic, new WordIndex().catchUp(entries));
         expect(picked.length > 0).toBe(texts.length > 0);
         expect(picked.reduce((sum, entry) => sum + estimateTokens(briefLine(entry)), 0)).toBeLessThanOrEqual(
           600,

@@ -6,7 +6,7 @@ export const priya = { id: "U1", name: "Priya Rao" };
 export const tom = { id: "U2", name: "Tom" };
 
 const persona = (name, icon, title) => ({ code: name.toLowerCase(), name, icon, title, persona: title });
-export const CAST = [
+const CAST = [
   persona("Vex", "🔒", "Security"),
   persona("Dana", "🚢", "Ships things"),
   persona("Yui", "🎯", "Craft"),
@@ -130,7 +130,7 @@ export const heard = (text, author = priya) => ({
   to: author.bot ? "nobody" : "room",
 });
 
-export function said(name, text) {
+function said(name, text) {
   const { code, icon } = CAST.find((member) => member.name === name) ?? { code: name, icon: "" };
   return { type: "said", speaker: { code, name, icon }, text };
 }

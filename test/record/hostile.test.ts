@@ -20,14 +20,12 @@ function minutesOf(text) {
   const quote = { by: text, text, seq: 1, link };
   const commitment = { text, owner: { name: text }, quote, sources: [1] };
   return {
-    ...{
-      title: text,
-      party: text,
-      closing: text,
-      date: "2027-01-02",
-      language: "en",
-      link: "javascript:alert(1)",
-    },
+    title: text,
+    party: text,
+    closing: text,
+    date: "2027-01-02",
+    language: "en",
+    link: "javascript:alert(1)",
     labels: Object.fromEntries(Object.keys(LABELS).map((key) => [key, `${text}${key}`])),
     people: [{ name: text }],
     caveats: [text],
