@@ -17,28 +17,29 @@ export function agentsOf(builtIn: Layer[], layers: Layer[], standIns: string[]):
   const roster = new Map(
     layers.flatMap((layer) => layer.roster?.members ?? []).map((one) => [one.code, one]),
   );
-  const tables = layers.flatMap((layer) => Object.entries(layer.central ?? {}));
+  const tables = groupByKey(layers.flatMap((layer) => Object.entries(layer.central ?? {})));
   const files = layers.flatMap(({ agent }) => agent ?? []);
+  const filesByCode = groupByKey(files.map((file) => [file.code, file]));
 
   function assemble(code: string): Persona {
     const member = roster.get(code);
-    const own = files.filter((file) => file.code === (member?.skill ?? code));
+    const own = filesByCode.get(member?.skill ?? code) ?? [];
     const shipped = own.findLast((file) => file.shipped)?.entry;
-    const standIn = shipped ? undefined : builtIn.find(({ agent }) => agent?.code === code)?.agent?.entry;
-    const { description, ...table } = mergeTables(
-      tables.filter(([key]) => key === code).map(([, value]) => value),
-    );
+    const ours = builtIn.find(({ agent }) => agent?.code === code)?.agent?.entry;
+    const standIn = shipped ? { probes: ours?.probes } : ours;
+    const { description, ...table } = mergeTables(tables.get(code) ?? []);
     const central = { ...table, persona: table.persona ?? description };
     const overrides = own.filter((file) => !file.shipped).map((file) => file.entry);
     // The installer copies the shipped name into the central table, where people then change it.
     const lower = member ? [central, shipped] : [shipped, central];
-    const entry = mergeTables<AgentEntry>([standIn, member, ...lower, ...overrides]);
-    const probes = entry.probes ?? builtIn.find(({ agent }) => agent?.code === code)?.agent?.entry.probes;
-    return agentPersona(code, { ...entry, probes });
+    const parts: (AgentEntry | undefined)[] = [standIn, member, ...lower, ...overrides];
+    // Probes are a set that belongs to one voice, so they replace instead of appending.
+    const probes = parts.findLast((part) => part?.probes)?.probes;
+    return agentPersona(code, { ...mergeTables(parts), probes });
   }
 
   const seated = [...roster.values()].filter((member) => member.installed).map((member) => member.code);
-  const declared = [...seated, ...tables.map(([code]) => code)];
+  const declared = [...seated, ...tables.keys()];
   const installed = new Set(declared.length > 0 ? declared : standIns);
   const skills = new Set([...roster.values()].map((member) => member.skill));
   const named = files.filter((file) => file.entry.name && !skills.has(file.code)).map((file) => file.code);
@@ -70,4 +71,10 @@ export function agentPersona(code: string, entry: AgentEntry): Persona {
   }));
   if (prepend.length + append.length + menu.length === 0) return persona;
   return { ...persona, agent: { ...persona.agent, prepend, append, menu } };
+}
+
+function groupByKey<T>(pairs: [string, T][]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const [key, value] of pairs) groups.set(key, [...(groups.get(key) ?? []), value]);
+  return groups;
 }

@@ -34,7 +34,11 @@ export function readCard(bytes: Uint8Array, file: string, optional = false): Lay
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const line = position ? text.slice(0, Number(position)).split("\n").length : undefined;
-    return brokenLayer(file, "Not valid JSON: check the quotes and commas, or export the card again.", line);
+    return brokenLayer(
+      file,
+      "Not valid JSON: remove comments, trailing commas and anything outside the braces, or export the card again.",
+      line,
+    );
   }
   const outer = z.record(z.string(), z.unknown()).catch({}).parse(json);
   const card = cardSchema.safeParse(outer.data).data ?? cardSchema.safeParse(outer).data;

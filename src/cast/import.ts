@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { Problem } from "../base/problem.ts";
+import { listOf, shorten } from "../base/wording.ts";
 import { agentPersona, agentsOf } from "./agents.ts";
 import { readCard, slugOf } from "./card.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
@@ -7,7 +8,7 @@ import { looseEnds } from "./catalog.ts";
 import { brokenLayer, checkSize, lastByKey, type Layer, mergeTables, textOf } from "./layer.ts";
 import { partyOf, personaOf, Register } from "./register.ts";
 import type { AgentEntry, MemberEntry } from "./schema.ts";
-import { readToml } from "./toml-file.ts";
+import { MAX_PROBLEMS, readToml } from "./toml-file.ts";
 
 export interface Imported {
   /** Everyone whom the file defines, in a party or not. */
@@ -20,9 +21,15 @@ type Find = (token: string) => Persona | undefined;
 
 /**
  * Reads a party file, an agent file or a Character Card that someone attached. It never touches the disk.
- * Members that the file names but does not define are taken from `catalog`.
+ * Members that the file names but does not define are taken from `catalog`. A persona keeps its model only
+ * if `allowsModel` passes it, since a file must not pick what its sender could not.
  */
-export function importFile(bytes: Uint8Array, name: string, catalog?: Catalog): Imported {
+export function importFile(
+  bytes: Uint8Array,
+  name: string,
+  catalog?: Catalog,
+  allowsModel: (model: string) => boolean = () => false,
+): Imported {
   const layer = layerOf(bytes, basename(name));
   const known: Find = (token) => catalog?.findPersona(token);
   const register = new Register();
@@ -32,16 +39,21 @@ export function importFile(bytes: Uint8Array, name: string, catalog?: Catalog): 
     register.add(personaOf(entry, baseOf(entry, register.find(entry.code) ?? known(entry.code))));
   }
   const { personas } = register;
+  const refused = personas.filter(
+    ({ code, model }) => model && !allowsModel(model) && known(code)?.model !== model,
+  );
+  for (const persona of refused) delete persona.model;
+  const byCode = new Map(personas.map((persona) => [persona.code, persona]));
   const find: Find = (token) => {
     const found = register.find(token) ?? known(token);
-    return personas.find(({ code }) => code === found?.code) ?? found;
+    return found && (byCode.get(found.code) ?? found);
   };
   const groups = lastByKey([...(layer.roster?.groups ?? []), ...(layer.groups ?? [])], ({ id }) => id);
   const parties = groups.map((group) => partyOf(group, find));
   const problems = [
     ...layer.problems,
-    ...looseEnds([{ ...layer, settings: undefined }], parties),
-    ...leftOut(layer),
+    ...looseEnds([{ ...layer, settings: undefined }], parties).slice(0, MAX_PROBLEMS),
+    ...leftOut(layer, refused),
   ];
   if (personas.length + parties.length === 0 && layer.problems.length === 0) {
     const message =
@@ -85,9 +97,11 @@ function agentIn({ agent }: Layer, known: Find): Persona[] {
   return [agentPersona(base?.code ?? (agent.shipped ? slugOf(own.name ?? "agent") : agent.code), entry)];
 }
 
-function leftOut({ file, settings = {}, agent }: Layer): FileProblem[] {
+function leftOut({ file, settings = {}, agent }: Layer, refusedModels: Persona[]): FileProblem[] {
   const keys = Object.keys(settings).join(", ");
   const messages = [
+    refusedModels.length > 0 &&
+      `Left out the model of ${shorten(listOf(refusedModels.map(({ name }) => name)), 200)}: the operator can add it to PARTY_ALLOWED_MODELS.`,
     keys &&
       `Left out ${keys}: settings count only in the operator's files. Use \`settings\` and \`remember\` here.`,
     agent?.entry.persistent_facts?.some((fact) => !isProse(fact)) &&

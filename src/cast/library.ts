@@ -79,7 +79,7 @@ export class Library {
   async save(what: Change & { party?: Party; parties?: Party[]; personas?: Persona[] }): Promise<void> {
     const catalog = addressedTo(this.#merged({ place: what.place }, []).catalog, what.by.name);
     const stamp = { scope: what.scope, maker: { id: what.by.id, name: what.by.name } };
-    const kept = ({ improvised: _, ...persona }: Persona): Persona => persona;
+    const kept = (persona: Persona): Persona => ({ ...persona, improvised: undefined });
     const parties = [what.party ?? [], what.parties ?? []].flat().map((party): Saved => {
       if (party.members.length > MAX_MEMBERS) {
         throw new Problem(`${party.name} has more than ${MAX_MEMBERS} members: split it.`);

@@ -18,7 +18,7 @@ type Table = Record<string, unknown>;
 /** In a BMAD project a file's place says what it is: other workflows use the same keys as a party. */
 export type TomlKind = "party" | "agent" | "config" | "roster" | "any";
 
-const MAX_PROBLEMS = 20;
+export const MAX_PROBLEMS = 20;
 
 const isTable = (value: unknown): value is Table =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -30,7 +30,7 @@ export function readToml(text: string, file: string, kind: TomlKind = "any"): La
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n", 1).join("").replace("Invalid TOML document: ", "");
-    const fix = "Check the quotes, commas and brackets on this line and the one before.";
+    const fix = fixFor(text.split("\n")[error.line - 1] ?? "");
     return brokenLayer(file, `Not valid TOML (${shorten(cause, 120)}). ${fix}`, error.line);
   }
   const checker = new Checker(text, file);
@@ -48,6 +48,14 @@ export function readToml(text: string, file: string, kind: TomlKind = "any"): La
       },
     }),
   };
+}
+
+/** Text pasted from a chat or a web page brings mistakes that are hard to see. */
+function fixFor(line: string): string {
+  if (line.startsWith("```")) return "Remove the ``` lines around the text.";
+  if (line.includes("\u00a0")) return "Replace the no-break spaces on this line with plain ones.";
+  if (/[=[,]\s?[“‘]/.test(line)) return "Replace the curly quotes on this line with straight ones.";
+  return "Check the quotes, commas and brackets on this line and the one before.";
 }
 
 function partyOf(root: Table, checker: Checker): Partial<Layer> {
