@@ -150,7 +150,9 @@ export class Checker {
 
   /** A message's opening, up to the end of a sentence where there is one. */
   #excerpt(line: Line): Quote {
-    const text = shorten(plain(line.text), EXCERPT_LENGTH);
+    // What a message quotes is someone else's.
+    const own = line.text.split(/^>.*$/m).find((run) => run.trim()) ?? line.text;
+    const text = shorten(plain(own), EXCERPT_LENGTH);
     return this.#quote(
       line,
       text.endsWith("…") ? (/^.{40,}(?:[.!?](?= )|[。！？])/.exec(text)?.[0] ?? text) : text,

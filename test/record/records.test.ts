@@ -29,7 +29,7 @@ async function argument(options?) {
   const room = await openRoom(store, memory, options);
   await room.hear("Should logins move to JWTs?");
   const vex = await room.say("Vex", "A token that you **can’t revoke** is a lost key. Keep sessions.");
-  const dana = await room.say("Dana", "Ship JWTs on Monday.");
+  const dana = await room.say("Dana", "> move to JWTs\n\nShip JWTs on Monday.");
   const decided = await room.hear("We keep sessions for BLUEHERON.");
   const taken = await room.hear("I'll write the ADR by Friday.", tom);
   const draft = {
@@ -155,7 +155,7 @@ test.each([
   for (const view of [post.text, markdown, keepsake]) {
     expect(view).toMatch(caveat);
     expect(view).toContain("Ship JWTs on Monday.");
-    expect(view).not.toContain("Nobody decided");
+    expect(view).not.toMatch(/Nobody decided|JWTs Ship/);
   }
   expect(markdown).toContain("I'll write the ADR by Friday.");
   expect(room.requests).toHaveLength(calls);
