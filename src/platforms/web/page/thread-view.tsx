@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Face } from "../../../cast/cast.ts";
 import { ROOM_BUTTONS } from "../../../commands/opener.ts";
-import type { Cast, Channel, ChatMessage, Home } from "../wire.ts";
+import type { Cast, CastCard, Channel, ChatMessage, Home } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
 import type { Route } from "./data/route.ts";
@@ -16,6 +17,14 @@ import { TopBar } from "./top-bar.tsx";
 
 /** Only the end of a thread is drawn at first, and this many more each time the reader nears the top. */
 const PAGE = 40;
+
+/** Those who have spoken may have been made up in this room, and so have no card. */
+function speakersFirst(speakers: Map<string, Face>, cards: CastCard[]): CastCard[] {
+  const here = [...speakers.values()].map(
+    (face) => cards.find(({ code }) => code === face.code) ?? { ...face, title: "" },
+  );
+  return [...here, ...cards.filter(({ code }) => !speakers.has(code))];
+}
 
 export function ThreadView({
   home,
@@ -45,9 +54,8 @@ export function ThreadView({
   const first = Math.max(0, Math.min(earliest ?? messages.length - PAGE, linked < 0 ? Infinity : linked));
   // Fixed from now on, so that a new message does not take away the one being read.
   if (first !== earliest) setEarliest(first);
-  const speakers = new Set(messages.flatMap(({ speaker }) => speaker?.code ?? []));
-  const personas = cast.personas.toSorted(
-    (a, b) => Number(speakers.has(b.code)) - Number(speakers.has(a.code)),
+  const speakers = new Map(
+    messages.flatMap(({ speaker }) => (speaker ? [[speaker.code, speaker] as const] : [])),
   );
 
   function onReply(message: ChatMessage): void {
@@ -67,7 +75,7 @@ export function ThreadView({
       <Composer
         spot={spot}
         placeholder="Reply, or call one persona with @"
-        personas={personas}
+        personas={speakersFirst(speakers, cast.personas)}
         onSend={async (text, files) => {
           await send(spot, { text, files, replyTo: answering?.id });
           setAnswering(undefined);

@@ -14,9 +14,12 @@ export function hueOf(name: string): Record<string, number> {
 export function Avatar({ name, icon }: { name: string; icon?: string }): VNode {
   const emoji = icon && /^\P{ASCII}/u.test(icon);
   return (
-    <span class={icon === undefined ? "avatar person" : "avatar"} style={hueOf(name)} aria-hidden="true">
-      {firstOf(emoji ? icon : name.toUpperCase())}
-    </span>
+    <span
+      class={icon === undefined ? "avatar person" : "avatar"}
+      style={hueOf(name)}
+      aria-hidden="true"
+      data-glyph={firstOf(emoji ? icon : name.toUpperCase())}
+    />
   );
 }
 
