@@ -41,7 +41,7 @@ export function partsOf(files: CodeFile[], tokens: number): Part[] {
 
 /** A line of more than `width` characters takes several rows, each under the line's number. */
 function rowsOf([sign, number, text]: CodeLine, width: number): string[] {
-  if (sign === "@") return [`@@ ${text.slice(0, 200)}`];
+  if (sign === "@") return [`@@ ${text}`];
   const pieces = text.length > width ? (text.match(new RegExp(`[^]{1,${width}}`, "gu")) ?? []) : [text];
   return pieces.map((piece) => `${number} ${sign}${piece}`);
 }

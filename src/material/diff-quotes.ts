@@ -38,7 +38,7 @@ export function quoteFinder(files: CodeFile[]): (citation: Citation) => Location
   };
   return ({ file, line, quote }) => {
     const cited = filesNamed(files, file).flatMap(sides);
-    for (const reading of readingsOf(quote)) {
+    for (const reading of new Set(readingsOf(quote))) {
       const found = cited.flatMap((side) => nearestIn(side, reading, line) ?? []);
       const [best] = found.sort(
         (a, b) => Number(a.removed) - Number(b.removed) || Math.abs(a.line - line) - Math.abs(b.line - line),

@@ -8,7 +8,7 @@ export interface DiffSection {
 }
 
 const FILE_START = /^diff --(git|cc|combined) /;
-const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.*)/;
+const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.{0,200})/;
 const BINARY = /^Binary files .* differ$/;
 const HEADER =
   /^(index |(old|new|deleted file|new file) mode |(dis)?similarity |(rename|copy) (from|to) |--- |\+\+\+ |@@|GIT binary patch|Binary files )/;

@@ -56,7 +56,7 @@ export function progressOf<Seat extends Debater, Answer>(
 ): Progress<Seat, Answer> {
   let rounds: Round<Seat, Answer>[] = [];
   for (let seats = debate.seatsFor(rounds); seats.length > 0; seats = debate.seatsFor(rounds)) {
-    const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: room.seq, endedAt: 0 };
+    const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: Infinity, endedAt: 0 };
     const steps: Step[] = [];
     for (const seat of seats) {
       const key = `${debate.key}/round-${rounds.length + 1}/${seat.code}`;
@@ -69,7 +69,7 @@ export function progressOf<Seat extends Debater, Answer>(
       round.endedAt = Math.max(round.endedAt, result?.seq ?? 0);
     }
     if (steps.length > 0) return { rounds, steps };
-    rounds = [...rounds, round];
+    rounds = [...rounds, { ...round, sawUpTo: Math.min(round.sawUpTo, round.endedAt) }];
   }
   return { rounds, steps: [] };
 }

@@ -52,8 +52,9 @@ export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Cat
       room.talk.some((line) => isHeard(line) && line.earlier)
     )
       return [draft];
+    const how = room.setup.unattended ? "Write that after `meeting`." : "Reply in this thread.";
     return [
-      announce("meeting/topic", notice("What is this meeting to decide?")),
+      announce("meeting/topic", notice(`What is this meeting to decide? ${how}`)),
       ...chatSteps(room, room.since),
     ];
   }

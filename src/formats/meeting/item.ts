@@ -16,8 +16,10 @@ import { turnsOf, verdictNotice } from "./posts.ts";
 import { prompt } from "./prompts.ts";
 
 const DEFAULT_ROUNDS = 3;
+const MOST_ROUNDS = 10;
 
-export const maxRoundsOf = (room: Room): number => Number(room.setup.options.rounds) || DEFAULT_ROUNDS;
+const maxRoundsOf = ({ setup }: Room): number =>
+  Math.min(Math.max(1, Math.floor(Number(setup.options.rounds ?? DEFAULT_ROUNDS))), MOST_ROUNDS);
 
 const clerkSchema = z.object({
   same_concerns: z.array(z.object({ ids: z.array(z.number()) })),
@@ -85,7 +87,8 @@ function chairsCall(room: Room, { item }: Sitting, given: ItemRound[]): State {
   const { rounds } = lettered(item, given);
   const { answers = [], sawUpTo = 0 } = rounds.at(-1) ?? {};
   const hasNews =
-    heardSince(room, sawUpTo).length > 0 || stancesOn(room, item.number).some(({ seq }) => seq > sawUpTo);
+    heardSince(room, sawUpTo).some(({ to }) => to !== "person") ||
+    stancesOn(room, item.number).some(({ seq }) => seq > sawUpTo);
   if (hasNews && answers.length > 1 && rounds.length < maxRoundsOf(room)) return "diverged";
   const needPeople = answers.filter(({ answer }) => ["UNSURE", "PEOPLE"].includes(answer.position));
   if (needPeople.length * 2 > answers.length) return "stalled";

@@ -19,8 +19,8 @@ export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
   const { topic, goal, constraints, assumptions, unavailable } = plan;
   const opinions = outcomes.flatMap(({ rounds }) => rounds.flatMap(({ answers }) => answers));
   const [model, ...otherModels] = new Set(opinions.map(({ answer }) => answer.model));
-  const experts = plan.experts.map(({ name, title }) => (title ? `${name} (${title})` : name));
-  const basics = [...basicsOf(plan, phrase), [phrase("participants"), experts.join(", ")]];
+  const experts = plan.experts.map(({ name }) => name);
+  const basics = basicsOf(plan, phrase);
   const movements = outcomes
     .filter(({ rounds }) => rounds.length > 0)
     .map((each) => movementOf(each, phrase));

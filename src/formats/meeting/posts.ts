@@ -42,6 +42,10 @@ export const basicsOf = (plan: Plan, phrase: Phrase): string[][] =>
     [phrase("goal"), plan.goal],
     [phrase("constraints"), plan.constraints.join(" · ")],
     [phrase("assumptions"), plan.assumptions.join(" · ")],
+    [
+      phrase("participants"),
+      plan.experts.map(({ name, title }) => (title ? `${name} (${title})` : name)).join(", "),
+    ],
   ].filter(([, text]) => text);
 
 const label = (text: string): string => shorten(text, 45);
@@ -86,9 +90,9 @@ export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRound
   const attended = !room.setup.unattended;
   const closing = [
     !isSettled && rounds.length >= maxRounds && phrase("outOfRounds", { rounds: maxRounds }),
-    !isSettled && rounds.length < maxRounds && outcome.state === "stalled" && phrase("stalled"),
+    !isSettled && outcome.state === "stalled" && phrase("stalled"),
     !isSettled && attended && phrase("goOn"),
-    !isSettled && !attended && rounds.length >= maxRounds && phrase("raiseCap"),
+    !attended && outcome.state === "out-of-rounds" && phrase("raiseCap"),
     !conclusion && attended && waiting.length > 0 && phrase("waiting", { items: waiting.join(", ") }),
     conclusion && phrase("recommendation"),
   ];

@@ -16,6 +16,7 @@ import { annexOf, summaryOf } from "./summary.ts";
 const NO_CODE =
   "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.";
 const NO_MODEL = "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.";
+const UNFINISHED = "The room ended before the review of the newest code did.";
 
 interface Reviews {
   hasCode: boolean;
@@ -42,8 +43,10 @@ export function reviewFormat({ gitHub }: { gitHub: GitHub }): Format {
       ];
     },
     annex(room) {
-      const { latest } = reviewsIn(room, gitHub);
-      return latest && annexOf(latest);
+      const { latest, steps } = reviewsIn(room, gitHub);
+      const annex = latest && annexOf(latest);
+      if (steps.length === 0) return annex;
+      return { data: {}, sections: [], ...annex, caveats: [UNFINISHED, ...(annex?.caveats ?? [])] };
     },
     standing(room) {
       const { steps, latest, unfetched } = reviewsIn(room, gitHub);

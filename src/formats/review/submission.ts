@@ -62,7 +62,7 @@ export async function readSubmission(
   signal: AbortSignal,
 ): Promise<Submission> {
   const pulls: Submission["pulls"] = [];
-  let files = codeIn(message);
+  let files = codeIn({ text: message.text });
   // A link inside a pasted diff is that diff's content.
   const ownWords = files.length > 0 ? message.text.replace(/^[-+ ].*/gm, "") : message.text;
   for (const link of gitHub.linksIn(ownWords)) {
@@ -70,14 +70,18 @@ export async function readSubmission(
     pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
     files = files.concat(changed);
   }
-  if (files.length === 0 && pulls.length === 0) files = snippetsIn(message.text);
+  const attached = (message.attachments ?? []).flatMap((attachment): CodeFile[] => {
+    const code = codeIn({ text: "", attachments: [attachment] });
+    return code.length > 0 ? code : [{ path: attachment.name, change: "", lines: [], skipped: "not code" }];
+  });
+  if (codeKind(message, gitHub) === "snippets") files = snippetsIn(message.text);
   const refused = (message.unread ?? []).map((unread) => ({
     path: "an attachment",
     change: "",
     lines: [],
     unread,
   }));
-  files = [...files.map(skipByName), ...refused];
+  files = [...files, ...attached, ...refused].map(skipByName);
   const digest = createHash("sha256").update(JSON.stringify(files)).digest("hex");
   const submission = { files, pulls, digest, reviewers: room.setup.cast };
   if (partsFor(submission).length > MOST_PARTS)

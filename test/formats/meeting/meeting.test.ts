@@ -207,6 +207,8 @@ test("a fact that arrives during a round is heard in another, and a person's dis
 test("after an outage, more asks everyone again, still blind", async () => {
   const table = await held("--- AAA");
   expect(table.standing()).toBe("failed");
+  await table.hear("what happened?");
+  expect(table.turns()[0]?.text).toBe("Just talk.");
   await table.after(more);
   expect(table.asked.map(({ task }) => task).join()).not.toContain("<argument");
   expect([table.items()[0].verdict, table.standing()]).toEqual(["consensus", undefined]);

@@ -191,6 +191,12 @@ test("talks when there is no code, reviews a first code block, and talks about a
   expect(table.asked.at(-1)?.text).toContain("Review: no findings");
 });
 
+test("names an attachment that it did not read as code", async () => {
+  const table = review(() => ({}));
+  await table.hear(diff, { attachments: [{ kind: "text", name: "spec.md", text: "# Spec" }] });
+  expect(table.summary()).toContain("`spec.md` (not code)");
+});
+
 test("reviews the diff that was in the thread before the crew came", async () => {
   const table = review(() => ({}));
   table.append({ type: "heard", author: sam, text: diff, to: "nobody", earlier: true });
