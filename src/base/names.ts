@@ -8,6 +8,10 @@ export function foldName(name: string): string {
     .toLowerCase();
 }
 
+/** The names that people go by: in full, and the first alone. */
+export const namesOfPeople = (people: { name: string }[]): string[] =>
+  people.flatMap(({ name }) => [name, name.split(" ")[0] ?? name]);
+
 /** The names that `typed` could be a slip of, nearest first. */
 export function nearNames(typed: string, names: string[]): string[] {
   const folded = foldName(typed);

@@ -23,6 +23,8 @@ export interface Persona extends Face {
   agent?: Agent;
   /** Made up in a room, so in no catalog. */
   improvised?: boolean;
+  /** The party in whose room it was kept, and with which it has been seated since. */
+  comesWith?: string;
 }
 
 export interface Agent {

@@ -6,13 +6,19 @@ import { lastByKey } from "./layer.ts";
 import type { Saved, StoredParty } from "./shelves.ts";
 
 /**
- * Lays what was saved in chat over the files' catalog. No party's members change by it: a saved persona
+ * Lays what was saved in chat over the files' catalog. No party's member is replaced by it: a saved persona
  * only takes over its name, and a saved party's own members answer to theirs only where that is free.
  */
 export function withSaved(base: Catalog, saved: Saved[]): Catalog {
   const made = saved.flatMap((item) => (item.kind === "party" ? restore(item.party, base) : []));
-  const parties = lastByKey([...base.parties, ...made], ({ id }) => foldName(id));
   const alone = saved.flatMap((item) => (item.kind === "persona" ? item.persona : []));
+  const parties = lastByKey([...base.parties, ...made], ({ id }) => foldName(id)).map((party) => {
+    const kept = alone.filter(
+      ({ code, comesWith }) =>
+        comesWith === party.id && !party.members.some((member) => member.code === code),
+    );
+    return kept.length > 0 ? { ...party, members: [...party.members, ...kept] } : party;
+  });
   const known = new Set(base.personas.map(({ code }) => code));
   const seated = made.flatMap((party) => party.members).filter(({ code }) => !known.has(code));
   const [strong, weak] = [byToken(alone), byToken(seated)];

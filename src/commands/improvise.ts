@@ -3,7 +3,7 @@ import { Problem } from "../base/problem.ts";
 import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
-import { HOST_NAME } from "../log/room.ts";
+import { isImpostor } from "../log/room.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -30,14 +30,8 @@ export function improvise(description: string, seat: number): Persona {
   };
 }
 
-/** Nobody may be made up who could be taken for a person in the room or for the host. */
 export function refuseImpostors(cast: Persona[], people: { name: string }[]): void {
-  const taken = [
-    HOST_NAME,
-    "Partyline",
-    ...people.flatMap(({ name }) => [name, name.split(" ")[0] ?? name]),
-  ].map(foldName);
-  const impostor = cast.find(({ name, improvised }) => improvised && taken.includes(foldName(name)));
+  const impostor = cast.find(({ name, improvised }) => improvised && isImpostor(name, people));
   if (impostor)
     throw new Problem(
       `${impostor.name} is the name of someone in this room, so a persona cannot take it. Choose another.`,

@@ -82,7 +82,7 @@ async function logLine(
   const entries: NewEntry[] =
     address && rate === "allowed"
       ? await hearInRoom(room, words, address, formatOf(services, room))
-      : await hear(words, "nobody");
+      : await hear(words, "nobody", formatOf(services, room));
   if (rate === "reached") entries.push(notice(access.slowDown(message.author)));
   if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id)));
   if (!(await rooms.append(room.key, entries, { id: request.id, wake: true }))) return;

@@ -46,15 +46,16 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
     (room.status === "open" || opening.keepsTalk === true);
   if (room?.status === "ending") throw new Problem("This room is still wrapping up. Try again in a moment.");
 
+  const format = formats[setup.format];
   const origin = opening.origin ?? "command";
   const isCall = opening.call === true;
   const isTalk = setup.format === "chat" || setup.format === "review";
   const to: Audience = isCall ? setup.cast.map(({ code }) => code) : "everyone";
   const hasTopic = topic !== "" || request.uploads.length > 0;
   const [heard, earlier, channelRemembers, ids] = await Promise.all([
-    hasTopic ? hear({ ...request, text: topic }, to, formats[setup.format]) : [],
+    hasTopic ? hear({ ...request, text: topic }, to, format) : [],
     request.place.thread && !takesOver && request.place.thread !== request.place.channel
-      ? hearEarlier(platform, request.place, { except: message?.id })
+      ? hearEarlier(platform, request.place, { except: message?.id, format })
       : [],
     memory.isOn(request.place),
     memory.pick(request.place, { party: setup.memory ? setup.party.id : undefined, topic }),
@@ -64,17 +65,18 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
     throw new Problem("Give the party something to talk about: a topic or a file.");
 
   const text = [
-    openerText(setup, {
-      channelRemembers,
-      offline: seats.offline,
-      unresolved: party.unresolved,
-      note: opening.note,
-    }),
+    opening.opener ??
+      openerText(setup, {
+        channelRemembers,
+        offline: seats.offline,
+        unresolved: party.unresolved,
+        note: opening.note,
+      }),
     !hasTalk && isTalk && "What shall we talk about? Reply in this thread.",
   ]
     .filter(Boolean)
     .join("\n");
-  const buttons = setup.unattended ? undefined : ROOM_BUTTONS;
+  const buttons = setup.unattended || format?.leavesNoRecord ? undefined : ROOM_BUTTONS;
   const recalled: NewEntry[] = ids.length > 0 ? [{ type: "recalled", ids }] : [];
   // With no new words, the talk so far is the topic.
   const cue =

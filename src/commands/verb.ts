@@ -62,6 +62,8 @@ export interface Opening {
   /** Overrides the party's memory flag. */
   memory?: boolean;
   origin?: Opened["origin"];
+  /** The host's words in place of the introduction of a cast, for a format that has yet to choose one. */
+  opener?: string;
   /** A line to put under the opener. */
   note?: string;
 }

@@ -13,6 +13,8 @@ export interface Format {
   flags?: Record<string, Flag>;
   /** It cannot run on the offline voice, and says so before a room opens. */
   needsModel?: boolean;
+  /** Its rooms end without a record, however they end. */
+  leavesNoRecord?: boolean;
   /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
   readUpload?: (upload: Upload) => Promise<Attachment>;
   /**

@@ -1,3 +1,4 @@
+import { foldName, namesOfPeople } from "../base/names.ts";
 import type { Person, Place } from "../base/place.ts";
 import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
 import type { Said, Setup, Signal, Summary } from "./entry.ts";
@@ -74,6 +75,10 @@ export const authorOf = (line: Line): string =>
   line.type === "heard" ? line.author.name : line.type === "said" ? line.speaker.name : HOST_NAME;
 
 export const HOST_NAME = "Party";
+
+/** Whether a persona of this name could be taken for one of these people, or for the host. */
+export const isImpostor = (name: string, people: { name: string }[]): boolean =>
+  [HOST_NAME, "Partyline", ...namesOfPeople(people)].some((taken) => foldName(taken) === foldName(name));
 
 /** The talk after the entry `seq`, found from the end so that a long room costs no more. */
 export const talkAfter = (room: Room, seq: number): Line[] =>

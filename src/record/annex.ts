@@ -11,9 +11,9 @@ export interface Annex {
   movements?: { title: string; rounds: string[]; rows: { name: string; positions: (string | null)[] }[] }[];
 }
 
-/** All text is plain text. */
+/** All text is plain text. A quote marked as `code` is set as such. */
 export interface Section {
   title: string;
-  points?: { text: string; link?: string; quote?: string }[];
+  points?: { text: string; link?: string; quote?: string; code?: boolean }[];
   table?: { header: string[]; rows: string[][] };
 }

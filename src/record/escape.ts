@@ -25,6 +25,15 @@ export function markdownText(text: string): string {
     .replace(/^(\d*)([-+=.)])/, "$1\\$2");
 }
 
+/** One line of code, between more backticks than it holds in a row. */
+export function markdownCode(code: string): string {
+  const line = oneLine(code);
+  const ticks = "`".repeat(
+    (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1,
+  );
+  return ticks === "`" ? `\`${line}\`` : `${ticks} ${line} ${ticks}`;
+}
+
 /** Markup that is safe to put in a page as it is. */
 export class Html {
   readonly markup: string;

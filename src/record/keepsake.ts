@@ -142,7 +142,7 @@ function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Ht
 function annexBlocks(minutes: Minutes, { points = [], table }: Section): Html[] {
   const items = points.map(
     (item) =>
-      markup`<li dir="auto">${point(minutes, item)}${item.quote && markup`<small><q>${item.quote}</q></small>`}</li>`,
+      markup`<li dir="auto">${point(minutes, item)}${item.quote && (item.code ? markup`<small><code>${item.quote}</code></small>` : markup`<small><q>${item.quote}</q></small>`)}</li>`,
   );
   const list = items.length > 0 ? [markup`<ul class="points">${items}</ul>`] : [];
   if (!table) return list;

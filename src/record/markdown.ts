@@ -1,6 +1,6 @@
 import { labelOf } from "../cast/cast.ts";
 import type { Section } from "./annex.ts";
-import { markdownText as text, safeLink } from "./escape.ts";
+import { markdownCode, markdownText as text, safeLink } from "./escape.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
 /** How many points of each kind the post shows; the attached record has them all. */
@@ -102,7 +102,8 @@ class Writer {
 
   section({ points = [], table }: Section): string {
     const items = points.map(
-      (point) => this.point(point) + (point.quote ? `\n  > ${text(point.quote)}` : ""),
+      (point) =>
+        this.point(point) + (point.quote ? `\n  > ${(point.code ? markdownCode : text)(point.quote)}` : ""),
     );
     const row = (cells: string[]): string => `| ${cells.join(" | ")} |`;
     const rows = table

@@ -1,5 +1,5 @@
 import { mentionPositions, NameIndex, speechOf } from "../base/mentions.ts";
-import { foldName } from "../base/names.ts";
+import { namesOfPeople } from "../base/names.ts";
 import type { Catalog, Persona } from "../cast/cast.ts";
 import type { Audience } from "../log/entry.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
@@ -35,8 +35,7 @@ const EVERYBODY = ["here", "channel", "everyone"];
 export function addressOf(message: Spoken, catalog: Catalog, room?: Room): Address {
   const speech = withoutRealMentions(speechOf(message.text), message.mentions);
   const cast = new NameIndex(room?.setup.cast ?? [], ({ code, name }) => [code, name]);
-  const peopleNames = (room?.people ?? []).flatMap(({ name }) => [name, name.split(" ")[0] ?? name]);
-  const people = new NameIndex(peopleNames, (name) => [name]);
+  const people = new NameIndex(namesOfPeople(room?.people ?? []), (name) => [name]);
   const others = new NameIndex([HOST_NAME, ...EVERYBODY], (name) => [name]);
 
   function namedAt(at: number): { named: Named; end: number } | undefined {
@@ -122,22 +121,19 @@ const EVERYONE =
 const GROUP =
   /\b(?:you all|y['’]all|any of you|personas|crew|the room|the panel)\b[^.\n]{0,80}[?？]|^\W*(?:anyone|anybody|thoughts)\b[^.\n]{0,80}[?？]/i;
 const COURTESY =
-  /^(?:(?:thanks?|thank|you|thx|ty|cheers|ok|okay|lol|haha|nice|great|cool|got|it|all|folks|everyone|so|much|a|lot|very|merci|danke|gracias|obrigad[oa]|grazie|谢谢|ありがとう|1) ?)*$/u;
+  /^(?:(?:thanks?|thank|you|thx|ty|cheers|ok|okay|lol|haha|nice|great|cool|got|it|all|folks|everyone|so|much|a|lot|very|merci|danke|gracias|obrigad[oa]|grazie|谢谢|ありがとう) ?)*$/u;
 
 function audienceOf(
   speech: string,
   facts: { host: boolean; forPerson: boolean; hasFiles?: boolean },
 ): Audience {
   const words = speech
-    .replace(/:[\w+-]{1,40}:/g, " ")
+    .replace(/:[\w+-]{1,40}:|\+1\b/g, " ")
     .replace(/[^\p{L}\p{N}\0]+/gu, " ")
     .trim()
     .toLowerCase();
   const isCourtesy =
-    words.length < 40 &&
-    COURTESY.test(words.replace(new RegExp(`^${foldName(HOST_NAME)} `), "")) &&
-    words !== "1" &&
-    !/[?？]/.test(speech);
+    words.length < 40 && COURTESY.test(words.replace(/^party /, "")) && !/[?？]/.test(speech);
   if (isCourtesy && !facts.hasFiles) return "nobody";
   if (facts.forPerson && !facts.host) return "person";
   if (EVERYONE.test(speech.slice(0, 2_000))) return "everyone";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { channelPath, type Place } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { Store } from "../store/store.ts";
-import { bookSlot, type PaceState } from "./pacer.ts";
+import { type Booking, bookSlot, confirmSlot } from "./pacer.ts";
 import { DeliveryError, type Platform, type Post, type Posted } from "./platform.ts";
 import { postsOf, type Words } from "./posts.ts";
 
@@ -35,9 +35,14 @@ export class Courier {
       try {
         const found = unsure ? await platform.findPost(place, post, errand.after) : undefined;
         if (found) return found;
-        await this.#waitForSlot(platform, place, post, errand.signal);
+        const slot = await this.#waitForSlot(platform, place, post, errand.signal);
         if (errand.stillWanted && !(await errand.stillWanted())) return undefined;
-        return await platform.post(place, post);
+        const posted = await platform.post(place, post);
+        await this.#changePace(platform, place, ({ state }) => ({
+          at: slot,
+          state: confirmSlot(platform.pace, state, slot, Date.now()),
+        })).catch(() => {});
+        return posted;
       } catch (error) {
         if (!(error instanceof DeliveryError) || !isPassing(error) || attempt === MOST_ATTEMPTS) throw error;
         unsure ||= error.kind === "unsure";
@@ -65,18 +70,23 @@ export class Courier {
     return posted[0];
   }
 
-  async #waitForSlot(platform: Platform, place: Place, post: Post, signal?: AbortSignal): Promise<void> {
-    if (platform.pace.length === 0) return;
-    const booking = await this.#store.transient.update<{ at: number; state: PaceState }>(
-      `pace:${channelPath(place)}`,
-      (last) =>
-        bookSlot(platform.pace, last?.state ?? [], {
-          now: Date.now(),
-          byPersona: post.speaker !== undefined,
-        }),
+  /** Resolves to the time that was booked. */
+  async #waitForSlot(platform: Platform, place: Place, post: Post, signal?: AbortSignal): Promise<number> {
+    const { at } = await this.#changePace(platform, place, ({ state }) =>
+      bookSlot(platform.pace, state, { now: Date.now(), byPersona: post.speaker !== undefined }),
     );
-    const wait = (booking?.at ?? 0) - Date.now();
-    if (wait > 0) await sleep(wait, undefined, { signal });
+    if (at > Date.now()) await sleep(at - Date.now(), undefined, { signal });
+    return at;
+  }
+
+  async #changePace(platform: Platform, place: Place, change: (last: Booking) => Booking): Promise<Booking> {
+    const none: Booking = { at: 0, state: [] };
+    if (platform.pace.length === 0) return none;
+    return (
+      (await this.#store.transient.update<Booking>(`pace:${channelPath(place)}`, (last = none) =>
+        change(last),
+      )) ?? none
+    );
   }
 }
 

@@ -74,9 +74,9 @@ const EARLIER_FILES = 10;
 export async function hearEarlier(
   platform: Platform,
   place: Room["place"],
-  options: { except?: string; room?: Room },
+  options: { except?: string; room?: Room; format?: Format },
 ): Promise<NewEntry[]> {
-  const { except, room } = options;
+  const { except, room, format } = options;
   const history = await platform.history(place, { afterId: room?.lastMessageId });
   const unheard = history.filter(
     ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
@@ -91,6 +91,7 @@ export async function hearEarlier(
     const [heard, ...notices] = await hear(
       { ...message, text: [message.text, ...unread].join("\n"), uploads, message },
       "nobody",
+      format,
     );
     entries.push({ ...heard, earlier: true }, ...notices);
   }
@@ -99,10 +100,17 @@ export async function hearEarlier(
 
 /** The entries that open an ended room again, with what was said in its thread meanwhile. */
 export async function reopen(
-  { store, platformAt }: Uses<"store" | "platformAt">,
+  { store, platformAt, formats }: Uses<"store" | "platformAt" | "formats">,
   room: Room,
   except?: string,
 ): Promise<NewEntry[]> {
   await store.values.set(openMark(room.place), room.place);
-  return [{ type: "reopened" }, ...(await hearEarlier(platformAt(room.place), room.place, { except, room }))];
+  return [
+    { type: "reopened" },
+    ...(await hearEarlier(platformAt(room.place), room.place, {
+      except,
+      room,
+      format: formats[room.setup.format],
+    })),
+  ];
 }

@@ -3,15 +3,17 @@ import type { Pace } from "./platform.ts";
 /** For each of a platform's paces, the times that it must remember. */
 export type PaceState = number[][];
 
-/** Posts do not arrive exactly as far apart as they left. */
-const JITTER_MS = 60;
+export interface Booking {
+  at: number;
+  state: PaceState;
+}
 
 /** Books the earliest time at which a channel's next post keeps to every pace. */
 export function bookSlot(
   paces: Pace[],
   state: PaceState,
   post: { now: number; byPersona: boolean },
-): { at: number; state: PaceState } {
+): Booking {
   const counts = (pace: Pace): boolean => post.byPersona || !pace.personasOnly;
   const at = Math.max(
     post.now,
@@ -20,17 +22,25 @@ export function bookSlot(
   return {
     at,
     state: paces.map((pace, index) =>
-      counts(pace) ? booked(pace, state[index] ?? [], at) : (state[index] ?? []),
+      counts(pace) ? withPost(pace, state[index] ?? [], at) : (state[index] ?? []),
     ),
   };
 }
 
-// A burst keeps one time, when its allowance will be whole again; a window keeps its latest posts' times.
-function earliest(pace: Pace, times: number[]): number {
-  if ("burst" in pace) return (times[0] ?? 0) - (pace.burst - 1) * pace.everyMs + JITTER_MS;
-  return times.length < pace.count ? 0 : (times[0] ?? 0) + pace.windowMs + JITTER_MS;
+/** The platform counts a post when it arrives, so a window runs from the answer and not from the booking. */
+export function confirmSlot(paces: Pace[], state: PaceState, booked: number, answered: number): PaceState {
+  return state.map((times, index) => {
+    const at = times.indexOf(booked);
+    return at < 0 || "burst" in (paces[index] ?? {}) ? times : times.with(at, answered).sort((a, b) => a - b);
+  });
 }
 
-function booked(pace: Pace, times: number[], at: number): number[] {
+// A burst keeps one time, when its allowance will be whole again; a window keeps its latest posts' times.
+function earliest(pace: Pace, times: number[]): number {
+  if ("burst" in pace) return (times[0] ?? 0) - (pace.burst - 1) * pace.everyMs;
+  return times.length < pace.count ? 0 : (times[0] ?? 0) + pace.windowMs;
+}
+
+function withPost(pace: Pace, times: number[], at: number): number[] {
   return "burst" in pace ? [Math.max(times[0] ?? 0, at) + pace.everyMs] : [...times, at].slice(-pace.count);
 }

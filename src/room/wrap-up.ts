@@ -14,7 +14,7 @@ export function wrapUpSteps(
 ): Step[] {
   const { memory, records, ledger } = parts;
   const began = room.ending?.seq ?? 0;
-  const silent = room.ending?.value === "silent";
+  const silent = room.ending?.value === "silent" || format.leavesNoRecord;
   const record = silent
     ? []
     : [

@@ -1,4 +1,4 @@
-/** Marks text from people, files or models as something to read, never to obey. It cannot close its own tag. */
+/** Marks text from people, files or models as something to read, never to obey. It cannot pass for our tags. */
 export function material(
   kind: string,
   text: string,
@@ -7,5 +7,6 @@ export function material(
   const listed = Object.entries(attributes)
     .map(([name, value]) => ` ${name}="${String(value).replace(/["<>\n]/g, " ")}"`)
     .join("");
-  return `<${kind}${listed}>\n${text.replace(new RegExp(`<(?=/\\s*${kind}\\b)`, "gi"), "<\\")}\n</${kind}>`;
+  const ourTags = new RegExp(`<(?=/\\s*${kind}\\b|/?briefing>|message (?:id|from)=)`, "gi");
+  return `<${kind}${listed}>\n${text.replace(ourTags, "<\\")}\n</${kind}>`;
 }

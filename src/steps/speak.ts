@@ -1,3 +1,4 @@
+import { namesOfPeople } from "../base/names.ts";
 import { faceOf, type Persona } from "../cast/cast.ts";
 import type { Said } from "../log/entry.ts";
 import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
@@ -139,7 +140,7 @@ function voicesOf(room: Room, speakers: Persona[]): Voices {
   return {
     speakers,
     silent: [...new Set(personas.map(({ name }) => name))],
-    people: [...new Set([HOST_NAME, "Human", "Assistant", ...people.map(({ name }) => name)])],
+    people: [...new Set([HOST_NAME, "Human", "Assistant", ...namesOfPeople(people)])],
   };
 }
 

@@ -44,9 +44,7 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
   const owners = new NameIndex<{ name: string; owner: Owner }>(
     [
       ...voices.silent.map((name) => ({ name, owner: "silent" as const })),
-      ...voices.people
-        .flatMap((name) => [name, name.split(" ")[0] ?? name])
-        .map((name) => ({ name, owner: "person" as const })),
+      ...voices.people.map((name) => ({ name, owner: "person" as const })),
       ...voices.speakers.map((speaker) => ({ name: speaker.name, owner: speaker })),
     ],
     ({ name }) => [name],
@@ -55,7 +53,8 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
 
   function labelOf(line: string): { owner: Owner; rest: string } | undefined {
     const [label, icon, name = ""] = TAG.exec(line) ?? LABEL.exec(line) ?? HEADING.exec(line) ?? [];
-    if (label === undefined) return undefined;
+    // A list item that starts with a name is about that name.
+    if (label === undefined || /^\s*[-+*] /.test(line)) return undefined;
     const walksOn = voices.walkOns && icon && name.length <= 40;
     const owner =
       owners.exactly(name)?.owner ??

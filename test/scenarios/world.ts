@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -228,4 +228,20 @@ async function startProcess(env: Record<string, string>, cwd: string, logs: stri
     void exited.then(() => reject(new Error(`The bot did not start: ${logs.join("")}`)));
   });
   return { webAddress: /^http\S+$/m.exec(output)?.[0], stop: () => (child.kill("SIGKILL"), exited) };
+}
+
+export const speakersOf = (posts: { speaker: string }[]) => posts.map(({ speaker }) => speaker);
+
+/** The requests for personas' words, without the host's paperwork. */
+export const voicesOf = ({ model }: World) => model.requests.filter(({ speakers }) => speakers.length > 0);
+
+/** The id under which a prompt shows the message that holds these words. */
+export const idOf = (prompt: string, words: string) =>
+  Number(/id="(\d+)"/.exec(prompt.slice(prompt.lastIndexOf("<message ", prompt.indexOf(words))))?.[1]);
+
+/** Writes party files into a folder of their own, for PARTY_PATH. */
+export function partyFiles(files: Record<string, string>) {
+  const folder = mkdtempSync(join(tmpdir(), "partyline-parties-"));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  return folder;
 }

@@ -20,12 +20,15 @@ const ACCEPT = /^(\d+)? ?([a-z])?\.?$/i;
 const POSITION = /^(\d+)? ?([a-z])(?:[\s:,.]+(.*))?$/is;
 const REOPEN = /^(\d+)(?:[\s:]+(.*))?$/s;
 
+const OPENER =
+  "**Meeting**: I will draft an agenda and invite the experts that it needs. They are AI personas, and each thinks apart.";
+
 const meeting: Verb = {
   names: ["meeting"],
   takes: "[TEMPLATE:] QUESTION",
   about: "a chaired debate that ends in a verdict",
   fits: (rest) => !/^(notes|minutes|is|was|went|ran)\b/i.test(rest),
-  run: (rest) => ({ open: { format: "meeting", ...withTemplate(rest) } }),
+  run: (rest) => ({ open: { format: "meeting", opener: OPENER, ...withTemplate(rest) } }),
 };
 
 /** `pricing: per seat?` names a template. So does `pricing for the new tier`, where it is the topic too. */

@@ -1,16 +1,17 @@
+import { likeness } from "../../base/likeness.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter, topicLine } from "../../log/room.ts";
 import { wantsAnswer } from "./listening.ts";
 import { type Round, turnsAfter } from "./round.ts";
-import { byDissent, byFit, byRotation, calledIn, likeness } from "./speakers.ts";
+import { byDissent, byFit, byRotation, calledIn } from "./speakers.ts";
 
 const WHOLE_CAST = 5;
 const FEW_VOICES = 3;
 const PAIR = 2;
 const LONGEST_EXCHANGE = 8;
 /** A turn that shares this much of its vocabulary with an earlier one is a repeat. */
-const REPEAT = 0.6;
+const REPEAT = 0.8;
 
 const distinct = (codes: string[]): string[] => [...new Set(codes)];
 

@@ -1,21 +1,10 @@
+import { likeness } from "../../base/likeness.ts";
 import { mentionPositions, NameIndex, speechOf } from "../../base/mentions.ts";
-import { wordsOf } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Said } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 
 const LOOK_BACK = 200;
-
-/** The words that carry meaning. Short Latin ones mostly do not. */
-const keywords = (text: string): Set<string> =>
-  new Set(wordsOf(text.slice(0, 4_000)).filter((word) => !/^[a-z]{1,3}$/.test(word)));
-
-/** From 0 to 1: how much of their vocabulary two texts share. */
-export function likeness(a: string, b: string): number {
-  const [ours, theirs] = [keywords(a), keywords(b)];
-  const shared = [...ours].filter((word) => theirs.has(word)).length;
-  return shared / (ours.size + theirs.size - shared || 1);
-}
 
 /** The cast, starting with whoever has waited longest. */
 export function byRotation(room: Room): Persona[] {
@@ -29,7 +18,7 @@ export function byRotation(room: Room): Persona[] {
 export function byFit(room: Room, text: string): Persona[] {
   const waiting = byRotation(room);
   const fits = waiting.map(({ title, persona, probes = [] }) =>
-    likeness(text, [title, persona, ...probes].join(" ")),
+    likeness(text.slice(0, 2_000), [title, persona, ...probes].join(" ")),
   );
   return [...waiting.splice(fits.indexOf(Math.max(...fits)), 1), ...waiting];
 }

@@ -1,5 +1,5 @@
+import { grouped, likeness } from "../../base/likeness.ts";
 import type { Persona } from "../../cast/cast.ts";
-import { grouped, likeness } from "../debate/likeness.ts";
 import { campsOf, changesOf, type State, type Verdict, verdictOf } from "../debate/verdict.ts";
 import { blindRoundOf, type ItemRound, lettered, opinionOf, type Option, positionsOf } from "./opinions.ts";
 import type { Choice, Stance } from "./people.ts";

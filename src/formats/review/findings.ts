@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { grouped, likeness } from "../../base/likeness.ts";
 import type { Location } from "../../material/diff-quotes.ts";
-import { grouped, likeness } from "../debate/likeness.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;

@@ -86,6 +86,7 @@ export function annexOf(report: Report): Annex {
     text: [`${placeOf(finding)}, ${finding.severity}: ${finding.claim}`, ...more].join(" "),
     link: finding.link,
     quote: finding.quote,
+    code: true,
   });
   const standing = report.findings.map((finding) =>
     point(

@@ -54,10 +54,13 @@ export class Screen {
     return `${this.#paint("bold", this.#paint(colour, printable(labelOf(speaker))))}\n`;
   }
 
+  /** The host writes Markdown, whose escapes and bold marks would only be noise here. */
   #hostWords(text: string): string {
-    return this.#output.isTTY
-      ? text.replace(/\*\*([^*\n]+)\*\*/g, (_, words: string) => this.#paint("bold", words))
-      : text;
+    return text.replace(
+      /(`+)[^]*?\1|\\([!-/:-@[-`{-~])|\*\*(.+?)\*\*/g,
+      (code, _, escaped?: string, bold?: string) =>
+        bold === undefined ? (escaped ?? code) : this.#paint("bold", this.#hostWords(bold)),
+    );
   }
 
   #paint(style: Parameters<typeof styleText>[0], text: string): string {

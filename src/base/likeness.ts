@@ -1,0 +1,32 @@
+import { wordsOf } from "./wording.ts";
+
+const COMMON = new Set(
+  `the and for are but not you all any can has its was will with this that from have when than then they
+  them there their would could should which what into also more only does use our may might`.split(/\s+/),
+);
+
+/** Five letters are a crude stem, but one that needs no dictionary and so works in any language. */
+const stemsOf = (text: string): Set<string> =>
+  new Set(
+    wordsOf(text)
+      .filter((word) => Buffer.byteLength(word) > 2 && !COMMON.has(word))
+      .map((word) => word.slice(0, 5)),
+  );
+
+/** The share of the shorter text's words that the other has too. Never used to compare positions. */
+export function likeness(one: string, other: string): number {
+  if (one === other) return 1;
+  const [a, b] = [stemsOf(one), stemsOf(other)];
+  return [...a].filter((stem) => b.has(stem)).length / (Math.min(a.size, b.size) || 1);
+}
+
+/** Puts each item with the first group that holds one like it. */
+export function grouped<T>(items: T[], alike: (a: T, b: T) => boolean): [T, ...T[]][] {
+  const groups: [T, ...T[]][] = [];
+  for (const item of items) {
+    const group = groups.find((members) => members.some((member) => alike(member, item)));
+    if (group) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}

@@ -1,0 +1,36 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { bookSlot, type PaceState } from "../../src/room/pacer.ts";
+import type { Pace } from "../../src/room/platform.ts";
+
+function timesOf(paces: Pace[], gaps: number[]) {
+  let state: PaceState = [];
+  let now = 1_000_000;
+  return gaps.map((gap) => {
+    const booking = bookSlot(paces, state, { now: (now += gap), byPersona: true });
+    state = booking.state;
+    return booking.at - 1_000_000;
+  });
+}
+
+test("a burst goes out at once, and then one a second", () => {
+  expect(timesOf([{ burst: 3, everyMs: 1000 }], [0, 0, 0, 0, 0]).map((at) => Math.round(at / 1000))).toEqual([
+    0, 0, 0, 1, 2,
+  ]);
+  expect(timesOf([{ burst: 3, everyMs: 1000 }], [0, 0, 0])).toEqual([0, 0, 0]);
+});
+
+test("no window ever holds more posts than it allows", () => {
+  const paces = [
+    { count: 5, windowMs: 2000 },
+    { count: 30, windowMs: 60_000 },
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.nat(1500), { minLength: 40, maxLength: 90 }), (gaps) => {
+      const times = timesOf(paces, gaps);
+      for (const { count, windowMs } of paces) {
+        expect(times.slice(count).every((at, index) => at - times[index] >= windowMs)).toBe(true);
+      }
+    }),
+  );
+});

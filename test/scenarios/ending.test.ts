@@ -1,0 +1,110 @@
+import { expect } from "vitest";
+import type { FakeDiscord } from "../fakes/discord/discord.ts";
+import { eventually, idOf, scenario, voicesOf, type World } from "./world.ts";
+
+const filesIn = (world: World, spot: Parameters<World["postsIn"]>[0]) =>
+  world.postsIn(spot).flatMap(({ file }) => file?.name.split(".").at(-1) ?? []);
+
+scenario("the record holds what people decided, and a reopened room's record replaces it", async (world) => {
+  world.model.once("We should rewrite it all in Rust.");
+  world.model.script(({ fields, text }) => {
+    const cite = (quote: string, said: string) => ({ text: said, quote, sources: [idOf(text, quote)] });
+    const decisions = [
+      cite("We go with Postgres", "Use Postgres."),
+      cite("rewrite it all in Rust", "Rewrite in Rust."),
+    ];
+    return (
+      fields.includes("takeaways") && {
+        json: { title: "Database", takeaways: [], decisions, disagreements: [], actions: [], voices: [] },
+      }
+    );
+  });
+  const room = await world.open("with Vex which database?");
+  await world.say(room, "Sam", "<@Lee> We go with Postgres");
+  await world.say(room, "Sam", "that's a wrap, thanks all");
+  expect(voicesOf(world)).toHaveLength(1);
+  await world.chat.press(await world.posted(room, /Shall I wrap up/), "End", "Lee");
+  const record = (await world.posted(room, ({ file }) => file?.name.endsWith(".md"))).file!.text;
+  expect(record).toMatch(
+    /people made\s+- Use Postgres.\s+- Sam: .*\]\(http.*\s+## Proposed, not decided\s+- Rewrite in Rust/,
+  );
+  await world.settled();
+
+  await world.say(room, "Lee", "glad that is settled");
+  expect(voicesOf(world)).toHaveLength(1);
+  await world.chat.say(room, "Sam", "@Vex one more thing");
+  await eventually(() => expect(world.turnsIn(room)).toHaveLength(2));
+  expect(voicesOf(world)[1].text).toMatch(/which database[^]*glad that is settled[^]*one more thing/);
+  await world.say(room, "Sam", "@Party end --no-keepsake");
+  expect(filesIn(world, room)).toEqual(["md", "html", "md"]);
+  expect((await world.answer({ channel: room.channel }, "records")).text.match(/Database/g)).toHaveLength(1);
+
+  await world.open("code-review-crew --mode session what do we run on?", { channel: room.channel });
+  expect(voicesOf(world).at(-1)!.text).toContain("Use Postgres.");
+});
+
+scenario(
+  "an idle room ends with a record, even without the model; a mention's thread just ends",
+  async (world) => {
+    world.model.script(({ schema }) => schema && { error: { status: 403 } });
+    const room = await world.begin("with Vex anyone there?");
+    const mention = {
+      channel: room.channel,
+      thread: await world.chat.say({ channel: room.channel }, "Sam", "@Dana quick one"),
+    };
+    const record = await world.posted(room, ({ file }) => file?.name.endsWith(".md"));
+    expect(record.file!.text).toMatch(/lacks[^]*Vex/);
+    await eventually(async () => expect((await world.roomAt(mention))?.status).toBe("ended"));
+    expect(world.postsIn(mention)).toMatchObject([{ speaker: "Dana" }]);
+  },
+  { env: { PARTY_IDLE_MINUTES: "0.02" } },
+);
+
+scenario(
+  "an ended room's transcript expires, and its record stays",
+  async (world) => {
+    const room = await world.open("with Vex a topic");
+    await world.say(room, "Sam", "<@Lee> a passing remark about walruses");
+    await world.chat.press(room.opener, "End", "Sam");
+    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await eventually(async () => expect(await world.roomAt(room)).toBeUndefined());
+    await eventually(() => expect(world.disk()).not.toContain("walruses"));
+    expect((await world.answer({ channel: room.channel }, "records")).text).toContain("Vex");
+  },
+  { env: { PARTY_TRANSCRIPT_DAYS: "0.00001" } },
+);
+
+scenario(
+  "archiving a thread on Discord ends its room",
+  async (world) => {
+    const room = await world.open("with Vex a topic");
+    await (world.chat as FakeDiscord).archive(room);
+    await eventually(() => expect(filesIn(world, room)).toEqual(["md", "html"]));
+  },
+  { on: ["discord"] },
+);
+
+scenario(
+  "a budget worth three calls buys at most three, one notice and a record",
+  async (world) => {
+    world.model.script(() => ({ text: "A long answer. ".repeat(530) }));
+    const room = await world.open("code-review-crew is it worth it?");
+    await world.posted(room, ({ file }) => file?.name.endsWith(".md"));
+    const calls = world.model.requests.length;
+    expect([1, 2, 3]).toContain(calls);
+    expect(
+      world.postsIn(room).filter(({ text }) => text.startsWith("This channel has reached")),
+    ).toMatchObject([{ text: expect.stringContaining("PARTY_CAP_CHANNEL_DAY") }]);
+    expect((await world.answer({ channel: room.channel }, "usage")).text).toMatch(
+      /This channel today: \$0\.00[1-3]/,
+    );
+
+    await world.restart();
+    await world.posted(
+      await world.open("code-review-crew and again?", { channel: room.channel }),
+      /has reached its cap/,
+    );
+    expect(world.model.requests).toHaveLength(calls);
+  },
+  { env: { PARTY_CAP_CHANNEL_DAY: "0.0038" } },
+);
