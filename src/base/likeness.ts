@@ -6,7 +6,7 @@ const COMMON = new Set(
 );
 
 /** Five letters are a crude stem, but one that needs no dictionary and so works in any language. */
-const stemsOf = (text: string): Set<string> =>
+export const stemsOf = (text: string): Set<string> =>
   new Set(
     wordsOf(text)
       .filter((word) => Buffer.byteLength(word) > 2 && !COMMON.has(word))

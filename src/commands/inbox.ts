@@ -43,10 +43,11 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       const room = await roomAt(thread, event.place.thread !== undefined);
       if (event.type === "delete") return room && takeDeletion(services, room, event.id);
       const request = await requestOf(event, room);
-      if (event.type === "edit") return room && takeEdit(services, room, event, request.catalog);
+      if (event.type === "edit" && !overtookItsMessage(event, room))
+        return room && takeEdit(services, room, event, request.catalog);
       return answerTo(() => takeMessage(event, { ...request, message: event }, services));
     });
-    if (answer && event.type === "message") await answerMessage(event, answer);
+    if (answer && event.type !== "delete") await answerMessage(event, answer);
   }
 
   /** Answers go in a thread, to keep the channel quiet. */
@@ -116,3 +117,7 @@ async function answerTo(work: () => Promise<Words | undefined>): Promise<Words |
     throw error;
   }
 }
+
+/** Such an edit is taken as the message, which is then refused as a repeat when it comes. */
+const overtookItsMessage = (edit: Message, room: Room | undefined): boolean =>
+  room?.status === "open" && edit.at > room.opened.at && !room.messages.has(edit.id);

@@ -3,6 +3,7 @@ import { foldName, nearNames } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
 import type { Catalog, Party, Persona } from "../cast/cast.ts";
+import { namesHeldBy } from "../room/addressing.ts";
 
 interface Names {
   parties: NameIndex<Party>;
@@ -17,11 +18,9 @@ const partyNames = ({ id, name, aliases }: Party): string[] => [name, ...aliases
 export function namesIn(catalog: Catalog): Names {
   const names = indexes.get(catalog) ?? {
     parties: new NameIndex(catalog.parties, partyNames),
-    personas: new NameIndex(catalog.personas, ({ code, name }) => [
-      code.split("-agent-").at(-1) ?? code,
-      code,
-      name,
-    ]),
+    personas: new NameIndex(catalog.personas, (persona) =>
+      namesHeldBy(catalog, persona, [persona.code.split("-agent-").at(-1) ?? "", persona.code, persona.name]),
+    ),
   };
   indexes.set(catalog, names);
   return names;

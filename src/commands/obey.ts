@@ -1,5 +1,5 @@
 import { Problem } from "../base/problem.ts";
-import type { NewEntry } from "../log/entry.ts";
+import { type NewEntry, notice } from "../log/entry.ts";
 import { type Address, addressOf } from "../room/addressing.ts";
 import { hearInRoom, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
@@ -88,7 +88,11 @@ async function respondToWords(text: string, request: Request, services: Services
           ? "everyone"
           : "group";
     const asked: Address = { host: true, text, personas, to };
-    return { entries: await hearInRoom(here, { ...request, text }, asked, formatOf(services, here)) };
+    // A slash command is seen by nobody else, and the thread would show an answer with no question.
+    const shown = message ? [] : [notice(`${request.author.name}: ${text}`)];
+    return {
+      entries: [...shown, ...(await hearInRoom(here, { ...request, text }, asked, formatOf(services, here)))],
+    };
   }
   return { open: called.length > 0 ? callOf(text, called, request, services) : { words: text } };
 }

@@ -11,7 +11,7 @@ import { WordIndex } from "./word-index.ts";
 
 const TEXT_LIMIT = 2000;
 
-type ForgetListener = (place: Place, forgotten: Remembered[]) => Promise<void>;
+type Listener = (place: Place, entries: Remembered[]) => Promise<void>;
 
 /**
  * A room's lines that nothing may be learned from again, each with the time of that ban. Numbers start
@@ -27,7 +27,8 @@ export class Memory {
   readonly #shelf: Shelf;
   /** By the shelf's copy of the entries, so an index goes when that copy does. */
   readonly #indexes = new WeakMap<object, WordIndex>();
-  readonly #forgetListeners: ForgetListener[] = [];
+  readonly #addListeners: Listener[] = [];
+  readonly #forgetListeners: Listener[] = [];
 
   constructor(store: Store) {
     this.#store = store;
@@ -82,7 +83,7 @@ export class Memory {
       throw new Problem("A memory can hold 2,000 characters. Shorten it, or split it into several.");
     }
     const path = audiencePath(place);
-    return this.#shelf.locked(path, async () => {
+    const added = await this.#shelf.locked(path, async () => {
       if (!(await this.isOn(place))) return [];
       const identity = ({ party, text }: NewMemory): string => `${party}/${text}`;
       const known = new Set((await this.list(place)).map(identity));
@@ -96,6 +97,12 @@ export class Memory {
       }
       return this.#shelf.append(path, fresh);
     });
+    if (added.length > 0) for (const listener of this.#addListeners) await listener(place, added);
+    return added;
+  }
+
+  onAdd(listener: Listener): void {
+    this.#addListeners.push(listener);
   }
 
   /** Changes an entry in place. Resolves to the entry as it now is, if there is one. */
@@ -129,7 +136,7 @@ export class Memory {
   }
 
   /** For whoever stores words that may repeat an entry. The listener must not write to memory. */
-  onForget(listener: ForgetListener): void {
+  onForget(listener: Listener): void {
     this.#forgetListeners.push(listener);
   }
 

@@ -22,9 +22,15 @@ type Named = { persona: Persona } | "host" | "person";
 
 const indexes = new WeakMap<Catalog, NameIndex<Persona>>();
 
+/** Where personas share a name, the catalog says whose it is. */
+export const namesHeldBy = (catalog: Catalog, persona: Persona, names: string[]): string[] =>
+  names.filter((name) => catalog.findPersona(name)?.code === persona.code);
+
 /** The personas that can be called from anywhere: by name alone, since a code such as `qa` may mean people. */
 export function callable(catalog: Catalog): NameIndex<Persona> {
-  const index = indexes.get(catalog) ?? new NameIndex(catalog.personas, ({ name }) => [name]);
+  const index =
+    indexes.get(catalog) ??
+    new NameIndex(catalog.personas, (persona) => namesHeldBy(catalog, persona, [persona.name]));
   indexes.set(catalog, index);
   return index;
 }

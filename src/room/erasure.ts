@@ -89,7 +89,7 @@ export function retireRoom(
     if (room?.status !== "ended") return undefined;
     await parts.store.values.delete(openMark(place));
     // A guest has read people's own thread, which is not ours to keep.
-    const isGuest = room.opened.origin === "guest" && room.opened.seq === 1;
+    const isGuest = room.opened.origin === "guest";
     const expiry = isGuest ? 0 : room.activeAt + parts.lifetimes.transcriptMs;
     if (expiry > Date.now()) return expiry;
     if (!isGuest) await parts.platformAt(place).expire?.(place);

@@ -1,9 +1,11 @@
-import { listOf } from "../base/wording.ts";
+import { listOf, shorten } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
 import type { Format } from "../formats/format.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../log/room.ts";
-import { announce, type Step } from "../steps/step.ts";
+import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
+import type { Memory } from "../memory/memory.ts";
+import { madeFrom, type NewMemory } from "../memory/remembered.ts";
+import { announce, type Outcome, type Step } from "../steps/step.ts";
 import type { Uses } from "./parts.ts";
 
 /** The record and the last of the memory, side by side; then the room is ended. */
@@ -23,7 +25,9 @@ export function wrapUpSteps(
           usage: () => ledger.room(room.place, room.opened.at),
         }),
       ];
-  const left = [...record, ...memory.steps(room)].filter(({ key }) => !room.results.has(key));
+  const left = [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)].filter(
+    ({ key }) => !room.results.has(key),
+  );
 
   // The record links to each message, so it waits for the last turns to be posted.
   if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;
@@ -37,6 +41,19 @@ export function wrapUpSteps(
       ...(calledBack ? [{ type: "reopened" as const }] : []),
     ),
   ];
+}
+
+/** The party's next room is told who walked on, so that they can come back. */
+function rememberWalkOns(memory: Memory, room: Room): Step[] {
+  const { cast, party } = room.setup;
+  const entries = cast.flatMap((persona): NewMemory[] => {
+    const turn = room.talk.find((line) => isSaid(line) && line.speaker.code === persona.code);
+    if (!persona.improvised || !turn || !room.setup.memory) return [];
+    const text = `${labelOf(persona)} walked on and said: ${shorten(turn.text, 160)}`;
+    return [{ type: "walk-on", text, by: persona.name, party: party.id, ...madeFrom(room, [turn]) }];
+  });
+  const run = (): Promise<Outcome> => memory.add(room.place, entries).then(() => ({}));
+  return entries.length > 0 ? [{ key: `walk-ons:${room.ending?.seq}`, background: true, run }] : [];
 }
 
 const OFFERED = "offered-faces";

@@ -78,7 +78,7 @@ scenario(
   "archiving a thread on Discord ends its room",
   async (world) => {
     const room = await world.open("with Vex a topic");
-    await (world.chat as FakeDiscord).archive(room);
+    (world.chat as FakeDiscord).archive(room);
     await eventually(() => expect(filesIn(world, room)).toEqual(["md", "html"]));
   },
   { on: ["discord"] },

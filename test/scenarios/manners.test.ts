@@ -73,7 +73,7 @@ party_members = [
 party_groups = [
   { id = "names", members = ["dan", "Dana", "ferre", "bee", "li"] },
   { id = "writers-room", name = "The Writers' Room", members = ["Mary", "Nobody"] },
-  { id = "lobby", scene = "A hotel lobby at night." },
+  { id = "lobby", scene = "A hotel lobby at night.", memory = true },
 ]`,
   "broken.toml": "[[party_members]\ncode = 1",
 });
@@ -147,6 +147,8 @@ scenario(
     expect(world.turnsIn(room).at(-1)!.speaker).toBe("Violinist");
     await world.say(room, "Sam", "@Party end");
     expect((await world.posted(room, /Keep them/)).text).toMatch(/Night Porter.*Violinist/);
+    await world.open("lobby anyone?", { channel: room.channel });
+    expect(voicesOf(world).at(-1)!.text).toContain("Violinist walked on");
   },
   { env: { PARTY_PATH: NAMES } },
 );
