@@ -32,6 +32,12 @@ inBrowser("the web room in a browser", () => {
       await keepsake.getByText("Vex").first().waitFor();
       expect(await keepsake.evaluate(() => origin)).toBe("null");
       await expectAccessible(page, "keepsake");
+      const [source] = await Promise.all([
+        page.waitForEvent("popup"),
+        keepsake.getByRole("link").first().click(),
+      ]);
+      await source.locator(".marked").waitFor();
+      await source.close();
       await button(page, "Close").click();
 
       await button(page, "Records").click();

@@ -1,4 +1,4 @@
-import type { Person } from "../../base/place.ts";
+import { channelPath, type Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Inbox } from "../../room/platform.ts";
@@ -11,7 +11,7 @@ import type { Stored, Threads } from "./threads.ts";
 import { COMMAND_PREFIX, type Sending, type Sent, type Spot } from "./wire.ts";
 
 export interface ChatParts {
-  store: Pick<Store, "scrub">;
+  store: Pick<Store, "scrub" | "transfer">;
   directory: Directory;
   threads: Threads;
   events: Events;
@@ -69,6 +69,8 @@ export class Chat {
     if (!spot.thread) await directory.removeChannel(spot.channel);
     await threads.drop(spot);
     await inbox.receive({ type: "closed", place: placeOf(spot), reason: "deleted" });
+    // Nobody could reach the channel's memory, records and schedules again, not even to erase them.
+    if (!spot.thread) await store.transfer.erase(channelPath(placeOf(spot)));
     await store.scrub();
   }
 

@@ -62,8 +62,11 @@ export const needsToken =
     await next();
   };
 
-export function serveFile(context: Context, name: string, bytes: Uint8Array<ArrayBuffer>): Response {
-  return context.body(bytes, 200, {
+/** A link inside a frame could only open there, where the page refuses to be shown. */
+const LINKS_OPEN_APART = Buffer.from('<base target="_blank">');
+
+export function serveFile(context: Context, name: string, bytes: Buffer<ArrayBuffer>): Response {
+  return context.body(context.req.query("framed") ? Buffer.concat([bytes, LINKS_OPEN_APART]) : bytes, 200, {
     "Content-Type": name.endsWith(".html") ? "text/html; charset=utf-8" : "application/octet-stream",
     "Content-Security-Policy": FILE_POLICY,
   });

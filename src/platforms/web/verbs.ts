@@ -1,4 +1,5 @@
 import type { Place } from "../../base/place.ts";
+import { HOST_NAME } from "../../log/room.ts";
 import { DeliveryError, type Platform, type Posted } from "../../room/platform.ts";
 import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
@@ -40,9 +41,11 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
       return found && postedOf(found);
     },
 
-    async openThread({ channel }, messageId, title) {
+    async openThread({ channel, thread }, messageId, title) {
       const spot = { channel, thread: messageId };
-      await threads.change(spot, messageId, (head) => ({ ...head, title: head.title ?? title }));
+      // A title is erased with the first message, so it is kept only where it was made from that one.
+      if (!thread && title !== HOST_NAME)
+        await threads.change(spot, messageId, (head) => ({ title, ...head }));
       if (!(await threads.head(spot))) throw gone();
       return messageId;
     },

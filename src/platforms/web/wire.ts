@@ -51,7 +51,7 @@ export interface ChatMessage<File = { name: string; size: number }> extends Requ
   notify?: Person;
   edited?: boolean;
   deleted?: boolean;
-  /** On a thread's first message, once the bot has opened the thread. */
+  /** On a thread's first message, if that opened a room. */
   title?: string;
   /** On a thread's first message, in a channel's listing and in events. */
   replies?: number;

@@ -56,6 +56,7 @@ describe.concurrent("the web room", () => {
     const reply = await chat.say({ ...spot, thread }, "Lee", "codename ibis", {
       files: [{ name: "egret.txt", bytes: "x" }],
     });
+    await platform.openThread({ ...general, thread }, thread, "codename ibis");
     const other = await chat.say(spot, "Lee", "codename stork");
     const words = ["heron", "ibis", "egret", "stork"];
     expect(words.filter(onDisk)).toEqual(words);
@@ -71,7 +72,9 @@ describe.concurrent("the web room", () => {
     const { chat, platform, store } = await startWebRoom(context);
     const channel = await chat.channel();
     const thread = await chat.say({ channel }, "Sam", "hello");
+    await store.values.set(`settings:web/local/${channel}`, { off: true });
     await chat.destroy({ channel });
+    expect(await store.values.keys("settings:")).toEqual([]);
     for (const place of [{ channel }, { channel, thread }, { thread: "1" }]) {
       await expect(platform.post({ ...general, ...place }, { key: "k", text: "late" })).rejects.toMatchObject(
         { kind: "gone" },
@@ -94,6 +97,18 @@ describe.concurrent("the web room", () => {
     expect(await draftsOfNewTab()).toEqual(["Check the"]);
     await web.platform.post(place, { key: "k", text: "Check the token.", speaker: vex });
     expect(await draftsOfNewTab()).toEqual([]);
+  });
+
+  test("finds a post by its key, and drops a thread that has expired", async (context) => {
+    const { chat, platform, store } = await startWebRoom(context);
+    const place = { ...general, thread: await chat.say(spot, "Sam", "hello") };
+    const [earlier, later] = ["a", "b"].map((key) => ({ key, text: "Same words" }));
+    const { id } = await platform.post(place, earlier);
+    expect(await platform.findPost(place, later, id)).toBeUndefined();
+    const posted = await platform.post(place, later);
+    expect(await platform.findPost(place, later, id)).toEqual(posted);
+    await platform.expire(place);
+    expect(await store.lists.names("web-thread:")).toEqual([]);
   });
 
   test("hands on any text unchanged and in order", async (context) => {

@@ -12,7 +12,7 @@ import { Sidebar } from "./sidebar.tsx";
 
 function destroy(spot: Spot, what: string): void {
   askPerson(`Delete this ${what}?`, {
-    label: "Its messages are erased for good.",
+    label: `Its messages${spot.thread ? " are" : ", memory, records and schedules are"} erased for good.`,
     action: "Delete",
     async submit() {
       await ask("DELETE", pathOf(spot));

@@ -1,7 +1,7 @@
 import type { ChatEvent, Draft, Note, Spot } from "../../wire.ts";
 import { Cell } from "./cell.ts";
 import { isSameSpot } from "./route.ts";
-import { apiUrl } from "./server.ts";
+import { apiUrl, lockedOut, request } from "./server.ts";
 
 const RETRY_MS = 500;
 const HIDDEN_MS = 60_000;
@@ -59,10 +59,11 @@ export function connect(): void {
     source = new EventSource(apiUrl("/events"));
     source.addEventListener("message", ({ data }) => apply(JSON.parse(data as string) as ChatEvent));
     source.addEventListener("error", () => {
-      const refused = source?.readyState === EventSource.CLOSED;
+      // A stream does not say why it was refused, but a request does.
+      if (source?.readyState === EventSource.CLOSED) request("GET", "/home").catch(() => undefined);
       close();
       reconnecting.set(true);
-      timer = setTimeout(open, refused ? RETRY_MS * 10 : RETRY_MS);
+      if (!lockedOut.value) timer = setTimeout(open, RETRY_MS);
     });
   }
 

@@ -2,12 +2,13 @@ import type { Sending, Sent, SentFile, Spot } from "../../wire.ts";
 import { goTo, isSameSpot, route } from "./route.ts";
 import { ask, trouble } from "./server.ts";
 
-/** Sends what a person wrote and, unless they have moved on, follows it into the thread that it opens. */
+/** Sends what a person wrote and, unless they have moved on, follows it into the thread where it is answered. */
 export async function send({ channel, thread }: Spot, sending: Sending): Promise<void> {
   const from = route.value;
   trouble.set("");
   const { opened } = await ask<Sent>("POST", `/channels/${channel}/messages`, { ...sending, thread });
-  if (opened && isSameSpot(route.value, from)) goTo({ channel, thread: opened });
+  const to = { channel, thread: opened ?? thread };
+  if (to.thread && route.value === from && !isSameSpot(from, to)) goTo(to);
 }
 
 export const command = (spot: Spot, text: string): Promise<void> => send(spot, { text: `/party ${text}` });

@@ -25,7 +25,13 @@ function MarkdownFile({ path }: { path: string }): VNode {
 function viewerOf(name: string, path: string): VNode | undefined {
   if (name.endsWith(".md")) return <MarkdownFile path={path} />;
   if (!name.endsWith(".html")) return undefined;
-  return <iframe title={name} src={apiUrl(path)} sandbox="allow-popups allow-popups-to-escape-sandbox" />;
+  return (
+    <iframe
+      title={name}
+      src={apiUrl(`${path}?framed=1`)}
+      sandbox="allow-popups allow-popups-to-escape-sandbox"
+    />
+  );
 }
 
 /** A file at `path` on the server, or one whose `text` the page already has. */

@@ -1,11 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
+import { HOST_NAME } from "../../../../log/room.ts";
 import type { ChatMessage } from "../../wire.ts";
 import { Avatar, HostAvatar, hueOf } from "../parts/avatar.tsx";
 import { Time } from "../parts/time.tsx";
 
 type Voice = Pick<ChatMessage, "author" | "speaker">;
 
-export const nameOf = ({ author, speaker }: Voice): string => author?.name ?? speaker?.name ?? "Party";
+export const nameOf = ({ author, speaker }: Voice): string => author?.name ?? speaker?.name ?? HOST_NAME;
 
 interface RowProps extends Voice {
   id?: string;

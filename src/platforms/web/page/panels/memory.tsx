@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { ChannelMemory } from "../../wire.ts";
 import { command } from "../data/send.ts";
 import { aboutPath, report } from "../data/server.ts";
 import { useLoaded } from "../data/use-loaded.ts";
+import { closeDialog } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon.tsx";
 import { Time } from "../parts/time.tsx";
 
@@ -10,8 +12,19 @@ export function MemoryPanel({ channel }: { channel: string }): VNode {
   const { value: memory, problem } = useLoaded<ChannelMemory>(aboutPath({ channel }, "memory"), {
     reloadOn: ({ type }) => type === "note" || type === "posted",
   });
+  const panel = useRef<HTMLDivElement>(null);
+
+  function forget(id: number): void {
+    // The button that has the focus is about to go.
+    panel.current?.focus({ preventScroll: true });
+    command({ channel }, `forget ${id}`).catch((error: unknown) => {
+      closeDialog();
+      report(error);
+    });
+  }
+
   return (
-    <div class="dialog-body" tabIndex={0}>
+    <div ref={panel} class="dialog-body" tabIndex={0}>
       <p class="quiet">
         {problem ?? "What personas bring to their next room in this channel. Add to it with "}
         {!problem && <code>/party remember …</code>}
@@ -33,11 +46,7 @@ export function MemoryPanel({ channel }: { channel: string }): VNode {
                 <Time at={at} />
               </div>
             </div>
-            <IconButton
-              icon="trash"
-              label={`Forget: ${text}`}
-              onClick={() => void command({ channel }, `forget ${id}`).catch(report)}
-            />
+            <IconButton icon="trash" label={`Forget: ${text}`} onClick={() => forget(id)} />
           </li>
         ))}
       </ul>

@@ -2,6 +2,8 @@ import type { VNode } from "preact";
 import type { PartyCard } from "../../wire.ts";
 import { Avatar } from "../parts/avatar.tsx";
 
+const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
+
 interface PickerProps {
   parties: PartyCard[];
   picked?: PartyCard;
@@ -19,7 +21,7 @@ export function PartyPicker({ parties, picked, onPick }: PickerProps): VNode {
           onClick={() => onPick(party)}
         >
           <b class="party-name">{party.name}</b>
-          <span class="party-scene">{party.scene}</span>
+          <span class="party-scene">{sentences.segment(party.scene).containing(0)?.segment}</span>
           <span class="members">
             {party.members.map(({ name, icon, title }) => (
               <span class="member">

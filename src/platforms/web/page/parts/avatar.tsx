@@ -7,7 +7,7 @@ const firstOf = (text: string): string => graphemes.segment(text).containing(0)?
 export function hueOf(name: string): Record<string, number> {
   let hash = 0;
   for (const character of name) hash = (hash * 31 + (character.codePointAt(0) ?? 0)) % 9973;
-  return { "--hue": (hash * 137) % 360 };
+  return { "--hue": (hash * 83) % 360 };
 }
 
 /** A persona's own picture is on another site, and the page fetches nothing from those. */
