@@ -32,8 +32,13 @@ export function recordingInbox() {
   };
 }
 
-/** `setUp` gives a fresh fake and an adapter that points at it and has not been started. */
-export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeChat; platform: Platform }>) {
+/** `setUp` gives a fresh fake and an adapter that points at it and has not been started. Unless it is
+ * `remote`, the adapter is its own chat service, with no network, shortcut or direct messages. */
+export function adapterContract(
+  name: string,
+  setUp: () => Promise<{ fake: FakeChat; platform: Platform }>,
+  { remote = true } = {},
+) {
   describe(`the ${name} adapter keeps the contract`, () => {
     const inbox = recordingInbox();
     let fake: FakeChat;
@@ -80,7 +85,7 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
         channel: place.channel,
       });
       expect(root.author.bot).toBeFalsy();
-      expect(root.link).toMatch(/^https:\/\//);
+      expect(root.link).toMatch(/^https?:\/\//);
       expect(reply.place).toEqual(place);
       expect(reply.at).toBeGreaterThanOrEqual(root.at);
       expect(await platform.openThread(root.place, root.id, "Again")).toBe(place.thread);
@@ -104,13 +109,14 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
       expect(heard.map(({ id }) => id)).toEqual([...ids, alert.id]);
     });
 
-    test("gives a repeated event the same id", async () => {
-      const { place, reply } = await newThread();
-      await fake.redeliver(reply.id);
-      const last = await hear(place, "Sam", "third");
-      const inThread = inbox.all("message").filter((each) => each.place.thread === place.thread);
-      expect(new Set(inThread.map(({ id }) => id))).toEqual(new Set([reply.id, last.id]));
-    });
+    if (remote)
+      test("gives a repeated event the same id", async () => {
+        const { place, reply } = await newThread();
+        await fake.redeliver(reply.id);
+        const last = await hear(place, "Sam", "third");
+        const inThread = inbox.all("message").filter((each) => each.place.thread === place.thread);
+        expect(new Set(inThread.map(({ id }) => id))).toEqual(new Set([reply.id, last.id]));
+      });
 
     test("fetches an upload when asked, up to a limit", async () => {
       const files = [{ name: "notes.txt", bytes: "naïve" }];
@@ -133,7 +139,7 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
         thread: place.thread,
       });
       expect(seen(turn.id).icon).toBeTruthy();
-      expect(turn.link).toMatch(/^https:\/\//);
+      expect(turn.link).toMatch(/^https?:\/\//);
       const last = await hear(place, "Sam", "third");
       expect(inbox.all("message").filter((each) => each.place.thread === place.thread)).toEqual([
         reply,
@@ -213,11 +219,12 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
       await inbox.find("command", { text: "end", place: { ...root.place, thread } });
     });
 
-    test("turns the shortcut into a retro in that thread", async () => {
-      const { place, reply } = await newThread();
-      await fake.shortcut(reply.id, "Sam");
-      await inbox.find("command", { text: "retro", place });
-    });
+    if (remote)
+      test("turns the shortcut into a retro in that thread", async () => {
+        const { place, reply } = await newThread();
+        await fake.shortcut(reply.id, "Sam");
+        await inbox.find("command", { text: "retro", place });
+      });
 
     test("reports edits, and deletions of people's messages and of its own posts", async () => {
       const { place, reply } = await newThread();
@@ -255,33 +262,35 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
       expect(await ids(root.place, { since: Date.now() + 60_000 })).toEqual([]);
     });
 
-    test("tries once, and says how a post failed", async () => {
-      const { place } = await newThread();
-      const send = () => platform.post(place, post("Once", { speaker: VEX })).catch((error) => error);
-      fake.failNextPost("server-error");
-      expect(await send()).toMatchObject({ kind: "unsure" });
-      fake.failNextPost("rate-limit");
-      const limited = await send();
-      expect(limited).toBeInstanceOf(DeliveryError);
-      expect(limited.kind).toBe("wait");
-      expect(limited.retryAfterMs).toBeGreaterThan(0);
-      expect(postsIn(place)).toEqual([]);
-    });
+    if (remote)
+      test("tries once, and says how a post failed", async () => {
+        const { place } = await newThread();
+        const send = () => platform.post(place, post("Once", { speaker: VEX })).catch((error) => error);
+        fake.failNextPost("server-error");
+        expect(await send()).toMatchObject({ kind: "unsure" });
+        fake.failNextPost("rate-limit");
+        const limited = await send();
+        expect(limited).toBeInstanceOf(DeliveryError);
+        expect(limited.kind).toBe("wait");
+        expect(limited.retryAfterMs).toBeGreaterThan(0);
+        expect(postsIn(place)).toEqual([]);
+      });
 
-    test.each([
-      ["a persona's turn", "Same words", { speaker: VEX }],
-      ["the host's words", "Same words", {}],
-      ["a document", "", { document: { name: "record.md", text: "Same words" } }],
-    ])("finds %s whose answer was lost, and not an earlier one like it", async (_, text, more) => {
-      const { place } = await newThread();
-      const earlier = await platform.post(place, post(text, more));
-      const lost = post(text, more);
-      expect(await platform.findPost(place, lost, earlier.id)).toBeUndefined();
-      fake.failNextPost("accept-then-drop");
-      await expect(platform.post(place, lost)).rejects.toMatchObject({ kind: "unsure" });
-      expect(postsIn(place)).toHaveLength(2);
-      expect(await platform.findPost(place, lost, earlier.id)).toMatchObject({ id: postsIn(place)[1]!.id });
-    });
+    if (remote)
+      test.each([
+        ["a persona's turn", "Same words", { speaker: VEX }],
+        ["the host's words", "Same words", {}],
+        ["a document", "", { document: { name: "record.md", text: "Same words" } }],
+      ])("finds %s whose answer was lost, and not an earlier one like it", async (_, text, more) => {
+        const { place } = await newThread();
+        const earlier = await platform.post(place, post(text, more));
+        const lost = post(text, more);
+        expect(await platform.findPost(place, lost, earlier.id)).toBeUndefined();
+        fake.failNextPost("accept-then-drop");
+        await expect(platform.post(place, lost)).rejects.toMatchObject({ kind: "unsure" });
+        expect(postsIn(place)).toHaveLength(2);
+        expect(await platform.findPost(place, lost, earlier.id)).toMatchObject({ id: postsIn(place)[1]!.id });
+      });
 
     test("shows that it heard, and never fails at that", async () => {
       const { place, reply } = await newThread();
@@ -298,24 +307,26 @@ export function adapterContract(name: string, setUp: () => Promise<{ fake: FakeC
       expect(await platform.isModerator(place, reply.author)).toBe(false);
     });
 
-    test("holds a room in a direct message", async () => {
-      const root = await hear({ channel: await fake.channel({ direct: "Sam" }) }, "Sam", "just us");
-      expect(root.place.privacy).toBe("direct");
-      const thread = root.place.thread ?? (await platform.openThread(root.place, root.id, "Topic"));
-      const { id } = await platform.post({ ...root.place, thread }, post("Go on", { speaker: VEX }));
-      expect(seen(id).channel).toBe(root.place.channel);
-      expect(seen(id).text).toContain("Go on");
-    });
+    if (remote)
+      test("holds a room in a direct message", async () => {
+        const root = await hear({ channel: await fake.channel({ direct: "Sam" }) }, "Sam", "just us");
+        expect(root.place.privacy).toBe("direct");
+        const thread = root.place.thread ?? (await platform.openThread(root.place, root.id, "Topic"));
+        const { id } = await platform.post({ ...root.place, thread }, post("Go on", { speaker: VEX }));
+        expect(seen(id).channel).toBe(root.place.channel);
+        expect(seen(id).text).toContain("Go on");
+      });
 
-    test("comes back after a dropped connection, and what was said meanwhile can be read", async () => {
-      const { place, reply } = await newThread();
-      const before = inbox.all("connected").length;
-      fake.dropConnection();
-      const missed = await fake.say(place, "Sam", "anyone?");
-      await eventually(() => expect(inbox.all("connected").length).toBeGreaterThan(before));
-      expect(await platform.history(place, { afterId: reply.id })).toMatchObject([{ id: missed }]);
-      await hear(place, "Sam", "back");
-    });
+    if (remote)
+      test("comes back after a dropped connection, and what was said meanwhile can be read", async () => {
+        const { place, reply } = await newThread();
+        const before = inbox.all("connected").length;
+        fake.dropConnection();
+        const missed = await fake.say(place, "Sam", "anyone?");
+        await eventually(() => expect(inbox.all("connected").length).toBeGreaterThan(before));
+        expect(await platform.history(place, { afterId: reply.id })).toMatchObject([{ id: missed }]);
+        await hear(place, "Sam", "back");
+      });
 
     test("is no longer connected once stopped", async () => {
       await platform.stop();
