@@ -10,10 +10,13 @@ import { isModelSetting, MODEL_SETTINGS } from "./model-settings.ts";
 /** Every `PARTY_` variable but the models'. docs/settings.md describes each. */
 export const PARTY_SETTINGS = [
   "PARTY_ADMINS",
+  "PARTY_AGENT_PEOPLE",
+  "PARTY_AGENT_REGISTRY",
   "PARTY_ALLOWED_CHANNELS",
   "PARTY_ALLOWED_PEOPLE",
   "PARTY_ALLOWED_ROLES",
   "PARTY_ALLOWED_WORKSPACES",
+  "PARTY_AUDIT_REPOS",
   "PARTY_DATABASE_URL",
   "PARTY_DATA_DIR",
   "PARTY_DISCORD_SHARDS",
@@ -44,7 +47,7 @@ export function checkNames(environment: Environment, warn: (line: string) => voi
   }
 }
 
-const pathFrom = (environment: Environment, path: string): string =>
+export const pathFrom = (environment: Environment, path: string): string =>
   resolve(environment.folder, path.replace(/^~(?=$|[/\\])/, homedir()));
 
 export function storeSettings(environment: Environment): { dataDir: string; databaseUrl?: string } {

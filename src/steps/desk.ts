@@ -37,12 +37,19 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
   /** Makes the call, and again without any attachment that the model will not take. */
   async function call<T>(request: Request, send: (call: Call, caller: Caller) => Promise<T>): Promise<T> {
     const room = await parts.room();
-    const { task, upTo: _upTo, material: _material, withoutAttachments: _without, ...rest } = request;
+    const {
+      task,
+      upTo: _upTo,
+      material: _material,
+      withoutAttachments: _without,
+      signal: own,
+      ...rest
+    } = request;
     const shared = [...(await talkBlocks(parts, room, request)), ...(request.material ?? [])];
     try {
       return await send(
         { ...rest, model: modelOf(request), prompt: { rules: prompt("rules"), shared, task } },
-        { place: room.place, opened: room.opened.at, signal },
+        { place: room.place, opened: room.opened.at, signal: own ? AbortSignal.any([signal, own]) : signal },
       );
     } catch (error) {
       if (!(error instanceof SeatError) || !(await leaveOut(parts, room, error.blocks))) throw error;

@@ -33,6 +33,8 @@ export interface Request extends Omit<Call, "prompt"> {
   withoutAttachments?: boolean;
   /** Cached after the talk, for calls side by side that read the same thing. */
   material?: Block[];
+  /** Ends this call early, as a time limit does. */
+  signal?: AbortSignal;
 }
 
 /** What a running step can use. Calls throw `SeatError`. */
