@@ -1,0 +1,229 @@
+import { Problem } from "../../base/problem.ts";
+import { listOf } from "../../base/wording.ts";
+import { slugOf } from "../../cast/card.ts";
+import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import type { Scope } from "../../cast/shelves.ts";
+import { freeCode, freeName } from "../../formats/create/card.ts";
+import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "../../formats/create/create.ts";
+import { lastingCard } from "../../formats/create/keeping.ts";
+import { BLANK } from "../../formats/create/revise.ts";
+import { saveParty } from "../../formats/create/saving.ts";
+import { SCOPE_WORDS } from "../../formats/create/showing.ts";
+import { type Button, notice } from "../../log/entry.ts";
+import { isImpostor } from "../../log/room.ts";
+import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { namesIn, partyCalled, unknownParty } from "../names.ts";
+import { changeIn, objections, scopeCalled, scopesAt } from "../ownership.ts";
+import {
+  type Opening,
+  reply,
+  type Request,
+  type Response,
+  roomOf,
+  type Services,
+  signal,
+  type Verb,
+} from "../verb.ts";
+
+const A_CAST =
+  /\b(?:party|panel|cast|crew|personas?|characters|council|committee|board|jury|club|critics|reviewers|experts|advis[eo]rs)\b/i;
+/** "create button is broken", "create a pricing page or not?" */
+const A_TOPIC =
+  /[?？]\s*$|\bor not\b|^(?:(?!who|that|which)\S+ ){0,2}(?:is|isn't|was|fails?|failed|returns|crashes|takes|doesn't|should|vs)\b/i;
+
+const isDrafting = ({ room }: Pick<Request, "room">): boolean => room?.setup.format === "create";
+const hasParty = (request: Pick<Request, "room">): boolean =>
+  request.room?.status === "open" && request.room.opened.origin !== "guest" && !isDrafting(request);
+
+function drafting(request: Request, { verbs }: Services, opening: Opening, scopes: Scope[]): Response {
+  if (hasParty(request))
+    throw new Problem(
+      "A party is made in a thread of its own. Say that in the channel, or `end` this room first.",
+    );
+  const options = {
+    ...opening.options,
+    scopes: scopes.join(),
+    verbs: verbs.map(({ names }) => names[0]).join(),
+  };
+  return { open: { ...opening, options, format: "create", literal: true, memory: false } };
+}
+
+const create: Verb = {
+  names: ["create"],
+  takes: "DESCRIPTION",
+  about: "make a party from a sentence",
+  fits(rest, context) {
+    const head = rest.slice(0, 300);
+    if (A_CAST.test(head)) return !/\bor not\b|^\S+ (?:is|was)\b/i.test(head);
+    return rest === "" || !(A_TOPIC.test(head) || hasParty(context));
+  },
+  run(rest, request, services) {
+    const isDescribed = rest !== "" || request.uploads.length > 0;
+    const example = "a compliance panel: a lawyer, an auditor and a regulator";
+    if (!isDescribed && request.platform.unattended)
+      throw new Problem(`Describe the party, such as \`create ${example}\`.`);
+    const opener = isDescribed
+      ? "Drafting the cast…"
+      : `Who should be in the party? Describe it in this thread, such as "${example}".`;
+    const party = { ...BLANK, id: "new-party", name: "New party", openCast: true };
+    return drafting(request, services, { words: rest, party, opener }, scopesAt(request));
+  },
+};
+
+/** "edit The Team: add a lawyer" names a party; "edit the team page" does not. */
+function partyAndChange(rest: string, catalog: Catalog): { party?: Party; change: string } {
+  const whole = partyCalled(catalog, argumentOf(rest));
+  if (whole) return { party: whole, change: "" };
+  const plain = plainPunctuation(rest.slice(0, 200));
+  const { value, end = 0 } = namesIn(catalog).parties.at(plain) ?? {};
+  const isClear = /[-_]/.test(plain.slice(0, end)) || /^ ?[:,\n]/.test(plain.slice(end));
+  return { party: isClear ? value : undefined, change: rest.slice(end).replace(/^[\s:：,，]+/, "") };
+}
+
+const edit: Verb = {
+  names: ["edit"],
+  takes: "PARTY[: CHANGES]",
+  about: "change a party in plain words",
+  fits: (rest, { catalog }) => /^[^\s?？]*$/.test(rest) || partyAndChange(rest, catalog).party !== undefined,
+  async run(rest, request, services) {
+    if (rest === "") throw new Problem("Name the party to change. `list` shows them.");
+    const { party, change } = partyAndChange(rest, request.catalog);
+    if (!party) throw unknownParty(request.catalog, argumentOf(rest));
+    if (!change && request.platform.unattended)
+      throw new Problem(`Say what to change, such as \`edit ${party.id}: add a lawyer\`.`);
+    const objection = (await objections(await changeIn("channel", request, services), services))(party);
+    const opener = `Editing **${party.name}**. ${objection ? `${objection} You can save a version just for you.` : "Nothing changes until it is saved."}`;
+    const opening = {
+      words: change,
+      party: { ...party, openCast: true },
+      opener,
+      options: { edit: party.id },
+    };
+    return drafting(request, services, opening, objection ? ["me"] : scopesAt(request));
+  },
+};
+
+const tryButton = ({ id }: Party): Button[] | undefined =>
+  id.length < 80
+    ? [{ label: "Try it", command: `--party "${id}" :`, ask: "What shall they talk about?" }]
+    : undefined;
+
+const SAVE = /^(?:(\d+) )?(?:it ?)?(.*)$/is;
+
+const save: Verb = {
+  names: ["save"],
+  bare: true,
+  fits: (rest, context) => isDrafting(context) && scopeCalled(SAVE.exec(rest)?.[2] ?? "") !== undefined,
+  async run(rest, request, services) {
+    const room = roomOf(request);
+    const [, number, where = ""] = SAVE.exec(rest) ?? [];
+    const draft = draftIn(room);
+    if (!draft) throw new Problem("There is no draft yet. Describe the party in this thread.");
+    if (number !== undefined && Number(number) !== draft.number)
+      throw new Problem("That draft has been changed since. Use the buttons under the newest one.");
+    if (room.status === "open" && changeAskedIn(room) !== undefined)
+      throw new Problem("A change is still being made. Save the draft that comes next.");
+
+    const { party } = draft;
+    const change = await changeIn(scopeCalled(where) ?? "channel", request, services);
+    const drafter = room.opened.by;
+    const isDrafter = request.author.id === drafter.id;
+    const objection =
+      isDrafter || change.moderator || change.scope === "me"
+        ? (await objections(change, services))(party)
+        : `This draft is ${drafter.name}'s, so only they or a moderator can save it for others.`;
+    if (objection) throw new Problem(`${objection} \`save for me\` keeps a version just for you.`);
+    const isNew = ({ name }: Persona): boolean => request.catalog.findPersona(name) === undefined;
+    const impostor = party.members.find(
+      (one) => isNew(one) && isImpostor(one.name, [request.author, ...room.people]),
+    );
+    if (impostor)
+      throw new Problem(
+        `${impostor.name} is the name of someone in this room. Ask for another name, and save that.`,
+      );
+
+    await saveParty(services.library, party, change);
+    const call = `Call it with \`/party ${party.id} TOPIC\``;
+    if (!isDrafter && change.scope === "me") return reply(`Saved ${party.name} just for you. ${call}.`);
+    const whose = change.scope === "me" ? `just for ${drafter.name}` : SCOPE_WORDS[change.scope];
+    const text = `Saved **${party.name}** ${whose}, with memory ${party.memory ? "on" : "off"}. ${call}; \`edit\`, \`export\` and \`delete\` take the same name.`;
+    return {
+      entries: [
+        signal(SAVED, request.author, party.id),
+        notice(text, { buttons: tryButton(party) }),
+        signal("end", request.author, "silent"),
+      ],
+    };
+  },
+};
+
+const remembers: Verb = {
+  names: ["party memory"],
+  fits: (rest, context) => isDrafting(context) && /^(?:on|off)$/i.test(rest),
+  run(rest, request) {
+    const answer = rest.toLowerCase();
+    const what = answer === "on" ? "remember their earlier rooms" : "start fresh each time";
+    return { entries: [signal(REMEMBERS, request.author, answer), notice(`Once saved, they will ${what}.`)] };
+  },
+};
+
+const keep: Verb = {
+  names: ["keep"],
+  fits: (rest, { room }) => room !== undefined && /^(?:them|the new faces)?$/i.test(argumentOf(rest)),
+  async run(_, request, services) {
+    const room = roomOf(request);
+    const { catalog } = request;
+    const faces = room.setup.cast.filter(({ improvised }) => improvised);
+    if (faces.length === 0)
+      throw new Problem("Nobody here was made up in this room, so there is no one to keep.");
+    const known = faces.filter(({ name }) => catalog.findPersona(name));
+    const taken =
+      known.length > 0
+        ? `${listOf(known.map(({ name }) => name))}: that name already calls a persona here.`
+        : "";
+    const kept = faces
+      .filter((face) => !known.includes(face))
+      .map((face) => ({
+        ...lastingCard(room, face),
+        code: freeCode(face.name, (code) => catalog.findPersona(code) !== undefined),
+      }));
+    if (kept.length === 0) return reply(`Nothing more to keep. ${taken}`);
+
+    const change = await changeIn("channel", request, services);
+    const party = catalog.findParty(room.setup.party.id);
+    let comingBack = "";
+    if (party || room.setup.cast.length === 1) {
+      // Walking on is what an open cast is for; any other party is its maker's to change.
+      const joins = party && (party.openCast || !(await objections(change, services))(party));
+      await services.library.save({
+        ...change,
+        personas: kept.map((one) => (joins ? { ...one, comesWith: party.id } : one)),
+      });
+      if (party)
+        comingBack = joins
+          ? `They come back with ${party.name}.`
+          : `\`${party.id} + ${kept[0]?.name}\` brings one along.`;
+    } else {
+      const name = freeName(room.setup.party.name, (tried) => catalog.findParty(slugOf(tried)) !== undefined);
+      const members = [...room.setup.cast.filter(({ improvised }) => !improvised), ...kept];
+      const made = {
+        ...BLANK,
+        id: slugOf(name),
+        name,
+        scene: room.setup.party.scene,
+        mode: room.setup.mode,
+        members,
+      };
+      await services.library.save({ ...change, party: made });
+      comingBack = `They are the party \`${made.id}\`.`;
+    }
+    const lines = [
+      `Kept for this channel: ${listOf(kept.map(labelOf))}. Call them by name.`,
+      comingBack,
+      taken && `Not kept: ${taken}`,
+    ];
+    return { entries: [notice(lines.filter(Boolean).join(" "))] };
+  },
+};
+
+export const makingVerbs: Verb[] = [create, edit, save, remembers, keep];

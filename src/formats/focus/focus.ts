@@ -1,0 +1,103 @@
+import { type Heard, type Logged, notice } from "../../log/entry.ts";
+import { HOST_NAME, isHeard, isSaid, type Room, talkAfter, valueOf } from "../../log/room.ts";
+import { speak } from "../../steps/speak.ts";
+import { announce, type Step } from "../../steps/step.ts";
+import { chatSteps } from "../chat/chat.ts";
+import type { Format } from "../format.ts";
+import { answerKey, FIRST_ROUND, type FirstRound, focusAnnex, GROUP, isQuestion } from "./annex.ts";
+import { evidenceIn, readEvidence } from "./evidence.ts";
+import { gather, groupText } from "./gather.ts";
+import { prompt } from "./prompts.ts";
+
+const ASK_FOR_FILE =
+  "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Names and contact details are taken out first.";
+
+/** Customers are sorted into segments, each segment's persona answers blind, and the talk goes on as chat. */
+export const focusFormat: Format = {
+  needsModel: true,
+  readUpload: readEvidence,
+  next(room) {
+    if (!room.results.has(GROUP)) return gathering(room);
+    const round = valueOf<FirstRound>(room, FIRST_ROUND);
+    if (!round) return asking(room);
+    const answers = blindAnswers(room, round).filter(({ key }) => !room.results.has(key));
+    return answers.length > 0 ? answers : chatSteps(room, round.upTo);
+  },
+  annex: focusAnnex,
+  standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
+};
+
+function gathering(room: Room): Step[] {
+  const evidence = evidenceIn(room);
+  const failures = room.failures.filter(({ seq }) => seq > room.since);
+  const triedAt = failures.at(-1)?.seq ?? 0;
+  if (room.setup.unattended && (evidence.length === 0 || triedAt > 0))
+    return [announce("give-up", { type: "signal", name: "end", value: "silent" })];
+  const heard = talkAfter(room, room.since)
+    .filter(isHeard)
+    .filter(({ earlier }) => !earlier);
+  // A file that was refused has had its own answer.
+  if (evidence.length === 0)
+    return heard.some(({ unread }) => unread) ? [] : [announce("ask-for-file", notice(ASK_FOR_FILE))];
+
+  const cues = [...heard, ...room.signals.filter(({ name }) => name === "more")];
+  if (triedAt > 0 && !cues.some(({ seq }) => seq > triedAt)) return [];
+  const sources = { first: evidence[0]?.line.seq ?? 0, last: evidence.at(-1)?.line.seq ?? 0 };
+  return [
+    {
+      key: `gather:${failures.length}`,
+      who: HOST_NAME,
+      async run(desk) {
+        const { group, cast } = await gather(
+          desk,
+          room,
+          evidence.map(({ file }) => file),
+        );
+        const party = { ...room.setup.party, openCast: false };
+        return {
+          sources,
+          entries: [
+            { type: "changed", setup: { cast, party } },
+            notice(groupText(group, cast), { sources, buttons: room.setup.unattended ? undefined : [END] }),
+            { type: "result", key: GROUP, value: group, sources },
+          ],
+        };
+      },
+    },
+  ];
+}
+
+const END = { label: "End", command: "end" };
+
+/** What people asked with the file, or since. With no question, `more` has the customers say what matters to them. */
+function asking(room: Room): Step[] {
+  const questions: Logged<Heard>[] = talkAfter(room, room.since).filter(isQuestion);
+  const gatheredAt = room.results.get(GROUP)?.seq ?? 0;
+  const goesAhead =
+    room.setup.unattended || room.signals.some(({ name, seq }) => name === "more" && seq > gatheredAt);
+  if (questions.length === 0 && !goesAhead) {
+    const buttons = [{ label: "Just let them talk", command: "more" }];
+    return [
+      announce("ask-for-question", notice("What shall I ask them? Reply in this thread.", { buttons })),
+    ];
+  }
+  const round: FirstRound = {
+    upTo: room.seq,
+    questions: questions.map(({ seq }) => seq),
+    speakers: room.setup.cast.map(({ code }) => code),
+  };
+  return [{ key: FIRST_ROUND, run: () => ({ value: round }) }];
+}
+
+/** One call each, whatever the mode, and all of them frozen at the same point. */
+const blindAnswers = (room: Room, { upTo, questions, speakers }: FirstRound): Step[] =>
+  room.setup.cast
+    .filter(({ code }) => speakers.includes(code))
+    .map((persona) => ({
+      key: answerKey(persona.code),
+      who: persona.name,
+      async run(desk) {
+        const instruction = prompt(questions.length > 0 ? "answer" : "answer-unasked");
+        return { entries: await speak(desk, room, persona, { instruction, upTo }) };
+      },
+    }));

@@ -1,0 +1,54 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import { countValues, rowsIn, type Tally, unpackTally } from "../../material/table-tally.ts";
+import type { Trait } from "../../material/table-traits.ts";
+import type { Profile } from "../../material/table.ts";
+import { prompt } from "./prompts.ts";
+
+const MOST_LINKS = 12;
+const PATTERNS_FOR_LINKS = 1_500;
+
+/** `B3` is the third value of the second trait. */
+export const valueId = (trait: number, value: number): string =>
+  `${String.fromCharCode(65 + trait)}${value + 1}`;
+
+export const traitName = ({ name, kind }: Trait): string => (kind === "words" ? `${name} mentions` : name);
+
+/** What a model is told of a table. Its size follows the columns, and not the rows. */
+export async function profileText({ rows, traits, tally: packed }: Profile): Promise<string> {
+  const tally = await unpackTally(packed, traits.length);
+  const lines: string[] = [];
+  for (const [index, trait] of traits.entries()) {
+    const counts = await letOthersRun(countValues(tally, index, trait.values.length));
+    const values = trait.values.map((value, at) => `${valueId(index, at)} ${value} (${counts[at]})`);
+    lines.push(`${traitName(trait)}: ${values.join("; ")}`);
+  }
+  const links = linksIn(tally, traits).join(", ");
+  return prompt("table", { rows, traits: lines.join("\n"), links: links && prompt("links", { links }) });
+}
+
+/** Counts alone do not show which values make up one kind of customer. These hints come from a sample. */
+function linksIn(tally: Tally, traits: Trait[]): string[] {
+  const stride = Math.ceil(tally.length / PATTERNS_FOR_LINKS);
+  const sample = tally.filter((_, index) => index % stride === 0);
+  const total = rowsIn(sample);
+  const overall = traits.map(({ values }, trait) => countValues(sample, trait, values.length));
+  const links = traits.flatMap(({ values }, first) =>
+    values.flatMap((_, value) => {
+      const having = sample.filter(({ pattern }) => (pattern[first] ?? 0) & (1 << value));
+      const share = rowsIn(having) / total;
+      return overall.flatMap((counts, second) =>
+        second <= first
+          ? []
+          : countValues(having, second, counts.length).map((both, other) => ({
+              pair: `${valueId(first, value)}+${valueId(second, other)}`,
+              surplus: both - 1.5 * share * (counts[other] ?? 0),
+            })),
+      );
+    }),
+  );
+  return links
+    .filter(({ surplus }) => surplus >= Math.max(1, total / 100))
+    .sort((a, b) => b.surplus - a.surplus)
+    .slice(0, MOST_LINKS)
+    .map(({ pair }) => pair);
+}
