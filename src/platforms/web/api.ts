@@ -4,7 +4,6 @@ import { Chat, type ChatParts } from "./chat.ts";
 import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
 import { bodyOf, editing, missing, naming, personIn, sending, spotIn } from "./requests.ts";
-import { viewOf } from "./threads.ts";
 import type { Home } from "./wire.ts";
 
 const CHANNEL = "/channels/:channel";
@@ -51,12 +50,12 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
     const { channel } = spotIn(context);
     const ids = (await threads.ids(channel)).slice(-(Number(context.req.query("last")) || DEFAULT_THREADS));
     const heads = await Promise.all(ids.map((thread) => threads.head({ channel, thread })));
-    return context.json(heads.flatMap((head) => (head ? viewOf(head) : [])));
+    return context.json(heads.filter(Boolean));
   });
   api.get(THREAD, async (context) => {
     const messages = await threads.read(spotIn(context));
     if (messages.length === 0) throw missing("thread");
-    return context.json(messages.map(viewOf));
+    return context.json(messages);
   });
   api.get(`${CHANNEL}/suggestions`, async (context) => {
     const person = await personIn(context, directory);
@@ -79,8 +78,8 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
     return done(context);
   });
   api.get(`${MESSAGE}/files/:index`, async (context) => {
-    const message = (await threads.read(spotIn(context))).find(({ id }) => id === context.req.param("id"));
-    const file = message?.files[Number(context.req.param("index"))];
+    const { id, index } = context.req.param();
+    const file = await threads.file(spotIn(context), id, Number(index));
     if (!file) throw missing("file");
     return serveFile(context, file.name, Buffer.from(file.base64, "base64"));
   });

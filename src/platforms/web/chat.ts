@@ -5,9 +5,9 @@ import type { Inbox } from "../../room/platform.ts";
 import type { Store } from "../../store/store.ts";
 import type { Directory } from "./directory.ts";
 import type { Events } from "./events.ts";
-import { messageOf, uploadOf } from "./incoming.ts";
+import { heardAs, uploadOf } from "./incoming.ts";
 import { nextId, placeOf } from "./places.ts";
-import type { Stored, Threads } from "./threads.ts";
+import { sizeOf, type Stored, type Threads } from "./threads.ts";
 import { COMMAND_PREFIX, type Sending, type Sent, type Spot } from "./wire.ts";
 
 export interface ChatParts {
@@ -38,14 +38,14 @@ export class Chat {
   }
 
   async edit(spot: Spot, id: string, author: Person, text: string): Promise<void> {
-    const { threads, inbox, origin, store } = this.#parts;
+    const { threads, inbox, store } = this.#parts;
     const edited = await threads.change(spot, id, (message) => {
       if (message.author?.id !== author.id) throw new Problem("Only its author can edit a message.");
       // A title is made from the old words, so it goes with them.
       return { ...message, text, edited: true, title: message.title && shorten(text, 80) };
     });
     if (!edited) throw new Problem(NO_MESSAGE);
-    await inbox.receive({ type: "edit", ...messageOf(edited, author, origin()) });
+    await inbox.receive({ type: "edit", ...heardAs(edited, author, this.#parts) });
     await store.scrub();
   }
 
@@ -79,7 +79,7 @@ export class Chat {
     author: Person,
     { text, files = [], replyTo, mentions = [] }: Sending,
   ): Promise<Sent> {
-    const { threads, inbox, origin } = this.#parts;
+    const { threads, inbox } = this.#parts;
     if (!text.trim() && files.length === 0)
       throw new Problem("The message is empty: write or attach something.");
     const answered = replyTo
@@ -88,7 +88,7 @@ export class Chat {
     if (answered && answered.id !== author.id) mentions = [...mentions, answered.name];
     const message = await threads.add(spot, { author, text, files, replyTo, mentions });
     if (!message) throw new Problem(NO_THREAD);
-    await inbox.receive({ type: "message", ...messageOf(message, author, origin()) });
+    await inbox.receive({ type: "message", ...heardAs(message, author, this.#parts) });
     const opened = !spot.thread && isOpened(await threads.head(message));
     return { id: message.id, opened: opened ? message.id : undefined };
   }
@@ -103,7 +103,7 @@ export class Chat {
       place: placeOf(spot),
       author,
       text: text.replace(COMMAND_PREFIX, ""),
-      uploads: files.map(uploadOf),
+      uploads: files.map((file) => uploadOf(file.name, sizeOf(file), async () => file)),
       async reply({ text, buttons, document }) {
         const note = { ...spot, id: nextId(), at: Date.now(), onlyFor: author, text, buttons, document };
         events.emit({ type: "note", note });

@@ -3,27 +3,30 @@ import { Problem } from "../../base/problem.ts";
 import type { Upload } from "../../material/upload.ts";
 import type { Message } from "../../room/platform.ts";
 import { placeOf } from "./places.ts";
-import { sizeOf, type Stored } from "./threads.ts";
+import type { Stored, Threads } from "./threads.ts";
 import type { SentFile } from "./wire.ts";
 
-export function uploadOf(file: SentFile): Upload {
-  const size = sizeOf(file);
-  return {
-    name: file.name,
-    size,
-    async read(maxBytes) {
-      if (size > maxBytes) throw new Problem(`${file.name} is too large: send a smaller file.`);
-      return Buffer.from(file.base64, "base64");
-    },
-  };
-}
+export const uploadOf = (name: string, size: number, load: () => Promise<SentFile | undefined>): Upload => ({
+  name,
+  size,
+  async read(maxBytes) {
+    if (size > maxBytes) throw new Problem(`${name} is too large: send a smaller file.`);
+    const file = await load();
+    if (!file) throw new Problem(`${name} was deleted: send it again.`);
+    return Buffer.from(file.base64, "base64");
+  },
+});
 
 /** A link holds no token, because records are passed on. A browser that has been here remembers it. */
 export const linkTo = (origin: string, { channel, thread, id }: Stored): string =>
   `${origin}/#/${channel}/${thread}/${id}`;
 
 /** A person's message as the core reads it. */
-export function messageOf(stored: Stored, author: Person, origin: string): Message {
+export function heardAs(
+  stored: Stored,
+  author: Person,
+  { threads, origin }: { threads: Threads; origin: () => string },
+): Message {
   const { id, channel, thread, at, text, replyTo, mentions = [] } = stored;
   return {
     id,
@@ -32,8 +35,10 @@ export function messageOf(stored: Stored, author: Person, origin: string): Messa
     at,
     text,
     mentions,
-    uploads: stored.files.map(uploadOf),
+    uploads: stored.files.map(({ name, size }, index) =>
+      uploadOf(name, size, () => threads.file(stored, id, index)),
+    ),
     replyTo,
-    link: linkTo(origin, stored),
+    link: linkTo(origin(), stored),
   };
 }

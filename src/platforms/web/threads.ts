@@ -4,18 +4,15 @@ import type { Events } from "./events.ts";
 import { nextId, placeOf } from "./places.ts";
 import type { ChatMessage, SentFile, Spot } from "./wire.ts";
 
-/** Files are kept inside their message, so whatever erases the one erases the other. */
-export type Stored = ChatMessage<SentFile> & { postKey?: string };
-type Content = Omit<Stored, "id" | "at" | keyof Spot>;
+export type Stored = ChatMessage & { postKey?: string };
+type Content = Omit<Stored, "id" | "at" | "files" | keyof Spot> & { files: SentFile[] };
 
 const listOf = (spot: Spot): string => `web-thread:${threadPath(placeOf(spot))}`;
+/** Bytes are kept apart from their message, so that reading a thread does not read its files. */
+const filesOf = (spot: Spot, id?: string): string =>
+  `web-file:${threadPath(placeOf(spot))}/${id ? `${id}/` : ""}`;
 
 export const sizeOf = (file: SentFile): number => Buffer.byteLength(file.base64, "base64");
-
-export const viewOf = ({ files, ...message }: Stored): ChatMessage => ({
-  ...message,
-  files: files.map((file) => ({ name: file.name, size: sizeOf(file) })),
-});
 
 /** The web room's messages. Each one at the top of a channel starts a list, and its replies follow it there. */
 export class Threads {
@@ -44,19 +41,25 @@ export class Threads {
     return first && last && { ...first.value, replies: last.seq - 1 };
   }
 
+  file(spot: Spot, id: string, index: number): Promise<SentFile | undefined> {
+    return this.#store.values.get<SentFile>(filesOf(spot, id) + index);
+  }
+
   /** Adds nothing if the thread is no more. */
   async add({ channel, thread }: Spot, content: Content): Promise<Stored | undefined> {
     const spot = { channel, thread: thread ?? nextId() };
     return this.#store.lock(listOf(spot), async () => {
       const head = thread ? await this.head(spot) : undefined;
       if (thread && !head) return undefined;
-      const message = { ...content, ...spot, id: thread ? nextId() : spot.thread, at: Date.now() };
+      const id = thread ? nextId() : spot.thread;
+      for (const [index, file] of content.files.entries())
+        await this.#store.values.set(filesOf(spot, id) + index, file);
+      const files = content.files.map((file) => ({ name: file.name, size: sizeOf(file) }));
+      const message = { ...content, ...spot, id, files, at: Date.now() };
       await this.#store.lists.append(listOf(spot), [{ value: message }]);
-      this.#events.emit({ type: "posted", message: viewOf(message) });
-      if (head) {
-        const replies = (head.replies ?? 0) + 1;
-        this.#events.emit({ type: "changed", message: viewOf({ ...head, replies }) });
-      }
+      this.#events.emit({ type: "posted", message });
+      if (head)
+        this.#events.emit({ type: "changed", message: { ...head, replies: (head.replies ?? 0) + 1 } });
       return message;
     });
   }
@@ -68,19 +71,27 @@ export class Threads {
       const item = items.find(({ value }) => value.id === id && !value.deleted);
       if (!item) return undefined;
       const message = change(item.value);
+      if (message.deleted) await this.#dropFiles(filesOf(spot, id));
       await this.#store.lists.replace(listOf(spot), item.seq, message);
       const replies = item.seq === 1 ? items.length - 1 : undefined;
-      this.#events.emit({ type: "changed", message: viewOf({ ...message, replies }) });
+      this.#events.emit({ type: "changed", message: { ...message, replies } });
       return message;
     });
   }
 
   /** Drops a thread, or with none every thread of the channel. */
-  async drop(spot: Spot): Promise<void> {
-    for (const thread of spot.thread ? [spot.thread] : await this.ids(spot.channel)) {
-      const list = listOf({ ...spot, thread });
-      await this.#store.lock(list, () => this.#store.lists.drop(list));
+  async drop({ channel, thread }: Spot): Promise<void> {
+    for (const id of thread ? [thread] : await this.ids(channel)) {
+      const spot = { channel, thread: id };
+      await this.#store.lock(listOf(spot), async () => {
+        await this.#dropFiles(filesOf(spot));
+        await this.#store.lists.drop(listOf(spot));
+      });
     }
-    this.#events.emit({ type: "removed", ...spot });
+    this.#events.emit({ type: "removed", channel, thread });
+  }
+
+  async #dropFiles(prefix: string): Promise<void> {
+    for (const key of await this.#store.values.keys(prefix)) await this.#store.values.delete(key);
   }
 }

@@ -3,7 +3,7 @@ import { HOST_NAME } from "../../log/room.ts";
 import { DeliveryError, type Platform, type Posted } from "../../room/platform.ts";
 import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
-import { linkTo, messageOf } from "./incoming.ts";
+import { linkTo, heardAs } from "./incoming.ts";
 import { spotOf } from "./places.ts";
 import type { Stored } from "./threads.ts";
 import { MAX_TEXT_LENGTH } from "./wire.ts";
@@ -53,7 +53,7 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
     async history(place, { afterId = "", since = 0 } = {}) {
       return (await messagesIn(place)).flatMap((message) =>
         message.author && message.id > afterId && message.at >= since
-          ? messageOf(message, message.author, origin())
+          ? heardAs(message, message.author, { threads, origin })
           : [],
       );
     },

@@ -37,12 +37,12 @@ export interface SentFile {
 }
 
 /** A message or a post. With neither `author` nor `speaker`, the host wrote it. */
-export interface ChatMessage<File = { name: string; size: number }> extends Required<Spot> {
+export interface ChatMessage extends Required<Spot> {
   /** Later messages have greater ids. A thread's first message has the thread's id. */
   id: string;
   at: number;
   text: string;
-  files: File[];
+  files: { name: string; size: number }[];
   author?: Person;
   speaker?: Face;
   buttons?: Button[];

@@ -57,8 +57,10 @@ describe.concurrent("the web room", () => {
       files: [{ name: "egret.txt", bytes: "x" }],
     });
     await platform.openThread({ ...general, thread }, thread, "codename ibis");
-    const other = await chat.say(spot, "Lee", "codename stork");
-    const words = ["heron", "ibis", "egret", "stork"];
+    const other = await chat.say(spot, "Lee", "codename stork", {
+      files: [{ name: "crane.txt", bytes: "x" }],
+    });
+    const words = ["heron", "ibis", "egret", "stork", "crane"];
     expect(words.filter(onDisk)).toEqual(words);
 
     await chat.edit(thread, "no name yet");

@@ -6,6 +6,7 @@ const TOKEN = "partyline-token";
 
 /** The one line about the last thing that failed. */
 export const trouble = new Cell("");
+addEventListener("hashchange", () => trouble.set(""));
 export const report = (error: unknown): void => trouble.set(messageOf(error));
 
 /** The server does not know our token. */
