@@ -1,12 +1,17 @@
 import type { Catalog } from "../cast/cast.ts";
 import type { Services, Verb } from "../commands/verb.ts";
 import { castingVerbs } from "../commands/verbs/casting.ts";
+import { focusVerbs } from "../commands/verbs/focus.ts";
 import { lookingVerbs } from "../commands/verbs/looking.ts";
+import { makingVerbs } from "../commands/verbs/making.ts";
 import { meetingVerbs } from "../commands/verbs/meeting.ts";
 import { rememberingVerbs } from "../commands/verbs/remembering.ts";
 import { settingsVerbs } from "../commands/verbs/settings.ts";
+import { sharingVerbs } from "../commands/verbs/sharing.ts";
 import { steeringVerbs } from "../commands/verbs/steering.ts";
 import { chatFormat } from "../formats/chat/chat.ts";
+import { makingFormat } from "../formats/create/create.ts";
+import { focusFormat } from "../formats/focus/focus.ts";
 import type { Format } from "../formats/format.ts";
 import { meetingFormat } from "../formats/meeting/meeting.ts";
 import { reviewFormat } from "../formats/review/review.ts";
@@ -30,6 +35,8 @@ export function createFormats(
     chat: chatFormat,
     review: reviewFormat({ gitHub }),
     meeting: meetingFormat({ catalogFor }),
+    focus: focusFormat,
+    create: makingFormat(parts),
   };
 }
 
@@ -39,6 +46,9 @@ export const createVerbs = (_environment: Environment): Verb[] => [
   ...steeringVerbs,
   ...rememberingVerbs,
   ...meetingVerbs,
+  ...focusVerbs,
+  ...makingVerbs,
+  ...sharingVerbs,
   ...settingsVerbs,
 ];
 

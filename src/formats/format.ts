@@ -1,4 +1,4 @@
-import type { Attachment } from "../log/entry.ts";
+import type { Attachment, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
@@ -22,6 +22,8 @@ export interface Format {
    * way are passed over. When none is left, an unattended room ends.
    */
   next(room: Room): Step[];
+  /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
+  receive?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
   /** What the format adds to the record and the keepsake. */
   annex?(room: Room): Annex | undefined;
   /**

@@ -1,5 +1,5 @@
 import { estimateTokens } from "../base/wording.ts";
-import type { Attachment } from "../log/entry.ts";
+import type { Attachment, Document } from "../log/entry.ts";
 import { authorOf, isHeard, type Line, type Room, talkAfter, topicLine } from "../log/room.ts";
 import { type Block, PROMPT_BYTE_LIMIT } from "../seats/seat.ts";
 import { material } from "./material.ts";
@@ -93,7 +93,17 @@ function fittingAttachments(room: Room, lines: Line[], tokens: number): Set<Atta
   return fitting;
 }
 
-const attachmentsOf = (line: Line): Attachment[] => (isHeard(line) ? (line.attachments ?? []) : []);
+const written = new WeakMap<Document, Attachment>();
+
+/** A person's files, or the documents that a persona wrote. Each is the same object every time. */
+function attachmentsOf(line: Line): Attachment[] {
+  if (line.type !== "said") return (isHeard(line) && line.attachments) || [];
+  return (line.documents ?? []).map((document) => {
+    const attachment = written.get(document) ?? { kind: "text", ...document };
+    written.set(document, attachment);
+    return attachment;
+  });
+}
 
 interface Measured {
   block: Block;

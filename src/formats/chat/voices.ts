@@ -64,7 +64,8 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   });
 }
 
-const isResearcher = ({ capabilities = "" }: Persona): boolean => /research|web search/i.test(capabilities);
+export const isResearcher = ({ capabilities = "" }: Persona): boolean =>
+  /research|web search/i.test(capabilities);
 
 /** A walk-on joins the cast with its first turn, which is all the card that it has. */
 function seatIfNew(room: Room, newcomers: Persona[], { speaker }: Said): NewEntry[] {
