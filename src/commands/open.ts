@@ -210,6 +210,6 @@ async function begin(
     store.values.set(openMark(place), place),
     rooms.append(roomKey(place), entries, { id: request.id, wake: true }),
   ]);
-  void request.platform.acknowledge(place, request.message?.id);
+  void request.platform.acknowledge(place, request.message?.id ?? place.thread);
   return place;
 }

@@ -44,7 +44,7 @@ const TABLES: Record<string, (query: Query, key: string) => AsyncIterable<Row>> 
 
 export function sqlTransfer(database: Database, queue: JobQueue): Transfer {
   return {
-    export: (path) => database.snapshot((query) => exportLines(query, path)),
+    export: (path) => database.snapshot((query) => exportLines(rowsUnder(query, path))),
 
     async import(file) {
       const wakes: [key: string, at: number][] = [];
@@ -84,21 +84,23 @@ const alreadyStored = (key: string): Problem =>
     `${JSON.stringify(key)} is already stored here: import into an empty store, or erase that data first. Nothing was imported.`,
   );
 
-async function* exportLines(query: Query, path: string | undefined): AsyncGenerator<string, void> {
+export async function* exportLines(rows: AsyncIterable<Row>): AsyncGenerator<string, void> {
   const line = (fields: object): string => `${JSON.stringify(fields)}\n`;
-  let rows = 0;
+  let count = 0;
   yield line({ type: "partyline", format: FORMAT_VERSION });
+  for await (const row of rows) {
+    count++;
+    yield line(row);
+  }
+  yield line({ type: "end", rows: count });
+}
+
+async function* rowsUnder(query: Query, path: string | undefined): AsyncGenerator<Row, void> {
   for (const [table, rowsOf] of Object.entries(TABLES)) {
     for await (const keys of keysUnder(query, table, path)) {
-      for (const key of keys) {
-        for await (const row of rowsOf(query, key)) {
-          rows++;
-          yield line(row);
-        }
-      }
+      for (const key of keys) yield* rowsOf(query, key);
     }
   }
-  yield line({ type: "end", rows });
 }
 
 /** Gives no row if the place is taken. */

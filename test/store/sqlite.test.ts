@@ -40,7 +40,7 @@ describe("the data folder", () => {
     const dataDir = newFolder();
     const bot = startChild("work", { dataDir });
     await eventually(() => expect(bot.lines).not.toEqual([]));
-    expect(() => claimDataFolder(dataDir)).toThrow("already running");
+    expect(() => claimDataFolder(dataDir)).toThrow("is running on");
     const { values, lists } = await open({ dataDir });
     for (let turn = 0; turn < 5; turn++)
       await values.update<number>("count:crash", (count = 0) => count + 1e6);

@@ -62,7 +62,7 @@ export function claimDataFolder(dataDir: string): () => void {
   const release = lockFile(dataDir, "start");
   if (release) return release;
   throw new Problem(
-    `Partyline is already running on ${dataDir}: stop it first, or set PARTY_DATA_DIR to another folder.`,
+    `Another Partyline is running on ${dataDir}: stop it first, or set PARTY_DATA_DIR to another folder.`,
   );
 }
 
