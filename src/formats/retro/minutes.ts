@@ -1,0 +1,44 @@
+import { countOf } from "../../base/wording.ts";
+import { type Room, valueOf } from "../../log/room.ts";
+import type { Annex, Section } from "../../record/annex.ts";
+import { confirmedIn, type Grouping, phaseKey, phaseOf, proposalsIn, ranked } from "./state.ts";
+import { templateOf, themesOf } from "./state.ts";
+
+/** Every note, once, under its theme, however far the retro got. */
+export function minutesOf(room: Room): Annex {
+  const themes = ranked(themesOf(room));
+  const confirmed = confirmedIn(room);
+  const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));
+  const { byWords } = valueOf<Grouping>(room, phaseKey("voting")) ?? {};
+
+  const rows = confirmed.map(({ text, owner, due }) => [text, owner.name, due]);
+  const sections: (Section | false)[] = [
+    rows.length > 0 && {
+      title: "Confirmed action items",
+      table: { header: ["Action", "Owner", "Due"], rows },
+    },
+    untaken.length > 0 && { title: "Proposals that nobody took", points: untaken.map((text) => ({ text })) },
+    ...themes.map(({ title, column, notes, voters }) => ({
+      title: [title, column, voters.size > 0 && countOf(voters.size, "vote")].filter(Boolean).join(" · "),
+      points: notes.map(({ text, link }) => ({ text, link })),
+    })),
+  ];
+  return {
+    confirmsOwn: true,
+    sections: sections.filter((section) => section !== false),
+    caveats: [
+      phaseOf(room) !== "acting" && "The retro ended before its last phase.",
+      byWords !== undefined && "Notes were grouped by the words that they share, and not by meaning.",
+    ].filter((caveat) => caveat !== false),
+    data: {
+      template: templateOf(room).id,
+      themes: themes.map(({ title, column, notes, voters }) => ({
+        title,
+        column,
+        votes: voters.size,
+        notes: notes.map(({ text }) => text),
+      })),
+      actionItems: confirmed.map(({ id, text, owner, due }) => ({ id, text, owner: owner.name, due })),
+    },
+  };
+}

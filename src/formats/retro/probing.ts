@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { estimateTokens, shorten } from "../../base/wording.ts";
+import type { Persona } from "../../cast/cast.ts";
+import { notice } from "../../log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../../log/room.ts";
+import { Actions } from "../../memory/actions.ts";
+import type { Memory } from "../../memory/memory.ts";
+import { briefLine } from "../../memory/recall.ts";
+import { madeFrom } from "../../memory/remembered.ts";
+import { type Block, SeatError } from "../../seats/seat.ts";
+import { material } from "../../steps/material.ts";
+import { speak } from "../../steps/speak.ts";
+import type { Desk, Step } from "../../steps/step.ts";
+import type { Note } from "./notes.ts";
+import { FACILITATOR } from "./party.ts";
+import { proposalsPost } from "./posts.ts";
+import { prompt } from "./prompts.ts";
+import { begin, noteSources, PROPOSALS, templateOf, type Theme, topThemes } from "./state.ts";
+
+const MOST_PROBERS = 3;
+const MOST_PROPOSALS = 4;
+/** However long the retro, a probe reads this much of each theme. */
+const THEME_TOKENS = 6_000;
+const MOST_REMARKS = 30;
+/** The type of the memory entry that holds a retro's top themes. */
+const THEMES = "retro-themes";
+
+const Proposals = z.object({ actions: z.array(z.string()) });
+
+/** The personas probe side by side, each from one angle. Then come the proposals, which have heard them. */
+export function probingSteps(room: Room, memory: Memory): Step[] {
+  const { cast } = room.setup;
+  const facilitator = cast.find(({ code }) => code === FACILITATOR);
+  const others = cast.filter((persona) => persona !== facilitator).slice(0, MOST_PROBERS);
+  const probes = [
+    ...(others.length > 0 ? others : cast).map((persona, index) =>
+      probeStep(room, memory, persona, index % 2 === 0 ? "causes" : "unsaid"),
+    ),
+    ...(facilitator ? [probeStep(room, memory, facilitator, "again")] : []),
+  ].filter(({ key }) => !room.results.has(key));
+  return probes.length > 0 ? probes : [proposeStep(room, memory)];
+}
+
+function probeStep(room: Room, memory: Memory, persona: Persona, angle: string): Step {
+  const run: Step["run"] = async (desk) => {
+    const earlier = await lastTime(room, memory);
+    if (angle === "again" && (earlier.length === 0 || desk.offline)) return {};
+    const themes = topThemes(room);
+    const entries = await speak(desk, room, persona, {
+      instruction: `${prompt(angle, { seek: templateOf(room).seek })}\n${prompt("blameless")}`,
+      // The talk says who wrote what, so the personas are given the notes without it.
+      upTo: 0,
+      material: [reading(room, themes), ...(angle === "again" ? earlier : [])],
+      cue: { speakers: [persona], text: themes.flatMap(({ notes }) => sampleOf(notes)).join("\n") },
+    });
+    return { entries };
+  };
+  return { key: `retro/probe/${angle}/${persona.code}`, who: persona.name, run };
+}
+
+function proposeStep(room: Room, memory: Memory): Step {
+  const run: Step["run"] = async (desk) => {
+    const themes = topThemes(room);
+    const proposals = await propose(desk, [reading(room, themes), ...(await lastTime(room, memory))]);
+    await rememberThemes(room, memory, themes);
+    const { unattended } = room.setup;
+    const sources = noteSources(room);
+    const { text, buttons } = proposalsPost(proposals, unattended);
+    const post =
+      unattended && proposals.length === 0 ? [] : [notice(text, { buttons, sources, inTalk: true })];
+    return { value: proposals, sources, entries: [begin("acting"), ...post] };
+  };
+  return { key: PROPOSALS, who: "The facilitator", run };
+}
+
+/** People can name their own action items, so a model that fails here only leaves the list empty. */
+async function propose(desk: Desk, blocks: Block[]): Promise<string[]> {
+  try {
+    const task = prompt("propose", { most: MOST_PROPOSALS });
+    const { actions } = await desk.answer(Proposals, { role: "record", task, upTo: 0, material: blocks });
+    return [...new Set(actions.map((text) => shorten(text, 200)))].filter(Boolean).slice(0, MOST_PROPOSALS);
+  } catch (error) {
+    if (error instanceof SeatError && error.kind !== "cap") return [];
+    throw error;
+  }
+}
+
+function reading(room: Room, themes: Theme[]): Block {
+  const blocks = themes.map(({ title, notes, voters }) =>
+    material("theme", sampleOf(notes).join("\n"), { title, notes: notes.length, votes: voters.size }),
+  );
+  const remarks = talkAfter(room, noteSources(room).last)
+    .filter(({ type }) => type !== "notice")
+    .slice(-MOST_REMARKS)
+    .map(({ text }) => material("remark", shorten(text, 1_000)));
+  return { kind: "text", text: [...blocks, ...remarks].join("\n") };
+}
+
+/** All the notes, or an even spread of them if they are too many. */
+function sampleOf(notes: Note[]): string[] {
+  const texts = notes.map(({ text }) => shorten(text, 1_000));
+  const stride = Math.ceil(estimateTokens(texts.join("\n")) / THEME_TOKENS);
+  return texts.filter((_, index) => index % stride === 0);
+}
+
+async function lastTime({ place, opened }: Room, memory: Memory): Promise<Block[]> {
+  if (!(await memory.isOn(place))) return [];
+  const themes = (await memory.list(place)).filter(({ type }) => type === THEMES).slice(-3);
+  const open = (await new Actions(memory).open(place)).filter(({ at }) => at < opened.at).slice(0, 20);
+  const lines = [...themes, ...open].map(briefLine);
+  return lines.length > 0 ? [{ kind: "text", text: material("last-time", lines.join("\n")) }] : [];
+}
+
+async function rememberThemes(room: Room, memory: Memory, themes: Theme[]): Promise<void> {
+  const named = themes.filter(({ rest }) => !rest);
+  if (!room.setup.memory || named.length === 0) return;
+  const ids = new Set(named.flatMap(({ notes }) => notes.map(({ id }) => Number.parseInt(id))));
+  const lines = room.talk.filter((line) => isHeard(line) && ids.has(line.seq));
+  const text = named.map(({ title }) => title).join("; ");
+  await memory.add(room.place, [
+    { type: THEMES, party: room.setup.party.id, text, ...madeFrom(room, lines), link: room.opened.link },
+  ]);
+}

@@ -1,0 +1,86 @@
+import { Problem } from "../base/problem.ts";
+import { shorten } from "../base/wording.ts";
+import { showDay } from "../formats/retro/action-line.ts";
+import { dayOf } from "../memory/remembered.ts";
+import { splitTimeOfDay } from "./time-of-day.ts";
+import { DAY_MS, instantOf, splitZone, wallClock } from "./zones.ts";
+
+export interface Moment {
+  /** As `2027-01-31`, in `zone`. */
+  day: string;
+  /** Absent if only a day was named. */
+  at?: number;
+  zone: string;
+  /** The words were a length of time, such as `in 2 days`, so `at` is that far from now. */
+  relative?: boolean;
+}
+
+/** The words are no date at all, as opposed to an unclear one. */
+export class NotADate extends Problem {}
+
+const LONGEST_WORDS = 80;
+const FURTHEST_MS = 2 * 366 * DAY_MS;
+const LENGTH = /^(?:in |for |within )?(?:\d{1,4}|[a-z]+|half an) ?(?:minute|min|hour|day|week|month)s?$/i;
+
+/** One time to come, in words. `zoneOf` is asked only if the words need a zone and name none. */
+export async function readMoment(text: string, zoneOf: () => Promise<string>): Promise<Moment> {
+  const typed = text.trim().replace(/[.!]$/, "");
+  const notADate = new NotADate(
+    `I cannot read "${shorten(typed, 40)}" as a date. Write it like \`Friday\`, \`15 Jan 17:00\`, \`2027-01-15\` or \`in 2 days\`.`,
+  );
+  if (typed === "" || typed.length > LONGEST_WORDS) throw notADate;
+  const now = Date.now();
+  const named = splitZone(typed);
+  const { words, minutes } = splitTimeOfDay(named.words);
+  const plain = words.replace(/^(?:on|by|the) |,/gi, "").trim() || "today";
+  const read = async (from: number): Promise<number> =>
+    (await dateIn(plain, from)) ?? Promise.reject(notADate);
+
+  if (minutes === undefined && LENGTH.test(plain) && !/^(?:next|this|last) /i.test(plain))
+    return checked({ at: await read(now), zone: named.zone ?? "UTC", relative: true }, now);
+
+  await read(now);
+  const zone = named.zone ?? (await zoneOf());
+  const today = startOfDay(wallClock(now, zone));
+  const day = startOfDay(await read(today + DAY_MS / 2));
+  refuseUnclear(plain, day, today, minutes !== undefined);
+  if (minutes === undefined) {
+    checked({ at: instantOf(day + DAY_MS, zone) - 1, zone }, now);
+    return { day: dayOf(day), zone };
+  }
+  return checked({ at: instantOf(day + minutes * 60_000, zone), zone }, now);
+}
+
+const startOfDay = (wall: number): number => wall - (wall % DAY_MS);
+
+/** chrono knows no IANA zones, so it works on wall clocks. It must have understood every word. */
+async function dateIn(words: string, from: number): Promise<number | undefined> {
+  const { casual } = await import("chrono-node/en");
+  const [found] = casual.parse(words, { instant: new Date(from), timezone: 0 }, { forwardDate: true });
+  if (found?.text.length !== words.length || found.end) return undefined;
+  return found.start.isCertain("day") || found.start.isCertain("weekday")
+    ? found.start.date().getTime()
+    : undefined;
+}
+
+function refuseUnclear(words: string, day: number, today: number, hasTime: boolean): void {
+  const either = (one: number, other: number): Problem =>
+    new Problem(`Is "${words}" ${showDay(one)} or ${showDay(other)}? Say it again with the date.`);
+  const week = 7 * DAY_MS;
+  const [, first = 0, second = 0] = (/^(\d\d?)[/.-](\d\d?)\b/.exec(words) ?? []).map(Number);
+  if (first !== second && first <= 12 && second <= 12)
+    throw new Problem(`Which is the month in "${words}"? Write it like \`15 Jan\` or \`2027-01-15\`.`);
+  if (/^(?:next|this) (?:week|month|year)$|weekend|morning|afternoon|evening|night/i.test(words))
+    throw new Problem(`When exactly is "${words}"? Write it like \`Friday\` or \`15 Jan 17:00\`.`);
+  if (/^next \w+$/i.test(words) && day - today > week) throw either(day - week, day);
+  if (!hasTime && day === today && /^(?:mon|tue|wed|thu|fri|sat|sun)\w*$/i.test(words))
+    throw either(today, today + week);
+}
+
+function checked(moment: Omit<Moment, "day"> & { at: number }, now: number): Moment {
+  const day = wallClock(moment.at, moment.zone);
+  if (moment.at <= now) throw new Problem(`That time on ${showDay(day)} has passed. Name a later one.`);
+  if (!(moment.at - now <= FURTHEST_MS))
+    throw new Problem("That is more than two years away. Name an earlier date.");
+  return { ...moment, day: dayOf(day) };
+}

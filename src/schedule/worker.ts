@@ -1,0 +1,65 @@
+import { messageOf, Problem } from "../base/problem.ts";
+import type { Services } from "../commands/verb.ts";
+import { isPassing } from "../room/courier.ts";
+import { DeliveryError } from "../room/platform.ts";
+import type { Job } from "../store/store.ts";
+import { holdMeeting, type Meeting, tellFailure } from "./hold-meeting.ts";
+import { timesAfter } from "./recurrence.ts";
+import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
+import { DAY_MS, showTime } from "./zones.ts";
+
+const LATE_MS = 5 * 60_000;
+
+/**
+ * Holds whatever meeting is due, and resolves to the next one's time. A meeting is named for the time that
+ * it was due, and `next` moves on only afterwards: so a crash repeats the attempt, and never the meeting.
+ */
+export async function workSchedule(services: Services, { key, closing }: Job): Promise<number | undefined> {
+  for (;;) {
+    const schedule = await services.store.values.get<Schedule>(key);
+    const now = Date.now();
+    if (!schedule || closing.aborted) return undefined;
+    const { called, paused, next, when } = schedule;
+
+    if (called) {
+      // Someone wants it, so earlier meetings that nobody joined no longer count.
+      const wanted = { ...schedule, recent: schedule.recent.slice(-1) };
+      const remark = "This is an extra meeting, on request.";
+      await meet(
+        services,
+        { schedule: wanted, id: `${key}/${called}`, remark, closing },
+        { called: undefined },
+      );
+    } else if (paused) return undefined;
+    else if (next > now) return next;
+    else {
+      const due = (await timesAfter(when, Math.max(next - 1, now - DAY_MS), Infinity, now)).at(-1);
+      const movedOn = { next: await nextTime(when, now) };
+      if (due === undefined) await changeSchedule(services.store, schedule, movedOn);
+      else {
+        const remark =
+          now - due > LATE_MS ? `This meeting was due on ${showTime(due, when.zone)}.` : undefined;
+        await meet(services, { schedule, id: `${key}/${due}`, remark, closing }, movedOn);
+      }
+    }
+  }
+}
+
+async function meet(services: Services, meeting: Meeting, afterwards: Partial<Schedule>): Promise<void> {
+  const { store, telemetry } = services;
+  const { schedule } = meeting;
+  let change: Partial<Schedule> | void = undefined;
+  try {
+    change = await holdMeeting(services, meeting).catch((error: unknown) => {
+      const isLasting = error instanceof DeliveryError ? error.kind === "refused" : error instanceof Problem;
+      if (!isLasting || !(error instanceof Problem)) throw error;
+      return tellFailure(services, meeting, error);
+    });
+  } catch (error) {
+    // The queue tries again, until the meeting is a day late.
+    if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    telemetry.log.warn({ schedule: scheduleKey(schedule), reason: messageOf(error) }, "cannot meet");
+    if (error.kind === "gone") return removeSchedule(store, schedule);
+  }
+  await changeSchedule(store, schedule, { ...change, ...afterwards, picked: undefined });
+}
