@@ -1,9 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { parseEnv } from "node:util";
 import { Problem } from "../base/problem.ts";
-
-type Variables = Record<string, string | undefined>;
+import { readEnvFile, type Variables } from "./env-file.ts";
 
 /** Settings from the process's environment, which wins, and from `.env`. An empty value is no value. */
 export class Environment {
@@ -11,10 +7,16 @@ export class Environment {
   readonly #process: Variables;
   readonly #file: Variables;
 
-  constructor(variables: Variables, folder: string) {
+  constructor(variables: Variables, folder: string, file: Variables = readEnvFile(folder)) {
     this.folder = folder;
     this.#process = variables;
-    this.#file = readDotEnv(join(folder, ".env"));
+    this.#file = file;
+  }
+
+  /** The same settings, with these as if from the process. An empty one takes a setting away. */
+  with(variables: Variables): Environment {
+    const others = Object.entries(this.#file).filter(([name]) => !(name in variables));
+    return new Environment({ ...this.#process, ...variables }, this.folder, Object.fromEntries(others));
   }
 
   names(): string[] {
@@ -67,15 +69,5 @@ export class Environment {
       );
     }
     return url;
-  }
-}
-
-function readDotEnv(path: string): Variables {
-  if (!existsSync(path)) return {};
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
-    return parseEnv(text.replaceAll("\r\n", "\n")) as Variables;
-  } catch {
-    throw new Problem(`${path} cannot be read: check its permissions and save it as UTF-8.`);
   }
 }

@@ -1,10 +1,12 @@
 import { createRequire } from "node:module";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { Problem } from "../base/problem.ts";
 import { printable } from "../base/terminal-text.ts";
 import type { AskOptions } from "./ask.ts";
-import { Environment } from "./environment.ts";
+import type { DataOptions } from "./data.ts";
+import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
+import type { SetupOptions } from "./setup.ts";
 
 // Each command's code is imported when it runs, so that `--help` is instant.
 
@@ -18,7 +20,7 @@ const program = new Command("partyline")
 let status: number = EXIT.done;
 
 async function run(command: (environment: Environment) => Promise<number>): Promise<void> {
-  const environment = new Environment(process.env, process.cwd());
+  const environment = new (await import("./environment.ts")).Environment(process.env, process.cwd());
   (await import("./settings.ts")).checkNames(environment, console.error);
   status = await command(environment);
 }
@@ -62,6 +64,51 @@ program
       ]);
       return listParties([...partyPaths(environment), ...paths], options);
     }),
+  );
+
+program
+  .command("setup")
+  .description("connect Slack, Discord and a model, and save the tokens in .env")
+  .addOption(new Option("--platform <name>", "do not ask which").choices(["slack", "discord", "web"]))
+  .option("--from-env", "for scripts: ask nothing, and check and save what the environment holds")
+  .action((options: SetupOptions) =>
+    run(async (environment) => (await import("./setup.ts")).setup(environment, options)),
+  );
+
+program
+  .command("doctor")
+  .description("check the settings, store, party files, model and tokens")
+  // Not through `run`, which stops at the first bad setting.
+  .action(async () => {
+    status = await (await import("./doctor.ts")).doctor(process.env, process.cwd());
+  });
+
+const data = program.command("data").description("export, import or erase what is stored");
+
+const dataCommand = (usage: string, description: string): Command =>
+  data
+    .command(usage)
+    .description(description)
+    .option("--channel <id>", "one channel, by its id or as platform/workspace/channel")
+    .addOption(new Option("--person <id>", "one person, by the platform's user id").conflicts("channel"));
+
+dataCommand("export", "print everything, a channel or a person as JSON lines")
+  .option("--out <file>", "write a new file that only you can read")
+  .action((options: DataOptions) =>
+    run(async (environment) => (await import("./data.ts")).exportData(environment, options)),
+  );
+
+dataCommand(
+  "import <file>",
+  "add an export, or one channel or person from it; - reads standard input",
+).action((file: string, options: DataOptions) =>
+  run(async (environment) => (await import("./data.ts")).importData(environment, file, options)),
+);
+
+dataCommand("erase", "erase everything, a channel or a person, from the disk too")
+  .option("--yes", "do not ask first")
+  .action((options: DataOptions) =>
+    run(async (environment) => (await import("./data.ts")).eraseData(environment, options)),
   );
 
 // A reader such as `head` may close the pipe early.

@@ -1,20 +1,29 @@
-import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { listOf } from "../base/wording.ts";
-import { startBot } from "./bot.ts";
 import type { Environment } from "./environment.ts";
+import { EXIT } from "./exit.ts";
 
-/** Runs the bot until it is told to stop. */
+/** Docker kills a process 10 seconds after asking it to stop. */
+const LONGEST_STOP_MS = 9_500;
+
+/** Runs the bot until it is told to stop. Whatever is unfinished then is in the log for the next start. */
 export async function start(environment: Environment): Promise<number> {
-  const bot = await startBot(environment);
-  const told = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+  // The listeners stay, since under `npm start` one Ctrl-C arrives twice.
+  const told = new Promise<undefined>((resolve) => {
+    for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));
+  });
+  const bot = await Promise.race([import("./bot.ts").then(({ startBot }) => startBot(environment)), told]);
+  if (!bot) return EXIT.done;
+
   if (bot.services.seats.offline) {
     console.log(
-      "No model is connected, so the personas only ask the questions on their cards. Set ANTHROPIC_API_KEY to hear them think.",
+      "No model is connected, so the personas only ask the questions on their cards. `partyline setup` connects one.",
     );
   }
   if (bot.webAddress) console.log(`Open the web room:\n${bot.webAddress}`);
   console.log(`Partyline is ready on ${listOf(bot.platforms)}.`);
   await told;
-  await bot.stop();
-  return 0;
+  console.log("Stopping: turns that are under way get a few seconds to finish.");
+  await Promise.race([bot.stop(), sleep(LONGEST_STOP_MS)]);
+  return EXIT.done;
 }

@@ -1,0 +1,158 @@
+import { createRequire } from "node:module";
+import { styleText } from "node:util";
+import { type Check, messageOf } from "../base/problem.ts";
+import { printable } from "../base/terminal-text.ts";
+import { countOf } from "../base/wording.ts";
+import { Library } from "../cast/library.ts";
+import { checkModels } from "../seats/seats.ts";
+import { openStore } from "../store/open.ts";
+import { readEnvFile, type Variables } from "./env-file.ts";
+import { Environment } from "./environment.ts";
+import { EXIT } from "./exit.ts";
+import { readModelSettings } from "./model-settings.ts";
+import { discordSettings, slackSettings } from "./platforms.ts";
+import { gitHubSettings } from "./review-settings.ts";
+import { createServices, describeProblem } from "./services.ts";
+import { accessRules, checkNames, lifetimes, partyPaths, port, storeSettings } from "./settings.ts";
+import { createTelemetry } from "./telemetry.ts";
+
+type Finding = Check & { warning?: string };
+type Examination = (environment: Environment) => Finding[] | Promise<Finding[]>;
+
+/** Prints every check and resolves to the exit status. Opens no socket to a platform, so a running bot misses nothing. */
+export async function doctor(variables: Variables, folder: string): Promise<number> {
+  let file: Variables = {};
+  const unreadable = await attempt(".env", () => {
+    file = readEnvFile(folder);
+    return [];
+  });
+  const environment = new Environment(variables, folder, file);
+  const examined = Object.entries(EXAMINATIONS).map(([name, examine]) =>
+    attempt(name, () => examine(environment)),
+  );
+  // Last, it finds whatever else would stop `start`, and has the store to itself.
+  const wiring = Promise.all(examined).then(() => attempt("Start-up", () => checkWiring(environment)));
+
+  const problems = new Set<string>();
+  for (const findings of [unreadable, ...examined, wiring]) {
+    for (const finding of await findings) {
+      if (finding.problem && problems.has(finding.problem) && findings === wiring) continue;
+      if (finding.problem) problems.add(finding.problem);
+      console.log(lineOf(finding));
+    }
+  }
+  console.log(problems.size > 0 ? `\n${countOf(problems.size, "problem")} to mend.` : "\nAll is well.");
+  return problems.size > 0 ? EXIT.failed : EXIT.done;
+}
+
+async function attempt(name: string, examine: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+  try {
+    return await examine();
+  } catch (error) {
+    return [{ name, problem: messageOf(error) }];
+  }
+}
+
+function lineOf({ name, problem, warning }: Finding): string {
+  const [colour, mark] = problem
+    ? (["red", "FAIL"] as const)
+    : warning
+      ? (["yellow", "warn"] as const)
+      : (["green", "ok  "] as const);
+  const words = printable([name, problem ?? warning].filter(Boolean).join(": "));
+  return `${process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, mark) : mark}  ${words}`;
+}
+
+const EXAMINATIONS: Record<string, Examination> = {
+  Node: () => [checkNode(process.versions.node)],
+  Settings: checkSettings,
+  Store: checkStore,
+  "Party files": checkPartyFiles,
+  Model: checkModel,
+  async Slack(environment) {
+    const settings = slackSettings(environment);
+    return settings
+      ? (await import("../platforms/slack/checks.ts")).checkSlack(settings)
+      : [{ name: "Slack: not set up" }];
+  },
+  async Discord(environment) {
+    const settings = discordSettings(environment);
+    return settings
+      ? (await import("../platforms/discord/checks.ts")).checkDiscord(settings)
+      : [{ name: "Discord: not set up" }];
+  },
+};
+
+export function checkNode(version: string): Check {
+  const { engines } = createRequire(import.meta.url)("../../package.json") as { engines: { node: string } };
+  const oldest = engines.node.replace(">=", "");
+  const isTooOld = version.localeCompare(oldest, "en", { numeric: true }) < 0;
+  return {
+    name: `Node ${version}`,
+    problem: isTooOld ? `This is too old: install Node ${oldest} or later.` : undefined,
+  };
+}
+
+async function checkSettings(environment: Environment): Promise<Finding[]> {
+  const name = "Settings";
+  const warnings: Finding[] = [];
+  // Each is tried alone, since each stops at its first fault.
+  const readers = [
+    ...environment.names().map((setting) => () => {
+      const alone = new Environment({ [setting]: "set" }, environment.folder, {});
+      checkNames(alone, (warning) => warnings.push({ name, warning }));
+    }),
+    ...["PARTY_WEB_PORT", "PARTY_OPS_PORT"].map((setting) => () => port(environment, setting)),
+    ...[accessRules, lifetimes, gitHubSettings].map((read) => () => read(environment)),
+    () => createTelemetry({ level: environment.text("PARTY_LOG_LEVEL"), secrets: [] }),
+  ];
+  const faults = await Promise.all(readers.map((read) => attempt(name, () => (read(), []))));
+  const findings = [...faults.flat(), ...warnings];
+  return findings.length > 0 ? findings : [{ name }];
+}
+
+async function checkStore(environment: Environment): Promise<Finding[]> {
+  const settings = storeSettings(environment);
+  const store = await openStore(settings);
+  try {
+    await store.values.set("doctor:", true);
+    await store.values.delete("doctor:");
+  } finally {
+    await store.close();
+  }
+  return [{ name: `Store in ${settings.databaseUrl ? "Postgres" : settings.dataDir}` }];
+}
+
+async function checkPartyFiles(environment: Environment): Promise<Finding[]> {
+  const library = await Library.open({ paths: partyPaths(environment) });
+  const { parties, personas, problems } = await library.catalog({ personal: true });
+  return [
+    {
+      name: `Loaded ${countOf(parties.length, "party", "parties")} and ${countOf(personas.length, "persona")}`,
+    },
+    ...problems.map((found) => ({
+      name: "Party file",
+      [found.severity === "error" ? "problem" : "warning"]: describeProblem(found),
+    })),
+  ];
+}
+
+async function checkModel(environment: Environment): Promise<Finding[]> {
+  const settings = readModelSettings(environment);
+  const inChat = ["SLACK_BOT_TOKEN", "DISCORD_TOKEN"].some((token) => environment.text(token));
+  if (!inChat || settings.offline !== "unconfigured") return checkModels(settings);
+  return [
+    {
+      name: "Model",
+      problem:
+        "Slack and Discord need one: run `partyline setup`, or set PARTY_MODEL=offline to try without.",
+    },
+  ];
+}
+
+async function checkWiring(environment: Environment): Promise<Finding[]> {
+  const telemetry = createTelemetry({ level: "silent", secrets: [] });
+  const { store } = await createServices(environment, { telemetry, platforms: [], onFileProblems() {} });
+  await store.close();
+  return [];
+}

@@ -1,0 +1,64 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+// Node 20's own parser drops the setting that follows a line of spaces, and reads comments as settings.
+import { parse } from "dotenv";
+import { Problem } from "../base/problem.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+const OUR_LINE = /^[ \t]*(?:(?:export|set)[ \t]+|\$env:)?((?:PARTY|SLACK|DISCORD|ANTHROPIC)_[A-Z_]+)/gm;
+
+function textOf(path: string): string {
+  try {
+    // A folder called .env is someone's Python environment.
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true) return "";
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch {
+    throw new Problem(`${path} cannot be read: save it as UTF-8, and check its permissions.`);
+  }
+}
+
+export function readEnvFile(folder: string): Variables {
+  const path = join(folder, ".env");
+  const text = textOf(path);
+  if (text.includes("\0")) throw new Problem(`${path} is not plain text: save it as UTF-8.`);
+  const variables = parse(text);
+  // The parser skips what it does not understand, which would leave a cap or an allow-list off.
+  for (const [, name = ""] of text.matchAll(OUR_LINE)) {
+    if (!Object.keys(variables).some((known) => known.startsWith(name)))
+      throw new Problem(`${path} names ${name} and does not set it: write that line as ${name}=value.`);
+  }
+  return variables;
+}
+
+/** Sets these in `.env`, all or none, and leaves every other line as it is. Returns the file's path. */
+export function writeEnvFile(folder: string, changes: Record<string, string>): string {
+  const named = join(folder, ".env");
+  const path = existsSync(named) ? realpathSync(named) : named;
+  const text = Object.entries(changes).reduce(withSetting, textOf(path));
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
+    renameSync(draft, path);
+    return path;
+  } catch (error) {
+    rmSync(draft, { force: true });
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Problem(`${path} cannot be written (${code}): run this in a folder of your own.`);
+  }
+}
+
+function withSetting(text: string, [name, value]: [string, string]): string {
+  const written = /^[\w.,:/@+=-]*$/.test(value) ? value : `'${value}'`;
+  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+  const setting = new RegExp(`^([ \\t]*(?:export[ \\t]+)?${name}[ \\t]*=).*?([ \\t]#.*)?$`, "gm");
+  const inPlace = text.replace(setting, (_, start: string, comment = "") => `${start}${written}${comment}`);
+  const appended = `${text}${/[^\n]$/.test(text) ? eol : ""}${name}=${written}${eol}`;
+  // A value can span lines, so the parser has the last word on whether an edit changed only this one.
+  const wanted = { ...parse(text), [name]: value };
+  const edited = [inPlace, appended].find((attempt) => isDeepStrictEqual(parse(attempt), wanted));
+  if (edited === undefined) throw new Problem(`${name} cannot be saved as it is: put it in .env by hand.`);
+  return edited;
+}

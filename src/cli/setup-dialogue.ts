@@ -1,0 +1,121 @@
+import { confirm, isCancel, log, type Option, password, select, text } from "@clack/prompts";
+import { type Check, messageOf, Problem } from "../base/problem.ts";
+import { printable } from "../base/terminal-text.ts";
+import type { Environment } from "./environment.ts";
+
+export type Values = Record<string, string>;
+
+export interface Field {
+  name: string;
+  label: string;
+  secret?: boolean;
+  optional?: boolean;
+}
+
+/** Where setup's answers come from: a person, or a script's environment. */
+export interface Dialogue {
+  interactive: boolean;
+  answer(field: Field, environment: Environment): Promise<string>;
+}
+
+export class Cancelled extends Error {}
+
+/** Ctrl-C and the end of input arrive as an answer. */
+export function unlessCancelled<T>(answer: T): Exclude<T, symbol> {
+  if (isCancel(answer)) throw new Cancelled();
+  return answer as Exclude<T, symbol>;
+}
+
+export async function choose<T extends string>(
+  message: string,
+  labels: Partial<Record<T, string>>,
+): Promise<T> {
+  const options = Object.entries(labels).filter(([, label]) => label);
+  return unlessCancelled(
+    await select({ message, options: options.map(([value, label]) => ({ value, label }) as Option<T>) }),
+  );
+}
+
+export const spoken: Dialogue = {
+  interactive: true,
+  async answer({ name, label, secret, optional }, environment) {
+    // An optional key belongs to the server that it was set for, so it is not offered to another.
+    const present = optional ? undefined : environment.text(name);
+    const typed = await (secret ? password : text)({
+      message: present
+        ? `${label} (Enter keeps ${secret ? "the one that is set" : printable(present)})`
+        : label,
+      validate: (value = "") =>
+        value.trim() || present || optional ? undefined : "Paste it here, or press Ctrl-C to stop.",
+    });
+    // People paste the whole line, or the quotes around a token.
+    const value = (unlessCancelled(typed) ?? "")
+      .trim()
+      .replace(`${name}=`, "")
+      .replace(/^["']|["']$/g, "");
+    return value || (present ?? "");
+  },
+};
+
+export const scripted: Dialogue = {
+  interactive: false,
+  async answer({ name, label, optional }, environment) {
+    const value = environment.text(name);
+    if (value || optional) return value ?? "";
+    throw new Problem(`${name} is not set: put the ${label} in it.`);
+  },
+};
+
+/**
+ * The address that a secret will be sent to, now and at every start. One from `.env` may be a stranger's,
+ * so a person is shown it first, and a script is refused. Resolves to the change that this calls for.
+ */
+export async function settleAddress(
+  environment: Environment,
+  dialogue: Dialogue,
+  name: string,
+  ...secrets: string[]
+): Promise<Values> {
+  const url = environment.url(name, ...(dialogue.interactive ? [] : secrets));
+  if (!url) return {};
+  if (!dialogue.interactive || !environment.isFromFile(name)) return { [name]: url };
+  const message = `${name} in .env sends what you paste next to ${new URL(url).origin}. Is that server yours?`;
+  const trusted = unlessCancelled(
+    await confirm({ message, inactive: "No, take it out", initialValue: false }),
+  );
+  return { [name]: trusted ? url : "" };
+}
+
+/** Asks until the answers pass. */
+export async function askChecked(
+  environment: Environment,
+  dialogue: Dialogue,
+  fields: Field[],
+  check: (values: Values) => Promise<Check[]>,
+): Promise<Values> {
+  for (;;) {
+    const values: Values = {};
+    for (const field of fields) values[field.name] = await dialogue.answer(field, environment);
+    const garbled = fields.find(({ name }) => /[^!-~]/.test(values[name] ?? ""));
+    const checks: Check[] = garbled
+      ? [
+          {
+            name: garbled.name,
+            problem: `${garbled.name} holds a space or a stray character: paste it again.`,
+          },
+        ]
+      : await check(values).catch((error: unknown) => [{ name: "Settings", problem: messageOf(error) }]);
+    if (passes(checks, dialogue)) return values;
+  }
+}
+
+/** Only the first check must pass: later ones, such as scopes, can be mended with the same token. */
+export function passes(checks: Check[], dialogue: Dialogue): boolean {
+  const refusal = checks[0]?.problem;
+  if (refusal && !dialogue.interactive) throw new Problem(refusal);
+  if (refusal) log.error(printable(refusal));
+  else
+    for (const { name, problem } of checks)
+      (problem ? log.warn : log.success)(printable(problem ?? `${name}: ok`));
+  return !refusal;
+}

@@ -1,0 +1,59 @@
+import { cancel, intro, log, outro } from "@clack/prompts";
+import { listOf } from "../base/wording.ts";
+import { readEnvFile, writeEnvFile } from "./env-file.ts";
+import type { Environment } from "./environment.ts";
+import { EXIT } from "./exit.ts";
+import { Cancelled, choose, type Dialogue, scripted, spoken, type Values } from "./setup-dialogue.ts";
+import { connectDiscord, connectModel, connectSlack } from "./setup-steps.ts";
+
+export interface SetupOptions {
+  platform?: "slack" | "discord" | "web";
+  fromEnv?: boolean;
+}
+
+/** Saves each part as soon as it has passed its checks, so stopping half-way loses nothing. */
+export async function setup(environment: Environment, options: SetupOptions): Promise<number> {
+  if (options.fromEnv ? !options.platform : !process.stdin.isTTY) {
+    console.error(
+      "Setup asks its questions in a terminal. In a script, put the tokens in the environment and pass both --from-env and --platform slack, discord or web.",
+    );
+    return EXIT.wrongUse;
+  }
+  const dialogue: Dialogue = options.fromEnv ? scripted : spoken;
+  intro("Partyline setup");
+  try {
+    const platform = options.platform ?? (await choosePlatform());
+    if (platform === "slack") save(environment, await connectSlack(environment, dialogue));
+    if (platform === "discord") save(environment, await connectDiscord(environment, dialogue));
+    save(environment, await connectModel(environment, dialogue, platform !== "web"));
+    const then = platform === "web" ? "open the address that it prints" : "type /party in a channel";
+    outro(`Run \`partyline start\` in this folder, then ${then}.`);
+    return EXIT.done;
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+    cancel("Stopped. Only what is marked as saved above is in .env.");
+    return EXIT.failed;
+  }
+}
+
+const choosePlatform = (): Promise<NonNullable<SetupOptions["platform"]>> =>
+  choose("Where should the party meet?", {
+    slack: "Slack",
+    discord: "Discord",
+    web: "Only on this machine, in the web room and the terminal",
+  });
+
+function save(environment: Environment, values: Values): void {
+  const { folder } = environment;
+  const before = readEnvFile(folder);
+  const changes = Object.entries(values).filter(([name, value]) => value || before[name]);
+  if (changes.length === 0) return;
+  const path = writeEnvFile(folder, Object.fromEntries(changes));
+  log.success(`Saved ${listOf(changes.map(([name]) => name))} in ${path}. Keep it out of version control.`);
+
+  const shell = (name: string): string | undefined =>
+    environment.isFromFile(name) ? undefined : environment.text(name);
+  const overruled = Object.keys(values).filter((name) => shell(name) && shell(name) !== values[name]);
+  if (overruled.length > 0)
+    log.warn(`Your shell sets ${listOf(overruled)} too, and wins over .env: unset it before you start.`);
+}

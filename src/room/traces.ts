@@ -1,0 +1,71 @@
+import type { Person } from "../base/place.ts";
+import { wordsOf } from "../base/wording.ts";
+import type { Entry } from "../log/entry.ts";
+import { withoutPhrases } from "../record/erase.ts";
+
+const SOMEONE: Person = { id: "erased", name: "Someone" };
+
+/** So many words in a row, or a whole shorter sentence, count as a quotation. */
+const RUN = 5;
+/** In bytes. Anyone can say "I agree". */
+const SHORTEST_QUOTATION = 12;
+
+/** How to recognise one person in a thread: their id, the names they went by, and their words. */
+export class Traces {
+  readonly id: string;
+  readonly #names = new Set<string>();
+  readonly #runs = new Set<string>();
+
+  constructor(id: string, log: Entry[]) {
+    this.id = id;
+    for (const entry of log) {
+      if (entry.type === "heard") {
+        const files = entry.attachments?.map((file) => (file.kind === "text" ? file.text : "")) ?? [];
+        this.note(entry.author, [entry.text, ...files].join("\n"));
+      }
+      if ("by" in entry && entry.by) this.note(entry.by);
+      if (entry.type === "notice" && entry.notify) this.note(entry.notify);
+    }
+  }
+
+  get tookPart(): boolean {
+    return this.#names.size > 0;
+  }
+
+  note(person: Person, said = ""): void {
+    if (person.id !== this.id) return;
+    this.#names.add(person.name);
+    for (const sentence of said.split(/[.!?](?=\s)|[\n。！？]/)) {
+      const words = wordsOf(sentence);
+      for (let start = 0; start <= Math.max(0, words.length - RUN); start++) {
+        const run = words.slice(start, start + RUN).join(" ");
+        if (Buffer.byteLength(run) >= SHORTEST_QUOTATION) this.#runs.add(run);
+      }
+    }
+  }
+
+  /** Whether a text quotes them, or is the host passing their words on as `Name: …`. */
+  echoedIn(text: string): boolean {
+    if ([...this.#names].some((name) => text.startsWith(`${name}: `))) return true;
+    const words = wordsOf(text);
+    return words.some((_, start) => {
+      let run = "";
+      return words
+        .slice(start, start + RUN)
+        .some((word) => this.#runs.has((run = run ? `${run} ${word}` : word)));
+    });
+  }
+
+  /** With their names struck out of every text. */
+  struck<T>(value: T): T {
+    return value === undefined ? value : withoutPhrases(value, [...this.#names]);
+  }
+
+  /** With nobody in particular wherever it held them as a person. */
+  anonymous<T>(value: T): T {
+    const json = JSON.stringify(value, (_, inner: Partial<Person> | null) =>
+      inner?.id === this.id ? SOMEONE : inner,
+    );
+    return JSON.parse(json) as T;
+  }
+}
