@@ -1,0 +1,126 @@
+import { nearNames } from "../../base/names.ts";
+import { Problem } from "../../base/problem.ts";
+import { shorten } from "../../base/wording.ts";
+import type { Catalog, Persona } from "../../cast/cast.ts";
+import { FINISH_PHRASES } from "../../formats/agent/intent.ts";
+import { itemCalled, menuOf } from "../../formats/agent/menu.ts";
+import { skillCalled } from "../../formats/agent/method.ts";
+import { isMidSkill, workIn } from "../../formats/agent/turn.ts";
+import { homeOf } from "../../formats/agent/visit.ts";
+import type { Room } from "../../log/room.ts";
+import { hear } from "../../room/intake.ts";
+import { argumentOf } from "../grammar.ts";
+import { defaultParty } from "../setup.ts";
+import { reply, type Request, type Response, signal, type Verb } from "../verb.ts";
+
+const MOST_LISTED = 60;
+/** A skill's name, typed with spaces for its hyphens, has at most this many words. */
+const MOST_NAME_WORDS = 6;
+
+const agentIn = (room: Room | undefined): Persona | undefined =>
+  room?.setup.format === "agent" ? homeOf(room).cast[0] : undefined;
+
+/** The longest run of first words that names a skill, or an item on the menu of the agent who is here. */
+function readName(
+  rest: string,
+  { catalog, room }: Pick<Request, "catalog" | "room">,
+): { name: string; topic: string } | undefined {
+  const words = [...rest.slice(0, 200).matchAll(/[^\s:：,]+/g)].slice(0, MOST_NAME_WORDS);
+  for (const { index, 0: word } of words.reverse()) {
+    const typed = argumentOf(rest.slice(0, index + word.length));
+    const name = itemCalled(agentIn(room), typed)?.code ?? skillCalled(catalog, typed)?.name;
+    if (name) return { name, topic: rest.slice(index + word.length).replace(/^[\s:：,]+/, "") };
+  }
+  return undefined;
+}
+
+function nearSkill({ skills }: Catalog, typed: string): string | undefined {
+  const names = skills.map(({ name }) => name);
+  return nearNames(typed, names)[0];
+}
+
+const firstWord = (rest: string): string => argumentOf(rest.slice(0, 100).split(/[\s:：]/, 1)[0] ?? "");
+
+function listSkills({ skills }: Catalog): Response {
+  const lines = skills
+    .slice(0, MOST_LISTED)
+    .map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
+  const more = skills.length > MOST_LISTED ? [`\n…and ${skills.length - MOST_LISTED} more.`] : [];
+  return reply(["Run one with `skill NAME [topic]`:", ...lines, ...more].join("\n"));
+}
+
+/** Whoever has the skill on their menu, those in the room first; for a skill on no menu, whoever sits first. */
+function guideFor(name: string, request: Request): Persona[] {
+  const { catalog, room } = request;
+  const nearest = [...(room?.setup.cast ?? []), ...defaultParty(request).members, ...catalog.personas];
+  const owners = nearest.filter((persona) => menuOf(persona).some(({ skill }) => skill === name));
+  return [...owners, ...nearest].slice(0, 1);
+}
+
+const skills: Verb = {
+  names: ["skills", "skill", "list skills"],
+  about: "the guided conversations that end in a document",
+  run: (_, { catalog }) => listSkills(catalog),
+};
+
+const skill: Verb = {
+  names: ["skill"],
+  takes: "NAME [topic]",
+  about: "run a skill",
+  // "skill gaps in the team" is a topic.
+  fits: (rest, context) =>
+    readName(rest, context) !== undefined ||
+    /^\S+$/.test(rest) ||
+    /[-_]/.test(firstWord(rest)) ||
+    nearSkill(context.catalog, firstWord(rest)) !== undefined,
+  speaks: true,
+  async run(rest, request) {
+    const found = readName(rest, request);
+    if (!found) {
+      const near = nearSkill(request.catalog, firstWord(rest));
+      const fix = near ? `Did you mean \`${near}\`?` : "`skills` lists them.";
+      throw new Problem(`No skill is called ${shorten(firstWord(rest), 60)}. ${fix}`);
+    }
+    const { name, topic } = found;
+    const agent = agentIn(request.room);
+    const namesGuide = /^with /i.test(topic);
+    if (agent && !namesGuide) {
+      const hasTopic = topic !== "" || request.uploads.length > 0;
+      const heard = hasTopic ? await hear({ ...request, text: topic }, [agent.code]) : [];
+      return { entries: [...heard, signal("skill", request.author, name)] };
+    }
+    return {
+      open: {
+        format: "agent",
+        words: namesGuide ? topic : `: ${topic}`,
+        cast: guideFor(name, request),
+        options: { skill: name },
+        note: `Skill: \`${name}\`.`,
+      },
+    };
+  },
+};
+
+const finish: Verb = {
+  names: FINISH_PHRASES,
+  about: "in a skill, write the document now",
+  bare: true,
+  fits: (rest, { room, bare }) =>
+    rest === "" && (!bare || (room !== undefined && agentIn(room) !== undefined && isMidSkill(room))),
+  speaks: true,
+  run(_, { room, author }) {
+    if (!room || !agentIn(room) || !workIn(room))
+      throw new Problem("No skill is under way here. `skills` lists them, and `end` wraps up a room.");
+    return { entries: [signal("finish", author)] };
+  },
+};
+
+const menu: Verb = {
+  names: ["menu"],
+  bare: true,
+  fits: (rest, { room }) => rest === "" && agentIn(room) !== undefined,
+  speaks: true,
+  run: (_, { author }) => ({ entries: [signal("menu", author)] }),
+};
+
+export const skillVerbs: Verb[] = [skills, skill, finish, menu];
