@@ -3,11 +3,13 @@ import { Problem } from "../base/problem.ts";
 import { createInbox } from "../commands/inbox.ts";
 import type { Services } from "../commands/verb.ts";
 import type { Platform } from "../room/platform.ts";
+import { declareSchedules } from "../schedule/schedules.ts";
 import { claimDataFolder } from "../store/open.ts";
 import type { Environment } from "./environment.ts";
 import { createWorkers } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { createPlatforms, discordSettings, slackSettings } from "./platforms.ts";
+import { declaredSchedules } from "./schedule-settings.ts";
 import { createServices, describeProblem } from "./services.ts";
 import { port, secrets, storeSettings } from "./settings.ts";
 import { createTelemetry } from "./telemetry.ts";
@@ -57,6 +59,12 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
 
     const created = await createPlatforms(environment, services);
     platforms.push(...created);
+    const names = platforms.map(({ name }) => name);
+    await declareSchedules(
+      store,
+      await declaredSchedules(environment, await services.library.catalog()),
+      names,
+    );
     const opsPort = port(environment, "PARTY_OPS_PORT");
     if (opsPort !== undefined) {
       const { serveOperations } = await import("./operations.ts");
@@ -75,7 +83,6 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     );
 
     // A key's path starts with its platform, and a room elsewhere is left for the process that has it.
-    const names = platforms.map(({ name }) => name);
     await store.queue.start(createWorkers(services), (key) =>
       names.some((name) => key.startsWith(`${name}/`, key.indexOf(":") + 1)),
     );

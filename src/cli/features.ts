@@ -1,23 +1,31 @@
 import type { Catalog } from "../cast/cast.ts";
 import type { Services, Verb } from "../commands/verb.ts";
+import { actionVerbs } from "../commands/verbs/actions.ts";
 import { castingVerbs } from "../commands/verbs/casting.ts";
 import { focusVerbs } from "../commands/verbs/focus.ts";
 import { lookingVerbs } from "../commands/verbs/looking.ts";
 import { makingVerbs } from "../commands/verbs/making.ts";
 import { meetingVerbs } from "../commands/verbs/meeting.ts";
 import { rememberingVerbs } from "../commands/verbs/remembering.ts";
+import { retroVerbs } from "../commands/verbs/retro.ts";
+import { scheduleVerbs } from "../commands/verbs/schedules.ts";
 import { settingsVerbs } from "../commands/verbs/settings.ts";
 import { sharingVerbs } from "../commands/verbs/sharing.ts";
+import { skillVerbs } from "../commands/verbs/skill.ts";
 import { steeringVerbs } from "../commands/verbs/steering.ts";
+import { agentFormat } from "../formats/agent/agent.ts";
 import { chatFormat } from "../formats/chat/chat.ts";
 import { makingFormat } from "../formats/create/create.ts";
 import { focusFormat } from "../formats/focus/focus.ts";
 import type { Format } from "../formats/format.ts";
 import { meetingFormat } from "../formats/meeting/meeting.ts";
+import { retroFormat } from "../formats/retro/retro.ts";
 import { reviewFormat } from "../formats/review/review.ts";
 import type { Room } from "../log/room.ts";
 import { GitHub } from "../material/pull-request.ts";
 import { workRoom } from "../room/worker.ts";
+import { workReminders } from "../schedule/reminders.ts";
+import { workSchedule } from "../schedule/worker.ts";
 import type { Worker } from "../store/store.ts";
 import type { Environment } from "./environment.ts";
 import { gitHubSettings } from "./review-settings.ts";
@@ -35,7 +43,13 @@ export function createFormats(
     chat: chatFormat,
     review: reviewFormat({ gitHub }),
     meeting: meetingFormat({ catalogFor }),
+    retro: retroFormat({ memory: parts.memory, catalogFor }),
     focus: focusFormat,
+    agent: agentFormat({
+      catalogFor,
+      webSearch: environment.flag("PARTY_WEB_SEARCH"),
+      idleMs: parts.lifetimes.idleMs,
+    }),
     create: makingFormat(parts),
   };
 }
@@ -45,8 +59,12 @@ export const createVerbs = (_environment: Environment): Verb[] => [
   ...castingVerbs,
   ...steeringVerbs,
   ...rememberingVerbs,
+  ...retroVerbs,
+  ...actionVerbs,
+  ...scheduleVerbs,
   ...meetingVerbs,
   ...focusVerbs,
+  ...skillVerbs,
   ...makingVerbs,
   ...sharingVerbs,
   ...settingsVerbs,
@@ -55,4 +73,6 @@ export const createVerbs = (_environment: Environment): Verb[] => [
 /** The queue's workers, by the kind of key that each takes. */
 export const createWorkers = (services: Services): Record<string, Worker> => ({
   room: (job) => workRoom(services, job),
+  schedule: (job) => workSchedule(services, job),
+  reminders: (job) => workReminders(services, job),
 });

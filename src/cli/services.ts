@@ -8,6 +8,7 @@ import { Records } from "../record/records.ts";
 import { Access, isLocal } from "../room/access.ts";
 import { Courier } from "../room/courier.ts";
 import type { Platform } from "../room/platform.ts";
+import { watchActions } from "../schedule/reminders.ts";
 import { Ledger } from "../seats/ledger.ts";
 import { createSeats } from "../seats/seats.ts";
 import { openStore } from "../store/open.ts";
@@ -40,6 +41,7 @@ export async function createServices(environment: Environment, options: Options)
     });
     options.onFileProblems((await library.catalog({ personal: true })).problems);
     const memory = new Memory(store);
+    watchActions({ store, memory });
     const parts: Omit<Services, "formats" | "verbs"> = {
       store,
       telemetry,
