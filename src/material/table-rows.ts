@@ -5,7 +5,7 @@ import { Problem } from "../base/problem.ts";
 import { hasContact } from "./table-people.ts";
 
 export const MOST_ROWS = 200_000;
-const MOST_COLUMNS = 200;
+export const MOST_COLUMNS = 200;
 const SLICE = 256 * 1024;
 const PREVIEW_ROWS = 40;
 const LONGEST_CELL = 1_000;
@@ -22,6 +22,11 @@ export interface Table {
   columns: Column[];
   delimiter: string;
 }
+
+export const tooManyRows = (): Problem =>
+  new Problem(`It has over ${MOST_ROWS.toLocaleString("en")} rows: send a sample of them.`);
+export const tooManyColumns = (): Problem =>
+  new Problem(`It has over ${MOST_COLUMNS} columns: keep those that tell customers apart.`);
 
 const EMPTY = /^(?:[-–—?]|#?n\/a|null|nan)$/i;
 const TOTAL = /^(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)\b/i;
@@ -77,7 +82,7 @@ export async function readTable(csv: string): Promise<Table> {
       (filled === 1 && fullest > 2) || (filled < fullest && TOTAL.test(row.find(Boolean) ?? ""));
     footnotes = isFootnote ? footnotes + 1 : 0;
     if (++rows - footnotes > MOST_ROWS || rows > MOST_ROWS + PREVIEW_ROWS) {
-      throw new Problem(`It has over ${MOST_ROWS.toLocaleString("en")} rows: send a sample of them.`);
+      throw tooManyRows();
     }
     for (const [index, cell] of row.entries()) {
       const column = columns[index];
@@ -102,8 +107,7 @@ export async function readTable(csv: string): Promise<Table> {
 const noHeader = (): Problem => new Problem("Its first row holds data: add a row of headings above it.");
 
 function columnsUnder(header: string[], width: number): (Column & { numbers: Map<string, number> })[] {
-  if (header.findLastIndex(Boolean) >= MOST_COLUMNS)
-    throw new Problem(`It has over ${MOST_COLUMNS} columns: keep those that tell customers apart.`);
+  if (header.findLastIndex(Boolean) >= MOST_COLUMNS) throw tooManyColumns();
   const isData = (cell: string): boolean => hasContact(cell) || /^(?!(?:19|20)\d\d$)\d[\d.,]*$/.test(cell);
   if (header.some(isData)) throw noHeader();
   return Array.from({ length: Math.min(Math.max(header.length, width), MOST_COLUMNS) }, (_, index) => ({
