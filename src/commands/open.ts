@@ -139,6 +139,8 @@ async function openInThread(
     taken && isTalk(setup) && !opening.format
       ? formatOf(services, taken).receive?.(taken, setup, opening.keepsTalk === true)
       : undefined;
+  const held = taken?.status === "open" && !visit ? formatOf(services, taken).holds?.(taken) : undefined;
+  if (held) throw new Problem(held);
   const start: NewEntry = taken
     ? { type: "changed", setup: { ...setup, quiet: taken.setup.quiet } }
     : openedEntry(place, setup, opening, request, message?.link);

@@ -24,6 +24,8 @@ export interface Format {
   next(room: Room): Step[];
   /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
   receive?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
+  /** Why no other format may take the room over now, if people's work would be lost. */
+  holds?(room: Room): string | undefined;
   /** What the format adds to the record and the keepsake. */
   annex?(room: Room): Annex | undefined;
   /**

@@ -14,6 +14,8 @@ export interface Annex {
 /** All text is plain text. A quote marked as `code` is set as such. */
 export interface Section {
   title: string;
+  /** Its points also lead the short message that is posted. */
+  inPost?: boolean;
   points?: { text: string; link?: string; quote?: string; code?: boolean }[];
   table?: { header: string[]; rows: string[][] };
 }

@@ -41,7 +41,12 @@ export function recordMarkdown(minutes: Minutes): string {
 export function recordPost(minutes: Minutes): string {
   const { labels } = minutes;
   const write = new Writer(minutes, true);
-  const lists = write.lists().filter(([title, items]) => title !== labels.proposals && items.length > 0);
+  const leading = (minutes.annex?.sections ?? [])
+    .filter(({ inPost }) => inPost)
+    .map(({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))]);
+  const lists = [...leading, ...write.lists()].filter(
+    ([title, items]) => title !== labels.proposals && items.length > 0,
+  );
   if (lists.length === 0 && minutes.voices.length > 0) {
     lists.push([
       labels.voices,
