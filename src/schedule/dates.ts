@@ -20,7 +20,7 @@ export class NotADate extends Problem {}
 
 const LONGEST_WORDS = 80;
 const FURTHEST_MS = 2 * 366 * DAY_MS;
-const LENGTH = /^(?:in |for |within )?(?:\d{1,4}|[a-z]+|half an) ?(?:minute|min|hour|day|week|month)s?$/i;
+const LENGTH = /^(?:in |for |within )?(?:\d{1,4} ?|[a-z]+ |half an )(?:minute|min|hour|day|week|month)s?$/i;
 
 /** One time to come, in words. `zoneOf` is asked only if the words need a zone and name none. */
 export async function readMoment(text: string, zoneOf: () => Promise<string>): Promise<Moment> {
@@ -32,7 +32,7 @@ export async function readMoment(text: string, zoneOf: () => Promise<string>): P
   const now = Date.now();
   const named = splitZone(typed);
   const { words, minutes } = splitTimeOfDay(named.words);
-  const plain = words.replace(/^(?:on|by|the) |,/gi, "").trim() || "today";
+  const plain = words.replace(/^(?:on|by|the) |,/gi, "").trim() || (minutes === undefined ? "" : "today");
   const read = async (from: number): Promise<number> =>
     (await dateIn(plain, from)) ?? Promise.reject(notADate);
 

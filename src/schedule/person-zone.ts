@@ -43,7 +43,11 @@ export async function withZone(
       "Which time zone are you in? Tell me once, like `timezone Europe/Berlin`, and I will carry on.",
       {
         buttons: [
-          { label: "Set my time zone", command: "timezone", ask: "Your time zone, such as Europe/Berlin" },
+          {
+            label: "Set my time zone",
+            command: "set timezone",
+            ask: "Your time zone, such as Europe/Berlin",
+          },
         ],
       },
     );

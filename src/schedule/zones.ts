@@ -30,12 +30,14 @@ export const unknownZone = (typed: string): Problem =>
     `Which time zone is "${shorten(typed, 40)}"? Name it by its city, such as \`Europe/Berlin\` or \`America/New_York\`, or say \`UTC\`.`,
   );
 
-const ZONE_LIKE = /^(?:[a-z]+\/[a-z_/-]+|(?:utc|gmt)[+-][\d:]+|(?:[a-z]{1,2}[sd]|[cew]e|[cemp])t)$/i;
+const ZONE_LIKE = /^(?!last$)(?:[a-z]+\/[a-z_/-]+|(?:utc|gmt)[+-][\d:]+|(?:[a-z]{1,2}[sd]|[cew]e|[cemp])t)$/i;
 /** Words that end a time, and that would otherwise be tried as a city or pass for an abbreviation. */
-const NOT_A_ZONE = /\d$|^(?:[ap]m|noon|last|\w*days?|\w*weeks?|\w*months?|\*)$/i;
+const NOT_A_ZONE = /\d$|^(?:[ap]m|noon|\w*days?|\w*weeks?|\w*months?|\*)$/i;
 
 /** Takes a zone off the end of a time in words. */
 export function splitZone(text: string): { words: string; zone?: string } {
+  // Only a time of day has a zone, and "Easter" is not the island.
+  if (!/[\d*]|noon|midday/i.test(text)) return { words: text.trim() };
   const words = text
     .replace(/[()]/g, " ")
     .trim()
@@ -53,7 +55,7 @@ export function splitZone(text: string): { words: string; zone?: string } {
         zone,
       };
   }
-  if (ZONE_LIKE.test(last) && !/^(?:last|first)$/i.test(last)) throw unknownZone(last);
+  if (ZONE_LIKE.test(last)) throw unknownZone(last);
   return { words: text.trim() };
 }
 

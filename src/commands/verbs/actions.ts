@@ -58,7 +58,7 @@ const done: Verb = {
 
 const take: Verb = {
   names: ["take action"],
-  fits: (rest, { room }) => room?.setup.format === RETRO && /^\d+\b/.test(rest),
+  fits: (rest) => /^\d\b/.test(rest),
   run(rest, request, services) {
     const room = openRoomOf(request);
     const [, number, when = ""] = /^(\d+)\s*([^]*)$/.exec(rest) ?? [];

@@ -62,14 +62,10 @@ async function deadlineFrom(
   return { at, shown: `${showTime(at, shownIn)} (${shownIn})` };
 }
 
-const inRetro =
-  (pattern: RegExp): Verb["fits"] =>
-  (rest, { room }) =>
-    room?.setup.format === RETRO && pattern.test(rest);
-
 function roomOpenFor(request: Request, phase: Phase): Room {
   const room = roomOf(request);
   if (isOpenFor(room, phase, Date.now())) return room;
+  if (room.setup.format !== RETRO) throw new Problem("There is no retro here. `@Party retro` starts one.");
   const isEarly = phase === "voting" && isOpenFor(room, "writing", Date.now());
   throw new Problem(
     isEarly
@@ -99,7 +95,7 @@ const note: Verb = {
 /** A button names its phase, so that two people who press it together do not skip the next one. */
 const close: Verb = {
   names: ["close"],
-  fits: inRetro(/^(?:writing|voting)$/i),
+  fits: (rest) => /^(?:writing|voting)$/i.test(rest),
   speaks: true,
   run(rest, request) {
     roomOpenFor(request, rest.toLowerCase() === "writing" ? "writing" : "voting");
@@ -111,7 +107,7 @@ const deadline: Verb = {
   names: ["deadline"],
   takes: "WHEN",
   about: "in a retro, when writing or voting closes",
-  fits: inRetro(/^.{1,80}$/),
+  fits: (rest, { room }) => room?.setup.format === RETRO && /^.{1,80}$/.test(rest),
   run: (rest, request, services) =>
     withZone(`deadline ${rest}`, request, services, async (zoneOf) => {
       const phase = phaseOf(roomOf(request)) === "writing" ? "writing" : "voting";
@@ -126,7 +122,7 @@ const vote: Verb = {
   names: ["vote"],
   takes: "THEME",
   about: "in a retro, give or take back your vote for a theme",
-  fits: inRetro(/^(?:for )?\d(?:[\d\s,]|and)*$/i),
+  fits: (rest) => /^(?:for )?\d(?:[\d\s,]|and){0,60}$/i.test(rest),
   run(rest, request) {
     const { author } = request;
     const themes = themesOf(roomOpenFor(request, "voting"));

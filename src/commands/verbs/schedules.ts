@@ -46,7 +46,9 @@ const schedule: Verb = {
   fits(rest, { catalog }) {
     const { name, party, when } = partsOf(rest, catalog);
     const namesParty = party !== undefined && (when === "" || /[-_]/.test(name) || WHEN_STARTS.test(when));
-    return rest === "" || namesParty || (REPEATS.test(when) && /\d|noon/.test(when));
+    return (
+      rest === "" || namesParty || (REPEATS.test(when) && (/\d|noon/.test(when) || /^$|[-_]/.test(name)))
+    );
   },
   run: (rest, request, services) =>
     withZone(`schedule ${rest}`, request, services, async (zoneOf) => {
@@ -181,4 +183,7 @@ const timezone: Verb = {
   },
 };
 
-export const scheduleVerbs: Verb[] = [schedule, schedules, ...controls, timezone];
+/** For the form, whose text must not be taken for a topic, whatever it is. */
+const timezoneForm: Verb = { ...timezone, names: ["set timezone"], about: undefined, fits: () => true };
+
+export const scheduleVerbs: Verb[] = [schedule, schedules, ...controls, timezone, timezoneForm];

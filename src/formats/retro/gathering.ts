@@ -22,7 +22,7 @@ export interface RetroParts {
 /** A form that was accepted just before a deadline is in the log by the time that we look. */
 const GRACE_MS = 1_000;
 
-/** The facilitator's opening is written by code, so a retro costs nothing until writing closes. */
+/** The facilitator's opening is written by code, so opening a retro costs nothing. */
 export function welcomeStep(room: Room, { memory, catalogFor }: RetroParts): Step {
   const run: Step["run"] = async () => {
     const { cast, options, unattended } = room.setup;

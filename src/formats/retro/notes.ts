@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { Problem } from "../../base/problem.ts";
+import { wordsOf } from "../../base/wording.ts";
 import type { Heard, Logged, Result } from "../../log/entry.ts";
 import { isHeard, type Room, valueOf } from "../../log/room.ts";
 
@@ -19,6 +20,7 @@ export const BOX = "retro/box";
 
 const NOTE_LENGTH = 2_000;
 const MOST_ANONYMOUS = 500;
+const LABEL_WORDS = 3;
 
 /** The box with one more note, in an order that depends on the texts alone. */
 export function boxWith(room: Room, text: string): Logged<Result> {
@@ -54,7 +56,9 @@ export function notesOf(room: Room, upTo: number): Note[] {
     const files = (line.attachments ?? []).flatMap((file) =>
       file.kind === "text" ? pointsOf(file.text) : `[${file.name}]`,
     );
-    const own = line !== subject ? ownPoints(line.text) : room.setup.unattended ? pointsOf(line.text) : [];
+    // With nobody there to write, the topic is notes too, unless it is only a label for the files.
+    const isLabel = !room.setup.unattended || (files.length > 0 && wordsOf(line.text).length <= LABEL_WORDS);
+    const own = line !== subject ? ownPoints(line.text) : isLabel ? [] : pointsOf(line.text);
     return [...own, ...files].map((text, index) => ({ id: `${line.seq}.${index}`, text, link: line.link }));
   });
   return [...written, ...anonymousNotes(room).map((text, index) => ({ id: `box.${index}`, text }))];

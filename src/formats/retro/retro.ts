@@ -5,8 +5,9 @@ import { chatSteps } from "../chat/chat.ts";
 import type { Format } from "../format.ts";
 import { closeVotingSteps, closeWritingSteps, type RetroParts, sortStep, welcomeStep } from "./gathering.ts";
 import { minutesOf } from "./minutes.ts";
+import { FACILITATOR } from "./party.ts";
 import { probingSteps } from "./probing.ts";
-import { closerOf, phaseKey, phaseOf } from "./state.ts";
+import { phaseKey, phaseOf } from "./state.ts";
 import { retroTemplates } from "./templates.ts";
 
 /** How far back a question to a persona is looked for, so that a long retro costs no more with each note. */
@@ -22,11 +23,20 @@ export function retroFormat(parts: RetroParts): Format {
       if (phase === "sorting") return [sortStep(room)];
       if (phase === "voting") return [...closeVotingSteps(room), ...whilePeopleWork(room, phase)];
       if (phase === "probing") return probingSteps(room, parts.memory);
-      const closer = closerOf(room, phase);
+      const began = room.results.get(phaseKey(phase))?.seq ?? 0;
+      const closer = room.signals.findLast(({ name, seq }) => name === "next" && seq > began);
       return [
-        ...(closer ? [announce("retro/end", { type: "signal", name: "end", value: "full" })] : []),
+        ...(closer
+          ? [announce(`retro/end/${closer.seq}`, { type: "signal", name: "end", value: "full" })]
+          : []),
         ...chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0),
       ];
+    },
+    // Another cast joins the retro, since starting afresh would lose the notes and the votes.
+    receive({ setup }, guests, isSwitch) {
+      const staying = setup.cast.filter(({ code }) => !isSwitch || code === FACILITATOR);
+      const newcomers = guests.cast.filter(({ code }) => !staying.some((member) => member.code === code));
+      return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
     annex: minutesOf,
     standing: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),

@@ -1,0 +1,82 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { createWorld, eventually, EVERY_PLATFORM } from "./world.ts";
+
+const DAY = 86_400_000;
+
+// These move the clock of the whole process, so they run one at a time.
+describe.each(EVERY_PLATFORM)("%s", (platform) => {
+  test("the weekly club meets once a week, through restarts and downtime", async () => {
+    const monday = Math.ceil(Date.now() / (7 * DAY)) * 7 * DAY + 4 * DAY;
+    const setClock = (week: number, hours: number) =>
+      vi.useFakeTimers({
+        toFake: ["Date"],
+        now: monday + week * 7 * DAY + hours * 3_600_000,
+        shouldAdvanceTime: true,
+      });
+    onTestFinished(() => void vi.useRealTimers());
+    setClock(0, -48);
+    const world = await createWorld([platform], { env: { PARTY_IDLE_MINUTES: "100000" } });
+    onTestFinished(() => world.close());
+    const { chat, model, posted } = world;
+    const spot = { channel: await chat.channel() };
+    const openers = () => world.postsIn(spot).filter(({ buttons }) => buttons.includes("More"));
+    async function restartAt(week: number, hours: number) {
+      await world.kill();
+      setClock(week, hours);
+      await world.start();
+    }
+
+    // Only Discord does not say where a person is.
+    let answer = await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00");
+    if (platform === "discord") {
+      expect(answer.text).toContain("Which time zone");
+      await chat.press(answer, "Set my time zone", "Sam", "Lisbon");
+      answer = await posted(spot, /Schedule 1.*Europe\/Lisbon/);
+    }
+    expect(answer.onlyFor).toBeUndefined();
+    expect(answer.text).toMatch(/Next: (Mon [^·]*09:00( · |\.)){3}[^]*will read this channel/);
+    await world.answer(spot, "unschedule 1");
+    await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00 UTC");
+
+    const thread = await chat.say(spot, "Lee", "The cloud bill doubled");
+    await chat.say({ ...spot, thread }, "Sam", "Then we drop the staging cluster. My dentist agrees.");
+    let quote = "we drop the staging cluster";
+    model.script(
+      ({ fields }) =>
+        fields.includes("challenge") && { json: { nothing_agreed: false, id: 1, quote, challenge: 0 } },
+    );
+    model.script(({ speakers }) => speakers.length > 0 && `${speakers[0]} approves of this plan.`);
+    await world.settled();
+
+    await restartAt(0, 9);
+    const first = await posted(spot, /least challenge[^]*> we drop the staging cluster/);
+    const room = { ...spot, thread: first.id };
+    // They all approve, so one is asked for the best objection, and the record makes nothing of their agreement.
+    await model.waitFor(({ task }) => task.includes("best objection"));
+    await world.settled();
+    await chat.press(first, "End", "Sam");
+    const record = await posted(room, ({ file }) => file?.name.endsWith(".md"));
+    expect(record.file!.text).toContain("agreement among its voices proves nothing");
+    await world.settled();
+    // The web room is the chat service too, so it has every message.
+    if (platform !== "web") expect(world.disk()).not.toMatch(/dentist|cloud bill/);
+
+    await restartAt(0, 9 + 20 / 60);
+    await world.settled();
+    expect(openers()).toHaveLength(1);
+
+    await restartAt(1, 8 + 55 / 60);
+    await eventually(() => chat.say(spot, "Lee", "OK, refunds need no approval now"));
+    await world.settled();
+    quote = "refunds need no approval";
+    await restartAt(1, 9 + 10 / 60);
+    expect((await posted(spot, /> refunds need no approval/)).text).toMatch(/was due on Mon .*09:00/);
+    const turn = await model.waitFor(({ speakers, text }) => speakers.length > 0 && text.includes(quote));
+    expect(turn.text).toMatch(/<memory>[^]*we drop the staging cluster/);
+    await world.settled();
+    expect(openers()).toHaveLength(2);
+    const next = new Date(monday + 14 * DAY).getUTCDate();
+    expect((await world.answer(spot, "schedules")).text).toMatch(new RegExp(`next on Mon ${next} .*, 09:00`));
+    expect(world.faults()).toEqual([]);
+  });
+});
