@@ -3,9 +3,9 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
 import { FINISH_PHRASES } from "../../formats/agent/intent.ts";
-import { itemCalled, menuOf } from "../../formats/agent/menu.ts";
+import { findItem, menuOf } from "../../formats/agent/menu.ts";
 import { skillCalled } from "../../formats/agent/method.ts";
-import { isMidSkill, workIn } from "../../formats/agent/turn.ts";
+import { agentOf, isMidSkill, workIn } from "../../formats/agent/turn.ts";
 import { homeOf } from "../../formats/agent/visit.ts";
 import type { Room } from "../../log/room.ts";
 import { hear } from "../../room/intake.ts";
@@ -17,10 +17,14 @@ const MOST_LISTED = 60;
 /** A skill's name, typed with spaces for its hyphens, has at most this many words. */
 const MOST_NAME_WORDS = 6;
 
-const agentIn = (room: Room | undefined): Persona | undefined =>
-  room?.setup.format === "agent" ? homeOf(room).cast[0] : undefined;
+/** In an agent's room, the personas who stay there: the agent first. */
+function seatedIn(room: Room | undefined): Persona[] {
+  if (room?.setup.format !== "agent") return [];
+  const { cast } = homeOf(room);
+  return [agentOf(room, cast) ?? [], ...cast].flat();
+}
 
-/** The longest run of first words that names a skill, or an item on the menu of the agent who is here. */
+/** The longest run of first words that names a skill, or an item on the menu of an agent who is here. */
 function readName(
   rest: string,
   { catalog, room }: Pick<Request, "catalog" | "room">,
@@ -28,7 +32,7 @@ function readName(
   const words = [...rest.slice(0, 200).matchAll(/[^\s:：,]+/g)].slice(0, MOST_NAME_WORDS);
   for (const { index, 0: word } of words.reverse()) {
     const typed = argumentOf(rest.slice(0, index + word.length));
-    const name = itemCalled(agentIn(room), typed)?.code ?? skillCalled(catalog, typed)?.name;
+    const name = findItem(seatedIn(room), typed) ? typed : skillCalled(catalog, typed)?.name;
     if (name) return { name, topic: rest.slice(index + word.length).replace(/^[\s:：,]+/, "") };
   }
   return undefined;
@@ -82,45 +86,59 @@ const skill: Verb = {
       throw new Problem(`No skill is called ${shorten(firstWord(rest), 60)}. ${fix}`);
     }
     const { name, topic } = found;
-    const agent = agentIn(request.room);
+    const [agent] = seatedIn(request.room);
     const namesGuide = /^with /i.test(topic);
     if (agent && !namesGuide) {
       const hasTopic = topic !== "" || request.uploads.length > 0;
       const heard = hasTopic ? await hear({ ...request, text: topic }, [agent.code]) : [];
       return { entries: [...heard, signal("skill", request.author, name)] };
     }
+    // A code means nothing to another guide.
+    const wanted = findItem(seatedIn(request.room), name)?.item.skill ?? name;
     return {
       open: {
         format: "agent",
         words: namesGuide ? topic : `: ${topic}`,
-        cast: guideFor(name, request),
-        options: { skill: name },
-        note: `Skill: \`${name}\`.`,
+        cast: guideFor(wanted, request),
+        options: { skill: wanted },
+        note: `Skill: \`${wanted}\`.`,
       },
     };
   },
 };
 
+const isUnderWay = (room: Room | undefined): boolean => room !== undefined && isMidSkill(room);
+
 const finish: Verb = {
-  names: FINISH_PHRASES,
+  names: ["finish"],
   about: "in a skill, write the document now",
   bare: true,
-  fits: (rest, { room, bare }) =>
-    rest === "" && (!bare || (room !== undefined && agentIn(room) !== undefined && isMidSkill(room))),
+  fits: (rest, { room, bare }) => rest === "" && (!bare || isUnderWay(room)),
   speaks: true,
   run(_, { room, author }) {
-    if (!room || !agentIn(room) || !workIn(room))
-      throw new Problem("No skill is under way here. `skills` lists them, and `end` wraps up a room.");
-    return { entries: [signal("finish", author)] };
+    if (isUnderWay(room)) return { entries: [signal("finish", author)] };
+    throw new Problem(
+      room && workIn(room)
+        ? "The document is already written. Say what to change in it, or `@Party end` to wrap up."
+        : "No skill is under way here. `skills` lists them, and `end` wraps up a room.",
+    );
   },
+};
+
+/** Anywhere but mid-skill, "we're done" is just talk. */
+const finishInOtherWords: Verb = {
+  ...finish,
+  names: FINISH_PHRASES,
+  about: undefined,
+  fits: (rest, { room }) => rest === "" && isUnderWay(room),
 };
 
 const menu: Verb = {
   names: ["menu"],
   bare: true,
-  fits: (rest, { room }) => rest === "" && agentIn(room) !== undefined,
+  fits: (rest, { room }) => rest === "" && seatedIn(room).length > 0,
   speaks: true,
   run: (_, { author }) => ({ entries: [signal("menu", author)] }),
 };
 
-export const skillVerbs: Verb[] = [skills, skill, finish, menu];
+export const skillVerbs: Verb[] = [skills, skill, finish, finishInOtherWords, menu];

@@ -34,7 +34,7 @@ export function instructionFor(room: Room, agent: Persona, turn: Turn, method?: 
   const after = [
     prompt("person", { name: shorten(asker.name, 60) }),
     (isFirst || move === "greet") && prompt(move === "greet" ? "greet" : "hello"),
-    move === "greet" && greeting && prompt("greeting", { greeting }),
+    move === "greet" && isFirst && greeting && prompt("greeting", { greeting }),
     steps("further-steps", append),
     work && method && prompt("method", { title: work.title, method: method.text }),
     method?.command && prompt("no-shell"),

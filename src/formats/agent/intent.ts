@@ -36,7 +36,7 @@ export function intentOf(text: string, agent: Persona, midSkill: boolean): Inten
   const words = withoutAddress(text.slice(0, HEAD), agent.name);
   if (ASKS_FOR_MENU.test(words)) return midSkill && !words.includes("menu") ? undefined : "menu";
   const whole = words.replace(/(?:,? please)?[.!]?$/, "");
-  if (FINISH_PHRASES.includes(whole)) return "finish";
+  if (midSkill && FINISH_PHRASES.includes(whole)) return "finish";
 
   const menu = menuOf(agent);
   const coded = menu.find(({ code }) => foldName(code) === foldName(whole));

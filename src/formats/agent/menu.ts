@@ -7,10 +7,9 @@ import type { Job } from "./turn.ts";
 export const FINISH_BUTTON: Button = { label: "Write it up", command: "finish" };
 export const MENU_BUTTON: Button = { label: "Menu", command: "menu" };
 
-/** What a button's command leaves for a code. */
-const LONGEST_CODE = 80;
+const LONGEST_COMMAND = 90;
 
-export const menuOf = (persona: Persona | undefined): MenuItem[] => persona?.agent?.menu ?? [];
+export const menuOf = (persona: Persona): MenuItem[] => persona.agent?.menu ?? [];
 
 export const jobOf = ({ code, description, skill, prompt }: MenuItem): Job => ({
   title: description,
@@ -19,14 +18,17 @@ export const jobOf = ({ code, description, skill, prompt }: MenuItem): Job => ({
   prompt,
 });
 
-/** The item with this code, or else the one that runs this skill. */
-export function itemCalled(persona: Persona | undefined, name: string): MenuItem | undefined {
-  const menu = menuOf(persona);
+/** The first of these personas to have an item with this code, or one that runs this skill. */
+export function findItem(personas: Persona[], name: string): { owner: Persona; item: MenuItem } | undefined {
   const wanted = foldName(name);
-  return (
-    menu.find(({ code }) => foldName(code) === wanted) ??
-    menu.find(({ skill }) => skill !== undefined && foldName(skill) === wanted)
-  );
+  for (const owner of personas) {
+    const menu = menuOf(owner);
+    const item =
+      menu.find(({ code }) => foldName(code) === wanted) ??
+      menu.find(({ skill }) => skill !== undefined && foldName(skill) === wanted);
+    if (item) return { owner, item };
+  }
+  return undefined;
 }
 
 export const menuText = (persona: Persona): string =>
@@ -34,7 +36,11 @@ export const menuText = (persona: Persona): string =>
     .map(({ code, description }) => `- \`${code}\` ${shorten(description, 200)}`)
     .join("\n");
 
+/** Two agents may share a code, so a button names the skill where it can. It then works in any room, later too. */
 export const menuButtons = (persona: Persona): Button[] =>
   menuOf(persona)
-    .filter(({ code }) => code.length <= LONGEST_CODE)
-    .map(({ code, description }) => ({ label: shorten(description, 70), command: `skill ${code}` }));
+    .map(({ code, description, skill, prompt }) => ({
+      label: shorten(description, 70),
+      command: `skill ${skill && !prompt ? skill : code}`,
+    }))
+    .filter(({ command }) => command.length <= LONGEST_COMMAND);

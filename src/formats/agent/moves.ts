@@ -6,7 +6,7 @@ import { speak, type Speech } from "../../steps/speak.ts";
 import type { Desk, Outcome, Step } from "../../steps/step.ts";
 import { isResearcher } from "../chat/voices.ts";
 import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
-import { FINISH_BUTTON, itemCalled, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
+import { FINISH_BUTTON, findItem, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
 import { type Method, methodOf } from "./method.ts";
 import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
 import { isWritten, type Sequel, spokenKey, type Turn, type Work } from "./turn.ts";
@@ -59,10 +59,11 @@ const noShell = ({ name }: Persona, command: string): NewEntry =>
 async function greet(move: Move): Promise<Said[]> {
   const { room, agent } = move;
   const { greeting = "", prepend = [], append = [] } = agent.agent ?? {};
-  const asWritten = greeting !== "" && prepend.length + append.length === 0 && !room.setup.language;
+  const isFirst = !hasSpoken(room, agent);
+  const asWritten =
+    isFirst && greeting !== "" && prepend.length + append.length === 0 && !room.setup.language;
   const menu = menuText(agent);
-  const isMenuEnough = menu !== "" && hasSpoken(room, agent);
-  const words = isMenuEnough ? "" : asWritten ? greeting : (await call(move, readTalk)).words;
+  const words = asWritten ? greeting : isFirst || !menu ? (await call(move, readTalk)).words : "";
   const text = [words, menu].filter(Boolean).join("\n\n") || `Hello. I am ${agent.name}.`;
   return [said(agent, text, { buttons: menuButtons(agent) })];
 }
@@ -71,7 +72,7 @@ async function talk(move: Move): Promise<Outcome> {
   const { room, agent, turn, method } = move;
   const { work } = turn;
   const reply = await call(move, readTalk, { research: method?.isResearch ?? isResearcher(agent) });
-  const item = reply.start && mayStart(turn) ? itemCalled(agent, reply.start) : undefined;
+  const item = reply.start && mayStart(turn) ? findItem([agent], reply.start)?.item : undefined;
   const isUnderWay = work !== undefined && !isWritten(room, work);
   if (item && !(isUnderWay && item.code === work.code))
     return { value: { start: jobOf(item) } satisfies Sequel };

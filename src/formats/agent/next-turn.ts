@@ -1,9 +1,9 @@
 import type { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged, Signal } from "../../log/entry.ts";
-import { isHeard, type Line, type Room, talkAfter } from "../../log/room.ts";
+import { isHeard, type Room, talkAfter } from "../../log/room.ts";
 import { wantsAnswer } from "../chat/listening.ts";
 import { intentOf } from "./intent.ts";
-import { itemCalled, jobOf } from "./menu.ts";
+import { findItem, jobOf } from "./menu.ts";
 import { isMidSkill, type Job, lastTurn, sequelOf, type Turn, type Work, workIn } from "./turn.ts";
 
 /** One thing that a person said or pressed. */
@@ -12,6 +12,8 @@ interface Cue {
   guests?: string[];
   /** What it asks of the agent, if anything. */
   wants?: "reply" | "menu" | "finish" | Job;
+  /** It asks that of this persona, who leads from now on. */
+  of?: Persona;
 }
 
 /** The entry before which `stop` or a wrap-up has called everything off. */
@@ -22,51 +24,63 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): Turn |
   const last = lastTurn(room);
   const after = Math.max(last?.upTo ?? 0, cutOffOf(room));
   const sequel = last?.upTo === after ? sequelOf(room, last) : {};
+  const { skill } = room.setup.options;
   const signals = room.signals.filter(({ seq, name }) => seq > after && !(afterVisit && name === "more"));
   const cues = [
     ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => cueOfLine(room, agent, line)),
-    ...signals.map((signal) => cueOfSignal(agent, signal)),
+    ...signals.map((signal) => cueOfSignal(room, agent, signal)),
+    ...(skill && !last ? [cueOfSkill(room, agent, skill, room.seq)] : []),
   ].sort((a, b) => a.seq - b.seq);
 
   const wants = cues.flatMap((cue) => cue.wants ?? []);
-  const guests = [...new Set(cues.flatMap((cue) => cue.guests ?? []))];
-  const named = last ? undefined : room.setup.options.skill;
-  const job = named
-    ? jobCalled(agent, named)
-    : (wants.findLast((wanted) => typeof wanted === "object") ?? sequel.start);
-  const turn = (move: Turn["move"], work: Work | undefined): Turn => ({ upTo: room.seq, guests, move, work });
+  const { code } = cues.findLast((cue) => cue.of)?.of ?? agent;
+  const guests = [...new Set(cues.flatMap((cue) => cue.guests ?? []))].filter((guest) => guest !== code);
+  const turn = (move: Turn["move"], work?: Work): Turn => ({
+    upTo: room.seq,
+    agent: code,
+    guests,
+    move,
+    work,
+  });
 
+  const job = wants.findLast((wanted) => typeof wanted === "object") ?? sequel.start;
   if (job) return turn(room.setup.unattended ? "write" : "begin", { ...job, since: room.seq });
   const work = workIn(room);
-  if (work && (sequel.write || wants.includes("finish"))) return turn("write", work);
+  const midSkill = isMidSkill(room);
+  if (work && (sequel.write || (midSkill && wants.includes("finish")))) return turn("write", work);
   if (wants.at(-1) === "menu") return turn("greet", work);
-  const goesOn = afterVisit || (guests.length > 0 && isMidSkill(room));
-  if (work && goesOn && !room.setup.quiet) return turn("resume", work);
-  if (wants.length > 0) return turn(work ? (isMidSkill(room) ? "guide" : "revise") : "answer", work);
+  if (work && (afterVisit || (guests.length > 0 && midSkill)) && !room.setup.quiet)
+    return turn("resume", work);
+  if (wants.includes("reply")) return turn(midSkill ? "guide" : work ? "revise" : "answer", work);
   return guests.length > 0 || afterVisit ? turn(undefined, work) : undefined;
 }
 
-function jobCalled(agent: Persona, name: string): Job {
-  const item = itemCalled(agent, name);
-  return item ? jobOf(item) : { title: name, skill: name };
-}
-
 function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: Logged<Heard>): Cue {
-  const codes = to === "everyone" ? room.setup.cast.map(({ code }) => code) : to;
-  const guests = Array.isArray(codes) ? codes.filter((code) => code !== agent.code) : [];
-  if (Array.isArray(codes) && !codes.includes(agent.code)) return { seq, guests };
-  const intent = intentOf(text, agent, isMidSkill(room));
-  if (typeof intent === "object") return { seq, guests, wants: jobOf(intent) };
+  const { cast } = room.setup;
+  const called =
+    to === "everyone" ? cast : Array.isArray(to) ? cast.filter(({ code }) => to.includes(code)) : [agent];
+  const guests = called.map(({ code }) => code).filter((code) => code !== agent.code);
+  const isForAgent = guests.length < called.length;
+  const of = isForAgent ? agent : called[0];
+  const midSkill = isMidSkill(room);
+  const intent = of && intentOf(text, of, midSkill);
+  if (typeof intent === "object") return { seq, guests, of, wants: jobOf(intent) };
   // A name and a file ask for a view of the file.
-  return { seq, guests, wants: (attachments ? undefined : intent) ?? "reply" };
+  if (intent === "menu" && !attachments && (isForAgent || (of?.agent && !midSkill)))
+    return { seq, guests, of, wants: intent };
+  return isForAgent ? { seq, guests, wants: intent === "finish" ? intent : "reply" } : { seq, guests };
 }
 
-function cueOfSignal(agent: Persona, { seq, name, value }: Logged<Signal>): Cue {
-  if (name === "skill" && value) return { seq, wants: jobCalled(agent, value) };
+function cueOfSignal(room: Room, agent: Persona, { seq, name, value }: Logged<Signal>): Cue {
+  if (name === "skill" && value) return cueOfSkill(room, agent, value, seq);
   if (name === "finish" || name === "menu") return { seq, wants: name };
-  if (name === "more" && value)
-    return { seq, guests: value.split(",").filter((code) => code !== agent.code) };
+  if (name === "more" && value) return { seq, guests: value.split(",") };
   return name === "more" || name === "next" ? { seq, wants: "reply" } : { seq };
+}
+
+function cueOfSkill(room: Room, agent: Persona, name: string, seq: number): Cue {
+  const found = findItem([agent, ...room.setup.cast], name);
+  return { seq, of: found?.owner, wants: found ? jobOf(found.item) : { title: name, skill: name } };
 }
 
 function linesToAnswer(room: Room, after: number): Logged<Heard>[] {
@@ -82,11 +96,12 @@ const ASSENT = /^(?:ok|okay|great|cool|got it|👍|:\+1:)[.!]?$/i;
  * Straight after the agent's question, both are answers to it.
  */
 function answersQuestion(room: Room, line: Logged<Heard>): boolean {
-  const earlier: Line[] = room.talk.slice(0, room.talk.lastIndexOf(line));
-  if (earlier.at(-1)?.type !== "said" || line.earlier || room.setup.quiet || !isMidSkill(room)) return false;
+  const index = room.talk.lastIndexOf(line);
+  if (room.talk[index - 1]?.type !== "said" || line.earlier || room.setup.quiet || !isMidSkill(room))
+    return false;
   if (line.to === "room") return true;
   // Such a line has passed neither the access check nor the rate limit, so it must follow one that did.
-  const before = earlier.findLast(isHeard);
+  const before = room.talk.slice(0, index).findLast(isHeard);
   return (
     line.to === "nobody" &&
     ASSENT.test(line.text) &&

@@ -21,6 +21,8 @@ export interface Work extends Job {
 export interface Turn {
   /** The turn answers all that people said and pressed up to this entry. */
   upTo: number;
+  /** The code of the persona who leads. */
+  agent: string;
   /** Other personas who were asked, by code. They speak first. */
   guests: string[];
   /** Names the instruction in prompts.md. Without one, only the guests speak. */
@@ -45,8 +47,9 @@ export const lastTurn = (room: Room): Turn | undefined => valueOf<Turn>(room, TU
 export const sequelOf = (room: Room, turn: Turn | undefined): Sequel =>
   (turn && valueOf<Sequel>(room, spokenKey(turn))) ?? {};
 
-/** Whoever is summoned later is seated after it. */
-export const agentOf = (room: Room): Persona | undefined => room.setup.cast[0];
+/** The persona who was called first leads, until another is asked for an item on its own menu. */
+export const agentOf = (room: Room, cast = room.setup.cast): Persona | undefined =>
+  cast.find(({ code }) => code === lastTurn(room)?.agent) ?? cast[0];
 
 /** The work in hand, which stays so once its document is written, since people may ask for changes. */
 export function workIn(room: Room): Work | undefined {

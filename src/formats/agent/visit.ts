@@ -3,7 +3,7 @@ import { type Room, valueOf } from "../../log/room.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
 import { nextTurn } from "./next-turn.ts";
-import { isMidSkill, TURN, workIn } from "./turn.ts";
+import { agentOf, isMidSkill, TURN, workIn } from "./turn.ts";
 
 /** While a party visits, this result holds the seating to go back to. */
 const VISIT = "agent/visit";
@@ -28,7 +28,7 @@ export function receive(room: Room, guests: Setup, isSwitch: boolean): NewEntry[
 export function visitSteps(room: Room): Step[] | undefined {
   const visit = room.results.get(VISIT);
   const home = homeOf(room);
-  const [agent] = home.cast;
+  const agent = agentOf(room, home.cast);
   if (!visit?.value || !agent) return undefined;
 
   // For the visitors the room begins here, so they give first views and then clash.
@@ -41,7 +41,11 @@ export function visitSteps(room: Room): Step[] | undefined {
       `agent/back:${visit.seq}`,
       { type: "changed", setup: home },
       { type: "result", key: VISIT },
-      { type: "result", key: TURN, value: nextTurn(room, agent, true) },
+      {
+        type: "result",
+        key: TURN,
+        value: nextTurn({ ...room, setup: { ...room.setup, ...home } }, agent, true),
+      },
     ),
   ];
 }

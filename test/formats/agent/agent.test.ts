@@ -88,6 +88,7 @@ test("a document that fails or is stopped loses nothing, and can be asked for ag
   expect([table.calls.length, table.documents().length, table.standing()]).toEqual([3, 0, "failed"]);
   table.replies.push("# Brief");
   await table.after(signal("finish"));
+  await table.after(signal("finish"));
   expect([table.documents().length, table.standing()]).toEqual([1, undefined]);
 });
 
@@ -113,6 +114,19 @@ test("a persona asked mid-skill speaks first, and the agent goes on with it", as
   await table.hear("@Vex and now?", { to: [vex.code] });
   expect(table.turns().map(({ speaker }) => speaker.name)).toEqual(["Vex", "Mary", "Vex", "Mary"]);
   expect(JSON.stringify(table.calls.at(-1)?.prompt.shared)).toContain("Tokens leak.");
+});
+
+test("another agent who is asked for an item of its own takes the lead, and old buttons give it back", async () => {
+  const winston = catalog.findPersona("Winston")!;
+  const table = agentTable(mary, { cast: [mary, winston] });
+  await table.hear("@Mary");
+  await table.hear("@Winston DR", { to: [winston.code] });
+  await table.hear("Which queue to use.");
+  expect(table.task()).toMatch(/^Speak as Winston[^]+Write a decision record/);
+  const { command } = table.turns()[0].buttons![2];
+  await table.after(signal("skill", command.replace("skill ", "")));
+  expect(table.task()).toMatch(/^Speak as Mary[^]+Research a domain/);
+  expect(table.calls).toHaveLength(4);
 });
 
 const CITING = "# Market\nLarge.\n\n**Sources**\n- [Census](https://example.com/)";

@@ -23,7 +23,7 @@ test.each([
   ["@Mary bs", "BS"],
   ["ＷＢ", "WB"],
   ["TR: Postgres or SQLite", "TR"],
-  ["@Mary write it up, please", "finish"],
+  ["that's enough", undefined],
   ["@Mary is brainstorming a waste of time?", undefined],
   ["market research on dog food?", undefined],
   ["market research says we are late", undefined],
@@ -36,6 +36,7 @@ test.each([
 test("mid-skill, an answer that names an item does not start it", () => {
   const mid = (text: string) => read(text, { midSkill: true });
   expect(["market research", "hello", "help"].map(mid)).toEqual([undefined, undefined, undefined]);
+  expect(mid("@Mary write it up, please")).toBe("finish");
   expect(["MR", "let's do market research", "menu"].map(mid)).toEqual(["MR", "MR", "menu"]);
 });
 
