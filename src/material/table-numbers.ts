@@ -13,6 +13,12 @@ const DATE =
 /** `1.234` and `1,234` could each be a thousand times the other. */
 const EITHER_WAY = /^[1-9]\d{0,2}[.,]\d{3}$/;
 
+/** A date that has lost its format in a spreadsheet is a count of days. */
+export const DAY_ZERO = Date.UTC(1899, 11, 30);
+export const DAY_MS = 86_400_000;
+const DAY_NUMBER = /^[34]\d{4}(?:\.\d+)?$/;
+const DATE_HEADING = /date|joined|since|created|sign(?:ed)?.?up|renew(?:al|s)$|last.?(?:seen|login)|_at$/i;
+
 /** Only the year is taken from a date, since `01/02/2024` leaves the month in doubt. */
 function yearOf(text: string): number | undefined {
   const year = DATE.exec(text)?.slice(1).find(Boolean);
@@ -30,9 +36,15 @@ function markIn(digits: string): string | undefined {
 }
 
 /** A reading for a column whose texts are nearly all numbers, or nearly all dates. */
-export function numberReading(sample: string[], delimiter: string): NumberReading | undefined {
+export function numberReading(
+  heading: string,
+  sample: string[],
+  delimiter: string,
+): NumberReading | undefined {
   const isUsual = (count: number): boolean => count >= sample.length * 0.8;
   if (isUsual(sample.filter((text) => DATE.test(text)).length)) return { read: yearOf, show: String };
+  if (DATE_HEADING.test(heading) && sample.every((text) => DAY_NUMBER.test(text)))
+    return { read: (text) => new Date(DAY_ZERO + Number(text) * DAY_MS).getUTCFullYear(), show: String };
   const digits = sample.flatMap((text) => NUMBER.exec(text)?.[4]?.trim() ?? []);
   if (!isUsual(digits.length)) return undefined;
 

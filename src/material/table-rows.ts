@@ -21,6 +21,8 @@ export interface Table {
   rows: number;
   columns: Column[];
   delimiter: string;
+  /** How many rows at the foot were taken for totals or notes. */
+  footnotes: number;
 }
 
 export const tooManyRows = (): Problem =>
@@ -34,7 +36,7 @@ const TOTAL = /^(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)\b/i;
 function tidy(cell: string): string {
   const text = cell.slice(0, LONGEST_CELL).trim();
   // Most cells are plain ASCII, and need no more.
-  const plain = /[^ -~]| {2}/.test(text) ? text.normalize().replace(/\s+/g, " ") : text;
+  const plain = /[^ -~]| {2}/.test(text) ? text.normalize("NFKC").replace(/\s+/g, " ") : text;
   return plain.length < 5 && EMPTY.test(plain) ? "" : plain;
 }
 
@@ -57,7 +59,7 @@ export function layoutOf(text: string): { delimiter: string; width: number; rows
 export async function readTable(csv: string): Promise<Table> {
   const text = csv.replace(/\r\n?/g, "\n");
   const { delimiter, width, rows: preview } = layoutOf(text);
-  const fullest = Math.max(...preview.map((row) => filledIn(row.map(tidy))));
+  const fullest = Math.min(width, Math.max(...preview.map((row) => filledIn(row.map(tidy)))));
   let header: string[] | undefined;
   let columns: (Column & { numbers: Map<string, number> })[] = [];
   let [line, rows, footnotes] = [0, 0, 0];
@@ -99,6 +101,7 @@ export async function readTable(csv: string): Promise<Table> {
   return {
     rows,
     delimiter,
+    footnotes,
     columns: columns.map(({ heading, texts, cells }) => ({ heading, texts, cells: cells.subarray(0, rows) })),
   };
 }

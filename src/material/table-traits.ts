@@ -50,7 +50,7 @@ export async function traitOf(column: Column, table: Table, names: Names): Promi
   const counts = new Uint32Array(column.texts.length);
   for (const cell of column.cells) counts[cell] = (counts[cell] ?? 0) + 1;
   const sample = sampleOf(column);
-  const reading = numberReading(sample, table.delimiter);
+  const reading = numberReading(column.heading, sample, table.delimiter);
   const isProse = sample.filter((text) => wordsOf(text).length > 1).length > sample.length / 2;
   const trait = reading
     ? await banded(column, counts, reading)
@@ -112,6 +112,8 @@ function namesSomeone(text: string, names: Names): boolean {
   return hasContact(text) || words.some((word, index) => names.has(`${word} ${words[index + 1]}`));
 }
 
+const valueIn = (text: string): string => text.toLowerCase().replace(/(?<=[^.])\.$/, "");
+
 /** A text that only one row holds could be anything, so it is never shown. */
 async function categorised(
   column: Column,
@@ -121,7 +123,7 @@ async function categorised(
 ): Promise<Found | undefined> {
   const rows = new Map<string, number>();
   await eachText(column, (text, index) => {
-    const value = text.toLowerCase();
+    const value = valueIn(text);
     rows.set(value, (rows.get(value) ?? 0) + (counts[index] ?? 0));
   });
   const shown = commonest(rows, 2)
@@ -134,7 +136,7 @@ async function categorised(
   return {
     kind: "category",
     values: values.map((value) => shorten(value, LONGEST_VALUE)),
-    bits: Uint16Array.from(column.texts, (text) => bitOf.get(text.toLowerCase()) ?? 0),
+    bits: Uint16Array.from(column.texts, (text) => bitOf.get(valueIn(text)) ?? 0),
   };
 }
 

@@ -1,4 +1,5 @@
 import { Problem } from "../base/problem.ts";
+import { DAY_MS, DAY_ZERO } from "./table-numbers.ts";
 import { MOST_COLUMNS, MOST_ROWS, tooManyColumns, tooManyRows } from "./table-rows.ts";
 import { partsOf, tooLarge, type XmlPart } from "./table-zip.ts";
 
@@ -6,7 +7,6 @@ const MOST_TEXTS = 2_000_000;
 const MOST_CHARACTERS = 50_000_000;
 /** Rows that are not customers: titles, the header, totals. */
 const SPARE_ROWS = 100;
-const DAY_MS = 86_400_000;
 
 /** What a sheet's cells refer to. */
 interface Lookups {
@@ -97,7 +97,7 @@ async function dateStyles(part?: XmlPart): Promise<boolean[]> {
 }
 
 async function epochOf(part?: XmlPart): Promise<number> {
-  let epoch = Date.UTC(1899, 11, 30);
+  let epoch = DAY_ZERO;
   await part?.read({
     open(tag, attributes) {
       if (tag === "workbookPr" && /^(?:1|true)$/.test(attributes().date1904 ?? ""))

@@ -18,6 +18,7 @@ export interface Profile {
   /** The headings of columns that do not tell rows apart, or that there was no space for. */
   unused: string[];
   assumed: string[];
+  footnotes: number;
 }
 
 /** `names` is for checks that are made at once: it must not be kept. */
@@ -53,6 +54,7 @@ export async function profileTable(csv: string): Promise<{ profile: Profile; nam
     rows: table.rows,
     traits: read.map(({ name, kind, values }) => ({ name, kind, values })),
     tally: await packTally(table.rows, (row) => read.map(({ bits, cells }) => bits[cells[row] ?? 0] ?? 0)),
+    footnotes: table.footnotes,
     personal: headings(personal),
     unused: headings(unused),
     assumed: read.flatMap(({ name, assumed }) => (assumed ? `${name}: ${assumed}` : [])),

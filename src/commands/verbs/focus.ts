@@ -1,28 +1,34 @@
 import { Problem } from "../../base/problem.ts";
 import { BLANK } from "../../formats/create/revise.ts";
 import { prompt } from "../../formats/focus/prompts.ts";
-import type { Verb } from "../verb.ts";
+import type { Request, Response, Verb } from "../verb.ts";
 
 const CUSTOMER_DATA = /\.(?:csv|tsv|xlsx?|ods|txt|md|docx|pdf)$|^stdin$/i;
+const OPENER =
+  "**Focus group.** Its voices are AI personas, simulated from your data: they are not your customers.";
+
+function run(question: string, { uploads, platform }: Request): Response {
+  if (uploads.length === 0 && platform.unattended)
+    throw new Problem("Give the customers with --file: a CSV, an xlsx or interview notes.");
+  const party = { ...BLANK, id: "focus", name: "Focus group", scene: prompt("scene"), openCast: true };
+  // After a colon, flags are read but names are not.
+  return {
+    open: { format: "focus", words: `: ${question}`, party: { ...party, mode: "subagent" }, opener: OPENER },
+  };
+}
 
 export const focusVerbs: Verb[] = [
   {
-    names: ["focus", "focus group"],
+    names: ["focus"],
     takes: "[QUESTION]",
     about: "ask a focus group made from an attached table or interview notes",
     // "focus on retention or growth?" is a topic, unless the customers come with it.
-    fits: (rest, { uploads }) =>
-      uploads.some(({ name }) => CUSTOMER_DATA.test(name)) ||
-      (uploads.length === 0 && (rest === "" || /^(?:would|will|do|does|what|why|how|which)\b/i.test(rest))),
-    run(rest, { uploads, platform }) {
-      if (uploads.length === 0 && platform.unattended)
-        throw new Problem("Give the customers with --file: a CSV, an xlsx or interview notes.");
-      const party = { ...BLANK, id: "focus", name: "Focus group", scene: prompt("scene"), openCast: true };
-      const opener =
-        "**Focus group.** Its voices are AI personas, simulated from your data: they are not your customers.";
-      return {
-        open: { format: "focus", words: rest, literal: true, party: { ...party, mode: "subagent" }, opener },
-      };
-    },
+    fits: (rest, { uploads, room }) =>
+      uploads.length > 0
+        ? uploads.some(({ name }) => CUSTOMER_DATA.test(name))
+        : rest === "" ||
+          (room?.status !== "open" && /^(?:would|will|do|does|what|why|how|which)\b/i.test(rest)),
+    run,
   },
+  { names: ["focus group"], fits: (rest) => !/^(?:or|results|said|was|went)\b/i.test(rest), run },
 ];

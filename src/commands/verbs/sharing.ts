@@ -41,7 +41,8 @@ const importVerb: Verb = {
   names: ["import"],
   takes: "[for the workspace|for me]",
   about: "add the attached party file, Character Card or memlog",
-  fits: (rest, { catalog }) => importTarget(rest, catalog) !== undefined,
+  fits: (rest, { catalog, uploads }) =>
+    importTarget(rest, catalog) !== undefined || uploads.some(({ name }) => name === rest),
   async run(rest, request, services) {
     const { scope = "channel", party, isMemory } = importTarget(rest, request.catalog) ?? {};
     const { uploads } = request;
@@ -104,7 +105,7 @@ async function importCast(
   const [parties, personas] = [found.parties.filter(isAllowed), loose.filter(isAllowed)];
   const refusals = [...found.parties, ...loose].flatMap((wanted) => objection(wanted) ?? []);
   const notes = [
-    ...some([...found.problems.map(problemText), ...refusals]),
+    ...some([...refusals, ...found.problems.map(problemText)]),
     ...(refusals.length > 0 ? ["`import for me` adds the whole file just for you."] : []),
   ];
   if (parties.length + personas.length === 0) throw new Problem(notes.join(" "));

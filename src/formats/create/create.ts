@@ -182,12 +182,11 @@ const saveUnasked = (room: Room, party: Party, needs: Needs): Step => ({
   key: "save",
   who: HOST_NAME,
   async run() {
-    // Only the terminal is unattended here, and it is the operator's own.
     await saveParty(needs.library, party, {
       scope: "channel",
       place: room.place,
       by: room.opened.by,
-      moderator: true,
+      moderator: room.place.platform === "terminal",
     });
     const text = `Saved ${party.name} for this folder. Call it with \`${party.id} TOPIC\`, or change it with \`edit ${party.id}: CHANGES\`.`;
     return {

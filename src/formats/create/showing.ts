@@ -18,7 +18,8 @@ const SAVE_LABELS: Record<Scope, string> = {
 };
 
 function cardText(persona: Persona): string {
-  const heading = `**${labelOf(persona)}**${persona.title && `, ${persona.title}`}`;
+  const title = persona.title === persona.name ? "" : persona.title;
+  const heading = `**${labelOf(persona)}**${title && `, ${title}`}`;
   const [first = "", ...rest] = persona.persona.split("\n").filter(Boolean);
   const points = rest.slice(0, 4).map((line) => `- ${shorten(line, 420)}`);
   return [heading, shorten(first, 420), ...points].join("\n");

@@ -1,4 +1,4 @@
-import { listOf } from "../../base/wording.ts";
+import { countOf, listOf } from "../../base/wording.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "../../material/table-tally.ts";
 import type { Profile } from "../../material/table.ts";
 import type { Evidence } from "./evidence.ts";
@@ -59,7 +59,7 @@ const MOST_HEADINGS = 12;
 const MOST_TYPICAL = 3;
 
 function tableCrowd(source: string, profile: Profile): Crowd {
-  const { rows, traits, personal, unused, assumed } = profile;
+  const { rows, traits, personal, unused, assumed, footnotes } = profile;
   const headings = (all: string[]): string =>
     listOf(all.length > MOST_HEADINGS ? [...all.slice(0, MOST_HEADINGS), "others"] : all);
 
@@ -99,6 +99,7 @@ function tableCrowd(source: string, profile: Profile): Crowd {
       personal.length > 0 &&
         `Left out as personal, and never stored or sent to the model: ${headings(personal)}.`,
       unused.length > 0 && `Not used to tell rows apart: ${headings(unused)}.`,
+      footnotes > 0 && `Left out as totals or notes: ${countOf(footnotes, "row")} at the foot.`,
       ...assumed.map(
         (assumption) => `In ${assumption}; if that is wrong, write the numbers without separators.`,
       ),
