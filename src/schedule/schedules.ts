@@ -48,8 +48,7 @@ export const scheduledParty = (catalog: Catalog, id: string): Party | undefined 
 export const readsChannel = ({ topic }: NewSchedule, party: Party | undefined): boolean =>
   topic === "" && party?.format !== RETRO;
 
-export const isSame = (one: NewSchedule, other: NewSchedule): boolean =>
-  identityOf(one) === identityOf(other);
+const isSame = (one: NewSchedule, other: NewSchedule): boolean => identityOf(one) === identityOf(other);
 
 const identityOf = ({ place, by, party, topic, when }: NewSchedule): string =>
   JSON.stringify([channelPath(place), !by, party, topic, when.words, when.zone]);

@@ -49,8 +49,9 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   );
 
   await chat.press(proposals, "End", "Sam");
+  expect((await posted(room, /Record:/)).text).toMatch(/rollback button · Lee[^]*Risky deploys · 2 votes/);
   const record = (await posted(room, ({ file }) => file?.name.endsWith("record.md"))).file!.text;
-  for (const words of [SECRET, "Pairing helped", "| Add a rollback button | Lee |", "Freeze Fridays"])
+  for (const words of [SECRET, "Pairing helped", "Add a rollback button · Lee", "Freeze Fridays"])
     expect(record).toContain(words);
   await world.settled();
   let kept = world.logs.join();

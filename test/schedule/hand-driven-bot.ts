@@ -15,7 +15,7 @@ import { startFakeModel } from "../fakes/model/model.ts";
 import { silentTelemetry } from "../fakes/store.ts";
 
 export const CHANNEL: Place = { platform: "slack", workspace: "W", channel: "C" };
-export const person = (name: string) => ({ id: `id-${name}`, name });
+const person = (name: string) => ({ id: `id-${name}`, name });
 
 /** The real services on a platform in memory. No queue runs, so a test says when each job does. */
 export async function handDrivenBot(settings: Record<string, string> = {}) {

@@ -23,9 +23,7 @@ const retro: Verb = {
   fits: (rest) => !/^(?:is|was|went|ran|feels?|felt)\b/i.test(rest),
   run: (rest, request, services) =>
     withZone(`retro ${rest}`, request, services, async (zoneOf) => {
-      const { room, catalog, platform, uploads } = request;
-      if (room?.status === "open" && room.setup.format === RETRO)
-        throw new Problem("A retro is under way here. `@Party end` wraps it up.");
+      const { catalog, platform, uploads } = request;
       if (platform.unattended && rest === "" && uploads.length === 0)
         throw new Problem("Give the retro its notes: as the topic or with --file, one to a line.");
 

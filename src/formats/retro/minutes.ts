@@ -2,7 +2,7 @@ import { countOf } from "../../base/wording.ts";
 import { type Room, valueOf } from "../../log/room.ts";
 import type { Annex, Section } from "../../record/annex.ts";
 import { confirmedIn, type Grouping, phaseKey, phaseOf, proposalsIn, ranked } from "./state.ts";
-import { templateOf, themesOf } from "./state.ts";
+import { templateOf, themesOf, topThemes } from "./state.ts";
 
 /** Every note, once, under its theme, however far the retro got. */
 export function minutesOf(room: Room): Annex {
@@ -11,12 +11,13 @@ export function minutesOf(room: Room): Annex {
   const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));
   const { byWords } = valueOf<Grouping>(room, phaseKey("voting")) ?? {};
 
-  const rows = confirmed.map(({ text, owner, due }) => [text, owner.name, due]);
+  const actions = confirmed.map(({ text, owner, due }) => ({ text: `${text} · ${owner.name} · due ${due}` }));
+  const top = topThemes(room).map(({ title, notes, voters }) => ({
+    text: `${title} · ${countOf(voters.size, "vote")} · ${countOf(notes.length, "note")}`,
+  }));
   const sections: (Section | false)[] = [
-    rows.length > 0 && {
-      title: "Confirmed action items",
-      table: { header: ["Action", "Owner", "Due"], rows },
-    },
+    actions.length > 0 && { title: "Confirmed action items", points: actions, inPost: true },
+    top.length > 0 && { title: "Top themes", points: top, inPost: true },
     untaken.length > 0 && { title: "Proposals that nobody took", points: untaken.map((text) => ({ text })) },
     ...themes.map(({ title, column, notes, voters }) => ({
       title: [title, column, voters.size > 0 && countOf(voters.size, "vote")].filter(Boolean).join(" · "),

@@ -38,6 +38,7 @@ export function retroFormat(parts: RetroParts): Format {
       const newcomers = guests.cast.filter(({ code }) => !staying.some((member) => member.code === code));
       return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
+    holds: () => "A retro is under way here, and its notes would be lost. Say `@Party end` first.",
     annex: minutesOf,
     standing: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };

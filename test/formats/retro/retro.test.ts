@@ -208,6 +208,7 @@ test("grouping by words puts no text in two groups, and makes no empty one", () 
 test("a switch of cast keeps the retro and its hidden notes", async () => {
   const bot = await retro();
   await bot.command("anonymous note deploys scare me");
+  expect(await bot.command("meeting on pricing")).toContain("under way");
   await bot.command("switch anti-consensus-club");
   expect(bot.model.requests).toEqual([]);
   await bot.command("next");
