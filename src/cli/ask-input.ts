@@ -13,7 +13,7 @@ export function commandText(words: string[]): string {
     .map((word, index) => {
       const isItem = inList && /^(?:with|and|\+|.*,)$/is.test(words[index - 1] ?? "");
       inList = isItem || /^(?:with|\+)$/i.test(word) || (inList && /^(?:and|,)$/i.test(word));
-      const isValue = /^--(?:party|group|cwd|registry|brief|resume)$/.test(words[index - 1] ?? "");
+      const isValue = /^--(?:party|group|cwd|registry|brief|agents|roles)$/.test(words[index - 1] ?? "");
       return (isItem || isValue) && /^[^"]* [^"]*$/.test(word)
         ? word.replace(/^(.*?)([,:]?)$/s, '"$1"$2')
         : word;
@@ -21,9 +21,10 @@ export function commandText(words: string[]): string {
     .join(" ");
 }
 
-export async function fileUpload(path: string): Promise<Upload> {
+export async function fileUpload(path: string, flag = "--file"): Promise<Upload> {
   const found = await stat(path).catch(() => undefined);
-  if (!found || found.isDirectory()) throw new Problem(`${path} is not a file. Check the path after --file.`);
+  if (!found || found.isDirectory())
+    throw new Problem(`${path} is not a file. Check the path after ${flag}.`);
   return { name: basename(path), size: found.size, read: () => readFile(path) };
 }
 

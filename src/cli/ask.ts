@@ -1,12 +1,13 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { userInfo } from "node:os";
 import { messageOf } from "../base/problem.ts";
 import { printable } from "../base/terminal-text.ts";
 import { createInbox } from "../commands/inbox.ts";
 import type { Services } from "../commands/verb.ts";
+import type { Document } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
-import type { Upload } from "../material/upload.ts";
 import { Screen } from "../platforms/terminal/screen.ts";
 import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
 import { dropTranscript } from "../room/erasure.ts";
@@ -14,10 +15,11 @@ import { formatOf } from "../room/plan.ts";
 import { workRoom } from "../room/worker.ts";
 import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
 import { prepareFolder, writeDocuments } from "./ask-output.ts";
+import { type Errand, resumingCommand, saveAudit, withAuditFlags } from "./audit-ask.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { createServices, describeProblem } from "./services.ts";
-import { secrets } from "./settings.ts";
+import { secrets, storeSettings } from "./settings.ts";
 import { createTelemetry } from "./telemetry.ts";
 
 export interface AskOptions {
@@ -28,22 +30,25 @@ export interface AskOptions {
 }
 
 const complain = (line: string): void => console.error(printable(line));
+const keyOf = ({ channel, thread }: Terminal): string => roomKey({ ...channel, thread });
+const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ document }) => document ?? []);
 
 /** Runs one room to its end, with no questions, and resolves to the exit status. */
 export async function ask(environment: Environment, words: string[], options: AskOptions): Promise<number> {
-  let uploads: Upload[];
+  let errand: Errand;
   try {
-    uploads = [
-      ...(await Promise.all((options.file ?? []).map(fileUpload))),
-      (await pipedUpload()) ?? [],
-    ].flat();
-    if (options.out) await prepareFolder(options.out);
+    const files = await Promise.all((options.file ?? []).map((path) => fileUpload(path)));
+    const uploads = [...files, (await pipedUpload()) ?? []].flat();
+    errand = await withAuditFlags({ words, uploads, out: options.out });
+    if (errand.out) await prepareFolder(errand.out);
   } catch (error) {
     complain(messageOf(error));
     return EXIT.wrongUse;
   }
 
-  const terminal = createTerminal(environment.folder, options.json ? undefined : new Screen(process.stdout));
+  const resume = errand.resume ?? { folder: environment.folder, thread: randomUUID() };
+  const screen = options.json ? undefined : new Screen(process.stdout);
+  const terminal = createTerminal(resume.folder, screen, resume.thread);
   const services = await createServices(environment, {
     telemetry: createTelemetry({
       level: environment.text("PARTY_LOG_LEVEL") ?? "error",
@@ -58,11 +63,18 @@ export async function ask(environment: Environment, words: string[], options: As
     onRequest: options.showPrompts ? (body) => complain(JSON.stringify(body)) : undefined,
   });
   try {
-    if (!(await give(commandText(words), uploads, terminal, services))) return EXIT.wrongUse;
-    const room = await runToEnd(terminal, services);
-    const status = await report(room, terminal, services, options);
-    // The record and the memory stay. Only a room that waits for a moderator needs its transcript again.
-    if (room && status !== EXIT.waiting) await dropTranscript(services, room);
+    if (!(await give(errand, terminal, services))) return EXIT.wrongUse;
+    const { rooms } = services;
+    const where = { out: errand.out, resume, dataDir: storeSettings(environment).dataDir };
+    // Saved before it runs too, so that an audit which is killed can be resumed.
+    const opened = await rooms.read(keyOf(terminal));
+    if (opened) await saveAudit(opened, rooms, where);
+    const room = opened && (await runToEnd(terminal, services));
+    const resumable = room && (await saveAudit(room, rooms, where, documentsOf(terminal)));
+    const status = await report(room, terminal, services, { ...options, out: errand.out });
+    if (resumable) complain(`To go on: partyline ask --resume ${resumable} "your steer"`);
+    // The record and the memory stay. Only a room that can be resumed needs its transcript again.
+    else if (room && status !== EXIT.waiting) await dropTranscript(services, room);
     return status;
   } finally {
     await services.store.close();
@@ -71,17 +83,18 @@ export async function ask(environment: Environment, words: string[], options: As
 
 /** Resolves to whether the command was obeyed. */
 async function give(
-  text: string,
-  uploads: Upload[],
+  { words, uploads, resume }: Errand,
   terminal: Terminal,
   services: Services,
 ): Promise<boolean> {
+  const typed = commandText(words);
+  const text = resume ? resumingCommand(typed, await services.rooms.read(keyOf(terminal))) : typed;
   const { user } = await services.library.catalog({ personal: true });
   let obeyed = true;
   await createInbox(services, terminal, AbortSignal.abort()).receive({
     type: "command",
-    id: terminal.thread,
-    place: terminal.channel,
+    id: randomUUID(),
+    place: { ...terminal.channel, thread: resume?.thread },
     author: { id: "local", name: user.name ?? userInfo().username },
     text,
     uploads,
@@ -94,11 +107,10 @@ async function give(
   return obeyed;
 }
 
-/** Works this run's room, if it opened one, and no other. Ctrl-C is `stop`. */
+/** Works this run's room and no other. Ctrl-C is `stop`. */
 async function runToEnd(terminal: Terminal, services: Services): Promise<Room | undefined> {
   const { rooms, store } = services;
-  const key = roomKey({ ...terminal.channel, thread: terminal.thread });
-  if (!(await rooms.read(key))) return undefined;
+  const key = keyOf(terminal);
   void Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() =>
     rooms.append(key, [{ type: "signal", name: "stop" }], { wake: true }),
   );
@@ -126,16 +138,13 @@ async function report(
   services: Services,
   options: AskOptions,
 ): Promise<number> {
-  const documents = terminal.posts.flatMap(({ document }) => document ?? []);
+  const documents = documentsOf(terminal);
   if (options.out) for (const path of await writeDocuments(options.out, documents)) complain(`Wrote ${path}`);
   const record = room && (await services.records.get(room.place, room.opened.at));
+  const own = documents.filter(({ text }) => text !== record?.markdown && text !== record?.keepsake);
   // With nowhere to save it, a document that is the point of the run is printed.
-  if (!options.out && !options.json) {
-    for (const { text } of documents.filter(
-      ({ name, text }) => !name.endsWith(".html") && text !== record?.markdown,
-    ))
-      console.log(printable(text));
-  }
+  if (!options.out && !options.json)
+    for (const { name, text } of own) if (!name.endsWith(".html")) console.log(printable(text));
   if (options.json) {
     const turns = terminal.posts.flatMap(({ speaker, text }) =>
       speaker ? { speaker: speaker.name, text } : [],
@@ -143,7 +152,11 @@ async function report(
     const notices = terminal.posts.flatMap(({ speaker, text }) => (speaker || !text ? [] : text));
     const usage = room && (await services.ledger.room(room.place, room.opened.at));
     console.log(
-      JSON.stringify({ turns, record: record?.data ?? {}, usage: usage ?? {}, notices }, undefined, 2),
+      JSON.stringify(
+        { turns, record: record?.data ?? {}, usage: usage ?? {}, notices, documents: own },
+        undefined,
+        2,
+      ),
     );
     for (const failure of new Set(room?.failures.flatMap(({ failure }) => failure ?? []))) complain(failure);
   }
