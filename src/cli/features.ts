@@ -1,6 +1,7 @@
 import type { Catalog } from "../cast/cast.ts";
 import type { Services, Verb } from "../commands/verb.ts";
 import { actionVerbs } from "../commands/verbs/actions.ts";
+import { auditVerbs } from "../commands/verbs/audit.ts";
 import { castingVerbs } from "../commands/verbs/casting.ts";
 import { focusVerbs } from "../commands/verbs/focus.ts";
 import { lookingVerbs } from "../commands/verbs/looking.ts";
@@ -14,6 +15,7 @@ import { sharingVerbs } from "../commands/verbs/sharing.ts";
 import { skillVerbs } from "../commands/verbs/skill.ts";
 import { steeringVerbs } from "../commands/verbs/steering.ts";
 import { agentFormat } from "../formats/agent/agent.ts";
+import { auditFormat } from "../formats/audit/audit.ts";
 import { chatFormat } from "../formats/chat/chat.ts";
 import { makingFormat } from "../formats/create/create.ts";
 import { focusFormat } from "../formats/focus/focus.ts";
@@ -27,6 +29,7 @@ import { workRoom } from "../room/worker.ts";
 import { workReminders } from "../schedule/reminders.ts";
 import { workSchedule } from "../schedule/worker.ts";
 import type { Worker } from "../store/store.ts";
+import { auditSettings } from "./audit-settings.ts";
 import type { Environment } from "./environment.ts";
 import { gitHubSettings } from "./review-settings.ts";
 
@@ -44,6 +47,7 @@ export function createFormats(
     review: reviewFormat({ gitHub }),
     meeting: meetingFormat({ catalogFor }),
     retro: retroFormat({ memory: parts.memory, catalogFor }),
+    audit: auditFormat({ settings: auditSettings(environment), gitHub }),
     focus: focusFormat,
     agent: agentFormat({
       catalogFor,
@@ -54,7 +58,7 @@ export function createFormats(
   };
 }
 
-export const createVerbs = (_environment: Environment): Verb[] => [
+export const createVerbs = (environment: Environment): Verb[] => [
   ...lookingVerbs,
   ...castingVerbs,
   ...steeringVerbs,
@@ -63,6 +67,7 @@ export const createVerbs = (_environment: Environment): Verb[] => [
   ...actionVerbs,
   ...scheduleVerbs,
   ...meetingVerbs,
+  ...auditVerbs(auditSettings(environment)),
   ...focusVerbs,
   ...skillVerbs,
   ...makingVerbs,
