@@ -8,9 +8,10 @@ export const MOST_ROWS = 200_000;
 export const MOST_COLUMNS = 200;
 const SLICE = 256 * 1024;
 const PREVIEW_ROWS = 40;
+const PROBE_ROWS = 5_000;
 const LONGEST_CELL = 1_000;
 
-/** Each different text is kept once, and a row holds its number. Number 0 is the empty cell. */
+/** A row holds the number of its text, so that a repeated text is kept once. Number 0 is the empty cell. */
 export interface Column {
   heading: string;
   texts: string[];
@@ -89,8 +90,11 @@ export async function readTable(csv: string): Promise<Table> {
     for (const [index, cell] of row.entries()) {
       const column = columns[index];
       if (!cell || !column) continue;
-      if (!column.numbers.has(cell)) column.numbers.set(cell, column.texts.push(cell) - 1);
-      column.cells[rows - 1] = column.numbers.get(cell) ?? 0;
+      const known = column.numbers.get(cell);
+      const number = known ?? column.texts.push(cell) - 1;
+      column.cells[rows - 1] = number;
+      // Where every row differs, as with email addresses, an index of the texts would only cost memory.
+      if (known === undefined && (rows < PROBE_ROWS || number < rows - 10)) column.numbers.set(cell, number);
     }
   }
 

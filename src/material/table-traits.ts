@@ -121,6 +121,8 @@ async function categorised(
   names: Names,
   isProse: boolean,
 ): Promise<Found | undefined> {
+  const filled = column.cells.length - (counts[0] ?? 0);
+  if (column.texts.length > Math.max(SAMPLE, filled * 0.7)) return undefined;
   const rows = new Map<string, number>();
   await eachText(column, (text, index) => {
     const value = valueIn(text);
@@ -129,7 +131,7 @@ async function categorised(
   const shown = commonest(rows, 2)
     .slice(0, MOST_VALUES)
     .filter(([value]) => !namesSomeone(value, names));
-  const share = shown.reduce((sum, [, count]) => sum + count, 0) / (column.cells.length - (counts[0] ?? 0));
+  const share = shown.reduce((sum, [, count]) => sum + count, 0) / filled;
   if (!(share >= (isProse ? 0.6 : 0.3))) return undefined;
   const values = shown.map(([value]) => value);
   const bitOf = new Map(values.map((value, index) => [value, 1 << index]));
@@ -146,11 +148,12 @@ async function byWords(column: Column, counts: Uint32Array, names: Names): Promi
     new Set(wordsOf(withoutContacts(text, " ").replace(/(?<=[^.!?;,|] )\p{Lu}\p{Ll}+/gu, "")));
   const rows = new Map<string, number>();
   await eachText(column, (text, index) => {
-    for (const word of wordsIn(text)) rows.set(word, (rows.get(word) ?? 0) + (counts[index] ?? 0));
+    for (const word of wordsIn(text))
+      if (!/\d/.test(word)) rows.set(word, (rows.get(word) ?? 0) + (counts[index] ?? 0));
   });
   const total = column.cells.length;
   const values = commonest(rows, 3)
-    .filter(([word, count]) => count < total && !FILLER.has(word) && !/\d|^[a-z]{1,2}$/.test(word))
+    .filter(([word, count]) => count < total && !FILLER.has(word) && !/^[a-z]{1,2}$/.test(word))
     // "price" is a surname too, but no one customer is written of so often.
     .filter(([word, count]) => !names.has(word) || count > Math.max(20, total / 20))
     .slice(0, MOST_VALUES)

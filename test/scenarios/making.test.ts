@@ -31,7 +31,7 @@ async function fileSent(world: World, ending: string, after = 0) {
 }
 
 scenario("a party is made from a sentence, changed, saved, used, exported and deleted", async (world) => {
-  const { model, chat, posted, answer, postsIn } = world;
+  const { model, chat, posted, postsIn } = world;
   const personas = [cardFor("Vera"), cardFor("Sam", { title: "Auditor" }), cardFor("Mary")];
   model.once({ json: revision({ personas }) }, isDrafting);
   const room = await world.open("create a compliance panel");
@@ -71,19 +71,21 @@ scenario("a party is made from a sentence, changed, saved, used, exported and de
   await chat.press(saved, "Try it", "Lee", "may we keep logs for ever?");
   await posted(room, ({ speaker }) => speaker === "Otto");
   expect((await model.waitFor(({ speakers }) => speakers.includes("Vera"))).task).toContain("what Vera asks");
-  expect((await answer({ channel: await chat.channel() }, "list")).text).not.toContain("compliance");
+  expect((await world.answer({ channel: await chat.channel() }, "list")).text).not.toContain("compliance");
   await world.settled();
 
   await chat.command(channel, "Lee", "export compliance-panel");
   const toml = await fileSent(world, ".toml");
   expect(toml).toMatch(/members = \[ "vera", "otto" \]/);
 
-  expect((await answer(channel, "delete compliance-panel", "Lee")).text).toMatch(/only they or a moderator/);
-  const question = await answer(channel, "delete compliance-panel");
-  expect((await answer(channel, "list")).text).toContain("compliance-panel");
+  expect((await world.answer(channel, "delete compliance-panel", "Lee")).text).toMatch(
+    /only they or a moderator/,
+  );
+  const question = await world.answer(channel, "delete compliance-panel");
+  expect((await world.answer(channel, "list")).text).toContain("compliance-panel");
   await chat.press(question, "Delete", "Sam");
   await posted(channel, /Deleted Compliance Panel/);
-  expect((await answer(channel, "list")).text).not.toContain("compliance-panel");
+  expect((await world.answer(channel, "list")).text).not.toContain("compliance-panel");
 });
 
 const PARTY_FILE = `
@@ -155,7 +157,7 @@ scenario("files, cards and a memlog are imported, and a walk-on is kept", async 
 scenario(
   "only its maker or a moderator changes a shared party",
   async (world) => {
-    const { chat, model, posted, answer } = world;
+    const { chat, model, posted } = world;
     const [channel, other, direct] = [
       await chat.channel(),
       await chat.channel(),
@@ -175,7 +177,9 @@ scenario(
 
     const lee = await edited("Lee", "Purser");
     expect(lee.draft.buttons).toEqual(["Save just for me", "Remember rooms"]);
-    expect((await answer(lee.room, "save for the workspace", "Lee")).text).toMatch(/Sam made Old Salts/);
+    expect((await world.answer(lee.room, "save for the workspace", "Lee")).text).toMatch(
+      /Sam made Old Salts/,
+    );
     await chat.press(lee.draft, "Save just for me", "Lee");
     await posted(lee.room, /Saved/);
     expect(await exported("Lee")).toContain("Purser");
@@ -194,4 +198,26 @@ scenario(
     expect(await imported(world, direct, "Lee", "import", "card.json", CARD)).toContain("@Nightingale");
   },
   { on: CHAT_SERVICES },
+);
+
+scenario(
+  "a draft outlives a failed call, takes `summon` for nothing, and leaves no record unsaved",
+  async (world) => {
+    const { model, posted } = world;
+    const room = await world.open("create");
+    expect(room.opener.text).toContain("Who should be in the party?");
+    model.once({ json: revision() }, isDrafting);
+    await world.say(room, "Sam", "two lawyers");
+    await posted(room, /nobody in it/);
+
+    model.once({ json: revision({ personas: [cardFor("Vera")] }) }, isDrafting);
+    await world.say(room, "Sam", "one will do");
+    expect(model.requests.at(-1)!.text).toContain("two lawyers");
+    await world.say(room, "Sam", "bring in Winston");
+    await posted(room, /Winston[^]*As before: .*Vera/);
+    await world.say(room, "Sam", "@Party end");
+    expect(model.requests).toHaveLength(2);
+    expect(world.postsIn(room).filter(({ file }) => file)).toEqual([]);
+  },
+  { on: ["slack"] },
 );

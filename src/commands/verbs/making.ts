@@ -1,11 +1,7 @@
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
-import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import { type Catalog, type Party, type Persona } from "../../cast/cast.ts";
 import type { Scope } from "../../cast/shelves.ts";
-import { freeCode, freeName } from "../../formats/create/card.ts";
 import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "../../formats/create/create.ts";
-import { lastingCard } from "../../formats/create/keeping.ts";
 import { BLANK } from "../../formats/create/revise.ts";
 import { saveParty } from "../../formats/create/saving.ts";
 import { SCOPE_WORDS } from "../../formats/create/showing.ts";
@@ -24,6 +20,7 @@ import {
   signal,
   type Verb,
 } from "../verb.ts";
+import { keep } from "./keep.ts";
 
 const A_CAST =
   /\b(?:party|panel|cast|crew|personas?|characters|council|committee|board|jury|club|critics|reviewers|experts|advis[eo]rs)\b/i;
@@ -164,65 +161,6 @@ const remembers: Verb = {
     const answer = rest.toLowerCase();
     const what = answer === "on" ? "remember their earlier rooms" : "start fresh each time";
     return { entries: [signal(REMEMBERS, request.author, answer), notice(`Once saved, they will ${what}.`)] };
-  },
-};
-
-const keep: Verb = {
-  names: ["keep"],
-  fits: (rest, { room }) => room !== undefined && /^(?:them|the new faces)?$/i.test(argumentOf(rest)),
-  async run(_, request, services) {
-    const room = roomOf(request);
-    const { catalog } = request;
-    const faces = room.setup.cast.filter(({ improvised }) => improvised);
-    if (faces.length === 0)
-      throw new Problem("Nobody here was made up in this room, so there is no one to keep.");
-    const known = faces.filter(({ name }) => catalog.findPersona(name));
-    const taken =
-      known.length > 0
-        ? `${listOf(known.map(({ name }) => name))}: that name already calls a persona here.`
-        : "";
-    const kept = faces
-      .filter((face) => !known.includes(face))
-      .map((face) => ({
-        ...lastingCard(room, face),
-        code: freeCode(face.name, (code) => catalog.findPersona(code) !== undefined),
-      }));
-    if (kept.length === 0) return reply(`Nothing more to keep. ${taken}`);
-
-    const change = await changeIn("channel", request, services);
-    const party = catalog.findParty(room.setup.party.id);
-    let comingBack = "";
-    if (party || room.setup.cast.length === 1) {
-      // Walking on is what an open cast is for; any other party is its maker's to change.
-      const joins = party && (party.openCast || !(await objections(change, services))(party));
-      await services.library.save({
-        ...change,
-        personas: kept.map((one) => (joins ? { ...one, comesWith: party.id } : one)),
-      });
-      if (party)
-        comingBack = joins
-          ? `They come back with ${party.name}.`
-          : `\`${party.id} + ${kept[0]?.name}\` brings one along.`;
-    } else {
-      const name = freeName(room.setup.party.name, (tried) => catalog.findParty(slugOf(tried)) !== undefined);
-      const members = [...room.setup.cast.filter(({ improvised }) => !improvised), ...kept];
-      const made = {
-        ...BLANK,
-        id: slugOf(name),
-        name,
-        scene: room.setup.party.scene,
-        mode: room.setup.mode,
-        members,
-      };
-      await services.library.save({ ...change, party: made });
-      comingBack = `They are the party \`${made.id}\`.`;
-    }
-    const lines = [
-      `Kept for this channel: ${listOf(kept.map(labelOf))}. Call them by name.`,
-      comingBack,
-      taken && `Not kept: ${taken}`,
-    ];
-    return { entries: [notice(lines.filter(Boolean).join(" "))] };
   },
 };
 

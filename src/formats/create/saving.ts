@@ -4,7 +4,8 @@ import type { Change, Scope } from "../../cast/shelves.ts";
 
 const WIDEST_FIRST: Scope[] = ["workspace", "channel", "me"];
 
-const unattached = ({ comesWith: _, ...persona }: Persona): Persona => persona;
+const unattached = (persona: Persona): Persona =>
+  persona.comesWith ? { ...persona, comesWith: undefined } : persona;
 
 /** Saves a party so that this is what its maker gets here: nothing saved earlier may hide it or add to it. */
 export async function saveParty(library: Library, party: Party, change: Change): Promise<void> {

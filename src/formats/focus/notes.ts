@@ -16,10 +16,14 @@ const LIKELY = new RegExp(
   String.raw`(?<![\p{L}\p{M}])(${WORD}(?: ${WORD}){1,2})|^(?:#{1,6} |\*\*|\d{1,3}[.)] )(${WORD})|^(${WORD})(?: ?[:,(]| [–—-] )|(?<![\p{L}\p{M}])(${WORD}) (?:said|says|told|thinks|wants|asked)\b`,
   "gmu",
 );
+/** Labels and first words, which have a capital for another reason. */
 const NOT_NAMES = new Set(
-  "interview interviews interviewer interviewee participant customer customers respondent name contact call notes note summary goal goals budget pain pains role company email phone date question answer quote context background readiness the a an she he they we it i her his their our this that but and in on at if when so also however overall yes no".split(
-    " ",
-  ),
+  `interview interviews interviewer interviewee moderator participant customer customers respondent name contact
+  call notes note summary goal goals budget pain pains points role title company industry team size plan tools
+  email phone date question answer quote quotes context background readiness needs wants likes dislikes timeline
+  frustrations challenges objections adoption pricing next steps key takeaways the an she he they we it you my her
+  his their our this that there what why how when where who which do does did can could would is are was not but
+  and in on at if so also however overall honestly well ask tell yes no`.split(/\s+/),
 );
 
 /**
@@ -38,7 +42,9 @@ export function anonymise(notes: string): { text: string; names: Set<string> } {
     const number = people.get(own[0] ?? "") ?? ++count;
     for (const word of own) if (!people.has(word)) people.set(word, number);
   }
-  for (const [, name = ""] of text.matchAll(INTRODUCED)) add(name, true);
+  // After "Customer:" one word may just as well start what the customer said.
+  for (const [found, name = ""] of text.matchAll(INTRODUCED))
+    add(name, name.includes(" ") || !/^(?!name)[^:]*:/i.test(found));
   for (const match of text.matchAll(LIKELY)) add(match.slice(1).find(Boolean) ?? "", false);
   for (const email of emailsIn(notes)) add(email.split("@")[0] ?? "", false);
 
