@@ -1,8 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+// It is slow and needs the registry, so it runs alone, as `npm run test:install`.
+const INSTALL = "test/cli/install.test.ts";
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: mode === "install" ? [INSTALL] : ["test/**/*.test.ts", `!${INSTALL}`],
     setupFiles: ["test/setup.ts"],
     // Loading the platform libraries once per worker, not once per file, halves the run.
     isolate: false,
@@ -11,4 +14,4 @@ export default defineConfig({
     testTimeout: 40_000,
     hookTimeout: 40_000,
   },
-});
+}));

@@ -15,6 +15,7 @@ import { Traces } from "../room/traces.ts";
 import type { Schedule } from "../schedule/schedules.ts";
 import type { Row } from "../store/export-file.ts";
 import type { Store } from "../store/store.ts";
+import { eraseFromWebThread } from "./data-web.ts";
 
 // What is one person's, in each kind of thing that is stored.
 
@@ -75,31 +76,31 @@ export async function eraseEverywhere(store: Store, id: string): Promise<boolean
   const memory = new Memory(store);
   const parts = { store, memory, rooms: new Rooms(store.lists), records: new Records(store, memory) };
   let found = false;
+  const channels = await rememberedOf(store, id);
+  const rememberedAt = (key: string): string[] => channels.get(channelOf(key).join("/")) ?? [];
 
   // Before the logs, which say what to look for.
   for (const key of await store.lists.names("web-thread:")) {
-    const log = await parts.rooms.entries(key.replace("web-thread:", "room:"));
-    found = (await store.lock(key, () => eraseFromWebThread(store, key, new Traces(id, log)))) || found;
+    const traces = new Traces(
+      id,
+      await parts.rooms.entries(key.replace("web-thread:", "room:")),
+      rememberedAt(key),
+    );
+    await store.lock(key, () => eraseFromWebThread(store, key, traces));
+    found ||= traces.tookPart;
   }
   for (const key of await store.lists.names("room:"))
-    found = (await erasePersonFromRoom(parts, key, id)) || found;
-
-  const channels = new Set<string>();
-  for (const key of await store.lists.names("memory:")) {
-    const entries = (await store.lists.read<Remembered[]>(key)).flatMap(({ value }) => value);
-    if (entries.some(({ people, owner }) => people?.includes(id) || owner?.id === id))
-      channels.add(channelOf(key).join("/"));
-  }
+    found = (await erasePersonFromRoom(parts, key, id, rememberedAt(key))) || found;
   for (const key of await store.values.keys("")) {
     const value = await store.values.get(key);
     if (value === undefined || rowsOfPerson({ type: "value", key, value }, id).length === 0) continue;
     found = true;
-    if (kindOf(key) === "record") channels.add(channelOf(key).join("/"));
+    if (kindOf(key) === "record") channels.set(channelOf(key).join("/"), []);
     else if (kindOf(key) === "cast")
       await store.values.update<Shelf>(key, (shelf) => withoutMaker(shelf, id));
     else await store.values.delete(key);
   }
-  for (const path of channels) {
+  for (const path of channels.keys()) {
     const [platform = "", workspace = "", channel = ""] = path.split("/");
     const place: Place = { platform, workspace, channel };
     await memory.erasePerson(place, { id });
@@ -107,6 +108,19 @@ export async function eraseEverywhere(store: Store, id: string): Promise<boolean
   }
   await store.scrub();
   return found || channels.size > 0;
+}
+
+/** The texts of the memory entries that came from them or are about them, by channel. */
+async function rememberedOf({ lists }: Store, id: string): Promise<Map<string, string[]>> {
+  const channels = new Map<string, string[]>();
+  for (const key of await lists.names("memory:")) {
+    const path = channelOf(key).join("/");
+    const texts = (await lists.read<Remembered[]>(key))
+      .flatMap(({ value }) => value)
+      .flatMap(({ people, owner, text }) => (people?.includes(id) || owner?.id === id ? text : []));
+    if (texts.length > 0) channels.set(path, texts.concat(channels.get(path) ?? []));
+  }
+  return channels;
 }
 
 /** The platform, workspace and channel in a key. */
@@ -119,27 +133,4 @@ export const channelOf = (key: string): string[] =>
 function withoutMaker(shelf: Shelf | undefined, id: string): Shelf | undefined {
   const items = shelf?.items.filter(({ maker }) => maker.id !== id) ?? [];
   return shelf && items.length > 0 ? { ...shelf, items, revision: randomUUID() } : undefined;
-}
-
-/** The web room is its own chat service, so the posts are ours to erase too. */
-async function eraseFromWebThread({ lists }: Store, key: string, traces: Traces): Promise<boolean> {
-  const items = await lists.read<Stored>(key);
-  for (const { value } of items) if (value.author) traces.note(value.author, value.text);
-  if (!traces.tookPart) return false;
-  for (const { seq, value } of items) {
-    const { id, channel, thread, at, postKey, author, title } = value;
-    // The host's files are records and keepsakes, which quote everyone.
-    const goes = author ? author.id === traces.id : value.files.length > 0 || traces.echoedIn(value.text);
-    const left: Stored = goes
-      ? { id, channel, thread, at, postKey, text: "", files: [], deleted: true }
-      : author
-        ? { ...value, mentions: traces.struck(value.mentions) }
-        : {
-            ...traces.anonymous(value),
-            text: traces.struck(value.text),
-            title: title && traces.echoedIn(title) ? undefined : title,
-          };
-    if (JSON.stringify(left) !== JSON.stringify(value)) await lists.replace(key, seq, left);
-  }
-  return true;
 }

@@ -9,6 +9,7 @@ import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { exportLines } from "../store/transfer.ts";
 import { channelOf, eraseEverywhere, isExcerpt, rowsOfPerson } from "./data-person.ts";
+import { withWebFiles } from "./data-web.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { storeSettings } from "./settings.ts";
@@ -24,9 +25,13 @@ export function exportData(environment: Environment, options: DataOptions): Prom
   const { channel, person, out } = options;
   return withStore(environment, options, async (store) => {
     const all = store.transfer.export(channel && (await findChannel(store, channel)));
-    const lines = person
-      ? exportLines(sifted(readRows(all), (row) => rowsOfPerson(row, person), nobody(person)))
-      : all;
+    const theirs = (id: string): AsyncIterable<Row> =>
+      sifted(
+        readRows(all),
+        (row) => Promise.all(rowsOfPerson(row, id).map((each) => withWebFiles(store, each))),
+        nobody(id),
+      );
+    const lines = person ? exportLines(theirs(person)) : all;
     if (out === undefined) await pipeline(lines, process.stdout, { end: false });
     else await writeNew(out, lines);
     return EXIT.done;
@@ -68,8 +73,8 @@ export function eraseData(environment: Environment, options: DataOptions): Promi
       console.error(`This would erase ${what} for good. With no terminal to ask in, add --yes.`);
       return EXIT.wrongUse;
     }
-    const { confirm } = await import("@clack/prompts");
-    if (!yes && (await confirm({ message: `Erase ${what} for good?`, initialValue: false })) !== true) {
+    const { agrees } = await import("./setup-dialogue.ts");
+    if (!yes && !(await agrees(`Erase ${what} for good?`).catch(() => false))) {
       console.log("Nothing was erased.");
       return EXIT.failed;
     }
@@ -118,12 +123,12 @@ async function findChannel({ values, lists }: Store, channel: string): Promise<s
 
 async function* sifted(
   rows: AsyncIterable<Row>,
-  keep: (row: Row) => Row[],
+  keep: (row: Row) => Row[] | Promise<Row[]>,
   ifNone?: Problem,
 ): AsyncGenerator<Row> {
   let found = false;
   for await (const row of rows) {
-    const kept = keep(row);
+    const kept = await keep(row);
     found ||= kept.length > 0;
     yield* kept;
   }

@@ -3,15 +3,18 @@ import { styleText } from "node:util";
 import { type Check, messageOf } from "../base/problem.ts";
 import { printable } from "../base/terminal-text.ts";
 import { countOf } from "../base/wording.ts";
+import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import { checkModels } from "../seats/seats.ts";
 import { openStore } from "../store/open.ts";
+import { checkAgents } from "./audit-settings.ts";
 import { readEnvFile, type Variables } from "./env-file.ts";
 import { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { discordSettings, slackSettings } from "./platforms.ts";
 import { gitHubSettings } from "./review-settings.ts";
+import { declaredSchedules } from "./schedule-settings.ts";
 import { createServices, describeProblem } from "./services.ts";
 import { accessRules, checkNames, lifetimes, partyPaths, port, storeSettings } from "./settings.ts";
 import { createTelemetry } from "./telemetry.ts";
@@ -68,6 +71,10 @@ const EXAMINATIONS: Record<string, Examination> = {
   Settings: checkSettings,
   Store: checkStore,
   "Party files": checkPartyFiles,
+  async Schedules(environment) {
+    const { length } = await declaredSchedules(environment, await catalogOf(environment));
+    return length > 0 ? [{ name: `Read ${countOf(length, "schedule")}` }] : [];
+  },
   Model: checkModel,
   async Slack(environment) {
     const settings = slackSettings(environment);
@@ -81,6 +88,7 @@ const EXAMINATIONS: Record<string, Examination> = {
       ? (await import("../platforms/discord/checks.ts")).checkDiscord(settings)
       : [{ name: "Discord: not set up" }];
   },
+  Audits: checkAgents,
 };
 
 export function checkNode(version: string): Check {
@@ -123,9 +131,11 @@ async function checkStore(environment: Environment): Promise<Finding[]> {
   return [{ name: `Store in ${settings.databaseUrl ? "Postgres" : settings.dataDir}` }];
 }
 
+const catalogOf = async (environment: Environment): Promise<Catalog> =>
+  (await Library.open({ paths: partyPaths(environment) })).catalog({ personal: true });
+
 async function checkPartyFiles(environment: Environment): Promise<Finding[]> {
-  const library = await Library.open({ paths: partyPaths(environment) });
-  const { parties, personas, problems } = await library.catalog({ personal: true });
+  const { parties, personas, problems } = await catalogOf(environment);
   return [
     {
       name: `Loaded ${countOf(parties.length, "party", "parties")} and ${countOf(personas.length, "persona")}`,

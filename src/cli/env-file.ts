@@ -8,7 +8,7 @@ import { Problem } from "../base/problem.ts";
 
 export type Variables = Record<string, string | undefined>;
 
-const OUR_LINE = /^[ \t]*(?:(?:export|set)[ \t]+|\$env:)?((?:PARTY|SLACK|DISCORD|ANTHROPIC)_[A-Z_]+)/gm;
+const OUR_LINE = /^[ \t]*(?:(?:export|set)[ \t]+|\$env:)?((?:PARTY|SLACK|DISCORD|ANTHROPIC)_[\w.-]+)/gm;
 
 function textOf(path: string): string {
   try {
@@ -27,7 +27,7 @@ export function readEnvFile(folder: string): Variables {
   const variables = parse(text);
   // The parser skips what it does not understand, which would leave a cap or an allow-list off.
   for (const [, name = ""] of text.matchAll(OUR_LINE)) {
-    if (!Object.keys(variables).some((known) => known.startsWith(name)))
+    if (!(name in variables))
       throw new Problem(`${path} names ${name} and does not set it: write that line as ${name}=value.`);
   }
   return variables;

@@ -44,7 +44,7 @@ program
   .allowUnknownOption()
   .addHelpText(
     "after",
-    "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.",
+    "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.\nAn audit that waits goes on with: partyline ask --resume DIR STEER",
   )
   .action((words: string[], options: AskOptions) =>
     run(async (environment) => (await import("./ask.ts")).ask(environment, words, options)),
@@ -77,7 +77,7 @@ program
 
 program
   .command("doctor")
-  .description("check the settings, store, party files, model and tokens")
+  .description("check the settings, store, party files, model, tokens and agents")
   // Not through `run`, which stops at the first bad setting.
   .action(async () => {
     status = await (await import("./doctor.ts")).doctor(process.env, process.cwd());

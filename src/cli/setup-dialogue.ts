@@ -20,19 +20,27 @@ export interface Dialogue {
 
 export class Cancelled extends Error {}
 
-/** Ctrl-C and the end of input arrive as an answer. */
-export function unlessCancelled<T>(answer: T): Exclude<T, symbol> {
+/** Ctrl-C arrives as an answer. After Ctrl-D none comes at all, and the process runs out of things to do. */
+async function answerTo<T>(prompt: (signal: AbortSignal) => Promise<T>): Promise<Exclude<T, symbol>> {
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  process.once("beforeExit", end);
+  const answer = await prompt(ended.signal).finally(() => process.off("beforeExit", end));
   if (isCancel(answer)) throw new Cancelled();
   return answer as Exclude<T, symbol>;
 }
+
+/** No is the default. */
+export const agrees = (message: string, inactive = "No"): Promise<boolean> =>
+  answerTo((signal) => confirm({ message, inactive, initialValue: false, signal }));
 
 export async function choose<T extends string>(
   message: string,
   labels: Partial<Record<T, string>>,
 ): Promise<T> {
   const options = Object.entries(labels).filter(([, label]) => label);
-  return unlessCancelled(
-    await select({ message, options: options.map(([value, label]) => ({ value, label }) as Option<T>) }),
+  return answerTo((signal) =>
+    select({ message, signal, options: options.map(([value, label]) => ({ value, label }) as Option<T>) }),
   );
 }
 
@@ -41,15 +49,18 @@ export const spoken: Dialogue = {
   async answer({ name, label, secret, optional }, environment) {
     // An optional key belongs to the server that it was set for, so it is not offered to another.
     const present = optional ? undefined : environment.text(name);
-    const typed = await (secret ? password : text)({
-      message: present
-        ? `${label} (Enter keeps ${secret ? "the one that is set" : printable(present)})`
-        : label,
-      validate: (value = "") =>
-        value.trim() || present || optional ? undefined : "Paste it here, or press Ctrl-C to stop.",
-    });
+    const typed = await answerTo((signal) =>
+      (secret ? password : text)({
+        signal,
+        message: present
+          ? `${label} (Enter keeps ${secret ? "the one that is set" : printable(present)})`
+          : label,
+        validate: (value = "") =>
+          value.trim() || present || optional ? undefined : "Paste it here, or press Ctrl-C to stop.",
+      }),
+    );
     // People paste the whole line, or the quotes around a token.
-    const value = (unlessCancelled(typed) ?? "")
+    const value = (typed ?? "")
       .trim()
       .replace(`${name}=`, "")
       .replace(/^["']|["']$/g, "");
@@ -80,10 +91,7 @@ export async function settleAddress(
   if (!url) return {};
   if (!dialogue.interactive || !environment.isFromFile(name)) return { [name]: url };
   const message = `${name} in .env sends what you paste next to ${new URL(url).origin}. Is that server yours?`;
-  const trusted = unlessCancelled(
-    await confirm({ message, inactive: "No, take it out", initialValue: false }),
-  );
-  return { [name]: trusted ? url : "" };
+  return { [name]: (await agrees(message, "No, take it out")) ? url : "" };
 }
 
 /** Asks until the answers pass. */
@@ -96,6 +104,7 @@ export async function askChecked(
   for (;;) {
     const values: Values = {};
     for (const field of fields) values[field.name] = await dialogue.answer(field, environment);
+    log.message("Checking…");
     const garbled = fields.find(({ name }) => /[^!-~]/.test(values[name] ?? ""));
     const checks: Check[] = garbled
       ? [

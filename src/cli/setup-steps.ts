@@ -1,4 +1,5 @@
 import { log } from "@clack/prompts";
+import { printable } from "../base/terminal-text.ts";
 import { checkModels } from "../seats/seats.ts";
 import type { Environment } from "./environment.ts";
 import { readModelSettings } from "./model-settings.ts";
@@ -93,10 +94,11 @@ export async function connectModel(
   });
   const present = MODEL_NAMES.filter((name) => environment.text(name));
   const isSet = present.length > 0 && environment.text("PARTY_MODEL") !== "offline";
+  const server = environment.text("ANTHROPIC_BASE_URL");
 
   const choice = dialogue.interactive
     ? await choose("Which model should the personas think with?", {
-        keep: isSet ? "The one that is set" : undefined,
+        keep: isSet ? printable(`The one that is set${server ? `, at ${server}` : ""}`) : undefined,
         claude: "Claude, with an Anthropic API key",
         server: "Another server, such as Ollama, llama.cpp, LiteLLM or OpenRouter",
         none: "None yet: they only ask the questions on their cards",

@@ -8,24 +8,30 @@ import { Traces } from "./traces.ts";
  * Erases what a person said and did in a thread, and every post of ours that quotes them. Their name goes
  * from the rest of ours; other people's messages stay as they wrote them. Resolves to whether they were there.
  */
-export async function erasePersonFromRoom(parts: ErasureParts, key: string, id: string): Promise<boolean> {
+export async function erasePersonFromRoom(
+  parts: ErasureParts,
+  key: string,
+  id: string,
+  remembered: string[],
+): Promise<boolean> {
   const { rooms, store } = parts;
-  const room = new Traces(id, await rooms.entries(key)).tookPart && (await rooms.read(key));
+  const room = await rooms.read(key);
   if (!room) return false;
-  await store.lock(intakeLock(room.place), async () => {
+  return store.lock(intakeLock(room.place), async () => {
     const log = await rooms.entries(key);
-    const traces = new Traces(id, log);
+    const traces = new Traces(id, log, remembered);
+    if (!traces.tookPart && remembered.length === 0) return false;
     const going = new Set(log.filter((entry) => isTheirs(entry, traces)));
     const changed = log.flatMap((entry) => {
       const left = going.has(entry) ? entry : without(entry, traces);
       return isDeepStrictEqual(left, entry) ? [] : [left];
     });
-    // Their messages go last: after a crash, those still say what to look for.
-    await eraseFromMemory(parts, room, traces);
+    if (traces.tookPart) await eraseFromMemory(parts, room, traces);
     if (changed.length > 0) await rooms.revise(key, changed);
+    // Their messages go last: after a crash, those still say what to look for.
     await eraseEntries(parts, room, [...going]);
+    return traces.tookPart;
   });
-  return true;
 }
 
 function isTheirs(entry: Entry, traces: Traces): boolean {

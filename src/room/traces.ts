@@ -16,8 +16,10 @@ export class Traces {
   readonly #names = new Set<string>();
   readonly #runs = new Set<string>();
 
-  constructor(id: string, log: Entry[]) {
+  /** `remembered` is what the channel's memory holds of theirs, which personas may have quoted in any room. */
+  constructor(id: string, log: Entry[], remembered: string[]) {
     this.id = id;
+    this.#noteWords(remembered.join("\n"));
     for (const entry of log) {
       if (entry.type === "heard") {
         const files = entry.attachments?.map((file) => (file.kind === "text" ? file.text : "")) ?? [];
@@ -35,6 +37,10 @@ export class Traces {
   note(person: Person, said = ""): void {
     if (person.id !== this.id) return;
     this.#names.add(person.name);
+    this.#noteWords(said);
+  }
+
+  #noteWords(said: string): void {
     for (const sentence of said.split(/[.!?](?=\s)|[\n。！？]/)) {
       const words = wordsOf(sentence);
       for (let start = 0; start <= Math.max(0, words.length - RUN); start++) {
@@ -47,7 +53,7 @@ export class Traces {
   /** Whether a text quotes them, or is the host passing their words on as `Name: …`. */
   echoedIn(text: string): boolean {
     if ([...this.#names].some((name) => text.startsWith(`${name}: `))) return true;
-    const words = wordsOf(text);
+    const words = this.#runs.size > 0 ? wordsOf(text) : [];
     return words.some((_, start) => {
       let run = "";
       return words

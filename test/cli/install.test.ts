@@ -1,0 +1,76 @@
+// Slow, and needs the registry: `npm run test:install` runs it, and `npm test` does not.
+import { cpSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { folderFor, optionsIn, ROOT, watch } from "./command.ts";
+
+const SOURCES = {
+  async "the tarball"(folder: string) {
+    const { stdout } = await execa("npm", ["pack", "--json", "--pack-destination", folder], { cwd: ROOT });
+    return join(folder, JSON.parse(stdout)[0].filename);
+  },
+  /** A repository of the files as they are now, so that work not yet committed is tested too. */
+  async "a git URL"(folder: string) {
+    const cwd = join(folder, "repository");
+    const { stdout } = await execa("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: ROOT });
+    for (const file of stdout.split("\0").filter((name) => name && existsSync(join(ROOT, name))))
+      cpSync(join(ROOT, file), join(cwd, file));
+    const git = (...words: string[]) =>
+      execa("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...words], { cwd });
+    await git("init");
+    await git("add", ".");
+    await git("commit", "--no-gpg-sign", "-m", "Copy");
+    return `git+${pathToFileURL(cwd).href}`;
+  },
+};
+
+test.concurrent.for(Object.entries(SOURCES))(
+  "installed from %s, it runs a room and serves the web room",
+  { timeout: 600_000 },
+  async ([, sourceIn], context) => {
+    const folder = folderFor(context);
+    const [prefix, elsewhere] = [join(folder, "prefix"), join(folder, "elsewhere")];
+    await execa("npm", ["install", "--global", "--prefix", prefix, await sourceIn(folder)], { cwd: folder });
+    mkdirSync(elsewhere);
+    const run = (...words: string[]) =>
+      execa(join(prefix, "bin/partyline"), words, {
+        ...optionsIn(elsewhere, { PARTY_WEB_PORT: "0" }),
+        input: "",
+      });
+
+    const asked = await run(
+      "ask",
+      "anti-consensus-club",
+      "Should we rewrite billing?",
+      "--json",
+      "--out",
+      "out",
+    );
+    expect(asked.exitCode, asked.stderr).toBe(0);
+    expect(JSON.parse(asked.stdout).turns).toContainEqual(expect.objectContaining({ speaker: "Wildcard" }));
+    expect(readdirSync(join(elsewhere, "out")).join()).toMatch(/keepsake\.html,.*record\.md/);
+    expect((await run("setup", "--platform", "slack", "--from-env")).stdout).toContain(
+      "manifest_yaml=display",
+    );
+
+    const bot = run("start");
+    context.onTestFinished(() => void bot.kill("SIGKILL"));
+    const printed = watch(bot);
+    await printed(/is ready/);
+    const address = await printed(/http:\S+/);
+    for (const [path, words] of Object.entries({
+      "/": "page.js",
+      "/page.js": "/api",
+      "/page.css": "color",
+      "/icon.svg": "<svg",
+    })) {
+      const answer = await fetch(new URL(path, address));
+      expect([answer.status, await answer.text()]).toEqual([200, expect.stringContaining(words)]);
+    }
+    expect((await run("doctor")).exitCode).toBe(0);
+    bot.kill("SIGTERM");
+    expect((await bot).exitCode).toBe(0);
+  },
+);

@@ -1,0 +1,87 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa, execaSync } from "execa";
+import { afterAll, expect, test } from "vitest";
+import { readEnvFile } from "../../src/cli/env-file.ts";
+import { Environment } from "../../src/cli/environment.ts";
+import { setup, type SetupOptions } from "../../src/cli/setup.ts";
+import { startFakeDiscord } from "../fakes/discord/discord.ts";
+import { startFakeModel } from "../fakes/model/model.ts";
+import { startFakeSlack } from "../fakes/slack/slack.ts";
+import { BIN, captured, folderFor, optionsIn, watch } from "./command.ts";
+
+const [slack, discord, model] = await Promise.all([startFakeSlack(), startFakeDiscord(), startFakeModel()]);
+afterAll(() => Promise.all([slack.close(), discord.close(), model.close()]));
+
+const script = (folder: string, platform: SetupOptions["platform"], env: Record<string, string>) =>
+  captured(() => setup(new Environment(env, folder), { platform, fromEnv: true }));
+
+test("a script's tokens and key are checked and saved beside what was there, and never printed", async (context) => {
+  const folder = folderFor(context, { ".env": "# Ours\nOTHER=1\n" });
+  const { status, output } = await script(folder, "slack", { ...slack.env, ...model.env });
+  expect(status).toBe(0);
+  expect(output).toContain("https://api.slack.com/apps?new_app=1");
+  expect(output).not.toMatch(/xoxb-fake|xapp-fake|sk-ant/);
+  expect(readEnvFile(folder)).toEqual({ OTHER: "1", ...slack.env, ...model.env });
+});
+
+test("Discord gets its invitation, a missing intent is named, and no model means the offline voice", async (context) => {
+  const folder = folderFor(context);
+  discord.withhold("MessageContent");
+  const { output } = await script(folder, "discord", discord.env);
+  expect(output).toMatch(/^https:\/\/discord.com\/oauth2\/authorize\?client_id=\d+.*permissions=\d+$/m);
+  expect(output).toContain("turn on Message Content Intent");
+  expect(readEnvFile(folder)).toEqual({ ...discord.env, PARTY_MODEL: "offline" });
+});
+
+test.for([
+  ["slack", { ...slack.env, SLACK_BOT_TOKEN: "xoxb-wrong" }, /SLACK_BOT_TOKEN/],
+  ["slack", { ...slack.env, SLACK_APP_TOKEN: "" }, /SLACK_APP_TOKEN is not set/],
+  ["discord", { ...discord.env, DISCORD_TOKEN: "half a token" }, /paste it again/],
+  ["web", { ...model.env, ANTHROPIC_API_KEY: "wrong" }, /turned down the key/],
+] as const)("what fails its check is not saved (%s, %#)", async ([platform, env, problem], context) => {
+  const folder = folderFor(context);
+  await expect(script(folder, platform, env)).rejects.toThrow(problem);
+  expect(existsSync(join(folder, ".env"))).toBe(false);
+});
+
+test("a script's key is not sent to an address from .env", async (context) => {
+  const { ANTHROPIC_BASE_URL, ...key } = model.env;
+  const folder = folderFor(context, { ".env": `ANTHROPIC_BASE_URL=${ANTHROPIC_BASE_URL}` });
+  const before = model.requests.length;
+  await expect(script(folder, "web", key)).rejects.toThrow("set both in the same place");
+  expect(model.requests).toHaveLength(before);
+});
+
+test("with no terminal it says what a script should pass", async (context) => {
+  const { status, output } = await captured(() => setup(new Environment({}, folderFor(context)), {}));
+  expect([status, output]).toEqual([2, expect.stringContaining("--from-env")]);
+});
+
+const hasTerminal = execaSync("script", ["--version"], { reject: false }).stdout?.includes("util-linux");
+
+test.skipIf(!hasTerminal)(
+  "in a terminal: the address is shown, tokens are hidden and asked again, and Ctrl-D keeps what passed",
+  async (context) => {
+    const folder = folderFor(context, { ".env": `SLACK_API_URL=${slack.env.SLACK_API_URL}\n` });
+    const command = `stty cols 200; "${process.execPath}" "${BIN}" setup`;
+    const child = execa("script", ["-qec", command, "/dev/null"], optionsIn(folder));
+    const printed = watch(child);
+    for (const [question, keys] of [
+      [/Where should the party meet/, "\r"],
+      [/sends what you paste next to http:\/\/127.0.0.1/, "y"],
+      [/App-level token \(/, "xapp-wrong\r"],
+      [/Slack refused SLACK_APP_TOKEN[^]*App-level token \(/, `${slack.env.SLACK_APP_TOKEN}\r`],
+      [/Bot User OAuth Token \(/, `SLACK_BOT_TOKEN="${slack.env.SLACK_BOT_TOKEN}" \r`],
+      [/Which model/, "\x04"],
+    ] as const) {
+      await printed(question);
+      child.stdin.write(keys);
+    }
+    const { exitCode, stdout } = await child;
+    expect([exitCode, stdout]).toEqual([1, expect.stringContaining("Stopped.")]);
+    expect(stdout).not.toMatch(/xoxb-fake|xapp-fake|xapp-wrong/);
+    expect(readEnvFile(folder)).toEqual(slack.env);
+    expect(readFileSync(join(folder, ".env"), "utf8")).toMatch(/^SLACK_API_URL/);
+  },
+);
