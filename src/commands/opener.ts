@@ -20,7 +20,7 @@ export const describeMode = (mode: Mode): string => `Mode \`${mode}\`: ${MODE_WO
 /** What a room remembers: its party's own memory, only what the channel keeps, or nothing. */
 export function describeMemory(setup: Setup, channelRemembers: boolean): string {
   if (!channelRemembers) return "Memory off in this channel.";
-  return setup.memory ? "Memory on." : "Memory off, apart from the channel's facts and decisions.";
+  return setup.memory ? "Memory on." : "Memory off: they know only this channel's facts and decisions.";
 }
 
 export function describeCast({ party, cast }: Setup): string {

@@ -40,7 +40,7 @@ export async function draftRecord(room: Room, desk: Desk): Promise<{ draft?: Dra
   const task = prompt("record", {
     language: documentLanguage ?? language ?? "the language that the people wrote in",
     contrarian: party.contrarian ? prompt("contrarian") : "",
-    closing: onComplete.join(" ") || "nothing, so leave it empty",
+    closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
     labels: JSON.stringify(LABELS),
   });
   const ask = (read: Block, lead: string): Promise<Draft> =>

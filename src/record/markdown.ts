@@ -4,7 +4,7 @@ import { markdownCode, markdownText as text, safeLink } from "./escape.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
 /** How many points of each kind the post shows; the attached record has them all. */
-const POINTS_IN_POST = 3;
+const POINTS_IN_POST = 5;
 
 /** The whole record. */
 export function recordMarkdown(minutes: Minutes): string {
@@ -57,8 +57,8 @@ export function recordPost(minutes: Minutes): string {
     `**${text(`${labels.record}: ${minutes.title}`)}**`,
     ...minutes.caveats.map(text),
     ...lists.map(([title, items]) => {
-      const more = items.length > POINTS_IN_POST ? ` (${POINTS_IN_POST}/${items.length})` : "";
-      return `**${text(title)}**${more}\n${bullets(items.slice(0, POINTS_IN_POST))}`;
+      const more = items.length > POINTS_IN_POST ? `\n- … +${items.length - POINTS_IN_POST}` : "";
+      return `**${text(title)}**\n${bullets(items.slice(0, POINTS_IN_POST))}${more}`;
     }),
     text(minutes.closing),
   ]);

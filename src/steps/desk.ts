@@ -29,6 +29,8 @@ export interface DeskParts {
 /** Space kept for the rules, the briefing and memory. */
 const RESERVED_TOKENS = 4_000;
 
+const dayOf = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
+
 export function createDesk(parts: DeskParts, startRoom: Room): Desk {
   const { seats, signal } = parts;
   const modelOf = ({ role, model }: Pick<Request, "role" | "model">): string | undefined =>
@@ -90,10 +92,13 @@ async function talkBlocks(parts: DeskParts, room: Room, request: Request): Promi
     await parts.append([notice(text)], `too-long:${room.opened.seq}`);
   }
 
-  const placed: Placed[] = [...blocks];
-  const { briefing } = room.setup;
-  if (briefing.length > 0)
-    placed.push({ seq: 0, block: { kind: "text", text: material("briefing", briefing.join("\n")) } });
+  const briefing = [prompt("date", { date: dayOf.format(room.opened.at) }), ...room.setup.briefing].join(
+    "\n",
+  );
+  const placed: Placed[] = [
+    { seq: 0, block: { kind: "text", text: material("briefing", briefing) } },
+    ...blocks,
+  ];
   for (const { seq, ids } of room.recalled.filter((recalled) => recalled.seq <= upTo)) {
     const brief = await parts.brief(room.place, ids);
     if (brief) placed.push({ seq, block: { kind: "text", text: material("memory", brief) } });

@@ -53,15 +53,14 @@ export function transcriptOf(
   const firstKept = recent[skipped]?.seq ?? Math.min(options.upTo, room.seq) + 1;
   const anchors = room.talk.filter((line) => line.seq < firstKept && isAnchor(line));
   const lines = [...anchors, ...recent.slice(skipped)];
-  const fitting = options.attachments ? fittingAttachments(room, lines, space) : new Set<Attachment>();
+  const fitting = fittingAttachments(room, lines, space);
 
   const tooLarge: Transcript["tooLarge"] = [];
   const blocks = lines.flatMap((line): Placed[] => {
     const { seq } = line;
-    const files = attachmentsOf(line).map((file): Block => {
+    const files = (options.attachments ? attachmentsOf(line) : []).map((file): Block => {
       if (fitting.has(file)) return blockOf(file).block;
-      if (options.attachments && !room.leftOut.has(`${seq}/${file.name}`))
-        tooLarge.push({ seq, name: file.name });
+      if (!room.leftOut.has(`${seq}/${file.name}`)) tooLarge.push({ seq, name: file.name });
       return { kind: "text", text: prompt("left-out", { name: file.name.replace(/["<>\n]/g, " ") }) };
     });
     return [rendered(line).block, ...files].map((block) => ({ seq, block }));

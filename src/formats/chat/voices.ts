@@ -15,7 +15,11 @@ const MOST_WALK_ONS = 12;
 export function voiceSteps(room: Room, round: Round): Step[] {
   const { cast, party } = room.setup;
   const speakers = round.speakers.flatMap((code) => cast.find((persona) => persona.code === code) ?? []);
-  const instruction = [prompt(round.kind), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
+  // Two who are asked for the best objection at once would find the same one.
+  const kindFor = ({ code }: Persona): Round["kind"] =>
+    round.kind === "objection" && code !== round.speakers[0] ? "clash" : round.kind;
+  const instructionOf = (kind: Round["kind"]): string =>
+    [prompt(kind), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
   const isInCast = (persona: Persona): boolean => room.setup.cast.some(({ code }) => code === persona.code);
 
   const alone = (persona: Persona): Step => ({
@@ -23,7 +27,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     who: persona.name,
     async run(desk) {
       const turns = await speak(desk, room, persona, {
-        instruction,
+        instruction: instructionOf(kindFor(persona)),
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
       });
@@ -41,7 +45,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
       if (left.length === 0 && (group.length > 0 || spoken.size > 0)) return {};
       const newcomers: Persona[] = [];
       await speakTogether(desk, room, left, {
-        instruction,
+        instruction: instructionOf(round.kind),
         walkOns,
         upTo: left.length < group.length ? undefined : round.upTo,
         onTurn: (turn) => desk.append(...seatIfNew(room, newcomers, turn), turn),

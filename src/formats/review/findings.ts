@@ -36,6 +36,8 @@ export interface Finding extends z.infer<typeof findingSchema>, Location {
   raisedBy: string[];
   /** How the others put it. */
   alsoClaimed?: string[];
+  /** The lowest severity that any of them gave it. */
+  mildest?: Severity;
 }
 
 export const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
@@ -61,6 +63,7 @@ export function merged(findings: Finding[]): Finding[] {
       ...group[0],
       raisedBy: [...new Set(group.flatMap(({ raisedBy }) => raisedBy))],
       alsoClaimed: [...new Set(group.map(({ claim }) => claim))].slice(1),
+      mildest: group.at(-1)?.severity,
     }))
     .sort(byUrgency);
 }

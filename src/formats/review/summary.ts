@@ -1,5 +1,6 @@
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import type { Annex, Section } from "../../record/annex.ts";
+import { markdownCode } from "../../record/escape.ts";
 import type { Finding } from "./findings.ts";
 import { isComplete, type Judged, type Report } from "./report.ts";
 
@@ -8,8 +9,9 @@ const MOST_NAMES = 8;
 
 const placeOf = ({ file, line, removed }: Finding): string => `${file}:${line}${removed ? " (removed)" : ""}`;
 
-function creditOf({ raisedBy, disputes }: Judged): string {
-  const raised = `Raised ${raisedBy.length > 1 ? "independently " : ""}by ${listOf(raisedBy)}.`;
+function creditOf({ raisedBy, disputes, severity, mildest = severity }: Judged): string {
+  const range = mildest === severity ? "" : `, who rated it from ${mildest} to ${severity}`;
+  const raised = `Raised ${raisedBy.length > 1 ? "independently " : ""}by ${listOf(raisedBy)}${range}.`;
   const disputed = disputes.map(({ by, position, reason }) => `Disputed by ${by} as ${position}: ${reason}`);
   return [raised, ...disputed].join(" ");
 }
@@ -34,13 +36,7 @@ const caveatsOf = ({ failures, dropped }: Report): string[] => [
   ...(dropped > 0 ? [`Dropped ${countOf(dropped, "finding")} whose quote is not in the code.`] : []),
 ];
 
-/** A code span that no backtick inside it can close. */
-function code(text: string): string {
-  const line = shorten(text, 160);
-  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
-  const ticks = "`".repeat(longest + 1);
-  return longest > 0 ? `${ticks} ${line} ${ticks}` : `${ticks}${line}${ticks}`;
-}
+const code = (text: string): string => markdownCode(shorten(text, 160));
 
 const linkTo = (finding: Finding): string =>
   finding.link ? `[${code(placeOf(finding))}](${finding.link})` : code(placeOf(finding));
@@ -91,10 +87,10 @@ export function annexOf(report: Report): Annex {
   const standing = report.findings.map((finding) =>
     point(
       finding,
-      ...(finding.alsoClaimed ?? []).map((claim) => `Also put as: ${claim}`),
       `Fix: ${finding.fix}`,
       creditOf(finding),
       ...(finding.status ? [`(${finding.status})`] : []),
+      ...(finding.alsoClaimed?.length ? [`Also put as: ${finding.alsoClaimed.join(" ")}`] : []),
     ),
   );
   const rows = [
