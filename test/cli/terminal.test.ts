@@ -50,6 +50,33 @@ describe.concurrent("partyline ask", () => {
     context.expect(stdout + stderr).not.toMatch(CONTROL);
   });
 
+  test("exits 3 when a finding in a piped diff stands", async (context) => {
+    const model = await modelFor(context);
+    const quote = "eval(input);";
+    const finding = {
+      file: "a.js",
+      line: 1,
+      quote,
+      severity: "high",
+      claim: "Runs input.",
+      fix: "Parse it.",
+    };
+    model.script(
+      ({ fields, task }) =>
+        fields.includes("findings") && {
+          json: { findings: task.includes("<finding>") ? [] : [finding], rulings: [], say: "No." },
+        },
+    );
+    const diff = `diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-parse(input);\n+${quote}\n`;
+    const { exitCode, stdout } = await partyline(
+      folderFor(context),
+      ["ask", "code-review-crew", "--fail-on", "high"],
+      model.env,
+      diff,
+    );
+    context.expect([exitCode, stdout]).toEqual([3, expect.stringContaining("a.js:1")]);
+  });
+
   test("exits 1 when the model fails, and says why", async (context) => {
     const { env } = await modelFor(context);
     const { exitCode, stdout, stderr } = await partyline(folderFor(context), ["ask", "with Vex: why?"], {
