@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { SEVERITIES } from "../src/formats/review/findings.ts";
+import { partsOf } from "../src/material/diff-parts.ts";
+import { readDiff } from "../src/material/diff.ts";
+import { formatOf } from "../src/room/plan.ts";
+import { material } from "../src/steps/material.ts";
+import planted from "./diffs/planted.json" with { type: "json" };
+import type { Lab } from "./lab.ts";
+import { type Measure, prompt, runTrials, type Score, scoreOf } from "./measure.ts";
+
+interface Bug {
+  file: string;
+  first: number;
+  last: number;
+  /** Another line that could fairly be blamed. */
+  alsoAt?: number;
+}
+
+export interface Change {
+  diff: string;
+  bugs: Bug[];
+}
+
+export const CHANGES: Change[] = Object.entries<Bug[]>(planted).map(([name, bugs]) => ({
+  diff: readFileSync(new URL(`diffs/${name}.diff`, import.meta.url), "utf8"),
+  bugs,
+}));
+
+const reviewSchema = z.object({
+  findings: z.array(
+    z.object({ file: z.string(), line: z.number(), claim: z.string(), severity: z.enum(SEVERITIES) }),
+  ),
+});
+type Finding = z.infer<typeof reviewSchema>["findings"][number];
+
+/** A finding is placed at the first line of its quote, which has up to three. */
+const NEAR_LINES = 2;
+/** Five readings, two rebuttals and the plain prompt. */
+const CALLS_A_CHANGE = 8;
+
+export const plantedBugs = (changes = CHANGES): Measure => ({
+  title: "Planted bugs",
+  calls: { voice: changes.length * CALLS_A_CHANGE, record: 0 },
+  async run(lab) {
+    const { outcomes, leftOut } = await runTrials(changes, async ({ diff, bugs }) => ({
+      crew: { bugs, findings: await askCrew(lab, diff) },
+      plain: { bugs, findings: await askPlainly(lab, diff) },
+    }));
+    const scores = [
+      ...scoresOf(
+        "crew",
+        outcomes.map(({ crew }) => crew),
+      ),
+      ...scoresOf(
+        "plain prompt",
+        outcomes.map(({ plain }) => plain),
+      ),
+    ];
+    return { scores, leftOut };
+  },
+});
+
+async function askCrew(lab: Lab, diff: string): Promise<Finding[]> {
+  const bytes = Buffer.from(diff);
+  const upload = { name: "change.diff", size: bytes.length, read: async () => bytes };
+  const room = await lab.open("code-review-crew", [upload]);
+  return reviewSchema.parse(formatOf(lab.services, room).annex?.(room)?.data).findings;
+}
+
+/** It sees the same numbered lines as the crew, so neither has to count. */
+async function askPlainly(lab: Lab, diff: string): Promise<Finding[]> {
+  const code = partsOf(readDiff(diff), Infinity)
+    .flatMap(({ files }) => files)
+    .map(({ path, text }) => material("code", text, { file: path }))
+    .join("\n");
+  return (await lab.answer(reviewSchema, "voice", prompt("assistant"), prompt("review", { code }))).findings;
+}
+
+const pointsAt = ({ file, line }: Finding, bug: Bug): boolean =>
+  file === bug.file &&
+  (line === bug.alsoAt || (line >= bug.first - NEAR_LINES && line <= bug.last + NEAR_LINES));
+
+function scoresOf(who: string, all: { bugs: Bug[]; findings: Finding[] }[]): Score[] {
+  const reviews = all.map(({ bugs, findings }) => ({
+    bugs,
+    findings: findings.filter(({ severity }) => severity !== "low"),
+  }));
+  const found = reviews.flatMap(({ bugs, findings }) =>
+    bugs.map((bug) => findings.some((finding) => pointsAt(finding, bug))),
+  );
+  const stray = reviews.flatMap(({ bugs, findings }) =>
+    findings.map((finding) => !bugs.some((bug) => pointsAt(finding, bug))),
+  );
+  const alarms = reviews.filter(({ bugs }) => bugs.length === 0).map(({ findings }) => findings.length > 0);
+  return [
+    scoreOf(`${who}: bugs found`, found),
+    scoreOf(`${who}: false findings`, stray),
+    scoreOf(`${who}: clean diffs flagged`, alarms),
+  ];
+}

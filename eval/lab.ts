@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { z } from "zod";
+import type { Place } from "../src/base/place.ts";
+import { Problem } from "../src/base/problem.ts";
+import type { Environment } from "../src/cli/environment.ts";
+import { createServices } from "../src/cli/services.ts";
+import { secrets } from "../src/cli/settings.ts";
+import { createTelemetry } from "../src/cli/telemetry.ts";
+import { createInbox } from "../src/commands/inbox.ts";
+import type { Services } from "../src/commands/verb.ts";
+import type { Room } from "../src/log/room.ts";
+import { roomKey } from "../src/log/rooms.ts";
+import type { Upload } from "../src/material/upload.ts";
+import { createTerminal } from "../src/platforms/terminal/terminal.ts";
+import { formatOf } from "../src/room/plan.ts";
+import { workRoom } from "../src/room/worker.ts";
+import type { Call, Caller } from "../src/seats/seat.ts";
+
+/** The product as `ask` runs it, with a store that is thrown away. Every call counts against one cap. */
+export interface Lab {
+  services: Services;
+  /** Opens a room in a channel of its own. Resolves when the talk pauses, and throws if a turn failed. */
+  open(words: string, uploads?: Upload[]): Promise<Room>;
+  /** Says more there, in the same way. */
+  say(room: Room, text: string): Promise<Room>;
+  /** A call outside any room: a `voice` one is to the personas' model, a `record` one to the judge. */
+  write(role: Call["role"], rules: string, task: string): Promise<string>;
+  answer<T>(schema: z.ZodType<T>, role: Call["role"], rules: string, task: string): Promise<T>;
+  spent(): Promise<{ dollars: number; tokens: number }>;
+  close(): Promise<void>;
+}
+
+const LOOK_EVERY_MS = 15;
+const GRACE_MS = 2_000;
+/** The plain prompt gets as much room as one of the crew. */
+const REVIEWER_TOKENS = 8_000;
+
+export async function openLab(environment: Environment, capDollars: number): Promise<Lab> {
+  const folder = await mkdtemp(join(tmpdir(), "partyline-eval-"));
+  // Someone is there to push back, so rooms stay open, and no record is paid for.
+  const terminal = { ...createTerminal(folder), unattended: false };
+  const services = await createServices(isolated(environment, folder, capDollars), {
+    telemetry: createTelemetry({ level: "error", secrets: secrets(environment) }),
+    platforms: [terminal],
+    onFileProblems: () => {},
+  });
+  const { store, rooms, seats, ledger } = services;
+  await store.queue.start({ room: (job) => workRoom(services, job) }, () => true);
+  const inbox = createInbox(services, terminal, AbortSignal.abort());
+  const author = { id: "local", name: "Sam" };
+
+  async function paused(place: Place): Promise<Room> {
+    for (; ; await sleep(LOOK_EVERY_MS)) {
+      const room = await rooms.read(roomKey(place));
+      if (!room) throw new Problem("No room opened.");
+      const [failed] = room.failures;
+      if (failed) throw new Problem(failed.failure ?? "A turn failed.");
+      const steps = formatOf(services, room).next(room);
+      if (steps.every(({ key }) => room.results.has(key))) return room;
+    }
+  }
+
+  const callOf = (role: Call["role"], rules: string, task: string): [Call, Caller] => [
+    { role, prompt: { rules, shared: [], task }, maxTokens: role === "voice" ? REVIEWER_TOKENS : undefined },
+    { place: terminal.channel, opened: 0, signal: new AbortController().signal },
+  ];
+
+  return {
+    services,
+    async open(text, uploads = []) {
+      const place = { ...terminal.channel, channel: randomUUID() };
+      let refusal: string | undefined;
+      const reply = async (post: { text: string; problem?: boolean }): Promise<void> => {
+        if (post.problem) refusal = post.text;
+      };
+      await inbox.receive({ type: "command", id: randomUUID(), place, author, text, uploads, reply });
+      if (refusal) throw new Problem(refusal);
+      return paused({ ...place, thread: terminal.thread });
+    },
+    async say({ place }, text) {
+      const id = randomUUID();
+      await inbox.receive({
+        type: "message",
+        id,
+        place,
+        author,
+        text,
+        uploads: [],
+        mentions: [],
+        at: Date.now(),
+      });
+      return paused(place);
+    },
+    write: (...what) => seats.write(...callOf(...what)),
+    answer: (schema, ...what) => seats.answer(schema, ...callOf(...what)),
+    spent: async () => (await ledger.spend(terminal.channel)).month,
+    async close() {
+      await store.queue.drain(GRACE_MS);
+      await store.close();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** The operator's models, without their data, parties or limits. In a new store, the month's cap is the run's. */
+const isolated = (environment: Environment, folder: string, capDollars: number): Environment =>
+  environment.with({
+    PARTY_DATA_DIR: folder,
+    PARTY_DATABASE_URL: "",
+    PARTY_PATH: "",
+    PARTY_WEB_SEARCH: "",
+    PARTY_IDLE_MINUTES: "",
+    PARTY_RATE_LIMIT: "10000",
+    PARTY_CAP_ROOM: "off",
+    PARTY_CAP_ROOM_TOKENS: "",
+    PARTY_CAP_CHANNEL_DAY: "off",
+    PARTY_CAP_CHANNEL_DAY_TOKENS: "",
+    PARTY_CAP_MONTH: capDollars.toFixed(9),
+    PARTY_CAP_MONTH_TOKENS: "",
+  });
