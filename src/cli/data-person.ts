@@ -11,7 +11,8 @@ import { OWNER_ID } from "../platforms/web/wire.ts";
 import type { Minutes, Quote } from "../record/minutes.ts";
 import { Records } from "../record/records.ts";
 import { erasePersonFromRoom } from "../room/erase-person.ts";
-import { Traces } from "../room/traces.ts";
+import type { ErasureParts } from "../room/erasure.ts";
+import { type Known, personOf, Traces } from "../room/traces.ts";
 import type { Schedule } from "../schedule/schedules.ts";
 import type { Row } from "../store/export-file.ts";
 import type { Store } from "../store/store.ts";
@@ -76,26 +77,27 @@ export async function eraseEverywhere(store: Store, id: string): Promise<boolean
   const memory = new Memory(store);
   const parts = { store, memory, rooms: new Rooms(store.lists), records: new Records(store, memory) };
   let found = false;
-  const channels = await rememberedOf(store, id);
-  const rememberedAt = (key: string): string[] => channels.get(channelOf(key).join("/")) ?? [];
+  const channels = await knownByChannel(parts, id);
+  const knownAt = (key: string): Known =>
+    channels.get(channelOf(key).join("/")) ?? { names: [], remembered: [] };
 
   // Before the logs, which say what to look for.
   for (const key of await store.lists.names("web-thread:")) {
     const traces = new Traces(
       id,
       await parts.rooms.entries(key.replace("web-thread:", "room:")),
-      rememberedAt(key),
+      knownAt(key),
     );
     await store.lock(key, () => eraseFromWebThread(store, key, traces));
     found ||= traces.tookPart;
   }
   for (const key of await store.lists.names("room:"))
-    found = (await erasePersonFromRoom(parts, key, id, rememberedAt(key))) || found;
+    found = (await erasePersonFromRoom(parts, key, id, knownAt(key))) || found;
   for (const key of await store.values.keys("")) {
     const value = await store.values.get(key);
     if (value === undefined || rowsOfPerson({ type: "value", key, value }, id).length === 0) continue;
     found = true;
-    if (kindOf(key) === "record") channels.set(channelOf(key).join("/"), []);
+    if (kindOf(key) === "record") channels.set(channelOf(key).join("/"), knownAt(key));
     else if (kindOf(key) === "cast")
       await store.values.update<Shelf>(key, (shelf) => withoutMaker(shelf, id));
     else await store.values.delete(key);
@@ -110,15 +112,25 @@ export async function eraseEverywhere(store: Store, id: string): Promise<boolean
   return found || channels.size > 0;
 }
 
-/** The texts of the memory entries that came from them or are about them, by channel. */
-async function rememberedOf({ lists }: Store, id: string): Promise<Map<string, string[]>> {
-  const channels = new Map<string, string[]>();
-  for (const key of await lists.names("memory:")) {
+/** Has only the channels whose rooms or memory know the person. */
+async function knownByChannel({ store, rooms }: ErasureParts, id: string): Promise<Map<string, Known>> {
+  const channels = new Map<string, Known>();
+  function knownAt(key: string): Known {
     const path = channelOf(key).join("/");
-    const texts = (await lists.read<Remembered[]>(key))
-      .flatMap(({ value }) => value)
-      .flatMap(({ people, owner, text }) => (people?.includes(id) || owner?.id === id ? text : []));
-    if (texts.length > 0) channels.set(path, texts.concat(channels.get(path) ?? []));
+    const known = channels.get(path) ?? { names: [], remembered: [] };
+    channels.set(path, known);
+    return known;
+  }
+  for (const key of await store.lists.names("room:")) {
+    for (const person of (await rooms.entries(key)).map(personOf))
+      if (person?.id === id && !knownAt(key).names.includes(person.name))
+        knownAt(key).names.push(person.name);
+  }
+  for (const key of await store.lists.names("memory:")) {
+    for (const { people, owner, text } of (await store.lists.read<Remembered[]>(key)).flatMap(
+      ({ value }) => value,
+    ))
+      if (people?.includes(id) || owner?.id === id) knownAt(key).remembered.push(text);
   }
   return channels;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { eraseEntries, type ErasureParts, intakeLock } from "./erasure.ts";
-import { Traces } from "./traces.ts";
+import { type Known, Traces } from "./traces.ts";
 
 /**
  * Erases what a person said and did in a thread, and every post of ours that quotes them. Their name goes
@@ -12,15 +12,15 @@ export async function erasePersonFromRoom(
   parts: ErasureParts,
   key: string,
   id: string,
-  remembered: string[],
+  known: Known,
 ): Promise<boolean> {
   const { rooms, store } = parts;
   const room = await rooms.read(key);
   if (!room) return false;
   return store.lock(intakeLock(room.place), async () => {
     const log = await rooms.entries(key);
-    const traces = new Traces(id, log, remembered);
-    if (!traces.tookPart && remembered.length === 0) return false;
+    const traces = new Traces(id, log, known);
+    if (!traces.tookPart && known.remembered.length === 0) return false;
     const going = new Set(log.filter((entry) => isTheirs(entry, traces)));
     const changed = log.flatMap((entry) => {
       const left = going.has(entry) ? entry : without(entry, traces);

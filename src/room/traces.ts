@@ -1,6 +1,6 @@
 import type { Person } from "../base/place.ts";
 import { wordsOf } from "../base/wording.ts";
-import type { Entry } from "../log/entry.ts";
+import type { Entry, Heard } from "../log/entry.ts";
 import { withoutPhrases } from "../record/erase.ts";
 
 const SOMEONE: Person = { id: "erased", name: "Someone" };
@@ -10,23 +10,37 @@ const RUN = 5;
 /** In bytes. Anyone can say "I agree". */
 const SHORTEST_QUOTATION = 12;
 
+/** What the rest of a channel tells about a person. */
+export interface Known {
+  names: string[];
+  /** Their memory entries, which personas may have quoted in any room. */
+  remembered: string[];
+}
+
+/** The person behind an entry, or whom it is for. */
+export const personOf = (entry: Entry): Person | undefined =>
+  "author" in entry ? entry.author : "by" in entry ? entry.by : "notify" in entry ? entry.notify : undefined;
+
 /** How to recognise one person in a thread: their id, the names they went by, and their words. */
 export class Traces {
   readonly id: string;
   readonly #names = new Set<string>();
   readonly #runs = new Set<string>();
 
-  /** `remembered` is what the channel's memory holds of theirs, which personas may have quoted in any room. */
-  constructor(id: string, log: Entry[], remembered: string[]) {
+  constructor(id: string, log: Entry[], { names, remembered }: Known) {
     this.id = id;
     this.#noteWords(remembered.join("\n"));
     for (const entry of log) {
-      if (entry.type === "heard") {
-        const files = entry.attachments?.map((file) => (file.kind === "text" ? file.text : "")) ?? [];
-        this.note(entry.author, [entry.text, ...files].join("\n"));
-      }
-      if ("by" in entry && entry.by) this.note(entry.by);
-      if (entry.type === "notice" && entry.notify) this.note(entry.notify);
+      const person = personOf(entry);
+      if (person) this.note(person, entry.type === "heard" ? wordsIn(entry) : "");
+    }
+    // A button can leave no more than the host's "Lee marked 2 as done", which is theirs if no other Lee is here.
+    for (const name of names) {
+      const isNamed = log.some((entry) => entry.type === "notice" && entry.text.startsWith(`${name} `));
+      const isShared = log.some(
+        (entry) => (entry.type === "said" ? entry.speaker : personOf(entry))?.name === name,
+      );
+      if (isNamed && !isShared) this.#names.add(name);
     }
   }
 
@@ -75,3 +89,6 @@ export class Traces {
     return JSON.parse(json) as T;
   }
 }
+
+const wordsIn = ({ text, attachments = [] }: Heard): string =>
+  [text, ...attachments.map((file) => (file.kind === "text" ? file.text : ""))].join("\n");

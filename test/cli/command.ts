@@ -24,6 +24,8 @@ export const optionsIn = (folder: string, env: Record<string, string> = {}) =>
     extendEnv: false,
     reject: false,
     timeout: 35_000,
+    // Longer than a drain may take.
+    forceKillAfterDelay: 12_000,
   }) as const;
 
 /** The real process. */

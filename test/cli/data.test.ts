@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test, type TestContext } from "vitest";
 import { type DataOptions, eraseData, exportData, importData } from "../../src/cli/data.ts";
 import { Environment } from "../../src/cli/environment.ts";
+import { notice } from "../../src/log/entry.ts";
 import { learnZone } from "../../src/schedule/person-zone.ts";
 import { readRecurrence } from "../../src/schedule/recurrence.ts";
 import { addSchedule } from "../../src/schedule/schedules.ts";
@@ -59,6 +60,10 @@ test.for(["slack", "web"] as const)(
     await world.say(open, "Sam", "@Dana the zebra-aside");
     const absent = await world.open("with Vex: otters?", { channel, person: "Lee" });
     expect(world.turnsIn(absent)[0].text).toContain("zebra-fact");
+    await world
+      .services()
+      .rooms.append((await world.roomAt(absent))!.key, [notice("Sam marked `2` as done.")], { wake: true });
+    await world.settled();
 
     const { store, library, memory } = world.services();
     const { place, opened } = (await world.roomAt(ended))!;
