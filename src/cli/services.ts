@@ -52,6 +52,7 @@ export async function createServices(environment: Environment, options: Options)
       seats: await createSeats(models, { store, telemetry, onRequest }),
       ledger: new Ledger(store, models.caps),
       courier: new Courier(store, telemetry),
+      catchUps: new Map(),
       access: new Access(accessRules(environment), store),
       lifetimes: lifetimes(environment),
       viewOf: (place, person) => ({

@@ -1,41 +1,61 @@
 import { channelPath, type Place } from "../base/place.ts";
-import { Problem } from "../base/problem.ts";
+import { messageOf, Problem } from "../base/problem.ts";
 import type { Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
-import { CatchUp } from "../room/catch-up.ts";
+import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import { channelSettings } from "../room/channel-settings.ts";
 import { intakeLock } from "../room/erasure.ts";
 import { eventId } from "../room/intake.ts";
 import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
 import { takeClosing, takeDeletion, takeEdit } from "../room/revisions.ts";
+import { finishOpenings, openingLock } from "./begin.ts";
 import { takeMessage } from "./message.ts";
+import { takeOwed } from "./obey-once.ts";
 import { obey } from "./obey.ts";
-import { openingLock } from "./open.ts";
 import { suggest } from "./suggest.ts";
 import type { Request, Services } from "./verb.ts";
 
 /** The one way in: every platform's events come here, and are taken one at a time for each thread. */
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
   const { store, rooms, access, telemetry } = services;
-  const catchUp = new CatchUp(services, platform, receive, closing);
+  const catchUp = new CatchUp(services, platform, take, closing);
 
   async function receive(incoming: Incoming): Promise<void> {
-    if (incoming.type === "connected") return catchUp.request();
-    try {
-      if (incoming.type === "command") await answerCommand(incoming);
-      else if (access.allowsPlace(incoming.place)) await takeEvent(incoming);
-    } catch (error) {
-      telemetry.log.error(
-        { err: error, event: incoming.type, channel: channelPath(incoming.place) },
-        "event failed",
-      );
-      // The message is still in its thread, so it can be read from there once the store is well again.
-      if (incoming.type === "message") catchUp.request();
+    if (incoming.type === "connected") {
+      services.catchUps.set(platform.name, catchUp);
+      catchUp.keepTrying("owed", () => takeOwed(services, platform, take));
+      return finishOpeningsAndRead();
     }
+    if (incoming.type === "command") return answerCommand(incoming).catch(logFailure(incoming));
+    await take(incoming).catch((error: unknown) => {
+      logFailure(incoming)(error);
+      catchUp.takeLater(incoming);
+    });
   }
 
-  async function takeEvent(event: Exclude<Incoming, { type: "command" | "connected" }>): Promise<void> {
+  function finishOpeningsAndRead(): void {
+    catchUp.keepTrying("openings", () => finishOpenings(services, platform));
+    catchUp.readOpenRooms();
+  }
+
+  const logFailure =
+    ({ type, place }: ThreadEvent | Extract<Incoming, Command>) =>
+    (error: unknown): void => {
+      const cause = error instanceof Problem ? { reason: messageOf(error) } : { err: error };
+      telemetry.log.error({ ...cause, event: type, channel: channelPath(place) }, "event failed");
+    };
+
+  /** Rejects only with a failure that can wait: trying again would not mend another. */
+  async function take(event: ThreadEvent): Promise<void> {
+    if (!access.allowsPlace(event.place)) return;
+    await takeEvent(event).catch((error: unknown) => {
+      if (canWait(error)) throw error;
+      logFailure(event)(error);
+    });
+  }
+
+  async function takeEvent(event: ThreadEvent): Promise<void> {
     if (event.type === "closed") return takeClosing(services, event.place, event.reason);
     // The message that a thread grew from is in the channel, and gives the thread its id.
     const thread = { ...event.place, thread: event.place.thread ?? event.id };
@@ -45,7 +65,10 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       const request = await requestOf(event, room);
       if (event.type === "edit" && !overtookItsMessage(event, room))
         return room && takeEdit(services, room, event, request.catalog);
-      return answerTo(() => takeMessage(event, { ...request, message: event }, services));
+      return takeMessage(event, { ...request, message: event }, services).catch((error: unknown) => {
+        if (canWait(error) || !(error instanceof Problem)) throw error;
+        return refusal(error);
+      });
     });
     if (answer && event.type !== "delete") await answerMessage(event, answer);
   }
@@ -73,13 +96,13 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
         services,
       );
     };
-    const answer = await answerTo(() => (place.thread ? store.lock(intakeLock(place), run) : run())).catch(
-      (error: unknown): Words => {
+    const answer = await (place.thread ? store.lock(intakeLock(place), run) : run()).catch(
+      (error: unknown) => {
+        // A command cannot wait as a message can, but an opener that it has posted must get its room.
+        if (canWait(error) && !place.thread) finishOpeningsAndRead();
+        if (error instanceof Problem) return refusal(error);
         telemetry.log.error({ err: error, channel: channelPath(place) }, "command failed");
-        return {
-          text: "Something went wrong on our side; the operator's log has the details.",
-          problem: true,
-        };
+        return refusal(new Problem("Something went wrong on our side; the operator's log has the details."));
       },
     );
     for (const post of answer ? postsOf(platform, `answer/${command.id}`, answer) : [])
@@ -109,14 +132,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
   };
 }
 
-async function answerTo(work: () => Promise<Words | undefined>): Promise<Words | undefined> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Problem) return { text: error.message, problem: true };
-    throw error;
-  }
-}
+const refusal = ({ message }: Problem): Words => ({ text: message, problem: true });
 
 /** Such an edit is taken as the message, which is then refused as a repeat when it comes. */
 const overtookItsMessage = (edit: Message, room: Room | undefined): boolean =>

@@ -1,4 +1,3 @@
-import { channelPath } from "../base/place.ts";
 import { wantsAnswer } from "../formats/chat/listening.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
@@ -8,7 +7,7 @@ import { formatOf } from "../room/plan.ts";
 import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { findVerb } from "./grammar.ts";
-import { obey } from "./obey.ts";
+import { obeyOnce } from "./obey-once.ts";
 import type { Request, Services } from "./verb.ts";
 
 /** Decides what a message is: nothing of ours, a command, or a line in a room. */
@@ -41,25 +40,6 @@ export async function takeMessage(
   if (room && (listening || (isCall && mayAsk)))
     await logLine(room, message, mayAsk ? address : undefined, request, services);
   return undefined;
-}
-
-/** A message can be delivered twice, and read again from the thread's history. */
-async function obeyOnce(
-  text: string,
-  request: Request & { message: Message },
-  services: Services,
-  bare: boolean,
-): Promise<Words | undefined> {
-  const { store, rooms } = services;
-  const { room, id, message } = request;
-  if (!room || room.opened.origin === "guest") {
-    const isNew = await store.lists.append(`obeyed:${channelPath(request.place)}`, [{ id, value: null }]);
-    return isNew === undefined ? undefined : obey(text, request, services, bare);
-  }
-  // What the command logs carries its id. If it logs nothing, the mark alone does.
-  const mark = (): Promise<boolean> =>
-    rooms.append(room.key, [{ type: "obeyed", messageId: message.id }], { id });
-  return obey(text, request, services, bare).finally(mark);
 }
 
 /** Without an address the line is context: another bot's post, or that of someone who may not use us. */

@@ -1,21 +1,15 @@
-import { channelPath, type Place } from "../base/place.ts";
+import type { Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { shorten } from "../base/wording.ts";
-import { type NewEntry, notice, type Opened, type Setup } from "../log/entry.ts";
+import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import { roomKey } from "../log/rooms.ts";
-import { openMark } from "../room/erasure.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
-import type { Posted } from "../room/platform.ts";
-import type { Words } from "../room/posts.ts";
+import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { openerText, ROOM_BUTTONS } from "./opener.ts";
 import { partyFor, setupFor } from "./setup.ts";
 import { type Opening, type Request, type Services, signal } from "./verb.ts";
-
-/** Held from the first post of a new thread until its room is logged, so that no reply finds it empty. */
-export const openingLock = (place: Place): string => `opening:${channelPath(place)}`;
 
 export function invitationOf(opening: Opening, { catalog }: Request, { formats }: Services): Invitation {
   if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
@@ -33,19 +27,6 @@ export function invitationOf(opening: Opening, { catalog }: Request, { formats }
   return isTopic ? readInvitation(`: ${opening.words}`, catalog, flags) : invitation;
 }
 
-/** All that a room begins with, worked out before anything is posted or spent. */
-interface Beginning {
-  setup: Setup;
-  title: string;
-  /** The room in this thread that the new cast takes over, with its talk. */
-  taken?: Room;
-  /** What personas know from the start: memory, and the thread so far. */
-  background: NewEntry[];
-  opener?: Words;
-  /** The words that opened it, or the sign to speak on what was said before. */
-  cue: NewEntry[];
-}
-
 /** Opens a room and resolves to its place. In a thread whose room is open, the new cast takes that room over. */
 export async function openRoom(opening: Opening, request: Request, services: Services): Promise<Place> {
   if (request.room?.status === "ending")
@@ -53,23 +34,22 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
   const beginning = await prepare(opening, request, services);
   const { thread } = request.place;
   if (thread) return openInThread(thread, beginning, opening, request, services);
-  return services.store.lock(openingLock(request.place), () =>
-    openNewThread(beginning, opening, request, services),
-  );
+  return openNewThread(beginning, request.message, services);
 }
+
+/** The room in this thread that the new cast takes over, with its talk. */
+const takenBy = ({ keepsTalk }: Opening, { room }: Request): Room | undefined =>
+  room && room.opened.origin !== "guest" && (room.status === "open" || keepsTalk) ? room : undefined;
 
 async function prepare(opening: Opening, request: Request, services: Services): Promise<Beginning> {
   const { memory, seats, formats } = services;
-  const { author, message, place, platform, room, uploads } = request;
+  const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
   const { topic } = invitation;
   const party = partyFor(invitation, opening, request);
   const setup = setupFor(party, invitation, opening, request, services);
   const format = formats[setup.format];
-  const taken =
-    room && room.opened.origin !== "guest" && (room.status === "open" || opening.keepsTalk)
-      ? room
-      : undefined;
+  const taken = takenBy(opening, request);
 
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
   const hasTopic = topic !== "" || uploads.length > 0;
@@ -103,9 +83,12 @@ async function prepare(opening: Opening, request: Request, services: Services): 
   const speaksOnTalk = isTalk(setup) && !hasTopic && !needsTopic && !taken?.setup.quiet;
 
   return {
+    id: request.id,
+    place,
+    by: { id: author.id, name: author.name, bot: author.bot },
+    origin: opening.origin ?? "command",
     setup,
     title: shorten(topic ? `${party.name}: ${topic}` : party.name, 90),
-    taken,
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
     // A persona who is called by name in a message just answers: no host stands between.
     opener:
@@ -129,7 +112,8 @@ async function openInThread(
   request: Request,
   services: Services,
 ): Promise<Place> {
-  const { setup, taken, background, opener, cue } = beginning;
+  const { setup, background, opener, cue } = beginning;
+  const taken = takenBy(opening, request);
   const { place, message } = request;
   // Nothing is opened, but the platform says now if personas cannot post here, before they are paid for.
   await request.platform.openThread(place, thread, beginning.title);
@@ -143,75 +127,12 @@ async function openInThread(
   if (held) throw new Problem(held);
   const start: NewEntry = taken
     ? { type: "changed", setup: { ...setup, quiet: taken.setup.quiet } }
-    : openedEntry(place, setup, opening, request, message?.link);
+    : openedEntry(beginning, message?.link);
   const introduction = opener ? [notice(opener.text, { buttons: visit ? undefined : opener.buttons })] : [];
   return begin(
-    place,
+    beginning,
     [...reopening, ...(visit ?? [start]), ...background, ...introduction, ...cue],
-    request,
+    { from: message?.at ?? Date.now(), messageId: message?.id },
     services,
   );
-}
-
-/** The thread grows from the message that asked for it, or else from the opener. */
-async function openNewThread(
-  beginning: Beginning,
-  opening: Opening,
-  request: Request,
-  services: Services,
-): Promise<Place> {
-  const { setup, background, opener, cue } = beginning;
-  const { platform, message } = request;
-  const errand = { unsure: opening.origin === "schedule" };
-  const root: Posted | undefined =
-    message ??
-    (opener && (await services.courier.say(platform, request.place, `opener/${request.id}`, opener, errand)));
-  if (!root) throw new Error("A new thread needs a message or an opener");
-
-  const place = {
-    ...request.place,
-    thread: await platform.openThread(request.place, root.id, beginning.title),
-  };
-  const introduction = message && opener ? [notice(opener.text, { buttons: opener.buttons })] : [];
-  // The thread's first message shows the topic, so deleting the one erases the other.
-  const rooted = cue.map((entry) =>
-    entry.type === "heard" ? { ...entry, messageId: root.id, link: root.link } : entry,
-  );
-  return begin(
-    place,
-    [openedEntry(place, setup, opening, request, root.link), ...background, ...introduction, ...rooted],
-    request,
-    services,
-  );
-}
-
-function openedEntry(
-  place: Place,
-  setup: Setup,
-  { origin = "command" }: Opening,
-  { author }: Request,
-  link?: string,
-): Opened {
-  return {
-    type: "opened",
-    place,
-    by: { id: author.id, name: author.name, bot: author.bot },
-    origin,
-    setup,
-    link,
-  };
-}
-
-async function begin(
-  place: Place,
-  entries: NewEntry[],
-  request: Request,
-  { store, rooms }: Services,
-): Promise<Place> {
-  await Promise.all([
-    store.values.set(openMark(place), place),
-    rooms.append(roomKey(place), entries, { id: request.id, wake: true }),
-  ]);
-  void request.platform.acknowledge(place, request.message?.id ?? place.thread);
-  return place;
 }

@@ -1,102 +1,153 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Place } from "../base/place.ts";
 import { messageOf } from "../base/problem.ts";
+import { isHeard, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
+import { StoreFailure } from "../store/store.ts";
 import { isPassing } from "./courier.ts";
+import { type OpenMark, openMark } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
-import { DeliveryError, type Incoming, type Platform } from "./platform.ts";
+import { DeliveryError, type Incoming, type Message, type Platform, ThreadDeleted } from "./platform.ts";
 
 type CatchUpParts = Uses<"store" | "rooms" | "telemetry">;
+type Task = () => Promise<void>;
 
-/** An event can be acknowledged and then lost with its process, and clocks differ, so we look further back. */
-const MARGIN_MS = 10 * 60_000;
-const MARK_EVERY_MS = 60_000;
-const RETRY_MS = 2_000;
+export type ThreadEvent = Exclude<Incoming, { type: "command" | "connected" }>;
 
-/** Reads what was said in open rooms while events could not reach us, and takes it in like any other event. */
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 10_000;
+const MOST_TASKS = 1_000;
+/** Time for a platform's history to show a message that it has only just taken. */
+const SECOND_LOOK_MS = 1_000;
+
+/** The store or the platform is out of reach, so the same attempt can succeed later. */
+export const canWait = (error: unknown): boolean =>
+  error instanceof StoreFailure || (error instanceof DeliveryError && isPassing(error));
+
+/**
+ * Makes up for events that did not reach us or could not be saved. It keeps no mark of how far it has read:
+ * an event can be lost at any time and by any process, so each thread is held against its whole log.
+ */
 export class CatchUp {
   readonly #parts: CatchUpParts;
   readonly #platform: Platform;
-  readonly #receive: (incoming: Incoming) => Promise<void>;
+  readonly #take: (event: ThreadEvent) => Promise<void>;
   readonly #closing: AbortSignal;
-  #wanted = false;
+  #tasks = new Map<string, Task>();
   #running = false;
 
+  /** `take` rejects only with a failure that can wait. */
   constructor(
     parts: CatchUpParts,
     platform: Platform,
-    receive: (incoming: Incoming) => Promise<void>,
+    take: (event: ThreadEvent) => Promise<void>,
     closing: AbortSignal,
   ) {
     this.#parts = parts;
     this.#platform = platform;
-    this.#receive = receive;
+    this.#take = take;
     this.#closing = closing;
-    const timer = setInterval(() => void this.#markUpToDate().catch(() => {}), MARK_EVERY_MS).unref();
-    closing.addEventListener("abort", () => clearInterval(timer));
   }
 
-  /** Runs in the background, and once more if it is asked for meanwhile. */
-  request(): void {
-    this.#wanted = true;
+  /** Runs a task in the background, in its turn, and again for as long as it meets a failure that can wait. */
+  keepTrying(name: string, task: Task): void {
+    this.#tasks.set(name, task);
     if (!this.#running) void this.#run();
   }
 
-  get #mark(): string {
-    return `heard-until:${this.#platform.name}`;
+  /** Past a limit an event is not held in memory, and is read from its thread instead. */
+  takeLater(event: ThreadEvent): void {
+    if (this.#tasks.size >= MOST_TASKS) return this.readOpenRooms();
+    const id = "id" in event ? event.id : roomKey(event.place);
+    this.keepTrying(`${event.type} ${event.place.channel} ${id}`, () => this.#take(event));
   }
 
-  async #markUpToDate(): Promise<void> {
-    if (!this.#running && this.#platform.connected())
-      await this.#parts.store.values.set(this.#mark, Date.now());
+  readOpenRooms(): void {
+    const { values } = this.#parts.store;
+    this.keepTrying("open rooms", async () => {
+      for (const key of await values.keys(`open:${this.#platform.name}/`)) {
+        const mark = await values.get<OpenMark>(key);
+        if (mark) this.keepTrying(key, () => this.readThread(mark.place));
+      }
+    });
+  }
+
+  /** Takes in what an open room has missed. Rejects only with a failure that can wait. */
+  async readThread(place: Place): Promise<void> {
+    const { store, rooms, telemetry } = this.#parts;
+    const mark = await store.values.get<OpenMark>(openMark(place));
+    const room = await rooms.read(roomKey(place));
+    if (!mark || !room || room.status === "ended") return;
+    try {
+      for (const event of await this.#missedIn(room, mark.from)) {
+        if (!this.#closing.aborted) await this.#take(event);
+      }
+    } catch (error) {
+      if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+      if (error instanceof ThreadDeleted) return this.#take({ type: "closed", place, reason: "deleted" });
+      telemetry.log.warn({ room: room.key, reason: error.message }, "cannot read the thread");
+      // We may only have been shut out of the channel, so its rooms end and nothing is erased.
+      if (error.kind === "gone")
+        await this.#take({ type: "closed", place: { ...place, thread: undefined }, reason: "archived" });
+    }
+  }
+
+  async #missedIn(room: Room, from: number): Promise<ThreadEvent[]> {
+    const { place } = room;
+    // A direct message is one thread for years, of which the room is only the end.
+    const since = place.thread === place.channel ? from : undefined;
+    // Listed before the history is read, so that what is logged meanwhile is not taken for deleted.
+    const known = room.talk.filter(isHeard).flatMap(({ messageId }) => messageId ?? []);
+    const history = await this.#platform.history(place, { since });
+
+    const changes = history.flatMap((message): ThreadEvent[] => {
+      const logged = room.messages.get(message.id);
+      if (logged) return message.edited ? [{ ...message, place, type: "edit" }] : [];
+      return message.id !== place.thread && message.at >= from
+        ? [{ ...message, place, type: "message" }]
+        : [];
+    });
+    // The thread's first message may be our opener, which no history shows.
+    let deleted = absentFrom(history, known).filter((id) => id !== place.thread);
+    if (deleted.length > 0) {
+      await sleep(SECOND_LOOK_MS);
+      deleted = absentFrom(await this.#platform.history(place), deleted);
+    }
+    return [...deleted.map((id): ThreadEvent => ({ type: "delete", place, id })), ...changes];
   }
 
   async #run(): Promise<void> {
-    const { store, telemetry } = this.#parts;
     this.#running = true;
-    while (this.#wanted && !this.#closing.aborted) {
-      this.#wanted = false;
-      try {
-        const since = ((await store.values.get<number>(this.#mark)) ?? MARGIN_MS) - MARGIN_MS;
-        for (const key of await store.values.keys(`open:${this.#platform.name}/`)) {
-          const place = await store.values.get<Place>(key);
-          if (place && !this.#closing.aborted) await this.#readThread(place, since);
-        }
-      } catch (error) {
-        telemetry.log.warn(
-          { platform: this.#platform.name, reason: messageOf(error) },
-          "catching up is held up",
-        );
-        this.#wanted = true;
+    for (let wait = FIRST_WAIT_MS; this.#tasks.size > 0 && !this.#closing.aborted;) {
+      const failed = new Map<string, Task>();
+      let cause: unknown;
+      for (const [name, task] of this.#tasks) {
+        if (this.#closing.aborted) return;
+        this.#tasks.delete(name);
+        await task().catch((error: unknown) => {
+          if (!canWait(error)) return this.#parts.telemetry.log.error({ err: error }, "catching up failed");
+          failed.set(name, task);
+          cause = error;
+        });
+        if (cause instanceof DeliveryError && failed.has(name)) await pause(cause.retryAfterMs);
       }
-      if (this.#wanted) await sleep(RETRY_MS, undefined, { ref: false });
+      this.#tasks = failed;
+      if (failed.size === 0) break;
+      this.#parts.telemetry.log.warn(
+        { platform: this.#platform.name, waiting: failed.size, reason: messageOf(cause) },
+        "catching up is held up",
+      );
+      await pause(wait);
+      wait = Math.min(2 * wait, LONGEST_WAIT_MS);
     }
     this.#running = false;
   }
+}
 
-  async #readThread(place: Place, since: number): Promise<void> {
-    try {
-      const history = await this.#platform.history(place, { since });
-      const room = history.length > 0 ? await this.#parts.rooms.read(roomKey(place)) : undefined;
-      for (const message of room ? history : []) {
-        const logged = room?.messages.get(message.id);
-        if (this.#closing.aborted || message.id === place.thread) continue;
-        if (!logged && message.at >= (room?.opened.at ?? 0) - 1_000)
-          await this.#receive({ ...message, place, type: "message" });
-        else if (logged?.type === "heard" && logged.text !== message.text)
-          await this.#receive({ ...message, place, type: "edit" });
-      }
-    } catch (error) {
-      if (!(error instanceof DeliveryError)) throw error;
-      if (error.kind === "wait") {
-        await sleep(error.retryAfterMs, undefined, { signal: this.#closing });
-        return this.#readThread(place, since);
-      }
-      if (isPassing(error)) throw error;
-      this.#parts.telemetry.log.warn(
-        { room: roomKey(place), reason: error.message },
-        "cannot read the thread",
-      );
-    }
-  }
+const pause = (ms: number): Promise<void> => sleep(ms, undefined, { ref: false });
+
+/** An empty history proves nothing: it is also what Discord shows a bot that may not read it. */
+function absentFrom(history: Message[], ids: string[]): string[] {
+  const present = new Set(history.map(({ id }) => id));
+  return present.size === 0 ? [] : ids.filter((id) => !present.has(id));
 }

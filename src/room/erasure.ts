@@ -2,6 +2,7 @@ import { type Place, threadPath } from "../base/place.ts";
 import type { Entry, Heard, Logged } from "../log/entry.ts";
 import { foldRoom } from "../log/fold.ts";
 import type { Room } from "../log/room.ts";
+import type { Store } from "../store/store.ts";
 import type { Uses } from "./parts.ts";
 
 export type ErasureParts = Uses<"store" | "rooms" | "memory" | "records">;
@@ -11,6 +12,16 @@ export const intakeLock = (place: Place): string => `intake:${threadPath(place)}
 
 /** Marks a thread whose room is open, for catching up after an outage. */
 export const openMark = (place: Place): string => `open:${threadPath(place)}`;
+
+export interface OpenMark {
+  place: Place;
+  /** The room has been listening since this time. */
+  from: number;
+}
+
+export async function markOpen(store: Store, place: Place, from: number): Promise<void> {
+  await store.values.update<OpenMark>(openMark(place), (known) => known ?? { place, from });
+}
 
 /** Erases entries and all that was derived from them, from the disk too. */
 export const eraseEntries = (parts: ErasureParts, room: Room, entries: Entry[]): Promise<void> =>
@@ -77,6 +88,15 @@ export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, 
   await rooms.drop(room.key);
   await store.values.delete(openMark(room.place));
   await store.scrub();
+}
+
+/** Drops what a step logged just as its thread was erased, which would otherwise be kept for ever. */
+export function dropStrays({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
+  return store.lock(key.replace(/^room:/, "intake:"), async () => {
+    if ((await rooms.read(key)) || (await rooms.entries(key)).length === 0) return;
+    await rooms.drop(key);
+    await store.scrub();
+  });
 }
 
 /** Drops an ended room's transcript if its time has come, and otherwise resolves to that time. */

@@ -7,7 +7,7 @@ import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
 import type { Upload } from "../material/upload.ts";
 import { type Address, isAside, isSignOff } from "./addressing.ts";
-import { openMark } from "./erasure.ts";
+import { markOpen } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
 
@@ -104,7 +104,7 @@ export async function reopen(
   room: Room,
   except?: string,
 ): Promise<NewEntry[]> {
-  await store.values.set(openMark(room.place), room.place);
+  await markOpen(store, room.place, Date.now());
   return [
     { type: "reopened" },
     ...(await hearEarlier(platformAt(room.place), room.place, {

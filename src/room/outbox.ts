@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Delivery, type NewEntry, notice } from "../log/entry.ts";
 import type { Room, Unposted } from "../log/room.ts";
 import { isPassing } from "./courier.ts";
@@ -7,13 +8,28 @@ import { postsOf } from "./posts.ts";
 
 type OutboxParts = Uses<"rooms" | "courier" | "platformAt" | "telemetry">;
 
-/** Posts whatever the log holds that is not yet posted, in order. Throws if the platform stays out of reach. */
-export async function emptyOutbox(parts: OutboxParts, key: string, closing: AbortSignal): Promise<void> {
-  for (;;) {
+/** A worker that has just died or lost the room may have left a post on its way, which must land before we look. */
+const LANDING_MS = 2_000;
+
+/**
+ * Posts whatever the log holds that is not yet posted, in order. Throws if the platform stays out of reach.
+ * `closing` ends any wait, and `leaving` calls off every post that has not left.
+ */
+export async function emptyOutbox(
+  parts: OutboxParts,
+  key: string,
+  closing: AbortSignal,
+  leaving: AbortSignal,
+): Promise<void> {
+  const signal = AbortSignal.any([closing, leaving]);
+  while (!leaving.aborted) {
     const room = await parts.rooms.read(key);
     const next = room?.outbox[0];
     if (!room || !next) return;
-    await postNextPart(parts, room, { ...next }, closing);
+    const landing = next.unsure ? Math.min(room.at + LANDING_MS - Date.now(), LANDING_MS) : 0;
+    const unposted = { ...next };
+    if (landing > 0) await sleep(landing, undefined, { signal });
+    await postNextPart(parts, room, unposted, { signal, leaving });
   }
 }
 
@@ -21,7 +37,7 @@ async function postNextPart(
   parts: OutboxParts,
   room: Room,
   unposted: Unposted,
-  closing: AbortSignal,
+  { signal, leaving }: Record<"signal" | "leaving", AbortSignal>,
 ): Promise<void> {
   const { rooms, courier, telemetry } = parts;
   const { entry, part } = unposted;
@@ -29,10 +45,12 @@ async function postNextPart(
   const posts = postsOf(platform, `${room.key}/${entry.at}/${entry.seq}`, entry);
   const post = posts[part];
   const log = (state: Delivery["state"], more?: Partial<Delivery>, ...after: NewEntry[]): Promise<boolean> =>
-    rooms.append(room.key, [
-      { type: "delivery", of: entry.seq, part, state, last: part >= posts.length - 1, ...more },
-      ...after,
-    ]);
+    rooms.append(
+      room.key,
+      [{ type: "delivery", of: entry.seq, part, state, last: part >= posts.length - 1, ...more }, ...after],
+      // Of two workers who both think that the room is theirs, only one gets to log the intent.
+      { id: state === "sending" ? `sending:${entry.seq}/${part}` : undefined },
+    );
   if (!post) {
     await log("skipped");
     return;
@@ -44,7 +62,8 @@ async function postNextPart(
     if (now?.entry.seq !== entry.seq || now.stopped) return false;
     // The intent is on disk before the post leaves, so that after a crash we look for it and do not repeat it.
     intended ||= await log("sending");
-    return true;
+    leaving.throwIfAborted();
+    return intended;
   }
 
   try {
@@ -53,7 +72,7 @@ async function postNextPart(
       unsure: unposted.unsure,
       after,
       stillWanted,
-      signal: closing,
+      signal,
     });
     if (posted) await log("sent", { messageId: posted.id, link: posted.link });
     else if (intended) await log("skipped");

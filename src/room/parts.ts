@@ -19,6 +19,8 @@ export interface Parts {
   memory: Memory;
   records: Records;
   courier: Courier;
+  /** For each platform that has connected, the means to take in what a thread has missed. */
+  catchUps: Map<string, { readThread(place: Place): Promise<void> }>;
   telemetry: Telemetry;
   formats: Record<string, Format>;
   /** How long a room may be idle, and how long an ended room's transcript is kept. */

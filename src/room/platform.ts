@@ -17,6 +17,8 @@ export interface Message {
   uploads: Upload[];
   /** The message that this one answers. A reply to a person also puts their name in `mentions`. */
   replyTo?: string;
+  /** Its author has changed it since sending it. */
+  edited?: boolean;
   link?: string;
 }
 
@@ -132,5 +134,12 @@ export class DeliveryError extends Problem {
     super(message);
     this.kind = kind;
     this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/** Gone for certain, and not merely locked or hidden from us. */
+export class ThreadDeleted extends DeliveryError {
+  constructor(message: string) {
+    super("gone", message);
   }
 }

@@ -1,11 +1,13 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, Problem } from "../base/problem.ts";
+import { Problem } from "../base/problem.ts";
 import type { Face } from "../cast/cast.ts";
 import type { Derived, NewEntry, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { SeatError } from "../seats/seat.ts";
 import { createDesk } from "../steps/desk.ts";
-import type { Step } from "../steps/step.ts";
+import type { Desk, Outcome, Step } from "../steps/step.ts";
+import { StoreFailure } from "../store/store.ts";
 import type { Uses } from "./parts.ts";
 
 export type StepParts = Uses<"rooms" | "seats" | "memory" | "platformAt" | "telemetry">;
@@ -25,18 +27,23 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const from = room.seq;
   const drafts = new Map<string, Face>();
 
-  async function append(entries: NewEntry[], id?: string): Promise<void> {
-    // These words are paid for, so they wait in memory for a full disk to clear.
+  /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */
+  async function patiently<T>(work: () => Promise<T>): Promise<T> {
     for (;;) {
       signal.throwIfAborted();
       try {
-        await rooms.append(room.key, entries, { id });
-        break;
+        return await work();
       } catch (error) {
-        telemetry.log.error({ room: room.key, reason: messageOf(error) }, "cannot write the log");
+        if (!(error instanceof StoreFailure)) throw error;
+        telemetry.log.error({ room: room.key, reason: error.message }, "the store holds up a step");
         await sleep(1_000, undefined, { signal: control.closing });
       }
     }
+  }
+
+  // With an id, a write that was saved and lost only its answer is not saved again.
+  async function append(entries: NewEntry[], id = `step:${randomUUID()}`): Promise<void> {
+    await patiently(() => rooms.append(room.key, entries, { id }));
     for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
     control.onLogged();
   }
@@ -47,7 +54,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     platform.draft?.(room.place, speaker, text);
   }
 
-  const desk = createDesk(
+  const plainDesk = createDesk(
     {
       seats,
       signal,
@@ -58,11 +65,31 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     },
     room,
   );
+  let calls = 0;
+  const call = <T>(work: () => Promise<T>): Promise<T> => patiently(work).finally(() => calls++);
+  const desk: Desk = {
+    ...plainDesk,
+    write: (request) => call(() => plainDesk.write(request)),
+    answer: (schema, request) => call(() => plainDesk.answer(schema, request)),
+  };
+
+  // A nearly full disk can take a call's reservation and then refuse its result, time after time.
+  let wasted = 0;
+  async function run(): Promise<Outcome> {
+    const before = calls;
+    try {
+      return await step.run(desk);
+    } catch (error) {
+      if (error instanceof StoreFailure && calls > before && ++wasted > 1) throw new Problem(error.message);
+      throw error;
+    }
+  }
+
   const result: Result = { type: "result", key: step.key, lasting: step.background };
   try {
-    const { value, sources, entries = [] } = await step.run(desk);
+    const { value, sources, entries = [] } = await patiently(run);
     // What was deleted or edited while the step read it must not come back in what the step made.
-    if (sources && (await wasRevised(parts, room.key, from, sources))) return;
+    if (sources && (await patiently(() => wasRevised(parts, room.key, from, sources)))) return;
     await append([...entries, { ...result, value, sources }]);
   } catch (error) {
     if (signal.aborted || control.closing.aborted) return;

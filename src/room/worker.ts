@@ -2,7 +2,8 @@ import { messageOf } from "../base/problem.ts";
 import type { Room } from "../log/room.ts";
 import type { Step } from "../steps/step.ts";
 import type { Job } from "../store/store.ts";
-import { retireRoom } from "./erasure.ts";
+import { Chore } from "./chore.ts";
+import { dropStrays, retireRoom } from "./erasure.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
@@ -14,9 +15,9 @@ interface Running {
   from: number;
   controller: AbortController;
   finished: boolean;
+  ended?: Promise<void>;
 }
 
-const OUTAGE_RETRY_MS = 15_000;
 const LONGEST_NAP_MS = 60_000;
 
 /**
@@ -25,14 +26,30 @@ const LONGEST_NAP_MS = 60_000;
  */
 export async function workRoom(parts: Parts, job: Job): Promise<number | undefined> {
   const running = new Map<string, Running>();
-  const outbox = { busy: false, retryAt: 0 };
   let lookAgain = (): void => {};
   job.onWake(() => lookAgain());
+
+  // Once the room may be another worker's, nothing more is logged or posted from here.
+  const leaving = new AbortController();
+  function leave(): void {
+    leaving.abort();
+    for (const run of running.values()) run.controller.abort();
+    lookAgain();
+  }
+  job.lost?.addEventListener("abort", leave);
+
+  const chore = (name: string): Chore =>
+    new Chore(
+      (error) => parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, `${name} is held up`),
+      () => lookAgain(),
+    );
+  const [posting, reading] = [chore("posting"), chore("reading the thread")];
+  let readFor: string | undefined;
 
   function start(room: Room, step: Step): void {
     const run: Running = { step, from: room.seq, controller: new AbortController(), finished: false };
     running.set(step.key, run);
-    void runStep(parts, room, step, {
+    run.ended = runStep(parts, room, step, {
       signal: run.controller.signal,
       closing: job.closing,
       onLogged: () => lookAgain(),
@@ -44,40 +61,37 @@ export async function workRoom(parts: Parts, job: Job): Promise<number | undefin
       });
   }
 
-  function post(): void {
-    outbox.busy = true;
-    void emptyOutbox(parts, job.key, job.closing)
-      .catch((error: unknown) => {
-        outbox.retryAt = Date.now() + OUTAGE_RETRY_MS;
-        parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, "posting is held up");
-      })
-      .finally(() => {
-        outbox.busy = false;
-        lookAgain();
-      });
-  }
-
   let nap: NodeJS.Timeout | undefined;
   try {
     for (;;) {
       const changed = new Promise<void>((resolve) => (lookAgain = resolve));
-      // Before the read, so that the log which we plan from holds the result of every step let go here.
+      // Before the read, so that the log which we plan from holds the result of all that is let go here.
       for (const [key, run] of running) if (run.finished) running.delete(key);
-      const wasPosting = outbox.busy;
+      const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
       const room = await parts.rooms.read(job.key);
-      if (!room) return undefined;
+      if (!room || leaving.signal.aborted) break;
       for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
 
       const now = Date.now();
       const busy = [...running.values()].some(({ step }) => !step.background);
       const steps = plan(parts, room, busy).filter(({ key }) => !running.has(key));
-      if (!job.closing.aborted) for (const step of steps) if ((step.at ?? 0) <= now) start(room, step);
-      if (room.outbox.length > 0 && !outbox.busy && outbox.retryAt <= now) post();
+      const due = steps.filter(({ at = 0 }) => at <= now);
+      const times = steps.map(({ at = 0 }): number | undefined => (at > now ? at : undefined));
 
-      const times = steps.filter(({ key }) => !running.has(key)).map(({ at }) => at ?? now);
-      if (room.outbox.length > 0 && !outbox.busy) times.push(outbox.retryAt);
-      const next = times.length > 0 ? Math.min(...times) : undefined;
-      if (running.size === 0 && !outbox.busy && !wasPosting) return next ?? (await retireRoom(parts, room));
+      const catchUp = parts.catchUps.get(room.place.platform);
+      const lastCall = lastCallOf(room, due);
+      if (job.closing.aborted) times.push(due.length > 0 ? now : undefined);
+      else if (!catchUp || !lastCall || lastCall === wasReadFor) for (const step of due) start(room, step);
+      else if (lastCall !== readFor)
+        times.push(
+          reading.attempt(() => catchUp.readThread(room.place).then(() => void (readFor = lastCall))),
+        );
+      if (room.outbox.length > 0)
+        times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
+
+      const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
+      if (running.size === 0 && !(wasBusy ?? posting.running ?? reading.running))
+        return next ?? (await retireRoom(parts, room));
 
       clearTimeout(nap);
       if (next !== undefined && next > now)
@@ -86,8 +100,22 @@ export async function workRoom(parts: Parts, job: Job): Promise<number | undefin
     }
   } finally {
     clearTimeout(nap);
-    for (const run of running.values()) run.controller.abort();
+    leave();
+    // The next job must not find this one's post or write still on its way.
+    await Promise.all([posting.running, reading.running, ...[...running.values()].map(({ ended }) => ended)]);
   }
+  await dropStrays(parts, job.key);
+  return undefined;
+}
+
+/**
+ * Names the wrap-up or the deadline that has come, if one has. The thread is read before it is acted on:
+ * a message that we missed belongs in the record, and a room where people talked was not idle.
+ */
+function lastCallOf(room: Room, due: Step[]): string | undefined {
+  if (room.opened.origin === "guest" || due.length === 0) return undefined;
+  if (room.status === "ending") return `end:${room.ending?.seq}`;
+  return due.find(({ at, background }) => at !== undefined && !background)?.key;
 }
 
 /** `stop`, the wrap-up and a new format each end what was on the reply path; a new room ends everything. */

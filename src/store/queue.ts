@@ -25,6 +25,7 @@ export interface Dispatcher {
 interface Run {
   listeners: (() => void)[];
   closing: AbortController;
+  lost: AbortController;
   wokenAgain: boolean;
   ended?: Promise<void>;
 }
@@ -73,7 +74,10 @@ export class JobQueue implements Queue {
     await this.#dispatcher.start({
       woken: (key) => this.#woken(key),
       sweep: () => this.#sweep().catch((error: unknown) => this.#report(undefined, error)),
-      claimsLost: () => this.#windDown(),
+      claimsLost: () => {
+        this.#windDown();
+        for (const run of this.#runs.values()) run.lost.abort();
+      },
     });
   }
 
@@ -136,7 +140,12 @@ export class JobQueue implements Queue {
     if (!worker || this.#draining) return;
     clearTimeout(this.#retries.get(key));
     this.#retries.delete(key);
-    const run: Run = { listeners: [], closing: new AbortController(), wokenAgain: false };
+    const run: Run = {
+      listeners: [],
+      closing: new AbortController(),
+      lost: new AbortController(),
+      wokenAgain: false,
+    };
     this.#runs.set(key, run);
     run.ended = this.#runIfDue(key, worker, run).then(
       () => {
@@ -165,7 +174,8 @@ export class JobQueue implements Queue {
       let next: number | undefined;
       let succeeded = false;
       try {
-        next = await worker({ key, closing, onWake: (listener) => void run.listeners.push(listener) });
+        const onWake = (listener: () => void): void => void run.listeners.push(listener);
+        next = await worker({ key, closing, lost: run.lost.signal, onWake });
         succeeded = true;
       } catch (error) {
         next = Date.now() + this.#failed(key, error);

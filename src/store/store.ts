@@ -1,3 +1,8 @@
+import { Problem } from "../base/problem.ts";
+
+/** The store cannot be read or written just now, as on a full disk. The same attempt can succeed later. */
+export class StoreFailure extends Problem {}
+
 /**
  * Everything that outlives a process. Values are JSON. Keys and list names are `kind:path`, where the
  * path starts with the workspace or channel that owns the data. A write is on disk when it resolves.
@@ -65,6 +70,8 @@ export interface Job {
   onWake: (listener: () => void) => void;
   /** Aborts when the process is shutting down or has lost the key: start nothing new, and finish what is under way. */
   closing: AbortSignal;
+  /** Aborts when another process may have taken the key: drop what is under way too. */
+  lost?: AbortSignal;
 }
 
 /** Resolves to the time at which the job wants to run again, if it does. */

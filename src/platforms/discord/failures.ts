@@ -1,12 +1,13 @@
 import { DiscordAPIError, RateLimitError, RESTJSONErrorCodes as Code } from "discord.js";
-import { DeliveryError } from "../../room/platform.ts";
+import { DeliveryError, ThreadDeleted } from "../../room/platform.ts";
 
 export const BAD_TOKEN =
   "Discord refused DISCORD_TOKEN: reset it on the Bot page at https://discord.com/developers/applications and set the new one.";
 export const MISSING_INTENT =
   "The bot may not read messages: turn on Message Content Intent on the Bot page at https://discord.com/developers/applications.";
 
-const GONE = [Code.UnknownChannel, Code.UnknownGuild, Code.UnknownMessage];
+const DELETED = "That thread or channel has been deleted.";
+const GONE = [Code.UnknownGuild, Code.UnknownMessage];
 const LOCKED = [Code.ThreadLocked, Code.InvalidActionOnArchivedThread];
 const FORBIDDEN = [Code.MissingAccess, Code.MissingPermissions];
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
@@ -47,7 +48,8 @@ export function classify(error: unknown, ifForbidden?: string): DeliveryError {
       ? new DeliveryError("wait", "Discord cannot be reached: check the network and DISCORD_API_URL.", 1000)
       : new DeliveryError("unsure", "Discord gave no clear answer: see https://discordstatus.com.");
   }
-  if (hasCode(error, ...GONE)) return new DeliveryError("gone", "That thread or channel has been deleted.");
+  if (hasCode(error, Code.UnknownChannel)) return new ThreadDeleted(DELETED);
+  if (hasCode(error, ...GONE)) return new DeliveryError("gone", DELETED);
   if (hasCode(error, ...LOCKED)) return new DeliveryError("gone", "That thread is locked.");
   if (ifForbidden && hasCode(error, ...FORBIDDEN)) return new DeliveryError("refused", ifForbidden);
   if (error.status === 401) return new DeliveryError("refused", BAD_TOKEN);

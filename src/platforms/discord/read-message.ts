@@ -62,6 +62,7 @@ export function readMessage(session: Session, place: Place, message: WireMessage
     mentions: [...new Set(mentions)],
     uploads: parts.flatMap((part) => part.attachments).map((file) => uploadOf(file, session.options.apiUrl)),
     ...(replyTo && { replyTo }),
+    ...(message.edited_timestamp && { edited: true }),
     link: linkTo(place, message.id),
   };
 }

@@ -1,6 +1,6 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
 import { listOf } from "../../base/wording.ts";
-import { DeliveryError } from "../../room/platform.ts";
+import { DeliveryError, ThreadDeleted } from "../../room/platform.ts";
 
 export const INVITE_FIX = "I am not in this channel: add me with `/invite @Party`, then try again.";
 
@@ -10,7 +10,6 @@ export const scopeFix = (scopes: string[]): string =>
 const GONE = new Set([
   "channel_not_found",
   "is_archived",
-  "thread_not_found",
   "cannot_reply_to_message",
   "restricted_action_thread_locked",
 ]);
@@ -41,6 +40,8 @@ export function classify(error: unknown): DeliveryError {
       `Slack gave no clear answer${status}: check the network, and SLACK_API_URL if it is set.`,
     );
   }
+  if (code === "thread_not_found")
+    return new ThreadDeleted("That Slack thread has been deleted: use another.");
   if (GONE.has(code)) {
     return new DeliveryError("gone", `That Slack conversation is gone or locked (${code}): use another.`);
   }

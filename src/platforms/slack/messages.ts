@@ -26,7 +26,8 @@ export async function toMessage(
     Promise.all((wire.files ?? []).map((file) => toUpload(slack, file))),
   ]);
   const id = wire.ts;
-  return { id, place, author, at: timeOf(id), ...words, uploads, link: permalink(self, place, id) };
+  const link = permalink(self, place, id);
+  return { id, place, author, at: timeOf(id), ...words, uploads, link, ...(wire.edited && { edited: true }) };
 }
 
 const otherBot = (wire: WireMessage): Person => ({

@@ -1,10 +1,11 @@
 import pg from "pg";
-import { messageOf, Problem } from "../../base/problem.ts";
+import { messageOf } from "../../base/problem.ts";
 import type { Database, Query } from "../database.ts";
+import { StoreFailure } from "../store.ts";
 
 const EXPLANATIONS: [code: RegExp, explanation: string][] = [
   [
-    /^(ECONN|ENOTFOUND|EAI_|ETIMEDOUT|EHOST|ENET|ENOENT|57P0)/,
+    /^(ECONN|ENOTFOUND|EAI_|ETIMEDOUT|EHOST|ENET|ENOENT|EPIPE|08|57P0)/,
     "cannot be reached: check that it is running at that address",
   ],
   [/^28/, "refused the login: check the user and password"],
@@ -16,9 +17,13 @@ const EXPLANATIONS: [code: RegExp, explanation: string][] = [
 
 /** Turns the failures that an operator can mend into a `Problem`, which never holds the address. */
 export function explain(error: unknown): never {
-  const code = /timeout/.test(messageOf(error)) ? "ETIMEDOUT" : String((error as { code?: string }).code);
+  // The client gives these no code.
+  const isCutOff = /timeout|Connection terminated|not queryable/.test(messageOf(error));
+  const code = isCutOff ? "ECONNRESET" : String((error as { code?: string }).code);
   const [, explanation] = EXPLANATIONS.find(([pattern]) => pattern.test(code)) ?? [];
-  throw explanation ? new Problem(`Postgres (PARTY_DATABASE_URL) ${explanation}.`, { cause: error }) : error;
+  throw explanation
+    ? new StoreFailure(`Postgres (PARTY_DATABASE_URL) ${explanation}.`, { cause: error })
+    : error;
 }
 
 export const connectionTo = (url: string): pg.ClientConfig => ({

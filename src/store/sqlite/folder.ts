@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf, Problem } from "../../base/problem.ts";
 import type { TryLock } from "../locks.ts";
+import { StoreFailure } from "../store.ts";
 
 const EXPLANATIONS: [RegExp, string][] = [
   [/is full|ENOSPC|EDQUOT/, "is on a full disk: free some space. Nothing already saved is lost"],
@@ -22,7 +23,9 @@ export function inFolder<T>(dataDir: string, work: () => T): T {
     return work();
   } catch (error) {
     const [, explanation] = EXPLANATIONS.find(([pattern]) => pattern.test(messageOf(error))) ?? [];
-    throw explanation ? new Problem(`The data folder ${dataDir} ${explanation}.`, { cause: error }) : error;
+    throw explanation
+      ? new StoreFailure(`The data folder ${dataDir} ${explanation}.`, { cause: error })
+      : error;
   }
 }
 
