@@ -35,7 +35,8 @@ export class Gateway {
 
   /** How many connections an event of this server, or with none a direct message, would reach. */
   listeners(guild?: string): number {
-    return [...this.#sessions.values()].filter((session) => session.socket && serves(session, guild)).length;
+    return [...this.#sessions.values()].filter((session) => session.socket && this.#serves(session, guild))
+      .length;
   }
 
   drop(lost: boolean) {
@@ -48,6 +49,10 @@ export class Gateway {
   close() {
     for (const socket of this.#server.clients) socket.terminate();
     this.#server.close();
+  }
+
+  #serves({ shard: [id, count] }: Session, guild = "0") {
+    return this.#world.shardOf(count, guild) === id;
   }
 
   #greet(socket: WebSocket) {
@@ -77,7 +82,7 @@ export class Gateway {
     const session: Session = { shard, intents, socket, frames: [] };
     const session_id = snowflake();
     this.#sessions.set(session_id, session);
-    const inServer = world.inServer && serves(session, world.guildId);
+    const inServer = world.inServer && this.#serves(session, world.guildId);
     send(session, "READY", {
       v: 10,
       user: world.bot,
@@ -115,15 +120,12 @@ export class Gateway {
     const forMessages = data.guild_id ? INTENTS.guildMessages : INTENTS.directMessages;
     const intent = type.startsWith("MESSAGE") ? forMessages : INTENTS.guilds;
     for (const session of this.#sessions.values()) {
-      if (!serves(session, data.guild_id) || !(session.intents & intent)) continue;
+      if (!this.#serves(session, data.guild_id) || !(session.intents & intent)) continue;
       const blind = intent === INTENTS.guildMessages && !(session.intents & INTENTS.messageContent);
       send(session, type, blind ? { ...data, content: "", embeds: [], attachments: [] } : data);
     }
   }
 }
-
-const serves = ({ shard: [id, count] }: Session, guild = "0") =>
-  Number((BigInt(guild) >> 22n) % BigInt(count)) === id;
 
 function send(session: Session, t: string, d: Json) {
   const frame = JSON.stringify({ op: 0, t, d, s: session.frames.length + 1 });

@@ -26,6 +26,7 @@ export function serve(world: World, routes: Routes): RequestListener {
   async function answer(request: IncomingMessage, route: string, call: Omit<Call, "body" | "files">) {
     const { body, files } = await readBody(request);
     world.requests.push({ route, body });
+    if (world.down) throw new Refusal(503, 0, "Service Unavailable");
     const open = /^\w+ \/(webhooks|interactions)\//.test(route);
     if (!open && request.headers.authorization !== `Bot ${TOKEN}`)
       throw new Refusal(401, 0, "401: Unauthorized");

@@ -133,7 +133,7 @@ export class Posting {
       flags,
       attachments,
     });
-    if (nonce) this.#nonces.set(nonce, message);
+    if (nonce && world.remembersNonces) this.#nonces.set(nonce, message);
     world.posts.push(seenPost(world, message, call.body));
 
     // Every other echo overtakes the answer.

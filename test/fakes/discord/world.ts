@@ -67,6 +67,9 @@ export class World {
   readonly files = new Map<string, Buffer>();
   commands: Json[] = [];
   inServer = true;
+  /** Every request is answered with 503. */
+  down = false;
+  remembersNonces = true;
   /** Sends an event down the gateway. */
   emit: (type: string, data: Json) => void = () => {};
 
@@ -82,6 +85,11 @@ export class World {
 
   get permissions(): string {
     return String(INVITED.reduce((bits, name) => (this.withheld.has(name) ? bits : bits | Bits[name]), 0n));
+  }
+
+  /** Which of `count` shards gets the server's events. */
+  shardOf(count: number, guild = this.guildId): number {
+    return Number((BigInt(guild) >> 22n) % BigInt(count));
   }
 
   syncPermissions() {

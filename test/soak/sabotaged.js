@@ -1,0 +1,37 @@
+// `partyline` with one of its defences taken out, to show that the fault run notices.
+import { register } from "tsx/esm/api";
+
+register({ tsconfig: false });
+const { Rooms } = await import("../../src/log/rooms.ts");
+const { CatchUp } = await import("../../src/room/catch-up.ts");
+const { Courier } = await import("../../src/room/courier.ts");
+
+function patch({ prototype }, name, replacement) {
+  const original = Reflect.get(prototype, name);
+  if (!original) throw new Error(`There is no ${name} to take out`);
+  prototype[name] = function (...args) {
+    return replacement(original.bind(this), ...args);
+  };
+}
+
+const sabotages = {
+  deduplication() {
+    patch(Rooms, "append", (append, key, entries, options) => append(key, entries, { wake: options?.wake }));
+    patch(Rooms, "read", async (read, key) => {
+      const room = await read(key);
+      if (room) room.messages.has = () => false;
+      return room;
+    });
+  },
+  reconciling() {
+    patch(Courier, "send", (send, platform, ...rest) =>
+      send({ ...platform, findPost: async () => {} }, ...rest),
+    );
+  },
+  "catching-up"() {
+    patch(CatchUp, "readThread", async () => {});
+  },
+};
+
+sabotages[process.env.SABOTAGE]();
+await import("../../src/cli/main.ts");
