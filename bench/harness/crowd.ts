@@ -1,0 +1,69 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { dice } from "../inputs/prose.ts";
+import { inTurn, range } from "./measuring.ts";
+import { LIFELIKE } from "./model.ts";
+import { type Delay, DelayMeter } from "./own-delay.ts";
+import { onStage, type Stage } from "./stage.ts";
+import { Thread } from "./thread.ts";
+
+const OPEN_ROOMS = 1000;
+const TALKING_ROOMS = 100;
+/** discord.js sends at most 50 requests a second, which is pacing and not our delay. */
+const ONE_ON_DISCORD_IN = 5;
+const PAUSE_MS = { least: 1000, spread: 4000 };
+
+// Many people wait on one fake at once, which Node would take for a leak.
+setMaxListeners(0);
+
+export interface CrowdRun {
+  delays: Delay[];
+  /** Resident memory, once a second while the rooms talk. */
+  memoryMb: number[];
+  peakMemoryMb: number;
+  /** The share of one core that the bot used while the rooms talked. */
+  cpuShare: number;
+}
+
+/** One bot on Slack and Discord with 1,000 open rooms, of which 100 talk for so many seconds. */
+export const runCrowd = (seconds: number): Promise<CrowdRun> =>
+  onStage(["Slack", "Discord"], LIFELIKE, async (stage) => {
+    const threads = await openRooms(stage);
+    const meter = new DelayMeter(stage.model);
+    const { bot, model } = stage;
+    const run = { delays: [] as Delay[], memoryMb: [] as number[] };
+    const [began, cpuBefore] = [Date.now(), bot.cpuMs()];
+
+    async function talk(thread: Thread, at: number): Promise<void> {
+      const roll = dice(`pauses ${at}`);
+      await sleep(roll(PAUSE_MS.least + PAUSE_MS.spread));
+      while (Date.now() < began + seconds * 1000) {
+        run.delays.push(...(await meter.turn(thread)));
+        await sleep(PAUSE_MS.least + roll(PAUSE_MS.spread));
+      }
+    }
+
+    async function watch(): Promise<number> {
+      while (run.memoryMb.push(bot.memoryMb()) <= seconds) {
+        // The fake model keeps every prompt, which in half an hour would be gigabytes.
+        model.requests.length = 0;
+        await sleep(1000);
+      }
+      return (bot.cpuMs() - cpuBefore) / (Date.now() - began);
+    }
+
+    const [cpuShare] = await Promise.all([watch(), ...threads.slice(0, TALKING_ROOMS).map(talk)]);
+    return { ...run, cpuShare, peakMemoryMb: bot.peakMemoryMb() };
+  });
+
+/** Through the chat services, as people would, 100 at a time. */
+async function openRooms(stage: Stage): Promise<Thread[]> {
+  const [slack, discord] = stage.chats;
+  const open = async (at: number): Promise<Thread> =>
+    (await Thread.in(at % ONE_ON_DISCORD_IN === 0 ? discord : slack)).openRoom();
+  const batches = await inTurn(range(OPEN_ROOMS / TALKING_ROOMS), () =>
+    Promise.all(range(TALKING_ROOMS).map(open)),
+  );
+  await stage.atRest();
+  return batches.flat();
+}

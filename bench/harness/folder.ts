@@ -1,0 +1,14 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { FakeFile } from "../../test/fakes/chat.ts";
+
+const root = mkdtempSync(join(tmpdir(), "partyline-bench-"));
+process.on("exit", () => rmSync(root, { recursive: true, force: true }));
+
+/** A new folder that holds these files, and goes when the run ends. */
+export function folderOf(files: FakeFile[] = []): string {
+  const folder = mkdtempSync(join(root, "run-"));
+  for (const { name, bytes } of files) writeFileSync(join(folder, name), bytes);
+  return folder;
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { inTurn, range } from "../harness/measuring.ts";
+import type { Speed } from "../harness/model.ts";
+import { narrowed } from "../harness/options.ts";
+import { delayFigures, DelayMeter } from "../harness/own-delay.ts";
+import { onStage, type PlatformName, type Stage } from "../harness/stage.ts";
+import { Thread } from "../harness/thread.ts";
+import { type Table, targets } from "../report/table.ts";
+
+const ROOMS = 20;
+const MENTIONS_A_ROOM = 4;
+const TARGET_MS = 25;
+/** Long enough for the bot to be waiting when the reply comes, as it would be for a real one. */
+const SPEED: Speed = { firstTokenMs: 40, tokensPerSecond: Infinity };
+/** By then both platforms allow five posts at once again. */
+const PACING_SPENT_MS = 3000;
+
+export async function measure(): Promise<Table[]> {
+  const figures = await inTurn(narrowed<PlatformName>(["Slack", "Discord"]), (platform) =>
+    onStage([platform], SPEED, (stage) => delaysOn(platform, stage)),
+  );
+  return [targets(figures.flat())];
+}
+
+async function delaysOn(platform: PlatformName, stage: Stage): Promise<string[][]> {
+  const meter = new DelayMeter(stage.model);
+  const threads = await inTurn(range(ROOMS), async () => (await Thread.in(stage.chat)).openRoom("subagent"));
+  const mentions = await inTurn(
+    range(MENTIONS_A_ROOM).flatMap(() => threads),
+    (thread) => meter.turn(thread),
+  );
+  await sleep(PACING_SPENT_MS);
+  const rounds = await inTurn(threads, (thread) => meter.turn(thread, "Everyone,", 5));
+  return [
+    ...delayFigures(`${platform}, a mention`, mentions.flat(), TARGET_MS),
+    ...delayFigures(`${platform}, five at once`, rounds.flat(), TARGET_MS),
+  ];
+}
