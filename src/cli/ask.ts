@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { userInfo } from "node:os";
 import { messageOf } from "../base/problem.ts";
 import { printable } from "../base/terminal-text.ts";
@@ -19,7 +18,7 @@ import { type Errand, resumingCommand, saveAudit, withAuditFlags } from "./audit
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { createServices, describeProblem } from "./services.ts";
-import { secrets, storeSettings } from "./settings.ts";
+import { secrets } from "./settings.ts";
 import { createTelemetry } from "./telemetry.ts";
 
 export interface AskOptions {
@@ -65,14 +64,14 @@ export async function ask(environment: Environment, words: string[], options: As
   try {
     if (!(await give(errand, terminal, services))) return EXIT.wrongUse;
     const { rooms } = services;
-    const where = { out: errand.out, resume, dataDir: storeSettings(environment).dataDir };
+    const where = { out: errand.out, resume };
     // Saved before it runs too, so that an audit which is killed can be resumed.
     const opened = await rooms.read(keyOf(terminal));
     if (opened) await saveAudit(opened, rooms, where);
     const room = opened && (await runToEnd(terminal, services));
     const resumable = room && (await saveAudit(room, rooms, where, documentsOf(terminal)));
     const status = await report(room, terminal, services, { ...options, out: errand.out });
-    if (resumable) complain(`To go on: partyline ask --resume ${resumable} "your steer"`);
+    if (resumable) complain(`To go on: partyline ask --resume "${resumable}" "your steer"`);
     // The record and the memory stay. Only a room that can be resumed needs its transcript again.
     else if (room && status !== EXIT.waiting) await dropTranscript(services, room);
     return status;
@@ -89,6 +88,10 @@ async function give(
 ): Promise<boolean> {
   const typed = commandText(words);
   const text = resume ? resumingCommand(typed, await services.rooms.read(keyOf(terminal))) : typed;
+  if (text === undefined) {
+    complain("That audit is over, or was run with another PARTY_DATA_DIR. Start a new one.");
+    return false;
+  }
   const { user } = await services.library.catalog({ personal: true });
   let obeyed = true;
   await createInbox(services, terminal, AbortSignal.abort()).receive({
@@ -111,9 +114,8 @@ async function give(
 async function runToEnd(terminal: Terminal, services: Services): Promise<Room | undefined> {
   const { rooms, store } = services;
   const key = keyOf(terminal);
-  void Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() =>
-    rooms.append(key, [{ type: "signal", name: "stop" }], { wake: true }),
-  );
+  const stop = (): void => void rooms.append(key, [{ type: "signal", name: "stop" }], { wake: true });
+  process.once("SIGINT", stop).once("SIGTERM", stop);
   await new Promise<void>((resolve, reject) => {
     const keeping = { ...services, lifetimes: { ...services.lifetimes, transcriptMs: Infinity } };
     store.queue
@@ -129,6 +131,7 @@ async function runToEnd(terminal: Terminal, services: Services): Promise<Room | 
       .catch(reject);
   });
   await store.queue.drain(1_000);
+  process.off("SIGINT", stop).off("SIGTERM", stop);
   return rooms.read(key);
 }
 

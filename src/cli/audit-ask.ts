@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Problem } from "../base/problem.ts";
 import { auditIn } from "../formats/audit/progress.ts";
@@ -53,12 +54,9 @@ function takeFlag(words: string[], flag: string): [value: string | undefined, re
   return [value, words.toSpliced(at, joined ? 1 : 2)];
 }
 
-/** The command that the words after `--resume` stand for. */
-export function resumingCommand(text: string, room: Room | undefined): string {
-  if (room?.setup.format !== "audit")
-    throw new Problem(
-      "That audit reached consensus, or was run with another PARTY_DATA_DIR. Start a new one.",
-    );
+/** The command that the words after `--resume` stand for; none if the audit is no longer kept. */
+export function resumingCommand(text: string, room: Room | undefined): string | undefined {
+  if (room?.setup.format !== "audit") return undefined;
   if (/^(conclude$|veto$|steer\s)/i.test(text)) return text;
   const wasCutShort = !auditIn(room)?.restingSince;
   return /^(steer)?$/i.test(text) ? (wasCutShort ? "more" : "steer") : `steer ${text}`;
@@ -71,14 +69,15 @@ export function resumingCommand(text: string, room: Room | undefined): string {
 export async function saveAudit(
   room: Room,
   rooms: Rooms,
-  where: { out?: string; resume: Resume; dataDir: string },
+  where: { out?: string; resume: Resume },
   fresh: Document[] = [],
 ): Promise<string | undefined> {
   const audit = auditIn(room);
   const folder =
-    where.out ?? (audit?.waiting ? join(where.dataDir, "audits", where.resume.thread) : undefined);
+    where.out ?? (audit?.waiting ? join(tmpdir(), `partyline-waiting-${where.resume.thread}`) : undefined);
   if (room.setup.format !== "audit" || folder === undefined) return undefined;
   await writeAudit(folder, where.resume, room, await rooms.entries(room.key));
   if (fresh.some(({ name }) => name === "final.md")) await rm(join(folder, "final.md"), { force: true });
-  return audit && reportOf(audit.facts).verdict !== "consensus" ? folder : undefined;
+  const isOver = !audit || audit.facts.stop === "too-few" || reportOf(audit.facts).verdict === "consensus";
+  return isOver ? undefined : folder;
 }

@@ -48,7 +48,7 @@ export async function writeAudit(folder: string, resume: Resume, room: Room, log
       .join("\n"),
   };
   try {
-    await mkdir(folder, { recursive: true });
+    await mkdir(folder, { recursive: true, mode: 0o700 });
     for (const [name, text] of Object.entries(files)) {
       // Removed first, so that a link in its place is not written through.
       await rm(join(folder, name), { force: true });

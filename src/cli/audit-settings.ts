@@ -1,7 +1,6 @@
 import { basename, delimiter, isAbsolute } from "node:path";
 import { type Check, messageOf, Problem } from "../base/problem.ts";
 import { type AuditSettings, type Repository, transportsFor } from "../formats/audit/permits.ts";
-import { rulesOf } from "../formats/audit/rules.ts";
 import { repositoryFiles, Scratch } from "../material/repository.ts";
 import { environmentOf, sessionWith, transportsOf } from "../seats/agents/launch.ts";
 import { type Agent, readRegistry } from "../seats/agents/registry.ts";
@@ -92,7 +91,7 @@ async function greet(agent: Agent, transport: Transport, settings: AuditSettings
     folder: scratch.folder,
     env: environmentOf(agent, settings),
     drainMs: 1_000,
-    graceMs: rulesOf({}).graceMs,
+    graceMs: 500,
   };
   const session = await sessionWith(agent, transport, launch);
   try {

@@ -169,7 +169,7 @@ async function open(
       ? `They read a throwaway copy of ${repository.name}, without its ignored files.`
       : "No repository is open to them here, so they read only what you send.",
     outside.length > 0 &&
-      `${listOf(outside)} ${outside.length > 1 ? "are outside agents" : "is an outside agent"}, neither sandboxed nor metered by Partyline: they run with the rights of its user account, and spend on their own.`,
+      `${listOf(outside)} ${outside.length > 1 ? "are outside agents" : "is an outside agent"}, neither sandboxed nor metered by Partyline. Such an agent has all the rights of the account that Partyline runs under, and spends on a login of its own.`,
   ];
   const options = {
     by: author.id,

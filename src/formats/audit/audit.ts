@@ -14,7 +14,7 @@ import { AUDIT_FLAGS, isOutside } from "./rules.ts";
 import { Sites } from "./site.ts";
 
 const WITHDRAWN =
-  "The request was edited or deleted, so this audit and all that came of it are gone. Start another with `@Party audit`.";
+  "The request was edited or deleted, so this audit is withdrawn. Start another with `@Party audit`.";
 
 export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }): Format {
   const sites = new Sites();

@@ -144,7 +144,7 @@ export class Bench {
           via: transport,
         };
       } catch (error) {
-        if (desk.signal.aborted || (!timeUp.aborted && (isFatal(error, desk.signal) || isMalformed(error))))
+        if (isMalformed(error) || (timeUp.aborted ? desk.signal.aborted : isFatal(error, desk.signal)))
           throw error;
         if (timeUp.aborted && ms < this.#charter.rules.turnMs) throw new Problem(OUT_OF_TIME);
         const what = timeUp.aborted ? `gave no answer within ${ms / 1_000} s` : this.#describe(error);

@@ -5,6 +5,7 @@ import { shorten } from "../../base/wording.ts";
 import { type Derived, type Heard, type Logged, notice } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter, valueOf } from "../../log/room.ts";
 import { type GitHub, nameOf, type PullRequest } from "../../material/pull-request.ts";
+import { repositoryFiles } from "../../material/repository.ts";
 import { announce, type Desk, type Outcome, type Step } from "../../steps/step.ts";
 import { isFatal } from "./incidents.ts";
 import { materialBlocks, papersOf } from "./papers.ts";
@@ -85,8 +86,10 @@ export function briefSteps(room: Room, parts: Parts): Step[] {
             notice("The request has changed. Write what to audit, and I will write the brief again."),
           ),
         ];
-  const chosen =
-    steering ?? room.signals.findLast(({ name, seq }) => name === "start" && seq > last.seq)?.value;
+  const go = room.signals.find(
+    ({ name, seq, by }) => (name === "start" && seq > last.seq) || (name === "next" && by?.id === options.by),
+  );
+  const chosen = steering ?? (go && (go.value ?? "auto"));
   return chosen ? [{ key: START, run: () => ({ value: { ...charter, steering: chosen }, sources }) }] : [];
 }
 
@@ -108,6 +111,11 @@ async function writeBrief(
   const unread = asked.flatMap((line) => line.unread ?? []);
   if (unread.length > 0 && room.setup.unattended) throw new Problem(unread.join(" "));
 
+  // A repository that cannot be copied is found out here, before any seat is paid for.
+  const repository = repositoryFor(settings, room.place, options);
+  if (repository && (await repositoryFiles(repository.path, [settings.dataDir])).length === 0)
+    unread.push(`${repository.name} has no files that git does not ignore.`);
+
   // Files that people sent before the audit was called are often the very thing that is meant.
   const withFiles = room.talk
     .filter(isHeard)
@@ -115,7 +123,7 @@ async function writeBrief(
   const charter: Charter = {
     title: shorten(words || (asked[0]?.attachments?.[0]?.name ?? ""), 100),
     brief: [`Request: ${words.slice(0, LONGEST_BRIEF)}`],
-    repository: repositoryFor(settings, room.place, options)?.name,
+    repository: repository?.name,
     pulls: [],
     request: withFiles.map(({ seq }) => seq),
     auditors: auditorsOf(cast, rules),

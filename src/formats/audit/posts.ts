@@ -44,7 +44,9 @@ export function opinionLines(
     const point = points.find(({ id }) => id === idOf(vote.id));
     return point ? { ...vote, point, wasOwn: holdersOf(point).some((side) => side.seat === seat.code) } : [];
   });
-  const agreed = cast.filter(({ holds, point }) => holds && point.finding).map(({ point }) => point.id);
+  const agreed = cast
+    .filter(({ holds, point }) => holds && point.finding)
+    .map(({ point }) => `${point.id} (${shorten(point.claim, 40)})`);
   const lines = [
     ...blockers.map((claim) => `**Blocker:** ${claim}`),
     ...findings.map(findingLine),

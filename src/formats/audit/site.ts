@@ -73,7 +73,10 @@ export class Site {
 
   /** The files that have changed since the last look, in an agent's copy and in the repository itself. */
   async changesAt(desktop: Desktop): Promise<{ copy: string[]; original: string[] }> {
-    const [copy, original] = await Promise.all([lookAt(desktop.folder), this.#lookAtOriginal()]);
+    const [copy, original] = await Promise.all([
+      lookAt(desktop.folder),
+      this.#lookAtOriginal().catch((): Fingerprint => new Map()),
+    ]);
     const changes = {
       copy: changedFiles(desktop.fingerprint, copy),
       original: changedFiles(this.#original, original),
