@@ -22,6 +22,7 @@ export function briefPost({ brief, rules, auditors, steering }: Charter, sources
   const lines = [
     "**Brief**",
     ...brief.slice(0, 12).map(bullet),
+    "",
     `Format \`${rules.format}\`, ${describeRounds(rules)}${roles.length > 0 ? `, with ${listOf(roles)}` : ""}.`,
   ];
   if (steering) return notice(lines.join("\n"), { sources });

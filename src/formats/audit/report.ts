@@ -152,7 +152,7 @@ function whyStopped({ stop, charter: { rules } }: Facts, rounds: number): string
     "too-few": `Fewer than two seats were left ${after}.`,
     concluded: `A person asked for the result ${after}.`,
   };
-  return stop ? reasons[stop] : `It was not finished ${after}.`;
+  return stop ? reasons[stop] : `It was cut short ${after}.`;
 }
 
 function vetoResult({ vetoes, charter, finished }: Facts): string {
