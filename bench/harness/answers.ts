@@ -1,12 +1,21 @@
 // Structured answers that cite what the prompt really holds, so that every check has work to do.
 import { minimalInstance } from "../../test/fakes/model/instance.ts";
 import type { ModelRequest } from "../../test/fakes/model/model.ts";
+import type { Reply } from "../../test/fakes/model/reply.ts";
+import { sourceFiles } from "../inputs/files.ts";
 import { range } from "./measuring.ts";
 
 type Answer = (request: ModelRequest, words: () => string) => object | undefined;
 
 const EXPERTS = ["Winston", "John", "Mary"];
 const SEGMENTS = ["A1", "A2", "A3"];
+const [{ path: auditedFile, lines: auditedLines }] = sourceFiles(100);
+const AUDITED = { file: auditedFile, quote: auditedLines[50] };
+/** What an auditor does before it answers. The search has to read every file. */
+const LOOKING = [
+  { name: "search", input: { text: AUDITED.quote } },
+  { name: "read", input: { path: AUDITED.file } },
+];
 
 const messagesIn = (text: string) =>
   [...text.matchAll(/<message id="(\d+)"[^>]*? from="([^"]+)"[^>]*>\n?([^.\n<]+)/g)].map(
@@ -30,6 +39,13 @@ const ANSWERS: Record<string, Answer> = {
     entries: messagesIn(text)
       .slice(-2)
       .map(({ source, name }) => ({ type: "moment", text: words(), by: name, sources: [source] })),
+  }),
+
+  blockers: ({ task }, words) => ({
+    findings: task.includes("Nobody else has been heard")
+      ? [{ ...AUDITED, line: 1, severity: "high", claim: words(), fix: "Check it first." }]
+      : [],
+    say: words(),
   }),
 
   findings({ text, task }, words) {
@@ -77,7 +93,8 @@ const ANSWERS: Record<string, Answer> = {
 };
 
 /** Whatever our answer leaves out is the least that the schema allows. */
-export function structuredAnswer(request: ModelRequest, words: () => string): object {
+export function structuredAnswer(request: ModelRequest, words: () => string): Reply {
+  if (request.fields.includes("blockers") && request.toolResults.length === 0) return { tools: LOOKING };
   const [, answer] = Object.entries(ANSWERS).find(([field]) => request.fields.includes(field)) ?? [];
-  return { ...minimalInstance(request.schema ?? {}), ...answer?.(request, words) };
+  return { json: { ...minimalInstance(request.schema ?? {}), ...answer?.(request, words) } };
 }

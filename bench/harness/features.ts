@@ -1,12 +1,17 @@
 // What a person does to use each feature, at two sizes, in a chat and in a terminal.
+import { delimiter } from "node:path";
 import type { FakeFile } from "../../test/fakes/chat.ts";
-import { briefOf, diffOf, notesOf, partyFileOf, tableOf } from "../inputs/files.ts";
+import { briefOf, diffOf, notesOf, partyFileOf, repositoryOf, tableOf } from "../inputs/files.ts";
+import { folderOf } from "./folder.ts";
+import type { Settings } from "./partyline.ts";
 import { byPersona, fileNamed, type Thread } from "./thread.ts";
 
 export interface Feature {
   name: string;
   sizes: [small: number, large: number];
   unit: string;
+  /** What the operator has to set up for it. */
+  settings?(): Settings;
   /** What is already there when the clock starts. */
   prepare?(thread: Thread, size: number): Promise<void>;
   /** Resolves to the time that the person waited. */
@@ -24,6 +29,7 @@ const AGENDA = [
   "add a reseller",
   "raise prices",
 ];
+const REPOSITORY_FILES: Feature["sizes"] = [20, 2000];
 const TOKENS_A_MESSAGE = 25;
 
 const agendaOf = (items: number): string =>
@@ -128,6 +134,25 @@ export const FEATURES: Feature[] = [
   },
   retro,
   meeting,
+  {
+    name: "audit",
+    sizes: REPOSITORY_FILES,
+    unit: "files",
+    settings: () => ({
+      PARTY_AUDIT_REPOS: REPOSITORY_FILES.map(
+        (files) => `repo-${files}=${folderOf(repositoryOf(files))}`,
+      ).join(delimiter),
+    }),
+    async inChat(thread, files) {
+      await thread.command(`audit --repo repo-${files} --steer auto the billing code`);
+      return thread.msUntil(1, fileNamed("final.md"));
+    },
+    inTerminal: (files) => ({
+      words: ["audit", "--repo", `repo-${files}`, "the billing code"],
+      file: briefOf(100),
+      shows: /## Findings/,
+    }),
+  },
   {
     name: "focus",
     sizes: [200, 50_000],

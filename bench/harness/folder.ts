@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { FakeFile } from "../../test/fakes/chat.ts";
 
 const root = mkdtempSync(join(tmpdir(), "partyline-bench-"));
@@ -9,6 +9,9 @@ process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 /** A new folder that holds these files, and goes when the run ends. */
 export function folderOf(files: FakeFile[] = []): string {
   const folder = mkdtempSync(join(root, "run-"));
-  for (const { name, bytes } of files) writeFileSync(join(folder, name), bytes);
+  for (const { name, bytes } of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), bytes);
+  }
   return folder;
 }

@@ -19,7 +19,7 @@ export async function startModel(speed: Speed): Promise<FakeModel> {
   let replies = 0;
   const reply = (): string => prose(REPLY_TOKENS, `reply ${++replies}`);
   model.script((request) => {
-    if (request.schema) return { json: structuredAnswer(request, reply) };
+    if (request.schema) return structuredAnswer(request, reply);
     const { speakers } = request;
     return speakers.length > 1 ? speakers.map((name) => `${name}: ${reply()}`).join("\n\n") : reply();
   });

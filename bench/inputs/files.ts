@@ -14,7 +14,7 @@ export const notesOf = (count: number): FakeFile => ({
     .join("\n"),
 });
 
-/** Source files of 100 lines each, in which every fourth line is changed. */
+/** So many lines of code, 100 to a file. A longer list starts with the files of a shorter one. */
 export function sourceFiles(lines: number): { path: string; lines: string[] }[] {
   const word = wordsFrom("code");
   return range(lines / LINES_A_FILE).map((file) => ({
@@ -22,6 +22,9 @@ export function sourceFiles(lines: number): { path: string; lines: string[] }[] 
     lines: range(LINES_A_FILE).map((at) => `  const ${word()}${at} = await ${word()}(${word()}, ${file});`),
   }));
 }
+
+export const repositoryOf = (files: number): FakeFile[] =>
+  sourceFiles(files * LINES_A_FILE).map(({ path, lines }) => ({ name: path, bytes: lines.join("\n") }));
 
 /** So many lines in its hunks: a quarter removed, a quarter added and half unchanged. */
 export function diffOf(lines: number): FakeFile & { bytes: string } {

@@ -14,6 +14,8 @@ const TARGET_MS = 25;
 const SPEED: Speed = { firstTokenMs: 40, tokensPerSecond: Infinity };
 /** By then both platforms allow five posts at once again. */
 const PACING_SPENT_MS = 3000;
+/** Keeps under the 50 requests a second to which discord.js paces itself. */
+const BETWEEN_ROUNDS_MS = 120;
 
 export async function measure(): Promise<Table[]> {
   const figures = await inTurn(narrowed<PlatformName>(["Slack", "Discord"]), (platform) =>
@@ -30,7 +32,9 @@ async function delaysOn(platform: PlatformName, stage: Stage): Promise<string[][
     (thread) => meter.turn(thread),
   );
   await sleep(PACING_SPENT_MS);
-  const rounds = await inTurn(threads, (thread) => meter.turn(thread, "Everyone,", 5));
+  const rounds = await inTurn(threads, (thread) =>
+    sleep(BETWEEN_ROUNDS_MS).then(() => meter.turn(thread, "Everyone,", 5)),
+  );
   return [
     ...delayFigures(`${platform}, a mention`, mentions.flat(), TARGET_MS),
     ...delayFigures(`${platform}, five at once`, rounds.flat(), TARGET_MS),

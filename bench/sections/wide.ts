@@ -3,7 +3,7 @@ import { folderOf } from "../harness/folder.ts";
 import { inTurn } from "../harness/measuring.ts";
 import { INSTANT, startModel } from "../harness/model.ts";
 import { narrowed } from "../harness/options.ts";
-import { runCommand } from "../harness/partyline.ts";
+import { runCommand, type Settings } from "../harness/partyline.ts";
 import { onStage, type PlatformName, settingsFor, type Stage } from "../harness/stage.ts";
 import { Thread } from "../harness/thread.ts";
 import { show, type Table } from "../report/table.ts";
@@ -15,14 +15,19 @@ interface Use {
 
 export async function measure(): Promise<Table[]> {
   const names = narrowed(FEATURES.map(({ name }) => name));
-  const uses = FEATURES.filter(({ name }) => names.includes(name)).flatMap((feature) =>
-    feature.sizes.map((size) => ({ feature, size })),
-  );
+  const features = FEATURES.filter(({ name }) => names.includes(name));
+  const uses = features.flatMap((feature) => feature.sizes.map((size) => ({ feature, size })));
+  const settings: Settings = Object.assign({}, ...features.map((feature) => feature.settings?.()));
   const interfaces = narrowed<PlatformName | "terminal">(["Slack", "Discord", "web", "terminal"]);
   const columns = await inTurn(interfaces, (name) =>
     name === "terminal"
-      ? inTurn(uses, inTerminal)
-      : onStage([name], INSTANT, (stage) => inTurn(uses, (use) => inChat(stage, use))),
+      ? inTurn(uses, (use) => inTerminal(use, settings))
+      : onStage(
+          [name],
+          INSTANT,
+          (stage) => inTurn(uses, (use) => inChat(stage, use)),
+          (stage) => Object.assign(stage.settings, settings),
+        ),
   );
   const rows = uses.map(({ feature, size }, at) => [
     feature.name,
@@ -43,11 +48,12 @@ async function inChat(stage: Stage, { feature, size }: Use): Promise<string> {
   return `${show(ms)} (${show(stage.bot.cpuMs() - before)})`;
 }
 
-async function inTerminal({ feature, size }: Use): Promise<string> {
+async function inTerminal({ feature, size }: Use, more: Settings): Promise<string> {
   if (!feature.inTerminal) return "n/a";
   const { words, file, shows } = feature.inTerminal(size);
   const [model, folder] = [await startModel(INSTANT), folderOf([file])];
-  const asked = runCommand(["ask", ...words, "--file", file.name], settingsFor(model, folder), folder);
+  const settings = { ...settingsFor(model, folder), ...more };
+  const asked = runCommand(["ask", ...words, "--file", file.name], settings, folder);
   const { ms, output } = await asked.finally(() => model.close());
   if (!shows.test(output)) throw new Error(`${feature.name} did not show ${String(shows)}:\n${output}`);
   return show(ms);
