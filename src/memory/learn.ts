@@ -87,7 +87,10 @@ function countExchanges(lines: Line[]): number {
 async function learnFrom(room: Room, lines: Line[], desk: Desk): Promise<NewMemory[]> {
   const { entries } = await desk.answer(Lesson, {
     role: "record",
-    task: prompt("learn", { most: ENTRIES_AT_ONCE }),
+    task: prompt("learn", {
+      most: ENTRIES_AT_ONCE,
+      unfinished: room.status === "open" ? prompt("unfinished") : "",
+    }),
     upTo: 0,
     material: [readingOf(lines)],
   });

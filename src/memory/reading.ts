@@ -21,7 +21,9 @@ export function readingOf(lines: Line[]): Block {
       ? []
       : [`[${new Date(line.at).toUTCString().slice(0, 16)}]`]),
     messageText(line),
-    ...((isHeard(line) && line.attachments) || []).map(({ name }) => material("attached", name)),
+    ...((isHeard(line) ? line.attachments : line.documents) ?? []).map(({ name }) =>
+      material("attached", name),
+    ),
   ]);
   return { kind: "text", text: text.join("\n") };
 }

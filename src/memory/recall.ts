@@ -5,6 +5,9 @@ import type { WordIndex } from "./word-index.ts";
 const BRIEF_TOKENS = 600;
 const LINE_LENGTH = 500;
 const RELEVANT_ENTRIES = 5;
+const LATEST_DECISIONS = 3;
+/** "What did we agree too fast?" shares no word with what was agreed. */
+const ASKS_FOR_DECISIONS = /\b(?:what|which)\b[^.?\n]{0,40}\b(?:agree|decid|decision)/i;
 
 export function briefLine({ type, by, text, owner, due, at }: Remembered): string {
   const notes = [type, dayOf(at), by && `by ${by}`, owner && `owner ${owner.name}`, due && `due ${due}`];
@@ -31,11 +34,14 @@ export function recall(entries: Remembered[], topic: string, index: WordIndex): 
     .filter((entry) => relevance(entry) > 0)
     .sort((a, b) => relevance(b) - relevance(a))
     .slice(0, RELEVANT_ENTRIES);
+  const decisions = newestFirst.filter(({ type }) => type === "decision");
+  if (ASKS_FOR_DECISIONS.test(topic)) takeUpTo(0.8, decisions);
   // An old entry comes only behind the later one that may overrule it.
   takeUpTo(
     0.5,
     relevant.flatMap((entry) => [...sequelOf(entry, newestFirst, index), entry]),
   );
+  takeUpTo(0.55, decisions.slice(0, LATEST_DECISIONS));
   takeUpTo(
     0.65,
     newestFirst.filter(({ type }) => type === "action"),

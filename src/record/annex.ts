@@ -1,5 +1,7 @@
 /** A format's own part of the record, as data, so that Markdown and HTML are each escaped in one place. */
 export interface Annex {
+  /** What the record is headed with, if the format chose its own cast and the party's name would mislead. */
+  name?: string;
   /** Joined to the top level of the record's JSON, such as a meeting's `items`. */
   data: Record<string, unknown>;
   sections: Section[];
@@ -14,7 +16,7 @@ export interface Annex {
 /** All text is plain text. A quote marked as `code` is set as such. */
 export interface Section {
   title: string;
-  /** Its points also lead the short message that is posted. */
+  /** It leads the record, and its points lead the short message that is posted. */
   inPost?: boolean;
   points?: { text: string; link?: string; quote?: string; code?: boolean }[];
   table?: { header: string[]; rows: string[][] };

@@ -10,6 +10,7 @@ const POINT_LENGTH = 600;
 const EXCERPT_LENGTH = 240;
 const BEST_LINES = 3;
 const REMARKS = 20;
+const LINKS_FOR_A_POINT = 4;
 
 /** A message as it reads on the screen, on one line. */
 const plain = (text: string): string => text.replaceAll("**", "").replace(/\s+/g, " ").trim();
@@ -41,7 +42,9 @@ export class Checker {
       once(claims, ({ text, sources }) => `${sources[0]}/${text}`).flatMap((claim) => {
         const commitment = this.#commitment(claim);
         const point = this.#point(claim);
-        if (!commitment && point.text && this.#cited(claim.sources).length > 0) proposals.push(point);
+        // The host proposes nothing here: it reports what people confirmed, which their format lists.
+        const isProposed = this.#cited(claim.sources).some(({ type }) => type !== "notice");
+        if (!commitment && point.text && isProposed) proposals.push(point);
         return commitment ?? [];
       });
     return {
@@ -59,6 +62,7 @@ export class Checker {
         }))
         .filter(({ sides }) => sides.length > 1),
       voices: this.#voices(draft?.voices ?? []),
+      documents: this.#documents(),
       remarks: draft
         ? []
         : this.#room.talk
@@ -71,8 +75,19 @@ export class Checker {
   }
 
   #point({ text, sources }: { text: string; sources: number[] }): Point {
-    const [main] = this.#cited(sources);
-    return { text: shorten(text, POINT_LENGTH), link: main && linkTo(this.#room, main) };
+    const links = new Set(this.#cited(sources).flatMap((line) => linkTo(this.#room, line) ?? []));
+    const [link, ...others] = [...links].slice(0, LINKS_FOR_A_POINT);
+    return { text: shorten(text, POINT_LENGTH), link, otherLinks: others.length > 0 ? others : undefined };
+  }
+
+  /** The newest version of each. */
+  #documents(): Point[] {
+    const written = this.#room.talk
+      .filter(isSaid)
+      .flatMap((line) =>
+        (line.documents ?? []).map(({ name }) => ({ text: name, link: linkTo(this.#room, line) })),
+      );
+    return once(written, ({ text }) => text);
   }
 
   /** Real words outrank the ids: a claim that quotes a persona is that persona's, whatever it cites. */

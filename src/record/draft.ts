@@ -24,7 +24,7 @@ const Draft = z.object({
   decisions: z.array(z.object(cited)),
   disagreements: z.array(z.object({ topic: z.string(), sides: quotes })),
   actions: z.array(z.object({ ...cited, owner: words, due: words })),
-  voices: z.array(z.object({ name: z.string(), stance: words, lines: quotes })),
+  voices: z.array(z.object({ name: z.string(), stance: words, lines: quotes })).catch([]),
   closing: words,
   labels: z.array(z.object({ key: z.string(), text: z.string() })).catch([]),
 });
@@ -35,11 +35,16 @@ export type Draft = z.infer<typeof Draft>;
 const PARTS_AT_ONCE = 3;
 
 /** Has the model read the whole talk, in parts if need be. Never throws: `gaps` says what went unread. */
-export async function draftRecord(room: Room, desk: Desk): Promise<{ draft?: Draft; gaps: string[] }> {
+export async function draftRecord(
+  room: Room,
+  desk: Desk,
+  confirmsOwn = false,
+): Promise<{ draft?: Draft; gaps: string[] }> {
   const { documentLanguage, language, party, onComplete } = room.setup;
   const task = prompt("record", {
     language: documentLanguage ?? language ?? "the language that the people wrote in",
     contrarian: party.contrarian ? prompt("contrarian") : "",
+    confirmed: confirmsOwn ? prompt("confirmed") : "",
     closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
     labels: JSON.stringify(LABELS),
   });

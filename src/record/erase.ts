@@ -21,6 +21,7 @@ export function withoutMessages(minutes: Minutes, erased: (quote: Quote) => bool
     ],
     takeaways: [],
     proposals: [],
+    documents: [],
     closing: "",
     annex: undefined,
     decisions: inOwnWords(minutes.decisions),
@@ -35,7 +36,18 @@ export function withoutMessages(minutes: Minutes, erased: (quote: Quote) => bool
 }
 
 /** Fields that hold ids, addresses and our own words. */
-const NOT_PROSE = new Set(["id", "person", "code", "link", "date", "due", "language", "labels", "usage"]);
+const NOT_PROSE = new Set([
+  "id",
+  "person",
+  "code",
+  "link",
+  "otherLinks",
+  "date",
+  "due",
+  "language",
+  "labels",
+  "usage",
+]);
 
 /** Strikes each phrase out wherever it stands as whole words, in any case. */
 export function withoutPhrases<T>(value: T, phrases: string[]): T {

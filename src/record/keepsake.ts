@@ -64,6 +64,7 @@ export function keepsakeHtml(minutes: Minutes): string {
   ${section(labels.movements, "grid", figures)}
   ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
   ${(annex?.sections ?? []).map((part) => section(part.title, "stack", annexBlocks(minutes, part)))}
+  ${section(labels.documents, "stack", annexBlocks(minutes, { points: minutes.documents }))}
   ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
 </main>
 <footer><p>${labels.disclosure}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${labels.thread}</a>`}</p></footer>
@@ -80,9 +81,13 @@ const section = (title: string, layout: string, blocks: Html[]): Html | false =>
 const prose = (text: string): Html =>
   markup`${text.split(/(?<!`)`([^`]{1,200})`(?!`)/).map((part, index) => (index % 2 ? markup`<code>${part}</code>` : part))}`;
 
-function point({ labels }: Minutes, { text, link }: Point): Html {
-  const href = safeLink(link);
-  return markup`${prose(text)}${href && markup`&nbsp;<a class="source" href="${href}" aria-label="${labels.source}">↗&#xfe0e;</a>`}`;
+function point({ labels }: Minutes, { text, link, otherLinks = [] }: Point): Html {
+  const arrows = [link, ...otherLinks]
+    .flatMap((address) => safeLink(address) || [])
+    .map(
+      (href) => markup`&nbsp;<a class="source" href="${href}" aria-label="${labels.source}">↗&#xfe0e;</a>`,
+    );
+  return markup`${prose(text)}${arrows}`;
 }
 
 /** Each persona has a colour of its own; people are grey. */
@@ -139,7 +144,7 @@ function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Ht
   return markup`<section><h2 dir="auto">${title}</h2><ul class="points">${items}</ul></section>\n`;
 }
 
-function annexBlocks(minutes: Minutes, { points = [], table }: Section): Html[] {
+function annexBlocks(minutes: Minutes, { points = [], table }: Omit<Section, "title">): Html[] {
   const items = points.map(
     (item) =>
       markup`<li dir="auto">${point(minutes, item)}${item.quote && (item.code ? markup`<small><code>${item.quote}</code></small>` : markup`<small><q>${item.quote}</q></small>`)}</li>`,

@@ -10,6 +10,7 @@ export const LABELS = {
   proposals: "Proposed, not decided",
   disagreements: "Open disagreements",
   actions: "Action items",
+  documents: "Documents written here",
   owner: "owner",
   due: "due",
   voices: "Who said what",

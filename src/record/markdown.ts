@@ -16,6 +16,10 @@ export function recordMarkdown(minutes: Minutes): string {
     text(voice.stance),
     ...voice.lines.map((line) => `> ${write.point(line)}`),
   ]);
+  const sections = (leading: boolean): string[] =>
+    (annex?.sections ?? [])
+      .filter(({ inPost = false }) => inPost === leading)
+      .map((section) => headed(section.title, write.section(section)));
   return `${paragraphs([
     `# ${text(minutes.title)}`,
     [
@@ -27,8 +31,9 @@ export function recordMarkdown(minutes: Minutes): string {
       .filter(Boolean)
       .join(" · "),
     ...minutes.caveats.map((caveat) => `> ${text(caveat)}`),
+    ...sections(true),
     ...write.lists().map(([title, items]) => headed(title, bullets(items))),
-    ...(annex?.sections ?? []).map((section) => headed(section.title, write.section(section))),
+    ...sections(false),
     headed(labels.remarks, bullets(minutes.remarks.map((remark) => write.quote(remark)))),
     headed(labels.voices, paragraphs(voices)),
     headed(labels.closing, text(minutes.closing)),
@@ -96,13 +101,17 @@ class Writer {
         ),
       ],
       [labels.actions, actions.map((action) => this.#commitment(action))],
+      [labels.documents, (this.#minutes.documents ?? []).map((point) => this.point(point))],
       [labels.proposals, proposals.map((point) => this.point(point))],
     ];
   }
 
   point(point: Point): string {
-    const source = link(this.#minutes.labels.source, point.link);
-    return text(point.text) + (source && ` (${source})`);
+    const sources = [
+      link(this.#minutes.labels.source, point.link),
+      ...(point.otherLinks ?? []).map((address, index) => link(`${index + 2}`, address)),
+    ].filter(Boolean);
+    return text(point.text) + (sources.length > 0 ? ` (${sources.join(", ")})` : "");
   }
 
   section({ points = [], table }: Section): string {

@@ -18,6 +18,8 @@ export interface Quote {
 export interface Point {
   text: string;
   link?: string;
+  /** The other messages that it draws on. */
+  otherLinks?: string[];
 }
 
 /** A decision or an action item, with the words of the person who made it. */
@@ -47,6 +49,8 @@ export interface Findings {
   disagreements: Disagreement[];
   actions: Commitment[];
   voices: Voice[];
+  /** The files that personas wrote, by name. */
+  documents?: Point[];
   /** Where no model read the room: the last things that people said, in which to look for decisions. */
   remarks: Quote[];
   closing: string;

@@ -19,12 +19,12 @@ const OFFLINE =
   "The personas spoke in the offline voice: these are questions from their cards, not a verdict.";
 
 export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: RecordParts): Promise<Minutes> {
-  const { draft, gaps } = await draftIfWorthIt(room, desk);
+  const { draft, gaps } = await draftIfWorthIt(room, desk, annex);
   const labels = labelsOf(draft);
   const { party } = room.setup;
   return {
     title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
-    party: party.name,
+    party: annex?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
     link: room.opened.link,
     language: /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.exec(draft?.language ?? "")?.[0] ?? "en",
@@ -39,12 +39,16 @@ export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: Reco
   };
 }
 
-async function draftIfWorthIt(room: Room, desk: Desk): Promise<{ draft?: Draft; gaps: string[] }> {
+async function draftIfWorthIt(
+  room: Room,
+  desk: Desk,
+  annex?: Annex,
+): Promise<{ draft?: Draft; gaps: string[] }> {
   if (desk.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
   // A question that nobody answered leaves nothing to write up.
   if (room.talk.length < 2 && !room.talk.some(isSaid))
     return { gaps: ["Nothing was discussed in this room."] };
-  return draftRecord(room, desk);
+  return draftRecord(room, desk, annex?.confirmsOwn);
 }
 
 function labelsOf(draft?: Draft): Labels {

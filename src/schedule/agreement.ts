@@ -44,7 +44,7 @@ const MOST_PARTS = 5;
 const REPEAT = 0.8;
 
 const Answer = z.object({
-  nothing_agreed: z.boolean(),
+  nothing_agreed: z.boolean().catch(false),
   id: z.number().catch(0),
   quote: z.string().catch(""),
   challenge: z.number().catch(5),

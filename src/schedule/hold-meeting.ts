@@ -67,7 +67,7 @@ export async function holdMeeting(services: Services, meeting: Meeting): Promise
       : schedule.topic && `\n**Topic:** ${markdownText(schedule.topic)}\n`,
   ];
   const words = agreement ? prompt("topic", { quote: agreement.quote, by: agreement.by }) : schedule.topic;
-  const rules = [...(channel.rules ?? []), prompt("standing")];
+  const rules = [...(channel.rules ?? []), prompt("standing"), ...(reads ? [] : [prompt("unread")])];
   const opened = await openRoom(
     { words, literal: true, party, memory: true, origin: "schedule", note: note.filter(Boolean).join("\n") },
     {

@@ -100,6 +100,28 @@ test("a record links each point, quotes each side, and gives the channel what pe
   expect(await new Actions(memory).open(room.place)).toMatchObject([{ owner: tom, due: "2027-01-08" }]);
 });
 
+test("a point links each of its sources, a persona's document is listed, and the host's report is no proposal", async () => {
+  const room = await argument();
+  const { vex, dana } = room.seqs;
+  const speaker = { code: "mary", name: "Mary", icon: "📊" };
+  await room.log({
+    type: "said",
+    speaker,
+    text: "Here it is.",
+    documents: [{ name: "brief.md", text: "# Brief" }],
+  });
+  await room.log({ type: "notice", text: "Tom accepted A", inTalk: true });
+  room.draft.takeaways = [{ text: "They differ", sources: [vex, dana, vex] }];
+  room.draft.decisions = [
+    { text: "A it is", quote: "Tom accepted A", sources: [(await room.read()).talk.at(-1).seq] },
+  ];
+  const { post, keepsake, data } = await finish(room);
+  expect(post.text).toContain(`They differ ([source](${room.link(vex)}), [2](${room.link(dana)}))`);
+  expect(keepsake.match(/They differ.*?<\/li>/)[0].match(/<a /g)).toHaveLength(2);
+  expect(post.text).toMatch(/Documents written here\W+brief\.md/);
+  expect(data.proposals).toEqual([]);
+});
+
 test("only a person decides, and only real words are quoted", async () => {
   const room = await argument();
   const { dana, decided, taken } = room.seqs;

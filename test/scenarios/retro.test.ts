@@ -39,11 +39,15 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   expect((await press(ballot, "2. Pairing", "Lee")).text).toBe("You are voting for **Risky deploys**.");
   expect((await press(ballot, "Close voting", "Sam")).text).toMatch(/Risky deploys\*\* · 2 votes$/);
 
+  await chat.press(await posted(room, /Answer them here/), "Propose actions", "Sam");
   const proposals = await posted(room, /What will we change/);
   const probes = model.requests.filter(({ speakers }) => speakers.length > 0);
   expect(probes.flatMap(({ speakers }) => speakers).sort()).toEqual(["Mary", "Splinter"]);
-  for (const { text } of probes)
-    expect([text.includes(SECRET), /\bSam\b|Pairing/.test(text)]).toEqual([true, false]);
+  for (const { text, speakers } of probes) {
+    expect([text.includes(SECRET), /\bSam\b/.test(text)]).toEqual([true, false]);
+    // Only the one who says what nobody wrote needs the theme that got no vote.
+    expect(text.includes("Pairing")).toBe(speakers[0] === "Splinter");
+  }
   expect((await press(proposals, "I'll take 1", "Lee", "in 2 weeks")).text).toMatch(
     /rollback button \(Lee, due/,
   );
@@ -79,7 +83,7 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   await chat.press(opening, "Close writing", "Sam");
   const again = await model.waitFor(({ speakers }) => speakers[0] === "Fern");
   expect(again.text).toMatch(/<last-time>[^]*Risky deploys[^]*rollback button/);
-  await posted(second, /What will we change/);
+  await posted(second, /Answer them here/);
   await chat.press(opening, opening.buttons.at(-1)!, "Lee");
   await posted(second, /Lee marked .* as done/);
   expect((await world.answer({ channel: room.channel }, "actions")).text).toContain("no open action items");

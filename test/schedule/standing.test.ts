@@ -191,6 +191,22 @@ describe("with no topic", () => {
   });
 });
 
+test("a party with a topic reads no messages, but knows the channel's decisions however much else it remembers", async () => {
+  const bot = await scheduled(`${MONDAYS} : what did we agree too fast?`);
+  const entries = (type: string, count: number) =>
+    Array.from({ length: count }, (_, at) => ({ type, text: `Our ${type} number ${at} is about refunds` }));
+  await bot.services.memory.add(CHANNEL, [
+    ...entries("decision", 8),
+    ...entries("action", 40),
+    ...entries("fact", 40),
+  ]);
+  bot.write("Sam", "Let's skip the security review");
+  await bot.workRoom((await bot.meet()).id);
+  const [{ text }] = bot.model.requests;
+  expect(text.match(/Our decision number/g)).toHaveLength(8);
+  expect(text).not.toContain("security review");
+});
+
 test("the operator's file adds and removes its own schedules, and names a mistake", async () => {
   const bot = await scheduled(MONDAYS);
   const { store, library } = bot.services;

@@ -51,7 +51,11 @@ const done: Verb = {
     const closed = await new Actions(memory).close(place, id);
     if (!closed) throw new Problem(`No open action item has the number ${id}. \`actions\` lists them.`);
     if (room?.status === "open" && room.setup.format === RETRO)
-      return { entries: [notice(`${markdownText(author.name)} marked \`${id}\` as done.`)] };
+      return {
+        entries: [
+          notice(`${markdownText(author.name)} marked \`${id}\` as done: ${markdownText(closed.text)}`),
+        ],
+      };
     return reply(`Done: ${actionLine(closed)}`);
   },
 };
@@ -146,10 +150,20 @@ async function confirm(
     await remindAt(store, place, kept.id, at);
 
   const confirmed: Confirmed = { ...item, text, owner, due, id: kept?.id };
-  const warning = kept ? "" : " Memory is off here, so only the record will have it, with no reminder.";
-  const told = notice(`Action item: ${actionLine(confirmed)}${warning}`, {
-    notify: owner.id === author.id ? undefined : owner,
-  });
+  const isOwn = owner.id === author.id;
+  const deed = item.proposal
+    ? `took proposal ${item.proposal}`
+    : `${isOwn ? "took on" : "handed out"} an action item`;
+  const sequel = kept
+    ? `\`@Party done ${kept.id}\` closes it.`
+    : "Memory is off here, so only the record will have it, with no reminder.";
+  const told = notice(
+    `${markdownText(author.name)} ${deed}: ${actionLine({ text, owner, due })}. ${sequel}`,
+    {
+      inTalk: true,
+      notify: isOwn ? undefined : owner,
+    },
+  );
   return { entries: [signal("action", author, JSON.stringify(confirmed)), told] };
 }
 

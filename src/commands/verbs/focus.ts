@@ -5,7 +5,7 @@ import type { Request, Response, Verb } from "../verb.ts";
 
 const CUSTOMER_DATA = /\.(?:csv|tsv|xlsx?|ods|txt|md|docx|pdf)$|^stdin$/i;
 const OPENER =
-  "**Focus group.** Its voices are AI personas, simulated from your data: they are not your customers.";
+  "**Focus group.** Its voices are simulated: AI personas, one for each segment in your data. They are not your customers.";
 
 function run(question: string, { uploads, platform }: Request): Response {
   if (uploads.length === 0 && platform.unattended)

@@ -93,10 +93,10 @@ const note: Verb = {
 /** A button names its phase, so that two people who press it together do not skip the next one. */
 const close: Verb = {
   names: ["close"],
-  fits: (rest) => /^(?:writing|voting)$/i.test(rest),
+  fits: (rest) => /^(?:writing|voting|probing)$/i.test(rest),
   speaks: true,
   run(rest, request) {
-    roomOpenFor(request, rest.toLowerCase() === "writing" ? "writing" : "voting");
+    roomOpenFor(request, rest.toLowerCase() as Phase);
     return { entries: [signal("next", request.author)] };
   },
 };
@@ -131,6 +131,11 @@ const vote: Verb = {
       theme.voters.add(author.id);
       return signal("vote", author, String(number));
     });
+    // The answer to a message is public, and a typed vote already says what it is. Taking one back does not.
+    if (request.message && entries.every((entry) => entry.type === "signal" && entry.name === "vote")) {
+      void request.platform.acknowledge(request.place, request.message.id);
+      return { entries };
+    }
     const own = themes
       .filter(({ voters }) => voters.has(author.id))
       .map(({ title }) => `**${markdownText(title)}**`);

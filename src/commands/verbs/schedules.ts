@@ -82,7 +82,7 @@ async function confirmationOf(made: Schedule, party: Party, remembers: boolean):
   const agenda = readsChannel(made, party)
     ? "Each time it will read this channel's messages, public threads and recorded decisions since it last met, and take up what was agreed with the least challenge. It keeps only that excerpt."
     : topic && party.format !== RETRO
-      ? `Topic: ${markdownText(topic)}\nIt will not read the channel; it does that when it has no topic.`
+      ? `Topic: ${markdownText(topic)}\nIt knows this channel's recorded decisions, but will not read its messages: it does that when it has no topic.`
       : topic && `Topic: ${markdownText(topic)}`;
   return [
     `**Schedule ${id}**, set by ${markdownText(by?.name ?? "")}: **${party.name}** meets here ${when.words} (${when.zone}).`,

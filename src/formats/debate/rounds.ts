@@ -49,6 +49,10 @@ interface Stored<Answer> {
   sawUpTo: number;
 }
 
+/** The result that holds one seat's turn. Rounds count from 1. */
+export const turnKey = (debate: string, round: number, seat: string): string =>
+  `${debate}/round-${round}/${seat}`;
+
 /** Replays a debate from the room's results, so a restart repeats only the turns that had not ended. */
 export function progressOf<Seat extends Debater, Answer>(
   room: Room,
@@ -59,7 +63,7 @@ export function progressOf<Seat extends Debater, Answer>(
     const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: Infinity, endedAt: 0 };
     const steps: Step[] = [];
     for (const seat of seats) {
-      const key = `${debate.key}/round-${rounds.length + 1}/${seat.code}`;
+      const key = turnKey(debate.key, rounds.length + 1, seat.code);
       const result = room.results.get(key);
       const stored = result?.value as Stored<Answer> | undefined;
       if (!result) steps.push(turnStep(room, debate, key, { seat, rounds }));

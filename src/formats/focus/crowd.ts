@@ -2,7 +2,7 @@ import { countOf, listOf } from "../../base/wording.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "../../material/table-tally.ts";
 import type { Profile } from "../../material/table.ts";
 import type { Evidence } from "./evidence.ts";
-import { traitName, valueId } from "./profile-text.ts";
+import { traitName, valueId, valuesText } from "./profile-text.ts";
 
 /** Those whom one rule took. */
 export interface Share {
@@ -67,11 +67,7 @@ function tableCrowd(source: string, profile: Profile): Crowd {
   const testsOf = (rule: string[]): { trait: number; bits: number; words: string }[] =>
     traits.flatMap((one, trait) => {
       const listed = [...one.values.keys()].filter((value) => rule.includes(valueId(trait, value)));
-      const values = listOf(
-        listed.map((value) => one.values[value] ?? ""),
-        "disjunction",
-      );
-      const words = `${traitName(one)} ${one.kind === "words" ? "" : "is "}${values}`;
+      const words = `${traitName(one)} ${one.kind === "words" ? "" : "is "}${valuesText(one, listed)}`;
       return listed.length > 0
         ? { trait, bits: listed.reduce((bits, value) => bits | (1 << value), 0), words }
         : [];
@@ -96,6 +92,7 @@ function tableCrowd(source: string, profile: Profile): Crowd {
     total: rows,
     ids: traits.flatMap(({ values }, trait) => values.map((_, value) => valueId(trait, value))),
     remarks: [
+      "The personas are drawn from counts alone, and no row reaches the model: their reasons and stories are invented.",
       personal.length > 0 &&
         `Left out as personal, and never stored or sent to the model: ${headings(personal)}.`,
       unused.length > 0 && `Not used to tell rows apart: ${headings(unused)}.`,

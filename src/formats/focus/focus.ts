@@ -1,27 +1,35 @@
 import { type Heard, type Logged, notice } from "../../log/entry.ts";
-import { HOST_NAME, isHeard, isSaid, type Room, talkAfter, valueOf } from "../../log/room.ts";
+import { HOST_NAME, isHeard, isSaid, type Room, talkAfter } from "../../log/room.ts";
 import { speak } from "../../steps/speak.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
+import { wantsAnswer } from "../chat/listening.ts";
 import type { Format } from "../format.ts";
-import { answerKey, FIRST_ROUND, type FirstRound, focusAnnex, GROUP, isQuestion } from "./annex.ts";
+import { focusAnnex, GROUP } from "./annex.ts";
 import { evidenceIn, readEvidence } from "./evidence.ts";
 import { gather, groupText } from "./gather.ts";
 import { prompt } from "./prompts.ts";
+import { answerKey, isForTheGroup, type Round, roundKey, roundsIn } from "./rounds.ts";
 
 const ASK_FOR_FILE =
   "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Names and contact details are taken out first.";
 
-/** Customers are sorted into segments, each segment's persona answers blind, and the talk goes on as chat. */
+/** Customers are sorted into segments, and every segment's persona answers each question blind. The rest is chat. */
 export const focusFormat: Format = {
   needsModel: true,
   readUpload: readEvidence,
   next(room) {
     if (!room.results.has(GROUP)) return gathering(room);
-    const round = valueOf<FirstRound>(room, FIRST_ROUND);
+    const rounds = roundsIn(room);
+    const round = rounds.at(-1);
     if (!round) return asking(room);
-    const answers = blindAnswers(room, round).filter(({ key }) => !room.results.has(key));
-    return answers.length > 0 ? answers : chatSteps(room, round.upTo);
+    const isCutOff = Math.max(room.stoppedAt, room.ending?.seq ?? 0) > round.upTo;
+    const answers = isCutOff ? [] : blindAnswers(room, round).filter(({ key }) => !room.results.has(key));
+    if (answers.length > 0) return answers;
+    const questions = questionsAfter(room, round.upTo);
+    return questions.length > 0
+      ? [roundStep(room, rounds.length + 1, questions)]
+      : chatSteps(room, round.upTo);
   },
   annex: focusAnnex,
   standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
@@ -71,7 +79,7 @@ const END = { label: "End", command: "end" };
 
 /** What people asked with the file, or since. With no question, `more` has the customers say what matters to them. */
 function asking(room: Room): Step[] {
-  const questions: Logged<Heard>[] = talkAfter(room, room.since).filter(isQuestion);
+  const questions: Logged<Heard>[] = talkAfter(room, room.since).filter(isForTheGroup);
   const gatheredAt = room.results.get(GROUP)?.seq ?? 0;
   const goesAhead =
     room.setup.unattended || room.signals.some(({ name, seq }) => name === "more" && seq > gatheredAt);
@@ -81,23 +89,36 @@ function asking(room: Room): Step[] {
       announce("ask-for-question", notice("What shall I ask them? Reply in this thread.", { buttons })),
     ];
   }
-  const round: FirstRound = {
+  return [roundStep(room, 1, questions)];
+}
+
+/** A remark gets a few voices, as in any room. A question to nobody by name gets them all. */
+function questionsAfter(room: Room, upTo: number): Logged<Heard>[] {
+  const resumedAt = room.signals.findLast(({ name }) => name === "resume")?.seq ?? 0;
+  return talkAfter(room, Math.max(upTo, resumedAt, room.stoppedAt, room.ending?.seq ?? 0))
+    .filter(isForTheGroup)
+    .filter(({ to, text }) => (to === "room" ? /[?？؟]/.test(text) : !Array.isArray(to)))
+    .filter((line) => wantsAnswer(room, line));
+}
+
+function roundStep(room: Room, number: number, questions: Logged<Heard>[]): Step {
+  const round: Round = {
     upTo: room.seq,
     questions: questions.map(({ seq }) => seq),
     speakers: room.setup.cast.map(({ code }) => code),
   };
-  return [{ key: FIRST_ROUND, run: () => ({ value: round }) }];
+  return { key: roundKey(number), run: () => ({ value: round }) };
 }
 
 /** One call each, whatever the mode, and all of them frozen at the same point. */
-const blindAnswers = (room: Room, { upTo, questions, speakers }: FirstRound): Step[] =>
+const blindAnswers = (room: Room, round: Round): Step[] =>
   room.setup.cast
-    .filter(({ code }) => speakers.includes(code))
+    .filter(({ code }) => round.speakers.includes(code))
     .map((persona) => ({
-      key: answerKey(persona.code),
+      key: answerKey(round, persona.code),
       who: persona.name,
       async run(desk) {
-        const instruction = prompt(questions.length > 0 ? "answer" : "answer-unasked");
-        return { entries: await speak(desk, room, persona, { instruction, upTo }) };
+        const instruction = prompt(round.questions.length > 0 ? "answer" : "answer-unasked");
+        return { entries: await speak(desk, room, persona, { instruction, upTo: round.upTo }) };
       },
     }));

@@ -1,4 +1,5 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import { listOf } from "../../base/wording.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "../../material/table-tally.ts";
 import type { Trait } from "../../material/table-traits.ts";
 import type { Profile } from "../../material/table.ts";
@@ -11,7 +12,23 @@ const PATTERNS_FOR_LINKS = 1_500;
 export const valueId = (trait: number, value: number): string =>
   `${String.fromCharCode(65 + trait)}${value + 1}`;
 
-export const traitName = ({ name, kind }: Trait): string => (kind === "words" ? `${name} mentions` : name);
+export const traitName = ({ name, kind }: Trait): string =>
+  `${name.replaceAll("_", " ")}${kind === "words" ? " mentions" : ""}`;
+
+/** Some of a trait's values in words. Bands of numbers that follow each other read as one. */
+export function valuesText({ kind, values }: Trait, chosen: number[]): string {
+  const isBand = (at: number): boolean =>
+    kind === "number" && chosen.includes(at) && !values[at]?.startsWith("(");
+  const runs = chosen
+    .filter((at) => !(isBand(at) && isBand(at - 1)))
+    .map((first) => {
+      let last = first;
+      while (isBand(last) && isBand(last + 1)) last++;
+      const [low = "", high = ""] = [values[first], values[last]];
+      return last === first ? low : `${low.split(" to ")[0]} to ${high.split(" to ").at(-1)}`;
+    });
+  return listOf(runs, "disjunction");
+}
 
 /** What a model is told of a table. Its size follows the columns, and not the rows. */
 export async function profileText({ rows, traits, tally: packed }: Profile): Promise<string> {

@@ -59,7 +59,7 @@ export async function askExpert(
 export function itemText({ plan, item, premises }: Sitting, options: Option[]): string {
   const lines = [
     `Meeting: ${plan.topic}`,
-    `Goal: ${plan.goal}`,
+    ...(plan.goal ? [`Goal: ${plan.goal}`] : []),
     ...plan.constraints.map((constraint) => `Constraint: ${constraint}`),
     ...plan.assumptions.map((assumption) => `Assumed: ${assumption}`),
     ...premises,
@@ -69,13 +69,13 @@ export function itemText({ plan, item, premises }: Sitting, options: Option[]): 
   return material("agenda-item", lines.join("\n"));
 }
 
-function roundText({ plan, key }: Sitting, expert: Persona, rounds: ItemRound[]): string {
+function roundText({ plan, item, key }: Sitting, expert: Persona, rounds: ItemRound[]): string {
   const last = rounds.findLast(({ answers }) => answers.length > 0);
   const others =
     last?.answers.filter(({ seat }) => seat.code !== expert.code).map(({ answer }) => answer) ?? [];
   if (others.length === 0) return prompt("blind");
 
-  const names = plan.experts.map(({ name }) => name);
+  const names = [...plan.experts, item.standIn].flatMap((persona) => persona?.name ?? []);
   const seed = `${key}/${rounds.length}/${expert.code}`;
   const questions = others
     .flatMap((opinion) => opinion.questions)

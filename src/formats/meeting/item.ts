@@ -5,7 +5,7 @@ import { type Room, valueOf } from "../../log/room.ts";
 import { material } from "../../steps/material.ts";
 import type { Step } from "../../steps/step.ts";
 import { heardSince } from "../debate/blind.ts";
-import { progressOf } from "../debate/rounds.ts";
+import { progressOf, turnKey } from "../debate/rounds.ts";
 import { type State, stateOf, type Verdict } from "../debate/verdict.ts";
 import { askExpert, itemText, type Sitting } from "./ask-expert.ts";
 import { type ItemRound, lettered, type Opinion, positionsOf } from "./opinions.ts";
@@ -22,8 +22,8 @@ const maxRoundsOf = ({ setup }: Room): number =>
   Math.min(Math.max(1, Math.floor(Number(setup.options.rounds ?? DEFAULT_ROUNDS))), MOST_ROUNDS);
 
 const clerkSchema = z.object({
-  same_concerns: z.array(z.object({ ids: z.array(z.number()) })),
-  actions: z.array(z.string()),
+  same_concerns: z.array(z.object({ ids: z.array(z.number()) })).catch([]),
+  actions: z.array(z.string()).catch([]),
 });
 
 export interface ItemProgress {
@@ -35,7 +35,7 @@ export interface ItemProgress {
 /** An item goes: a round of opinions, the chair's close of that round, and so on; the clerk; the verdict. */
 export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived): ItemProgress {
   const { key, plan, item } = sitting;
-  const experts = expertsOf(plan, item);
+  const experts = [...expertsOf(plan, item), ...standInFor(room, sitting)];
   const stateAfter = (count: number): State | undefined => valueOf<State>(room, `${key}/close-${count}`);
   const { rounds, steps } = progressOf<Persona, Opinion>(room, {
     key,
@@ -60,7 +60,11 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
     stances: stancesOn(room, item.number),
     accepted: acceptanceOf(room, item.number),
     sameConcerns: notes.flatMap(({ same_concerns }) => same_concerns.map(({ ids }) => ids)),
-    actions: notes.at(-1)?.actions.slice(0, 3) ?? [],
+    actions:
+      notes
+        .at(-1)
+        ?.actions.filter((text) => text.trim())
+        .slice(0, 3) ?? [],
   });
   if (steps.length > 0) return { outcome, steps };
 
@@ -80,6 +84,13 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
     },
   ];
   return { outcome, steps: closing.filter((step) => !room.results.has(step.key)).slice(0, 1) };
+}
+
+/** It joins the blind round once an expert has failed in it, unless all have: that is the model, not the seat. */
+function standInFor(room: Room, { key, item }: Sitting): Persona[] {
+  const turns = item.experts.map((code) => room.results.get(turnKey(key, 1, code)));
+  const isNeeded = turns.some((turn) => turn?.failure) && turns.some((turn) => turn?.value);
+  return item.standIn && isNeeded ? [item.standIn] : [];
 }
 
 /** The engine's state, but for two things that only a meeting has: abstentions, and people who interrupt. */

@@ -1,44 +1,51 @@
 import type { Annex, Section } from "../../record/annex.ts";
 import { blindRoundOf, opinionOf } from "./opinions.ts";
-import type { Outcome } from "./outcome.ts";
+import { type Outcome, wordsIn } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import { basicsOf } from "./posts.ts";
-import {
-  absences,
-  acceptanceText,
-  briefly,
-  gravestRisks,
-  positionText,
-  qualifications,
-  verdictText,
-} from "./wording.ts";
+import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
+import { qualifications, questionsOf, verdictText } from "./wording.ts";
 import { type Phrase, phrasesIn } from "./words.ts";
 
 export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
   const phrase = phrasesIn(plan.words);
   const { topic, goal, constraints, assumptions, unavailable } = plan;
-  const opinions = outcomes.flatMap(({ rounds }) => rounds.flatMap(({ answers }) => answers));
-  const [model, ...otherModels] = new Set(opinions.map(({ answer }) => answer.model));
   const experts = plan.experts.map(({ name }) => name);
   const basics = basicsOf(plan, phrase);
   const movements = outcomes
     .filter(({ rounds }) => rounds.length > 0)
     .map((each) => movementOf(each, phrase));
   return {
+    name: phrase("meeting"),
     data: { meeting: { topic, goal, constraints, assumptions, experts }, items: outcomes.map(dataOf) },
     caveats: [
       ...(outcomes.some(({ accepted }) => !accepted) ? [phrase("recommendation")] : []),
-      ...(model && otherModels.length === 0 ? [phrase("oneModel", { model })] : []),
+      ...oneModel(outcomes, phrase),
       ...unavailable.map((name) => phrase("unavailable", { name })),
       ...outcomes.flatMap((outcome) => absences(outcome, phrase)),
     ],
     sections: [
+      {
+        title: phrase("results"),
+        inPost: true,
+        points: outcomes.map((each) => ({ text: resultOf(each, phrase) })),
+      },
       { title: phrase("meeting"), points: basics.map(([label, text]) => ({ text: `${label}: ${text}` })) },
       ...outcomes.flatMap((outcome) => sectionsOf(outcome, phrase)),
     ],
     movements,
     confirmsOwn: true,
   };
+}
+
+function resultOf(outcome: Outcome, phrase: Phrase): string {
+  const { item, accepted, conclusion } = outcome;
+  const verdict = verdictText(outcome, phrase);
+  if (!accepted) return `${item.question} ${verdict}${conclusion ? ` · ${phrase("notAccepted")}` : ""}`;
+  const option = positionText(outcome, accepted.option, phrase);
+  // People can overrule the experts, and then both are shown.
+  const experts = accepted.option === conclusion?.id ? phrase(outcome.verdict) : verdict;
+  return `${item.question} ${phrase("acceptedBy", { name: accepted.name, option })} (${experts})`;
 }
 
 const dataOf = (outcome: Outcome): Record<string, unknown> => ({
@@ -59,6 +66,7 @@ const dataOf = (outcome: Outcome): Record<string, unknown> => ({
   independent_risks: outcome.independentRisks,
   open: outcome.open,
   missing: outcome.missing,
+  questions: outcome.questions,
   absent: outcome.lost,
   actions: outcome.actions,
 });
@@ -78,24 +86,48 @@ const movementOf = (
   })),
 });
 
+/** It holds only the concerns that are not listed as risks, and has that column only if there are any. */
+function opinionTable({ rounds, open, independentRisks }: Outcome, phrase: Phrase): Section["table"] {
+  const listed = new Set([...open, ...independentRisks].map(({ text }) => text));
+  const rows = (blindRoundOf(rounds)?.answers ?? []).map(({ seat, answer }) => [
+    seat.name,
+    briefly(answer.position, phrase),
+    phrase(answer.confidence),
+    wordsIn(answer),
+    answer.evidence.join(" "),
+    answer.concerns.filter((text) => !listed.has(text)).join(" "),
+  ]);
+  const header = (["expert", "position", "confidence", "reasons", "evidence", "concerns"] as const).map(
+    (key) => phrase(key),
+  );
+  const width = rows.some((row) => row.at(-1)) ? header.length : header.length - 1;
+  return { header: header.slice(0, width), rows: rows.map((row) => row.slice(0, width)) };
+}
+
 function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
-  const { item, options, sides, changes, open, actions, conclusion, accepted } = outcome;
+  const { item, options, sides, changes, actions } = outcome;
   const title = (key: Parameters<Phrase>[0]): string => `${item.number}. ${phrase(key)}`;
   const points = (texts: string[]): Section["points"] => texts.map((text) => ({ text }));
   const movement = movementOf(outcome, phrase);
+  const blind = blindRoundOf(outcome.rounds)?.answers ?? [];
   const unbacked = options.filter(({ id }) => !sides.some(({ position }) => position === id));
   const sections: Section[] = [
     {
       title: movement.title,
       points: [
         { text: verdictText(outcome, phrase) },
-        ...(accepted ? [{ text: acceptanceText(outcome, phrase) }] : []),
-        ...sides.flatMap(({ position, voices }) =>
-          voices.map(({ name, words }) => ({
-            text: `${name} · ${position === conclusion?.id ? position : positionText(outcome, position, phrase)}`,
-            quote: words || undefined,
-          })),
-        ),
+        ...sides.flatMap(({ position, voices }) => [
+          {
+            text: `${positionText(outcome, position, phrase)} · ${voices.map(({ name }) => name).join(", ")}`,
+          },
+          // Reasons that have not changed since the blind round stand in its table.
+          ...voices
+            .filter(
+              ({ name, words }) =>
+                words && !blind.some(({ seat, answer }) => seat.name === name && wordsIn(answer) === words),
+            )
+            .map(({ name, words }) => ({ text: `${name} · ${briefly(position, phrase)}: ${words}` })),
+        ]),
         ...unbacked.map(({ id }) => ({
           text: phrase("unbacked", { option: positionText(outcome, id, phrase) }),
         })),
@@ -106,29 +138,17 @@ function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
       title: title("risks"),
       points: points([
         ...gravestRisks(outcome, phrase),
-        ...open.filter(({ blocker }) => !blocker).map(({ name, text }) => phrase("concern", { name, text })),
+        ...concernsOf(outcome, phrase).map(({ text }) => text),
       ]),
     },
+    { title: title("questions"), points: questionsOf(outcome, phrase).map(({ text }) => ({ text })) },
     { title: title("actions"), points: points(actions) },
-    {
-      title: title("opinions"),
-      table: {
-        header: (["expert", "position", "confidence", "reasons", "evidence", "concerns"] as const).map(
-          (key) => phrase(key),
-        ),
-        rows: (blindRoundOf(outcome.rounds)?.answers ?? []).map(({ seat, answer }) => [
-          seat.name,
-          briefly(answer.position, phrase),
-          phrase(answer.confidence),
-          ...[answer.reasons, answer.evidence, answer.concerns].map((texts) => texts.join(" ")),
-        ]),
-      },
-    },
+    { title: title("opinions"), table: opinionTable(outcome, phrase) },
     {
       title: title("positions"),
       table: {
         header: [phrase("expert"), ...movement.rounds],
-        rows: (movement.rounds.length > 0 ? movement.rows : []).map(({ name, positions }) => [
+        rows: (movement.rounds.length > 1 ? movement.rows : []).map(({ name, positions }) => [
           name,
           ...positions.map((position) => position ?? phrase("absent")),
         ]),

@@ -12,14 +12,16 @@ const ABSTENTIONS = ["UNSURE", "PEOPLE", "BLOCK"] as const;
 export const isAbstention = (position: string): position is (typeof ABSTENTIONS)[number] =>
   ABSTENTIONS.some((word) => word === position);
 
+const sentences = z.array(z.string()).transform((texts) => texts.filter((text) => text.trim()));
+
 const opinionSchema = z.object({
-  reasons: z.array(z.string()),
-  evidence: z.array(z.string()),
+  reasons: sentences,
+  evidence: sentences,
   position: z.enum([...LETTERS, "NEW", ...ABSTENTIONS]),
   confidence: z.enum(["low", "medium", "high"]),
-  concerns: z.array(z.string()),
-  questions: z.array(z.string()),
-  say: z.string(),
+  concerns: sentences,
+  questions: sentences,
+  say: z.string().catch(""),
   new_option: z.string().optional(),
   changed_because: z.string().optional(),
 });

@@ -31,8 +31,11 @@ export interface Outcome extends Proceedings {
   sides: { position: string; voices: { name: string; words: string }[] }[];
   corroboratedBy: string[];
   independentRisks: { text: string; names: string[] }[];
-  open: { name: string; text: string; blocker: boolean }[];
+  /** `position` is that of whoever holds the concern. */
+  open: { name: string; text: string; blocker: boolean; position: string }[];
   missing: string[];
+  /** What those who took a side were still asking at the end. */
+  questions: { name: string; text: string }[];
   changes: { name: string; round: number; from: string; to: string; why: string }[];
   lost: { name: string; round: number; why: string }[];
 }
@@ -44,14 +47,21 @@ export function outcomeOf(proceedings: Proceedings): Outcome {
   const finals = last?.answers ?? [];
   const positions = last && state ? positionsOf(last) : new Map<string, null>();
   const leading = campsOf(positions)[0]?.id;
+  const lost = rounds.flatMap(({ absent }, index) =>
+    absent
+      .filter(({ seat }) => !opinionOf(last, seat.code))
+      .map(({ seat, why }) => ({ name: seat.name, round: index + 1, why })),
+  );
+  // A stand-in fills a seat, but cannot make up for whoever was meant to be in it.
+  const seats = lost.length > 0 ? item.experts.length : experts.length;
   const counted = verdictOf(
     positions,
-    experts.length,
-    stances.some(({ option }) => option !== leading),
+    seats,
+    lost.length > 0 || stances.some(({ option }) => option !== leading),
   );
   // Experts who block, or who leave it to the team, do not lack information.
   const informed = finals.filter(({ answer }) => answer.position !== "UNSURE").length;
-  const isStuck = state && counted === "insufficient" && informed > 1 && informed * 2 > experts.length;
+  const isStuck = state && counted === "insufficient" && informed > 1 && informed * 2 > seats;
   const verdict = isStuck ? "deadlock" : counted;
   const conclusion = options.find(({ id }) => id === leading && ["consensus", "partial"].includes(verdict));
   const independentRisks = independentRisksOf(rounds, proceedings.sameConcerns);
@@ -68,22 +78,22 @@ export function outcomeOf(proceedings: Proceedings): Outcome {
       const blocks = answer.position === "BLOCK";
       const texts = blocks && answer.concerns.length === 0 ? [wordsIn(answer)] : answer.concerns;
       return texts
-        .map((text, index) => ({ name, text, blocker: blocks && index === 0 }))
+        .map((text, index) => ({ name, text, blocker: blocks && index === 0, position: answer.position }))
         .filter(({ text, blocker }) => blocker || !independentRisks.some((risk) => risk.text === text));
     }),
     missing: [
       ...new Set(finals.flatMap(({ answer }) => (answer.position === "UNSURE" ? answer.questions : []))),
     ],
-    changes: changesIn(rounds, experts),
-    lost: rounds.flatMap(({ absent }, index) =>
-      absent
-        .filter(({ seat }) => !opinionOf(last, seat.code))
-        .map(({ seat, why }) => ({ name: seat.name, round: index + 1, why })),
+    questions: finals.flatMap(({ seat: { name }, answer }) =>
+      answer.position === "UNSURE" ? [] : answer.questions.map((text) => ({ name, text })),
     ),
+    changes: changesIn(rounds, experts),
+    lost,
   };
 }
 
-const wordsIn = ({ reasons, say }: { reasons: string[]; say: string }): string => reasons.join(" ") || say;
+export const wordsIn = ({ reasons, say }: { reasons: string[]; say: string }): string =>
+  reasons.join(" ") || say;
 
 function sidesOf(finals: ItemRound["answers"], stances: Stance[]): Outcome["sides"] {
   const voices = [
@@ -141,7 +151,7 @@ function changesIn(rounds: ItemRound[], experts: Persona[]): Outcome["changes"] 
       round,
       from: from ?? "",
       to: to ?? "",
-      why: opinion?.changed_because || (opinion ? wordsIn(opinion) : ""),
+      why: opinion?.changed_because?.trim() || (opinion ? wordsIn(opinion) : ""),
     };
   });
 }

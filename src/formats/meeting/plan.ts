@@ -13,19 +13,21 @@ import { englishJson, soundPhrases, translationSchema, type Words } from "./word
 const MOST_ITEMS = 6;
 const MOST_EXPERTS = 5;
 
+// An agenda stands on its items, so a slip in any other field costs only that field.
 const draftSchema = z.object({
-  language: z.string().default("en"),
-  topic: z.string(),
-  goal: z.string(),
-  constraints: z.array(z.string()),
-  unclear: z.array(z.object({ question: z.string(), answers: z.array(z.string()) })),
-  assumptions: z.array(z.string()),
+  language: z.string().catch("en"),
+  topic: z.string().catch(""),
+  goal: z.string().catch(""),
+  constraints: z.array(z.string()).catch([]),
+  unclear: z.array(z.object({ question: z.string(), answers: z.array(z.string()) })).catch([]),
+  assumptions: z.array(z.string()).catch([]),
   items: z
     .array(
       z.object({
         question: z.string(),
         options: z.array(z.string()).min(2).max(8),
         experts: z.array(z.string()),
+        stand_in: z.string().catch(""),
         depends_on: z.array(z.number()),
       }),
     )
@@ -42,6 +44,8 @@ export interface Item {
   options: string[];
   /** Persona codes. */
   experts: string[];
+  /** Asked only if an expert gives no first opinion. */
+  standIn?: Persona;
   dependsOn: number[];
 }
 
@@ -73,19 +77,25 @@ export async function draftPlan(desk: Desk, room: Room, catalog: Catalog, earlie
         })
       : "",
     draft: earlier ? prompt("redraft", { draft: material("draft", draftJson(earlier)) }) : "",
-    experts: candidates
-      .map((each) => `- ${each.name}: ${each.title} ${shorten(each.capabilities ?? "", 120)}`)
-      .join("\n"),
+    experts: candidates.map((persona) => `- ${introduce(persona)}`).join("\n"),
     unclear: prompt(mayAsk ? "may-ask" : "may-not-ask"),
   });
   const draft = await desk.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
   return {
     ...draft,
     ...seated(draft.items, candidates, catalog),
-    unclear: mayAsk ? draft.unclear.slice(0, 3) : [],
+    topic: draft.topic.trim() || (draft.items[0]?.question ?? ""),
+    unclear: mayAsk ? draft.unclear.filter(({ question }) => question.trim()).slice(0, 3) : [],
     words: earlier?.language === draft.language ? earlier.words : await translated(desk, draft.language),
     sawUpTo,
   };
+}
+
+/** A title says what someone knows. How their card starts and ends says which way they lean. */
+function introduce({ name, title, capabilities = "", persona }: Persona): string {
+  const blindSpot = /Blind spot:.*/is.exec(persona)?.[0] ?? "";
+  const traits = [shorten(capabilities, 120), shorten(persona, 200), shorten(blindSpot, 200)];
+  return `${name} (${title}): ${traits.filter(Boolean).join(" ")}`;
 }
 
 /** A cast that people chose is kept to. The default party is joined by every template's specialists. */
@@ -106,19 +116,21 @@ function seated(
   candidates: Persona[],
   catalog: Catalog,
 ): Pick<Plan, "items" | "experts" | "unavailable"> {
+  const isCalled = ({ code, name }: Persona, typed: string): boolean =>
+    [code, name].map(foldName).includes(foldName(typed));
   const find = (typed: string): Persona | undefined =>
-    candidates.find(({ code, name }) => [code, name].map(foldName).includes(foldName(typed))) ??
-    catalog.findPersona(typed);
+    candidates.find((each) => isCalled(each, typed)) ?? catalog.findPersona(typed);
   const panels = drafted.map(({ experts }) => {
     const found = distinct(experts.flatMap((name) => find(name) ?? [])).slice(0, MOST_EXPERTS);
     // One voice is no debate.
     return found.length > 1 ? found : distinct([...found, ...candidates]).slice(0, 2);
   });
-  const items = drafted.map(({ question, options }, index): Item => ({
+  const items = drafted.map(({ question, options, stand_in }, index): Item => ({
     number: index + 1,
     question: shorten(question, 300),
     options: options.map((option) => shorten(option.replace(/^[A-Z][:)] /, ""), 200)),
     experts: panels[index]?.map(({ code }) => code) ?? [],
+    standIn: candidates.find((each) => isCalled(each, stand_in) && !panels[index]?.includes(each)),
     dependsOn: [],
   }));
   // Links are added one by one, and one that would close a circle is left out.
@@ -129,7 +141,9 @@ function seated(
       if (items[needed - 1] && !reaches(needed, item.number)) item.dependsOn.push(needed);
     }
   }
-  const unavailable = [...new Set(drafted.flatMap(({ experts }) => experts))].filter((name) => !find(name));
+  const unavailable = [...new Set(drafted.flatMap(({ experts }) => experts))].filter(
+    (name) => name.trim() && !find(name),
+  );
   return { items, experts: distinct(panels.flat()), unavailable };
 }
 
@@ -142,6 +156,7 @@ function draftJson(plan: Plan): string {
     question: item.question,
     options: item.options,
     experts: expertsOf(plan, item).map(({ name }) => name),
+    stand_in: item.standIn?.name ?? "",
     depends_on: item.dependsOn,
   }));
   return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });

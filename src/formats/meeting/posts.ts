@@ -3,9 +3,10 @@ import { type Button, notice, type Notice, type Said } from "../../log/entry.ts"
 import type { Room } from "../../log/room.ts";
 import { ownTurn } from "../../steps/speak.ts";
 import { isAbstention, lettered } from "./opinions.ts";
-import type { Outcome } from "./outcome.ts";
+import { type Outcome, wordsIn } from "./outcome.ts";
 import { expertsOf, type Plan } from "./plan.ts";
-import { absences, briefly, gravestRisks, positionText, qualifications, verdictText } from "./wording.ts";
+import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
+import { qualifications, questionsOf, type Remark, verdictText } from "./wording.ts";
 import { type Phrase, phrasesIn } from "./words.ts";
 
 /** One post for each thing that the chair must know, with its likely answers. */
@@ -50,24 +51,39 @@ export const basicsOf = (plan: Plan, phrase: Phrase): string[][] =>
 
 const label = (text: string): string => shorten(text, 45);
 
-/** The latest round, each turn under the item, round and position that it belongs to. */
+/** The latest round. Each turn shows its position, and the first also the item and the round. */
 export function turnsOf(room: Room, plan: Plan, outcome: Outcome): Said[] {
   const phrase = phrasesIn(plan.words);
-  const round = outcome.rounds.length;
-  return (outcome.rounds.at(-1)?.answers ?? []).flatMap(({ seat, answer }) => {
-    const change = outcome.changes.find((each) => each.name === seat.name && each.round === round);
-    const from = change && briefly(change.from, phrase);
-    const tag = [
-      plan.items.length > 1 && `${outcome.item.number}. ${shorten(outcome.item.question, 40)}`,
-      round > 1 && phrase("round", { round }),
-      `${from ? `${from} → ` : ""}${shorten(positionText(outcome, answer.position, phrase), 90)}`,
-    ];
-    return ownTurn(room, seat, answer.say || (change?.why ?? "")).map((turn) => ({
-      ...turn,
-      text: `**${tag.filter(Boolean).join(" · ")}**\n${turn.text}`,
-    }));
+  const { item, rounds, changes } = outcome;
+  const round = rounds.length;
+  const turns = (rounds.at(-1)?.answers ?? []).flatMap(({ seat, answer }) => {
+    const change = changes.find((each) => each.name === seat.name && each.round === round);
+    const from = change ? `${briefly(change.from, phrase)} → ` : "";
+    const tag = `**${from}${positionText(outcome, answer.position, phrase)}**`;
+    // Only someone who has spoken before and stands where they stood may keep silent.
+    const words = answer.say.trim() || (round === 1 ? wordsIn(answer) : (change?.why ?? ""));
+    return ownTurn(room, seat, words).map((turn) => ({ ...turn, text: `${tag}\n${turn.text}` }));
   });
+  const heading = [
+    plan.items.length > 1 && `${item.number}. ${item.question}`,
+    round > 1 && phrase("round", { round }),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+  return turns.map((turn, index) =>
+    heading && index === 0 ? { ...turn, text: `**${heading}**\n${turn.text}` } : turn,
+  );
 }
+
+/** Each expert's first remark, so that the list is short and nobody is left out of it. */
+function firstOfEach(remarks: Remark[], phrase: Phrase): string[] {
+  const firsts = remarks.filter(({ name }, index) => remarks[index - 1]?.name !== name);
+  const count = remarks.length - firsts.length;
+  return [...firsts.map(({ text }) => text), ...(count > 0 ? [phrase("inRecord", { count })] : [])];
+}
+
+const listed = (title: string, lines: string[]): string =>
+  lines.length > 0 ? [`**${title}**`, ...lines.map((line) => `- ${shorten(line, 400)}`)].join("\n") : "";
 
 export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRounds: number): Notice {
   const phrase = phrasesIn(plan.words);
@@ -81,7 +97,7 @@ export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRound
   );
   const notes = [
     ...qualifications(outcome, phrase),
-    ...gravestRisks(outcome, phrase),
+    ...(conclusion ? oneModel([outcome], phrase) : []),
     ...absences(outcome, phrase),
   ];
   const waiting = plan.items
@@ -100,6 +116,12 @@ export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRound
     `**${item.number}. ${item.question}**\n**${verdictText(outcome, phrase)}**`,
     ...inTheirWords,
     notes.map((note) => shorten(note, 400)).join("\n"),
+    listed(phrase("risks"), [
+      ...gravestRisks(outcome, phrase),
+      ...firstOfEach(concernsOf(outcome, phrase), phrase),
+    ]),
+    listed(phrase("questions"), firstOfEach(questionsOf(outcome, phrase), phrase)),
+    listed(phrase("actions"), outcome.actions),
     closing.filter(Boolean).join(" "),
   ];
   const buttons = attended ? buttonsFor(outcome, phrase) : undefined;

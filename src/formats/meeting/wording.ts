@@ -4,6 +4,11 @@ import type { Phrase } from "./words.ts";
 
 // What the thread and the record both say, as plain text.
 
+export interface Remark {
+  name: string;
+  text: string;
+}
+
 export const briefly = (position: string, phrase: Phrase): string =>
   isAbstention(position) ? phrase(position) : position;
 
@@ -35,8 +40,34 @@ export const gravestRisks = ({ open, independentRisks }: Outcome, phrase: Phrase
   ...independentRisks.map(({ text, names }) => phrase("independentRisk", { text, names: names.join(", ") })),
 ];
 
-export const absences = ({ lost, item }: Outcome, phrase: Phrase): string[] =>
-  lost.map(({ name, round }) => phrase("lost", { name, round, item: item.number }));
+/** A concern is about its holder's own choice, so it is marked where that choice did not win. */
+export function concernsOf({ open, accepted, conclusion }: Outcome, phrase: Phrase): Remark[] {
+  const chosen = accepted?.option ?? conclusion?.id;
+  return open
+    .filter(({ blocker }) => !blocker)
+    .map(({ name, text, position }) => {
+      const dissents = chosen !== undefined && position !== chosen && !isAbstention(position);
+      return { name, text: phrase(dissents ? "dissentersConcern" : "concern", { name, text, position }) };
+    });
+}
+
+export const questionsOf = ({ questions }: Outcome, phrase: Phrase): Remark[] =>
+  questions.map(({ name, text }) => ({ name, text: phrase("question", { name, text }) }));
+
+export function absences({ lost, item, experts }: Outcome, phrase: Phrase): string[] {
+  const standIns = experts.filter(({ code }) => !item.experts.includes(code));
+  return [
+    ...lost.map(({ name, round }) => phrase("lost", { name, round, item: item.number })),
+    ...standIns.map(({ name }) => phrase("standIn", { name, item: item.number })),
+  ];
+}
+
+/** The warning that is due if one model gave every opinion. */
+export function oneModel(outcomes: Outcome[], phrase: Phrase): string[] {
+  const opinions = outcomes.flatMap(({ rounds }) => rounds.flatMap(({ answers }) => answers));
+  const [model, ...others] = new Set(opinions.map(({ answer }) => answer.model));
+  return model && others.length === 0 ? [phrase("oneModel", { model })] : [];
+}
 
 export function acceptanceText(outcome: Outcome, phrase: Phrase): string {
   const { accepted, item } = outcome;

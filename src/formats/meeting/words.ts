@@ -10,7 +10,7 @@ const ENGLISH = {
   participants: "Participants",
   after: "after item {items}",
   pinDown: "Press an answer or write your own. `@Party next` lets me assume the rest.",
-  confirm: "Press Start, or write what to change.",
+  confirm: "Press Start or say `@Party next`, or write what to change.",
   start: "Start",
   consensus: "Consensus",
   partial: "Partial agreement",
@@ -32,7 +32,7 @@ const ENGLISH = {
   reasons: "Reasons",
   evidence: "Evidence",
   concerns: "Concerns",
-  opinions: "Blind opinions",
+  opinions: "Blind opinions, as written for the chair",
   positions: "Positions by round",
   changes: "Changes of position",
   changed: "{name} moved from {from} to {to} in round {round}: {why}",
@@ -42,6 +42,14 @@ const ENGLISH = {
   independentRisk: "Independently raised risk ({names}): {text}",
   blocker: "Open blocker ({name}): {text}",
   concern: "Open concern ({name}): {text}",
+  dissentersConcern: "Concern ({name}, whose choice was {position}): {text}",
+  question: "{name} asks: {text}",
+  questions: "Open questions",
+  inRecord: "The record has {count} more.",
+  results: "Results",
+  notAccepted: "not accepted yet",
+  acceptedBy: "{name} accepted {option}",
+  standIn: "{name} was brought in as a stand-in for item {item}.",
   missing: "Needs an answer: {text}",
   actions: "Proposed action items",
   lost: "{name} gave no usable answer in round {round} of item {item} and counts as absent, not as agreeing.",
@@ -74,16 +82,20 @@ export const phrasesIn =
 export const englishJson = JSON.stringify(ENGLISH);
 
 export const translationSchema = z.object(
-  Object.fromEntries(Object.keys(ENGLISH).map((key) => [key, z.string()])),
+  Object.fromEntries(Object.keys(ENGLISH).map((key) => [key, z.string().catch("")])),
 );
 
 const fixedPartsOf = (text: string): string => (text.match(/\{\w+\}|`[^`]*`/g) ?? []).toSorted().join();
 
-/** A phrase that lost a placeholder or a command stays in English. */
-export const soundPhrases = (translation: Record<string, string>): Partial<Words> =>
-  Object.fromEntries(
+/** A phrase stays in English if it lost a placeholder or a command, or if it reads as another phrase does. */
+export function soundPhrases(translation: Record<string, string>): Partial<Words> {
+  const all = Object.values(translation);
+  const isSound = (phrase: string, english: string): boolean =>
+    fixedPartsOf(phrase) === fixedPartsOf(english) && all.indexOf(phrase) === all.lastIndexOf(phrase);
+  return Object.fromEntries(
     Object.entries(ENGLISH).flatMap(([key, english]) => {
       const phrase = translation[key];
-      return phrase && fixedPartsOf(phrase) === fixedPartsOf(english) ? [[key, phrase]] : [];
+      return phrase && isSound(phrase, english) ? [[key, phrase]] : [];
     }),
   );
+}

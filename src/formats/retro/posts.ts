@@ -60,7 +60,7 @@ export function welcomePost({ template, open, notes, until, unattended }: Welcom
 }
 
 export const revealPost = (notes: string[]): string =>
-  `**${countOf(notes.length, "anonymous note")}**, shuffled\n${bullets(notes.map(markdownText))}`;
+  `**${countOf(notes.length, "anonymous note")}**${notes.length > 1 ? ", shuffled" : ""}\n${bullets(notes.map(markdownText))}`;
 
 const headingOf = ({ number, title }: Theme): string => `**${number}. ${markdownText(title)}**`;
 
@@ -77,7 +77,8 @@ export function themesPost(themes: Theme[], { votes, byWords }: { votes: boolean
     `Writing is closed: ${countOf(count, "note")} in ${countOf(themes.length, "theme")}.${isWhole ? "" : " The file has them all."}`,
     byWords && `They are grouped by the words that they share, and not by meaning. ${byWords}`,
     ...listing(NOTES_SHOWN, 140),
-    votes && "Vote for each theme that you want to talk about. Press again to take a vote back.",
+    votes &&
+      "Vote for each theme that you want to talk about. Press again to take a vote back. The counts are shown when voting closes.",
   );
   const ballots = themes.map(({ number, title }) => ({
     label: shorten(`${number}. ${title}`, 40),
@@ -99,6 +100,11 @@ export function tallyPost(top: Theme[]): string {
   return `Voting is closed. We take these:\n${bullets(lines)}`;
 }
 
+export const INVITATION: Words = {
+  text: "Answer them here; the personas reply when you name them. When the talk is done, or has paused for a while, I will propose action items from it.",
+  buttons: [{ label: "Propose actions", command: "close probing" }],
+};
+
 export function proposalsPost(proposals: string[], unattended: boolean | undefined): Words {
   const list = proposals.map((text, index) => `${index + 1}. ${markdownText(text)}`).join("\n");
   if (unattended) return { text: `**Proposed action items**, which nobody has taken yet\n${list}` };
@@ -107,7 +113,7 @@ export function proposalsPost(proposals: string[], unattended: boolean | undefin
     proposals.length > 0
       ? "These are only proposals. One becomes an action item when someone takes it and names a date; or add your own."
       : "Add an action item: one small change that you will own, with a date.",
-    "Talk it over here. The personas answer when you name them, and **End** posts the record.",
+    "**End** posts the record.",
   );
   const offers = proposals.map((_, index) => ({
     label: `I'll take ${index + 1}`,

@@ -10,24 +10,30 @@ import { madeFrom } from "../../memory/remembered.ts";
 import { type Block, SeatError } from "../../seats/seat.ts";
 import { material } from "../../steps/material.ts";
 import { speak } from "../../steps/speak.ts";
-import type { Desk, Step } from "../../steps/step.ts";
+import { announce, type Desk, type Step } from "../../steps/step.ts";
+import { chatSteps } from "../chat/chat.ts";
 import type { Note } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
-import { proposalsPost } from "./posts.ts";
+import { INVITATION, proposalsPost } from "./posts.ts";
 import { prompt } from "./prompts.ts";
-import { begin, noteSources, PROPOSALS, templateOf, type Theme, topThemes } from "./state.ts";
+import { begin, closerOf, noteSources, phaseKey, PROPOSALS, templateOf } from "./state.ts";
+import { type Theme, themesOf, topThemes } from "./state.ts";
 
 const MOST_PROBERS = 3;
 const MOST_PROPOSALS = 4;
 /** However long the retro, a probe reads this much of each theme. */
 const THEME_TOKENS = 6_000;
+const OTHER_THEME_TOKENS = 1_000;
 const MOST_REMARKS = 30;
+/** People have finished answering the probes once nobody has written for this long. */
+const PAUSE_MS = 5 * 60_000;
+const INVITED = "retro/invited";
 /** The type of the memory entry that holds a retro's top themes. */
 const THEMES = "retro-themes";
 
 const Proposals = z.object({ actions: z.array(z.string()) });
 
-/** The personas probe side by side, each from one angle. Then come the proposals, which have heard them. */
+/** The personas probe side by side, each from one angle. People answer, and the proposals have heard them all. */
 export function probingSteps(room: Room, memory: Memory): Step[] {
   const { cast } = room.setup;
   const facilitator = cast.find(({ code }) => code === FACILITATOR);
@@ -38,7 +44,12 @@ export function probingSteps(room: Room, memory: Memory): Step[] {
     ),
     ...(facilitator ? [probeStep(room, memory, facilitator, "again")] : []),
   ].filter(({ key }) => !room.results.has(key));
-  return probes.length > 0 ? probes : [proposeStep(room, memory)];
+  if (probes.length > 0) return probes;
+  const proposing = proposeStep(room, memory);
+  if (room.setup.unattended || closerOf(room, "probing")) return [proposing];
+  if (!room.results.has(INVITED)) return [announce(INVITED, { type: "notice", ...INVITATION })];
+  const talk = chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0);
+  return [...talk, { ...proposing, at: room.activeAt + PAUSE_MS }];
 }
 
 function probeStep(room: Room, memory: Memory, persona: Persona, angle: string): Step {
@@ -50,7 +61,11 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: string):
       instruction: `${prompt(angle, { seek: templateOf(room).seek })}\n${prompt("blameless")}`,
       // The talk says who wrote what, so the personas are given the notes without it.
       upTo: 0,
-      material: [reading(room, themes), ...(angle === "again" ? earlier : [])],
+      material: [
+        reading(room, themes),
+        ...(angle === "again" ? earlier : []),
+        ...(angle === "unsaid" ? unchosen(room, themes) : []),
+      ],
       cue: { speakers: [persona], text: themes.flatMap(({ notes }) => sampleOf(notes)).join("\n") },
     });
     return { entries };
@@ -61,10 +76,10 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: string):
 function proposeStep(room: Room, memory: Memory): Step {
   const run: Step["run"] = async (desk) => {
     const themes = topThemes(room);
-    const proposals = await propose(desk, [reading(room, themes), ...(await lastTime(room, memory))]);
+    const sources = { first: room.opened.seq, last: room.seq };
+    const proposals = await propose(desk, reading(room, themes), await lastTime(room, memory));
     await rememberThemes(room, memory, themes);
     const { unattended } = room.setup;
-    const sources = noteSources(room);
     const { text, buttons } = proposalsPost(proposals, unattended);
     const post =
       unattended && proposals.length === 0 ? [] : [notice(text, { buttons, sources, inTalk: true })];
@@ -74,10 +89,18 @@ function proposeStep(room: Room, memory: Memory): Step {
 }
 
 /** People can name their own action items, so a model that fails here only leaves the list empty. */
-async function propose(desk: Desk, blocks: Block[]): Promise<string[]> {
+async function propose(desk: Desk, themes: Block, earlier: Block[]): Promise<string[]> {
   try {
-    const task = prompt("propose", { most: MOST_PROPOSALS });
-    const { actions } = await desk.answer(Proposals, { role: "record", task, upTo: 0, material: blocks });
+    const task = prompt("propose", {
+      most: MOST_PROPOSALS,
+      earlier: earlier.length > 0 ? prompt("not-again") : "",
+    });
+    const { actions } = await desk.answer(Proposals, {
+      role: "record",
+      task,
+      upTo: 0,
+      material: [themes, ...earlier],
+    });
     return [...new Set(actions.map((text) => shorten(text, 200)))].filter(Boolean).slice(0, MOST_PROPOSALS);
   } catch (error) {
     if (error instanceof SeatError && error.kind !== "cap") return [];
@@ -96,10 +119,20 @@ function reading(room: Room, themes: Theme[]): Block {
   return { kind: "text", text: [...blocks, ...remarks].join("\n") };
 }
 
+/** Nobody can say what went unwritten without seeing all that was written. */
+function unchosen(room: Room, chosen: Theme[]): Block[] {
+  return themesOf(room)
+    .filter(({ number, notes }) => notes.length > 0 && !chosen.some((theme) => theme.number === number))
+    .map(({ title, notes }) => ({
+      kind: "text",
+      text: material("other-theme", sampleOf(notes, OTHER_THEME_TOKENS).join("\n"), { title }),
+    }));
+}
+
 /** All the notes, or an even spread of them if they are too many. */
-function sampleOf(notes: Note[]): string[] {
+function sampleOf(notes: Note[], tokens = THEME_TOKENS): string[] {
   const texts = notes.map(({ text }) => shorten(text, 1_000));
-  const stride = Math.ceil(estimateTokens(texts.join("\n")) / THEME_TOKENS);
+  const stride = Math.ceil(estimateTokens(texts.join("\n")) / tokens);
   return texts.filter((_, index) => index % stride === 0);
 }
 

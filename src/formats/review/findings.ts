@@ -18,14 +18,14 @@ const findingSchema = z.object({
 const rulingSchema = z.object({
   id: z.string(),
   position: z.enum(["stands", "overstated", "wrong", "fixed"]),
-  reason: z.string(),
+  reason: z.string().catch(""),
 });
 
 /** One schema for the reading and the clash, since a change of schema would lose the cached diff. */
 export const answerSchema = z.object({
   findings: z.array(findingSchema),
   rulings: z.array(rulingSchema).default([]),
-  say: z.string(),
+  say: z.string().catch(""),
 });
 
 export type Ruling = z.infer<typeof rulingSchema>;

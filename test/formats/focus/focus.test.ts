@@ -83,6 +83,13 @@ test("a segment's count is that of the rows which its rule is the first to fit",
   );
 });
 
+test("a rule reads as words, with neighbouring numbers as one range", async () => {
+  const rows = [0, 1, 2, 3, 4, 5, 5, ""].map((skipped) => [`${skipped}`, "box"]);
+  const crowd = crowdOf([await read("t.csv", csvOf([["boxes_skipped", "kind"], ...rows]))]);
+  const [{ rule }] = await crowd.divide([["A1", "A4", "A5", "A6", "A7"]]);
+  expect(rule).toBe("boxes skipped is 0, 3 to 5 or (empty)");
+});
+
 test("the prompt does not grow with the rows, and a piped table is still a table", async () => {
   const [few, many] = [
     await read("a.csv", csvOf(customers(300))),
@@ -114,7 +121,12 @@ test("the annex sets a later question's answers beside the first, and says that 
     task.includes("<segment") ? { personas: [cardFor("one"), cardFor("two")] } : cut,
   );
   await table.hear("Would you pay?", { attachments: [await read("c.csv", csvOf(customers(12)))] });
-  await table.hear("And for support?", { to: "everyone" });
+  await table.hear("And for support?");
+  const followUps = table.asked.slice(-2);
+  expect(followUps.map(({ name }) => name)).toEqual(["Briony", "Caspian"]);
+  // Each hears the two answers to the first question, and none to this one.
+  for (const { text } of followUps) expect(text.match(/Just talk/g)).toHaveLength(2);
+  expect(table.notices()[0].text).toContain("reasons and stories are invented");
   const { caveats, data, sections } = table.annex();
   expect(caveats![0]).toContain("simulated");
   expect(data).toMatchObject({

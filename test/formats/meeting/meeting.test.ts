@@ -140,7 +140,12 @@ test("a blocker in the last allowed turn stays open, and the notice says how to 
   const table = await held("ABC AAB AA! AAA", { setup: attended });
   await table.after(next);
   expect(table.last().text).toMatch(/Open blocker \(John\): c2x3[^]*cap of 3 rounds.*@Party more/);
-  expect(table.items()[0].open).toContainEqual({ name: "John", text: "c2x3", blocker: true });
+  expect(table.items()[0].open).toContainEqual({
+    name: "John",
+    text: "c2x3",
+    blocker: true,
+    position: "BLOCK",
+  });
   const talked = table.turns().length;
   await table.after(more);
   expect(table.items()[0].verdict).toBe("consensus");
@@ -228,7 +233,12 @@ describe("an agenda of several items", () => {
     const order = questionsAsked(table.asked).filter((_, index) => index % 3 === 0);
     expect(order).toEqual(["store", "host", "store", "host", "backup", "backup"]);
     expect(table.asked.at(-1)?.task).toContain("Take as given: Which store? Postgres");
-    expect(table.turns()[3]?.text).toBe("**2. Which host? · A: Postgres**\nsaid0x1");
+    expect(
+      table
+        .turns()
+        .slice(3, 5)
+        .map(({ text }) => text),
+    ).toEqual(["**2. Which host?**\n**A: Postgres**\nsaid0x1", "**B: SQLite**\nsaid1x1"]);
   });
 
   test("holds a dependent item until people settle a deadlock", async () => {
@@ -261,13 +271,63 @@ test("an expert who does not exist is replaced, and the record says so", async (
   expect(table.annex().caveats?.join()).toContain("Zed was asked for but is not available");
 });
 
+test.each([
+  ["A-", "partial", ["Winston", "Amelia", "Mary"]],
+  ["AA-", "partial", ["Winston", "Amelia", "John", "Mary"]],
+  ["AA", "consensus", ["Winston", "Amelia"]],
+  ["--", "insufficient", ["Winston", "Amelia"]],
+])("with a stand-in on call, %s ends as %s", async (signs, verdict, asked) => {
+  const items = [item({ experts: NAMES.slice(0, signs.length), stand_in: "Mary" })];
+  const table = await held(signs, { plan: { items } });
+  expect(table.asked.flatMap(({ name }) => name || [])).toEqual(asked);
+  expect(table.asked.map(({ task }) => task).join()).not.toContain("<argument");
+  expect(table.items()[0].verdict).toBe(verdict);
+  expect(table.last().text.includes("Mary was brought in")).toBe(asked.includes("Mary"));
+});
+
+test("before they accept, people see the risks, the questions, the next steps and that it was one model", async () => {
+  const table = await held("AAB", {
+    setup: attended,
+    opinion: (name) => ({ questions: name === "Amelia" ? ["How much data?", "Who pays?"] : [] }),
+  });
+  expect(table.asked[0].task).toMatch(/- Winston \(System Architect\): .*Blind spot/);
+  await table.after(next);
+  expect(table.last().text).toMatch(
+    /one model[^]*\(Winston\): c0x2[^]*John, whose choice was B\): c2x2[^]*Amelia asks: How much data\?\n- The record has 1 more[^]*Measure the load/,
+  );
+});
+
+test("the record leads with what was accepted, and says each thing once", async () => {
+  const table = await held("AAA");
+  const lead = () => table.annex().sections.find(({ inPost }) => inPost)?.points?.[0]?.text;
+  expect(lead()).toBe("Which store? Consensus · A: Postgres · not accepted yet");
+  await table.after(itemSignal("accept", sam, 1, "B"));
+  expect(lead()).toBe("Which store? Sam accepted B: SQLite (Consensus · A: Postgres)");
+  const sections = JSON.stringify(table.annex().sections);
+  for (const words of ["r0x1", "c0x1"]) expect(sections.split(words)).toHaveLength(2);
+  expect(sections).not.toMatch(/"quote"|Positions by round/);
+  expect(table.annex().name).toBe("Meeting");
+});
+
+test("an agenda of bare items, and opinions with nothing said aloud, make a whole meeting", async () => {
+  const table = await held("AAA", {
+    host: ({ task }) => (task.includes("You chair") ? { items: [item()] } : {}),
+    opinion: () => ({ say: undefined, concerns: [""] }),
+  });
+  expect(table.turns()[0]?.text).toBe("**A: Postgres**\nr0x1");
+  expect(table.annex().data).toMatchObject({
+    meeting: { topic: "Which store?" },
+    items: [{ verdict: "consensus", open: [], independent_risks: [] }],
+  });
+});
+
 test("the record is in the people's language, but for a phrase that lost its placeholder", async () => {
   const german = { ...JSON.parse(englishJson), consensus: "Konsens", round: "Runde" };
   const table = await held("AAA", {
     plan: { language: "de" },
     host: ({ task }) => task.startsWith("Translate") && german,
   });
-  expect(table.annex().sections[1]?.points?.[0]?.text).toBe("Konsens · A: Postgres");
+  expect(table.annex().sections[2]?.points?.[0]?.text).toBe("Konsens · A: Postgres");
   expect(table.annex().movements?.[0]?.rounds).toEqual(["Round 1"]);
 });
 

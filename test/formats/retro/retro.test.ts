@@ -50,7 +50,8 @@ test("anonymous notes leave the same log whoever sent them, in whatever order", 
       expect(await bot.command(`anonymous note ${text}`, name)).toContain("is in");
     const lines = await bot.services.store.lists.read("room:slack/W/C/T");
     expect(JSON.stringify(bot.posts)).not.toContain("deploys");
-    return JSON.stringify(lines);
+    // A step's id is random.
+    return JSON.stringify(lines).replace(/"step:[\w-]+"/g, "0");
   }
   const log = await logOf([
     ["Ash", "deploys scare me"],
@@ -139,9 +140,45 @@ test("a note that is deleted during the vote goes, with the model's words, and t
   await bot.command("vote 1");
   await bot.inbox.receive({ type: "delete", place: { ...CHANNEL, thread: "T" }, id: bot.messages[0].id });
   await bot.command("next");
+  await bot.command("next");
   expect((await bot.themes())[0]).toMatchObject({ votes: 1, notes: [many(6)[0], many(6)[5]] });
   expect(JSON.stringify(await bot.services.store.lists.read("room:slack/W/C/T"))).not.toContain("handshake");
   expect(bot.last()).toContain("What will we change?");
+});
+
+test("a typed vote is not repeated in public, unless it takes one back", async () => {
+  const bot = await retro("", many(6));
+  await bot.command("next");
+  const before = bot.posts.length;
+  await bot.say("Lee", "@Party vote 1 2", "T");
+  expect(bot.posts).toHaveLength(before);
+  expect((await bot.themes()).map(({ votes }) => votes)).toEqual([1, 1, 0, 0, 0]);
+  await bot.say("Lee", "@Party vote 2", "T");
+  expect(bot.last()).toBe("You are voting for **deploys**.");
+});
+
+test("the proposals wait for a pause in the talk and hear it, and the record hears who took one", async () => {
+  setClock("2027-01-06T12:00Z");
+  const bot = await retro("", many(6));
+  const isProposing = ({ fields }: ModelRequest) => fields.join() === "actions";
+  bot.model.script((request) => isProposing(request) && { json: { actions: ["Name an owner"] } });
+  await bot.command("next");
+  await bot.command("next");
+  setClock("2027-01-06T12:04Z");
+  await bot.say("Lee", "Nobody owns staging", "T");
+  const due = (await bot.workRoom("T"))!;
+  expect([iso(due), bot.model.requests.filter(isProposing)]).toEqual(["2027-01-06T12:09", []]);
+  setClock(due);
+  await bot.workRoom("T");
+  const [{ text }] = bot.model.requests.filter(isProposing);
+  expect([text.includes("Nobody owns staging"), text.includes("<last-time>")]).toEqual([true, false]);
+
+  await bot.command("take action 1 Friday", "Lee");
+  expect(bot.last()).toMatch(/^Lee took proposal 1: Name an owner \(Lee, due Fri 8 Jan 2027\)/);
+  await bot.command("end");
+  expect(bot.model.requests.find(({ fields }) => fields.includes("takeaways"))?.text).toContain(
+    "Lee took proposal 1",
+  );
 });
 
 test("an action item needs an owner who is here and a clear date", async () => {
@@ -185,6 +222,7 @@ test.each([
   const themes = await bot.themes();
   expect(themes.map(({ title }) => title.toLowerCase()).sort()).toEqual(SUBJECTS.toSorted());
   expect(themes.flatMap(({ notes }) => notes)).toHaveLength(1_200);
+  await bot.command("next");
   expect(bot.last()).toContain("Add an action item");
 });
 

@@ -1,0 +1,22 @@
+import type { Heard, Logged } from "../../log/entry.ts";
+import { isHeard, type Line, type Room, valueOf } from "../../log/room.ts";
+
+/** One putting of questions to the whole group. */
+export interface Round {
+  /** Nobody in it hears anything later than this entry. */
+  upTo: number;
+  questions: number[];
+  speakers: string[];
+}
+
+export const roundKey = (number: number): string => `focus/round-${number}`;
+export const answerKey = ({ upTo }: Round, code: string): string => `focus/answer-${upTo}/${code}`;
+
+export function roundsIn(room: Room): Round[] {
+  const rounds: Round[] = [];
+  for (let round; (round = valueOf<Round>(room, roundKey(rounds.length + 1)));) rounds.push(round);
+  return rounds;
+}
+
+export const isForTheGroup = (line: Line): line is Logged<Heard> =>
+  isHeard(line) && line.text !== "" && !line.earlier && line.to !== "nobody" && line.to !== "person";
