@@ -4,7 +4,7 @@ import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import type { Errand } from "../room/courier.ts";
 import { markOpen } from "../room/erasure.ts";
-import type { Platform, Posted } from "../room/platform.ts";
+import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import type { Services } from "./verb.ts";
 
@@ -30,7 +30,7 @@ interface Unfinished extends Beginning {
 }
 
 /** Held from the first post of a new thread until its room is logged, so that no reply finds it empty. */
-export const openingLock = (place: Place): string => `opening:${channelPath(place)}`;
+const openingLock = (place: Place): string => `opening:${channelPath(place)}`;
 
 const unfinishedKey = ({ place, id }: Beginning): string => `opening:${channelPath(place)}/${id}`;
 const heldKey = ({ place, id }: Beginning): string => `obeyed:${channelPath(place)}/${id}`;
@@ -79,21 +79,28 @@ export function openNewThread(
   });
 }
 
-/** Gives its room to each opener that a crash left without one. An opener that never left is not sent late. */
+/** Gives its room to each opener on a platform that a crash left without one. */
 export async function finishOpenings(services: Services, platform: Platform): Promise<void> {
   const { store } = services;
   for (const key of await store.values.keys(`opening:${platform.name}/`)) {
-    const place = (await store.values.get<Unfinished>(key))?.place;
-    if (!place) continue;
-    await store
-      .lock(openingLock(place), async () => {
-        const unfinished = await store.values.get<Unfinished>(key);
-        if (unfinished) await finish(unfinished, { unsure: true, stillWanted: async () => false }, services);
-      })
-      .catch((error: unknown) => {
-        if (canWait(error)) throw error;
-      });
+    const unfinished = await store.values.get<Unfinished>(key);
+    if (unfinished) await awaitOpenings(unfinished.place, services);
   }
+}
+
+/** Resolves once no opener in this channel is without its room. One that never left is not sent late. */
+export function awaitOpenings(place: Place, services: Services): Promise<void> {
+  const { store } = services;
+  const onlyLook: Errand = { unsure: true, stillWanted: async () => false };
+  return store.lock(openingLock(place), async () => {
+    for (const key of await store.values.keys(`opening:${channelPath(place)}/`)) {
+      const unfinished = await store.values.get<Unfinished>(key);
+      if (!unfinished) continue;
+      await finish(unfinished, onlyLook, services).catch((error: unknown) => {
+        if (!(error instanceof DeliveryError) || canWait(error)) throw error;
+      });
+    }
+  });
 }
 
 async function finish(

@@ -9,7 +9,7 @@ import { eventId } from "../room/intake.ts";
 import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
 import { takeClosing, takeDeletion, takeEdit } from "../room/revisions.ts";
-import { finishOpenings, openingLock } from "./begin.ts";
+import { awaitOpenings, finishOpenings } from "./begin.ts";
 import { takeMessage } from "./message.ts";
 import { takeOwed } from "./obey-once.ts";
 import { obey } from "./obey.ts";
@@ -111,7 +111,9 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
 
   async function roomAt(thread: Place, mayBeOpening: boolean): Promise<Room | undefined> {
     const room = await rooms.read(roomKey(thread));
-    return room || !mayBeOpening ? room : store.lock(openingLock(thread), () => rooms.read(roomKey(thread)));
+    if (room || !mayBeOpening) return room;
+    await awaitOpenings(thread, services);
+    return rooms.read(roomKey(thread));
   }
 
   async function requestOf(event: Message | Command, room: Room | undefined): Promise<Request> {

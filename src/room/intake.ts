@@ -6,7 +6,8 @@ import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.t
 import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
 import type { Upload } from "../material/upload.ts";
-import { type Address, isAside, isSignOff } from "./addressing.ts";
+import { type Address, isAside } from "./addressing.ts";
+import { isSignOff } from "./small-talk.ts";
 import { markOpen } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
@@ -47,7 +48,7 @@ export async function hearInRoom(
   format: Format,
 ): Promise<NewEntry[]> {
   const { cast } = room.setup;
-  const signsOff = !address.host && address.personas.length === 0 && isSignOff(address.text);
+  const signsOff = address.personas.length === 0 && isSignOff(address.text);
   const entries: NewEntry[] = await hear(
     { ...words, text: address.text },
     signsOff ? "nobody" : address.to,

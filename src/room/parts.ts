@@ -25,7 +25,7 @@ export interface Parts {
   formats: Record<string, Format>;
   /** How long a room may be idle, and how long an ended room's transcript is kept. */
   lifetimes: { idleMs: number; transcriptMs: number };
-  platformAt(place: Pick<Place, "platform">): Platform;
+  platformAt: (place: Pick<Place, "platform">) => Platform;
 }
 
 export type Uses<Name extends keyof Parts> = Pick<Parts, Name>;

@@ -40,7 +40,10 @@ export async function workRoom(parts: Parts, job: Job): Promise<number | undefin
 
   const chore = (name: string): Chore =>
     new Chore(
-      (error) => parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, `${name} is held up`),
+      (error) => {
+        if (job.closing.aborted) return;
+        parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, `${name} is held up`);
+      },
       () => lookAgain(),
     );
   const [posting, reading] = [chore("posting"), chore("reading the thread")];

@@ -72,9 +72,9 @@ export async function handleInteraction(
     : session.locate(undefined, interaction.channel.id);
 
   const run = async (request: () => Promise<Request | undefined>): Promise<void> => {
-    // If the acknowledgement fails, another process has taken it, or the person was told to try again.
-    const command = responder.acknowledge().then(async (): Promise<Incoming | undefined> => {
-      const asked = await request();
+    // If the acknowledgement fails, Discord tells the person to try again.
+    const command = responder.acknowledge().then(async (isOurs): Promise<Incoming | undefined> => {
+      const asked = isOurs ? await request() : undefined;
       return (
         asked && {
           type: "command",
@@ -99,13 +99,15 @@ export async function handleInteraction(
   switch (interaction.type) {
     case InteractionType.ApplicationCommandAutocomplete: {
       const choices = await complete(core, await located, author, interaction);
-      return responder.answer({ type: Answer.ApplicationCommandAutocompleteResult, data: { choices } });
+      return void (await responder.answer({
+        type: Answer.ApplicationCommandAutocompleteResult,
+        data: { choices },
+      }));
     }
     case InteractionType.MessageComponent: {
       const { command, ask } = readButton(interaction.data.custom_id);
-      return ask
-        ? responder.answer({ type: Answer.Modal, data: formFor(command, ask) })
-        : run(() => pressed(command));
+      if (!ask) return run(() => pressed(command));
+      return void (await responder.answer({ type: Answer.Modal, data: formFor(command, ask) }));
     }
     case InteractionType.ModalSubmit:
       return run(() => pressed(readForm(interaction.data)));

@@ -1,8 +1,9 @@
 import { InteractionResponseType as Answer, InteractionType, MessageFlags, Routes } from "discord.js";
+import { RESTJSONErrorCodes } from "discord.js";
 import type { APIInteraction, APIInteractionResponse, REST } from "discord.js";
 import type { Post } from "../../room/platform.ts";
 import { compose } from "./compose.ts";
-import { failWith } from "./failures.ts";
+import { failWith, hasCode } from "./failures.ts";
 import type { Session } from "./session.ts";
 
 /** Answers one interaction, so that only its author sees. */
@@ -18,21 +19,28 @@ export class Responder {
     this.#interaction = interaction;
   }
 
-  async answer(body: APIInteractionResponse): Promise<void> {
+  /** Resolves to false if another process that heard the same interaction has answered first. */
+  async answer(body: APIInteractionResponse): Promise<boolean> {
     const { id, token } = this.#interaction;
-    await this.#rest.post(Routes.interactionCallback(id, token), { body, auth: false });
+    try {
+      await this.#rest.post(Routes.interactionCallback(id, token), { body, auth: false });
+      return true;
+    } catch (error) {
+      if (hasCode(error, RESTJSONErrorCodes.InteractionHasAlreadyBeenAcknowledged)) return false;
+      throw error;
+    }
   }
 
   /** A button or a form needs no placeholder; a command cannot do without. */
-  async acknowledge(): Promise<void> {
+  async acknowledge(): Promise<boolean> {
     if (this.#interaction.type !== InteractionType.ApplicationCommand) {
       return this.answer({ type: Answer.DeferredMessageUpdate });
     }
-    await this.answer({
+    this.#thinking = await this.answer({
       type: Answer.DeferredChannelMessageWithSource,
       data: { flags: MessageFlags.Ephemeral },
     });
-    this.#thinking = true;
+    return this.#thinking;
   }
 
   reply(post: Post): Promise<void> {

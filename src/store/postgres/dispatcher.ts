@@ -37,7 +37,8 @@ export async function postgresDispatcher(
     max: 2,
     schedule: false,
   });
-  boss.on("error", warn);
+  // What it emits has a message, but is not always an Error.
+  boss.on("error", ({ message }) => warn(message));
   try {
     await boss.start();
     await boss.createQueue(ALARMS, { deleteAfterSeconds: 3600 });
