@@ -59,7 +59,7 @@ export class NameIndex<T> {
 /** A name does not end inside a word, a host name or a package name such as `vex/core`. */
 function endsName(text: string, end: number): boolean {
   const last = text.charAt(end - 1);
-  if (/[\s_-]/.test(last)) return false;
+  if (/[\s._-]/.test(last)) return false;
   const following = text.slice(end, end + 2);
   if (UNSPACED_SCRIPT.test(last + following.charAt(0))) return true;
   return !/^(?:[\p{L}\p{N}\p{M}]|[-_./@][\p{L}\p{N}])/u.test(following);
@@ -81,4 +81,26 @@ export function mentionPositions(speech: string): number[] {
       return !/[\p{L}\p{N}/\\+=]/u.test(before) || UNSPACED_SCRIPT.test(before);
     })
     .map(({ index }) => index + 1);
+}
+
+/** The names that a text starts with, as in "Vex, Dana:" or "@Vex and @Dana". */
+export function leadingNames<T>(
+  index: NameIndex<T>,
+  text: string,
+  start = 0,
+): { values: T[]; end: number } | undefined {
+  const values: T[] = [];
+  let end = start;
+  for (
+    let joint = /^@?/.exec(text.slice(end, end + 1));
+    joint;
+    joint = /^(?:(?:,? and|,| ?[&+]) @?| @)/.exec(text.slice(end, end + 8))
+  ) {
+    const match = index.at(text, end + joint[0].length);
+    // In "Vex, Dana is wrong" only Vex is called.
+    if (!match || (joint[0] === ", " && !/^(?:[,:]| and )/.test(text.slice(match.end, match.end + 5)))) break;
+    values.push(match.value);
+    end = match.end;
+  }
+  return values.length > 0 ? { values, end } : undefined;
 }

@@ -1,11 +1,14 @@
 import { distance } from "fastest-levenshtein";
 
+const UNDECOMPOSED: Record<string, string> = { ø: "o", ł: "l", đ: "d", ß: "ss", ı: "i" };
+
 /** A name as people match it: without case, accents, character width or separators. */
 export function foldName(name: string): string {
   return name
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f\ufe0f\s_\p{Pd}]/gu, "")
-    .toLowerCase();
+    .replace(/[\u0300-\u036f\ufe0f\s._\p{Pd}]/gu, "")
+    .toLowerCase()
+    .replace(/[øłđßı]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
 }
 
 /** The names that people go by: in full, and the first alone. */

@@ -23,7 +23,12 @@ export function takeFlags(
   for (const { 0: found, 1: typed = "", index } of speechOf(line).matchAll(FLAG)) {
     const name = typed.toLowerCase();
     const flag = Object.hasOwn(known, name) ? known[name] : undefined;
-    if (index < from) continue;
+    // In "should it have a --model flag?" the flag is what is talked about.
+    if (
+      index < from ||
+      /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i.test(line.slice(Math.max(0, index - 7), index))
+    )
+      continue;
     if (!flag) {
       if (index > 0 || !found.startsWith("--")) continue;
       throw new Problem(

@@ -19,11 +19,33 @@ export function findVerb(
   verbs: Verb[],
   context: Context,
 ): { verb: Verb; rest: string } | undefined {
-  const typed = text.trim().replace(/^please,? +/i, "");
+  const typed = text.trim().replace(/^(?:please|thanks|ok(?:ay)?),? +/i, "");
+  const usable = verbs.filter((verb) => verb.bare || !context.bare);
+  const asked = typed.replace(/^(?:can you|could you|let['’]s) (?:please )?/i, "");
+  // Only steering is asked for in so many words; "let's create a market" is a topic.
+  return (
+    match(typed, usable, context) ??
+    (asked === typed
+      ? undefined
+      : match(
+          asked,
+          usable.filter(({ bare }) => bare),
+          context,
+        ))
+  );
+}
+
+/** Words that add nothing to a verb without an argument: "stop it", "end the meeting, thanks". */
+export const isFiller = (rest: string): boolean =>
+  rest.length < 40 &&
+  /^(?:[\s,.!]|\b(?:it|now|talking|stop|please|thanks|thank you|all|(?:the|this) (?:room|party|meeting|session))\b)*$/i.test(
+    rest,
+  );
+
+function match(typed: string, verbs: Verb[], context: Context): { verb: Verb; rest: string } | undefined {
   const plain = plainPunctuation(typed.slice(0, 60)).toLowerCase().replace(/^[–—]/, "--");
   const shift = /^[–—]/.test(typed) ? 1 : 0;
   const candidates = verbs
-    .filter((verb) => verb.bare || !context.bare)
     .flatMap((verb) => verb.names.map((name) => ({ verb, name })))
     .filter(({ name }) =>
       name === ""
@@ -35,7 +57,7 @@ export function findVerb(
   for (const { verb, name } of candidates) {
     const after = typed.slice(name.length - shift).trim();
     const rest = /^[,，]? ?(?:please)?[.!?。！？]*$/i.test(after) ? "" : after.replace(/^[:：]\s*/, "");
-    if (verb.fits ? verb.fits(rest, context) : rest === "") return { verb, rest };
+    if (verb.fits ? verb.fits(rest, context) : isFiller(rest)) return { verb, rest: verb.fits ? rest : "" };
   }
   return undefined;
 }

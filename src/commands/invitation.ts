@@ -1,3 +1,4 @@
+import { leadingNames } from "../base/mentions.ts";
 import { nearNames } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { type Catalog, MODES, type Party, type Persona } from "../cast/cast.ts";
@@ -54,22 +55,33 @@ export function readInvitation(
   if (flagged !== undefined && !chosen) throw unknownParty(catalog, flagged);
 
   const named = chosen ? undefined : namesIn(catalog).parties.at(plain);
-  const solo = chosen ? undefined : callable(catalog).at(plain, plain.startsWith("@") ? 1 : 0);
-  if (solo && solo.end > (named?.end ?? 0) && !/^['’]s\b/.test(plain.slice(solo.end))) {
-    return { personas: [solo.value], solo: true, flags, topic: topicFrom(solo.end) };
+  const called = chosen ? undefined : leadingNames(callable(catalog), plain);
+  if (called && called.end > (named?.end ?? 0) && !NOT_A_NAME.test(plain.slice(called.end))) {
+    const isSentence = plain[0] !== "@" && mayRunOn(plain, called.end) && plain.split(" ", 4).length > 3;
+    return { personas: called.values, solo: true, flags, topic: topicFrom(isSentence ? 0 : called.end) };
   }
 
-  const party = chosen ?? named?.value;
-  const { personas, end } = readCast(plain, named?.end ?? 0, catalog);
-  if (!party && personas.length === 0) refuseNearMiss(plain, catalog);
+  const start = named && !NOT_A_NAME.test(plain.slice(named.end)) ? named.end : 0;
+  const party = chosen ?? (start > 0 ? named?.value : undefined);
+  const { personas, end } = readCast(plain, start, catalog);
+  if (!party && !named && personas.length === 0) refuseNearMiss(plain, catalog);
   const loose =
-    named !== undefined &&
+    start > 0 &&
     personas.length === 0 &&
     !/[-_]/.test(plain.slice(0, end)) &&
-    /^ +[^\s:]/.test(plain.slice(end));
-  // "The team is tired" names The Team, but its topic is the whole sentence.
-  return { party, personas, loose, flags, topic: topicFrom(loose && /^the /i.test(plain) ? 0 : end) };
+    /^ +[\p{L}\p{N}]/u.test(plain.slice(end));
+  return { party, personas, loose, flags, topic: topicFrom(loose && mayRunOn(plain, end) ? 0 : end) };
 }
+
+/** What follows a word that is not being used as a name: "Level of detail", "pricing's a mess". */
+const NOT_A_NAME = /^(?:'s\b| (?:of|between|\d+)\b)/;
+
+/** In "team morale is low" the name is part of the sentence, and the topic must keep it. */
+const mayRunOn = (plain: string, end: number): boolean =>
+  /^ +\p{Ll}/u.test(plain.slice(end)) &&
+  !/^ +(?:what|which|who|why|how|when|where|should|shall|can|could|would|do|let's|we|i|our|please)\b/.test(
+    plain.slice(end),
+  );
 
 const OPENER = /^\s*(?:\+ *|with +)/i;
 const SEPARATOR = /^ *(?:,(?: *(?:and|&) )?|and |&|\+) */i;
@@ -89,7 +101,12 @@ function readCast(plain: string, start: number, catalog: Catalog): { personas: P
       personas.push(known.value);
       end = known.end;
     } else {
-      refuseUnknownName(plain.slice(at), catalog, joint[0].includes("+"));
+      // "With Postgres, do we need Redis?" has named nobody yet, so it is a topic unless the word is a slip.
+      refuseUnknownName(
+        plain.slice(at),
+        catalog,
+        end === 0 ? "slip" : joint[0].includes("+") ? "any" : "name-like",
+      );
       break;
     }
     if (personas.length > MOST_MEMBERS)
@@ -99,7 +116,7 @@ function readCast(plain: string, start: number, catalog: Catalog): { personas: P
 }
 
 /** A word that stands where only a name could, or is a slip of one, is not quietly taken for the topic. */
-function refuseUnknownName(text: string, catalog: Catalog, mustBeName: boolean): void {
+function refuseUnknownName(text: string, catalog: Catalog, refused: "any" | "name-like" | "slip"): void {
   const [, word, after = ""] = /^@?([\p{L}\p{N}-]{1,60})(.{0,5})/u.exec(text) ?? [];
   if (word === undefined) return;
   const looksLikeName = /^\p{Lu}/u.test(word);
@@ -108,8 +125,8 @@ function refuseUnknownName(text: string, catalog: Catalog, mustBeName: boolean):
       word,
       catalog.personas.map(({ name }) => name),
     ).length > 0;
-  if (mustBeName || (looksLikeName && (isSlip || /^(?: ?[,:]| and |$)/.test(after))))
-    throw unknownPersona(catalog, word);
+  const standsAlone = refused === "name-like" && /^(?: ?[,:]| and |$)/.test(after);
+  if (refused === "any" || (looksLikeName && (isSlip || standsAlone))) throw unknownPersona(catalog, word);
 }
 
 /** A first word that nearly names a party gets a question, and not a paid round with the wrong cast. */

@@ -77,7 +77,8 @@ export function setupFor(
       `The model ${flags.model} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.`,
     );
   }
-  const mode = MODES.find((known) => known === flags.mode) ?? channel.mode ?? party.mode ?? catalog.mode;
+  const chosenMode = MODES.find((known) => known === flags.mode) ?? carried?.chosenMode;
+  const mode = chosenMode ?? channel.mode ?? party.mode ?? catalog.mode;
   const { id, name, scene, openCast, contrarian } = party;
   return {
     party: { id, name, scene, openCast, contrarian },
@@ -86,6 +87,7 @@ export function setupFor(
       mode,
       cast.map((persona) => persona.model ?? model),
     ),
+    chosenMode,
     format: formatName,
     memory: opening.memory ?? party.memory,
     model,

@@ -6,6 +6,8 @@ export interface Setup {
   party: Pick<Party, "id" | "name" | "scene" | "openCast" | "contrarian">;
   cast: Persona[];
   mode: Mode;
+  /** The mode that a person asked for, which then holds for any party that takes the room over. */
+  chosenMode?: Mode;
   format: string;
   /** Whether the party keeps its own memory in this channel. */
   memory: boolean;

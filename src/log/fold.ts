@@ -62,6 +62,8 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       break;
     case "reopened":
       room.status = "open";
+      // Someone is there after all.
+      room.setup = { ...room.setup, unattended: false };
       room.activeAt = entry.at;
       break;
   }

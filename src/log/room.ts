@@ -64,6 +64,12 @@ export interface Unposted {
 /** What a wrap-up leaves: record and keepsake, the record alone, or nothing. */
 export type Ending = "full" | "no-keepsake" | "silent";
 
+/** When nobody said `end`, an empty room leaves no record, and nor does a talk with a persona who was just called. */
+export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
+  talk.length === 0 || (["mention", "guest"].includes(opened.origin) && parties.length === 1)
+    ? "silent"
+    : "full";
+
 /** What the step `key` produced: nothing if it has not run, has failed, or its sources were erased. */
 export const valueOf = <T>(room: Room, key: string): T | undefined =>
   room.results.get(key)?.value as T | undefined;

@@ -23,7 +23,7 @@ export class Rooms {
     this.#lists = lists;
   }
 
-  /** The room as its log has it now. The object goes on changing as later reads find more. */
+  /** The room as its log has it now. Later reads change the same object, until an erasure or the cache replaces it. */
   async read(key: string): Promise<Room | undefined> {
     const known = this.#folded.get(key);
     if (!known) return this.#fold(key, undefined, 0, await this.entries(key));

@@ -1,16 +1,17 @@
-import { mentionPositions, NameIndex, speechOf } from "../base/mentions.ts";
+import { leadingNames, mentionPositions, NameIndex, speechOf } from "../base/mentions.ts";
 import { namesOfPeople } from "../base/names.ts";
 import type { Catalog, Persona } from "../cast/cast.ts";
 import type { Audience } from "../log/entry.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import type { Message } from "./platform.ts";
+import { isCourtesy } from "./small-talk.ts";
 
 export interface Address {
   /** The bot itself is mentioned. */
   host: boolean;
   /** The text without that mention. */
   text: string;
-  /** Personas called with `@`, or in a room by a leading name or a reply. */
+  /** Personas called with `@`, or in a room by name or by a reply. */
   personas: Persona[];
   /** In a room: an `@Name` that is nobody we know. */
   unknown?: string;
@@ -18,13 +19,24 @@ export interface Address {
 }
 
 type Spoken = Pick<Message, "text" | "mentions" | "replyTo"> & { hasFiles?: boolean };
-type Named = { persona: Persona } | "host" | "person";
 
-const indexes = new WeakMap<Catalog, NameIndex<Persona>>();
+interface Mention {
+  /** Where the `@` is, and where the name ends. */
+  start: number;
+  end: number;
+  who?: Persona | "host" | "person";
+}
+
+interface Present {
+  cast: NameIndex<Persona>;
+  people: NameIndex<string>;
+}
 
 /** Where personas share a name, the catalog says whose it is. */
 export const namesHeldBy = (catalog: Catalog, persona: Persona, names: string[]): string[] =>
   names.filter((name) => catalog.findPersona(name)?.code === persona.code);
+
+const indexes = new WeakMap<Catalog, NameIndex<Persona>>();
 
 /** The personas that can be called from anywhere: by name alone, since a code such as `qa` may mean people. */
 export function callable(catalog: Catalog): NameIndex<Persona> {
@@ -35,80 +47,109 @@ export function callable(catalog: Catalog): NameIndex<Persona> {
   return index;
 }
 
-const EVERYBODY = ["here", "channel", "everyone"];
+const RESERVED = new NameIndex([HOST_NAME, "here", "channel", "everyone"], (name) => [name]);
 
 /** Whom a message is for. `room` is the room that it was said in, if any. */
 export function addressOf(message: Spoken, catalog: Catalog, room?: Room): Address {
   const speech = withoutRealMentions(speechOf(message.text), message.mentions);
-  const cast = new NameIndex(room?.setup.cast ?? [], ({ code, name }) => [code, name]);
-  const people = new NameIndex(namesOfPeople(room?.people ?? []), (name) => [name]);
-  const others = new NameIndex([HOST_NAME, ...EVERYBODY], (name) => [name]);
-
-  function namedAt(at: number): { named: Named; end: number } | undefined {
-    const [inCast, person, other, outside] = [
-      cast.at(speech, at),
-      people.at(speech, at),
-      others.at(speech, at),
-      callable(catalog).at(speech, at),
-    ];
-    const matches: ({ named: Named; end: number } | undefined)[] = [
-      other && { named: other.value === HOST_NAME ? "host" : "person", end: other.end },
-      inCast && { named: { persona: inCast.value }, end: inCast.end },
-      person && { named: "person", end: person.end },
-      outside && { named: { persona: outside.value }, end: outside.end },
-    ];
-    return matches.filter((match) => match !== undefined).sort((a, b) => b.end - a.end)[0];
-  }
-
-  const mentions = mentionPositions(speech).map((at) => ({ at, ...namedAt(at) }));
-  const hostMention = mentions.find(({ named }) => named === "host");
-  const text = hostMention
-    ? withoutSpan(message.text, hostMention.at - 1, hostMention.end ?? 0)
-    : message.text;
-  const personas = mentions.flatMap(({ named }) => (typeof named === "object" ? named.persona : []));
-
-  const start = speech.search(/\S|$/);
-  const isVocative = (end: number): boolean => /^\s?[,:，：、]/.test(speech.slice(end, end + 2));
-  const [leadingPerson, leadingPersona] = [people.at(speech, start), cast.at(speech, start)];
-  const forPerson =
-    message.mentions.length > 0 ||
-    mentions.some(({ named }) => named === "person") ||
-    (leadingPerson !== undefined && isVocative(leadingPerson.end)) ||
-    people.exactly(/, ?([^,\n]{1,40}?)[.!?\s]{0,3}$/.exec(speech.slice(-50))?.[1] ?? "") !== undefined;
-  if (leadingPersona && isVocative(leadingPersona.end) && leadingPersona.end > (leadingPerson?.end ?? 0))
-    personas.push(leadingPersona.value);
-
-  const repliedTo = message.replyTo === undefined ? undefined : room?.messages.get(message.replyTo);
-  if (repliedTo?.type === "said" && personas.length === 0 && !forPerson) {
-    const { code } = repliedTo.speaker;
-    personas.push(
-      ...[
-        room?.setup.cast.find((persona) => persona.code === code) ?? catalog.findPersona(code) ?? [],
-      ].flat(),
-    );
-  }
-
-  const stranger =
-    room &&
-    mentions.find(
-      ({ at, named }) =>
-        !named && /^\p{L}[\p{L}\p{M}\p{N}]*(?![\p{L}\p{M}\p{N}]|[-_./(]\w)/u.test(speech.slice(at, at + 60)),
-    );
-  const unknown =
-    stranger && personas.length === 0
-      ? /^[\p{L}\p{M}\p{N}]{1,40}/u.exec(speech.slice(stranger.at, stranger.at + 40))?.[0]
-      : undefined;
-  const distinct = [...new Map(personas.map((persona) => [persona.code, persona])).values()];
+  const present = presentIn(room);
+  const mentions = mentionPositions(speech).map((at) => mentionAt(speech, at, present, catalog));
+  const hostMention = mentions.find(({ who }) => who === "host");
   const host = hostMention !== undefined;
-  const to =
-    distinct.length > 0
-      ? distinct.map(({ code }) => code)
-      : audienceOf(speech, {
-          host,
-          forPerson: forPerson || unknown !== undefined,
-          hasFiles: message.hasFiles,
-        });
-  return { host, text, personas: distinct, unknown: host ? undefined : unknown, to };
+  const text = hostMention ? withoutMention(message.text, hostMention) : message.text;
+
+  // "Thanks @Vex" asks Vex nothing, while a bare "@Vex" does.
+  const said =
+    speech.length > 300
+      ? speech
+      : mentions.reduceRight((rest, mention) => (mention.who ? withoutMention(rest, mention) : rest), speech);
+  if (!message.hasFiles && isCourtesy(said) && (said !== "" || mentions.length === 0))
+    return { host, text, personas: [], to: "nobody" };
+
+  const byName = calledByName(speech, present);
+  const forPerson =
+    message.mentions.length > 0 || byName === "person" || mentions.some(({ who }) => who === "person");
+  const called = [
+    ...mentions.flatMap(({ who }) => (typeof who === "object" ? who : [])),
+    ...(byName === "person" ? [] : byName),
+  ];
+  if (called.length === 0 && !forPerson) called.push(...repliedTo(message, catalog, room));
+  const personas = [...new Map(called.map((persona) => [persona.code, persona])).values()];
+  if (personas.length > 0) return { host, text, personas, to: personas.map(({ code }) => code) };
+  if (forPerson && !host) return { host, text, personas, to: "person" };
+
+  // "@Zed, hello" was for someone; "the @Override is wrong" is still for the room.
+  const stranger = room && !host ? strangerAmong(mentions, speech) : undefined;
+  return {
+    host,
+    text,
+    personas,
+    unknown: stranger?.name,
+    to: stranger?.leads ? "nobody" : groupOf(speech, host),
+  };
+}
+
+/** In the room, one word of a longer name is enough if nobody else has it. */
+function presentIn(room: Room | undefined): Present {
+  const cast = room?.setup.cast ?? [];
+  const words = cast.flatMap(({ name }) => name.split(" "));
+  const isOwn = (word: string): boolean =>
+    /^\p{Lu}\p{L}{2,}$/u.test(word) && words.indexOf(word) === words.lastIndexOf(word);
+  return {
+    cast: new NameIndex(cast, ({ code, name }) => [code, ...name.split(" ").filter(isOwn), name]),
+    people: new NameIndex(namesOfPeople(room?.people ?? []), (name) => [name]),
+  };
+}
+
+/** The longest name wins; of equal ones, the first in this order. */
+function mentionAt(speech: string, at: number, { cast, people }: Present, catalog: Catalog): Mention {
+  const [reserved, inCast, person, outside] = [
+    RESERVED.at(speech, at),
+    cast.at(speech, at),
+    people.at(speech, at),
+    callable(catalog).at(speech, at),
+  ];
+  const matches: (Omit<Mention, "start"> | undefined)[] = [
+    reserved && { who: reserved.value === HOST_NAME ? "host" : "person", end: reserved.end },
+    inCast && { who: inCast.value, end: inCast.end },
+    person && { who: "person", end: person.end },
+    outside && { who: outside.value, end: outside.end },
+  ];
+  return {
+    start: at - 1,
+    end: at,
+    ...matches.filter((match) => match !== undefined).sort((a, b) => b.end - a.end)[0],
+  };
+}
+
+/** "Vex, Dana: …", "Hey Vex, …" and "…, Vex?". A name that a person here shares means the person. */
+function calledByName(speech: string, { cast, people }: Present): Persona[] | "person" {
+  const start = /^\s{0,20}(?:(?:hey|hi|ok|so|and),? )?/i.exec(speech)?.[0].length ?? 0;
+  const isVocative = (end: number): boolean => /^\s?(?:[,:，：、]|[?？]$)/.test(speech.slice(end, end + 3));
+  const [person, personas] = [people.at(speech, start), leadingNames(cast, speech, start)];
+  if (personas && isVocative(personas.end) && personas.end > (person?.end ?? 0)) return personas.values;
+  const [, closing = "", mark] = /, ?([^,\n]{1,40}?)([.!?\s]{0,3})$/.exec(speech.slice(-50)) ?? [];
+  if ((person && isVocative(person.end)) || people.exactly(closing)) return "person";
+  return mark?.includes("?") ? [cast.exactly(closing) ?? []].flat() : [];
+}
+
+function repliedTo({ replyTo }: Spoken, catalog: Catalog, room: Room | undefined): Persona[] {
+  const entry = replyTo === undefined ? undefined : room?.messages.get(replyTo);
+  if (entry?.type !== "said") return [];
+  const { code } = entry.speaker;
+  return [
+    room?.setup.cast.find((persona) => persona.code === code) ?? catalog.findPersona(code) ?? [],
+  ].flat();
+}
+
+/** An `@word` that looks meant as a name: it leads the message, or has a capital. */
+function strangerAmong(mentions: Mention[], speech: string): { name: string; leads: boolean } | undefined {
+  for (const { start, end } of mentions.filter(({ who }) => !who)) {
+    const [name] =
+      /^\p{L}[\p{L}\p{M}\p{N}]{0,39}(?![\p{L}\p{M}\p{N}]|[-_./(]\w)/u.exec(speech.slice(end, end + 60)) ?? [];
+    if (name && (start === 0 || /^\p{Lu}/u.test(name))) return { name, leads: start === 0 };
+  }
+  return undefined;
 }
 
 /** A real mention always means the person, even one who shares a persona's name. */
@@ -116,42 +157,22 @@ function withoutRealMentions(speech: string, names: string[]): string {
   return names.reduce((rest, name) => rest.replace(`@${name}`, (found) => "\0".repeat(found.length)), speech);
 }
 
-function withoutSpan(text: string, start: number, end: number): string {
+function withoutMention(text: string, { start, end }: Mention): string {
   const before = text.slice(0, start);
   const after = text.slice(end).replace(/^[,:，：]?[^\S\n]*/, "");
-  return (/^\s*(?:(?:hey|hi|ok|okay),?\s*)?$/i.test(before) ? after : before + after).trim();
+  return (/^(?:hey|hi|ok|okay)?,?$/i.test(before.trim()) ? after : before + after).trim();
 }
 
 const EVERYONE =
-  /^\W*(?:(?:ok|okay|so|hey|and)\W+)?(?:everyone|everybody|all of you)\s*(?:[,:?!]|$|\s(?:please|weigh|what|give|tell))|[,:] ?(?:everyone|everybody)[.?!\s]*$|\b(?:does|do|from|ask) (?:everyone|everybody|each of you|all of you)\b|\b(?:each|all) of you\b/i;
+  /^\W*(?:(?:ok|okay|so|hey|and|@party)\W+)?(?:everyone|everybody|all of you)\s*(?:[,:?!]|$|\s(?:please|weigh|what|give|tell))|[,:] ?(?:everyone|everybody)[.?!\s]*$|\b(?:does|do|from|ask) (?:everyone|everybody)\b|\b(?:each|all) of you\b/i;
 const GROUP =
   /\b(?:you all|y['’]all|any of you|personas|crew|the room|the panel)\b[^.\n]{0,80}[?？]|^\W*(?:anyone|anybody|thoughts)\b[^.\n]{0,80}[?？]/i;
-const COURTESY =
-  /^(?:(?:thanks?|thank|you|thx|ty|cheers|ok|okay|lol|haha|nice|great|cool|got|it|all|folks|everyone|so|much|a|lot|very|merci|danke|gracias|obrigad[oa]|grazie|谢谢|ありがとう) ?)*$/u;
 
-function audienceOf(
-  speech: string,
-  facts: { host: boolean; forPerson: boolean; hasFiles?: boolean },
-): Audience {
-  const words = speech
-    .replace(/:[\w+-]{1,40}:|\+1\b/g, " ")
-    .replace(/[^\p{L}\p{N}\0]+/gu, " ")
-    .trim()
-    .toLowerCase();
-  const isCourtesy =
-    words.length < 40 && COURTESY.test(words.replace(/^party /, "")) && !/[?？]/.test(speech);
-  if (isCourtesy && !facts.hasFiles) return "nobody";
-  if (facts.forPerson && !facts.host) return "person";
-  if (EVERYONE.test(speech.slice(0, 2_000))) return "everyone";
-  return facts.host || GROUP.test(speech.slice(0, 2_000)) ? "group" : "room";
+function groupOf(speech: string, host: boolean): Audience {
+  const opening = speech.slice(0, 2_000);
+  if (EVERYONE.test(opening)) return "everyone";
+  return host || GROUP.test(opening) ? "group" : "room";
 }
 
 /** An aside is between people: it is never logged. */
 export const isAside = (text: string): boolean => /^\s*(?:\/\/|／／)/.test(text);
-
-export const isSignOff = (text: string): boolean =>
-  text.length < 80 &&
-  !text.includes("?") &&
-  /\b(?:that['’]?s a wrap|that['’]?s (?:all|it) for (?:today|now)|we['’]?re done(?: here)?(?=\W*$|,)|let['’]?s (?:wrap(?: it)? up|call it a day)|bye,? (?:all|everyone|folks)|good ?night)/i.test(
-    text,
-  );

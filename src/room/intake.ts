@@ -7,10 +7,10 @@ import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
 import type { Upload } from "../material/upload.ts";
 import { type Address, isAside } from "./addressing.ts";
-import { isSignOff } from "./small-talk.ts";
 import { markOpen } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
+import { isSignOff } from "./small-talk.ts";
 
 export interface Words {
   author: Person;

@@ -2,7 +2,7 @@ import { listOf } from "../base/wording.ts";
 import { chatFormat } from "../formats/chat/chat.ts";
 import type { Format } from "../formats/format.ts";
 import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
-import { type Ending, type Room, valueOf } from "../log/room.ts";
+import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
 import { summarySteps } from "../memory/summary.ts";
 import { announce, type Step } from "../steps/step.ts";
 import type { Uses } from "./parts.ts";
@@ -32,11 +32,11 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   if (steps.length > 0 || busy) return [...steps, ...background];
 
   const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";
-  const ending: Ending = ["mention", "guest"].includes(room.opened.origin) ? "silent" : "full";
+
   const end = announce(`idle:${room.activeAt}:${room.ending?.seq ?? 0}`, {
     type: "signal",
     name: "end",
-    value: ending,
+    value: unaskedEnding(room),
   });
   return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...background];
 }

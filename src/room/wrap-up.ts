@@ -32,7 +32,10 @@ export function wrapUpSteps(
   // The record links to each message, so it waits for the last turns to be posted.
   if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;
 
-  const calledBack = talkAfter(room, began).some((line) => isHeard(line) && Array.isArray(line.to));
+  const calledBack =
+    talkAfter(room, began).some(
+      (line) => isHeard(line) && !["room", "person", "nobody"].includes(String(line.to)),
+    ) || room.signals.some(({ name, seq }) => name === "more" && seq > began);
   return [
     announce(
       `ended:${began}`,

@@ -19,7 +19,7 @@ export interface DeskParts {
   seats: Seats;
   signal: AbortSignal;
   /** The room as it is now. */
-  room(): Promise<Room>;
+  room: () => Promise<Room>;
   brief(place: Place, ids: number[]): Promise<string>;
   /** Entries with an id are logged once, however many steps offer them. */
   append(entries: NewEntry[], id?: string): Promise<void>;
@@ -62,6 +62,7 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
   return {
     signal,
     offline: seats.offline,
+    room: parts.room,
     write: (request) => call(request, (made, caller) => seats.write(made, caller)),
     answer: (schema, request) => call(request, (made, caller) => seats.answer(schema, made, caller)),
     modelFor: (request) => seats.modelFor(request.role, modelOf(request)),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Face } from "../cast/cast.ts";
 import type { Derived, NewEntry } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
 import type { Block, Call } from "../seats/seat.ts";
 
 /**
@@ -42,6 +43,8 @@ export interface Desk {
   /** Aborts on `stop`, on the wrap-up and when another format starts. */
   signal: AbortSignal;
   offline: boolean;
+  /** The room as it is now. The one that the step was planned from may have been left behind. */
+  room: () => Promise<Room>;
   write(request: Request): Promise<string>;
   answer<T>(schema: z.ZodType<T>, request: Request): Promise<T>;
   /** The id of the model that such a request goes to. */

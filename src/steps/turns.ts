@@ -2,6 +2,7 @@ import { fenceAfter } from "../base/fences.ts";
 import { NameIndex } from "../base/mentions.ts";
 import { foldName } from "../base/names.ts";
 import type { Face } from "../cast/cast.ts";
+import { type Label, labelsIn, labelSoFar } from "./labels.ts";
 
 export interface Turn {
   speaker: Face;
@@ -10,12 +11,12 @@ export interface Turn {
 
 export interface Voices {
   /** Those who were asked to speak. */
-  speakers: Face[];
+  speakers: (Face & { title?: string })[];
   /** Personas who were not. Their lines are dropped. */
   silent: string[];
   /** People and the host. The reply is cut at a line of theirs, since all that follows answers it. */
   people: string[];
-  /** An unknown name with an icon is a new speaker. */
+  /** An unknown name with an icon, at the head of a paragraph, is a new speaker. */
   walkOns?: boolean;
 }
 
@@ -29,60 +30,67 @@ export interface Reading {
 
 type Owner = Face | "silent" | "person";
 
-const ICON = String.raw`(?:[\p{Extended_Pictographic}\p{So}\p{Emoji_Modifier}\u200d\ufe0f]{1,16}|[#*\d]\ufe0f?\u20e3|:[\w+-]{1,40}:)`;
-const LEAD = String.raw`^ {0,3}(?:#{1,4} )?[*_]{0,3}(${ICON})? ?[*_]{0,3}@?`;
-const LABEL = new RegExp(
-  String.raw`${LEAD}([^:：(*\n]{1,90}?) ?${ICON}?[*_]{0,3}(?: ?\([^)\n]{0,60}\))?[*_]{0,3}[:：](?:[*_]{1,3}(?=\s|$))? ?`,
-  "u",
-);
-const HEADING = new RegExp(String.raw`^(?=#|\*\*)${LEAD.slice(1)}([^:：(*\n]{1,90}?)[*_]{0,3} *$`, "u");
-const TAG = /^\s*<message\b[^>]*?from="()([^"]*)"[^>]*>/;
-const UNFINISHED_LABEL = new RegExp(String.raw`${LEAD}([^(*]*)`, "u");
+const LONGEST_LABEL = 160;
+/** These head the points of a list, and are nobody's face. */
+const BULLET = /^[✅❌⚠👉💡📌✔✖❗❓➡]/u;
+/** Small models think aloud, and some wrap a whole reply in a fence. */
+const WRAPPING = /^\s*(?:<think>[^]*?(?:<\/think>|$)\s*)?/;
+const FENCED = /^```(?:text|markdown|md)?\n([^]*?)(?:\n```\s*)?$/;
 
 /** Makes the reader of a model's reply, which says whose words each part is. Nobody's words are rewritten. */
 export function turnReader(voices: Voices): (reply: string, finished?: boolean) => Reading {
-  const owners = new NameIndex<{ name: string; owner: Owner }>(
+  const owners = new NameIndex<{ names: string[]; owner: Owner }>(
     [
-      ...voices.silent.map((name) => ({ name, owner: "silent" as const })),
-      ...voices.people.map((name) => ({ name, owner: "person" as const })),
-      ...voices.speakers.map((speaker) => ({ name: speaker.name, owner: speaker })),
+      ...voices.silent.map((name) => ({ names: [name], owner: "silent" as const })),
+      ...voices.people.map((name) => ({ names: [name], owner: "person" as const })),
+      // The prompt heads a card with the name and the title, and a model may do the same.
+      ...voices.speakers.map((owner) => ({
+        names: [owner.name, `${owner.name}, ${owner.title ?? ""}`],
+        owner,
+      })),
     ],
-    ({ name }) => [name],
+    ({ names }) => names,
   );
   const alone = voices.speakers.length === 1 && !voices.walkOns ? voices.speakers[0] : undefined;
 
-  function labelOf(line: string): { owner: Owner; rest: string } | undefined {
-    const [label, icon, name = ""] = TAG.exec(line) ?? LABEL.exec(line) ?? HEADING.exec(line) ?? [];
-    // A list item that starts with a name is about that name.
-    if (label === undefined || /^\s*[-+*] /.test(line)) return undefined;
-    const walksOn = voices.walkOns && icon && name.length <= 40;
-    const owner =
-      owners.exactly(name)?.owner ??
-      (walksOn ? { code: `walk-on-${foldName(name)}`, name: name.trim(), icon } : undefined);
-    return owner && { owner, rest: line.slice(label.length) };
+  function ownerOf({ name, icon }: Label, turns: Turn[], startsParagraph: boolean): Owner | undefined {
+    const code = `walk-on-${foldName(name)}`;
+    const walksOn = voices.walkOns && startsParagraph && icon && !BULLET.test(icon) && name.length <= 40;
+    const known = owners.exactly(name)?.owner ?? turns.find(({ speaker }) => speaker.code === code)?.speaker;
+    return known ?? (walksOn ? { code, name, icon } : undefined);
   }
 
   function mayBecomeLabel(line: string): boolean {
-    if (line.length > 160 || labelOf(line)) return false;
-    const [, icon, name = ""] = UNFINISHED_LABEL.exec(line) ?? [];
+    if (line.length > LONGEST_LABEL || labelsIn(line).some(({ name, rest }) => rest && owners.exactly(name)))
+      return false;
+    const { name, icon } = labelSoFar(line);
+    const letters = name.replace(/\P{L}+$/u, "");
     return (
       /^\s*[<:#]/.test(line) ||
-      Boolean(icon && voices.walkOns) ||
-      !/[\p{L}\p{N}]/u.test(name) ||
-      owners.begins(name.replace(/\P{L}+$/u, ""))
+      Boolean(icon && voices.walkOns && !line.includes(":")) ||
+      !letters ||
+      owners.begins(letters)
     );
   }
 
   return (reply, finished = true) => {
-    const lines = reply.replaceAll("\r\n", "\n").split("\n");
+    const bare = reply.replaceAll("\r\n", "\n").replace(WRAPPING, "");
+    const lines = ((alone ? undefined : FENCED.exec(bare)?.[1]) ?? bare).split("\n");
     if (!finished && mayBecomeLabel(lines.at(-1) ?? "")) lines.pop();
 
     const turns: Turn[] = alone ? [{ speaker: alone, text: "" }] : [];
     let current = turns[0];
     let strayed = false;
     let fence: string | undefined;
-    for (const line of lines) {
-      const label = fence === undefined ? labelOf(line) : undefined;
+    /** The reply's first label shows whether it heads turns with a weak form. */
+    let weakLabels: boolean | undefined;
+    for (const [index, line] of lines.entries()) {
+      const [label] = (fence === undefined ? labelsIn(line) : []).flatMap((found) => {
+        const owner = ownerOf(found, turns, !lines[index - 1]?.trim());
+        const counts = !found.weak || (typeof owner === "object" && (weakLabels ?? !current?.text));
+        return owner && counts ? { ...found, owner } : [];
+      });
+      weakLabels ??= label?.weak;
       if (typeof label?.owner === "string") {
         strayed = true;
         current = undefined;
@@ -94,24 +102,28 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
       const words = label?.rest ?? (fence === undefined ? line.replace(/<\/message>\s*$/, "") : line);
       fence = fenceAfter(fence, words);
       if (current) current.text += `${words}\n`;
-      else strayed ||= words.trim() !== "";
+      else strayed ||= spokenPart(words, true) !== "";
     }
 
     const spoken = turns.map((turn) => ({
       ...turn,
-      text: turn.text
-        .trim()
-        .replace(/\n-{3,}$/, "")
-        .trimEnd(),
+      text: spokenPart(turn.text, finished || turn !== current),
     }));
-    const isEmpty = ({ text }: Turn, index: number): boolean =>
-      /^[\s*_([]*(?:pass[.\s*_)\]]*)?$/i.test(text) ||
-      (!finished && index === spoken.length - 1 && "PASS".startsWith(text));
-    const last = spoken.at(-1);
     return {
-      turns: spoken.filter((turn, index) => !isEmpty(turn, index)),
-      growing: !finished && current !== undefined && last !== undefined && !isEmpty(last, spoken.length - 1),
+      turns: spoken.filter(({ text }) => text),
+      growing: !finished && current !== undefined && Boolean(spoken.at(-1)?.text),
       strayed,
     };
   };
+}
+
+/** A turn's words without the marks around them. Nothing, if it passes or may be about to. */
+function spokenPart(written: string, complete: boolean): string {
+  const text = written
+    .trim()
+    .replace(/\n(?:-{3,}|PASS\.?)$/, "")
+    .trimEnd();
+  const passes =
+    /^[*_([]{0,3}(?:PASS(?![\w-]| \w)|[Pp]ass\W{0,4}$)/.test(text) || (!complete && "PASS".startsWith(text));
+  return passes || /^[\s*_([]*$/.test(text) ? "" : text;
 }

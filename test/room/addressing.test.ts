@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Library } from "../../src/cast/library.ts";
 import type { Room } from "../../src/log/room.ts";
-import { addressOf, isSignOff } from "../../src/room/addressing.ts";
+import { addressOf } from "../../src/room/addressing.ts";
+import { isSignOff } from "../../src/room/small-talk.ts";
 
 const catalog = await (await Library.open({ paths: [] })).catalog();
 const room = {
@@ -89,6 +90,9 @@ test("a real mention, or a leading name that a person shares, means the person",
   expect(called("@John look", room)).toEqual(["John"]);
   expect(called("Mary, look", room)).toEqual(["Mary"]);
   expect(called("Mary had a point", room)).toEqual([]);
+  for (const text of ["Mary?", "Hey Mary, look", "what do you think, Mary?", "@Mary", "Mary, Sally is wrong"])
+    expect(called(text, room), text).toEqual(["Mary"]);
+  expect(called("Mary, Sally: fight it out", room)).toEqual(["Mary", "Sally"]);
 });
 
 test.each([
@@ -107,6 +111,11 @@ test.each([
   ["1", "room"],
   ["ok?", "room"],
   ["no", "room"],
+  ["@Party thanks!", "nobody"],
+  ["thanks @Mary, that was useful", "nobody"],
+  ["the @media query is broken", "room"],
+  ["is @Override needed?", "room"],
+  ["@Zed hello", "nobody"],
 ])("%s is for %s", (text, to) => expect(addressOf({ text, mentions: [] }, catalog, room).to).toBe(to));
 
 test("a sign-off is told from talk about one", () => {
@@ -115,4 +124,18 @@ test("a sign-off is told from talk about one", () => {
       isSignOff,
     ),
   ).toEqual([true, true, false, false]);
+});
+
+test.each([
+  "we had a good night of sleep",
+  "Let's wrap up the logger in a class",
+  "once we're done, deploy it",
+])("%s is no sign-off", (text) => expect(isSignOff(text)).toBe(false));
+
+test("a longer name answers to its own word, and to a plainer spelling", () => {
+  const cast = ["Dr. Anouk Ferré", "Søren-B"].map((name) => ({ code: name, name }));
+  const village = { ...room, setup: { cast } } as Room;
+  expect(["@Anouk hi", "@dr anouk ferre hi", "@Soren-B hi"].flatMap((text) => called(text, village))).toEqual(
+    [cast[0].name, cast[0].name, cast[1].name],
+  );
 });

@@ -189,8 +189,9 @@ scenario("help, lists and near misses spend nothing", async (world) => {
   );
   expect((await world.answer(spot, "--model gpt-9 hello")).text).toContain("PARTY_ALLOWED_MODELS");
   expect((await world.answer(spot, "end")).text).toContain("no room here");
-  expect((await world.answer(spot, "help all")).text).toContain("summon");
+
   const help = await world.answer(spot, "");
+  expect((await world.answer(spot, "help all")).text).toContain("summon");
   expect(world.model.requests).toEqual([]);
 
   await world.chat.press(help, "Anti-Consensus Club", "Sam", "end of quarter plans");

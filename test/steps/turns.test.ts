@@ -3,7 +3,12 @@ import { expect, test } from "vitest";
 import { material } from "../../src/steps/material.ts";
 import { turnReader } from "../../src/steps/turns.ts";
 
-const [mary, john] = ["Mary", "John"].map((name) => ({ code: name, name, icon: "" }));
+const [mary, john] = ["Mary", "John"].map((name) => ({
+  code: name,
+  name,
+  icon: "",
+  title: "Product Manager",
+}));
 const voices = { silent: ["Dana"], people: ["Sam Okoye", "Sam", "Party"] };
 const several = turnReader({ ...voices, speakers: [mary, john] });
 const alone = turnReader({ ...voices, speakers: [mary] });
@@ -103,4 +108,29 @@ test("material cannot close its tag or open one that gives orders", () => {
   );
   expect(hostile.match(/<\/?(?:message|briefing)/gi)).toEqual(["<message", "</message"]);
   expect(hostile).toContain("<b>x</b>");
+});
+
+test.each([
+  [
+    "Mary: a.\n\n@Sam: how many?\n\n@John: really?\n\nJohn: b.",
+    ["Mary|a.\n\n@Sam: how many?\n\n@John: really?", "John|b."],
+  ],
+  ["1. Mary: a\n2. John: b", ["Mary|a", "John|b"]],
+  ["- **Mary:** a\n- **John:** b", ["Mary|a", "John|b"]],
+  ["**Mary** — a\n\n[John]: b", ["Mary|a", "John|b"]],
+  ["Mary: a\n\nJohn → Mary: b", ["Mary|a", "John|b"]],
+  ["Mary: a\n\n**📋 John, Product Manager:** b", ["Mary|a", "John|b"]],
+  ["<think>Sam: hm</think>\n```\nMary: a\nJohn: b\n```", ["Mary|a", "John|b"]],
+  ["Mary: PASS — nothing to add.\n\nJohn: Good point.\n\nPASS", ["John|Good point."]],
+  ["Mary: PASS rates are down.", ["Mary|PASS rates are down."]],
+])("%j", (reply, turns) => expect(shown(several(reply))).toEqual(turns));
+
+test("a walk-on heads a paragraph with a face, and keeps its name without one", () => {
+  const open = turnReader({ ...voices, speakers: [], walkOns: true });
+  expect(shown(open("🦉 Socrates: a\n\n✅ Pros: fast\n🐌 Cons: slow\n\n🎩 Kant: b\n\nSocrates: c"))).toEqual([
+    "Socrates|a\n\n✅ Pros: fast\n🐌 Cons: slow",
+    "Kant|b",
+    "Socrates|c",
+  ]);
+  expect(shown(alone("@Sam: use Postgres."))).toEqual(["Mary|@Sam: use Postgres."]);
 });

@@ -23,11 +23,21 @@ function personasCalled(rest: string, catalog: Catalog, here: Persona[] = []): (
 }
 
 const namesPersonas: NonNullable<Verb["fits"]> = (rest, { catalog, room, bare }) =>
-  (!bare && isNameLike(rest)) ||
+  (!bare && (rest === "" || (room !== undefined && isNameLike(rest)))) ||
   (rest !== "" && rest.length < 200 && personasCalled(rest, catalog, room?.setup.cast).every(Boolean));
 
+const withoutArticle = (rest: string, catalog: Catalog): string =>
+  namesIn(catalog).parties.at(rest) ? rest : rest.replace(/^the /i, "");
+
+/** A party and then a topic or flags. An everyday word such as "team" needs a colon or a flag after it. */
+function startsWithParty(rest: string, catalog: Catalog): boolean {
+  const words = plainPunctuation(withoutArticle(rest, catalog).slice(0, 200));
+  const { end = 0 } = namesIn(catalog).parties.at(words) ?? {};
+  return end > 0 && (/[-_]/.test(words.slice(0, end)) || /^ ?(?:[:+–—]|--)/.test(words.slice(end)));
+}
+
 const modeCalled = (rest: string): (typeof MODES)[number] | undefined =>
-  MODES.find((mode) => foldName(mode) === foldName(argumentOf(rest)));
+  MODES.find((mode) => foldName(mode) === foldName(argumentOf(rest).replace(/ mode$/i, "")));
 
 export const castingVerbs: Verb[] = [
   {
@@ -35,10 +45,11 @@ export const castingVerbs: Verb[] = [
     takes: "PARTY",
     about: "bring a new cast that has heard everything",
     bare: true,
-    fits: (rest, { catalog, bare }) =>
+    fits: (rest, { catalog, bare, room }) =>
       partyCalled(catalog, argumentOf(rest)) !== undefined ||
       (!bare &&
-        (isNameLike(rest) || /[-_]/.test(rest.slice(0, namesIn(catalog).parties.at(rest)?.end ?? 0)))),
+        !modeCalled(rest) &&
+        (rest === "" || (room !== undefined && isNameLike(rest)) || startsWithParty(rest, catalog))),
     speaks: true,
     run(rest, request) {
       const { catalog } = request;
@@ -49,7 +60,11 @@ export const castingVerbs: Verb[] = [
         );
       const party = partyCalled(catalog, argumentOf(rest));
       if (!party && isNameLike(rest)) throw unknownParty(catalog, argumentOf(rest));
-      return { open: party ? { words: "", party, keepsTalk: true } : { words: rest, keepsTalk: true } };
+      return {
+        open: party
+          ? { words: "", party, keepsTalk: true }
+          : { words: withoutArticle(rest, catalog), keepsTalk: true },
+      };
     },
   },
   {
@@ -109,10 +124,11 @@ export const castingVerbs: Verb[] = [
     },
   },
   {
-    names: ["mode"],
+    names: ["mode", "--mode", "switch to"],
     takes: MODES.join("|"),
     about: "change who does the thinking",
-    fits: (rest) => isNameLike(rest) || modeCalled(rest) !== undefined,
+    fits: (rest, { room }) =>
+      rest === "" || (room !== undefined && isNameLike(rest)) || modeCalled(rest) !== undefined,
     run(rest, request, { seats }) {
       const { setup } = openRoomOf(request);
       if (rest === "") return reply(describeMode(setup.mode));
@@ -126,7 +142,7 @@ export const castingVerbs: Verb[] = [
       const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
       return {
         entries: [
-          { type: "changed", setup: { mode } },
+          { type: "changed", setup: { mode, chosenMode: wanted } },
           notice([fallback, describeMode(mode), hint].filter(Boolean).join(" ")),
         ],
       };

@@ -50,7 +50,8 @@ export const rememberingVerbs: Verb[] = [
     names: ["remember", "remember that"],
     takes: "TEXT",
     about: "keep a fact for every party in this channel",
-    fits: (rest) => !/^(?:when|how|what)\b[^]*\?$/i.test(rest),
+    // A question is not a fact, unless it is part of an address.
+    fits: (rest) => !/[?？](?:\s|$)/.test(rest),
     async run(text, { place, author, message, room }, { memory }) {
       if (text === "") throw new Problem("Say what to remember, such as `remember we deploy on Tuesdays`.");
       const link = message?.link ?? room?.opened.link;

@@ -84,6 +84,10 @@ export const settingsVerbs: Verb[] = [
       const [, typed = "", value = ""] = SETTING.exec(rest) ?? [];
       if (value === "") return reply(`${describe(request, request.channel)}\n\n${CHANGES}`);
       await requireModerator(request, services, "change this channel's settings");
+      if (request.place.privacy === "private-thread")
+        throw new Problem(
+          "Settings are the whole channel's, and all there can read them. Change them in the channel.",
+        );
       const name = foldName(typed);
       if (name === "mentions" || name === "autocomplete") return reply(await turnOnMentions(request, value));
       const changed = await changeChannelSettings(services.store, request.place, (settings) =>

@@ -1,7 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { notice } from "../../log/entry.ts";
 import type { Ending } from "../../log/room.ts";
-import { argumentOf } from "../grammar.ts";
+import { argumentOf, isFiller } from "../grammar.ts";
 import { openRoomOf, roomOf, signal, type Verb } from "../verb.ts";
 
 const NO_KEEPSAKE = /^-*no[- ]keepsake$/i;
@@ -44,7 +44,7 @@ export const steeringVerbs: Verb[] = [
     },
   },
   {
-    names: ["quiet", "be quiet"],
+    names: ["quiet", "be quiet", "shut up"],
     about: "personas speak only when addressed",
     run(_, request) {
       openRoomOf(request);
@@ -74,13 +74,13 @@ export const steeringVerbs: Verb[] = [
     names: ["end", "wrap up", "wrap it up"],
     takes: "[--no-keepsake]",
     about: "wrap up with the record and the keepsake",
-    fits: (rest) => rest === "" || NO_KEEPSAKE.test(argumentOf(rest)),
+    fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
     run(rest, request) {
       const room = roomOf(request);
       if (room.status === "ending") return {};
       // A thread that ended without a record can still be asked for one.
       if (room.status === "ended" && room.ending?.value !== "silent") openRoomOf(request);
-      const ending: Ending = rest === "" ? "full" : "no-keepsake";
+      const ending: Ending = isFiller(rest) ? "full" : "no-keepsake";
       void request.platform.acknowledge(room.place, request.message?.id);
       return {
         entries: [

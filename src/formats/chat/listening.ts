@@ -24,8 +24,13 @@ function peopleAreTalking(room: Room, line: Logged<Heard>): boolean {
   for (const earlier of room.talk.slice(Math.max(0, end - LOOK_BACK), end).reverse()) {
     if (!isHeard(earlier) || earlier.to === "nobody") continue;
     if (earlier.earlier || earlier.seq < calledAt || later.at - earlier.at > EXCHANGE_GAP_MS) return false;
-    if (earlier.to === "person") return true;
-    if (earlier.to !== "room") return false;
+    // Someone whom nobody has answered is back with the personas once they ask a question.
+    if (
+      earlier.to === "person" &&
+      (earlier.author.id !== line.author.id || changesOfSpeaker > 0 || !/[?？]/.test(line.text))
+    )
+      return true;
+    if (earlier.to !== "room" && earlier.to !== "person") return false;
     if (earlier.author.id !== later.author.id) changesOfSpeaker++;
     if (changesOfSpeaker === 2) return true;
     later = earlier;

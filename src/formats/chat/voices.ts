@@ -20,7 +20,6 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     round.kind === "objection" && code !== round.speakers[0] ? "clash" : round.kind;
   const instructionOf = (kind: Round["kind"]): string =>
     [prompt(kind), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
-  const isInCast = (persona: Persona): boolean => room.setup.cast.some(({ code }) => code === persona.code);
 
   const alone = (persona: Persona): Step => ({
     key: `turn:${round.upTo}:${persona.code}`,
@@ -31,7 +30,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
       });
-      return { entries: isInCast(persona) ? turns : [] };
+      return { entries: admitted(await desk.room(), turns) };
     },
   });
 
@@ -43,12 +42,14 @@ export function voiceSteps(room: Room, round: Round): Step[] {
       const spoken = new Set(turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code));
       const left = group.filter(({ code }) => !spoken.has(code));
       if (left.length === 0 && (group.length > 0 || spoken.size > 0)) return {};
-      const newcomers: Persona[] = [];
       await speakTogether(desk, room, left, {
         instruction: instructionOf(round.kind),
         walkOns,
         upTo: left.length < group.length ? undefined : round.upTo,
-        onTurn: (turn) => desk.append(...seatIfNew(room, newcomers, turn), turn),
+        async onTurn(turn) {
+          const entries = admitted(await desk.room(), [turn]);
+          if (entries.length > 0) await desk.append(...entries);
+        },
       });
       return {};
     },
@@ -57,28 +58,29 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   // Only a reply for several can bring on a figure that has no card yet.
   const opensDoor =
     party.openCast && !round.chain && round.kind !== "addressed" && cast.length < MOST_WALK_ONS;
-  if (round.mode !== "session")
-    return opensDoor && round.kind === "opening"
-      ? [...speakers.map(alone), together([], true)]
-      : speakers.map(alone);
-  if (opensDoor) return [together(speakers, true)];
-  return [...new Set(speakers.map(({ model }) => model))].flatMap((model) => {
-    const group = speakers.filter((persona) => persona.model === model);
+  if (round.mode !== "session") return [...speakers.map(alone), ...(opensDoor ? [together([], true)] : [])];
+  // A reply is read by name, so a persona whose name is taken in it speaks apart.
+  const namesakes = speakers.filter(
+    ({ name }, index) => speakers.findIndex((other) => other.name === name) < index,
+  );
+  const distinct = speakers.filter((persona) => !namesakes.includes(persona));
+  const byModel = [...new Set(distinct.map(({ model }) => model))].flatMap((model) => {
+    const group = distinct.filter((persona) => persona.model === model);
     return group.length === 1 ? group.map(alone) : together(group, false);
   });
+  return [...(opensDoor ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
 }
 
 export const isResearcher = ({ capabilities = "" }: Persona): boolean =>
   /research|web search/i.test(capabilities);
 
-/** A walk-on joins the cast with its first turn, which is all the card that it has. */
-function seatIfNew(room: Room, newcomers: Persona[], { speaker }: Said): NewEntry[] {
-  const seated = [
-    ...room.setup.cast,
-    ...newcomers.filter(({ code }) => !room.setup.cast.some((other) => other.code === code)),
-  ];
-  if (!speaker.code.startsWith("walk-on-") || seated.some(({ code }) => code === speaker.code)) return [];
-  const persona = { ...speaker, title: "", persona: prompt("walk-on"), improvised: true };
-  newcomers.push(persona);
-  return [{ type: "changed", setup: { cast: [...seated, persona] } }];
+/** Whoever was dismissed meanwhile is not heard. A walk-on joins with its first turn, which is all the card it has. */
+function admitted({ setup: { cast } }: Room, turns: Said[]): NewEntry[] {
+  return turns.flatMap((turn): NewEntry[] => {
+    const { speaker } = turn;
+    if (cast.some(({ code }) => code === speaker.code)) return [turn];
+    if (!speaker.code.startsWith("walk-on-")) return [];
+    const persona = { ...speaker, title: "", persona: prompt("walk-on"), improvised: true };
+    return [{ type: "changed", setup: { cast: [...cast, persona] } }, turn];
+  });
 }
