@@ -4,15 +4,27 @@ import { options } from "./harness/options.ts";
 import { describeMachine, fillPage } from "./report/page.ts";
 import { markdownOf, missedIn, type Table } from "./report/table.ts";
 
-const SECTIONS = ["voices", "delay", "load", "growth", "long", "start", "page", "inputs", "formats", "wide"];
-/** These run only when they are named. */
-const SLOW_SECTIONS = ["flat"];
+const SECTIONS: Record<string, () => Promise<{ measure(): Promise<Table[]> }>> = {
+  voices: () => import("./sections/voices.ts"),
+  delay: () => import("./sections/delay.ts"),
+  load: () => import("./sections/load.ts"),
+  growth: () => import("./sections/growth.ts"),
+  long: () => import("./sections/long.ts"),
+  start: () => import("./sections/start.ts"),
+  page: () => import("./sections/page.ts"),
+  inputs: () => import("./sections/inputs.ts"),
+  formats: () => import("./sections/formats.ts"),
+  wide: () => import("./sections/wide.ts"),
+  flat: () => import("./sections/flat.ts"),
+};
+/** It takes half an hour, so it runs only by name or with `all`. */
+const SLOW_SECTION = "flat";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { write: { type: "boolean" }, profile: { type: "string" }, only: { type: "string" } },
 });
-const known = [...SECTIONS, ...SLOW_SECTIONS];
+const known = Object.keys(SECTIONS);
 const unknown = positionals.find((name) => name !== "all" && !known.includes(name));
 if (unknown || (values.write && (values.only || values.profile))) {
   console.error(
@@ -25,7 +37,8 @@ if (unknown || (values.write && (values.only || values.profile))) {
 options.profileDir = values.profile && resolve(values.profile);
 options.only = values.only?.split(",") ?? [];
 
-const chosen = positionals.includes("all") ? known : positionals.length > 0 ? positionals : SECTIONS;
+const usual = known.filter((name) => name !== SLOW_SECTION);
+const chosen = positionals.includes("all") ? known : positionals.length > 0 ? positionals : usual;
 const missed: string[] = [];
 const failed: string[] = [];
 console.log(describeMachine());
@@ -33,8 +46,7 @@ console.log(describeMachine());
 for (const name of chosen) {
   const began = Date.now();
   try {
-    const section: { measure(): Promise<Table[]> } = await import(`./sections/${name}.ts`);
-    const tables = await section.measure();
+    const tables = await (await SECTIONS[name]()).measure();
     const markdown = tables.map(markdownOf).join("\n\n");
     console.log(`\n## ${name} (${Math.round((Date.now() - began) / 1000)} s)\n\n${markdown}`);
     missed.push(...tables.flatMap(missedIn));
@@ -45,7 +57,7 @@ for (const name of chosen) {
   }
 }
 
-console.log(`\nTargets missed: ${missed.length}`, ...missed.map((figure) => `\n- ${figure}`));
+console.log([`\nTargets missed: ${missed.length}`, ...missed].join("\n- "));
 if (failed.length > 0) console.log(`Not measured: ${failed.join(", ")}`);
 // A missed target is a result. Only a section that could not be measured is a failure.
 process.exit(failed.length > 0 ? 1 : 0);

@@ -4,7 +4,7 @@ import type { FakeFile } from "../../test/fakes/chat.ts";
 import { briefOf, diffOf, notesOf, partyFileOf, repositoryOf, tableOf } from "../inputs/files.ts";
 import { folderOf } from "./folder.ts";
 import type { Settings } from "./partyline.ts";
-import { byPersona, fileNamed, type Thread } from "./thread.ts";
+import { byPersona, fileNamed, type Thread, type Wanted } from "./thread.ts";
 
 export interface Feature {
   name: string;
@@ -37,10 +37,17 @@ const agendaOf = (items: number): string =>
     .map((item) => `Should we ${item}?`)
     .join(" ");
 
-async function roomOf(thread: Thread, messages: number): Promise<void> {
-  await thread.openRoom();
-  await thread.chatter(messages);
-}
+/** A command in a room where people have been talking, which is done at so many `posts`. */
+const saidInRoom = (name: string, command: string, posts: number, wanted: Wanted): Feature => ({
+  name,
+  sizes: [10, 300],
+  unit: "messages",
+  prepare: async (thread, messages) => (await thread.openRoom()).chatter(messages),
+  async inChat(thread) {
+    await thread.say(command);
+    return thread.msUntil(posts, wanted);
+  },
+});
 
 const talkOf = (messages: number): FakeFile => briefOf(messages * TOKENS_A_MESSAGE);
 
@@ -82,36 +89,13 @@ export const FEATURES: Feature[] = [
     },
     inTerminal: (tokens) => ({ words: ["@Mary", QUESTION], file: briefOf(tokens), shows: /Mary/ }),
   },
+  saidInRoom("switch", "@Party switch anti-consensus-club", 4, byPersona),
   {
-    name: "switch",
-    sizes: [10, 300],
-    unit: "messages",
-    prepare: roomOf,
-    async inChat(thread) {
-      await thread.say("@Party switch anti-consensus-club");
-      return thread.msUntil(4, byPersona);
-    },
-  },
-  {
-    name: "wrap-up",
-    sizes: [10, 300],
-    unit: "messages",
-    prepare: roomOf,
-    async inChat(thread) {
-      await thread.say("@Party end --no-keepsake");
-      return thread.msUntil(1, fileNamed(".md"));
-    },
+    ...saidInRoom("wrap-up", "@Party end --no-keepsake", 1, fileNamed(".md")),
     inTerminal: (messages) => ({ words: ["team", QUESTION], file: talkOf(messages), shows: /made of it/ }),
   },
   {
-    name: "keepsake",
-    sizes: [10, 300],
-    unit: "messages",
-    prepare: roomOf,
-    async inChat(thread) {
-      await thread.say("@Party end");
-      return thread.msUntil(1, fileNamed(".html"));
-    },
+    ...saidInRoom("keepsake", "@Party end", 1, fileNamed(".html")),
     inTerminal: (messages) => ({
       words: ["team", QUESTION, "--out", "."],
       file: talkOf(messages),

@@ -7,7 +7,7 @@ const LOOK_EVERY_MS = 10;
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** By nearest rank. Of no values it is NaN, which no table will show. */
-export const percentile = (values: number[], share: number): number =>
+const percentile = (values: number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? NaN;
 
 export const median = (values: number[]): number => percentile(values, 0.5);
