@@ -42,7 +42,9 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
   const logFailure =
     ({ type, place }: ThreadEvent | Extract<Incoming, Command>) =>
     (error: unknown): void => {
-      const cause = error instanceof Problem ? { reason: messageOf(error) } : { err: error };
+      // The store closes under whatever is still being taken in when we stop.
+      const cause =
+        error instanceof Problem || closing.aborted ? { reason: messageOf(error) } : { err: error };
       telemetry.log.error({ ...cause, event: type, channel: channelPath(place) }, "event failed");
     };
 

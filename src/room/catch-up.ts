@@ -125,6 +125,7 @@ export class CatchUp {
         if (this.#closing.aborted) return;
         this.#tasks.delete(name);
         await task().catch((error: unknown) => {
+          if (this.#closing.aborted) return;
           if (!canWait(error)) return this.#parts.telemetry.log.error({ err: error }, "catching up failed");
           failed.set(name, task);
           cause = error;

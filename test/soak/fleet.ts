@@ -34,6 +34,15 @@ export class Worker {
     this.#child?.kill(signal);
   }
 
+  /** Asks it to stop, as a deploy does, and resolves to the milliseconds that it took. */
+  async stopGently() {
+    const began = Date.now();
+    const closed = once(this.#child!, "close");
+    this.kill("SIGTERM");
+    await closed;
+    return Date.now() - began;
+  }
+
   /** While it is on, the system refuses every write that the process makes to a file. */
   setDiskFull(full: boolean) {
     execFileSync("prlimit", [`--pid=${this.#child?.pid}`, `--fsize=${full ? 0 : "unlimited"}:`]);

@@ -56,6 +56,16 @@ export function brewMischief(stage: Stage): (() => Promise<void>)[] {
       recover();
     },
   };
+  if (plan.repeats > 1) {
+    others["stops by SIGTERM"] = async () => {
+      const victim = dice.pick(workers);
+      await stage.until(() => victim.ready);
+      await next("call");
+      const took = await victim.stopGently();
+      stage.blows.push(Date.now());
+      stage.tally["ms for the slowest stop"] = Math.max(took, stage.tally["ms for the slowest stop"] ?? 0);
+    };
+  }
   if (stage.cutDatabase) {
     others["database connections cut"] = async () => {
       await next(dice.pick(["post", "call", "event"]));

@@ -99,15 +99,14 @@ export async function handleInteraction(
   switch (interaction.type) {
     case InteractionType.ApplicationCommandAutocomplete: {
       const choices = await complete(core, await located, author, interaction);
-      return void (await responder.answer({
-        type: Answer.ApplicationCommandAutocompleteResult,
-        data: { choices },
-      }));
+      await responder.answer({ type: Answer.ApplicationCommandAutocompleteResult, data: { choices } });
+      return;
     }
     case InteractionType.MessageComponent: {
       const { command, ask } = readButton(interaction.data.custom_id);
       if (!ask) return run(() => pressed(command));
-      return void (await responder.answer({ type: Answer.Modal, data: formFor(command, ask) }));
+      await responder.answer({ type: Answer.Modal, data: formFor(command, ask) });
+      return;
     }
     case InteractionType.ModalSubmit:
       return run(() => pressed(readForm(interaction.data)));

@@ -87,9 +87,12 @@ test("the message menu opens a thread for a retro where there is none", async ()
 });
 
 test("of two processes on one shard, only one takes a command", async () => {
-  const { fake, channel, all, logs } = await inThread();
+  const { fake, channel, all, logs, heard } = await inThread();
   const other = await startBot(fake);
   await fake.command({ channel }, "Sam", "list");
-  await until(() => fake.counts().thinking === 0 && logs.length + other.logs.length > 0);
+  // A channel's events are handed over in order, so by then both have dealt with the command.
+  const later = await fake.say({ channel }, "Sam", "And then");
+  await Promise.all([heard(later), other.heard(later)]);
+  expect([...logs, ...other.logs]).toEqual([]);
   expect([...all("command"), ...other.all("command")]).toHaveLength(1);
 });
