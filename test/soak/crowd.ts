@@ -129,7 +129,8 @@ async function open(
           (post) =>
             post.buttons.includes("End") && (asked ? post.thread === asked : post.text.includes(topic)),
         ),
-      PATIENCE_MS,
+      // Asking again at a steady rate would outrun a paced channel for good.
+      PATIENCE_MS * 2 ** attempt,
     );
     if (opener) return { channel, thread: asked ?? opener.id };
     stage.count("openings asked for again");
