@@ -51,6 +51,15 @@ export const pathFrom = (environment: Environment, path: string): string =>
   resolve(environment.folder, path.replace(/^~(?=$|[/\\])/, homedir()));
 
 export function storeSettings(environment: Environment): { dataDir: string; databaseUrl?: string } {
+  if (
+    environment.isFromFile("PARTY_DATABASE_URL") &&
+    environment.text("PGPASSWORD") &&
+    !environment.isFromFile("PGPASSWORD")
+  ) {
+    throw new Problem(
+      "PGPASSWORD is from the environment and would be sent to PARTY_DATABASE_URL from .env: set both in the same place.",
+    );
+  }
   const dataHome = environment.text("XDG_DATA_HOME") ?? join(homedir(), ".local", "share");
   return {
     dataDir: pathFrom(environment, environment.text("PARTY_DATA_DIR") ?? join(dataHome, "partyline")),

@@ -59,6 +59,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
 
   async function takeEvent(event: ThreadEvent): Promise<void> {
     if (event.type === "closed") return takeClosing(services, event.place, event.reason);
+    if (event.type === "delete") await services.memory.messageDeleted(event.place, event.id);
     // The message that a thread grew from is in the channel, and gives the thread its id.
     const thread = { ...event.place, thread: event.place.thread ?? event.id };
     const answer = await store.lock(intakeLock(thread), async () => {

@@ -6,6 +6,7 @@ import { hear, hearInRoom, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
 import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { isGreeting } from "../room/small-talk.ts";
 import { findVerb } from "./grammar.ts";
 import { obeyOnce } from "./obey-once.ts";
 import type { Request, Services } from "./verb.ts";
@@ -27,16 +28,18 @@ export async function takeMessage(
   const mayAsk = !author.bot && services.access.allowsPerson(place, author);
   if (request.channel.off && !(address.host && /^on\W*$/i.test(address.text))) return undefined;
 
-  const isBareVerb =
-    listening && mayAsk && findVerb(address.text, services.verbs, { ...request, bare: true }) !== undefined;
+  const verb = { ...request, bare: !address.host && place.privacy !== "direct" };
+  const isVerb =
+    (address.host || (listening && mayAsk)) && findVerb(address.text, services.verbs, verb) !== undefined;
   const isCall = address.personas.length > 0;
-  const isForHost =
-    address.host ||
-    (!listening &&
-      (room ? !isCall && place.thread === place.channel : isCall || place.privacy === "direct") &&
-      address.to !== "nobody");
-  if (!author.bot && (isForHost || isBareVerb))
-    return obeyOnce(address.text, { ...request, message }, services, !isForHost);
+  // With no room listening, a call or anything said in a direct message is the host's to deal with.
+  const startsSomething =
+    !listening && (room ? !isCall && place.thread === place.channel : isCall || place.privacy === "direct");
+  const isForHost = (address.host || startsSomething) && address.to !== "nobody";
+  if (!author.bot && (isForHost || isVerb)) {
+    const text = !listening && isGreeting(address.text) ? "help" : address.text;
+    return obeyOnce(text, { ...request, message }, services, !isForHost && verb.bare);
+  }
   if (room && (listening || (isCall && mayAsk)))
     await logLine(room, message, mayAsk ? address : undefined, request, services);
   return undefined;

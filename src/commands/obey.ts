@@ -1,12 +1,11 @@
 import { Problem } from "../base/problem.ts";
-import { type NewEntry, notice } from "../log/entry.ts";
-import { type Address, addressOf } from "../room/addressing.ts";
-import { hearInRoom, reopen } from "../room/intake.ts";
-import { formatOf } from "../room/plan.ts";
+import type { NewEntry } from "../log/entry.ts";
+import { reopen } from "../room/intake.ts";
 import type { Words } from "../room/posts.ts";
 import { findVerb } from "./grammar.ts";
-import { invitationOf, openRoom } from "./open.ts";
-import { type Opening, type Request, type Response, roomOf, type Services } from "./verb.ts";
+import { openRoom } from "./open.ts";
+import { type Request, roomOf, type Services } from "./verb.ts";
+import { respondToWords } from "./words.ts";
 
 /** Does what a command says, and resolves to the answer for the one who gave it, if there is one. */
 export async function obey(
@@ -57,61 +56,4 @@ async function log(
     wake: true,
   });
   if (speaks) void request.platform.acknowledge(room.place, message?.id);
-}
-
-/** Words with no verb open a room, call a persona, or are simply said to the room that is here. */
-async function respondToWords(text: string, request: Request, services: Services): Promise<Response> {
-  const { room, catalog, message, place } = request;
-  const invitation = invitationOf({ words: text }, request, services);
-  const address = addressOf({ text, mentions: message?.mentions ?? [] }, catalog, room);
-  const called = invitation.solo
-    ? invitation.personas
-    : invitation.party || invitation.personas.length > 0
-      ? []
-      : address.personas;
-  // A direct message that cannot have threads starts a new room each time one has ended.
-  const startsAfresh = room?.status === "ended" && place.thread === place.channel && called.length === 0;
-  const here = room && room.opened.origin !== "guest" && !startsAfresh ? room : undefined;
-  const namesCast =
-    !invitation.solo &&
-    !invitation.loose &&
-    (invitation.party !== undefined || invitation.personas.length > 0);
-
-  if (here && !namesCast) {
-    const personas = called.map(
-      (persona) => here.setup.cast.find(({ name }) => name === persona.name) ?? persona,
-    );
-    const to =
-      personas.length > 0
-        ? personas.map(({ code }) => code)
-        : address.to === "everyone"
-          ? "everyone"
-          : "group";
-    const asked: Address = { host: true, text, personas, to };
-    // A slash command is seen by nobody else, and the thread would show an answer with no question.
-    const shown = message ? [] : [notice(`${request.author.name}: ${text}`)];
-    return {
-      entries: [...shown, ...(await hearInRoom(here, { ...request, text }, asked, formatOf(services, here)))],
-    };
-  }
-  return { open: called.length > 0 ? callOf(text, called, request, services) : { words: text } };
-}
-
-/** At the top of a channel a call opens a thread with that persona. In people's own thread it is a visit. */
-function callOf(
-  words: string,
-  cast: NonNullable<Opening["cast"]>,
-  { place, platform }: Request,
-  { seats, formats }: Services,
-): Opening {
-  const isVisit = place.thread !== undefined && place.privacy !== "direct";
-  const isAgent =
-    cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !seats.offline && "agent" in formats;
-  return {
-    words,
-    cast,
-    call: true,
-    format: isAgent ? "agent" : "chat",
-    origin: platform.unattended ? "command" : isVisit ? "guest" : "mention",
-  };
 }

@@ -38,8 +38,12 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
 }
 
 /** The room in this thread that the new cast takes over, with its talk. */
-const takenBy = ({ keepsTalk }: Opening, { room }: Request): Room | undefined =>
-  room && room.opened.origin !== "guest" && (room.status === "open" || keepsTalk) ? room : undefined;
+const takenBy = ({ keepsTalk, format }: Opening, { room, place }: Request): Room | undefined =>
+  room &&
+  room.opened.origin !== "guest" &&
+  (room.status === "open" || keepsTalk || (!format && place.thread !== place.channel))
+    ? room
+    : undefined;
 
 async function prepare(opening: Opening, request: Request, services: Services): Promise<Beginning> {
   const { memory, seats, formats } = services;
@@ -88,7 +92,7 @@ async function prepare(opening: Opening, request: Request, services: Services): 
     by: { id: author.id, name: author.name, bot: author.bot },
     origin: opening.origin ?? "command",
     setup,
-    title: shorten(topic ? `${party.name}: ${topic}` : party.name, 90),
+    title: shorten([!(opening.opener && topic) && party.name, topic].filter(Boolean).join(": "), 90),
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
     // A persona who is called by name in a message just answers: no host stands between.
     opener:

@@ -23,7 +23,12 @@ export async function changeIn(scope: Scope, request: Request, { access }: Servi
   const { place, author, platform } = request;
   if (!scopesAt(request).includes(scope))
     throw new Problem("The workspace's parties can be changed only from one of its own channels.");
-  return { scope, place, by: author, moderator: await access.isModerator(platform, place, author) };
+  return {
+    scope,
+    place,
+    by: author,
+    moderator: await access.isModerator(platform, place, author, scope === "workspace" ? scope : undefined),
+  };
 }
 
 /** Says why a party or persona may not be saved, if others would find it in the place of one that is not this person's. */

@@ -1,9 +1,10 @@
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
-import { MODES, type Party, type Persona } from "../cast/cast.ts";
-import type { Setup } from "../log/entry.ts";
+import { type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
+import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import { refuseImpostors } from "./improvise.ts";
 import { COMMON_FLAGS, type Invitation } from "./invitation.ts";
+import { describeMode, suggestSeparateMinds } from "./opener.ts";
 import type { Opening, Request, Services } from "./verb.ts";
 
 /** A party that exists only in one room. */
@@ -101,4 +102,18 @@ export function setupFor(
     onComplete: catalog.steps.onComplete,
     options: { ...Object.fromEntries(options), ...opening.options },
   };
+}
+
+/** The entries that put a room in the mode that a person asked for, or in the nearest that can be served. */
+export function modeChange(setup: Setup, wanted: Mode, { seats }: Pick<Services, "seats">): NewEntry[] {
+  const mode = seats.modeFor(
+    wanted,
+    setup.cast.map(({ model }) => model ?? setup.model),
+  );
+  const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
+  const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
+  return [
+    { type: "changed", setup: { mode, chosenMode: wanted } },
+    notice([fallback, describeMode(mode), hint].filter(Boolean).join(" ")),
+  ];
 }

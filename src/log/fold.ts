@@ -57,13 +57,16 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
     case "delivery":
       applyDelivery(room, entry);
       break;
+    case "revised":
+      room.revisedAt = entry.seq;
+      break;
     case "ended":
       room.status = "ended";
       break;
     case "reopened":
       room.status = "open";
-      // Someone is there after all.
-      room.setup = { ...room.setup, unattended: false };
+      // Someone is there after all, though a guest still leaves when it has answered.
+      room.setup = { ...room.setup, unattended: room.opened.origin === "guest" };
       room.activeAt = entry.at;
       break;
   }
@@ -82,6 +85,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     parties: [{ since: opened.seq, id: opened.setup.party.id, memory: opened.setup.memory }],
     status: "open",
     stoppedAt: 0,
+    revisedAt: 0,
     halted: false,
     activeAt: opened.at,
     talk: [],

@@ -24,6 +24,8 @@ export interface Room {
   ending?: Logged<Signal>;
   /** The newest `stop`, or 0. */
   stoppedAt: number;
+  /** The newest edit or erasure, or 0. */
+  revisedAt: number;
   /** Someone said `stop`, and nobody has asked for more since. */
   halted: boolean;
   /** When something was last said or done here, other bots aside. */

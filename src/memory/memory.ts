@@ -152,6 +152,15 @@ export class Memory {
     );
   }
 
+  async messageDeleted(place: Place, id: string): Promise<void> {
+    const asked = (await this.list(place)).filter(({ messageId }) => messageId === id);
+    if (asked.length > 0)
+      await this.forget(
+        place,
+        asked.map((entry) => entry.id),
+      );
+  }
+
   /** Covers the channel and its private threads. */
   async erasePerson(place: Place, { id }: Pick<Person, "id">): Promise<void> {
     for (const path of await this.#shelf.pathsFrom(channelPath(place))) {

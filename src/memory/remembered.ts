@@ -11,6 +11,8 @@ export interface NewMemory {
   /** The party that keeps it. Without one it is the channel's own, and every party reads it. */
   party?: string;
   link?: string;
+  /** The message in which a person asked for it to be remembered: it is erased with that. */
+  messageId?: string;
   /** Ids of the people it came from or is about: it is erased with any of them. */
   people?: string[];
   /** The lines it was made from, and when the first was said: it is erased with any of them. */

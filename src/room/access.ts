@@ -46,11 +46,11 @@ export class Access {
     );
   }
 
-  async isModerator(platform: Platform, place: Place, person: Person): Promise<boolean> {
+  async isModerator(platform: Platform, place: Place, person: Person, scope?: "workspace"): Promise<boolean> {
     return (
       place.privacy === "direct" ||
       this.#rules.admins.includes(person.id) ||
-      platform.isModerator(place, person)
+      platform.isModerator(place, person, scope)
     );
   }
 

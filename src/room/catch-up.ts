@@ -111,7 +111,7 @@ export class CatchUp {
     let deleted = absentFrom(history, known).filter((id) => id !== place.thread);
     if (deleted.length > 0) {
       await sleep(SECOND_LOOK_MS);
-      deleted = absentFrom(await this.#platform.history(place), deleted);
+      deleted = absentFrom(await this.#platform.history(place, { withPersonas: true }), deleted);
     }
     return [...deleted.map((id): ThreadEvent => ({ type: "delete", place, id })), ...changes];
   }

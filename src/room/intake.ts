@@ -78,7 +78,7 @@ export async function hearEarlier(
   options: { except?: string; room?: Room; format?: Format },
 ): Promise<NewEntry[]> {
   const { except, room, format } = options;
-  const history = await platform.history(place, { afterId: room?.lastMessageId });
+  const history = await platform.history(place, { afterId: room?.lastMessageId, withPersonas: !room });
   const unheard = history.filter(
     ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
   );

@@ -72,6 +72,13 @@ export type Pace = ({ burst: number; everyMs: number } | { count: number; window
   personasOnly?: boolean;
 };
 
+export interface HistoryRange {
+  afterId?: string;
+  since?: number;
+  /** Our personas' posts too, each as a bot of that name, for a thread whose log is not kept. */
+  withPersonas?: boolean;
+}
+
 /** What the core offers an adapter. */
 export interface Inbox {
   /** Never rejects. Resolves once the event is logged and answered by the host, not by personas. */
@@ -102,10 +109,13 @@ export interface Platform {
    * All pages, oldest first, without our own posts. For a thread, its first message too; for a
    * channel, also the replies in its public threads.
    */
-  history(place: Place, range?: { afterId?: string; since?: number }): Promise<Message[]>;
+  history(place: Place, range?: HistoryRange): Promise<Message[]>;
   /** Shows that a message was heard, by a reaction or a typing sign. Never throws. */
   acknowledge(place: Place, messageId?: string): Promise<void>;
-  isModerator(place: Place, person: Person): Promise<boolean>;
+  /** Anyone can make a channel and moderate it, so a change to the whole workspace asks for that `scope`. */
+  isModerator(place: Place, person: Person, scope?: "workspace"): Promise<boolean>;
+  /** A stored place as it is today, since a channel can become shared. */
+  placeNow?(place: Place): Promise<Place>;
   /** An IANA name, where the platform knows it. */
   timeZone?(person: Person): Promise<string | undefined>;
   /** Shows a turn as it is written; empty text takes it back. A post by that speaker replaces it. */

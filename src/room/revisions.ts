@@ -1,6 +1,6 @@
 import { channelPath, type Place } from "../base/place.ts";
 import type { Catalog } from "../cast/cast.ts";
-import type { Ending, Room } from "../log/room.ts";
+import { type Ending, type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { addressOf, isAside } from "./addressing.ts";
 import { editEntry, eraseEntries, eraseThread, type ErasureParts, intakeLock } from "./erasure.ts";
@@ -54,7 +54,7 @@ export async function takeClosing(
       const room = (await rooms.read(key)) ?? found;
       if (reason === "deleted") return eraseThread(parts, room);
       // Nothing can be posted in an archived channel, while a post reopens an archived thread.
-      const value: Ending = place.thread && room.opened.origin !== "mention" ? "full" : "silent";
+      const value: Ending = place.thread ? unaskedEnding(room) : "silent";
       if (room.status === "open")
         await rooms.append(key, [{ type: "signal", name: "end", value }], { wake: true });
     });

@@ -123,6 +123,7 @@ function lastCallOf(room: Room, due: Step[]): string | undefined {
 
 /** `stop`, the wrap-up and a new format each end what was on the reply path; a new room ends everything. */
 function isOutdated({ step, from }: Running, room: Room): boolean {
+  if (step.quotesTalk && from < room.revisedAt) return true;
   return (
     from < (step.background ? room.opened.seq : Math.max(room.stoppedAt, room.since, room.ending?.seq ?? 0))
   );

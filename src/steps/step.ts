@@ -14,6 +14,8 @@ export interface Step {
   at?: number;
   /** Off the reply path: `stop` and the wrap-up leave it running, and its failure is not announced. */
   background?: boolean;
+  /** Starts again if the talk is edited or erased meanwhile, so that it cannot repeat what was taken back. */
+  quotesTalk?: boolean;
   /** Who is named if the step fails; without it, the failure is logged but not announced. */
   who?: string;
   run(desk: Desk): Promise<Outcome> | Outcome;

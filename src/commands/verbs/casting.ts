@@ -6,7 +6,8 @@ import { notice } from "../../log/entry.ts";
 import { argumentOf, plainPunctuation } from "../grammar.ts";
 import { improvise, refuseImpostors } from "../improvise.ts";
 import { namesIn, partyCalled, personaCalled, unknownParty, unknownPersona } from "../names.ts";
-import { describeMode, suggestSeparateMinds } from "../opener.ts";
+import { describeMode } from "../opener.ts";
+import { modeChange } from "../setup.ts";
 import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
 
 /** One word, or a name in quotes, can only have been meant as a name. */
@@ -134,18 +135,7 @@ export const castingVerbs: Verb[] = [
       if (rest === "") return reply(describeMode(setup.mode));
       const wanted = modeCalled(rest);
       if (!wanted) throw new Problem(`The modes are ${listOf([...MODES])}.`);
-      const mode = seats.modeFor(
-        wanted,
-        setup.cast.map(({ model }) => model ?? setup.model),
-      );
-      const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
-      const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
-      return {
-        entries: [
-          { type: "changed", setup: { mode, chosenMode: wanted } },
-          notice([fallback, describeMode(mode), hint].filter(Boolean).join(" ")),
-        ],
-      };
+      return { entries: modeChange(setup, wanted, { seats }) };
     },
   },
 ];

@@ -2,11 +2,13 @@ import { Problem } from "../../base/problem.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { argumentOf } from "../grammar.ts";
-import { reply, requireModerator, type Verb } from "../verb.ts";
+import { reply, type Request, requireModerator, type Verb } from "../verb.ts";
 
 const MOST_LISTED = 30;
 
-function describe({ id, type, by, party, text, link, done }: Remembered, length = 300): string {
+function describe(entry: Remembered, { catalog }: Request, length = 300): string {
+  const { id, type, by, text, link, done } = entry;
+  const party = entry.party && (catalog.findParty(entry.party)?.name ?? entry.party);
   const kind = [done ? `${type}, done` : type, by && `by ${by}`, party && `in ${party}`]
     .filter(Boolean)
     .join(" ");
@@ -37,10 +39,13 @@ export const rememberingVerbs: Verb[] = [
       if (entries.length === 0) return reply(`${state}This channel remembers nothing yet.`);
       const text = [
         `${state}This channel remembers ${countOf(entries.length, "entry", "entries")}; \`forget ID\` erases one.`,
-        ...entries.slice(-MOST_LISTED).map((entry) => describe(entry)),
+        ...entries.slice(-MOST_LISTED).map((entry) => describe(entry, request)),
       ];
       if (entries.length <= MOST_LISTED) return reply(text.join("\n"));
-      const all = { name: "memory.md", text: entries.map((entry) => describe(entry, Infinity)).join("\n") };
+      const all = {
+        name: "memory.md",
+        text: entries.map((entry) => describe(entry, request, Infinity)).join("\n"),
+      };
       return reply([...text, "", `These are the newest ${MOST_LISTED}; the file has them all.`].join("\n"), {
         documents: [all],
       });
@@ -56,7 +61,7 @@ export const rememberingVerbs: Verb[] = [
       if (text === "") throw new Problem("Say what to remember, such as `remember we deploy on Tuesdays`.");
       const link = message?.link ?? room?.opened.link;
       const [kept] = await memory.add(place, [
-        { type: "fact", text, by: author.name, people: [author.id], link },
+        { type: "fact", text, by: author.name, people: [author.id], link, messageId: message?.id },
       ]);
       if (!kept)
         throw new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
@@ -84,7 +89,7 @@ export const rememberingVerbs: Verb[] = [
       const what =
         ids === "all"
           ? [`Forgotten: all ${countOf(gone.length, "entry", "entries")}.`]
-          : ["Forgotten:", ...gone.map((entry) => describe(entry, 80))];
+          : ["Forgotten:", ...gone.map((entry) => describe(entry, request, 80))];
       return reply([...what, unknown && `\n${unknown}`].filter(Boolean).join("\n"));
     },
   },

@@ -64,6 +64,7 @@ function changeOf(
 }
 
 async function turnOnMentions({ platform, place, catalog }: Request, value: string): Promise<string> {
+  if (place.privacy === "direct") throw new Problem("Say that in a channel: it changes the whole workspace.");
   if (!platform.makeMentionable) throw new Problem("Names are completed here already.");
   if (!/^on$/i.test(argumentOf(value)))
     throw new Problem("Say `settings mentions on`. To undo it, delete the personas' roles or user groups.");

@@ -92,7 +92,9 @@ async function importCast(
 ): Promise<string> {
   const { library } = services;
   const catalog = await library.catalog(services.viewOf(request.place, request.author));
-  const found = importFile(bytes, file === "stdin" ? "stdin.toml" : file, catalog);
+  const found = importFile(bytes, file === "stdin" ? "stdin.toml" : file, catalog, (model) =>
+    services.seats.allows(model),
+  );
   const host = found.personas.find(({ name }) => isImpostor(name, []));
   if (host) throw new Problem(`${host.name} is the host's name: give that persona another.`);
 

@@ -18,18 +18,21 @@ export const chatFormat: Format = {
 export function chatSteps(room: Room, after: number): Step[] {
   const cutOff = Math.max(after, room.stoppedAt, room.ending?.seq ?? 0);
   const last = valueOf<Round>(room, ROUND);
-  const current = last && last.upTo >= cutOff ? last : undefined;
+  const current = last && last.upTo >= cutOff && !isWithdrawn(room, last) ? last : undefined;
 
   const unspoken = current ? voiceSteps(room, current).filter(({ key }) => !room.results.has(key)) : [];
   if (unspoken.length > 0) return unspoken;
 
   const round =
-    roundForPeople(room, current?.upTo ?? cutOff) ?? (current && roundAmongPersonas(room, current));
+    roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0)) ?? (current && roundAmongPersonas(room, current));
   if (round)
     return [announce(`round-after:${last?.upTo ?? 0}`, { type: "result", key: ROUND, value: round })];
   const closing = current && closingWords(room, current);
   return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
 }
+
+const isWithdrawn = (room: Room, { upTo, answers }: Round): boolean =>
+  room.revisedAt > upTo && answers !== undefined && !room.talk.some(({ seq }) => answers.includes(seq));
 
 /** The room never just goes quiet. */
 function closingWords(room: Room, round: Round): string | undefined {

@@ -31,9 +31,9 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
     ...calls.map((value) => (value === "everyone" ? value : (value?.split(",") ?? "group"))),
   ];
   const named = distinct(audiences.filter((to) => Array.isArray(to)).flat());
-  const upTo = room.seq;
+  const about = { upTo: room.seq, answers: lines.length > 0 ? lines.map(({ seq }) => seq) : undefined };
   if (audiences.every((to) => Array.isArray(to))) {
-    return { upTo, kind: lines.length > 0 ? "addressed" : "opening", mode: "subagent", speakers: named };
+    return { ...about, kind: lines.length > 0 ? "addressed" : "opening", mode: "subagent", speakers: named };
   }
 
   const isOpening = room.talk.findLast((line) => line.type === "said" && line.seq > room.since) === undefined;
@@ -50,7 +50,7 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
     0,
     Math.max(named.length, wholeCast ? WHOLE_CAST : few),
   );
-  return { upTo, kind: isOpening ? "opening" : lines.length > 0 ? "reply" : "more", mode, speakers };
+  return { ...about, kind: isOpening ? "opening" : lines.length > 0 ? "reply" : "more", mode, speakers };
 }
 
 const WEIGHTY =

@@ -10,6 +10,8 @@ export interface Round {
   kind: "opening" | "reply" | "addressed" | "more" | "clash" | "objection" | "exchange";
   mode: Exclude<Mode, "auto">;
   speakers: string[];
+  /** The messages that called for it. If all are deleted, it is off. */
+  answers?: number[];
   /** In a chain of personas answering each other: where it began, and how many calls it has had. */
   chain?: { from: number; calls: number };
 }

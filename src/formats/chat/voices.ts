@@ -24,6 +24,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   const alone = (persona: Persona): Step => ({
     key: `turn:${round.upTo}:${persona.code}`,
     who: persona.name,
+    quotesTalk: true,
     async run(desk) {
       const turns = await speak(desk, room, persona, {
         instruction: instructionOf(kindFor(persona)),
@@ -37,6 +38,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   const together = (group: Persona[], walkOns: boolean): Step => ({
     key: `turns:${round.upTo}:${walkOns ? "open" : (group[0]?.model ?? "")}`,
     who: listOf(group.map(({ name }) => name)) || party.name,
+    quotesTalk: true,
     async run(desk) {
       // After a restart, the turns that were logged stand and only the rest are asked for.
       const spoken = new Set(turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code));

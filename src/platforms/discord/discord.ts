@@ -45,7 +45,7 @@ export function createDiscord(options: DiscordOptions): Platform {
     async acknowledge(place) {
       await session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
     },
-    isModerator: (place, person) => isModerator(session, place, person),
+    isModerator: (place, person, scope) => isModerator(session, place, person, scope),
     makeMentionable: (place, faces) => makeMentionable(session, place, faces),
   };
 }

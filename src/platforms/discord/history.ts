@@ -1,7 +1,7 @@
 import { ChannelType, Routes, SnowflakeUtil } from "discord.js";
 import type { APIMessage, APIThreadChannel } from "discord.js";
 import type { Place } from "../../base/place.ts";
-import type { Message } from "../../room/platform.ts";
+import type { HistoryRange, Message } from "../../room/platform.ts";
 import { byAge } from "./api.ts";
 import { failWith, unlessUnknown } from "./failures.ts";
 import { askForPermissions } from "./permissions.ts";
@@ -39,7 +39,7 @@ export async function messagesAfter(session: Session, channel: string, after: st
 export async function readHistory(
   session: Session,
   place: Place,
-  { afterId = "0", since = 0 }: { afterId?: string; since?: number } = {},
+  { afterId = "0", since = 0, withPersonas }: HistoryRange = {},
 ): Promise<Message[]> {
   // An id starts with its time, so a time can stand for one.
   const sinceId = ((BigInt(Math.floor(since)) - SnowflakeUtil.epoch) << 22n) - 1n;
@@ -52,7 +52,7 @@ export async function readHistory(
   const messages = await firstMessage(session, place, after).catch(unreadable);
   for (const source of places) {
     const page = await messagesAfter(session, targetOf(source), after);
-    for (const message of await readAll(session, source, page)) messages.push(message);
+    for (const message of await readAll(session, source, page, withPersonas)) messages.push(message);
   }
   return messages.sort(byAge);
 }
@@ -71,11 +71,19 @@ async function firstMessage(session: Session, place: Place, after: string): Prom
 }
 
 /** History carries no nicknames or roles, so they are looked up, once for each person. */
-function readAll(session: Session, place: Place, messages: APIMessage[]): Promise<Message[]> {
+function readAll(
+  session: Session,
+  place: Place,
+  messages: APIMessage[],
+  withPersonas = false,
+): Promise<Message[]> {
   const memberOf = async (id: string) => (isDirect(place) ? undefined : session.member(place.workspace, id));
   return Promise.all(
     messages
-      .filter((message) => isTalk(session, message))
+      .filter(
+        (message) =>
+          isTalk(session, message) || (withPersonas && message.webhook_id && session.isOurs(message)),
+      )
       .map(async (message) => {
         const member = message.webhook_id ? undefined : await memberOf(message.author.id);
         const mentions = await Promise.all(

@@ -8,7 +8,12 @@ import { failWith, unlessUnknown } from "./failures.ts";
 import { askForPermissions } from "./permissions.ts";
 import { isDirect, type Session } from "./session.ts";
 
-export async function isModerator(session: Session, place: Place, person: Person): Promise<boolean> {
+export async function isModerator(
+  session: Session,
+  place: Place,
+  person: Person,
+  scope?: "workspace",
+): Promise<boolean> {
   if (isDirect(place)) return true;
   if (!isSnowflake(person.id)) return false;
   try {
@@ -22,7 +27,8 @@ export async function isModerator(session: Session, place: Place, person: Person
       guild.channels.fetch(place.channel, { force: true }),
       guild.members.fetch({ user: person.id, force: true }).catch(unlessUnknown),
     ]);
-    return Boolean(member && channel?.permissionsFor(member).has(PermissionFlagsBits.ManageChannels));
+    const permissions = member && (scope ? member.permissions : channel?.permissionsFor(member));
+    return permissions?.has(PermissionFlagsBits.ManageChannels) ?? false;
   } catch (error) {
     return failWith(askForPermissions(["ViewChannel"]))(error);
   }

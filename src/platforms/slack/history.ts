@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Place } from "../../base/place.ts";
-import type { Message, Post, Posted } from "../../room/platform.ts";
+import type { HistoryRange, Message, Post, Posted } from "../../room/platform.ts";
 import { isOurs, permalink } from "./directory.ts";
 import { classify } from "./failures.ts";
 import { toMessage } from "./messages.ts";
@@ -46,7 +46,7 @@ async function readAll(slack: Workspace, place: Place, oldest: number): Promise<
 export async function readHistory(
   slack: Workspace,
   place: Place,
-  { afterId, since = 0 }: { afterId?: string; since?: number } = {},
+  { afterId, since = 0, withPersonas }: HistoryRange = {},
 ): Promise<Message[]> {
   const after = Math.max(isTs(afterId) ? Number(afterId) : 0, since / 1000 - 0.000001);
   const found = await readAll(slack, place, place.thread ? after : after - OLDEST_THREAD_SECONDS);
@@ -57,7 +57,9 @@ export async function readHistory(
   // A thread's first message comes with every page, and a broadcast reply is listed in both places.
   const once = new Map(found.filter(({ ts }) => Number(ts) > after).map((wire) => [wire.ts, wire]));
   const ordered = [...once.values()].sort((a, b) => Number(a.ts) - Number(b.ts));
-  const messages = await Promise.all(ordered.map((wire) => toMessage(slack, place.channel, wire)));
+  const messages = await Promise.all(
+    ordered.map((wire) => toMessage(slack, place.channel, wire, withPersonas)),
+  );
   return messages.filter((message) => message !== undefined);
 }
 

@@ -15,10 +15,12 @@ export async function toMessage(
   slack: Workspace,
   channel: string,
   wire: WireMessage,
+  withPersonas = false,
 ): Promise<Message | undefined> {
   const { directory } = slack;
   const self = await directory.self();
-  if (isOurs(wire, self) || (wire.subtype && !SPEECH.has(wire.subtype))) return undefined;
+  const isSkipped = isOurs(wire, self) && !(withPersonas && wire.username);
+  if (isSkipped || (wire.subtype && !SPEECH.has(wire.subtype))) return undefined;
   const [place, author, words, uploads] = await Promise.all([
     directory.place(channel, threadOf(wire)),
     wire.user && !wire.bot_id ? directory.person(wire.user) : otherBot(wire),
@@ -53,8 +55,9 @@ export async function fromMessageEvent(
     return message ? [{ type: "message", ...message }] : [];
   }
   const { message: now, previous_message: before } = Changed.parse(event);
-  // Slack keeps a stub of a deleted message that has replies.
-  if (now.subtype === "tombstone") return fromDeletion(slack, channel, { ts: now.ts, thread_ts: now.ts });
+  // Slack keeps a stub of a deleted message that has replies, and the thread goes on under it.
+  if (now.subtype === "tombstone")
+    return [{ type: "delete", place: await slack.directory.place(channel), id: now.ts }];
   // A link preview and a new reply also count as changes.
   if (before && markupOf(before) === markupOf(now)) return [];
   const message = await toMessage(slack, channel, now);

@@ -50,13 +50,14 @@ export function createSlack({ telemetry, ...settings }: SlackSettings & { teleme
         slack.log.debug({ channel, reason: classify(error).message }, "No reaction added");
       });
     },
-    async isModerator(place, person) {
+    placeNow: (place) => directory.place(place.channel, place.thread).catch(rethrow),
+    async isModerator(place, person, scope) {
       if (place.privacy === "direct") return true;
       const [user, channel] = await Promise.all([
         directory.user(person.id),
         directory.channel(place.channel),
       ]);
-      return user?.admin === true || channel?.creator === person.id;
+      return user?.admin === true || (!scope && channel?.creator === person.id);
     },
     timeZone: async (person) => (await directory.user(person.id))?.timeZone,
     makeMentionable: (_place, faces) => createGroups(client, faces).catch(rethrow),

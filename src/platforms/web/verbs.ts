@@ -6,7 +6,7 @@ import { MODERATOR } from "./directory.ts";
 import { linkTo, heardAs } from "./incoming.ts";
 import { spotOf } from "./places.ts";
 import type { Stored } from "./threads.ts";
-import { MAX_TEXT_LENGTH } from "./wire.ts";
+import { MAX_TEXT_BYTES } from "./wire.ts";
 
 type Verbs = Omit<Platform, "name" | "start" | "stop" | "connected">;
 
@@ -24,7 +24,7 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
 
   return {
     pace: [],
-    fits: (text) => text.length <= MAX_TEXT_LENGTH,
+    fits: (text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
 
     async post(place, { key, text, speaker, buttons, document, notify }) {
       if (!(await directory.has(place.channel))) throw gone();
@@ -50,12 +50,17 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
       return messageId;
     },
 
-    async history(place, { afterId = "", since = 0 } = {}) {
-      return (await messagesIn(place)).flatMap((message) =>
-        message.author && message.id > afterId && message.at >= since
-          ? heardAs(message, message.author, { threads, origin })
-          : [],
-      );
+    async history(place, { afterId = "", since = 0, withPersonas } = {}) {
+      return (await messagesIn(place)).flatMap((message) => {
+        const persona =
+          withPersonas && message.speaker
+            ? { id: message.speaker.code, name: message.speaker.name, bot: true }
+            : undefined;
+        const author = message.author ?? persona;
+        return author && message.id > afterId && message.at >= since
+          ? heardAs(message, author, { threads, origin })
+          : [];
+      });
     },
 
     async acknowledge(place, messageId) {

@@ -156,9 +156,13 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
         state.channels.delete(channel.id);
         return sockets.event(channel, { type: channel.private ? "group_deleted" : "channel_deleted" });
       }
-      const told = remove(spot.thread);
-      channel.messages = channel.messages.filter((each) => each.thread_ts !== spot.thread);
-      await told;
+      // Slack deletes no thread as a whole: it is gone once its first message has no replies left to hold.
+      const { message } = state.find(spot.thread);
+      channel.messages = channel.messages.filter(
+        (each) => each.thread_ts !== spot.thread || each === message,
+      );
+      Object.assign(message, { thread_ts: message.ts, reply_count: 0 });
+      await remove(spot.thread);
     },
     redeliver(ts) {
       const { channel, message } = state.find(ts);

@@ -64,13 +64,16 @@ test("link previews, join notices and malformed events are passed over", async (
   expect(inbox.received.map(({ type }) => type)).toEqual(["connected", "message", "message"]);
 });
 
-test("deleting a thread's first message is both a deletion and the thread's end", async () => {
+test("deleting a thread's first message leaves the thread, which ends when all of it is gone", async () => {
   const { fake, inbox, place } = await connect();
   const id = await fake.say(place, "Sam", "root");
   await fake.say({ ...place, thread: id }, "Lee", "reply");
   await fake.remove(id);
+  await inbox.find("delete");
+  await fake.destroy({ ...place, thread: id });
   await inbox.find("closed");
-  expect(inbox.received.slice(-2)).toEqual([
+  expect(inbox.received.slice(-3)).toEqual([
+    { type: "delete", place, id },
     { type: "delete", place, id },
     { type: "closed", place: { ...place, thread: id }, reason: "deleted" },
   ]);
