@@ -13,6 +13,15 @@ export interface Annex {
   movements?: { title: string; rounds: string[]; rows: { name: string; positions: (string | null)[] }[] }[];
 }
 
+/** The sections that lead the record, and the others. */
+export function splitSections(annex: Annex | undefined): { leading: Section[]; others: Section[] } {
+  const sections = annex?.sections ?? [];
+  return {
+    leading: sections.filter(({ inPost }) => inPost),
+    others: sections.filter(({ inPost }) => !inPost),
+  };
+}
+
 /** All text is plain text. A quote marked as `code` is set as such. */
 export interface Section {
   title: string;

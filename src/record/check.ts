@@ -165,8 +165,8 @@ export class Checker {
 
   /** A message's opening, up to the end of a sentence where there is one. */
   #excerpt(line: Line): Quote {
-    // What a message quotes is someone else's.
-    const own = line.text.split(/^>.*$/m).find((run) => run.trim()) ?? line.text;
+    // What a message quotes is someone else's, and a line all in bold is a heading.
+    const own = line.text.split(/^(?:>.*|\*\*[^*\n]+\*\*)$/m).find((run) => run.trim()) ?? line.text;
     const text = shorten(plain(own), EXCERPT_LENGTH);
     return this.#quote(
       line,

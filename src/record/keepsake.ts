@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Section } from "./annex.ts";
+import { type Section, splitSections } from "./annex.ts";
 import { Html, markup, safeLink } from "./escape.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
@@ -27,6 +27,8 @@ export function keepsakeHtml(minutes: Minutes): string {
     ...(minutes.decisions.length > 0 ? [outcome(minutes, labels.decisions, minutes.decisions)] : []),
     ...(minutes.actions.length > 0 ? [outcome(minutes, labels.actions, minutes.actions)] : []),
   ];
+  const { leading, others } = splitSections(annex);
+  const whole = (part: Section): Html | false => section(part.title, "stack", annexBlocks(minutes, part));
   const figures = (annex?.movements ?? []).map((movement) =>
     movementFigure(movement, labels.absent, (name) => tintOf(minutes, name)),
   );
@@ -50,6 +52,7 @@ export function keepsakeHtml(minutes: Minutes): string {
 </header>
 <main>
   ${minutes.caveats.map((caveat) => markup`<p class="caveat" dir="auto">${caveat}</p>`)}
+  ${leading.map(whole)}
   ${section(labels.takeaways, "", minutes.takeaways.length > 0 ? [markup`<ol class="takeaways">${minutes.takeaways.map((taken) => markup`<li dir="auto">${point(minutes, taken)}</li>`)}</ol>`] : [])}
   ${section(
     labels.voices,
@@ -63,7 +66,7 @@ export function keepsakeHtml(minutes: Minutes): string {
   )}
   ${section(labels.movements, "grid", figures)}
   ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
-  ${(annex?.sections ?? []).map((part) => section(part.title, "stack", annexBlocks(minutes, part)))}
+  ${others.map(whole)}
   ${section(labels.documents, "stack", annexBlocks(minutes, { points: minutes.documents }))}
   ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
 </main>

@@ -1,5 +1,5 @@
 import { labelOf } from "../cast/cast.ts";
-import type { Section } from "./annex.ts";
+import { type Section, splitSections } from "./annex.ts";
 import { markdownCode, markdownText as text, safeLink } from "./escape.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
@@ -16,10 +16,8 @@ export function recordMarkdown(minutes: Minutes): string {
     text(voice.stance),
     ...voice.lines.map((line) => `> ${write.point(line)}`),
   ]);
-  const sections = (leading: boolean): string[] =>
-    (annex?.sections ?? [])
-      .filter(({ inPost = false }) => inPost === leading)
-      .map((section) => headed(section.title, write.section(section)));
+  const { leading, others } = splitSections(annex);
+  const whole = (section: Section): string => headed(section.title, write.section(section));
   return `${paragraphs([
     `# ${text(minutes.title)}`,
     [
@@ -31,9 +29,9 @@ export function recordMarkdown(minutes: Minutes): string {
       .filter(Boolean)
       .join(" · "),
     ...minutes.caveats.map((caveat) => `> ${text(caveat)}`),
-    ...sections(true),
+    ...leading.map(whole),
     ...write.lists().map(([title, items]) => headed(title, bullets(items))),
-    ...sections(false),
+    ...others.map(whole),
     headed(labels.remarks, bullets(minutes.remarks.map((remark) => write.quote(remark)))),
     headed(labels.voices, paragraphs(voices)),
     headed(labels.closing, text(minutes.closing)),
@@ -46,9 +44,10 @@ export function recordMarkdown(minutes: Minutes): string {
 export function recordPost(minutes: Minutes): string {
   const { labels } = minutes;
   const write = new Writer(minutes, true);
-  const leading = (minutes.annex?.sections ?? [])
-    .filter(({ inPost }) => inPost)
-    .map(({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))]);
+  const leading = splitSections(minutes.annex).leading.map(({ title, points = [] }): [string, string[]] => [
+    title,
+    points.map((point) => write.point(point)),
+  ]);
   const lists = [...leading, ...write.lists()].filter(
     ([title, items]) => title !== labels.proposals && items.length > 0,
   );

@@ -1,5 +1,5 @@
 import { shorten } from "../base/wording.ts";
-import { isSaid, type Room, topicOf } from "../log/room.ts";
+import { HOST_NAME, isSaid, type Room, topicOf } from "../log/room.ts";
 import { dayOf } from "../memory/remembered.ts";
 import type { Usage } from "../seats/seat.ts";
 import type { Desk } from "../steps/step.ts";
@@ -29,7 +29,7 @@ export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: Reco
     link: room.opened.link,
     language: /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.exec(draft?.language ?? "")?.[0] ?? "en",
     labels,
-    people: room.people.map(({ id, name }) => ({ id, name })),
+    people: peopleIn(room),
     messages: room.talk.length,
     complete: gaps.length === 0,
     caveats: [...gaps, ...(annex?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
@@ -37,6 +37,12 @@ export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: Reco
     annex,
     usage: await usage(),
   };
+}
+
+/** Someone who only pressed a button took part too, and may have made the decision. */
+function peopleIn({ people, signals }: Room): Minutes["people"] {
+  const pressed = signals.flatMap(({ by }) => (by && !by.bot && by.name !== HOST_NAME ? by : []));
+  return [...new Map([...people, ...pressed].map(({ id, name }) => [id, { id, name }])).values()];
 }
 
 async function draftIfWorthIt(

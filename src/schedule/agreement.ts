@@ -2,7 +2,7 @@ import { z } from "zod";
 import { likeness } from "../base/likeness.ts";
 import type { Person, Place } from "../base/place.ts";
 import { promptFile } from "../base/prompt-file.ts";
-import { estimateTokens, shorten } from "../base/wording.ts";
+import { estimateTokens, shorten, wordsOf } from "../base/wording.ts";
 import { dayOf } from "../memory/remembered.ts";
 import { isAside } from "../room/addressing.ts";
 import type { Uses } from "../room/parts.ts";
@@ -19,6 +19,8 @@ export interface Agreement {
   /** Ids of those whose words these are. */
   people: string[];
   link?: string;
+  /** Absent if it is a recorded decision. */
+  messageId?: string;
   /** How many of the oldest messages there was no space to read. */
   unread: number;
 }
@@ -67,12 +69,13 @@ export async function findAgreement(
     .sort((a, b) => a.challenge - b.challenge)
     .find(({ quote }) => isFresh(quote));
   if (!best) return undefined;
-  const { by, people, link } = best.from;
+  const { by, people, link, messageId } = best.from;
   return {
     quote: shorten(best.quote, QUOTE_LENGTH),
     by,
     people,
     link,
+    messageId,
     unread: all.length - portions.flat().length,
   };
 }
@@ -87,7 +90,15 @@ async function candidatesIn(
     .filter(({ author, text }) => !author.bot && text && !isAside(text) && !text.startsWith("@Party"))
     .filter(({ place: { privacy, thread } }) => !privacy && !(thread && ownThreads.includes(thread)))
     .map(({ id, place: { thread = id }, author, at, text, link }): Candidate => {
-      return { kind: "message", text, thread, link, by: said(author, at), people: [author.id] };
+      return {
+        kind: "message",
+        text,
+        thread,
+        link,
+        messageId: id,
+        by: said(author, at),
+        people: [author.id],
+      };
     });
   const decisions = ((await memory.isOn(place)) ? await memory.list(place) : [])
     .filter(({ type, at }) => type === "decision" && at >= since)
@@ -140,7 +151,9 @@ async function pickIn(
       if (!(error instanceof SeatError) || error.kind === "cap") throw error;
     });
   if (answer?.nothing_agreed) return [];
-  const quote = answer?.quote.replace(/\s+/g, " ").trim();
+  const words = answer?.quote.replace(/\s+/g, " ").trim() ?? "";
+  // One word is found almost anywhere, and says nothing.
+  const quote = wordsOf(words).length > 1 && words;
   // A real quote under the wrong id is still real.
   const from = quote && [portion[answer?.id ?? 0], ...portion].find((other) => other?.text.includes(quote));
   return answer && from ? [{ from, quote, challenge: answer.challenge }] : pickByWords(portion);

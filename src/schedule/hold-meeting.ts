@@ -33,7 +33,8 @@ export interface Meeting {
 }
 
 /** Opens the room, or says why not. Resolves to what has changed about the schedule. */
-export async function holdMeeting(services: Services, meeting: Meeting): Promise<Partial<Schedule>> {
+export async function holdMeeting(services: Services, planned: Meeting): Promise<Partial<Schedule>> {
+  const meeting = await whereItIsNow(services, planned);
   const { store, access, library, memory, rooms } = services;
   const { schedule } = meeting;
   const { id, place, by } = schedule;
@@ -82,12 +83,19 @@ export async function holdMeeting(services: Services, meeting: Meeting): Promise
     services,
   );
   if (agreement) {
-    const { quote, link, people } = agreement;
-    await memory.add(place, [{ type: TAKEN_UP, party: party.id, text: quote, link, people }]);
+    const { quote, link, people, messageId } = agreement;
+    await memory.add(place, [{ type: TAKEN_UP, party: party.id, text: quote, link, people, messageId }]);
   }
   const openedAt = (await rooms.read(roomKey(opened)))?.opened.at ?? readUntil;
   const recent = [...schedule.recent, { thread: opened.thread, openedAt }].slice(-MOST_UNJOINED);
   return { readUntil, recent, quiet: 0 };
+}
+
+/** A channel that has since been shared with outsiders must not be given the operator's files. */
+async function whereItIsNow({ platformAt }: Services, meeting: Meeting): Promise<Meeting> {
+  const { schedule } = meeting;
+  const place = (await platformAt(schedule.place).placeNow?.(schedule.place)) ?? schedule.place;
+  return { ...meeting, schedule: { ...schedule, place } };
 }
 
 async function agreementFor(

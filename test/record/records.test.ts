@@ -107,10 +107,11 @@ test("a point links each of its sources, a persona's document is listed, and the
   await room.log({
     type: "said",
     speaker,
-    text: "Here it is.",
+    text: "**A: Write it**\nHere it is.",
     documents: [{ name: "brief.md", text: "# Brief" }],
   });
   await room.log({ type: "notice", text: "Tom accepted A", inTalk: true });
+  await room.log({ type: "signal", name: "accept", by: { id: "U9", name: "Kim" } });
   room.draft.takeaways = [{ text: "They differ", sources: [vex, dana, vex] }];
   room.draft.decisions = [
     { text: "A it is", quote: "Tom accepted A", sources: [(await room.read()).talk.at(-1).seq] },
@@ -120,6 +121,8 @@ test("a point links each of its sources, a persona's document is listed, and the
   expect(keepsake.match(/They differ.*?<\/li>/)[0].match(/<a /g)).toHaveLength(2);
   expect(post.text).toMatch(/Documents written here\W+brief\.md/);
   expect(data.proposals).toEqual([]);
+  expect(data.people.at(-1)).toEqual({ id: "U9", name: "Kim" });
+  expect(data.voices.at(-1).lines).toMatchObject([{ text: "Here it is." }]);
 });
 
 test("only a person decides, and only real words are quoted", async () => {

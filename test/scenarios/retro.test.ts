@@ -39,7 +39,7 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   expect((await press(ballot, "2. Pairing", "Lee")).text).toBe("You are voting for **Risky deploys**.");
   expect((await press(ballot, "Close voting", "Sam")).text).toMatch(/Risky deploys\*\* · 2 votes$/);
 
-  await chat.press(await posted(room, /Answer them here/), "Propose actions", "Sam");
+  await chat.press(await posted(room, /Talk it over here/), "Propose actions", "Sam");
   const proposals = await posted(room, /What will we change/);
   const probes = model.requests.filter(({ speakers }) => speakers.length > 0);
   expect(probes.flatMap(({ speakers }) => speakers).sort()).toEqual(["Mary", "Splinter"]);
@@ -83,7 +83,7 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   await chat.press(opening, "Close writing", "Sam");
   const again = await model.waitFor(({ speakers }) => speakers[0] === "Fern");
   expect(again.text).toMatch(/<last-time>[^]*Risky deploys[^]*rollback button/);
-  await posted(second, /Answer them here/);
+  await posted(second, /Talk it over here/);
   await chat.press(opening, opening.buttons.at(-1)!, "Lee");
   await posted(second, /Lee marked .* as done/);
   expect((await world.answer({ channel: room.channel }, "actions")).text).toContain("no open action items");

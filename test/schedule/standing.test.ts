@@ -116,6 +116,12 @@ test("the allow-lists hold when it is due, not only when it was set", async () =
   expect((await bot.meet()).text).toContain("Sam, who set it, may no longer");
 });
 
+test("it meets in the channel as that is now, which may have become shared", async () => {
+  const bot = await scheduled(`${MONDAYS} : pricing`);
+  bot.services.platformAt(CHANNEL).placeNow = async (place) => ({ ...place, shared: true });
+  expect((await bot.room((await bot.meet()).id))?.place.shared).toBe(true);
+});
+
 test("only its maker or a moderator changes a schedule, and anyone may run it", async () => {
   const bot = await scheduled(`${MONDAYS}: pricing: per seat at 10:30?`);
   await bot.command(`${MONDAYS}: pricing: per seat at 10:30?`);
@@ -159,10 +165,14 @@ describe("with no topic", () => {
     expect((await bot.meet()).text).toContain("no new agreement");
     expect(bot.model.requests[1].task).toContain("We will drop the staging cluster.");
     expect(bot.model.requests[1].text).not.toContain("Costs are up");
+
+    await bot.inbox.receive({ type: "delete", place: plan.place, id: plan.id });
+    expect(JSON.stringify(await bot.services.memory.list(CHANNEL))).not.toContain("staging");
   });
 
   test.each([
     ["invents its quote", picks("We will sell the office.")],
+    ["quotes one word", picks("risk")],
     ["is down", { error: { status: 400 } }],
   ])("code picks if the model %s", async (_, reply) => {
     const bot = await scheduled(MONDAYS);

@@ -1,6 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { BLANK } from "../../formats/create/revise.ts";
 import { prompt } from "../../formats/focus/prompts.ts";
+import { mayGoOnFromVerb } from "../topic-hint.ts";
 import type { Request, Response, Verb } from "../verb.ts";
 
 const CUSTOMER_DATA = /\.(?:csv|tsv|xlsx?|ods|txt|md|docx|pdf)$|^stdin$/i;
@@ -30,5 +31,11 @@ export const focusVerbs: Verb[] = [
           (room?.status !== "open" && /^(?:would|will|do|does|what|why|how|which)\b/i.test(rest)),
     run,
   },
-  { names: ["focus group"], fits: (rest) => !/^(?:or|results|said|was|went)\b/i.test(rest), run },
+  {
+    names: ["focus group"],
+    fits: (rest, { uploads }) =>
+      !/^(?:or|results|said|was|went|fatigue)\b/i.test(rest) &&
+      (uploads.length > 0 || !mayGoOnFromVerb(rest)),
+    run,
+  },
 ];

@@ -9,6 +9,7 @@ import { findTemplate } from "../../formats/meeting/templates.ts";
 import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
 import { type Phrase, phrasesIn } from "../../formats/meeting/words.ts";
 import { type Heard, notice } from "../../log/entry.ts";
+import { topicHint } from "../topic-hint.ts";
 import { type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
 
 const inMeeting =
@@ -27,8 +28,12 @@ const meeting: Verb = {
   names: ["meeting"],
   takes: "[TEMPLATE:] QUESTION",
   about: "a chaired debate that ends in a verdict",
-  fits: (rest) => !/^(notes|minutes|is|was|went|ran)\b/i.test(rest),
-  run: (rest) => ({ open: { format: "meeting", opener: OPENER, ...withTemplate(rest) } }),
+  fits: (rest) => !/^(notes|minutes|fatigue|culture|overload|rooms?|is|was|went|ran)\b/i.test(rest),
+  run(rest) {
+    const opening = withTemplate(rest);
+    const hint = opening.options ? undefined : topicHint("meeting", rest);
+    return { open: { format: "meeting", opener: hint ? `${OPENER}\n${hint}` : OPENER, ...opening } };
+  },
 };
 
 /** `pricing: per seat?` names a template. So does `pricing for the new tier`, where it is the topic too. */
@@ -116,9 +121,21 @@ const accept: Verb = {
     const kept = await memory.add(room.place, [
       { type: "decision", text, by: author.name, people: [author.id], link: room.opened.link },
     ]);
-    const accepted = { ...outcome, accepted: { name: author.name, option } };
-    const told = `${acceptanceText(accepted, phrase)} ${phrase(kept.length > 0 ? "remembered" : "notRemembered")}`;
-    return { entries: [itemSignal("accept", author, item.number, option), notice(told, { inTalk: true })] };
+    const accepted = { ...outcome, accepted: { name: author.name, option, seq: room.seq } };
+    const builtOn = (option === conclusion?.id ? [] : (meetingIn(room)?.outcomes ?? []))
+      .filter((other) => other.item.dependsOn.includes(item.number) && other.rounds.length > 0)
+      .flatMap(({ item: { number: later }, accepted: isClosed }) => [
+        phrase("overruled", { item: later, items: item.number }),
+        ...(isClosed ? [] : [phrase("debateAgain", { item: later })]),
+      ]);
+    const told = [
+      acceptanceText(accepted, phrase),
+      phrase(kept.length > 0 ? "remembered" : "notRemembered"),
+      ...builtOn,
+    ];
+    return {
+      entries: [itemSignal("accept", author, item.number, option), notice(told.join(" "), { inTalk: true })],
+    };
   },
 };
 

@@ -12,15 +12,21 @@ import { NotADate, readMoment } from "../../schedule/dates.ts";
 import { knownZone, withZone } from "../../schedule/person-zone.ts";
 import { showTime } from "../../schedule/zones.ts";
 import { plainPunctuation } from "../grammar.ts";
+import { mayGoOnFromVerb, topicHint } from "../topic-hint.ts";
 import { reply, type Request, roomOf, type Services, signal, type Verb } from "../verb.ts";
 
 const UNTIL = /(?:^|[\s,])(--|[–—]-?)?(?:until|till|deadline)[ =]+(.{1,80})$/i;
+
+/** "retro was a waste of time" and "retro gaming as a market for us?" open no retro. */
+const isTopic = (rest: string): boolean =>
+  /^(?:is|was|went|ran|feels?|felt)\b/i.test(rest) ||
+  (mayGoOnFromVerb(rest) && /[?？]$/.test(rest) && !templateCalled(rest.split(" ", 1).join()));
 
 const retro: Verb = {
   names: ["retro", "retrospective"],
   takes: "[TEMPLATE] [topic] [until WHEN]",
   about: "a retrospective; in a thread, on what was said there",
-  fits: (rest) => !/^(?:is|was|went|ran|feels?|felt)\b/i.test(rest),
+  fits: (rest) => !isTopic(rest),
   run: (rest, request, services) =>
     withZone(`retro ${rest}`, request, services, async (zoneOf) => {
       const { catalog, platform, uploads } = request;
@@ -42,7 +48,8 @@ const retro: Verb = {
           // "Why we waited until launch" is a topic.
           if (flag || !(error instanceof NotADate)) throw error;
         }));
-      if (!deadline) return { open: { format: RETRO, party, words, options } };
+      const note = template || platform.unattended ? undefined : topicHint("retro", rest);
+      if (!deadline) return { open: { format: RETRO, party, words, options, note } };
       Object.assign(options, { deadline: String(deadline.at), until: deadline.shown });
       return { open: { format: RETRO, party, words: words.slice(0, stated.index), options } };
     }),

@@ -173,7 +173,9 @@ const timezone: Verb = {
   names: ["timezone", "time zone"],
   takes: "[ZONE]",
   about: "the zone in which your times are read",
-  fits: (rest) => rest.split(" ").length <= 2,
+  // A mistyped zone is asked about, but "time zone handling?" is a topic.
+  fits: (rest) =>
+    rest.split(" ").length <= 2 && (!/[?？]$/.test(rest) || findZone(argumentOf(rest)) !== undefined),
   async run(rest, request, services) {
     const typed = argumentOf(rest);
     const zone = typed ? findZone(typed) : await knownZone(services, request.place, request.author);

@@ -15,12 +15,18 @@ export interface AgentParts extends MoveParts {
   idleMs: number;
 }
 
+const UNWRITTEN = "The document is not written. `@Party finish` in this thread still writes it.";
+
 /** One persona, called by name: it answers, shows its menu, or guides people through a skill to a document. */
 export function agentFormat(parts: AgentParts): Format {
   return {
     needsModel: true,
     receive,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
+    annex: (room) =>
+      isMidSkill(room) && !room.setup.unattended
+        ? { data: {}, sections: [], caveats: [UNWRITTEN] }
+        : undefined,
     standing: (room) => (room.talk.some(isSaid) && !isMidSkill(room) ? undefined : "failed"),
   };
 }

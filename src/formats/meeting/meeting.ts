@@ -60,10 +60,23 @@ export function meetingIn(room: Room): Meeting | undefined {
   }
   function advance(item: Item): { outcome: Outcome; steps: Step[] } {
     const key = `meeting/item-${item.number}`;
-    const premises = item.dependsOn.length === 0 ? [] : valueOf<string[]>(room, `${key}/premises`);
-    if (premises) return itemProgress(room, { key, plan, item, frozenAt, premises }, { sources });
-
     const needed = plan.items.filter(({ number }) => item.dependsOn.includes(number)).map(progressOn);
+    const given = needed.length === 0 ? [] : valueOf<string[]>(room, `${key}/premises`);
+    if (given) {
+      // What people accept later replaces what the item started from, for any round that follows.
+      const premises = needed.map(
+        ({ outcome }, at) => (!outcome.accepted && given[at]) || premiseOf(outcome),
+      );
+      const { outcome, steps } = itemProgress(room, { key, plan, item, frozenAt, premises }, { sources });
+      const sawUpTo = outcome.rounds.at(-1)?.sawUpTo ?? Infinity;
+      const overruled = needed
+        .filter(
+          ({ outcome: { accepted } }, at) => premises[at] !== given[at] && (accepted?.seq ?? 0) > sawUpTo,
+        )
+        .map((each) => each.outcome.item.number);
+      return { outcome: { ...outcome, overruled }, steps };
+    }
+
     const isReady = needed.every(({ outcome, steps }) => steps.length === 0 && canBuildOn(room, outcome));
     const run: Step["run"] = () => ({ value: needed.map(({ outcome }) => premiseOf(outcome)), sources });
     const untouched = {

@@ -23,6 +23,9 @@ export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
       ...oneModel(outcomes, phrase),
       ...unavailable.map((name) => phrase("unavailable", { name })),
       ...outcomes.flatMap((outcome) => absences(outcome, phrase)),
+      ...outcomes.flatMap(({ item, overruled = [] }) =>
+        overruled.length > 0 ? phrase("overruled", { item: item.number, items: overruled.join(", ") }) : [],
+      ),
     ],
     sections: [
       {
@@ -53,6 +56,7 @@ const dataOf = (outcome: Outcome): Record<string, unknown> => ({
   options: outcome.options,
   experts: outcome.experts.map(({ name }) => name),
   depends_on: outcome.item.dependsOn,
+  premise_overruled: outcome.overruled ?? [],
   verdict: outcome.verdict,
   state: outcome.state ?? "unfinished",
   conclusion: outcome.conclusion ?? null,

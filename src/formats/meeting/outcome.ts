@@ -1,7 +1,16 @@
 import { grouped, likeness } from "../../base/likeness.ts";
+import { wordsOf } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { campsOf, changesOf, type State, type Verdict, verdictOf } from "../debate/verdict.ts";
-import { blindRoundOf, type ItemRound, lettered, opinionOf, type Option, positionsOf } from "./opinions.ts";
+import {
+  blindRoundOf,
+  type ItemRound,
+  lettered,
+  type Opinion,
+  opinionOf,
+  type Option,
+  positionsOf,
+} from "./opinions.ts";
 import type { Choice, Stance } from "./people.ts";
 import type { Item } from "./plan.ts";
 
@@ -16,7 +25,7 @@ export interface Proceedings {
   /** Absent until the debate has ended. */
   state?: State;
   stances: Stance[];
-  accepted?: Choice;
+  accepted?: Choice & { seq: number };
   /** The clerk's: groups of places in `blindConcernsOf`, from 1, and what to do next. */
   sameConcerns: number[][];
   actions: string[];
@@ -38,6 +47,8 @@ export interface Outcome extends Proceedings {
   questions: { name: string; text: string }[];
   changes: { name: string; round: number; from: string; to: string; why: string }[];
   lost: { name: string; round: number; why: string }[];
+  /** The items that it depends on which people have since decided otherwise. */
+  overruled?: number[];
 }
 
 export function outcomeOf(proceedings: Proceedings): Outcome {
@@ -140,6 +151,11 @@ const independentRisksOf = (rounds: ItemRound[], sameConcerns: number[][]): Outc
     .map((group) => ({ text: group[0].text, names: [...new Set(group.map(({ name }) => name))] }))
     .filter(({ names }) => names.length > 1);
 
+/** A word or two explains no change of mind, so the new reasons stand in for it. */
+function whyMoved({ changed_because: because = "", ...opinion }: Opinion): string {
+  return wordsOf(because).length > 3 ? because : wordsIn(opinion) || because;
+}
+
 function changesIn(rounds: ItemRound[], experts: Persona[]): Outcome["changes"] {
   const history = rounds.map(
     ({ answers }) => new Map(answers.map(({ seat, answer }) => [seat.code, answer.position])),
@@ -151,7 +167,7 @@ function changesIn(rounds: ItemRound[], experts: Persona[]): Outcome["changes"] 
       round,
       from: from ?? "",
       to: to ?? "",
-      why: opinion?.changed_because?.trim() || (opinion ? wordsIn(opinion) : ""),
+      why: opinion ? whyMoved(opinion) : "",
     };
   });
 }

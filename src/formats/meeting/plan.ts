@@ -163,7 +163,9 @@ function draftJson(plan: Plan): string {
 }
 
 async function translated(desk: Desk, language: string): Promise<Partial<Words> | undefined> {
-  if (!/^(?!en\b)[a-z]{2,3}(-\w+)?$/i.test(language)) return undefined;
+  const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
+  if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
+    return undefined;
   const task = prompt("translate", { language, words: englishJson });
   try {
     return soundPhrases(

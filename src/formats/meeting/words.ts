@@ -58,6 +58,9 @@ const ENGLISH = {
   stalled: "More debate would not move this without you.",
   goOn: "Choose an option, add a fact, or say `@Party more` for another round.",
   waiting: "Item {items} waits for this. `@Party next` goes on without it.",
+  overruled:
+    "Item {item} was debated before item {items} was decided otherwise, so its verdict may not hold.",
+  debateAgain: "`@Party reopen {item}` debates it again.",
   raiseCap: "A higher `--rounds` lets the debate go on.",
   recommendation: "This is a recommendation until a person accepts it.",
   accepted: "{name} accepted {option} for item {item}.",

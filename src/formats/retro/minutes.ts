@@ -13,7 +13,9 @@ export function minutesOf(room: Room): Annex {
 
   const actions = confirmed.map(({ text, owner, due }) => ({ text: `${text} · ${owner.name} · due ${due}` }));
   const top = topThemes(room).map(({ title, notes, voters }) => ({
-    text: `${title} · ${countOf(voters.size, "vote")} · ${countOf(notes.length, "note")}`,
+    text: [title, voters.size > 0 && countOf(voters.size, "vote"), countOf(notes.length, "note")]
+      .filter(Boolean)
+      .join(" · "),
   }));
   const sections: (Section | false)[] = [
     actions.length > 0 && { title: "Confirmed action items", points: actions, inPost: true },

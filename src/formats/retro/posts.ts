@@ -101,7 +101,7 @@ export function tallyPost(top: Theme[]): string {
 }
 
 export const INVITATION: Words = {
-  text: "Answer them here; the personas reply when you name them. When the talk is done, or has paused for a while, I will propose action items from it.",
+  text: "Talk it over here; the personas reply when you name them. When the talk is done, or has paused for a while, I will propose action items from it.",
   buttons: [{ label: "Propose actions", command: "close probing" }],
 };
 

@@ -43,6 +43,14 @@ test("activation goes in order, and its steps are not taken twice", async () => 
   expect(table.task()).not.toContain("greet them");
 });
 
+test("a record made in mid-skill says that the document can still be written", async () => {
+  const table = agentTable();
+  await table.hear("@Mary how big is the market?");
+  expect(table.annex()).toBeUndefined();
+  await table.hear("@Mary let's brainstorm");
+  expect(table.annex().caveats).toEqual([expect.stringContaining("@Party finish")]);
+});
+
 test("words that code cannot read are left to the agent, which starts only what is on its menu", async () => {
   const table = agentTable();
   table.replies.push('Gladly. <start item="rm -rf"/>', '<start item="pb"/>', '<start item="BS"/> Wer?');

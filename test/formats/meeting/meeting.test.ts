@@ -160,10 +160,10 @@ test("changes, corroboration and risks raised twice are in the record, whatever 
   };
   const table = await held("AAB AAA", {
     opinion: (name, round) =>
-      round === 1 ? { concerns: [blind[name]] } : { concerns: [], changed_because: "The load" },
+      round === 1 ? { concerns: [blind[name]] } : { concerns: [], changed_because: "The load is too high" },
   });
   expect(table.items()[0]).toMatchObject({
-    changes: [{ name: "John", round: 2, from: "B", to: "A", why: "The load" }],
+    changes: [{ name: "John", round: 2, from: "B", to: "A", why: "The load is too high" }],
     corroborated_by: ["Winston", "Amelia"],
     independent_risks: [{ text: blind.Winston, names: ["Winston", "Amelia"] }],
     actions: ["Measure the load"],
@@ -239,6 +239,16 @@ describe("an agenda of several items", () => {
         .slice(3, 5)
         .map(({ text }) => text),
     ).toEqual(["**2. Which host?**\n**A: Postgres**\nsaid0x1", "**B: SQLite**\nsaid1x1"]);
+  });
+
+  test("says when people have overruled what an item was built on, until it is debated again", async () => {
+    const table = await held("AAA", { plan: { items } });
+    const caveats = () => table.annex().caveats?.join();
+    await table.after(itemSignal("accept", sam, 1, "B"));
+    expect(caveats()).toContain("Item 3 was debated before item 1 was decided otherwise");
+    await table.after(itemSignal("reopen", sam, 3));
+    expect(table.asked.at(-1)?.task).toContain("Take as given: Which store? SQLite");
+    expect(caveats()).not.toContain("decided otherwise");
   });
 
   test("holds a dependent item until people settle a deadlock", async () => {
@@ -319,6 +329,12 @@ test("an agenda of bare items, and opinions with nothing said aloud, make a whol
     meeting: { topic: "Which store?" },
     items: [{ verdict: "consensus", open: [], independent_risks: [] }],
   });
+});
+
+test("filler in the language or in the reason for a change costs nothing", async () => {
+  const table = await held("AB AA", { plan: { language: "ok" }, opinion: () => ({ changed_because: "ok" }) });
+  expect(table.asked.map(({ task }) => task).join()).not.toContain("Translate");
+  expect(table.items()[0].changes).toMatchObject([{ name: "Amelia", why: "r1x2" }]);
 });
 
 test("the record is in the people's language, but for a phrase that lost its placeholder", async () => {
