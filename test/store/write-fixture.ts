@@ -1,0 +1,80 @@
+// Run once for each release: `npx tsx test/store/write-fixture.ts`. It has the real bot write one of everything
+// in the web room, and saves the database for released.test.ts. A fixture that was released never changes.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { onTestFinished, test } from "vitest";
+import { ROOT } from "../cli/command.ts";
+import { createWorld } from "../scenarios/world.ts";
+import { FINDING, scriptModel } from "./released.ts";
+
+const PARTY = `
+[[party_members]]
+code = "keeper"
+name = "Keeper"
+icon = "🗝️"
+persona = "Minds the lighthouse."
+
+[[party_groups]]
+id = "lighthouse"
+members = ["keeper", "Vex"]
+memory = true
+`;
+
+async function writeFixture() {
+  const world = await createWorld(["web"]);
+  onTestFinished(() => world.close());
+  const { chat, posted } = world;
+  scriptModel(world.model);
+  const spot = { channel: await chat.channel() };
+  await chat.command(spot, "Sam", "import", [{ name: "lighthouse.toml", bytes: PARTY }]);
+  await posted(spot, /Imported/);
+  await world.answer(spot, "settings rule No talk of rewrites.", "Morgan");
+  await world.answer(spot, "remember we deploy on Tuesdays");
+  await world.answer(spot, "timezone Europe/Lisbon");
+  await world.answer(spot, "schedule lighthouse every Monday at 09:00 : the week's risks");
+
+  const ended = await world.open("with Dana: tabs or spaces?", spot);
+  await chat.press(ended.opener, "End", "Sam");
+  await posted(ended, ({ file }) => file?.name.endsWith(".html"));
+
+  await world.open("lighthouse when does the ferry leave?", {
+    ...spot,
+    files: [{ name: "ferry.txt", bytes: "It leaves at nine." }],
+  });
+
+  const diff = `--- a/${FINDING.file}\n+++ b/${FINDING.file}\n@@ -1 +1 @@\n-parse(input);\n+${FINDING.quote}\n`;
+  await posted(
+    await world.open("code-review-crew", { ...spot, files: [{ name: "a.diff", bytes: diff }] }),
+    /1 finding/,
+  );
+
+  const meeting = await world.open("meeting what do we charge for?", spot);
+  await world.say(meeting, "Sam", "@Party next");
+  await posted(meeting, /Deadlock/);
+
+  const retro = await world.open("retro sprint 42", spot);
+  await world.say(retro, "Lee", "Pairing helped");
+  await chat.press(world.turnsIn(retro)[0], "Anonymous note", "Lee", "Nobody dares to refuse a deploy");
+  await world.answer(retro, "action add a rollback button in 2 weeks");
+  await world.settled();
+
+  if (world.faults().length > 0) throw new Error(world.faults().join("\n"));
+  await world.kill();
+  const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const path = join(ROOT, `test/store/fixtures/${version}.db.br`);
+  writeFileSync(path, brotliCompressSync(readFileSync(join(world.env.PARTY_DATA_DIR, "partyline.db"))));
+  console.log(`Wrote ${path}`);
+}
+
+// The scenarios' helpers work only inside Vitest, so this file hands itself to it.
+if (process.env.VITEST) test("writes this release's fixture", writeFixture, 60_000);
+else {
+  const { startVitest } = await import("vitest/node");
+  await startVitest("test", [], {
+    config: false,
+    watch: false,
+    root: ROOT,
+    include: ["test/store/write-fixture.ts"],
+  });
+}
