@@ -1,5 +1,8 @@
 FROM node:22-bookworm-slim
 
+# An audit lists a repository's files with git, and finds all of an outside agent's processes with ps.
+RUN apt-get update && apt-get install -y --no-install-recommends git procps && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /app
 COPY package.json package-lock.json ./
 # Every native part that Partyline uses ships ready-built, so no compiler is needed.

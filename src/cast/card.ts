@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { messageOf, Problem } from "../base/problem.ts";
+import { asGreeting, asLabel } from "./label.ts";
 import { brokenLayer, checkSize, type Layer, textOf } from "./layer.ts";
 import type { MemberEntry } from "./schema.ts";
 
@@ -9,7 +10,7 @@ export const USER = "{{user}}";
 // Card editors write null for an empty field, and the specification forbids refusing what is unknown.
 const field = z.string().catch("");
 const cardSchema = z.object({
-  name: z.string().trim().min(1),
+  name: z.string().overwrite(asLabel).min(1),
   nickname: field,
   description: field,
   personality: field,
@@ -97,6 +98,6 @@ function memberOf(card: z.infer<typeof cardSchema>): MemberEntry {
     code: slugOf(card.name),
     name: card.name,
     persona: persona.filter(Boolean).join("\n\n"),
-    greeting: fill(card.first_mes) || undefined,
+    greeting: asGreeting(fill(card.first_mes)) || undefined,
   };
 }

@@ -16,7 +16,7 @@ export interface Home {
   outputFolder?: string;
 }
 
-const leaves = (path: string): boolean => path.split(sep)[0] === ".." || isAbsolute(path);
+export const leaves = (path: string): boolean => path.split(sep)[0] === ".." || isAbsolute(path);
 
 /** A path from a party file, made relative to the project's root. */
 export function expandPath(written: string, home: Home): string {

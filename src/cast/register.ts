@@ -1,4 +1,5 @@
 import type { Party, Persona } from "./cast.ts";
+import { asLabel } from "./label.ts";
 import type { GroupEntry, MemberEntry } from "./schema.ts";
 
 /** In files, case does not count and accents do. */
@@ -76,9 +77,9 @@ export function partyOf(group: GroupEntry, find: (token: string) => Persona | un
   const members = new Set<Persona>();
   const unresolved = new Set<string>();
   for (const token of tokens) {
-    const persona = typeof token === "string" ? find(token) : undefined;
+    const persona = typeof token === "string" ? find(asLabel(token)) : undefined;
     if (persona) members.add(persona);
-    else unresolved.add(typeof token === "string" ? token : JSON.stringify(token));
+    else unresolved.add(asLabel(typeof token === "string" ? token : JSON.stringify(token)));
   }
   return {
     id: group.id,

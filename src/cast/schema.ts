@@ -1,28 +1,29 @@
 import { z } from "zod";
 import { MODES } from "./cast.ts";
+import { asGreeting, asLabel, LONGEST } from "./label.ts";
 
 export const MAX_MEMBERS = 50;
 
-const text = (description: string): z.ZodOptional<z.ZodString> =>
-  z.string({ error: "must be text in quotes" }).optional().describe(description);
+const text = (description: string, tidy = (written: string) => written): z.ZodOptional<z.ZodString> =>
+  z.string({ error: "must be text in quotes" }).overwrite(tidy).optional().describe(description);
 const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
   z.boolean({ error: "must be true or false, without quotes" }).optional().describe(description);
 
 const NOT_A_LIST = { error: 'must be a list of texts, such as ["one", "two"]' };
 const lines = z.array(z.string(NOT_A_LIST), NOT_A_LIST);
 const NO_KEY = { error: 'is missing or is not text: give it one, such as "my-name"' };
-const key = z.string(NO_KEY).trim().min(1, NO_KEY);
+const key = z.string(NO_KEY).overwrite(asLabel).min(1, NO_KEY);
 const mode = z.enum(MODES, { error: `must be one of ${MODES.join(", ")}` }).optional();
 const table = { error: "must be a table of keys and values" };
 
 const card = {
-  name: text("Shown on every post. Defaults to the code."),
-  icon: text("Usually one emoji."),
-  title: text("A job or role."),
+  name: text("Shown on every post. Defaults to the code.", asLabel),
+  icon: text("Usually one emoji.", (icon) => asLabel(icon, LONGEST.icon)),
+  title: text("A job or role.", (title) => asLabel(title, LONGEST.title)),
   persona: text("What they always ask, what they refuse, how they talk, their blind spot."),
   capabilities: text("What they are good at, in prose. Grants nothing."),
   model: text("A model for this persona alone."),
-  greeting: text("Said when the persona is addressed alone."),
+  greeting: text("Said when the persona is addressed alone.", asGreeting),
   probes: lines.optional().describe("The questions that they ask when no model is connected."),
   avatar: z
     .url({ protocol: /^https$/, error: "must be an address that starts with https://" })
@@ -45,7 +46,7 @@ export const rosterMemberSchema = memberSchema.extend({ skill: text("The folder 
 export const groupSchema = z.object(
   {
     id: key.describe("What people type to open this party."),
-    name: text("Defaults to the id."),
+    name: text("Defaults to the id.", asLabel),
     scene: text("Where they are and how they treat each other."),
     members: z
       .array(z.unknown().meta({ type: "string" }), NOT_A_LIST)
@@ -54,7 +55,7 @@ export const groupSchema = z.object(
       .describe("Codes, short forms or names. Leave out for an open cast."),
     memory: flag("Whether the party remembers each channel. Off by default."),
     mode: mode.describe("Who does the thinking. Defaults to party_mode."),
-    format: text("How the room proceeds, such as chat or review."),
+    format: text("How the room proceeds, such as chat or review.", asLabel),
     aliases: lines.optional().describe("Other names that open this party."),
     contrarian: flag("Never votes or declares consensus."),
     open_cast: flag("Figures may walk on; the members are anchors."),

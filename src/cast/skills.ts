@@ -1,6 +1,7 @@
+import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
-import { messageOf } from "../base/problem.ts";
+import { messageOf, Problem } from "../base/problem.ts";
 import type { Skill } from "./cast.ts";
 import { Disk } from "./disk.ts";
 import { readInside } from "./facts.ts";
@@ -14,6 +15,10 @@ export function readSkill(disk: Disk, folder: string): Skill[] {
   const file = join(folder, "SKILL.md");
   if (!disk.stat(file)) return [];
   try {
+    if (basename(realpathSync(file)).toUpperCase() !== "SKILL.MD")
+      throw new Problem(
+        "It is a link to a file of another name, which may be private: copy the text into it.",
+      );
     const text = textOf(disk.bytes(file));
     const header = FRONT_MATTER.exec(text)?.[1] ?? "";
     const name = valueIn(header, "name") || basename(folder);

@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readCard } from "./card.ts";
 import type { Skill } from "./cast.ts";
 import type { Disk } from "./disk.ts";
-import { type Home, withFactsRead } from "./facts.ts";
+import { type Home, leaves, withFactsRead } from "./facts.ts";
 import { brokenLayer, isPersonal, type Layer, mergeTables, textOf } from "./layer.ts";
 import { readSkill } from "./skills.ts";
 import { readToml, type TomlKind } from "./toml-file.ts";
@@ -69,9 +69,16 @@ function readFile(disk: Disk, file: string, root: string | undefined): Layer[] {
   if (isCard(file)) return disk.layer(file, (bytes) => readCard(bytes, file, root !== undefined));
   if (!isToml(file))
     return [brokenLayer(file, "Not a party file: name a .toml file, or a card as .json or .png.")];
-  const home = { root: (root ?? dirname(file)).replace(/[\\/]_bmad[\\/]custom$/, "") };
+  const home = { root: folderOfFacts(file, root).replace(/[\\/]_bmad[\\/]custom$/, "") };
   const kind = basename(file) === "roster.toml" ? "roster" : "any";
   return tomlAt(disk, file, kind).map((layer) => withFactsRead(layer, disk, home));
+}
+
+/** A file that a link leads to from outside `root` may not read what is in `root`. */
+function folderOfFacts(file: string, root: string | undefined): string {
+  if (root === undefined) return dirname(file);
+  const real = realpathSync(file);
+  return leaves(relative(realpathSync(root), real)) ? dirname(real) : root;
 }
 
 function readProject(disk: Disk, root: string): Source {

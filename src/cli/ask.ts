@@ -13,7 +13,8 @@ import { dropTranscript } from "../room/erasure.ts";
 import { formatOf } from "../room/plan.ts";
 import { workRoom } from "../room/worker.ts";
 import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
-import { prepareFolder, writeDocuments } from "./ask-output.ts";
+import { prepareFolder, printableJson, writeDocuments } from "./ask-output.ts";
+import { refuseStrangeResume, settingsForAsk } from "./ask-settings.ts";
 import { type Errand, resumingCommand, saveAudit, withAuditFlags } from "./audit-ask.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
@@ -28,12 +29,16 @@ export interface AskOptions {
   showPrompts?: boolean;
 }
 
+/** A topic is in every prompt, so it must fit one. */
+const MOST_COMMAND_BYTES = 200_000;
+
 const complain = (line: string): void => console.error(printable(line));
 const keyOf = ({ channel, thread }: Terminal): string => roomKey({ ...channel, thread });
 const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ document }) => document ?? []);
 
 /** Runs one room to its end, with no questions, and resolves to the exit status. */
-export async function ask(environment: Environment, words: string[], options: AskOptions): Promise<number> {
+export async function ask(settings: Environment, words: string[], options: AskOptions): Promise<number> {
+  const environment = await settingsForAsk(settings, complain);
   let errand: Errand;
   try {
     const files = await Promise.all((options.file ?? []).map((path) => fileUpload(path)));
@@ -62,6 +67,7 @@ export async function ask(environment: Environment, words: string[], options: As
     onRequest: options.showPrompts ? (body) => complain(JSON.stringify(body)) : undefined,
   });
   try {
+    if (errand.resume) refuseStrangeResume(environment, await services.rooms.read(keyOf(terminal)));
     if (!(await give(errand, terminal, services))) return EXIT.wrongUse;
     const { rooms } = services;
     const where = { out: errand.out, resume };
@@ -87,6 +93,10 @@ async function give(
   services: Services,
 ): Promise<boolean> {
   const typed = commandText(words);
+  if (Buffer.byteLength(typed) > MOST_COMMAND_BYTES) {
+    complain("A command holds 200 kB of text. Send the rest with --file.");
+    return false;
+  }
   const text = resume ? resumingCommand(typed, await services.rooms.read(keyOf(terminal))) : typed;
   if (text === undefined) {
     complain("That audit is over, or was run with another PARTY_DATA_DIR. Start a new one.");
@@ -155,11 +165,7 @@ async function report(
     const notices = terminal.posts.flatMap(({ speaker, text }) => (speaker || !text ? [] : text));
     const usage = room && (await services.ledger.room(room.place, room.opened.at));
     console.log(
-      JSON.stringify(
-        { turns, record: record?.data ?? {}, usage: usage ?? {}, notices, documents: own },
-        undefined,
-        2,
-      ),
+      printableJson({ turns, record: record?.data ?? {}, usage: usage ?? {}, notices, documents: own }),
     );
     for (const failure of new Set(room?.failures.flatMap(({ failure }) => failure ?? []))) complain(failure);
   }

@@ -78,9 +78,14 @@ const EXAMINATIONS: Record<string, Examination> = {
   Model: checkModel,
   async Slack(environment) {
     const settings = slackSettings(environment);
-    return settings
-      ? (await import("../platforms/slack/checks.ts")).checkSlack(settings)
-      : [{ name: "Slack: not set up" }];
+    if (!settings) return [{ name: "Slack: not set up" }];
+    const { roles, people } = accessRules(environment);
+    const warning =
+      "PARTY_ALLOWED_ROLES holds Discord's roles and lets nobody in here: list Slack's people in PARTY_ALLOWED_PEOPLE.";
+    return [
+      ...(await (await import("../platforms/slack/checks.ts")).checkSlack(settings)),
+      ...(roles.length > 0 && people.length === 0 ? [{ name: "Slack", warning }] : []),
+    ];
   },
   async Discord(environment) {
     const settings = discordSettings(environment);

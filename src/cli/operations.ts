@@ -63,8 +63,10 @@ export async function serveOperations(
       `Cannot serve on ${host} port ${port} (${cause}): change PARTY_OPS_PORT or PARTY_OPS_HOST.`,
     );
   }
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  options.telemetry.log.info({ url }, "serving /healthz and /metrics");
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url,
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");

@@ -49,7 +49,7 @@ export function createTelemetry({
         timestamp: stdTimeFunctions.isoTime,
         formatters: { level: (label) => ({ level: label }) },
         // A library's error can carry the request that failed, with people's words in it.
-        serializers: { err: briefly, error: briefly },
+        serializers: { err: briefly, error: briefly, reason: unquoted, step: unnamed },
         hooks: { streamWrite: scrubber(secrets) },
       },
       destination ?? standardError(),
@@ -59,8 +59,19 @@ export function createTelemetry({
   };
 }
 
-const briefly = (error: unknown): unknown =>
-  error instanceof Error ? { type: error.name, message: error.message, stack: error.stack } : error;
+/** Parsers and databases quote their input, so a message is kept only up to where that could start. */
+function briefly(error: unknown): unknown {
+  if (!(error instanceof Error)) return error;
+  const { name, message, stack = "", code } = error as NodeJS.ErrnoException;
+  const frames = stack.slice(stack.indexOf(message) + message.length).match(/^ {4}at .*/gm) ?? [];
+  return { type: name, code, message: message.replace(/["'`“:\n][^]*/, "…"), stack: frames.join("\n") };
+}
+
+/** Our own reasons put in double quotes what a person, a model or a server said. */
+const unquoted = (reason: unknown): string => String(reason).replace(/"[^]*"/, '"…"');
+
+/** A step's key can end in the name of a persona that someone made up in a message. */
+const unnamed = (step: unknown): string | undefined => /^[a-z/-]*[\d:/]*/.exec(String(step))?.[0];
 
 /** A log on a full disk must not stop the bot, nor pile up in its memory. */
 const standardError = (): DestinationStream =>

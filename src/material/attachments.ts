@@ -1,4 +1,5 @@
 import { Problem } from "../base/problem.ts";
+import { asLabel } from "../cast/label.ts";
 import type { Attachment } from "../log/entry.ts";
 import type { Upload } from "./upload.ts";
 
@@ -27,7 +28,7 @@ export async function readUploads(uploads: Upload[], read = readAttachment): Pro
     if (outcome?.status === "fulfilled") result.attachments.push(outcome.value);
     else
       result.problems.push(
-        `${name} is left out. ${outcome ? reasonOf(outcome.reason) : `Send at most ${MOST_FILES} files at a time.`}`,
+        `${asLabel(name)} is left out. ${outcome ? reasonOf(outcome.reason) : `Send at most ${MOST_FILES} files at a time.`}`,
       );
   }
   return result;

@@ -41,14 +41,20 @@ export async function repositoryFiles(root: string, except: string[] = []): Prom
   return listed.filter((_, index) => sizes[index] !== -1).sort();
 }
 
-async function listedByGit(root: string): Promise<string> {
+async function gitIn(root: string, args: string[]): Promise<string> {
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
+  const options = { env: { PATH, HOME, XDG_CONFIG_HOME }, maxBuffer: MOST_FILES * 400 };
   // A checkout's own settings can name a program for git to run.
-  const git = async (...args: string[]): Promise<string> => {
-    const options = { env: { PATH, HOME, XDG_CONFIG_HOME }, maxBuffer: MOST_FILES * 400 };
-    return (await promisify(execFile)("git", ["-C", root, "-c", "core.fsmonitor=false", ...args], options))
-      .stdout;
-  };
+  const settings = ["-c", "core.fsmonitor=false"];
+  return (await promisify(execFile)("git", ["-C", root, ...settings, ...args], options)).stdout;
+}
+
+/** False too where there is no git or no repository. In CI the checkout is often another account's. */
+export const isTrackedByGit = (folder: string, file: string): Promise<boolean> =>
+  gitIn(folder, ["-c", "safe.directory=*", "ls-files", "--", `:(icase)${file}`]).then(Boolean, () => false);
+
+async function listedByGit(root: string): Promise<string> {
+  const git = (...args: string[]): Promise<string> => gitIn(root, args);
   const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
   const scratch = await Scratch.make();
   try {

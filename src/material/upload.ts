@@ -1,4 +1,5 @@
 import { Problem } from "../base/problem.ts";
+import { asLabel } from "../cast/label.ts";
 
 /** A file that a person sent, not yet fetched. */
 export interface Upload {
@@ -15,7 +16,7 @@ export async function readUpTo(response: Response, name: string, maxBytes: numbe
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > maxBytes) throw new Problem(`${name} is too large to read: send a smaller file.`);
+    if (size > maxBytes) throw new Problem(`${asLabel(name)} is too large to read: send a smaller file.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

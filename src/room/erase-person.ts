@@ -56,6 +56,9 @@ function without(entry: Entry, traces: Traces): Entry {
     const { text, documents } = left;
     return { ...left, text: traces.struck(text), ...(documents && { documents: traces.struck(documents) }) };
   }
+  // A server that refuses a request may quote it.
+  if (left.type === "result" && traces.echoedIn(left.failure ?? ""))
+    return { ...left, failure: "It failed." };
   if (left.type !== "result" || left.value === undefined) return left;
   // The step stays done, so that it is not paid for again.
   const quotes = traces.echoedIn(JSON.stringify(left.value).replace(/\\[nrt]/g, " "));

@@ -43,5 +43,5 @@ test("no control character from a file reaches the terminal", async () => {
   ];
   expect(plain.output).toContain("installed: The Team (default, session, memory on)\n  📊 Mary");
   expect((plain.output + json.output).replaceAll("\n", "")).not.toMatch(/[\p{Cc}\u202e]/u);
-  expect(JSON.parse(json.output).personas).toContainEqual(expect.objectContaining({ name }));
+  expect(JSON.parse(json.output).personas).toContainEqual(expect.objectContaining({ name: "A[2J B" }));
 });

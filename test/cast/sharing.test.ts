@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { MODES } from "../../src/cast/cast.ts";
 import { exportParty } from "../../src/cast/export.ts";
 import { importFile } from "../../src/cast/import.ts";
+import { asLabel, LONGEST } from "../../src/cast/label.ts";
 import { Library } from "../../src/cast/library.ts";
 import { parseMemlog, writeMemlog } from "../../src/cast/memlog.ts";
 import { catalogOf, folderOf, group, member, namesIn, table } from "./files.ts";
@@ -14,16 +15,14 @@ const imported = (text: string, name = "party.toml", allows?: (model: string) =>
 
 const awkward = fc.constantFrom('"""', "'''", "\\", "\r\n", "\n", "\t", "\x7f", "\x1b", "#", "]]", " ");
 const text = fc.string({ unit: fc.oneof(fc.string({ unit: "grapheme", maxLength: 3 }), awkward) });
-const token = fc.oneof(
-  text.map((value) => value.trim()).filter(Boolean),
-  fc.constantFrom("mary", "Vex", "pm", "a", "A"),
-);
+const label = (length?: number) => text.map((value) => asLabel(value, length));
+const token = fc.oneof(label().filter(Boolean), fc.constantFrom("mary", "Vex", "pm", "a", "A"));
 const persona = fc.record(
   {
     code: token,
     name: token,
-    icon: text,
-    title: text,
+    icon: label(LONGEST.icon),
+    title: label(),
     persona: text,
     capabilities: text,
     model: token,

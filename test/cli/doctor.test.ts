@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkNode, doctor } from "../../src/cli/doctor.ts";
+import { auditGround } from "../fakes/agents/agents.ts";
 import { startFakeDiscord } from "../fakes/discord/discord.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
 import { startFakeSlack } from "../fakes/slack/slack.ts";
@@ -69,6 +70,24 @@ test("what only start-up reads is checked too", async (context) => {
     doctor({ PARTY_DATA_DIR: folder, PARTY_PERSONAL_FILES: "maybe" }, folder),
   );
   expect(failuresIn(output)).toEqual([expect.stringContaining("write on or off")]);
+});
+
+test("each scripted agent gets one line by each transport, and roles alone are no use on Slack", async (context) => {
+  const ground = auditGround({ Ada: {}, Bo: { only: "headless", acts: ["crash"] } });
+  const slack = await startFakeSlack();
+  context.onTestFinished(async () => (ground.remove(), slack.close()));
+  const settings = { PARTY_DATA_DIR: "data", PARTY_MODEL: "offline", PARTY_ALLOWED_ROLES: "1" };
+  const env = { ...ground.env, ...slack.env, ...settings, PATH: process.env.PATH };
+  const { status, output } = await captured(() => doctor(env, ground.folder));
+  for (const name of ["Repository shop", "Agent Ada (acp)", "Agent Ada (headless)"])
+    expect(output).toContain(`ok    ${name}`);
+  expect([status, failuresIn(output)]).toEqual([
+    1,
+    [expect.stringMatching(/Agent Bo \(headless\): It crashed/)],
+  ]);
+  expect(output).toContain("warn  Slack: PARTY_ALLOWED_ROLES");
+  expect(JSON.stringify(ground.events("Ada"))).not.toContain(slack.env.SLACK_BOT_TOKEN);
+  expect(ground.running()).toEqual([]);
 });
 
 test("Node's version is compared by number", () => {

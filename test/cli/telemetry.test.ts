@@ -1,4 +1,6 @@
+import assert from "node:assert";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { createTelemetry } from "../../src/cli/telemetry.ts";
 
 function recording(secrets: (string | undefined)[], level?: string) {
@@ -25,7 +27,7 @@ test("an unknown level names the setting and the choices", () => {
 });
 
 test("a secret is hidden wherever it turns up", () => {
-  const secret = 'sesame"/sesame';
+  const secret = "sesame\\/sesame";
   const { log, lines } = recording([secret, "postgres://party:sesame-two@127.0.0.1/party"]);
   log.error(
     { deep: { er: [secret] }, err: new Error(`bad ${secret}`) },
@@ -47,6 +49,26 @@ test.each([
   log.warn({ url }, `failed: ${url}`);
   expect(lines[0]).not.toContain("sesame");
   expect(JSON.parse(lines[0]).url).toContain("[hidden]");
+});
+
+test.each([
+  ["JSON", () => JSON.parse("Ada said no")],
+  ["a pattern", () => new RegExp("(Ada".concat(" said"))],
+  ["zod", () => z.strictObject({}).parse({ Ada: "said" })],
+  ["a row", () => assert.fail("invalid input\n    at Ada said")],
+])("an error about %s is logged with its place, and without the words that it quotes", (_, fail) => {
+  const { log, lines } = recording([]);
+  try {
+    fail();
+  } catch (error) {
+    expect(String(error)).toContain("Ada");
+    log.error({ err: error, reason: 'It refused ("a "bad" word from Ada"): run doctor.' }, "step failed");
+  }
+  expect(lines[0]).not.toContain("Ada");
+  expect(JSON.parse(lines[0])).toMatchObject({
+    err: { stack: expect.stringContaining("telemetry.test.ts") },
+    reason: 'It refused ("…"): run doctor.',
+  });
 });
 
 test("an error is logged without the request that it carries", () => {

@@ -5,7 +5,7 @@ import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Directory } from "./directory.ts";
 import { sizeOf } from "./threads.ts";
-import { MAX_FILES, MAX_NAME_LENGTH, MAX_TEXT_LENGTH, MAX_UPLOAD_MB, type Spot } from "./wire.ts";
+import { MAX_FILES, MAX_NAME_LENGTH, MAX_TEXT_BYTES, MAX_UPLOAD_MB, type Spot } from "./wire.ts";
 
 // Base64 is a third longer than its bytes, and the text comes on top.
 const MAX_BODY_BYTES = MAX_UPLOAD_MB * 1.5 * 2 ** 20;
@@ -14,9 +14,9 @@ const TOO_LARGE = `One message takes ${MAX_UPLOAD_MB} MB of files: send fewer or
 const id = z.string().regex(/^\w{1,40}$/, "That is not an id: reload the page.");
 const text = z
   .string("The request has no text: send it as a string.")
-  .max(
-    MAX_TEXT_LENGTH,
-    `A message takes ${MAX_TEXT_LENGTH.toLocaleString("en")} characters: attach the rest as a file.`,
+  .refine(
+    (written) => Buffer.byteLength(written) <= MAX_TEXT_BYTES,
+    `A message takes ${MAX_TEXT_BYTES / 1000} kB of text: attach the rest as a file.`,
   );
 const name = z
   .string("The request has no name: send it as a string.")

@@ -7,7 +7,8 @@ export const FIRST_CHANNEL = "general";
 /** The person whose machine it is. */
 export const OWNER_ID = "owner";
 
-export const MAX_TEXT_LENGTH = 200_000;
+/** A topic is in every prompt, so it must fit one. */
+export const MAX_TEXT_BYTES = 200_000;
 export const MAX_UPLOAD_MB = 25;
 export const MAX_FILES = 10;
 export const MAX_NAME_LENGTH = 40;

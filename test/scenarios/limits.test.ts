@@ -1,0 +1,129 @@
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Disk } from "../../src/cast/disk.ts";
+import { readSkill } from "../../src/cast/skills.ts";
+import { boxWith } from "../../src/formats/retro/notes.ts";
+import { repositoryFiles } from "../../src/material/repository.ts";
+import { askIn } from "../cli/ask-in.ts";
+import { folderFor } from "../cli/command.ts";
+import { writeFiles } from "../fakes/agents/agents.ts";
+import type { FakeFile } from "../fakes/chat.ts";
+import { startFakeModel } from "../fakes/model/model.ts";
+import { scenario } from "./world.ts";
+
+// The limits that no test beside their own code tries just past the edge.
+
+const MB = 1_000_000;
+const sized = (name: string, size: number): FakeFile[] => [{ name, bytes: Buffer.alloc(size, "a") }];
+const several = (count: number, name: string) =>
+  Array.from({ length: count }, (_, index) => ({ name: `${index}${name}`, bytes: "a" }));
+const newFile = (index: number) =>
+  `--- /dev/null\n+++ b/f${index}.js\n@@ -0,0 +1,620 @@\n${`+${"a ".repeat(49)}\n`.repeat(620)}`;
+
+const PAST_THE_EDGE: [words: string, files: FakeFile[], answer: RegExp][] = [
+  ["with Vex", sized("a.txt", 2 * MB + 1), /limit of 2 MB/],
+  ["with Vex", sized("a.png", 7.5 * MB + 1), /limit of 7.5 MB/],
+  ["with Vex", sized("a.pdf", 10 * MB + 1), /limit of 10 MB/],
+  ["import", sized("a.json", 2 ** 20 + 1), /over 1 MB/],
+  ["import", sized("a.png", 7.5 * 2 ** 20 + 1), /over 7.5 MB/],
+  ["import", [{ name: "a.md", bytes: `---\n---\n${"- (fact) a\n".repeat(5_001)}` }], /over 5,000 entries/],
+  ["focus", sized("a.csv", 20 * 2 ** 20 + 1), /20 MB/],
+  ["focus", sized("a.md", 150_001), /150 KB/],
+  [
+    "code-review-crew",
+    [{ name: "a.diff", bytes: Array.from({ length: 31 }, (_, index) => newFile(index)).join("") }],
+    /30/,
+  ],
+  ["audit --rounds 21 payments", [], /20/],
+  [`remember ${"a".repeat(2_001)}`, [], /2,000 characters/],
+  [`schedule team every Monday at 9:00 UTC : ${"a".repeat(2_001)}`, [], /2,000 characters/],
+  [`settings rule ${"a".repeat(501)}`, [], /500 characters/],
+];
+
+scenario(
+  "a bot with 200 MB of heap refuses what is just past each limit, spends nothing on it, and stays healthy",
+  async (world) => {
+    const { chat, model, posted } = world;
+    for (const [words, files, answer] of PAST_THE_EDGE) {
+      const spot = { channel: await chat.channel() };
+      await chat.command(spot, "Morgan", words, files);
+      await posted(spot, answer);
+    }
+    const spot = { channel: await chat.channel() };
+    await expect(chat.command(spot, "Sam", "with Vex", sized("a.pdf", 25 * 2 ** 20 + 1))).rejects.toThrow(
+      "25 MB",
+    );
+    for (let count = 0; count <= 20; count++) {
+      await world.answer(spot, `schedule team every Monday at 9:00 UTC : topic ${count}`);
+      await world.answer(spot, `settings rule Rule ${count}`, "Morgan");
+    }
+    expect(world.postsIn(spot).flatMap(({ text }) => /holds 20 \w+/.exec(text) ?? [])).toEqual([
+      "holds 20 schedules",
+      "holds 20 rules",
+    ]);
+    expect(model.requests).toEqual([]);
+
+    // What the host and a persona repeat of a file is cut, so that one import cannot fill a channel.
+    const long = "a".repeat(200_000);
+    const cast = `[[party_members]]\ncode = "b"\nname = "B${long}"\nicon = "${long}"\ngreeting = "${long}"\n[[party_groups]]\nid = "c"\nname = "${long}"\nmembers = ["b"]`;
+    const quiet = { channel: await chat.channel() };
+    await chat.command(quiet, "Sam", "import", [{ name: "a.toml", bytes: cast }]);
+    expect((await posted(quiet, /Imported/)).text.length).toBeLessThan(400);
+
+    // A topic is in every prompt, so the longest that is taken must leave room for the talk.
+    const room = await world.begin("with Vex", quiet);
+    await expect(chat.say(room, "Sam", "字".repeat(66_667))).rejects.toThrow("200 kB");
+    await chat.say(room, "Sam", `${"字".repeat(66_665)}, ok?`);
+    await posted(room, ({ speaker }) => speaker === "Vex");
+    await chat.say(room, "Sam", "@Vex still there?");
+    await model.waitFor(({ text }) => text.includes("字, ok?") && text.includes("still there?"));
+
+    const url = /"url":"(http:[^"]+)"/.exec(world.logs.join(""))![1];
+    expect(await (await fetch(`${url}/healthz`)).json()).toEqual({
+      ok: true,
+      store: true,
+      platforms: { web: true },
+    });
+    expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/^partyline_output_tokens_total [1-9]/m);
+  },
+  { on: ["web"], process: true, env: { NODE_OPTIONS: "--max-old-space-size=200", PARTY_OPS_PORT: "0" } },
+);
+
+test("the terminal's limits", async (context) => {
+  const model = await startFakeModel();
+  context.onTestFinished(() => model.close());
+  const files = Object.fromEntries(several(21, ".toml").map(({ name, bytes }) => [name, bytes]));
+  const folder = folderFor(context, { ...files, "brief.md": "a".repeat(20_001) });
+  const file = Object.keys(files).map((name) => join(folder, name));
+  const answer = async (words: string[], options = {}) =>
+    (await askIn(folder, model.env, words, options)).output;
+  expect(await answer(["a".repeat(200_001)])).toContain("200 kB");
+  expect(await answer(["import"], { file })).toContain("at most 20 files");
+  expect(await answer(["audit", "--brief", join(folder, "brief.md"), "payments"])).toContain(
+    "20,000 characters",
+  );
+  expect(await answer(["with Vex: these?"], { file })).toMatch(/20\.toml is left out. Send at most 20 files/);
+});
+
+test("a repository of more than 1 GB is refused before it is copied", async (context) => {
+  const folder = folderFor(context, { sparse: "" });
+  truncateSync(join(folder, "sparse"), 1_000 * MB + 1);
+  await expect(repositoryFiles(folder)).rejects.toThrow("1 GB");
+});
+
+test("a skill is read up to 120,000 characters", async (context) => {
+  const folder = folderFor(context);
+  writeFiles(folder, { "SKILL.md": "s", "a.md": "a".repeat(120_000), "b.md": "b".repeat(119_000) });
+  expect(await readSkill(new Disk(), folder)[0].instructions()).toMatch(
+    /a\.md\n\n\(Left out.*\n\n# File: b\.md\n\nb{119000}$/,
+  );
+});
+
+test("a retro takes 500 anonymous notes of 2,000 characters", () => {
+  const withNotes = (count: number) =>
+    ({ results: new Map([["retro/box", { value: Array(count).fill("a") }]]) }) as never;
+  expect(boxWith(withNotes(499), "a".repeat(2_000)).value).toHaveLength(500);
+  expect(() => boxWith(withNotes(500), "a")).toThrow("500 anonymous notes");
+  expect(() => boxWith(withNotes(0), "a".repeat(2_001))).toThrow("2,000 characters");
+});
