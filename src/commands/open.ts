@@ -6,6 +6,7 @@ import type { Room } from "../log/room.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
 import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
+import { echo } from "./echo.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { openerText, ROOM_BUTTONS } from "./opener.ts";
 import { partyFor, setupFor } from "./setup.ts";
@@ -71,7 +72,7 @@ async function prepare(opening: Opening, request: Request, services: Services): 
   // A slash command is seen by nobody else, so the opener repeats what was asked.
   const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== "schedule";
   const text = [
-    repeatsTopic && `${author.name}: ${shorten(topic || (uploads[0]?.name ?? ""), 500)}\n`,
+    repeatsTopic && `${echo(author, shorten(topic || (uploads[0]?.name ?? ""), 500))}\n`,
     opening.opener ??
       openerText(setup, {
         channelRemembers,

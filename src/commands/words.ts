@@ -5,6 +5,7 @@ import type { Room } from "../log/room.ts";
 import { type Address, addressOf } from "../room/addressing.ts";
 import { hearInRoom } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
+import { echo } from "./echo.ts";
 import type { Invitation } from "./invitation.ts";
 import { invitationOf } from "./open.ts";
 import { modeChange } from "./setup.ts";
@@ -41,7 +42,7 @@ export async function respondToWords(text: string, request: Request, services: S
   const entries: NewEntry[] = [
     ...(mode ? modeChange(here.setup, mode, services) : []),
     // A slash command is seen by nobody else, and the thread would show an answer with no question.
-    ...(message ? [] : [notice(`${request.author.name}: ${text}`)]),
+    ...(message ? [] : [notice(echo(request.author, text))]),
     ...(await hearInRoom(here, { ...request, text }, asked, formatOf(services, here))),
   ];
   return { entries };

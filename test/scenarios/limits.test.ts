@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -10,6 +11,7 @@ import { folderFor } from "../cli/command.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeFile } from "../fakes/chat.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
+import { workbook } from "../material/workbook.ts";
 import { scenario } from "./world.ts";
 
 // The limits that no test beside their own code tries just past the edge.
@@ -29,13 +31,14 @@ const PAST_THE_EDGE: [words: string, files: FakeFile[], answer: RegExp][] = [
   ["import", sized("a.png", 7.5 * 2 ** 20 + 1), /over 7.5 MB/],
   ["import", [{ name: "a.md", bytes: `---\n---\n${"- (fact) a\n".repeat(5_001)}` }], /over 5,000 entries/],
   ["focus", sized("a.csv", 20 * 2 ** 20 + 1), /20 MB/],
+  ["focus", [{ name: "a.xlsx", bytes: workbook([""], { statedSize: 150 * MB + 1 }) }], /unpacks to more/],
   ["focus", sized("a.md", 150_001), /150 KB/],
   [
     "code-review-crew",
     [{ name: "a.diff", bytes: Array.from({ length: 31 }, (_, index) => newFile(index)).join("") }],
-    /30/,
+    /more code than 30 prompts/,
   ],
-  ["audit --rounds 21 payments", [], /20/],
+  ["audit --rounds 21 payments", [], /--rounds takes.* to 20/],
   [`remember ${"a".repeat(2_001)}`, [], /2,000 characters/],
   [`schedule team every Monday at 9:00 UTC : ${"a".repeat(2_001)}`, [], /2,000 characters/],
   [`settings rule ${"a".repeat(501)}`, [], /500 characters/],
@@ -106,10 +109,19 @@ test("the terminal's limits", async (context) => {
   expect(await answer(["with Vex: these?"], { file })).toMatch(/20\.toml is left out. Send at most 20 files/);
 });
 
-test("a repository of more than 1 GB is refused before it is copied", async (context) => {
+test("a repository of more than 1 GB or 50,000 files is refused before it is copied", async (context) => {
   const folder = folderFor(context, { sparse: "" });
   truncateSync(join(folder, "sparse"), 1_000 * MB + 1);
   await expect(repositoryFiles(folder)).rejects.toThrow("1 GB");
+
+  // Git's index can list files that are not on the disk.
+  const listed = folderFor(context);
+  const git = (words: string[], input = "") =>
+    execFileSync("git", ["-C", listed, ...words], { input, stdio: "pipe" });
+  git(["init"]);
+  const names = Array.from({ length: 50_001 }, (_, index) => `100644 ${"1".repeat(40)}\tf${1e5 + index}\n`);
+  git(["update-index", "--index-info"], names.join(""));
+  await expect(repositoryFiles(listed)).rejects.toThrow("50,000 files");
 });
 
 test("a skill is read up to 120,000 characters", async (context) => {

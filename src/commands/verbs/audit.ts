@@ -24,6 +24,7 @@ import {
   usualCast,
 } from "../../formats/audit/rules.ts";
 import { type NewEntry, notice } from "../../log/entry.ts";
+import { echo } from "../echo.ts";
 import { argumentOf } from "../grammar.ts";
 import { invitationOf } from "../open.ts";
 import {
@@ -114,8 +115,7 @@ export function auditVerbs(settings: AuditSettings): Verb[] {
 function wordsOf(text: string, { author, message, platform }: Request): NewEntry[] {
   if (!text) return [];
   const { id, name } = author;
-  // A form's text is in no message, so the others would not see it.
-  const shown = message || platform.unattended ? [] : [notice(`${name}: ${text}`)];
+  const shown = message || platform.unattended ? [] : [notice(echo(author, text))];
   return [
     ...shown,
     { type: "heard", author: { id, name }, text, to: "group", messageId: message?.id, link: message?.link },

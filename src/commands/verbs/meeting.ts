@@ -1,6 +1,7 @@
 import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf, shorten } from "../../base/wording.ts";
+import { linksShown } from "../../cast/label.ts";
 import { latestDraft, START } from "../../formats/meeting/framing.ts";
 import { meetingIn } from "../../formats/meeting/meeting.ts";
 import type { Outcome } from "../../formats/meeting/outcome.ts";
@@ -9,6 +10,7 @@ import { findTemplate } from "../../formats/meeting/templates.ts";
 import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
 import { type Phrase, phrasesIn } from "../../formats/meeting/words.ts";
 import { type Heard, notice } from "../../log/entry.ts";
+import { echo } from "../echo.ts";
 import { topicHint } from "../topic-hint.ts";
 import { type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
 
@@ -79,7 +81,11 @@ const position: Verb = {
     const text = `**${outcome.item.number}.** ${author.name} · ${positionText(outcome, option, phrase)}`;
     const reasons = why ? [words(request, why, "nobody")] : [];
     return {
-      entries: [...reasons, itemSignal("position", author, outcome.item.number, option), notice(text)],
+      entries: [
+        ...reasons,
+        itemSignal("position", author, outcome.item.number, option),
+        notice(linksShown(text)),
+      ],
     };
   },
 };
@@ -96,8 +102,7 @@ const reopen: Verb = {
     refuseIfAccepted(outcome);
     if (!fact && !outcome.state)
       throw new Problem(`Item ${number} has no verdict yet, so there is nothing to reopen.`);
-    // A form's text is in no message, so the others would not see it.
-    const shown = fact && !request.message ? [notice(`${request.author.name}: ${fact}`)] : [];
+    const shown = fact && !request.message ? [notice(echo(request.author, fact))] : [];
     const facts = fact ? [words(request, fact, "group")] : [];
     return { entries: [...shown, ...facts, itemSignal("reopen", request.author, outcome.item.number)] };
   },
@@ -129,7 +134,7 @@ const accept: Verb = {
         ...(isClosed ? [] : [phrase("debateAgain", { item: later })]),
       ]);
     const told = [
-      acceptanceText(accepted, phrase),
+      linksShown(acceptanceText(accepted, phrase)),
       phrase(kept.length > 0 ? "remembered" : "notRemembered"),
       ...builtOn,
     ];

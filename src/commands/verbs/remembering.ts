@@ -1,6 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import type { Remembered } from "../../memory/remembered.ts";
+import { markdownText } from "../../record/escape.ts";
 import { argumentOf } from "../grammar.ts";
 import { reply, type Request, requireModerator, type Verb } from "../verb.ts";
 
@@ -12,7 +13,7 @@ function describe(entry: Remembered, { catalog }: Request, length = 300): string
   const kind = [done ? `${type}, done` : type, by && `by ${by}`, party && `in ${party}`]
     .filter(Boolean)
     .join(" ");
-  return `- \`${id}\` (${kind}) ${shorten(text, length)}${link ? ` ([thread](${link}))` : ""}`;
+  return `- \`${id}\` (${markdownText(kind)}) ${markdownText(shorten(text, length))}${link ? ` ([thread](${link}))` : ""}`;
 }
 
 export const rememberingVerbs: Verb[] = [

@@ -1,4 +1,5 @@
 import { countOf, listOf, shorten } from "../../base/wording.ts";
+import { asLabel, linksShown } from "../../cast/label.ts";
 import { type Button, type Derived, type Notice, notice } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { idOf, holdersOf, type Opinion, type Point } from "./board.ts";
@@ -11,7 +12,7 @@ import { type Auditor, describeRounds } from "./rules.ts";
 type Sources = Derived["sources"];
 
 const LONGEST_LINE = 500;
-const bullet = (text: string): string => `- ${shorten(text, LONGEST_LINE)}`;
+const bullet = (text: string): string => `- ${asLabel(text, LONGEST_LINE)}`;
 
 const STEER: Button = { label: "Steer", command: "steer", ask: "What should the auditors know or do?" };
 const ANOTHER_ROUND: Button = { label: "Another round", command: "steer" };
@@ -108,7 +109,7 @@ export function finalPost(room: Room, report: Report, mayVetoAgain: boolean, sou
     countOf(warnings.length, "warning"),
   ];
   const lines = [
-    `**${verdictText(report)}.** ${listOf(counts)}. ${report.veto}`,
+    `**${verdictText(report)}.** ${listOf(counts)}. ${linksShown(report.veto)}`,
     wasCutOff && `${report.stopped} For another round: ${command(room, "steer")}.`,
     offersVeto && `For a revised synthesis and a second veto round: ${command(room, "veto")}.`,
   ];

@@ -1,6 +1,7 @@
 import type { Person, Place } from "../../base/place.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
+import { asLabel, linksShown } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import { type NewEntry, notice } from "../../log/entry.ts";
@@ -129,9 +130,9 @@ async function redraft(room: Room, desk: Desk, needs: Needs): Promise<{ entries:
     replacing,
   });
   const paragraphs = [
-    shorten(revision.say, 500),
+    asLabel(revision.say, 500),
     draftText(party, before),
-    ...warnings.map((line) => `⚠️ ${line}`),
+    ...warnings.map((line) => `⚠️ ${linksShown(line)}`),
   ];
   return { entries: shownAs(room, party, paragraphs, upTo) };
 }

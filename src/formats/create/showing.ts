@@ -2,6 +2,7 @@ import { listOf, shorten } from "../../base/wording.ts";
 import { slugOf } from "../../cast/card.ts";
 import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { exportParty } from "../../cast/export.ts";
+import { linksShown } from "../../cast/label.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import type { Button, Document } from "../../log/entry.ts";
 
@@ -31,16 +32,15 @@ export function draftText(party: Party, before?: Party): string {
     !before?.members.some(({ code, persona }) => code === member.code && persona === member.persona);
   const same = party.members.filter((member) => !isShown(member));
   const gone = before?.members.filter(({ code }) => !party.members.some((member) => member.code === code));
-  return [
+  const paragraphs = [
     `**${party.name}** (\`${party.id}\`)${party.scene === before?.scene ? "" : `\n${party.scene}`}`.trim(),
     ...party.members.filter(isShown).map(cardText),
     same.length > 0 &&
       `${before?.id === party.id && same.length === party.members.length ? "Cast" : "As before"}: ${listOf(same.map(labelOf))}.`,
     gone?.length && `Gone: ${listOf(gone.map(labelOf))}.`,
     party.openCast && "The cast is open: others walk on as the talk needs them.",
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ];
+  return linksShown(paragraphs.filter(Boolean).join("\n\n"));
 }
 
 export const memoryQuestion = (memory: boolean): string =>

@@ -1,0 +1,5 @@
+import { linksShown } from "../cast/label.ts";
+
+/** A command or a form is seen by nobody else, so the host repeats its words. */
+export const echo = (author: { name: string }, words: string): string =>
+  linksShown(`${author.name}: ${words}`);
