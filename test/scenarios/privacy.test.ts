@@ -3,7 +3,11 @@ import { afterAll, expect } from "vitest";
 import { eraseEverywhere } from "../../src/cli/data-person.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
-import { CHAT_SERVICES, partyFiles, scenario, voicesOf } from "./world.ts";
+import type { startFakeSlack } from "../fakes/slack/slack.ts";
+import { CHAT_SERVICES, partyFiles, scenario, voicesOf, type World } from "./world.ts";
+
+const channelOf = ({ chat }: World, { channel }: { channel: string }) =>
+  (chat as Awaited<ReturnType<typeof startFakeSlack>>).state.channels.get(channel)!;
 
 const PARTY = (id: string) => `[[party_groups]]\nid = "${id}"\nmembers = ["Vex"]\n`;
 
@@ -89,6 +93,20 @@ scenario(
   { on: CHAT_SERVICES },
 );
 
+scenario(
+  "making a Slack channel makes nobody a moderator of the workspace's parties",
+  async (world) => {
+    const spot = { channel: await world.chat.channel() };
+    channelOf(world, spot).creator = "Lee";
+    expect((await world.answer(spot, "memory off", "Lee")).text).toContain("Memory is off");
+    await world.chat.command(spot, "Lee", "import for the workspace", [
+      { name: "a.toml", bytes: PARTY("code-review-crew") },
+    ]);
+    expect((await world.posted(spot, /a\.toml/)).text).toContain("only a moderator");
+  },
+  { on: ["slack"] },
+);
+
 const OPERATORS = partyFiles({
   "a.toml": `persistent_facts = ["file:plan.txt"]\n${PARTY("zebra-party")}`,
   "plan.txt": "the zebra-plan",
@@ -109,7 +127,14 @@ scenario(
     expect(await seen()).not.toContain("zebra");
     expect((await world.answer(shared, "export zebra-party")).text).toContain("No party is called");
     expect((await world.answer(shared, "skill zebra-skill")).text).toContain("No skill is called");
+
+    // A schedule outlasts the day on which its channel is shared.
+    const later = { channel: await chat.channel() };
+    await world.answer(later, "schedule anti-consensus-club every Monday at 09:00 UTC : prices");
+    channelOf(world, later).shared = true;
     await world.restart({ PARTY_SHARED_CHANNELS: shared.channel });
+    await world.answer(later, "run 1");
+    expect((await model.waitFor(({ text }) => text.includes("prices"))).text).not.toContain("zebra");
     expect(await seen()).toMatch(/`zebra-party`[^]*`zebra-skill`[^]*zebra-plan/);
   },
   { on: ["slack"], env: { PARTY_PATH: OPERATORS } },
