@@ -3,11 +3,11 @@ import { afterAll, expect } from "vitest";
 import { eraseEverywhere } from "../../src/cli/data-person.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
-import type { startFakeSlack } from "../fakes/slack/slack.ts";
+import type { FakeSlack } from "../fakes/slack/slack.ts";
 import { CHAT_SERVICES, partyFiles, scenario, voicesOf, type World } from "./world.ts";
 
 const channelOf = ({ chat }: World, { channel }: { channel: string }) =>
-  (chat as Awaited<ReturnType<typeof startFakeSlack>>).state.channels.get(channel)!;
+  (chat as FakeSlack).state.channels.get(channel)!;
 
 const PARTY = (id: string) => `[[party_groups]]\nid = "${id}"\nmembers = ["Vex"]\n`;
 
