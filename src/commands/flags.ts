@@ -45,6 +45,10 @@ export function takeFlags(
 }
 
 function checked(name: string, flag: Exclude<Flag, "switch">, value = ""): string {
+  if (typeof flag === "object" && "to" in flag) {
+    if (/^\d+$/.test(value) && Number(value) >= flag.from && Number(value) <= flag.to) return value;
+    throw new Problem(`--${name} takes a whole number from ${flag.from} to ${flag.to}.`);
+  }
   if (flag === "text" ? value !== "" : flag === "number" && /^\d*\.?\d+$/.test(value)) return value;
   const choice =
     typeof flag === "string" ? undefined : flag.find((word) => foldName(word) === foldName(value));

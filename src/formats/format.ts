@@ -4,8 +4,8 @@ import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
 import type { Step } from "../steps/step.ts";
 
-/** What follows a flag: nothing (the value is then `true`), a number, any word, or one of these words. */
-export type Flag = "switch" | "number" | "text" | readonly string[];
+/** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
+export type Flag = "switch" | "number" | { from: number; to: number } | "text" | readonly string[];
 
 /** How a room proceeds. Every method that is given the room is a pure function of it. */
 export interface Format {

@@ -73,7 +73,8 @@ const linesOf = (hunk: string): CodeLine[] =>
   ]);
 
 /** `b/path`, with git's other one-letter prefixes, and the time that `diff -u` puts after a tab. */
-const sidePath = (name: string): string => unquote(name.split("\t")[0] ?? "").replace(/^[abciow]\//, "");
+const sidePath = (name: string): string =>
+  unquote(name.split("\t")[0]?.trimEnd() ?? "").replace(/^[abciow]\//, "");
 
 /** A first line names the same path twice, so its second half is the path even if that holds spaces. */
 function headerPath(line: string): string {

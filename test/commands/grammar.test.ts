@@ -146,3 +146,10 @@ test("any text is a verb, an invitation or a problem that can be shown", () => {
       read(`x ${piece.repeat(20_000)} x`),
     ]).not.toThrow();
 });
+
+test("a number outside a flag's range is refused, not clamped", () => {
+  const flags = { rounds: { from: 1, to: 10 } };
+  expect(readInvitation("--rounds 10 go", catalog, flags).flags).toEqual({ rounds: "10" });
+  for (const value of ["0", "11", "2.5"])
+    expect(() => readInvitation(`--rounds ${value} go`, catalog, flags)).toThrow("from 1 to 10");
+});

@@ -16,10 +16,8 @@ import { turnsOf, verdictNotice } from "./posts.ts";
 import { prompt } from "./prompts.ts";
 
 const DEFAULT_ROUNDS = 3;
-const MOST_ROUNDS = 10;
 
-const maxRoundsOf = ({ setup }: Room): number =>
-  Math.min(Math.max(1, Math.floor(Number(setup.options.rounds ?? DEFAULT_ROUNDS))), MOST_ROUNDS);
+const maxRoundsOf = ({ setup }: Room): number => Number(setup.options.rounds ?? DEFAULT_ROUNDS);
 
 const clerkSchema = z.object({
   same_concerns: z.array(z.object({ ids: z.array(z.number()) })).catch([]),

@@ -19,7 +19,7 @@ export interface MeetingParts {
 export function meetingFormat({ catalogFor }: MeetingParts): Format {
   return {
     needsModel: true,
-    flags: { template: meetingTemplates().map(({ id }) => id), rounds: "number" },
+    flags: { template: meetingTemplates().map(({ id }) => id), rounds: { from: 1, to: 10 } },
     next(room) {
       const meeting = meetingIn(room);
       if (!meeting) return room.results.has(START) ? withdrawn(room) : framingSteps(room, catalogFor);

@@ -38,7 +38,7 @@ export class Screen {
       if (text.startsWith(shown)) return this.#endLive(text.slice(shown.length));
       this.#endLive(this.#paint("dim", " [taken back]"));
     }
-    const block = `${speaker ? this.#heading(speaker) + text : this.#hostWords(text)}\n\n`;
+    const block = `${speaker ? this.#heading(speaker) + this.#plain(text, false) : this.#plain(text)}\n\n`;
     if (this.#live) this.#waiting.push(block);
     else this.#output.write(block);
   }
@@ -54,12 +54,14 @@ export class Screen {
     return `${this.#paint("bold", this.#paint(colour, printable(labelOf(speaker))))}\n`;
   }
 
-  /** The host writes Markdown, whose escapes and bold marks would only be noise here. */
-  #hostWords(text: string): string {
+  /** Bold marks, and the escapes that the host adds, would only be noise here. Code is left as it is. */
+  #plain(text: string, isEscaped = true): string {
     return text.replace(
       /(`+)[^]*?\1|\\([!-/:-@[-`{-~])|\*\*(.+?)\*\*/g,
       (code, _, escaped?: string, bold?: string) =>
-        bold === undefined ? (escaped ?? code) : this.#paint("bold", this.#hostWords(bold)),
+        bold === undefined
+          ? (isEscaped && escaped) || code
+          : this.#paint("bold", this.#plain(bold, isEscaped)),
     );
   }
 

@@ -23,6 +23,7 @@ export const retro: Scene = {
       who: "Morgan",
       says: "Nobody owns staging. Whoever notices it is broken assumes someone else is on it.",
     },
+    { who: "Sam", presses: "Propose actions" },
     { who: "Lee", presses: "I'll take 1", types: "in 2 weeks" },
   ],
 };
