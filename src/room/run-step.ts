@@ -25,6 +25,8 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const { signal } = control;
   const platform = parts.platformAt(room.place);
   const from = room.seq;
+  // One result for each step, even if two workers both think that the room is theirs.
+  const resultId = `result:${room.since}/${step.key}`;
   const drafts = new Map<string, Face>();
 
   /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */
@@ -90,7 +92,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     const { value, sources, entries = [] } = await patiently(run);
     // What was deleted or edited while the step read it must not come back in what the step made.
     if (sources && (await patiently(() => wasRevised(parts, room.key, from, sources)))) return;
-    await append([...entries, { ...result, value, sources }]);
+    await append([...entries, { ...result, value, sources }], resultId);
   } catch (error) {
     if (signal.aborted || control.closing.aborted) return;
     const known = error instanceof Problem;
@@ -102,7 +104,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       ? error.message
       : "Something went wrong on our side; the operator's log has the details.";
     const capped = !step.background && error instanceof SeatError && error.kind === "cap";
-    await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }]);
+    await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }], resultId);
   } finally {
     for (const speaker of drafts.values()) platform.draft?.(room.place, speaker, "");
   }

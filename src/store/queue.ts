@@ -162,7 +162,7 @@ export class JobQueue implements Queue {
   }
 
   async #runIfDue(key: string, worker: Worker, run: Run): Promise<void> {
-    const release = await this.#dispatcher.claim(`job ${key}`);
+    const release = await this.#dispatcher.claim(key);
     if (!release) return;
     try {
       const wakes = await this.#database.query<{ id: string; due: number }>(

@@ -1,4 +1,5 @@
 import { expect, vi } from "vitest";
+import { workRoom } from "../../src/room/worker.ts";
 import { StoreFailure } from "../../src/store/store.ts";
 import type { FakeChat } from "../fakes/chat.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
@@ -69,6 +70,41 @@ scenario(
     await world.chat.say(room, "Sam", "@Party what do you think?");
     await world.model.waitFor(({ text }) => text.includes("what do you think"));
     expect((await world.roomAt(room))?.setup.cast.map(({ name }) => name)).toEqual(["Dana"]);
+  },
+  { on: ["slack"] },
+);
+
+scenario(
+  "an opener whose answer was lost is found, though someone has already replied under it",
+  async (world) => {
+    const chat = world.chat as FakeDiscord;
+    chat.world.remembersNonces = false;
+    const channel = await chat.channel();
+    chat.failNextPost("accept-then-drop");
+    await chat.command({ channel }, "Sam", "with Dana");
+    const room = { channel, thread: (await world.posted({ channel }, /Dana/)).id };
+    await chat.say(room, "Lee", "hello");
+    await world.posted(room, ({ speaker }) => speaker === "Dana");
+    expect(speakersOf(chat.posts)).toEqual(["Party", "Dana"]);
+  },
+  { on: ["discord"] },
+);
+
+scenario(
+  "two workers who both think that a room is theirs log and post one turn",
+  async (world) => {
+    const room = await world.open("with Vex");
+    const gate = holdBack();
+    world.model.script(() => ({ chunks: ["One", gate, " turn."] }));
+    await world.chat.say(room, "Sam", "hello");
+    await world.model.waitFor();
+    const job = { key: (await world.roomAt(room))!.key, onWake() {}, closing: new AbortController().signal };
+    const rival = workRoom(world.services(), job);
+    await eventually(() => expect(world.model.requests).toHaveLength(2));
+    gate.release();
+    await rival;
+    await world.settled();
+    expect(speakersOf(world.turnsIn(room))).toEqual(["Vex"]);
   },
   { on: ["slack"] },
 );

@@ -69,9 +69,15 @@ function checkDeed(stage: Stage, { kind, spot, id, text, at }: Deed, threads: Th
   return kind === "edit" && !JSON.stringify(found).includes(text) ? [`${where} was not taken in`] : [];
 }
 
-function checkPosts(stage: Stage, { thread, log }: Thread, all: SeenPost[]): string[] {
+function checkPosts(stage: Stage, { channel, thread, log }: Thread, all: SeenPost[]): string[] {
   const posts = all.filter((post) => post.thread === thread);
-  const sent = log.flatMap((entry) => (entry.type === "delivery" && entry.state === "sent" ? entry : []));
+  // Slack may name only the file, and not the message that carries it.
+  const carrierOf = (id = "") => stage.slack.state.files.get(id)?.wire.shares?.public[channel][0].ts ?? id;
+  const sent = log.flatMap((entry) =>
+    entry.type === "delivery" && entry.state === "sent"
+      ? { ...entry, messageId: carrierOf(entry.messageId) }
+      : [],
+  );
   const stopped = log.some((entry) => entry.type === "signal" && entry.name === "stop");
   const due = log.filter(
     (entry) =>
@@ -129,7 +135,10 @@ function checkBill({ model, blows, count }: Stage, threads: Thread[]): string[] 
       problems.push(`${turns.join()} was logged and then asked for again`);
     else if (blows.some((at) => at >= before.arrivedAt - 1000 && at <= request.arrivedAt))
       count("replies lost in flight and asked for again");
-    else if (!before.aborted) problems.push(`${turns.join()} was thrown away and asked for again`);
+    else if (!before.aborted)
+      problems.push(
+        `${turns.join()} was thrown away and asked for again (at ${before.arrivedAt} and ${request.arrivedAt})`,
+      );
   }
   for (const { thread, log } of threads) {
     let spoken: string[] | undefined;

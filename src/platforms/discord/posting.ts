@@ -76,6 +76,9 @@ function refusesFace(error: unknown): boolean {
 const visible = (text = ""): string => text.replace(/[\s\p{C}]/gu, "");
 const fileName = (name = ""): string => name.replace(/[^a-z\d]/gi, "");
 
+const hasOurThread = (session: Session, { thread }: APIMessage): boolean =>
+  thread !== undefined && "owner_id" in thread && thread.owner_id === session.identity.userId;
+
 /** History shows no nonce and webhooks take none, so a post is known by its sender and what it says. */
 export async function findPost(
   session: Session,
@@ -95,9 +98,9 @@ export async function findPost(
 
   const found = after
     ? (await messagesAfter(session, targetOf(place), after)).find(matches)
-    : // A post that a thread has grown from was known to have arrived: it is an earlier room's opener.
+    : // A post that we grew a thread from was known to have arrived: it is an earlier room's opener.
       (await latestMessages(session, targetOf(place))).findLast(
-        (message) => !message.thread && matches(message),
+        (message) => !hasOurThread(session, message) && matches(message),
       );
   return found && { id: found.id, link: linkTo(place, found.id) };
 }

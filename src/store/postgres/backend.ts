@@ -15,8 +15,10 @@ export async function openPostgres(url: string, log?: Telemetry["log"]): Promise
       "PARTY_DATABASE_URL is not a Postgres address: write postgres://USER:PASSWORD@HOST/DATABASE, with any / or # in the password percent-encoded.",
     );
   }
-  const database = openPostgresDatabase(url);
   const session = new Session(url);
+  let losses = 0;
+  session.on("lost", () => losses++);
+  const database = openPostgresDatabase(url, () => losses);
   const close = (): Promise<void> => database.close().finally(() => session.close());
   try {
     await migrate(database);

@@ -46,7 +46,7 @@ export function queryOn(client: pg.Pool | pg.ClientBase): Query {
  * A transaction may wait for a plain query, as Keyv's are, but never the reverse. So each has a pool
  * of its own, and neither can run dry for good.
  */
-export function openPostgresDatabase(url: string): Database {
+export function openPostgresDatabase(url: string, locksLost: () => number): Database {
   const queries = poolOf(url);
   const transactions = poolOf(url);
 
@@ -54,6 +54,7 @@ export function openPostgresDatabase(url: string): Database {
     dialect: "postgres",
     query: queryOn(queries),
     async transaction(keys, work) {
+      const lostBefore = locksLost();
       const client = await transactions.connect().catch(explain);
       const query = queryOn(client);
       try {
@@ -61,6 +62,9 @@ export function openPostgresDatabase(url: string): Database {
         // Taken in one order everywhere, so that two transactions cannot wait for each other.
         for (const key of keys.toSorted())
           await query("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", key);
+        // It may have been asked for under a lock that another process holds by now.
+        if (locksLost() !== lostBefore)
+          throw new StoreFailure("The connection to Postgres was cut: try again.");
         const result = await work(query);
         await query("COMMIT");
         client.release();

@@ -88,7 +88,19 @@ export async function postgresDispatcher(
       );
     },
 
-    claim: (key) => session.tryLock(key),
+    async claim(key) {
+      const release = await session.tryLock(`job ${key}`);
+      // Whoever had the key may have left a write to its list on the way, which the new job must see.
+      if (release) {
+        await database
+          .transaction([key], async () => {})
+          .catch(async (error: unknown) => {
+            await release();
+            throw error;
+          });
+      }
+      return release;
+    },
 
     async stop() {
       stopped = true;

@@ -84,6 +84,7 @@ export class Interactions {
         this.#show(this.#answered(token), call, checkMessage(rules.followUp, call.body, call.files).flags),
       [`PATCH /webhooks/${application}/:/messages/@original`]: (call, token) => {
         const { flags } = checkMessage(rules.editedAnswer, call.body, call.files);
+        this.#world.channel(this.#answered(token).event.channel_id);
         const open = this.#placeholder(token);
         return this.#show(open, call, flags | open.answer?.data?.flags);
       },
