@@ -17,6 +17,8 @@ const LOOKING = [
   { name: "read", input: { path: AUDITED.file } },
 ];
 
+const sentenceOf = (text: string): string => text.slice(0, text.indexOf(".") + 1);
+
 const messagesIn = (text: string) =>
   [...text.matchAll(/<message id="(\d+)"[^>]*? from="([^"]+)"[^>]*>\n?([^.\n<]+)/g)].map(
     ([, id, name, quote]) => ({ source: Number(id), name, quote }),
@@ -29,16 +31,21 @@ const ANSWERS: Record<string, Answer> = {
     const lastOfEach = [...new Map(messages.map((message) => [message.name, message])).values()];
     return {
       title: "What the room made of it",
-      takeaways: messages.slice(-5).map(({ source }) => ({ text: words(), sources: [source] })),
+      takeaways: messages.slice(-5).map(({ source }) => ({ text: sentenceOf(words()), sources: [source] })),
       disagreements: [{ topic: "Which comes first", sides: lastOfEach.slice(-2) }],
-      voices: lastOfEach.map((line) => ({ name: line.name, stance: words(), lines: [line] })),
+      voices: lastOfEach.map((line) => ({ name: line.name, stance: sentenceOf(words()), lines: [line] })),
     };
   },
 
   entries: ({ text }, words) => ({
     entries: messagesIn(text)
       .slice(-2)
-      .map(({ source, name }) => ({ type: "moment", text: words(), by: name, sources: [source] })),
+      .map(({ source, name }) => ({
+        type: "moment",
+        text: sentenceOf(words()),
+        by: name,
+        sources: [source],
+      })),
   }),
 
   blockers: ({ task }, words) => ({

@@ -61,6 +61,7 @@ export const retro: Feature = {
     const began = thread.actedAt;
     await thread.press("Close writing");
     await thread.press("Close voting");
+    await thread.press("Propose actions");
     const [proposals] = await thread.posts(1, /What will we change/);
     return proposals.at - began;
   },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 /** Times are stamped where things happen, so how often we look changes no figure. */
 const LOOK_EVERY_MS = 10;
 

@@ -11,7 +11,7 @@ export async function measure(): Promise<Table[]> {
   const row = (name: string, { ms, tokens }: typeof one): string[] => [name, seconds(ms), show(tokens)];
   return [
     targets([
-      figure("Retro of 2,000 messages against 200: time", long.ms / short.ms, "x", { atMost: 10 }),
+      figure("Retro of 2,000 messages against 200: CPU time", long.ms / short.ms, "x", { atMost: 10 }),
       figure("Retro of 2,000 messages against 200: tokens", long.tokens / short.tokens, "x", { atMost: 10 }),
       figure("Three agenda items against one: model time", three.ms / one.ms, "x", { atMost: 1.3 }),
     ]),
@@ -25,14 +25,16 @@ export async function measure(): Promise<Table[]> {
   ];
 }
 
-/** With an instant model, whose time would otherwise hide ours. */
+/** The bot's CPU time, which the model's time and Slack's pacing would otherwise hide. */
 const retros = (lengths: number[]) =>
   inTurn(lengths, (messages) =>
     onStage(["Slack"], INSTANT, async (stage) => {
       const thread = await Thread.in(stage.chat);
       await retro.prepare?.(thread, messages);
       await stage.atRest();
-      return { ms: await retro.inChat(thread, messages), tokens: tokensSent(stage.model.requests) };
+      const before = stage.bot.cpuMs();
+      await retro.inChat(thread, messages);
+      return { ms: stage.bot.cpuMs() - before, tokens: tokensSent(stage.model.requests) };
     }),
   );
 

@@ -3,7 +3,7 @@ import type { Place } from "../../src/base/place.ts";
 import type { Room } from "../../src/log/room.ts";
 import { roomKey, Rooms } from "../../src/log/rooms.ts";
 import { Memory } from "../../src/memory/memory.ts";
-import { openMark } from "../../src/room/erasure.ts";
+import { markOpen } from "../../src/room/erasure.ts";
 import { readRecurrence } from "../../src/schedule/recurrence.ts";
 import { addSchedule } from "../../src/schedule/schedules.ts";
 import type { Store } from "../../src/store/store.ts";
@@ -89,7 +89,7 @@ async function fill({ chat }: Stage, store: Store, sample: Room, sizes: Sizes): 
       const place = await newChannel();
       place.thread = await chat.say(place, "Sam", "A topic");
       await rooms.append(roomKey(place), [{ ...sample.opened, place }, ...talk]);
-      await store.values.set(openMark(place), place);
+      await markOpen(store, place, Date.now());
       await store.queue.wake(roomKey(place), Date.now() + DAY_MS);
     }),
   );

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { inTurn, sum } from "../harness/measuring.ts";
 import type { PlatformName } from "../harness/stage.ts";
 import { ourRun, peerRun, type Run } from "../harness/three-rounds.ts";
@@ -6,6 +7,8 @@ import { supervisor } from "../peers/supervisor.ts";
 import { figure, seconds, show, type Table, targets } from "../report/table.ts";
 
 const PLATFORMS: PlatformName[] = ["Slack", "Discord"];
+/** So that the bots neither start up nor open their rooms at the same moment. */
+const HEAD_START_MS = 8000;
 
 const mean = (values: number[]): number => sum(values) / values.length;
 
@@ -20,7 +23,7 @@ export async function measure(): Promise<Table[]> {
   // The floor has the machine to itself. The others mostly wait for the model, so they run side by side.
   const floor = await peerRun("Plain fan-out", fanOut);
   const [apart, together, robin, graph] = await Promise.all([
-    inTurn(PLATFORMS, (platform) => ourRun(platform, "subagent")),
+    sleep(HEAD_START_MS).then(() => inTurn(PLATFORMS, (platform) => ourRun(platform, "subagent"))),
     Promise.all(PLATFORMS.map((platform) => ourRun(platform, "session"))),
     peerRun("Round-robin", roundRobin),
     peerRun("LangGraph supervisor", supervisor),
