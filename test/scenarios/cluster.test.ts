@@ -2,10 +2,13 @@ import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import pg from "pg";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { type Bot, startBot } from "../../src/cli/bot.ts";
 import { Environment } from "../../src/cli/environment.ts";
 import { roomKey } from "../../src/log/rooms.ts";
+import { openStore } from "../../src/store/open.ts";
+import { StoreFailure } from "../../src/store/store.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { skipPostgres, startPostgres, type TestPostgres } from "../fakes/postgres.ts";
@@ -224,4 +227,42 @@ describe.skipIf(skipPostgres).concurrent("several bots on one Postgres", () => {
     },
     { env: { PARTY_DATABASE_URL: "" } },
   );
+
+  test("a write that was waiting when its process lost its locks is refused", async () => {
+    const databaseUrl = await postgres.newDatabase();
+    const store = await openStore({ dataDir: "", databaseUrl });
+    const blocker = new pg.Client(databaseUrl);
+    await blocker.connect();
+    try {
+      await blocker.query("SELECT pg_advisory_lock(hashtextextended('log:a', 0))");
+      let lost: AbortSignal | undefined;
+      let write: Promise<unknown> | undefined;
+      await store.queue.start(
+        {
+          job: async (job) => {
+            lost ??= job.lost;
+            await (write ??= store.lists.append("log:a", [{ value: "late" }]).catch((error) => error));
+            return undefined;
+          },
+        },
+        () => true,
+      );
+      await store.queue.wake("job:a");
+      const locks =
+        "FROM pg_locks JOIN pg_database ON oid = database WHERE datname = current_database() AND locktype = 'advisory'";
+      await eventually(async () =>
+        expect((await blocker.query(`SELECT 1 ${locks} AND NOT granted`)).rowCount).toBe(1),
+      );
+      await blocker.query(
+        `SELECT pg_terminate_backend(pid) ${locks} AND granted AND pid <> pg_backend_pid()`,
+      );
+      await eventually(() => expect(lost?.aborted).toBe(true));
+      await blocker.query("SELECT pg_advisory_unlock_all()");
+      expect(await write).toBeInstanceOf(StoreFailure);
+      expect(await store.lists.read("log:a")).toEqual([]);
+    } finally {
+      await blocker.end();
+      await store.close();
+    }
+  });
 });
