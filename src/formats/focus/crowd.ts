@@ -83,7 +83,7 @@ function tableCrowd(source: string, profile: Profile): Crowd {
         .slice(0, MOST_TYPICAL);
       return `${traitName(one)}: ${typical.map(({ count, value }) => `${value} ${Math.round((100 * count) / total)}%`).join(", ")}`;
     });
-    return lines.join("\n");
+    return [`Rows: ${total} of ${rows}`, ...lines].join("\n");
   }
 
   return {

@@ -1,10 +1,19 @@
 import type { Annex, Section } from "../../record/annex.ts";
-import { blindRoundOf, opinionOf } from "./opinions.ts";
+import { blindRoundOf, type Opinion, opinionOf } from "./opinions.ts";
 import { type Outcome, wordsIn } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import { basicsOf } from "./posts.ts";
-import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
-import { qualifications, questionsOf, verdictText } from "./wording.ts";
+import {
+  absences,
+  briefly,
+  concernsOf,
+  gravestRisks,
+  oneModel,
+  positionText,
+  qualifications,
+  questionsOf,
+  verdictText,
+} from "./wording.ts";
 import { type Phrase, phrasesIn } from "./words.ts";
 
 export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
@@ -90,21 +99,23 @@ const movementOf = (
   })),
 });
 
-/** It holds only the concerns that are not listed as risks, and has that column only if there are any. */
+/** Concerns that are listed as risks are only pointed to, and the column is left out if all of them are. */
 function opinionTable({ rounds, open, independentRisks }: Outcome, phrase: Phrase): Section["table"] {
+  const answers = blindRoundOf(rounds)?.answers ?? [];
   const listed = new Set([...open, ...independentRisks].map(({ text }) => text));
-  const rows = (blindRoundOf(rounds)?.answers ?? []).map(({ seat, answer }) => [
+  const unlisted = ({ concerns }: Opinion): string => concerns.filter((text) => !listed.has(text)).join(" ");
+  const rows = answers.map(({ seat, answer }) => [
     seat.name,
     briefly(answer.position, phrase),
     phrase(answer.confidence),
     wordsIn(answer),
     answer.evidence.join(" "),
-    answer.concerns.filter((text) => !listed.has(text)).join(" "),
+    unlisted(answer) || (answer.concerns.length > 0 ? phrase("underRisks") : ""),
   ]);
   const header = (["expert", "position", "confidence", "reasons", "evidence", "concerns"] as const).map(
     (key) => phrase(key),
   );
-  const width = rows.some((row) => row.at(-1)) ? header.length : header.length - 1;
+  const width = answers.some(({ answer }) => unlisted(answer)) ? header.length : header.length - 1;
   return { header: header.slice(0, width), rows: rows.map((row) => row.slice(0, width)) };
 }
 

@@ -39,6 +39,7 @@ const ENGLISH = {
   addedBy: "added by {name}",
   corroborated: "Corroborated: {names} reached this blind, by different routes.",
   risks: "Risks",
+  underRisks: "See Risks.",
   independentRisk: "Independently raised risk ({names}): {text}",
   blocker: "Open blocker ({name}): {text}",
   concern: "Open concern ({name}): {text}",

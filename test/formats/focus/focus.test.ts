@@ -90,6 +90,13 @@ test("a rule reads as words, with neighbouring numbers as one range", async () =
   expect(rule).toBe("boxes skipped is 0, 3 to 5 or (empty)");
 });
 
+test("whoever writes a segment's persona is told how many rows it has", async () => {
+  const rows = ["a", "a", "a", "b", "b"].map((plan) => [plan, "box"]);
+  const crowd = crowdOf([await read("t.csv", csvOf([["Plan", "Kind"], ...rows]))]);
+  const [{ makeUp }] = await crowd.divide([["A1"]]);
+  expect(makeUp).toBe("Rows: 3 of 5\nPlan: a 100%");
+});
+
 test("the prompt does not grow with the rows, and a piped table is still a table", async () => {
   const [few, many] = [
     await read("a.csv", csvOf(customers(300))),

@@ -319,6 +319,18 @@ test("the record leads with what was accepted, and says each thing once", async 
   expect(table.annex().name).toBe("Meeting");
 });
 
+test("the opinion table points to the risks for an expert whose concerns are all there", async () => {
+  const table = await held("AAA", {
+    opinion: (name) => (name === "John" ? { concerns: [] } : undefined),
+  });
+  const dropped = await held("ABA AAA", {
+    opinion: (name) => ({ Winston: { concerns: ["Backups"] }, John: { concerns: [] } })[name],
+  });
+  const opinions = ({ annex }) => annex().sections.find(({ title }) => /opinions/.test(title)).table;
+  expect(opinions(table).header).not.toContain("Concerns");
+  expect(opinions(dropped).rows.map((row) => row.at(-1))).toEqual(["See Risks.", "c1x1", ""]);
+});
+
 test("an agenda of bare items, and opinions with nothing said aloud, make a whole meeting", async () => {
   const table = await held("AAA", {
     host: ({ task }) => (task.includes("You chair") ? { items: [item()] } : {}),
