@@ -1,7 +1,7 @@
 import { confirm } from "@clack/prompts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { printable } from "../src/base/invisible.ts";
 import { Problem } from "../src/base/problem.ts";
-import { printable } from "../src/base/terminal-text.ts";
 import { Environment } from "../src/cli/environment.ts";
 import { EXIT } from "../src/cli/exit.ts";
 import { readModelSettings } from "../src/cli/model-settings.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { shuffled } from "../src/base/digest.ts";
 import { Problem } from "../src/base/problem.ts";
-import { anonymised, shuffled } from "../src/formats/debate/blind.ts";
+import { anonymised } from "../src/formats/debate/blind.ts";
 import { isSaid } from "../src/log/room.ts";
 import { material } from "../src/steps/material.ts";
 import type { Lab } from "./lab.ts";

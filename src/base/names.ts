@@ -25,3 +25,12 @@ export function nearNames(typed: string, names: string[]): string[] {
     .sort((a, b) => a.gap - b.gap)
     .map(({ name }) => name);
 }
+
+export const slugOf = (name: string): string =>
+  name
+    .normalize("NFC")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.join("-") ?? name;
+
+export const sameName = (a: string, b: string): boolean => foldName(a) === foldName(b);

@@ -28,3 +28,9 @@ export const threadPath = (place: Place): string => `${channelPath(place)}/${pla
 /** The path of those who can read this place: nothing learned here may be shown outside it. */
 export const audiencePath = (place: Place): string =>
   place.privacy === "private-thread" ? threadPath(place) : channelPath(place);
+
+/** A direct message on a platform that gives it no threads: one thread for good, with one room after another. */
+export const isSoleThread = (place: Place): boolean => place.thread === place.channel;
+
+/** What is stored of a person beside their deeds: roles would go out of date. */
+export const whoIs = ({ id, name }: Person): Person => ({ id, name });

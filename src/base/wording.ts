@@ -4,9 +4,19 @@ export const listOf = (items: string[], type: "conjunction" | "disjunction" = "c
 export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+export const paragraphs = (...blocks: (string | false | undefined)[]): string =>
+  blocks.filter(Boolean).join("\n\n");
+
+export const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
+
+/** A pattern that matches `text` itself. */
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
 /** One line of at most `length` characters, for titles and labels. */
 export function shorten(text: string, length: number): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  const line = oneLine(text);
   return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\s\ud800-\udbff]+$/, "")}…`;
 }
 

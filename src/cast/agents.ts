@@ -1,5 +1,6 @@
+import { lastByKey } from "../base/lists.ts";
 import type { Persona } from "./cast.ts";
-import { lastByKey, type Layer, mergeTables } from "./layer.ts";
+import { type Layer, mergeTables } from "./layer.ts";
 import { personaOf } from "./register.ts";
 import type { AgentEntry } from "./schema.ts";
 

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { slugOf } from "../base/names.ts";
 import { messageOf, Problem } from "../base/problem.ts";
+import { textOf } from "../base/utf8.ts";
 import { asGreeting, asLabel } from "./label.ts";
-import { brokenLayer, checkSize, type Layer, textOf } from "./layer.ts";
+import { brokenLayer, checkSize, type Layer } from "./layer.ts";
 import type { MemberEntry } from "./schema.ts";
 
 /** Stays in a card's text until the catalog knows who is asking. */
@@ -68,13 +70,6 @@ function textInPng(bytes: Uint8Array): string | undefined {
   checkSize("card.json", json.length);
   return textOf(json);
 }
-
-export const slugOf = (name: string): string =>
-  name
-    .normalize("NFC")
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu)
-    ?.join("-") ?? name;
 
 function memberOf(card: z.infer<typeof cardSchema>): MemberEntry {
   const called = (card.nickname.trim() || card.name).slice(0, 100);

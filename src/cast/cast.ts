@@ -1,3 +1,5 @@
+import { lastByKey } from "../base/lists.ts";
+
 export const MODES = ["session", "subagent", "auto", "agent-team"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -96,3 +98,25 @@ export interface Catalog {
 
 export const faceOf = ({ code, name, icon, avatar }: Face): Face => ({ code, name, icon, avatar });
 export const labelOf = (face: Face): string => `${face.icon} ${face.name}`.trim();
+
+/** Each persona once: a later one with the same code replaces the earlier, in its place. */
+export const distinct = (personas: Persona[]): Persona[] => lastByKey(personas, ({ code }) => code);
+
+/** Those who sit in none of these parties. */
+export function unseated({ parties, personas }: Pick<Catalog, "parties" | "personas">): Persona[] {
+  const seated = new Set(parties.flatMap(({ members }) => members.map(({ code }) => code)));
+  return personas.filter(({ code }) => !seated.has(code));
+}
+
+/** What a party that code makes starts from. */
+export const BLANK: Party = {
+  id: "",
+  name: "",
+  aliases: [],
+  scene: "",
+  members: [],
+  unresolved: [],
+  memory: false,
+  openCast: false,
+  contrarian: false,
+};

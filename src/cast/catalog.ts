@@ -1,8 +1,9 @@
+import { lastByKey } from "../base/lists.ts";
 import { foldName } from "../base/names.ts";
 import { listOf, shorten } from "../base/wording.ts";
 import { agentsOf } from "./agents.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
-import { lastByKey, type Layer, mergeTables } from "./layer.ts";
+import { type Layer, mergeTables } from "./layer.ts";
 import { partyOf, personaOf, Register } from "./register.ts";
 import type { GroupEntry, MemberEntry } from "./schema.ts";
 import type { Source } from "./sources.ts";

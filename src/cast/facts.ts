@@ -2,9 +2,10 @@ import { realpathSync } from "node:fs";
 import { basename, isAbsolute, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { messageOf, Problem } from "../base/problem.ts";
+import { textOf } from "../base/utf8.ts";
 import { shorten } from "../base/wording.ts";
 import type { Disk } from "./disk.ts";
-import { type Layer, textOf } from "./layer.ts";
+import type { Layer } from "./layer.ts";
 
 /** Facts go into every prompt, so one party file may bring in only so much. */
 const MAX_FACT_BYTES = 100_000;

@@ -1,11 +1,14 @@
 import { basename } from "node:path";
+import { lastByKey } from "../base/lists.ts";
+import { slugOf } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
+import { textOf } from "../base/utf8.ts";
 import { listOf, shorten } from "../base/wording.ts";
 import { agentPersona, agentsOf } from "./agents.ts";
-import { readCard, slugOf } from "./card.ts";
+import { readCard } from "./card.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
 import { looseEnds } from "./catalog.ts";
-import { brokenLayer, checkSize, lastByKey, type Layer, mergeTables, textOf } from "./layer.ts";
+import { brokenLayer, checkSize, type Layer, mergeTables } from "./layer.ts";
 import { partyOf, personaOf, Register } from "./register.ts";
 import type { AgentEntry, MemberEntry } from "./schema.ts";
 import { MAX_PROBLEMS, readToml } from "./toml-file.ts";

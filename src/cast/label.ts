@@ -1,4 +1,4 @@
-import { printable } from "../base/terminal-text.ts";
+import { printable } from "../base/invisible.ts";
 import { shorten } from "../base/wording.ts";
 
 /** In characters. Every opener and list repeats these, so what is longer is cut. */

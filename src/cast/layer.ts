@@ -38,19 +38,6 @@ export function checkSize(name: string, bytes: number): void {
   if (bytes > megabytes * 2 ** 20) throw new Problem(`The file is over ${megabytes} MB: make it smaller.`);
 }
 
-export function textOf(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    throw new Problem("The file is not UTF-8 text: save it as UTF-8.");
-  }
-}
-
-/** Later entries replace earlier ones whole, and keep their place. */
-export const lastByKey = <T>(entries: T[], keyOf: (entry: T) => string): T[] => [
-  ...new Map(entries.map((entry) => [keyOf(entry), entry])).values(),
-];
-
 /** BMAD's merge for flat tables: lists append, and otherwise the later value wins. */
 export function mergeTables<T extends object>(tables: (T | undefined)[]): Partial<T> {
   const merged: Record<string, unknown> = {};

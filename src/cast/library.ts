@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
-import type { Person, Place } from "../base/place.ts";
+import { lastByKey } from "../base/lists.ts";
+import { type Person, type Place, whoIs } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import type { Store } from "../store/store.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
 import { buildCatalog } from "./catalog.ts";
 import { Disk } from "./disk.ts";
 import { expandPath, readInside } from "./facts.ts";
-import { isPersonal, lastByKey, mergeTables } from "./layer.ts";
+import { isPersonal, mergeTables } from "./layer.ts";
 import { addressedTo, mentionsUser, withSaved } from "./overlay.ts";
 import { MAX_MEMBERS } from "./schema.ts";
 import { type Change, changeShelf, readShelves, type Saved, type Shelf } from "./shelves.ts";
@@ -78,7 +79,7 @@ export class Library {
   /** Saves all or nothing, in place of whatever has the same id or code in that scope. */
   async save(what: Change & { party?: Party; parties?: Party[]; personas?: Persona[] }): Promise<void> {
     const catalog = addressedTo(this.#merged({ place: what.place }, []).catalog, what.by.name);
-    const stamp = { scope: what.scope, maker: { id: what.by.id, name: what.by.name } };
+    const stamp = { scope: what.scope, maker: whoIs(what.by) };
     const kept = (persona: Persona): Persona => ({ ...persona, improvised: undefined });
     const parties = [what.party ?? [], what.parties ?? []].flat().map((party): Saved => {
       if (party.members.length > MAX_MEMBERS) {

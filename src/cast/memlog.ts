@@ -1,3 +1,6 @@
+import { MINUTE_MS } from "../base/time.ts";
+import { oneLine } from "../base/wording.ts";
+
 /** BMAD's `.memlog.md`: a header of `key: value` lines, then one entry a line. */
 export interface Memlog {
   header: Record<string, string>;
@@ -12,8 +15,6 @@ export interface MemlogEntry {
 }
 
 const TAG = /^\((?:by ([^()]+)|([^\s()]+)(?: by ([^()]+))?)\) /;
-
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 export function parseMemlog(text: string): Memlog {
   const lines = text.trimStart().split(/\r?\n/);
@@ -36,7 +37,9 @@ function entryOf(line: string): MemlogEntry {
 }
 
 export function writeMemlog({ header, entries }: Memlog, updated: Date): string {
-  const local = new Date(updated.getTime() - updated.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  const local = new Date(updated.getTime() - updated.getTimezoneOffset() * MINUTE_MS)
+    .toISOString()
+    .slice(0, 16);
   const fields = Object.entries(header)
     .filter(([key]) => key !== "updated")
     .map(([key, value]) => oneLine(`${key}: ${value}`));

@@ -1,8 +1,8 @@
+import { lastByKey } from "../base/lists.ts";
 import { foldName } from "../base/names.ts";
 import { USER } from "./card.ts";
-import type { Catalog, Party, Persona } from "./cast.ts";
+import { type Catalog, distinct, type Party, type Persona } from "./cast.ts";
 import { partyFinder } from "./catalog.ts";
-import { lastByKey } from "./layer.ts";
 import type { Saved, StoredParty } from "./shelves.ts";
 
 /**
@@ -26,7 +26,7 @@ export function withSaved(base: Catalog, saved: Saved[]): Catalog {
   return {
     ...base,
     parties,
-    personas: lastByKey([...base.personas, ...seated, ...alone], ({ code }) => code),
+    personas: distinct([...base.personas, ...seated, ...alone]),
     defaultParty: findParty(base.defaultParty.id) ?? base.defaultParty,
     findParty,
     findPersona: (name) => strong.get(foldName(name)) ?? base.findPersona(name) ?? weak.get(foldName(name)),

@@ -2,10 +2,10 @@ import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
 import { messageOf, Problem } from "../base/problem.ts";
+import { textOf } from "../base/utf8.ts";
 import type { Skill } from "./cast.ts";
 import { Disk } from "./disk.ts";
 import { readInside } from "./facts.ts";
-import { textOf } from "./layer.ts";
 
 const FRONT_MATTER = /^---\n([^]*?)\n---(?:\n|$)/;
 const MAX_CHARACTERS = 120_000;

@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { textOf } from "../base/utf8.ts";
 import { readCard } from "./card.ts";
 import type { Skill } from "./cast.ts";
 import type { Disk } from "./disk.ts";
 import { type Home, leaves, withFactsRead } from "./facts.ts";
-import { brokenLayer, isPersonal, type Layer, mergeTables, textOf } from "./layer.ts";
+import { brokenLayer, isPersonal, type Layer, mergeTables } from "./layer.ts";
 import { readSkill } from "./skills.ts";
 import { readToml, type TomlKind } from "./toml-file.ts";
 

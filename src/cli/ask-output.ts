@@ -1,15 +1,12 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
+import { printable, spelledOut } from "../base/invisible.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import type { Document } from "../log/entry.ts";
 
 /** JSON leaves some codes as they are that a terminal obeys. Escaped, they mean the same to a parser. */
 export const printableJson = (value: unknown): string =>
-  JSON.stringify(value, undefined, 2).replace(
-    /[^\n -~]/g,
-    (unit) => printable(unit) || `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  JSON.stringify(value, undefined, 2).replace(/[^\n -~]/g, (unit) => printable(unit) || spelledOut(unit));
 
 /** Made before the room runs, so that a bad path costs nothing. */
 export async function prepareFolder(folder: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { userInfo } from "node:os";
+import { printable } from "../base/invisible.ts";
 import { messageOf } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import { createInbox } from "../commands/inbox.ts";
 import type { Services } from "../commands/verb.ts";
 import type { Document } from "../log/entry.ts";

@@ -1,8 +1,8 @@
 import { open, rm } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import { countOf, listOf } from "../base/wording.ts";
 import { linesOf, readRows, type Row } from "../store/export-file.ts";
 import { openStore } from "../store/open.ts";

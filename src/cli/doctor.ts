@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { styleText } from "node:util";
+import { printable } from "../base/invisible.ts";
 import { type Check, messageOf } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";

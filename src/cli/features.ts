@@ -54,7 +54,7 @@ export function createFormats(
       webSearch: environment.flag("PARTY_WEB_SEARCH"),
       idleMs: parts.lifetimes.idleMs,
     }),
-    create: makingFormat(parts),
+    create: makingFormat({ library: parts.library, catalogFor }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
+import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import type { AskOptions } from "./ask.ts";
 import type { DataOptions } from "./data.ts";
 import type { Environment } from "./environment.ts";

@@ -1,6 +1,8 @@
+import { INVISIBLE, spelledOut } from "../base/invisible.ts";
 import { countOf } from "../base/wording.ts";
-import { type Catalog, type FileProblem, labelOf, type Party, type Persona } from "../cast/cast.ts";
+import { type Catalog, type FileProblem, labelOf, type Party, type Persona, unseated } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
+import { EXIT } from "./exit.ts";
 
 /** `partyline parties`. Only `check` makes a problem fail it, since the bot runs with whatever did load. */
 export async function listParties(
@@ -20,14 +22,12 @@ export async function listParties(
   } else {
     print(listing(catalog));
   }
-  return options.check && failed ? 1 : 0;
+  return options.check && failed ? EXIT.failed : EXIT.done;
 }
 
 /** A file's control characters are spelled out, as JSON spells them, so none reaches the terminal. */
 function print(lines: string[]): void {
-  const spelled = (character: string): string =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const safe = lines.map((line) => line.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, spelled));
+  const safe = lines.map((line) => line.replace(INVISIBLE, spelledOut));
   process.stdout.write(`${safe.join("\n")}\n`);
 }
 
@@ -48,8 +48,7 @@ function asData({ parties, personas, problems, defaultParty }: Catalog): object 
 }
 
 function listing(catalog: Catalog): string[] {
-  const seated = new Set(catalog.parties.flatMap((party) => party.members.map(({ code }) => code)));
-  const others = catalog.personas.filter(({ code }) => !seated.has(code));
+  const others = unseated(catalog);
   return [
     ...catalog.parties.map((party) => partyLines(party, catalog)),
     others.length > 0 ? ["In no party; call them by name", ...others.map(personaLine)] : [],

@@ -1,20 +1,12 @@
 import { Problem } from "../base/problem.ts";
 import type { Services } from "../commands/verb.ts";
+import type { DiscordOptions } from "../platforms/discord/session.ts";
+import type { SlackSettings } from "../platforms/slack/client.ts";
 import type { Platform } from "../room/platform.ts";
 import type { Environment } from "./environment.ts";
 import { port } from "./settings.ts";
 
-export interface SlackSettings {
-  botToken: string;
-  appToken: string;
-  apiUrl?: string;
-}
-
-export interface DiscordSettings {
-  token: string;
-  apiUrl?: string;
-  shards?: { ids: number[]; count: number };
-}
+type DiscordSettings = Omit<DiscordOptions, "telemetry">;
 
 export function slackSettings(environment: Environment): SlackSettings | undefined {
   const [botToken, appToken] = [environment.text("SLACK_BOT_TOKEN"), environment.text("SLACK_APP_TOKEN")];

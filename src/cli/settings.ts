@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { nearNames } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
+import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import type { AccessRules } from "../room/access.ts";
 import type { Parts } from "../room/parts.ts";
 import type { Environment } from "./environment.ts";
@@ -33,9 +34,6 @@ export const PARTY_SETTINGS = [
   "PARTY_TRANSCRIPT_DAYS",
   "PARTY_WEB_PORT",
 ];
-
-const MINUTE_MS = 60_000;
-const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** A slip in the name of a cap or an allow-list would silently leave it off, so it stops us. */
 export function checkNames(environment: Environment, warn: (line: string) => void): void {

@@ -1,6 +1,6 @@
 import { confirm, isCancel, log, type Option, password, select, text } from "@clack/prompts";
+import { printable } from "../base/invisible.ts";
 import { type Check, messageOf, Problem } from "../base/problem.ts";
-import { printable } from "../base/terminal-text.ts";
 import type { Environment } from "./environment.ts";
 
 export type Values = Record<string, string>;

@@ -1,5 +1,5 @@
 import { log } from "@clack/prompts";
-import { printable } from "../base/terminal-text.ts";
+import { printable } from "../base/invisible.ts";
 import { checkModels } from "../seats/seats.ts";
 import type { Environment } from "./environment.ts";
 import { readModelSettings } from "./model-settings.ts";

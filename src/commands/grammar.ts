@@ -69,3 +69,12 @@ export const argumentOf = (rest: string): string =>
     .replace(/,? please[.!]?$/i, "")
     .replace(/^["'@]|["']?[.!?]?$/g, "")
     .replace(/^[–—]/, "--");
+
+/** The number of an entry or a schedule, as lists show it or as people type it: `3`, `#3`. */
+export function numberIn(rest: string): number | undefined {
+  const digits = /^[#`]?(\d+)`?$/.exec(argumentOf(rest))?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** One word can only have been meant as a name, unless it is asked. */
+export const isOneWord = (rest: string): boolean => /^[^\s?？]*$/.test(rest);

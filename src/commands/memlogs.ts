@@ -1,12 +1,12 @@
 import { Problem } from "../base/problem.ts";
+import { textOf } from "../base/utf8.ts";
 import { countOf, shorten } from "../base/wording.ts";
 import type { Party } from "../cast/cast.ts";
-import { textOf } from "../cast/layer.ts";
 import { type Memlog, parseMemlog, writeMemlog } from "../cast/memlog.ts";
 import type { NewMemory } from "../memory/remembered.ts";
 import type { Words } from "../room/posts.ts";
 import { defaultParty } from "./setup.ts";
-import type { Request, Services } from "./verb.ts";
+import { memoryIsOff, type Request, type Services } from "./verb.ts";
 
 const MOST_ENTRIES = 5_000;
 const LONGEST_ENTRY = 2_000;
@@ -55,8 +55,7 @@ async function remember(
     throw new Problem("The memlog has no entries: each is a line that starts with `- `.");
   if (entries.length > MOST_ENTRIES)
     throw new Problem(`It has over ${countOf(MOST_ENTRIES, "entry", "entries")}: keep the newest.`);
-  if (!(await memory.isOn(place)))
-    throw new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
+  if (!(await memory.isOn(place))) throw memoryIsOff();
 
   const owner = named ?? catalog.findParty(header.party ?? "");
   const party = owner ?? defaultParty(request);

@@ -1,3 +1,4 @@
+import { isSoleThread } from "../base/place.ts";
 import { wantsAnswer } from "../formats/chat/listening.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
@@ -34,7 +35,7 @@ export async function takeMessage(
   const isCall = address.personas.length > 0;
   // With no room listening, a call or anything said in a direct message is the host's to deal with.
   const startsSomething =
-    !listening && (room ? !isCall && place.thread === place.channel : isCall || place.privacy === "direct");
+    !listening && (room ? !isCall && isSoleThread(place) : isCall || place.privacy === "direct");
   const isForHost = (address.host || startsSomething) && address.to !== "nobody";
   if (!author.bot && (isForHost || isVerb)) {
     const text = !listening && isGreeting(address.text) ? "help" : address.text;

@@ -1,8 +1,8 @@
 import { NameIndex } from "../base/mentions.ts";
-import { foldName, nearNames } from "../base/names.ts";
+import { foldName, nearNames, sameName } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
-import type { Catalog, Party, Persona } from "../cast/cast.ts";
+import { type Catalog, type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
 import { namesHeldBy } from "../room/addressing.ts";
 
 interface Names {
@@ -85,3 +85,7 @@ export function unknownPersona(catalog: Catalog, typed: string): Problem {
     `No persona is called "${typed}". ${help} To make one up, put its name in double quotes.`,
   );
 }
+
+export const modeCalled = (said: string): Mode | undefined => MODES.find((mode) => sameName(mode, said));
+
+export const unknownMode = (): Problem => new Problem(`The modes are ${listOf([...MODES])}.`);

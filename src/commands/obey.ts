@@ -4,7 +4,7 @@ import { reopen } from "../room/intake.ts";
 import type { Words } from "../room/posts.ts";
 import { findVerb } from "./grammar.ts";
 import { openRoom } from "./open.ts";
-import { type Request, roomOf, type Services } from "./verb.ts";
+import { type Request, requireWithinRate, roomOf, type Services } from "./verb.ts";
 import { respondToWords } from "./words.ts";
 
 /** Does what a command says, and resolves to the answer for the one who gave it, if there is one. */
@@ -30,9 +30,7 @@ export async function obey(
     ? await found.verb.run(found.rest, request, services)
     : await respondToWords(text, request, services);
   const speaks = found ? found.verb.speaks : true;
-  if ((speaks || response.open) && (await access.countRequest(request.place, request.author)) !== "allowed") {
-    throw new Problem(access.slowDown(request.author));
-  }
+  if (speaks || response.open) await requireWithinRate(request, services);
   if (response.open) await openRoom(response.open, request, services);
   else if (response.entries) await log(response.entries, request, services, Boolean(speaks));
   return response.reply;

@@ -1,4 +1,4 @@
-import type { Place } from "../base/place.ts";
+import { isSoleThread, type Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { shorten } from "../base/wording.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
@@ -42,7 +42,7 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
 const takenBy = ({ keepsTalk, format }: Opening, { room, place }: Request): Room | undefined =>
   room &&
   room.opened.origin !== "guest" &&
-  (room.status === "open" || keepsTalk || (!format && place.thread !== place.channel))
+  (room.status === "open" || keepsTalk || (!format && !isSoleThread(place)))
     ? room
     : undefined;
 
@@ -58,7 +58,7 @@ async function prepare(opening: Opening, request: Request, services: Services): 
 
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
   const hasTopic = topic !== "" || uploads.length > 0;
-  const isPeoplesThread = place.thread !== undefined && place.thread !== place.channel && !taken;
+  const isPeoplesThread = place.thread !== undefined && !isSoleThread(place) && !taken;
   const [heard, earlier, channelRemembers, ids] = await Promise.all([
     hasTopic ? hear({ ...request, text: topic }, called ?? "everyone", format) : [],
     isPeoplesThread ? hearEarlier(platform, place, { except: message?.id, format }) : [],

@@ -1,11 +1,12 @@
 import { listOf } from "../base/wording.ts";
 import { labelOf, type Mode } from "../cast/cast.ts";
+import { END_BUTTON } from "../formats/format.ts";
 import type { Button, Setup } from "../log/entry.ts";
 
 export const ROOM_BUTTONS: Button[] = [
   { label: "More", command: "more" },
   { label: "Stop", command: "stop" },
-  { label: "End", command: "end" },
+  END_BUTTON,
 ];
 
 const MODE_WORDS: Record<Mode, string> = {
@@ -56,3 +57,10 @@ export const suggestSeparateMinds = ({ party, mode }: Setup): string | undefined
   party.contrarian && mode === "session"
     ? "One mind tends to agree with itself: `mode subagent` suits this party better."
     : undefined;
+
+/** Asks for a topic, and opens a room on it with this party. */
+export const partyButton = (label: string, id: string): Button => ({
+  label,
+  command: `--party "${id}" :`,
+  ask: "What shall they talk about?",
+});

@@ -1,4 +1,4 @@
-import { foldName } from "../base/names.ts";
+import { sameName } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import type { Party, Persona } from "../cast/cast.ts";
 import type { Change, Saved, Scope } from "../cast/shelves.ts";
@@ -47,8 +47,7 @@ export async function objections(change: Change, services: Services): Promise<Ob
     const other = holders.find(({ maker }) => maker.id !== by.id);
     return other && `${other.maker.name} made ${name}, so only they or a moderator can change it.`;
   }
-  const isParty = (item: Saved, id: string): boolean =>
-    item.kind === "party" && foldName(item.id) === foldName(id);
+  const isParty = (item: Saved, id: string): boolean => item.kind === "party" && sameName(item.id, id);
   const defines = (item: Saved, code: string): boolean =>
     item.kind === "persona"
       ? item.id === code

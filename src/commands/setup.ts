@@ -1,6 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
-import { type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
+import { BLANK, distinct, type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import { refuseImpostors } from "./improvise.ts";
 import { COMMON_FLAGS, type Invitation } from "./invitation.ts";
@@ -9,15 +9,10 @@ import type { Opening, Request, Services } from "./verb.ts";
 
 /** A party that exists only in one room. */
 const adHoc = (members: Persona[]): Party => ({
+  ...BLANK,
   id: members.map(({ code }) => code).join("+"),
   name: listOf(members.map(({ name }) => name)),
-  aliases: [],
-  scene: "",
   members,
-  unresolved: [],
-  memory: false,
-  openCast: false,
-  contrarian: false,
 });
 
 export const defaultParty = ({ catalog, channel }: Pick<Request, "catalog" | "channel">): Party =>
@@ -43,9 +38,7 @@ export function setupFor(
 ): Setup {
   const { catalog, channel, room } = request;
   const { flags } = invitation;
-  const cast = [
-    ...new Map([...party.members, ...invitation.personas].map((persona) => [persona.code, persona])).values(),
-  ];
+  const cast = distinct([...party.members, ...invitation.personas]);
   if (cast.length === 0 && !party.openCast) {
     throw new Problem(
       `${party.name} has nobody in it, since no file defines ${listOf(party.unresolved)}. Add them, or choose another party.`,
@@ -84,10 +77,7 @@ export function setupFor(
   return {
     party: { id, name, scene, openCast, contrarian },
     cast,
-    mode: seats.modeFor(
-      mode,
-      cast.map((persona) => persona.model ?? model),
-    ),
+    mode: servedMode(seats, mode, { cast, model }),
     chosenMode,
     format: formatName,
     memory: opening.memory ?? party.memory,
@@ -104,12 +94,19 @@ export function setupFor(
   };
 }
 
+/** The mode nearest to `wanted` that the providers of this cast's models can serve. */
+export function servedMode(
+  seats: Services["seats"],
+  wanted: Mode,
+  room: Pick<Setup, "cast" | "model">,
+): Mode {
+  const models = room.cast.map(({ model }) => model ?? room.model);
+  return seats.modeFor(wanted, models);
+}
+
 /** The entries that put a room in the mode that a person asked for, or in the nearest that can be served. */
 export function modeChange(setup: Setup, wanted: Mode, { seats }: Pick<Services, "seats">): NewEntry[] {
-  const mode = seats.modeFor(
-    wanted,
-    setup.cast.map(({ model }) => model ?? setup.model),
-  );
+  const mode = servedMode(seats, wanted, setup);
   const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
   const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
   return [

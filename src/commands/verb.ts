@@ -1,8 +1,8 @@
-import type { Person, Place } from "../base/place.ts";
+import { type Person, type Place, whoIs } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import type { Catalog, Party, Persona } from "../cast/cast.ts";
-import type { Library } from "../cast/library.ts";
-import type { NewEntry, Opened } from "../log/entry.ts";
+import type { Library, View } from "../cast/library.ts";
+import type { Heard, NewEntry, Opened } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Access } from "../room/access.ts";
@@ -16,7 +16,7 @@ export interface Services extends Parts {
   access: Access;
   verbs: Verb[];
   /** The layers that this person may use in this place. */
-  viewOf(place: Place, person: Person): Parameters<Library["catalog"]>[0];
+  viewOf(place: Place, person: Person): View;
 }
 
 /** A command with all that is known of where it was given. */
@@ -90,7 +90,7 @@ export const signal = (name: string, by: Person | undefined, value?: string): Ne
   type: "signal",
   name,
   value,
-  by: by && { id: by.id, name: by.name },
+  by: by && whoIs(by),
 });
 
 /** The room in this thread, open or ended. */
@@ -113,3 +113,21 @@ export async function requireModerator(request: Request, { access }: Services, w
     `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
   );
 }
+
+/** Counts a request towards its author's rate limit, and refuses one that is over it. */
+export async function requireWithinRate({ place, author }: Request, { access }: Services): Promise<void> {
+  if ((await access.countRequest(place, author)) !== "allowed") throw new Problem(access.slowDown(author));
+}
+
+/** Words that came with a command, as a line of the room's talk. */
+export const heardFrom = ({ author, message }: Request, text: string, to: Heard["to"]): Heard => ({
+  type: "heard",
+  author: whoIs(author),
+  text,
+  to,
+  messageId: message?.id,
+  link: message?.link,
+});
+
+export const memoryIsOff = (): Problem =>
+  new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");

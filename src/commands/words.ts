@@ -1,3 +1,4 @@
+import { isSoleThread } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { MODES, type Persona } from "../cast/cast.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
@@ -63,7 +64,7 @@ function roomThatHears({ room, place }: Request, called: Persona[]): Room | unde
   // A guest's room takes a second call while it lasts, and nothing else.
   if (room?.opened.origin === "guest") return room.status !== "ended" && called.length > 0 ? room : undefined;
   // A direct message that cannot have threads starts a new room each time one has ended.
-  return room?.status === "ended" && place.thread === place.channel && called.length === 0 ? undefined : room;
+  return room?.status === "ended" && isSoleThread(place) && called.length === 0 ? undefined : room;
 }
 
 /** "With Vex in mind, …" and "security: a worry?" are talk. A cast is replaced only by words that can mean nothing else. */

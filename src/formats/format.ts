@@ -1,4 +1,4 @@
-import type { Attachment, NewEntry, Setup } from "../log/entry.ts";
+import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
@@ -34,3 +34,9 @@ export interface Format {
    */
   standing?(room: Room): "failed" | "finding" | "waiting" | undefined;
 }
+
+/** The steps whose result is not in the log yet. */
+export const undone = (room: Room, steps: Step[]): Step[] =>
+  steps.filter(({ key }) => !room.results.has(key));
+
+export const END_BUTTON: Button = { label: "End", command: "end" };

@@ -61,3 +61,6 @@ function withFencesApart(text: string): string {
     })
     .join("\n");
 }
+
+/** For finding links: one inside a pasted diff is that diff's content. */
+export const withoutDiffLines = (text: string): string => text.replace(/^[-+ ].*/gm, "");

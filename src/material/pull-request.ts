@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
+import { sha256 } from "../base/digest.ts";
+import { lastByKey } from "../base/lists.ts";
 import type { Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
@@ -62,7 +63,7 @@ export class GitHub {
     const links = [...text.matchAll(LINK)]
       .filter(([, origin = ""]) => hosts.includes(origin.toLowerCase().replace(/^.*\/\//, "")))
       .map(([url, , owner = "", repo = "", number]) => ({ owner, repo, number: Number(number), url }));
-    return [...new Map(links.map((link) => [link.url, link])).values()];
+    return lastByKey(links, ({ url }) => url);
   }
 
   async read(link: PullRequestLink, place: Place, signal: AbortSignal): Promise<PullRequest> {
@@ -142,7 +143,7 @@ function fileOf(listed: z.infer<typeof fileSchema>, link: PullRequestLink): Code
     path,
     change: from ? `${status} from ${from}` : (CHANGES[status] ?? "changed"),
     lines: readDiff(patch ?? "").flatMap(({ lines }) => lines),
-    link: `${link.url}/files#diff-${createHash("sha256").update(path).digest("hex")}`,
+    link: `${link.url}/files#diff-${sha256(path)}`,
   };
   if (file.lines.length > 0) return file;
   if (changes === 0 && from) return { ...file, skipped: `${file.change}, no lines changed` };

@@ -1,3 +1,5 @@
+import { DAY_MS } from "../base/time.ts";
+
 /** How a column's texts are read as numbers. */
 export interface NumberReading {
   read(text: string): number | undefined;
@@ -15,7 +17,6 @@ const EITHER_WAY = /^[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** A date that has lost its format in a spreadsheet is a count of days. */
 export const DAY_ZERO = Date.UTC(1899, 11, 30);
-export const DAY_MS = 86_400_000;
 const DAY_NUMBER = /^[34]\d{4}(?:\.\d+)?$/;
 const DATE_HEADING = /date|joined|since|created|sign(?:ed)?.?up|renew(?:al|s)$|last.?(?:seen|login)|_at$/i;
 

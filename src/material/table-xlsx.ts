@@ -1,5 +1,6 @@
 import { Problem } from "../base/problem.ts";
-import { DAY_MS, DAY_ZERO } from "./table-numbers.ts";
+import { DAY_MS } from "../base/time.ts";
+import { DAY_ZERO } from "./table-numbers.ts";
 import { MOST_COLUMNS, MOST_ROWS, tooManyColumns, tooManyRows } from "./table-rows.ts";
 import { partsOf, tooLarge, type XmlPart } from "./table-zip.ts";
 

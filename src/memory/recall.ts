@@ -1,5 +1,6 @@
+import { dayOf } from "../base/time.ts";
 import { estimateTokens, shorten } from "../base/wording.ts";
-import { dayOf, type Remembered } from "./remembered.ts";
+import type { Remembered } from "./remembered.ts";
 import type { WordIndex } from "./word-index.ts";
 
 const BRIEF_TOKENS = 600;

@@ -53,5 +53,3 @@ export async function logBegan(store: Store, room: Room): Promise<number> {
   const [first] = await store.lists.read<{ at: number }>(room.key, { upTo: 1 });
   return first?.value.at ?? 0;
 }
-
-export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);

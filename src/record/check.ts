@@ -1,6 +1,8 @@
 import { z } from "zod";
-import { foldName } from "../base/names.ts";
-import { shorten } from "../base/wording.ts";
+import { lastByKey } from "../base/lists.ts";
+import { sameName } from "../base/names.ts";
+import { whoIs } from "../base/place.ts";
+import { oneLine, shorten } from "../base/wording.ts";
 import { authorOf, isHeard, isSaid, type Line, type Room } from "../log/room.ts";
 import { linkTo } from "../memory/remembered.ts";
 import type { Draft } from "./draft.ts";
@@ -13,16 +15,12 @@ const REMARKS = 20;
 const LINKS_FOR_A_POINT = 4;
 
 /** A message as it reads on the screen, on one line. */
-const plain = (text: string): string => text.replaceAll("**", "").replace(/\s+/g, " ").trim();
+const plain = (text: string): string => oneLine(text.replaceAll("**", ""));
 
 /** Of the same length as `text`, with the quotation marks that models tidy made alike. */
 const straight = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 
 const isPersons = (line: Line): boolean => isHeard(line) && !line.author.bot;
-
-const once = <T>(items: T[], keyOf: (item: T) => string): T[] => [
-  ...new Map(items.map((item) => [keyOf(item), item])).values(),
-];
 
 /** Holds what a model wrote against the talk, and keeps what the talk bears out. */
 export class Checker {
@@ -39,7 +37,7 @@ export class Checker {
   findings(draft?: Draft): Findings {
     const proposals: Point[] = [];
     const commitments = (claims: (Draft["decisions"][number] & { owner?: string; due?: string })[]) =>
-      once(claims, ({ text, sources }) => `${sources[0]}/${text}`).flatMap((claim) => {
+      lastByKey(claims, ({ text, sources }) => `${sources[0]}/${text}`).flatMap((claim) => {
         const commitment = this.#commitment(claim);
         const point = this.#point(claim);
         // The host proposes nothing here: it reports what people confirmed, which their format lists.
@@ -55,7 +53,7 @@ export class Checker {
       disagreements: (draft?.disagreements ?? [])
         .map(({ topic, sides }) => ({
           topic: shorten(topic, POINT_LENGTH),
-          sides: once(
+          sides: lastByKey(
             sides.flatMap((side) => this.#side(side) ?? []),
             ({ by }) => by,
           ),
@@ -87,7 +85,7 @@ export class Checker {
       .flatMap((line) =>
         (line.documents ?? []).map(({ name }) => ({ text: name, link: linkTo(this.#room, line) })),
       );
-    return once(written, ({ text }) => text);
+    return lastByKey(written, ({ text }) => text);
   }
 
   /** Real words outrank the ids: a claim that quotes a persona is that persona's, whatever it cites. */
@@ -111,12 +109,12 @@ export class Checker {
   #owner(given: string, quote: Quote): Commitment["owner"] {
     const name = given.replace(/^@/, "").trim();
     if (!name) return undefined;
-    const named = (candidate: string): boolean => foldName(candidate) === foldName(name);
+    const named = (candidate: string): boolean => sameName(candidate, name);
     const { people, talk } = this.#room;
     const whole = people.filter((person) => named(person.name));
     const [person, namesake] =
       whole.length > 0 ? whole : people.filter((one) => one.name.split(" ").some(named));
-    if (person && !namesake) return { id: person.id, name: person.name };
+    if (person && !namesake) return whoIs(person);
     if (!person && talk.some((line) => isSaid(line) && named(line.speaker.name))) return undefined;
     return person || this.#bySeq.get(quote.seq)?.text.includes(name) ? { name } : undefined;
   }
@@ -129,9 +127,9 @@ export class Checker {
 
   #voices(claims: Draft["voices"]): Voice[] {
     const turns = this.#room.talk.filter(isSaid);
-    return once(turns, ({ speaker }) => speaker.code).map(({ speaker: { code, name, icon } }) => {
+    return lastByKey(turns, ({ speaker }) => speaker.code).map(({ speaker: { code, name, icon } }) => {
       const own = turns.filter(({ speaker }) => speaker.code === code);
-      const told = claims.filter((claim) => foldName(claim.name) === foldName(name));
+      const told = claims.filter((claim) => sameName(claim.name, name));
       const best = told.flatMap(({ lines }) => lines).flatMap(({ quote }) => this.#find(quote, own) ?? []);
       const firstAndLast = own.filter((_, index) => index === 0 || index === own.length - 1);
       const lines = best.length > 0 ? best : firstAndLast.map((line) => this.#excerpt(line));
@@ -141,7 +139,7 @@ export class Checker {
         icon,
         title: this.#room.setup.cast.find((persona) => persona.code === code)?.title ?? "",
         stance: shorten(told.at(-1)?.stance ?? "", POINT_LENGTH),
-        lines: once(lines, ({ text }) => text).slice(0, BEST_LINES),
+        lines: lastByKey(lines, ({ text }) => text).slice(0, BEST_LINES),
       };
     });
   }

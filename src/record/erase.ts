@@ -1,3 +1,4 @@
+import { literalPattern } from "../base/wording.ts";
 import type { Commitment, Minutes, Quote } from "./minutes.ts";
 
 const REDUCED =
@@ -56,7 +57,7 @@ export function withoutPhrases<T>(value: T, phrases: string[]): T {
     .map((phrase) => phrase.trim().replace(/[.!?。！？]$/, ""))
     .filter((phrase) => phrase.length > 1 && text.includes(JSON.stringify(phrase.toLowerCase()).slice(1, -1)))
     .map((phrase) => {
-      const literal = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      const literal = literalPattern(phrase);
       return new RegExp(
         `${/^\w/.test(phrase) ? "\\b" : ""}${literal}${/\w$/.test(phrase) ? "\\b" : ""}`,
         "giu",

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Section, splitSections } from "./annex.ts";
-import { Html, markup, safeLink } from "./escape.ts";
+import { safeLink } from "./escape.ts";
+import { Html, markup } from "./html.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
 

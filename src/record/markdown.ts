@@ -1,6 +1,8 @@
+import { cutTo } from "../base/lists.ts";
+import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
 import { type Section, splitSections } from "./annex.ts";
-import { markdownCode, markdownText as text, safeLink } from "./escape.ts";
+import { markdownCode, markdownTable, markdownText as text, safeLink } from "./escape.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
 /** How many points of each kind the post shows; the attached record has them all. */
@@ -18,7 +20,7 @@ export function recordMarkdown(minutes: Minutes): string {
   ]);
   const { leading, others } = splitSections(annex);
   const whole = (section: Section): string => headed(section.title, write.section(section));
-  return `${paragraphs([
+  return `${paragraphs(
     `# ${text(minutes.title)}`,
     [
       text(minutes.party),
@@ -33,11 +35,11 @@ export function recordMarkdown(minutes: Minutes): string {
     ...write.lists().map(([title, items]) => headed(title, bullets(items))),
     ...others.map(whole),
     headed(labels.remarks, bullets(minutes.remarks.map((remark) => write.quote(remark)))),
-    headed(labels.voices, paragraphs(voices)),
+    headed(labels.voices, paragraphs(...voices)),
     headed(labels.closing, text(minutes.closing)),
     "---",
     text(labels.disclosure),
-  ])}\n`;
+  )}\n`;
 }
 
 /** The short message that is posted in the thread. */
@@ -57,19 +59,17 @@ export function recordPost(minutes: Minutes): string {
       minutes.voices.flatMap(({ lines }) => lines.slice(0, 1).map((line) => write.quote(line))),
     ]);
   }
-  return paragraphs([
+  return paragraphs(
     `**${text(`${labels.record}: ${minutes.title}`)}**`,
     ...minutes.caveats.map(text),
-    ...lists.map(([title, items]) => {
-      const more = items.length > POINTS_IN_POST ? `\n- … +${items.length - POINTS_IN_POST}` : "";
-      return `**${text(title)}**\n${bullets(items.slice(0, POINTS_IN_POST))}${more}`;
-    }),
+    ...lists.map(
+      ([title, items]) =>
+        `**${text(title)}**\n${bullets(cutTo(items, POINTS_IN_POST, (more) => `… +${more}`))}`,
+    ),
     text(minutes.closing),
-  ]);
+  );
 }
 
-const paragraphs = (blocks: string[]): string => blocks.filter(Boolean).join("\n\n");
-const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
 const headed = (title: string, body: string): string => body && `## ${text(title)}\n\n${body}`;
 
 function link(label: string, address: string | undefined): string {
@@ -118,11 +118,7 @@ class Writer {
       (point) =>
         this.point(point) + (point.quote ? `\n  > ${(point.code ? markdownCode : text)(point.quote)}` : ""),
     );
-    const row = (cells: string[]): string => `| ${cells.join(" | ")} |`;
-    const rows = table
-      ? [table.header.map(text), table.header.map(() => "---"), ...table.rows.map((cells) => cells.map(text))]
-      : [];
-    return paragraphs([bullets(items), rows.map(row).join("\n")]);
+    return paragraphs(bullets(items), table && markdownTable(table));
   }
 
   #commitment({ text: what, owner, due, quote }: Commitment): string {

@@ -1,6 +1,6 @@
 import { shorten } from "../base/wording.ts";
 import type { Annex } from "./annex.ts";
-import { type Html, markup } from "./escape.ts";
+import { type Html, markup } from "./html.ts";
 
 type Movement = NonNullable<Annex["movements"]>[number];
 

@@ -1,6 +1,8 @@
+import { lastByKey } from "../base/lists.ts";
+import { whoIs } from "../base/place.ts";
+import { dayOf } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../log/room.ts";
-import { dayOf } from "../memory/remembered.ts";
 import type { Usage } from "../seats/seat.ts";
 import type { Desk } from "../steps/step.ts";
 import type { Annex } from "./annex.ts";
@@ -42,7 +44,7 @@ export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: Reco
 /** Someone who only pressed a button took part too, and may have made the decision. */
 function peopleIn({ people, signals }: Room): Minutes["people"] {
   const pressed = signals.flatMap(({ by }) => (by && !by.bot && by.name !== HOST_NAME ? by : []));
-  return [...new Map([...people, ...pressed].map(({ id, name }) => [id, { id, name }])).values()];
+  return lastByKey([...people, ...pressed], ({ id }) => id).map(whoIs);
 }
 
 async function draftIfWorthIt(

@@ -1,4 +1,5 @@
 import { type Person, type Place, workspacePath } from "../base/place.ts";
+import { MINUTE_MS } from "../base/time.ts";
 import type { Store } from "../store/store.ts";
 import type { Platform } from "./platform.ts";
 
@@ -12,8 +13,6 @@ export interface AccessRules {
   /** How often in a minute one person may set the personas talking. */
   perMinute: number;
 }
-
-const MINUTE_MS = 60_000;
 
 /** The web room and the terminal belong to the operator, whom no list restricts. */
 export const isLocal = (place: Place): boolean => place.platform === "web" || place.platform === "terminal";

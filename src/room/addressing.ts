@@ -1,6 +1,6 @@
 import { leadingNames, mentionPositions, NameIndex, speechOf } from "../base/mentions.ts";
 import { namesOfPeople } from "../base/names.ts";
-import type { Catalog, Persona } from "../cast/cast.ts";
+import { type Catalog, distinct, type Persona } from "../cast/cast.ts";
 import type { Audience } from "../log/entry.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import type { Message } from "./platform.ts";
@@ -74,7 +74,7 @@ export function addressOf(message: Spoken, catalog: Catalog, room?: Room): Addre
     ...(byName === "person" ? [] : byName),
   ];
   if (called.length === 0 && !forPerson) called.push(...repliedTo(message, catalog, room));
-  const personas = [...new Map(called.map((persona) => [persona.code, persona])).values()];
+  const personas = distinct(called);
   if (personas.length > 0) return { host, text, personas, to: personas.map(({ code }) => code) };
   if (forPerson && !host) return { host, text, personas, to: "person" };
 

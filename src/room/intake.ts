@@ -1,7 +1,7 @@
 import type { Person } from "../base/place.ts";
 import { listOf } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import type { Format } from "../formats/format.ts";
+import { END_BUTTON, type Format } from "../formats/format.ts";
 import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
@@ -57,10 +57,7 @@ export async function hearInRoom(
 
   const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
   if (summoned.length > 0) entries.unshift({ type: "changed", setup: { cast: [...cast, ...summoned] } });
-  if (signsOff)
-    entries.push(
-      notice("Shall I wrap up and post the record?", { buttons: [{ label: "End", command: "end" }] }),
-    );
+  if (signsOff) entries.push(notice("Shall I wrap up and post the record?", { buttons: [END_BUTTON] }));
   if (address.unknown)
     entries.push(
       notice(`No persona is called ${address.unknown}. Here: ${listOf(cast.map(labelOf)) || "nobody yet"}.`),

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../base/digest.ts";
 import type { Face } from "../cast/cast.ts";
 import type { Notice } from "../log/entry.ts";
 import type { Platform, Post } from "./platform.ts";
@@ -25,6 +25,6 @@ export function postsOf(platform: Platform, name: string, words: Words): Post[] 
   const documents = (words.documents ?? []).map((document) => ({ text: "", document }));
   return [...posts, ...documents].map((post, part) => ({
     ...post,
-    key: createHash("sha256").update(`${name}/${part}`).digest("hex").slice(0, 24),
+    key: sha256(`${name}/${part}`).slice(0, 24),
   }));
 }

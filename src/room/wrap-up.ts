@@ -1,6 +1,6 @@
 import { listOf, shorten } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import type { Format } from "../formats/format.ts";
+import { type Format, undone } from "../formats/format.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Memory } from "../memory/memory.ts";
@@ -25,9 +25,7 @@ export function wrapUpSteps(
           usage: () => ledger.room(room.place, room.opened.at),
         }),
       ];
-  const left = [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)].filter(
-    ({ key }) => !room.results.has(key),
-  );
+  const left = undone(room, [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)]);
 
   // The record links to each message, so it waits for the last turns to be posted.
   if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;

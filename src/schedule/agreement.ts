@@ -2,8 +2,8 @@ import { z } from "zod";
 import { likeness } from "../base/likeness.ts";
 import type { Person, Place } from "../base/place.ts";
 import { promptFile } from "../base/prompt-file.ts";
-import { estimateTokens, shorten, wordsOf } from "../base/wording.ts";
-import { dayOf } from "../memory/remembered.ts";
+import { dayOf } from "../base/time.ts";
+import { estimateTokens, oneLine, shorten, wordsOf } from "../base/wording.ts";
 import { isAside } from "../room/addressing.ts";
 import type { Uses } from "../room/parts.ts";
 import { type Caller, SeatError } from "../seats/seat.ts";
@@ -151,7 +151,7 @@ async function pickIn(
       if (!(error instanceof SeatError) || error.kind === "cap") throw error;
     });
   if (answer?.nothing_agreed) return [];
-  const words = answer?.quote.replace(/\s+/g, " ").trim() ?? "";
+  const words = oneLine(answer?.quote ?? "");
   // One word is found almost anywhere, and says nothing.
   const quote = wordsOf(words).length > 1 && words;
   // A real quote under the wrong id is still real.

@@ -1,9 +1,8 @@
 import { Problem } from "../base/problem.ts";
+import { DAY_MS, dayOf, MINUTE_MS, showDay } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
-import { showDay } from "../formats/retro/action-line.ts";
-import { dayOf } from "../memory/remembered.ts";
 import { splitTimeOfDay } from "./time-of-day.ts";
-import { DAY_MS, instantOf, splitZone, wallClock } from "./zones.ts";
+import { instantOf, splitZone, wallClock } from "./zones.ts";
 
 export interface Moment {
   /** As `2027-01-31`, in `zone`. */
@@ -48,7 +47,7 @@ export async function readMoment(text: string, zoneOf: () => Promise<string>): P
     checked({ at: instantOf(day + DAY_MS, zone) - 1, zone }, now);
     return { day: dayOf(day), zone };
   }
-  return checked({ at: instantOf(day + minutes * 60_000, zone), zone }, now);
+  return checked({ at: instantOf(day + minutes * MINUTE_MS, zone), zone }, now);
 }
 
 const startOfDay = (wall: number): number => wall - (wall % DAY_MS);

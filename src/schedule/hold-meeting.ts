@@ -1,5 +1,6 @@
 import type { Person } from "../base/place.ts";
 import type { Problem } from "../base/problem.ts";
+import { DAY_MS } from "../base/time.ts";
 import { countOf } from "../base/wording.ts";
 import type { Party } from "../cast/cast.ts";
 import { openRoom } from "../commands/open.ts";
@@ -12,7 +13,6 @@ import type { Words } from "../room/posts.ts";
 import { type Agreement, findAgreement, prompt } from "./agreement.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
-import { DAY_MS } from "./zones.ts";
 
 /** A topic that a schedule sets is nobody's words, so no record can take it for a person's decision. */
 const HOST: Person = { id: "host", name: HOST_NAME, bot: true };

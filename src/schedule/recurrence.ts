@@ -1,7 +1,8 @@
 import { messageOf, Problem } from "../base/problem.ts";
-import { listOf, shorten } from "../base/wording.ts";
+import { DAY_MS } from "../base/time.ts";
+import { listOf, oneLine, shorten } from "../base/wording.ts";
 import { splitTimeOfDay } from "./time-of-day.ts";
-import { DAY_MS, splitZone, wallClock } from "./zones.ts";
+import { splitZone, wallClock } from "./zones.ts";
 
 export interface Recurrence {
   cron: string;
@@ -72,7 +73,7 @@ function datesOf(text: string): Pattern | undefined {
     .replace(FILLER, " ");
   const named = [...listed.matchAll(DAY)].map(([, short = ""]) => short);
   const days = DAYS.flatMap((day, index) => (named.includes(day.slice(0, 3).toLowerCase()) ? index : []));
-  const rest = listed.replace(DAY, " ").replace(/\s+/g, " ").trim();
+  const rest = oneLine(listed.replace(DAY, " "));
   const names = days.join() === "1,2,3,4,5" ? "weekday" : listOf(days.flatMap((day) => DAYS[day] ?? []));
 
   if (/^(?:day|daily|everyday)$/.test(rest) && days.length === 0)

@@ -1,15 +1,16 @@
 import { audiencePath, type Place } from "../base/place.ts";
+import { DAY_MS, dayOf, HOUR_MS } from "../base/time.ts";
 import type { Services } from "../commands/verb.ts";
 import { actionLine } from "../formats/retro/action-line.ts";
 import { Actions } from "../memory/actions.ts";
-import { dayOf, type Remembered } from "../memory/remembered.ts";
+import type { Remembered } from "../memory/remembered.ts";
 import { channelSettings } from "../room/channel-settings.ts";
 import { isPassing } from "../room/courier.ts";
 import type { Uses } from "../room/parts.ts";
 import { DeliveryError } from "../room/platform.ts";
 import type { Job, Store } from "../store/store.ts";
 import { knownZone } from "./person-zone.ts";
-import { DAY_MS, HOUR_MS, instantOf } from "./zones.ts";
+import { instantOf } from "./zones.ts";
 
 interface Reminders {
   /** Where they are posted: the channel, or the private thread or conversation that the items belong to. */

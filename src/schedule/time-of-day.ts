@@ -1,4 +1,5 @@
 import { Problem } from "../base/problem.ts";
+import { oneLine } from "../base/wording.ts";
 
 const TIME =
   /(?:\bat |@ ?|(?<![\w:./-]))(?:(noon|midday|midnight)|(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.?m\b\.?)?(?: ?o'clock)?)(?![\w:/-]|\.\d)/gi;
@@ -16,7 +17,7 @@ export function splitTimeOfDay(text: string): { words: string; minutes?: number 
   if (second)
     throw new Problem(`Is that ${time[0].trim()} or ${second[0].trim()}? Give one time of day, not two.`);
   const words = `${text.slice(0, time.index)} ${text.slice(time.index + time[0].length)}`;
-  return { words: words.replace(/\s+/g, " ").trim(), minutes: minutesOf(time) };
+  return { words: oneLine(words), minutes: minutesOf(time) };
 }
 
 function minutesOf([found, word, typedHour = "", typedMinute, half]: RegExpExecArray): number {

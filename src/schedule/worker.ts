@@ -1,4 +1,5 @@
 import { messageOf, Problem } from "../base/problem.ts";
+import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import type { Services } from "../commands/verb.ts";
 import { isPassing } from "../room/courier.ts";
 import { DeliveryError } from "../room/platform.ts";
@@ -6,9 +7,9 @@ import type { Job } from "../store/store.ts";
 import { holdMeeting, type Meeting, tellFailure } from "./hold-meeting.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
-import { DAY_MS, showTime } from "./zones.ts";
+import { showTime } from "./zones.ts";
 
-const LATE_MS = 5 * 60_000;
+const LATE_MS = 5 * MINUTE_MS;
 
 /**
  * Holds whatever meeting is due, and resolves to the next one's time. A meeting is named for the time that

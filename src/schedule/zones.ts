@@ -1,9 +1,6 @@
 import { Problem } from "../base/problem.ts";
+import { DAY_MS, showDay } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
-import { showDay } from "../formats/retro/action-line.ts";
-
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 
 const REGIONS = ["Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "Indian"];
 

@@ -1,19 +1,20 @@
+import { lastByKey } from "../../base/lists.ts";
 import { foldName } from "../../base/names.ts";
-import type { Person } from "../../base/place.ts";
+import { type Person, whoIs } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { countOf, listOf } from "../../base/wording.ts";
+import { DAY_MS, dayOf, MINUTE_MS } from "../../base/time.ts";
+import { countOf, listOf, oneLine } from "../../base/wording.ts";
 import { actionLine } from "../../formats/retro/action-line.ts";
 import { RETRO } from "../../formats/retro/party.ts";
 import { type Confirmed, confirmedIn, proposalsIn } from "../../formats/retro/state.ts";
 import { notice } from "../../log/entry.ts";
 import { Actions } from "../../memory/actions.ts";
-import { dayOf } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { readMoment } from "../../schedule/dates.ts";
 import { knownZone } from "../../schedule/person-zone.ts";
 import { remindAt } from "../../schedule/reminders.ts";
-import { DAY_MS, wallClock } from "../../schedule/zones.ts";
-import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { wallClock } from "../../schedule/zones.ts";
+import { numberIn, plainPunctuation } from "../grammar.ts";
 import { openRoomOf, reply, type Request, type Response, type Services, signal, type Verb } from "../verb.ts";
 
 const MOST_LISTED = 30;
@@ -45,9 +46,9 @@ const done: Verb = {
   names: ["done"],
   takes: "ID",
   about: "close an action item",
-  fits: (rest) => /^[#`]?\d+`?$/.test(argumentOf(rest)),
+  fits: (rest) => numberIn(rest) !== undefined,
   async run(rest, { place, room, author }, { memory }) {
-    const id = Number(/\d+/.exec(plainPunctuation(rest))?.[0]);
+    const id = numberIn(rest) ?? 0;
     const closed = await new Actions(memory).close(place, id);
     if (!closed) throw new Problem(`No open action item has the number ${id}. \`actions\` lists them.`);
     if (room?.status === "open" && room.setup.format === RETRO)
@@ -103,9 +104,7 @@ const action: Verb = {
 /** `Lee: fix it`, `Lee to fix it` and `@Lee fix it` are Lee's. Anything else belongs to whoever said it. */
 function ownerAndText(words: string, request: Request): { owner: Person; text: string } {
   const { people, signals } = openRoomOf(request);
-  const here = [
-    ...new Map([...people, ...signals.flatMap(({ by }) => by ?? [])].map((one) => [one.id, one])).values(),
-  ];
+  const here = lastByKey([...people, ...signals.flatMap(({ by }) => by ?? [])], ({ id }) => id);
   const [head = "", labelled, mentioned] =
     /^@?([^:：]{1,40}?)(?: ?[:：]| to | will ) ?|^@(\S+) /.exec(words) ?? [];
   const typed = foldName(labelled ?? mentioned ?? "");
@@ -133,8 +132,8 @@ async function confirm(
   const { store, memory } = services;
   const room = openRoomOf(request);
   const { place, author } = request;
-  const text = item.text.replace(/\s+/g, " ").trim();
-  const owner = { id: item.owner.id, name: item.owner.name };
+  const text = oneLine(item.text);
+  const owner = whoIs(item.owner);
   if (!text) throw new Problem("Say what will be done, like `fix the alert by Friday`.");
   if (confirmedIn(room).some((other) => other.text === text && other.owner.id === owner.id))
     throw new Problem("That action item is already confirmed.");
@@ -146,7 +145,7 @@ async function confirm(
   const [kept] = await new Actions(memory).add(place, [
     { text, owner, due, by: author.name, people: [author.id, owner.id], link: room.opened.link },
   ]);
-  if (kept && at && (!relative || at - Date.now() < DAY_MS - 60_000))
+  if (kept && at && (!relative || at - Date.now() < DAY_MS - MINUTE_MS))
     await remindAt(store, place, kept.id, at);
 
   const confirmed: Confirmed = { ...item, text, owner, due, id: kept?.id };

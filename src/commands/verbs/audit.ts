@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
-import { labelOf, type Persona } from "../../cast/cast.ts";
+import { BLANK, distinct, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { START } from "../../formats/audit/brief.ts";
 import {
   agentsFor,
@@ -28,6 +28,7 @@ import { echo } from "../echo.ts";
 import { argumentOf } from "../grammar.ts";
 import { invitationOf } from "../open.ts";
 import {
+  heardFrom,
   type Request,
   requireModerator,
   type Response,
@@ -74,14 +75,14 @@ export function auditVerbs(settings: AuditSettings): Verb[] {
             entries:
               steering || !rest
                 ? [signal("start", request.author, steering ?? "auto")]
-                : wordsOf(rest, request),
+                : steeringWords(rest, request),
           };
         if (!audit || audit.facts.stop === "too-few")
           throw new Problem("This audit cannot go on. Start another with `audit`.");
         if (steering) throw new Problem("The audit has already started.");
         if (!audit.restingSince && (!rest || audit.facts.stop))
           throw new Problem("The audit is still at work. Steer it when the host has spoken.");
-        return { entries: [...wordsOf(rest, request), signal("steer", request.author)] };
+        return { entries: [...steeringWords(rest, request), signal("steer", request.author)] };
       },
     },
     {
@@ -112,14 +113,10 @@ export function auditVerbs(settings: AuditSettings): Verb[] {
   ];
 }
 
-function wordsOf(text: string, { author, message, platform }: Request): NewEntry[] {
+function steeringWords(text: string, request: Request): NewEntry[] {
   if (!text) return [];
-  const { id, name } = author;
-  const shown = message || platform.unattended ? [] : [notice(echo(author, text))];
-  return [
-    ...shown,
-    { type: "heard", author: { id, name }, text, to: "group", messageId: message?.id, link: message?.link },
-  ];
+  const shown = request.message || request.platform.unattended ? [] : [notice(echo(request.author, text))];
+  return [...shown, heardFrom(request, text, "group")];
 }
 
 /** Refuses whatever cannot work before a room opens, so that nothing is posted or spent. */
@@ -151,7 +148,7 @@ async function open(
   if (invited.length > 0 && flags.agents)
     throw new Problem("Name the seats with --agents or as a cast, not both.");
   const named = invited.length > 0 ? invited : await seatsCalled(flags, rules, request, settings);
-  const cast = [...new Map(named.map((member) => [member.code, member])).values()];
+  const cast = distinct(named);
   auditorsOf(cast, rules);
   if (flags.roles && rules.roles.length > cast.length)
     throw new Problem(
@@ -176,18 +173,7 @@ async function open(
     ...(repository && !isTerminal(place) && { repo: repository.name }),
     ...(outside.length > 0 && { outside: "true" }),
   };
-  const panel = {
-    id: "audit",
-    name: "Audit",
-    aliases: [],
-    scene: "",
-    members: cast,
-    unresolved: [],
-    memory: false,
-    mode: "subagent" as const,
-    openCast: false,
-    contrarian: false,
-  };
+  const panel: Party = { ...BLANK, id: "audit", name: "Audit", members: cast, mode: "subagent" };
   return {
     open: { words, format: "audit", party: panel, options, opener: opener.filter(Boolean).join("\n") },
   };

@@ -1,13 +1,20 @@
-import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
-import { type Catalog, labelOf, MODES, type Persona } from "../../cast/cast.ts";
+import { type Catalog, labelOf, type Mode, MODES, type Persona } from "../../cast/cast.ts";
 import { notice } from "../../log/entry.ts";
 import { argumentOf, plainPunctuation } from "../grammar.ts";
 import { improvise, refuseImpostors } from "../improvise.ts";
-import { namesIn, partyCalled, personaCalled, unknownParty, unknownPersona } from "../names.ts";
+import {
+  modeCalled,
+  namesIn,
+  partyCalled,
+  personaCalled,
+  unknownMode,
+  unknownParty,
+  unknownPersona,
+} from "../names.ts";
 import { describeMode } from "../opener.ts";
-import { modeChange } from "../setup.ts";
+import { modeChange, servedMode } from "../setup.ts";
 import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
 
 /** One word, or a name in quotes, can only have been meant as a name. */
@@ -37,8 +44,7 @@ function startsWithParty(rest: string, catalog: Catalog): boolean {
   return end > 0 && (/[-_]/.test(words.slice(0, end)) || /^ ?(?:[:+–—]|--)/.test(words.slice(end)));
 }
 
-const modeCalled = (rest: string): (typeof MODES)[number] | undefined =>
-  MODES.find((mode) => foldName(mode) === foldName(argumentOf(rest).replace(/ mode$/i, "")));
+const modeIn = (rest: string): Mode | undefined => modeCalled(argumentOf(rest).replace(/ mode$/i, ""));
 
 export const castingVerbs: Verb[] = [
   {
@@ -49,7 +55,7 @@ export const castingVerbs: Verb[] = [
     fits: (rest, { catalog, bare, room }) =>
       partyCalled(catalog, argumentOf(rest)) !== undefined ||
       (!bare &&
-        !modeCalled(rest) &&
+        !modeIn(rest) &&
         (rest === "" || (room !== undefined && isNameLike(rest)) || startsWithParty(rest, catalog))),
     speaks: true,
     run(rest, request) {
@@ -87,10 +93,7 @@ export const castingVerbs: Verb[] = [
       const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
       if (newcomers.length === 0) return reply(`${listOf(called.map(labelOf))}: already here.`);
       const cast = [...setup.cast, ...newcomers];
-      const mode = seats.modeFor(
-        setup.mode,
-        cast.map(({ model }) => model ?? setup.model),
-      );
+      const mode = servedMode(seats, setup.mode, { ...setup, cast });
       const joined = notice(
         `${listOf(newcomers.map(labelOf))} ${newcomers.length === 1 ? "joins" : "join"} the room.`,
       );
@@ -129,12 +132,12 @@ export const castingVerbs: Verb[] = [
     takes: MODES.join("|"),
     about: "change who does the thinking",
     fits: (rest, { room }) =>
-      rest === "" || (room !== undefined && isNameLike(rest)) || modeCalled(rest) !== undefined,
+      rest === "" || (room !== undefined && isNameLike(rest)) || modeIn(rest) !== undefined,
     run(rest, request, { seats }) {
       const { setup } = openRoomOf(request);
       if (rest === "") return reply(describeMode(setup.mode));
-      const wanted = modeCalled(rest);
-      if (!wanted) throw new Problem(`The modes are ${listOf([...MODES])}.`);
+      const wanted = modeIn(rest);
+      if (!wanted) throw unknownMode();
       return { entries: modeChange(setup, wanted, { seats }) };
     },
   },

@@ -1,5 +1,5 @@
 import { Problem } from "../../base/problem.ts";
-import { BLANK } from "../../formats/create/revise.ts";
+import { BLANK } from "../../cast/cast.ts";
 import { prompt } from "../../formats/focus/prompts.ts";
 import { mayGoOnFromVerb } from "../topic-hint.ts";
 import type { Request, Response, Verb } from "../verb.ts";

@@ -1,10 +1,9 @@
+import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
-import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import { BLANK, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { freeCode, freeName } from "../../formats/create/card.ts";
 import { lastingCard } from "../../formats/create/keeping.ts";
-import { BLANK } from "../../formats/create/revise.ts";
 import { notice } from "../../log/entry.ts";
 import { argumentOf } from "../grammar.ts";
 import { changeIn, objections } from "../ownership.ts";

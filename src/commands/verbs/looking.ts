@@ -1,8 +1,9 @@
-import { countOf, listOf, shorten } from "../../base/wording.ts";
-import { labelOf, type Party } from "../../cast/cast.ts";
+import { cutTo } from "../../base/lists.ts";
+import { bullets, countOf, listOf, shorten } from "../../base/wording.ts";
+import { labelOf, type Party, unseated } from "../../cast/cast.ts";
 import type { Button } from "../../log/entry.ts";
 import type { Spend } from "../../seats/ledger.ts";
-import { describeCast, describeMemory, describeMode } from "../opener.ts";
+import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
 import { defaultParty } from "../setup.ts";
 import { reply, type Request, type Verb } from "../verb.ts";
 
@@ -14,11 +15,7 @@ const picker = ({ catalog }: Request): Button[] =>
   catalog.parties
     .filter(({ id }) => id.length < 70)
     .slice(0, MOST_PICKS)
-    .map(({ id, name }) => ({
-      label: shorten(name, 70),
-      command: `--party "${id}" :`,
-      ask: "What shall they talk about?",
-    }));
+    .map(({ id, name }) => partyButton(shorten(name, 70), id));
 
 const HELP = `**Partyline** puts a cast of AI personas in a thread, to disagree with you and with each other.
 - \`/party monolith or services?\` opens a room with this channel's party, and \`/party code-review-crew …\` with another.
@@ -64,15 +61,13 @@ export const lookingVerbs: Verb[] = [
     names: ["list", "--list-groups", "parties", "list parties"],
     about: "the parties",
     run(_, request) {
-      const { parties, personas, problems } = request.catalog;
+      const { parties, problems } = request.catalog;
       const chosen = defaultParty(request);
-      const seated = new Set(parties.flatMap(({ members }) => members.map(({ code }) => code)));
-      const others = personas.filter(({ code }) => !seated.has(code)).slice(0, MOST_LISTED);
+      const described = parties.map((party) => describeParty(party, party.id === chosen.id));
+      const others = unseated(request.catalog).slice(0, MOST_LISTED);
       const broken = new Set(problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
       const lines = [
-        ...parties.slice(0, MOST_LISTED).map((party) => describeParty(party, party.id === chosen.id)),
-        parties.length > MOST_LISTED &&
-          `\n…and ${parties.length - MOST_LISTED} more, which \`partyline parties\` lists.`,
+        ...cutTo(described, MOST_LISTED, (more) => `\n…and ${more} more, which \`partyline parties\` lists.`),
         others.length > 0 && `\nAlso on call: ${listOf(others.map(labelOf))}.`,
         broken.size > 0 &&
           `\n${countOf(broken.size, "party file")} could not be read in full; \`partyline parties --check\` says why.`,
@@ -91,11 +86,7 @@ export const lookingVerbs: Verb[] = [
         );
       const { setup, status } = room;
       const titles = setup.cast.map(
-        (persona) =>
-          `- ${labelOf(persona)}${[persona.title, persona.model]
-            .filter(Boolean)
-            .map((note) => `, ${note}`)
-            .join("")}`,
+        (persona) => `- ${[labelOf(persona), persona.title, persona.model].filter(Boolean).join(", ")}`,
       );
       const state = [
         describeMode(setup.mode),
@@ -112,32 +103,25 @@ export const lookingVerbs: Verb[] = [
     async run(_, { place, room }, { ledger }) {
       const spend = await ledger.spend(place, room?.opened.at);
       const used = room && (await ledger.room(place, room.opened.at));
-      const lines = [
+      const inRoom =
         used &&
-          `This room: ${describeSpend(spend.room)}, in ${countOf(used.calls, "call")}. The cache saved ${dollars(Math.max(0, used.savedDollars))} on ${countOf(used.cacheReadTokens, "token")}.`,
+        `This room: ${describeSpend(spend.room)}, in ${countOf(used.calls, "call")}. The cache saved ${dollars(Math.max(0, used.savedDollars))} on ${countOf(used.cacheReadTokens, "token")}.`;
+      const overall = [
         `This channel today: ${describeSpend(spend.channelDay)}.`,
         `Everywhere this month: ${describeSpend(spend.month)}.`,
       ];
-      return reply(
-        lines
-          .filter(Boolean)
-          .map((line) => `- ${line}`)
-          .join("\n"),
-      );
+      return reply(bullets(inRoom ? [inRoom, ...overall] : overall));
     },
   },
   {
     names: ["records"],
     about: "this channel's past records",
     async run(_, { place }, { records }) {
-      const all = await records.list(place);
-      const lines = all
-        .slice(0, MOST_RECORDS)
-        .map(
-          ({ date, title, party, link }) =>
-            `- ${date}, ${party}: ${shorten(title, 100)}${link ? ` ([thread](${link}))` : ""}`,
-        );
-      if (all.length > MOST_RECORDS) lines.push(`\n…and ${all.length - MOST_RECORDS} older ones.`);
+      const all = (await records.list(place)).map(
+        ({ date, title, party, link }) =>
+          `- ${date}, ${party}: ${shorten(title, 100)}${link ? ` ([thread](${link}))` : ""}`,
+      );
+      const lines = cutTo(all, MOST_RECORDS, (more) => `\n…and ${more} older ones.`);
       return reply(lines.join("\n") || "No records yet. A room leaves one when it ends.");
     },
   },

@@ -1,14 +1,14 @@
 import { Problem } from "../../base/problem.ts";
-import { type Catalog, type Party, type Persona } from "../../cast/cast.ts";
+import { BLANK, type Catalog, type Party, type Persona } from "../../cast/cast.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "../../formats/create/create.ts";
-import { BLANK } from "../../formats/create/revise.ts";
 import { saveParty } from "../../formats/create/saving.ts";
 import { SCOPE_WORDS } from "../../formats/create/showing.ts";
 import { type Button, notice } from "../../log/entry.ts";
 import { isImpostor } from "../../log/room.ts";
-import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { argumentOf, isOneWord, plainPunctuation } from "../grammar.ts";
 import { namesIn, partyCalled, unknownParty } from "../names.ts";
+import { partyButton } from "../opener.ts";
 import { changeIn, objections, scopeCalled, scopesAt } from "../ownership.ts";
 import {
   type Opening,
@@ -81,7 +81,7 @@ const edit: Verb = {
   names: ["edit"],
   takes: "PARTY[: CHANGES]",
   about: "change a party in plain words",
-  fits: (rest, { catalog }) => /^[^\s?？]*$/.test(rest) || partyAndChange(rest, catalog).party !== undefined,
+  fits: (rest, { catalog }) => isOneWord(rest) || partyAndChange(rest, catalog).party !== undefined,
   async run(rest, request, services) {
     if (rest === "") throw new Problem("Name the party to change. `list` shows them.");
     const { party, change } = partyAndChange(rest, request.catalog);
@@ -101,9 +101,7 @@ const edit: Verb = {
 };
 
 const tryButton = ({ id }: Party): Button[] | undefined =>
-  id.length < 80
-    ? [{ label: "Try it", command: `--party "${id}" :`, ask: "What shall they talk about?" }]
-    : undefined;
+  id.length < 80 ? [partyButton("Try it", id)] : undefined;
 
 const SAVE = /^(?:(\d+) )?(?:it ?)?(.*)$/is;
 

@@ -1,4 +1,4 @@
-import { foldName } from "../../base/names.ts";
+import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { linksShown } from "../../cast/label.ts";
@@ -9,10 +9,10 @@ import { itemSignal } from "../../formats/meeting/people.ts";
 import { findTemplate } from "../../formats/meeting/templates.ts";
 import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
 import { type Phrase, phrasesIn } from "../../formats/meeting/words.ts";
-import { type Heard, notice } from "../../log/entry.ts";
+import { notice } from "../../log/entry.ts";
 import { echo } from "../echo.ts";
 import { topicHint } from "../topic-hint.ts";
-import { type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
+import { heardFrom, type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
 
 const inMeeting =
   (pattern: RegExp): Verb["fits"] =>
@@ -45,7 +45,7 @@ function withTemplate(words: string): Pick<Opening, "words" | "options"> {
   if (named) return { words: words.slice(head.length), options: { template: named.id } };
   const first = words.split(/\s/, 1)[0] ?? "";
   const leading = findTemplate(first);
-  const isWhole = leading && foldName(leading.id) === foldName(first) && !words.includes("--template");
+  const isWhole = leading && sameName(leading.id, first) && !words.includes("--template");
   return isWhole ? { words, options: { template: leading.id } } : { words };
 }
 
@@ -59,7 +59,7 @@ const answer: Verb = {
     const chosen = asked?.answers[choice - 1];
     if (!asked || chosen === undefined)
       throw new Problem("That question is closed. Write what to change in the thread.");
-    const heard = words(request, `${asked.question} ${chosen}`, "nobody");
+    const heard = heardFrom(request, `${asked.question} ${chosen}`, "nobody");
     return {
       entries: [heard, signal("answer", request.author, `${number}`)],
       reply: { text: `Noted: ${chosen}` },
@@ -79,7 +79,7 @@ const position: Verb = {
     const option = optionOf(outcome, letter);
     const { author } = request;
     const text = `**${outcome.item.number}.** ${author.name} · ${positionText(outcome, option, phrase)}`;
-    const reasons = why ? [words(request, why, "nobody")] : [];
+    const reasons = why ? [heardFrom(request, why, "nobody")] : [];
     return {
       entries: [
         ...reasons,
@@ -103,7 +103,7 @@ const reopen: Verb = {
     if (!fact && !outcome.state)
       throw new Problem(`Item ${number} has no verdict yet, so there is nothing to reopen.`);
     const shown = fact && !request.message ? [notice(echo(request.author, fact))] : [];
-    const facts = fact ? [words(request, fact, "group")] : [];
+    const facts = fact ? [heardFrom(request, fact, "group")] : [];
     return { entries: [...shown, ...facts, itemSignal("reopen", request.author, outcome.item.number)] };
   },
 };
@@ -145,15 +145,6 @@ const accept: Verb = {
 };
 
 export const meetingVerbs: Verb[] = [meeting, answer, position, reopen, accept];
-
-const words = ({ author, message }: Request, text: string, to: Heard["to"]): Heard => ({
-  type: "heard",
-  author: { id: author.id, name: author.name },
-  text,
-  to,
-  messageId: message?.id,
-  link: message?.link,
-});
 
 function itemOf(request: Request, number: string | undefined): { outcome: Outcome; phrase: Phrase } {
   const held = meetingIn(roomOf(request));

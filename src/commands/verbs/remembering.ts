@@ -3,7 +3,7 @@ import { countOf, listOf, shorten } from "../../base/wording.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { argumentOf } from "../grammar.ts";
-import { reply, type Request, requireModerator, type Verb } from "../verb.ts";
+import { memoryIsOff, reply, type Request, requireModerator, type Verb } from "../verb.ts";
 
 const MOST_LISTED = 30;
 
@@ -64,8 +64,7 @@ export const rememberingVerbs: Verb[] = [
       const [kept] = await memory.add(place, [
         { type: "fact", text, by: author.name, people: [author.id], link, messageId: message?.id },
       ]);
-      if (!kept)
-        throw new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
+      if (!kept) throw memoryIsOff();
       const entries = room?.status === "open" ? [{ type: "recalled" as const, ids: [kept.id] }] : undefined;
       return { ...reply(`Remembered as \`${kept.id}\`. \`forget ${kept.id}\` erases it.`), entries };
     },

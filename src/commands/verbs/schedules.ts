@@ -6,14 +6,29 @@ import { RETRO } from "../../formats/retro/party.ts";
 import { markdownText } from "../../record/escape.ts";
 import { knownZone, learnZone, withZone } from "../../schedule/person-zone.ts";
 import { readRecurrence, timesAfter } from "../../schedule/recurrence.ts";
-import { addSchedule, changeSchedule, nextTime, readsChannel } from "../../schedule/schedules.ts";
-import { removeSchedule, type Schedule, scheduledParty, scheduleKey } from "../../schedule/schedules.ts";
-import { schedulesUnder } from "../../schedule/schedules.ts";
+import {
+  addSchedule,
+  changeSchedule,
+  nextTime,
+  readsChannel,
+  removeSchedule,
+  type Schedule,
+  scheduledParty,
+  scheduleKey,
+  schedulesUnder,
+} from "../../schedule/schedules.ts";
 import { findZone, showTime, unknownZone } from "../../schedule/zones.ts";
-import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { argumentOf, numberIn, plainPunctuation } from "../grammar.ts";
 import { partyCalled, unknownParty } from "../names.ts";
 import { defaultParty } from "../setup.ts";
-import { reply, type Request, requireModerator, type Services, type Verb } from "../verb.ts";
+import {
+  reply,
+  type Request,
+  requireModerator,
+  requireWithinRate,
+  type Services,
+  type Verb,
+} from "../verb.ts";
 
 const TOPIC_LENGTH = 2_000;
 const WHEN_STARTS =
@@ -127,9 +142,9 @@ const withId = (name: string, about: string, act: Act): Verb => ({
   names: [name],
   takes: "ID",
   about,
-  fits: (rest) => /^[#`]?\d+`?$/.test(argumentOf(rest)) || (rest === "" && name.startsWith("un")),
+  fits: (rest) => numberIn(rest) !== undefined || (rest === "" && name.startsWith("un")),
   async run(rest, request, services) {
-    const id = Number(/\d+/.exec(plainPunctuation(rest))?.[0]);
+    const id = numberIn(rest);
     const found = id ? await services.store.values.get<Schedule>(scheduleKey({ ...request, id })) : undefined;
     if (!found)
       throw new Problem(`Which schedule? \`schedules\` lists this channel's, each with its number.`);
@@ -156,17 +171,13 @@ const controls = [
     await store.queue.wake(scheduleKey(found), next);
     return `Schedule ${found.id} meets next on ${showTime(next, found.when.zone)} (${found.when.zone}).`;
   }),
-  withId(
-    "run",
-    "have a scheduled party meet now",
-    async (found, { id, place, author }, { store, access }) => {
-      if ((await access.countRequest(place, author)) !== "allowed")
-        throw new Problem(access.slowDown(author));
-      await changeSchedule(store, found, { called: found.called ?? id });
-      await store.queue.wake(scheduleKey(found));
-      return `Schedule ${found.id} meets now. Its regular times stay as they are.`;
-    },
-  ),
+  withId("run", "have a scheduled party meet now", async (found, request, services) => {
+    const { store } = services;
+    await requireWithinRate(request, services);
+    await changeSchedule(store, found, { called: found.called ?? request.id });
+    await store.queue.wake(scheduleKey(found));
+    return `Schedule ${found.id} meets now. Its regular times stay as they are.`;
+  }),
 ];
 
 const timezone: Verb = {

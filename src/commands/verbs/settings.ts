@@ -2,10 +2,9 @@ import { foldName } from "../../base/names.ts";
 import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
-import { MODES } from "../../cast/cast.ts";
-import { type ChannelSettings, changeChannelSettings } from "../../room/channel-settings.ts";
+import { changeChannelSettings, type ChannelSettings } from "../../room/channel-settings.ts";
 import { argumentOf } from "../grammar.ts";
-import { partyCalled, unknownParty } from "../names.ts";
+import { modeCalled, partyCalled, unknownMode, unknownParty } from "../names.ts";
 import { defaultParty } from "../setup.ts";
 import { reply, type Request, requireModerator, signal, type Verb } from "../verb.ts";
 
@@ -40,8 +39,8 @@ function changeOf(
     return { party: party?.id };
   }
   if (name === "mode") {
-    const mode = MODES.find((known) => foldName(known) === foldName(word));
-    if (!mode && !resets) throw new Problem(`The modes are ${listOf([...MODES])}.`);
+    const mode = modeCalled(word);
+    if (!mode && !resets) throw unknownMode();
     return { mode };
   }
   if (name.endsWith("language")) {

@@ -1,14 +1,22 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../base/digest.ts";
+import { cutTo } from "../../base/lists.ts";
 import { Problem } from "../../base/problem.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
-import { type Catalog, type FileProblem, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import {
+  type Catalog,
+  type FileProblem,
+  labelOf,
+  type Party,
+  type Persona,
+  unseated,
+} from "../../cast/cast.ts";
 import { importFile } from "../../cast/import.ts";
 import { checkSize } from "../../cast/layer.ts";
-import type { Saved, Scope } from "../../cast/shelves.ts";
+import type { Change, Saved, Scope } from "../../cast/shelves.ts";
 import { partyFile, SCOPE_WORDS } from "../../formats/create/showing.ts";
 import { isImpostor } from "../../log/room.ts";
 import type { Upload } from "../../material/upload.ts";
-import { argumentOf } from "../grammar.ts";
+import { argumentOf, isOneWord } from "../grammar.ts";
 import { exportMemory, importMemlog, isMemlog, projectMemlog } from "../memlogs.ts";
 import { partyCalled, personaCalled, unknownParty } from "../names.ts";
 import { changeIn, objections, scopeCalled } from "../ownership.ts";
@@ -17,9 +25,6 @@ import { reply, type Request, type Services, type Verb } from "../verb.ts";
 const MOST_FILES = 20;
 const MOST_LISTED = 12;
 const LARGEST_FILE = 8_000_000;
-
-/** One word can only have been meant as a name, unless it is asked. */
-const isOneWord = (rest: string): boolean => /^[^\s?？]*$/.test(rest);
 
 const MEMORY = /^(?:(?:the|this|our) )?(?:channel's )?(?:memory|memlog)(?: (?:of |for |into |from )?(.+))?$/i;
 
@@ -78,8 +83,7 @@ const importVerb: Verb = {
   },
 };
 
-const some = (lines: string[]): string[] =>
-  lines.length > MOST_LISTED ? [...lines.slice(0, MOST_LISTED), `${lines.length - MOST_LISTED} more`] : lines;
+const some = (lines: string[]): string[] => cutTo(lines, MOST_LISTED, (more) => `${more} more`);
 
 const problemText = ({ line, message }: FileProblem): string => (line ? `Line ${line}: ${message}` : message);
 
@@ -99,8 +103,7 @@ async function importCast(
   if (host) throw new Problem(`${host.name} is the host's name: give that persona another.`);
 
   // Only a persona who sits in none of the file's parties takes its name for the whole channel.
-  const seated = new Set(found.parties.flatMap(({ members }) => members.map(({ code }) => code)));
-  const loose = found.personas.filter(({ code }) => !seated.has(code));
+  const loose = unseated(found);
   const change = await changeIn(scope, request, services);
   const objection = await objections(change, services);
   const isAllowed = (wanted: Party | Persona): boolean => objection(wanted) === undefined;
@@ -153,13 +156,12 @@ const exportVerb: Verb = {
 };
 
 /** Short enough for a button whatever the id, and of no use once the party has been changed. */
-const tokenOf = (item: Saved): string =>
-  createHash("sha256").update(JSON.stringify(item)).digest("hex").slice(0, 12);
+const tokenOf = (item: Saved): string => sha256(JSON.stringify(item)).slice(0, 12);
 
 const savedHere = ({ place, author }: Request, { library }: Services): Promise<Saved[]> =>
   library.saved({ place, person: author });
 
-async function changeOf(item: Saved, request: Request, services: Services): ReturnType<typeof changeIn> {
+async function changeOf(item: Saved, request: Request, services: Services): Promise<Change> {
   const change = await changeIn(item.scope, request, services);
   if (item.maker.id === request.author.id || change.moderator) return change;
   throw new Problem(`${item.maker.name} made ${item.name}, so only they or a moderator can delete it.`);

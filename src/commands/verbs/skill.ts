@@ -1,3 +1,4 @@
+import { cutTo } from "../../base/lists.ts";
 import { nearNames } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
@@ -46,11 +47,9 @@ function nearSkill({ skills }: Catalog, typed: string): string | undefined {
 const firstWord = (rest: string): string => argumentOf(rest.slice(0, 100).split(/[\s:：]/, 1)[0] ?? "");
 
 function listSkills({ skills }: Catalog): Response {
-  const lines = skills
-    .slice(0, MOST_LISTED)
-    .map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
-  const more = skills.length > MOST_LISTED ? [`\n…and ${skills.length - MOST_LISTED} more.`] : [];
-  return reply(["Run one with `skill NAME [topic]`:", ...lines, ...more].join("\n"));
+  const all = skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
+  const lines = cutTo(all, MOST_LISTED, (more) => `\n…and ${more} more.`);
+  return reply(["Run one with `skill NAME [topic]`:", ...lines].join("\n"));
 }
 
 /** Whoever has the skill on their menu, those in the room first; for a skill on no menu, whoever sits first. */

@@ -3,10 +3,11 @@ import { notice } from "../../log/entry.ts";
 import { isSaid, type Room } from "../../log/room.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { voiceSteps } from "../chat/voices.ts";
-import type { Format } from "../format.ts";
+import { cutOffOf } from "../cues.ts";
+import { type Format, undone } from "../format.ts";
 import { FINISH_BUTTON } from "./menu.ts";
 import { type MoveParts, moveStep } from "./moves.ts";
-import { cutOffOf, nextTurn } from "./next-turn.ts";
+import { nextTurn } from "./next-turn.ts";
 import { agentOf, isMidSkill, lastTurn, TURN, type Turn } from "./turn.ts";
 import { receive, visitSteps } from "./visit.ts";
 
@@ -45,10 +46,9 @@ function agentSteps(parts: AgentParts, room: Room): Step[] {
 
 /** Guests speak first, so that the agent can go on with what they said. */
 function stepsOf(parts: AgentParts, room: Room, agent: Persona, turn: Turn): Step[] {
-  const isToDo = ({ key }: Step): boolean => !room.results.has(key);
   const round = { upTo: turn.upTo, kind: "addressed", mode: "subagent", speakers: turn.guests } as const;
-  const guests = voiceSteps(room, round).filter(isToDo);
-  return guests.length > 0 || !turn.move ? guests : [moveStep(parts, room, agent, turn)].filter(isToDo);
+  const guests = undone(room, voiceSteps(room, round));
+  return guests.length > 0 || !turn.move ? guests : undone(room, [moveStep(parts, room, agent, turn)]);
 }
 
 /** An ended room hears only calls by name, so an answer that comes the next day must not meet silence. */

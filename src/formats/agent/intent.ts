@@ -1,5 +1,5 @@
-import { foldName } from "../../base/names.ts";
-import { wordsOf } from "../../base/wording.ts";
+import { sameName } from "../../base/names.ts";
+import { oneLine, wordsOf } from "../../base/wording.ts";
 import type { MenuItem, Persona } from "../../cast/cast.ts";
 import { menuOf } from "./menu.ts";
 
@@ -39,7 +39,7 @@ export function intentOf(text: string, agent: Persona, midSkill: boolean): Inten
   if (midSkill && FINISH_PHRASES.includes(whole)) return "finish";
 
   const menu = menuOf(agent);
-  const coded = menu.find(({ code }) => foldName(code) === foldName(whole));
+  const coded = menu.find(({ code }) => sameName(code, whole));
   if (coded) return coded;
 
   const [request = ""] = REQUEST.exec(words) ?? [];
@@ -63,7 +63,7 @@ export function intentOf(text: string, agent: Persona, midSkill: boolean): Inten
 }
 
 function withoutAddress(text: string, name: string): string {
-  const plain = (part: string): string => part.toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ").trim();
+  const plain = (part: string): string => oneLine(part.toLowerCase().replaceAll("’", "'"));
   const called = plain(name);
   const rest = plain(plain(text).replace(`@${called}`, " ")).replace(HELLO, "");
   const isCalled = rest.startsWith(called) && !/^[\p{L}\p{N}']/u.test(rest.slice(called.length));

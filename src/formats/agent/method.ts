@@ -1,4 +1,4 @@
-import { foldName } from "../../base/names.ts";
+import { sameName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Skill } from "../../cast/cast.ts";
 import type { Job } from "./turn.ts";
@@ -12,7 +12,7 @@ export interface Method {
 }
 
 export const skillCalled = ({ skills }: Catalog, name: string): Skill | undefined =>
-  skills.findLast((skill) => foldName(skill.name) === foldName(name));
+  skills.findLast((skill) => sameName(skill.name, name));
 
 /** Nothing if all that the job has is a skill which is not installed. */
 export async function methodOf(job: Job, catalog: Catalog): Promise<Method | undefined> {

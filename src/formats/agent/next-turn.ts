@@ -2,6 +2,7 @@ import type { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged, Signal } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../log/room.ts";
 import { wantsAnswer } from "../chat/listening.ts";
+import { cutOffOf } from "../cues.ts";
 import { intentOf } from "./intent.ts";
 import { findItem, jobOf } from "./menu.ts";
 import { isMidSkill, type Job, lastTurn, sequelOf, type Turn, type Work, workIn } from "./turn.ts";
@@ -15,9 +16,6 @@ interface Cue {
   /** It asks that of this persona, who leads from now on. */
   of?: Persona;
 }
-
-/** The entry before which `stop` or a wrap-up has called everything off. */
-export const cutOffOf = (room: Room): number => Math.max(room.since, room.stoppedAt, room.ending?.seq ?? 0);
 
 /** The turn that answers what has come since the last one. After a visit, the visitors have answered the talk. */
 export function nextTurn(room: Room, agent: Persona, afterVisit = false): Turn | undefined {

@@ -1,5 +1,5 @@
 import { closingOf } from "../../base/fences.ts";
-import { slugOf } from "../../cast/card.ts";
+import { slugOf } from "../../base/names.ts";
 import type { Document } from "../../log/entry.ts";
 
 /** A model's reply, parted into what the persona says aloud and what is not for the thread. */

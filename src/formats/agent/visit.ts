@@ -2,6 +2,7 @@ import type { NewEntry, Setup } from "../../log/entry.ts";
 import { type Room, valueOf } from "../../log/room.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
+import { undone } from "../format.ts";
 import { nextTurn } from "./next-turn.ts";
 import { agentOf, isMidSkill, TURN, workIn } from "./turn.ts";
 
@@ -32,9 +33,7 @@ export function visitSteps(room: Room): Step[] | undefined {
   if (!visit?.value || !agent) return undefined;
 
   // For the visitors the room begins here, so they give first views and then clash.
-  const talk = chatSteps({ ...room, since: visit.seq }, visit.seq).filter(
-    ({ key }) => !room.results.has(key),
-  );
+  const talk = undone(room, chatSteps({ ...room, since: visit.seq }, visit.seq));
   if (talk.length > 0) return talk;
   return [
     announce(

@@ -1,13 +1,15 @@
 import { notice } from "../../log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../../log/room.ts";
+import { type Room, talkAfter } from "../../log/room.ts";
 import type { GitHub } from "../../material/pull-request.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
+import { isForPersonas } from "../cues.ts";
 import type { Format } from "../format.ts";
 import { Bench } from "./bench.ts";
 import { briefSteps, START } from "./brief.ts";
 import { annexOf } from "./final.ts";
 import type { AuditSettings } from "./permits.ts";
+import { ANOTHER_ROUND, CONCLUDE } from "./posts.ts";
 import { type Audit, auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
 import { AUDIT_FLAGS, isOutside } from "./rules.ts";
@@ -47,14 +49,9 @@ export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }):
 function atRest(room: Room, { waiting }: Audit, since: number): Step[] {
   const asked = room.signals.findLast(({ name, seq }) => (name === "more" || name === "next") && seq > since);
   if (!waiting && !room.setup.cast.some(isOutside)) return chatSteps(room, since);
-  const said = talkAfter(room, since).find(
-    (line) => isHeard(line) && line.to !== "nobody" && line.to !== "person",
-  );
+  const said = talkAfter(room, since).find(isForPersonas);
   if (!asked && !said) return [];
-  const buttons = [
-    { label: "Another round", command: "steer" },
-    ...(waiting ? [{ label: "Get the result", command: "conclude" }] : []),
-  ];
+  const buttons = waiting ? [ANOTHER_ROUND, CONCLUDE] : [ANOTHER_ROUND];
   const text = "The auditors speak only in rounds, and will hear what is written here in the next one.";
   return [announce(`audit/hint-${asked?.seq ?? since}`, notice(text, { buttons }))];
 }

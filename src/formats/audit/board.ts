@@ -1,19 +1,12 @@
 import { z } from "zod";
 import { likeness } from "../../base/likeness.ts";
 import type { Round } from "../debate/rounds.ts";
-import { SEVERITIES } from "../review/findings.ts";
+import { findingSchema as reviewFindingSchema } from "../review/findings.ts";
 import type { Auditor } from "./rules.ts";
 
 const words = z.string().min(1);
 
-const findingSchema = z.object({
-  file: z.string(),
-  line: z.number(),
-  quote: z.string(),
-  severity: z.enum(SEVERITIES),
-  claim: words,
-  fix: z.string(),
-});
+const findingSchema = reviewFindingSchema.extend({ claim: words });
 
 /** One schema for the blind round and the critique, so that both read the same cached prompt. */
 export const opinionSchema = z.object({

@@ -4,9 +4,11 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { type Derived, type Heard, type Logged, notice } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter, valueOf } from "../../log/room.ts";
+import { withoutDiffLines } from "../../material/diff-in-message.ts";
 import { type GitHub, nameOf, type PullRequest } from "../../material/pull-request.ts";
 import { repositoryFiles } from "../../material/repository.ts";
 import { announce, type Desk, type Outcome, type Step } from "../../steps/step.ts";
+import { isForPersonas } from "../cues.ts";
 import { isFatal } from "./incidents.ts";
 import { materialBlocks, papersOf } from "./papers.ts";
 import { type AuditSettings, isTerminal, repositoryFor } from "./permits.ts";
@@ -50,10 +52,8 @@ interface Parts {
 export function briefSteps(room: Room, parts: Parts): Step[] {
   const { options, unattended } = room.setup;
   const asked = talkAfter(room, room.since)
-    .filter(isHeard)
-    .filter(
-      (line) => !line.earlier && line.to !== "nobody" && line.to !== "person" && mayDirect(room, line, parts),
-    );
+    .filter(isForPersonas)
+    .filter((line) => !line.earlier && mayDirect(room, line, parts));
   const last = asked.at(-1);
   if (!last)
     return [
@@ -131,8 +131,7 @@ async function writeBrief(
     steering,
     warnings: unread,
   };
-  // A link inside a pasted diff is that diff's content.
-  for (const link of gitHub.linksIn(words.replace(/^[-+ ].*/gm, "")))
+  for (const link of gitHub.linksIn(withoutDiffLines(words)))
     charter.pulls.push({ name: nameOf(link), ...(await gitHub.read(link, room.place, desk.signal)) });
   for (const { path, unread: why } of charter.pulls.flatMap(({ files }) => files))
     if (why) charter.warnings.push(`${path} was not read: ${why}.`);

@@ -1,6 +1,6 @@
-import { shorten } from "../../base/wording.ts";
+import { bullets, shorten } from "../../base/wording.ts";
 import type { Annex, Section } from "../../record/annex.ts";
-import { markdownText } from "../../record/escape.ts";
+import { markdownTable, markdownText } from "../../record/escape.ts";
 import type { Verdict } from "../debate/verdict.ts";
 import type { Finding, Point } from "./board.ts";
 import type { Report } from "./report.ts";
@@ -88,13 +88,10 @@ function sectionsOf(report: Report): Section[] {
 }
 
 function markdownOf({ title, points = [], table }: Section): string {
-  const row = (cells: string[]): string => `| ${cells.map(markdownText).join(" | ")} |`;
-  const lines = table
-    ? [row(table.header), `|${" --- |".repeat(table.header.length)}`, ...table.rows.map(row)]
-    : points.map(
-        ({ text, quote }) => `- ${markdownText(text)}${quote ? `\n  > ${markdownText(quote)}` : ""}`,
-      );
-  return `## ${title}\n\n${lines.join("\n") || "- None."}`;
+  const items = points.map(
+    ({ text, quote }) => markdownText(text) + (quote ? `\n  > ${markdownText(quote)}` : ""),
+  );
+  return `## ${title}\n\n${table ? markdownTable(table) : bullets(items) || "- None."}`;
 }
 
 export const draftOf = (report: Report): string => synthesisOf(report).map(markdownOf).join("\n\n");

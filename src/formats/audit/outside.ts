@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import { environmentOf, sessionWith, type Surroundings } from "../../seats/agents/launch.ts";
 import type { Agent } from "../../seats/agents/registry.ts";
@@ -94,6 +95,6 @@ export async function askOutside<T>(
 }
 
 function namesOf(files: string[]): string {
-  const named = files.slice(0, 5).map((file) => `\`${shorten(file.replaceAll("`", "'"), 100)}\``);
-  return listOf(files.length > 5 ? [...named, countOf(files.length - 5, "more file")] : named);
+  const named = files.map((file) => `\`${shorten(file.replaceAll("`", "'"), 100)}\``);
+  return listOf(cutTo(named, 5, (more) => countOf(more, "more file")));
 }

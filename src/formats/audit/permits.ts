@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
-import { foldName } from "../../base/names.ts";
+import { sameName } from "../../base/names.ts";
 import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
@@ -63,7 +63,7 @@ export function repositoryFor(
     if (repositories.length > 1) throw new Problem(`Say which repository with --repo: ${names}.`);
     return repositories[0];
   }
-  const named = repositories.find(({ name }) => foldName(name) === foldName(repo));
+  const named = repositories.find(({ name }) => sameName(name, repo));
   if (named) return named;
   throw new Problem(
     `That repository is not listed. ${names ? `--repo takes ${names}, and the` : "The"} operator can add it to PARTY_AUDIT_REPOS.`,

@@ -1,8 +1,10 @@
+import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import { asLabel, linksShown } from "../../cast/label.ts";
 import { type Button, type Derived, type Notice, notice } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
-import { idOf, holdersOf, type Opinion, type Point } from "./board.ts";
+import { END_BUTTON } from "../format.ts";
+import { holdersOf, idOf, type Opinion, type Point } from "./board.ts";
 import type { Charter } from "./brief.ts";
 import { finalOf, findingLine, pointLine, sidesOf, verdictText } from "./final.ts";
 import { isTerminal } from "./permits.ts";
@@ -15,8 +17,8 @@ const LONGEST_LINE = 500;
 const bullet = (text: string): string => `- ${asLabel(text, LONGEST_LINE)}`;
 
 const STEER: Button = { label: "Steer", command: "steer", ask: "What should the auditors know or do?" };
-const ANOTHER_ROUND: Button = { label: "Another round", command: "steer" };
-const CONCLUDE: Button = { label: "Get the result", command: "conclude" };
+export const ANOTHER_ROUND: Button = { label: "Another round", command: "steer" };
+export const CONCLUDE: Button = { label: "Get the result", command: "conclude" };
 
 export function briefPost({ brief, rules, auditors, steering }: Charter, sources: Sources): Notice {
   const roles = auditors.flatMap(({ name, role }) => (role ? `${name} as ${role}` : []));
@@ -91,8 +93,7 @@ export function pausePost(room: Room, report: Report, sources: Sources): Notice 
 export function synthesisPost(report: Report, sources: Sources): Notice {
   const lines = [
     `**Synthesis.** ${report.stopped}`,
-    ...section("Tasks", report.tasks.slice(0, 10).map(bullet)),
-    ...(report.tasks.length > 10 ? [`- And ${report.tasks.length - 10} more in final.md.`] : []),
+    ...section("Tasks", cutTo(report.tasks, 10, (more) => `And ${more} more in final.md.`).map(bullet)),
     ...section("Open disagreements", disagreementLines(report)),
     ...section("Moderator notes", report.notes.slice(0, 5).map(bullet)),
   ];
@@ -116,7 +117,7 @@ export function finalPost(room: Room, report: Report, mayVetoAgain: boolean, sou
   const buttons = [
     ...(wasCutOff ? [ANOTHER_ROUND] : []),
     ...(offersVeto ? [{ label: "Second veto round", command: "veto" }] : []),
-    { label: "End", command: "end" },
+    END_BUTTON,
   ];
   const documents = [{ name: "final.md", text: finalOf(report) }];
   return notice(lines.filter(Boolean).join("\n"), {

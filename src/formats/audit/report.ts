@@ -1,3 +1,4 @@
+import { MINUTE_MS } from "../../base/time.ts";
 import { countOf, listOf } from "../../base/wording.ts";
 import type { Round } from "../debate/rounds.ts";
 import { type Positions, type Verdict, verdictOf } from "../debate/verdict.ts";
@@ -148,7 +149,7 @@ function whyStopped({ stop, charter: { rules } }: Facts, rounds: number): string
     agreed: `No blocker stood ${after}.`,
     deadlock: `Deadlock ${after}: the same blockers stood two rounds running.`,
     "round-cap": `It reached the cap of ${countOf(rules.rounds, "round")} (--rounds).`,
-    budget: `The time budget of ${rules.budgetMs / 60_000} min (--budget-min) ran out ${after}.`,
+    budget: `The time budget of ${rules.budgetMs / MINUTE_MS} min (--budget-min) ran out ${after}.`,
     "too-few": `Fewer than two seats were left ${after}.`,
     concluded: `A person asked for the result ${after}.`,
   };

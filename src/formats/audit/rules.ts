@@ -1,7 +1,8 @@
 import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
+import { MINUTE_MS } from "../../base/time.ts";
 import { countOf, listOf } from "../../base/wording.ts";
-import { type Face, type Persona } from "../../cast/cast.ts";
+import type { Face, Persona } from "../../cast/cast.ts";
 import type { Debater } from "../debate/rounds.ts";
 import type { Flag } from "../format.ts";
 
@@ -87,7 +88,7 @@ export function rulesOf(options: Record<string, string>): Rules {
     rounds,
     minRounds: amount("min-rounds", Math.min(2, rounds), [1, rounds], true),
     turnMs: Math.round(amount("turn-timeout", 900, [0.01, 86_400]) * 1_000),
-    budgetMs: Math.round(amount("budget-min", 60, [0.001, 1_440]) * 60_000),
+    budgetMs: Math.round(amount("budget-min", 60, [0.001, 1_440]) * MINUTE_MS),
     drainMs: Math.round(amount("drain-timeout", 30, [0, 600]) * 1_000),
     graceMs: Math.round(amount("kill-grace", 5, [0, 600]) * 1_000),
     transport: TRANSPORTS.find((name) => name === options.transport) ?? "auto",

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { foldName } from "../../base/names.ts";
+import { slugOf } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { prompt } from "./prompts.ts";
 
@@ -49,5 +48,3 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
 /** A code made from the name, which is not yet anyone's code or name. */
 export const freeCode = (name: string, isTaken: (code: string) => boolean): string =>
   slugOf(freeName(name, (tried) => isTaken(slugOf(tried))));
-
-export const sameName = (a: string, b: string): boolean => foldName(a) === foldName(b);

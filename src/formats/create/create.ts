@@ -1,16 +1,16 @@
-import type { Person, Place } from "../../base/place.ts";
 import { listOf, shorten } from "../../base/wording.ts";
-import type { Catalog, Party } from "../../cast/cast.ts";
+import { BLANK, type Catalog, type Party } from "../../cast/cast.ts";
 import { asLabel, linksShown } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import { type NewEntry, notice } from "../../log/entry.ts";
-import { HOST_NAME, isHeard, type Room, talkAfter, valueOf } from "../../log/room.ts";
+import { HOST_NAME, type Room, talkAfter, valueOf } from "../../log/room.ts";
 import { material } from "../../steps/material.ts";
 import { announce, type Desk, type Step } from "../../steps/step.ts";
+import { failuresIn, isForPersonas } from "../cues.ts";
 import type { Format } from "../format.ts";
 import { prompt } from "./prompts.ts";
-import { BLANK, revise, Revision } from "./revise.ts";
+import { revise, Revision } from "./revise.ts";
 import { saveParty } from "./saving.ts";
 import { draftButtons, draftText, memoryQuestion, partyFile } from "./showing.ts";
 
@@ -29,11 +29,9 @@ interface Draft {
 
 interface Needs {
   library: Library;
-  viewOf: (place: Place, person: Person) => Parameters<Library["catalog"]>[0];
+  /** What the room's opener may call on. */
+  catalogFor: (room: Room) => Promise<Catalog>;
 }
-
-const catalogOf = ({ library, viewOf }: Needs, room: Room): Promise<Catalog> =>
-  library.catalog(viewOf(room.place, room.opened.by));
 
 /**
  * The host drafts a party and takes changes until it is saved. The draft's members are the room's cast, so
@@ -83,14 +81,10 @@ export function draftIn(room: Room): Draft | undefined {
   return { ...draft, party: { ...draft.party, members: room.setup.cast, memory } };
 }
 
-const failuresIn = (room: Room): Room["failures"] => room.failures.filter(({ seq }) => seq > room.since);
-
 /** The first message that no draft answers yet. After a failure, it takes another message, or `more`. */
 export function changeAskedIn(room: Room): number | undefined {
   const answered = valueOf<Draft>(room, DRAFT)?.upTo ?? room.since;
-  const lines = talkAfter(room, answered).filter(
-    (line) => isHeard(line) && !line.earlier && line.to !== "nobody" && line.to !== "person",
-  );
+  const lines = talkAfter(room, answered).filter((line) => isForPersonas(line) && !line.earlier);
   const triedAt = Math.max(failuresIn(room).at(-1)?.seq ?? 0, room.stoppedAt);
   const cues = [...lines, ...room.signals.filter(({ name }) => name === "more")];
   return cues.some(({ seq }) => seq > triedAt) ? lines[0]?.seq : undefined;
@@ -103,7 +97,7 @@ const replacingIn = (room: Room): string | undefined =>
 async function redraft(room: Room, desk: Desk, needs: Needs): Promise<{ entries: NewEntry[] }> {
   const upTo = room.seq;
   const from = changeAskedIn(room) ?? upTo;
-  const catalog = await catalogOf(needs, room);
+  const catalog = await needs.catalogFor(room);
   const replacing = replacingIn(room);
   const before = draftIn(room)?.party ?? (replacing === undefined ? undefined : catalog.findParty(replacing));
   const available = catalog.personas.slice(0, MOST_AVAILABLE);
@@ -174,7 +168,7 @@ const showSaved = (room: Room, id: string, needs: Needs): Step => ({
   key: "show-saved",
   who: HOST_NAME,
   async run() {
-    const party = (await catalogOf(needs, room)).findParty(id);
+    const party = (await needs.catalogFor(room)).findParty(id);
     return { entries: party ? shownAs(room, party, [draftText(party)]) : [] };
   },
 });

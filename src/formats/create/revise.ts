@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { sameName, slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
 import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { MAX_MEMBERS } from "../../cast/schema.ts";
 import { isImpostor } from "../../log/room.ts";
-import { Card, freeCode, freeName, personaFrom, plainName, sameName } from "./card.ts";
+import { Card, freeCode, freeName, personaFrom, plainName } from "./card.ts";
 
 /** Only what changes is written out, so a persona that nobody mentioned stays the same to the letter. */
 export const Revision = z.object({
@@ -28,18 +28,6 @@ export interface Surroundings {
   /** The id of the saved party that the draft is to replace. */
   replacing?: string;
 }
-
-export const BLANK: Party = {
-  id: "",
-  name: "",
-  aliases: [],
-  scene: "",
-  members: [],
-  unresolved: [],
-  memory: false,
-  openCast: false,
-  contrarian: false,
-};
 
 /** The draft with a model's changes made, and a warning for each that could not be made as it stood. */
 export function revise(

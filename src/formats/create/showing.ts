@@ -1,5 +1,5 @@
+import { slugOf } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
 import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { exportParty } from "../../cast/export.ts";
 import { linksShown } from "../../cast/label.ts";
@@ -56,11 +56,7 @@ export const draftButtons = (number: number, scopes: Scope[], memory: boolean): 
     : { label: "Remember rooms", command: "party memory on" },
 ];
 
-export const partyFile = (party: Party): Document => ({
-  name: `${
-    slugOf(party.id)
-      .replace(/[^\p{L}\p{M}\p{N}-]/gu, "")
-      .slice(0, 80) || "party"
-  }.toml`,
-  text: exportParty(party),
-});
+export function partyFile(party: Party): Document {
+  const stem = slugOf(party.id).replace(/[^\p{L}\p{M}\p{N}-]/gu, "");
+  return { name: `${stem.slice(0, 80) || "party"}.toml`, text: exportParty(party) };
+}

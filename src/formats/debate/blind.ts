@@ -1,18 +1,12 @@
-import { createHash } from "node:crypto";
+import { shuffled } from "../../base/digest.ts";
+import { literalPattern } from "../../base/wording.ts";
 import type { Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../log/room.ts";
 import { material } from "../../steps/material.ts";
 
-/** An order that says nothing of the authors, and is the same after a restart. */
-export const shuffled = <T>(items: T[], seed: string): T[] =>
-  items
-    .map((item, index) => ({ item, rank: createHash("sha256").update(`${seed}/${index}`).digest("hex") }))
-    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
-    .map(({ item }) => item);
-
 /** Arguments for others to answer: shuffled, and without the names that their authors may have let slip. */
 export function anonymised(kind: string, texts: string[], names: string[], seed: string): string {
-  const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const escaped = names.map(literalPattern);
   const named = new RegExp(`(?<![\\p{L}\\p{N}_])(${escaped.join("|")})(?![\\p{L}\\p{N}_])`, "gu");
   return shuffled(texts, seed)
     .map((text) => material(kind, names.length > 0 ? text.replace(named, "[a colleague]") : text))

@@ -1,3 +1,4 @@
+import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf } from "../../base/wording.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "../../material/table-tally.ts";
 import type { Profile } from "../../material/table.ts";
@@ -60,8 +61,7 @@ const MOST_TYPICAL = 3;
 
 function tableCrowd(source: string, profile: Profile): Crowd {
   const { rows, traits, personal, unused, assumed, footnotes } = profile;
-  const headings = (all: string[]): string =>
-    listOf(all.length > MOST_HEADINGS ? [...all.slice(0, MOST_HEADINGS), "others"] : all);
+  const headings = (all: string[]): string => listOf(cutTo(all, MOST_HEADINGS, () => "others"));
 
   /** For each trait that a rule touches, the values that it accepts. */
   const testsOf = (rule: string[]): { trait: number; bits: number; words: string }[] =>

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
+import { textOf } from "../../base/utf8.ts";
 import { wordsOf } from "../../base/wording.ts";
-import { textOf } from "../../cast/layer.ts";
 import type { Attachment, Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room } from "../../log/room.ts";
 import { readAttachment } from "../../material/attachments.ts";
@@ -70,7 +70,7 @@ function notesEvidence(name: string, notes: string): Evidence {
   const parts = sectionsOf(text);
   if (parts.length === 0) throw new Problem("It is empty.");
   // Tells this file's sections from those of the files that come with it.
-  const mark = createHash("sha256").update(text).digest("hex").slice(0, 4);
+  const mark = sha256(text).slice(0, 4);
   const sections = parts.map((_, index) => `${mark}-${index + 1}`);
   return {
     kind: "text",

@@ -4,7 +4,8 @@ import { speak } from "../../steps/speak.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
 import { wantsAnswer } from "../chat/listening.ts";
-import type { Format } from "../format.ts";
+import { failuresIn } from "../cues.ts";
+import { END_BUTTON, type Format, undone } from "../format.ts";
 import { focusAnnex, GROUP } from "./annex.ts";
 import { evidenceIn, readEvidence } from "./evidence.ts";
 import { gather, groupText } from "./gather.ts";
@@ -24,7 +25,7 @@ export const focusFormat: Format = {
     const round = rounds.at(-1);
     if (!round) return asking(room);
     const isCutOff = Math.max(room.stoppedAt, room.ending?.seq ?? 0) > round.upTo;
-    const answers = isCutOff ? [] : blindAnswers(room, round).filter(({ key }) => !room.results.has(key));
+    const answers = isCutOff ? [] : undone(room, blindAnswers(room, round));
     if (answers.length > 0) return answers;
     const questions = questionsAfter(room, round.upTo);
     return questions.length > 0
@@ -37,7 +38,7 @@ export const focusFormat: Format = {
 
 function gathering(room: Room): Step[] {
   const evidence = evidenceIn(room);
-  const failures = room.failures.filter(({ seq }) => seq > room.since);
+  const failures = failuresIn(room);
   const triedAt = failures.at(-1)?.seq ?? 0;
   if (room.setup.unattended && (evidence.length === 0 || triedAt > 0))
     return [announce("give-up", { type: "signal", name: "end", value: "silent" })];
@@ -66,7 +67,10 @@ function gathering(room: Room): Step[] {
           sources,
           entries: [
             { type: "changed", setup: { cast, party } },
-            notice(groupText(group, cast), { sources, buttons: room.setup.unattended ? undefined : [END] }),
+            notice(groupText(group, cast), {
+              sources,
+              buttons: room.setup.unattended ? undefined : [END_BUTTON],
+            }),
             { type: "result", key: GROUP, value: group, sources },
           ],
         };
@@ -74,8 +78,6 @@ function gathering(room: Room): Step[] {
     },
   ];
 }
-
-const END = { label: "End", command: "end" };
 
 /** What people asked with the file, or since. With no question, `more` has the customers say what matters to them. */
 function asking(room: Room): Step[] {

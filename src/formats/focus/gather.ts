@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { countOf, shorten } from "../../base/wording.ts";
-import { slugOf } from "../../cast/card.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
 import { isImpostor, type Room } from "../../log/room.ts";
 import { withoutContacts } from "../../material/table-people.ts";

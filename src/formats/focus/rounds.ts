@@ -1,5 +1,6 @@
 import type { Heard, Logged } from "../../log/entry.ts";
-import { isHeard, type Line, type Room, valueOf } from "../../log/room.ts";
+import { type Line, type Room, valueOf } from "../../log/room.ts";
+import { isForPersonas } from "../cues.ts";
 
 /** One putting of questions to the whole group. */
 export interface Round {
@@ -19,4 +20,4 @@ export function roundsIn(room: Room): Round[] {
 }
 
 export const isForTheGroup = (line: Line): line is Logged<Heard> =>
-  isHeard(line) && line.text !== "" && !line.earlier && line.to !== "nobody" && line.to !== "person";
+  isForPersonas(line) && line.text !== "" && !line.earlier;

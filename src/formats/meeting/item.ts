@@ -7,6 +7,7 @@ import type { Step } from "../../steps/step.ts";
 import { heardSince } from "../debate/blind.ts";
 import { progressOf, turnKey } from "../debate/rounds.ts";
 import { type State, stateOf, type Verdict } from "../debate/verdict.ts";
+import { undone } from "../format.ts";
 import { askExpert, itemText, type Sitting } from "./ask-expert.ts";
 import { type ItemRound, lettered, type Opinion, positionsOf } from "./opinions.ts";
 import { blindConcernsOf, type Outcome, outcomeOf } from "./outcome.ts";
@@ -81,7 +82,7 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
       }),
     },
   ];
-  return { outcome, steps: closing.filter((step) => !room.results.has(step.key)).slice(0, 1) };
+  return { outcome, steps: undone(room, closing).slice(0, 1) };
 }
 
 /** It joins the blind round once an expert has failed in it, unless all have: that is the model, not the seat. */

@@ -4,7 +4,7 @@ import type { Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
 import type { Format } from "../format.ts";
 import { framingSteps, START, withdrawn } from "./framing.ts";
-import { itemProgress } from "./item.ts";
+import { itemProgress, type ItemProgress } from "./item.ts";
 import { minutesOf } from "./minutes.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { expertsOf, type Item, type Plan } from "./plan.ts";
@@ -52,13 +52,13 @@ export function meetingIn(room: Room): Meeting | undefined {
   const plan = start.value as Plan;
   const { sources, seq: frozenAt } = start;
 
-  const progress = new Map<number, { outcome: Outcome; steps: Step[] }>();
-  function progressOn(item: Item): { outcome: Outcome; steps: Step[] } {
+  const progress = new Map<number, ItemProgress>();
+  function progressOn(item: Item): ItemProgress {
     const known = progress.get(item.number) ?? advance(item);
     progress.set(item.number, known);
     return known;
   }
-  function advance(item: Item): { outcome: Outcome; steps: Step[] } {
+  function advance(item: Item): ItemProgress {
     const key = `meeting/item-${item.number}`;
     const needed = plan.items.filter(({ number }) => item.dependsOn.includes(number)).map(progressOn);
     const given = needed.length === 0 ? [] : valueOf<string[]>(room, `${key}/premises`);

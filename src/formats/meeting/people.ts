@@ -1,4 +1,5 @@
-import type { Person } from "../../base/place.ts";
+import { lastByKey } from "../../base/lists.ts";
+import { type Person, whoIs } from "../../base/place.ts";
 import type { Signal } from "../../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../log/room.ts";
 
@@ -8,7 +9,7 @@ type Move = "position" | "accept" | "reopen";
 export const itemSignal = (name: Move, by: Person, item: number, option = ""): Signal => ({
   type: "signal",
   name,
-  by: { id: by.id, name: by.name },
+  by: whoIs(by),
   value: `${item} ${option}`,
 });
 
@@ -27,7 +28,7 @@ export type Stance = Choice & { seq: number; why: string };
 
 /** Each person's latest position. Their reason is a message logged with it, so that it can be deleted. */
 export const stancesOn = (room: Room, item: number): Stance[] =>
-  [...new Map(movesOn(room, "position", item).map((move) => [move.id, move])).values()].map((move) => {
+  lastByKey(movesOn(room, "position", item), ({ id = "" }) => id).map((move) => {
     const [line] = talkAfter(room, move.seq - 2);
     const isReason = line?.seq === move.seq - 1 && isHeard(line) && line.author.id === move.id;
     return { ...move, why: isReason ? line.text : "" };

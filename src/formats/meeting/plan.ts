@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { foldName } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
-import type { Catalog, Persona } from "../../cast/cast.ts";
+import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
 import type { Room } from "../../log/room.ts";
 import { SeatError } from "../../seats/seat.ts";
 import { material } from "../../steps/material.ts";
@@ -106,10 +106,6 @@ function candidatesFor({ setup }: Room, catalog: Catalog): Persona[] {
   const find = (code: string): Persona[] | Persona => catalog.findPersona(code) ?? [];
   return distinct([...named.flatMap(find), ...setup.cast, ...specialists.flatMap(find)]);
 }
-
-const distinct = (personas: Persona[]): Persona[] => [
-  ...new Map(personas.map((persona) => [persona.code, persona])).values(),
-];
 
 function seated(
   drafted: Draft["items"],

@@ -1,9 +1,6 @@
+import { showDay } from "../../base/time.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText, safeLink } from "../../record/escape.ts";
-
-/** `Fri 8 Jan 2027`, for a day such as `2027-01-08` or a time that is read in UTC. */
-export const showDay = (day: string | number): string =>
-  new Date(day).toUTCString().slice(0, 16).replace(/, 0?/, " ");
 
 /** An action item as every list and reminder shows it. */
 export function actionLine(

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { shuffledBy } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { Heard, Logged, Result } from "../../log/entry.ts";
@@ -32,11 +32,7 @@ export function boxWith(room: Room, text: string): Logged<Result> {
     throw new Problem(
       `This retro holds ${MOST_ANONYMOUS} anonymous notes already. Write yours in the thread.`,
     );
-  const ranked = [...notes, text].map((note) => ({
-    note,
-    rank: createHash("sha256").update(note).digest("hex"),
-  }));
-  return { ...box, value: ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map(({ note }) => note) };
+  return { ...box, value: shuffledBy([...notes, text], (note) => note) };
 }
 
 export const anonymousNotes = (room: Room): string[] => valueOf<string[]>(room, BOX) ?? [];

@@ -1,4 +1,4 @@
-import type { Catalog, Party } from "../../cast/cast.ts";
+import { BLANK, type Catalog, type Party } from "../../cast/cast.ts";
 
 export const RETRO = "retro";
 export const FACILITATOR = "facilitator";
@@ -9,15 +9,12 @@ const MEMBERS = [FACILITATOR, "bmad-agent-analyst", "consensus-challenger"];
 /** Who comes to a retro that names no cast. A party with the id `retro` takes their place. */
 export const retroParty = (catalog: Catalog): Party =>
   catalog.findParty(RETRO) ?? {
+    ...BLANK,
     id: RETRO,
     name: "Retro",
-    aliases: [],
     scene: "A team's blameless retrospective. The people do the work; the personas help them look closer.",
     members: MEMBERS.flatMap((code) => catalog.findPersona(code) ?? []),
-    unresolved: [],
     memory: true,
     mode: "subagent",
     format: RETRO,
-    openCast: false,
-    contrarian: false,
   };

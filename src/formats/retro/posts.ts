@@ -1,7 +1,8 @@
-import { countOf, shorten } from "../../base/wording.ts";
+import { bullets, countOf, paragraphs, shorten } from "../../base/wording.ts";
 import type { Button, Notice } from "../../log/entry.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
+import { END_BUTTON } from "../format.ts";
 import { actionLine } from "./action-line.ts";
 import type { Theme } from "./state.ts";
 import type { Template } from "./templates.ts";
@@ -10,9 +11,6 @@ type Words = Pick<Notice, "text" | "buttons" | "documents">;
 
 const MOST_OPEN_ACTIONS = 8;
 const NOTES_SHOWN = 4;
-
-const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join("\n\n");
-const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 export const writingButtons = ({ form }: Template): Button[] => [
   { label: "Anonymous note", command: "anonymous note", ask: form },
@@ -121,5 +119,5 @@ export function proposalsPost(proposals: string[], unattended: boolean | undefin
     ask: "By when? Such as Friday, or in 2 weeks",
   }));
   const own = { label: "Add an action", command: "action", ask: "Such as: fix the alert by Friday" };
-  return { text, buttons: [...offers, own, { label: "End", command: "end" }] };
+  return { text, buttons: [...offers, own, END_BUTTON] };
 }

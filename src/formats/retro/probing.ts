@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MINUTE_MS } from "../../base/time.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { notice } from "../../log/entry.ts";
@@ -12,12 +13,22 @@ import { material } from "../../steps/material.ts";
 import { speak } from "../../steps/speak.ts";
 import { announce, type Desk, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
+import { undone } from "../format.ts";
 import type { Note } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
 import { INVITATION, proposalsPost } from "./posts.ts";
 import { prompt } from "./prompts.ts";
-import { begin, closerOf, noteSources, phaseKey, PROPOSALS, templateOf } from "./state.ts";
-import { type Theme, themesOf, topThemes } from "./state.ts";
+import {
+  begin,
+  closerOf,
+  noteSources,
+  phaseKey,
+  PROPOSALS,
+  templateOf,
+  type Theme,
+  themesOf,
+  topThemes,
+} from "./state.ts";
 
 const MOST_PROBERS = 3;
 const MOST_PROPOSALS = 4;
@@ -26,7 +37,7 @@ const THEME_TOKENS = 6_000;
 const OTHER_THEME_TOKENS = 1_000;
 const MOST_REMARKS = 30;
 /** People have finished answering the probes once nobody has written for this long. */
-const PAUSE_MS = 5 * 60_000;
+const PAUSE_MS = 5 * MINUTE_MS;
 const INVITED = "retro/invited";
 /** The type of the memory entry that holds a retro's top themes. */
 const THEMES = "retro-themes";
@@ -38,12 +49,12 @@ export function probingSteps(room: Room, memory: Memory): Step[] {
   const { cast } = room.setup;
   const facilitator = cast.find(({ code }) => code === FACILITATOR);
   const others = cast.filter((persona) => persona !== facilitator).slice(0, MOST_PROBERS);
-  const probes = [
+  const probes = undone(room, [
     ...(others.length > 0 ? others : cast).map((persona, index) =>
       probeStep(room, memory, persona, index % 2 === 0 ? "causes" : "unsaid"),
     ),
     ...(facilitator ? [probeStep(room, memory, facilitator, "again")] : []),
-  ].filter(({ key }) => !room.results.has(key));
+  ]);
   if (probes.length > 0) return probes;
   const proposing = proposeStep(room, memory);
   if (room.setup.unattended || closerOf(room, "probing")) return [proposing];

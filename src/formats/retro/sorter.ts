@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import PQueue from "p-queue";
 import { z } from "zod";
-import { foldName } from "../../base/names.ts";
+import { sha256 } from "../../base/digest.ts";
+import { sameName } from "../../base/names.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
 import { type Room, valueOf } from "../../log/room.ts";
 import { SeatError } from "../../seats/seat.ts";
@@ -76,7 +76,7 @@ export class Sorter {
   async #sortPortion(texts: string[], task: string, isOneOfMany: boolean): Promise<Group[]> {
     const text = texts.map((note, index) => material("note", note, { id: index + 1 })).join("\n");
     // A long retro's portions are logged, so that a restart or an edit does not pay for them all again.
-    const key = `retro/sorted/${createHash("sha256").update(text).digest("hex").slice(0, 16)}`;
+    const key = `retro/sorted/${sha256(text).slice(0, 16)}`;
     const known = valueOf<Group[]>(this.#room, key);
     if (known) return known;
     if (this.#failures >= MOST_FAILURES) return groupByWords(texts, MOST_THEMES);
@@ -111,7 +111,7 @@ function checked(themes: z.infer<typeof Answer>["themes"], count: number, column
     .filter(({ title }) => title.trim())
     .map(({ title, column, notes }) => ({
       title: shorten(title, 80),
-      column: columns.find((name) => foldName(name) === foldName(column)),
+      column: columns.find((name) => sameName(name, column)),
       members: notes.map((id) => id - 1).filter((index) => free.delete(index)),
     }))
     .filter(({ members }) => members.length > 0)

@@ -6,7 +6,7 @@ import type { Location } from "../../material/diff-quotes.ts";
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-const findingSchema = z.object({
+export const findingSchema = z.object({
   file: z.string(),
   line: z.number(),
   quote: z.string(),

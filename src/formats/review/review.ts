@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../base/digest.ts";
 import { notice, type Said } from "../../log/entry.ts";
 import { type Room, valueOf } from "../../log/room.ts";
 import type { GitHub } from "../../material/pull-request.ts";
@@ -72,7 +72,7 @@ function reviewsIn(room: Room, gitHub: GitHub): Reviews {
   let digest: string | undefined;
   for (const { message, answers } of requests) {
     // An edit erases what was made from the message, so the new wording is reviewed afresh.
-    const key = `review/${message.seq}-${createHash("sha256").update(message.text).digest("hex").slice(0, 8)}`;
+    const key = `review/${message.seq}-${sha256(message.text).slice(0, 8)}`;
     const sources = { first: message.seq, last: message.seq };
     const read = room.results.get(`${key}/read`);
     if (!read) {

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room } from "../../log/room.ts";
-import { codeIn, snippetsIn } from "../../material/diff-in-message.ts";
+import { codeIn, snippetsIn, withoutDiffLines } from "../../material/diff-in-message.ts";
 import { type Part, partsOf, skipByName } from "../../material/diff-parts.ts";
 import type { CodeFile } from "../../material/diff.ts";
 import { type GitHub, nameOf } from "../../material/pull-request.ts";
@@ -63,8 +63,7 @@ export async function readSubmission(
 ): Promise<Submission> {
   const pulls: Submission["pulls"] = [];
   let files = codeIn({ text: message.text });
-  // A link inside a pasted diff is that diff's content.
-  const ownWords = files.length > 0 ? message.text.replace(/^[-+ ].*/gm, "") : message.text;
+  const ownWords = files.length > 0 ? withoutDiffLines(message.text) : message.text;
   for (const link of gitHub.linksIn(ownWords)) {
     const { title, description, files: changed } = await gitHub.read(link, room.place, signal);
     pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
@@ -82,7 +81,7 @@ export async function readSubmission(
     unread,
   }));
   files = [...files, ...attached, ...refused].map(skipByName);
-  const digest = createHash("sha256").update(JSON.stringify(files)).digest("hex");
+  const digest = sha256(JSON.stringify(files));
   const submission = { files, pulls, digest, reviewers: room.setup.cast };
   if (partsFor(submission).length > MOST_PARTS)
     throw new Problem(`That is more code than ${MOST_PARTS} prompts hold. Send it a few folders at a time.`);

@@ -1,8 +1,19 @@
-import { ChannelType, Client, GatewayIntentBits, Options, Routes, SimpleShardingStrategy } from "discord.js";
-import type { APIGuildMember, APIMessage, ClientOptions, REST } from "discord.js";
+import {
+  type APIGuildMember,
+  type APIMessage,
+  ChannelType,
+  Client,
+  type ClientOptions,
+  GatewayIntentBits,
+  Options,
+  type REST,
+  Routes,
+  SimpleShardingStrategy,
+} from "discord.js";
 import { LRUCache } from "lru-cache";
 import type { Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import { MINUTE_MS } from "../../base/time.ts";
 import { DeliveryError } from "../../room/platform.ts";
 import { type Account, release, restOptions, sendOnce } from "./api.ts";
 import { classify, unlessUnknown } from "./failures.ts";
@@ -32,7 +43,7 @@ export class Session {
 
   readonly #members = new LRUCache<string, { member?: APIGuildMember }>({
     max: 5000,
-    ttl: 5 * 60_000,
+    ttl: 5 * MINUTE_MS,
     ignoreFetchAbort: true,
     fetchMethod: async (route) => ({
       member: (await this.client.rest.get(route as `/${string}`).catch(unlessUnknown)) as APIGuildMember,

@@ -2,6 +2,7 @@ import type { WebClient } from "@slack/web-api";
 import { LRUCache } from "lru-cache";
 import type { Person, Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import { MINUTE_MS } from "../../base/time.ts";
 import { DeliveryError } from "../../room/platform.ts";
 import { NOT_A_BOT } from "./checks.ts";
 import { classify, codeOf } from "./failures.ts";
@@ -36,7 +37,7 @@ interface Mention {
   people: boolean;
 }
 
-const FRESH_MS = 5 * 60_000;
+const FRESH_MS = 5 * MINUTE_MS;
 
 export const isOurs = (message: WireMessage, self: Self): boolean =>
   message.bot_id === self.botId || message.user === self.userId;

@@ -6,7 +6,6 @@ export const WireFile = z.object({
   id: z.string(),
   name: text,
   size: z.number().nullish(),
-  mimetype: text,
   url_private: text,
   is_external: z.boolean().nullish(),
   file_access: text,

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { printable } from "../../base/terminal-text.ts";
+import { printable } from "../../base/invisible.ts";
 import { type Face, labelOf } from "../../cast/cast.ts";
 
 const COLOURS = ["cyan", "magenta", "yellow", "green", "blue", "red"] as const;

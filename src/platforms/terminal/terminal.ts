@@ -1,4 +1,5 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
+import { sha256 } from "../../base/digest.ts";
 import type { Place } from "../../base/place.ts";
 import type { Platform, Post } from "../../room/platform.ts";
 import type { Screen } from "./screen.ts";
@@ -19,7 +20,7 @@ export function createTerminal(folder: string, screen?: Screen, thread: string =
     channel: {
       platform: "terminal",
       workspace: "local",
-      channel: createHash("sha256").update(folder).digest("hex").slice(0, 16),
+      channel: sha256(folder).slice(0, 16),
     },
     thread,
     posts,

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldName } from "../../../src/base/names.ts";
+import { BLANK } from "../../../src/cast/cast.ts";
 import { exportParty } from "../../../src/cast/export.ts";
 import { importFile } from "../../../src/cast/import.ts";
-import { BLANK, revise } from "../../../src/formats/create/revise.ts";
+import { revise } from "../../../src/formats/create/revise.ts";
 import { catalog } from "../debate/table.ts";
 import { cardFor, revision } from "./revisions.ts";
 

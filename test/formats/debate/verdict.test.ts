@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { anonymised, shuffled } from "../../../src/formats/debate/blind.ts";
+import { shuffled } from "../../../src/base/digest.ts";
+import { anonymised } from "../../../src/formats/debate/blind.ts";
 import { changesOf, stateOf, verdictOf } from "../../../src/formats/debate/verdict.ts";
 
 /** One letter a seat: its option, `?` for none, or `-` if it is absent. */

@@ -1,0 +1,26 @@
+import { INVISIBLE } from "../base/invisible.ts";
+
+/** Markup that is safe to put in a page as it is. */
+export class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+type Content = Html | string | number | false | undefined | Content[];
+
+function render(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (Array.isArray(content)) return content.map(render).join("");
+  if (content === false || content === undefined) return "";
+  return String(content)
+    .replace(/\s+/g, " ")
+    .replace(INVISIBLE, "")
+    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+/** A template whose values are escaped, unless they came from another such template. */
+export const markup = (parts: TemplateStringsArray, ...values: Content[]): Html =>
+  new Html(parts.map((part, index) => part + render(values[index])).join(""));
