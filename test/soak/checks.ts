@@ -1,6 +1,7 @@
 // The promises, checked by holding the stored logs against what people did and what the fakes received.
 import type { Entry, Logged, Opened, Said } from "../../src/log/entry.ts";
 import type { SeenPost, Spot } from "../fakes/chat.ts";
+import type { ModelRequest } from "../fakes/model/model.ts";
 import type { Deed, Stage } from "./stage.ts";
 import { cutShort, markersIn, turnsIn } from "./voices.ts";
 
@@ -119,13 +120,19 @@ function checkPosts(stage: Stage, { channel, thread, log }: Thread, all: SeenPos
   ];
 }
 
-/** A prompt is sent again only if its answer failed, or was lost with a process before it was logged. */
-function checkBill({ model, blows, count }: Stage, threads: Thread[]): string[] {
+/** A prompt is sent again only if its answer failed, was lost with a process, or was overtaken by an edit. */
+function checkBill({ model, blows, markers, count }: Stage, threads: Thread[]): string[] {
   const problems: string[] = [];
   const logged = new Set(
     threads.flatMap(({ log }) => log.filter(isSaid).flatMap(({ text }) => turnsIn(text))),
   );
-  const earlier = new Map<string, (typeof model.requests)[number]>();
+  const wasRevised = ({ text, arrivedAt }: ModelRequest, since: number) =>
+    threads.some(
+      ({ channel, log }) =>
+        text.includes(markers.get(channel)!) &&
+        log.some(({ type, at }) => type === "revised" && at >= since - 1000 && at <= arrivedAt),
+    );
+  const earlier = new Map<string, ModelRequest>();
   for (const request of model.requests.filter(({ speakers }) => speakers.length > 0)) {
     const before = earlier.get(request.text);
     earlier.set(request.text, request);
@@ -135,6 +142,7 @@ function checkBill({ model, blows, count }: Stage, threads: Thread[]): string[] 
       problems.push(`${turns.join()} was logged and then asked for again`);
     else if (blows.some((at) => at >= before.arrivedAt - 1000 && at <= request.arrivedAt))
       count("replies lost in flight and asked for again");
+    else if (wasRevised(request, before.arrivedAt)) count("replies started afresh for an edit or a deletion");
     else if (!before.aborted)
       problems.push(
         `${turns.join()} was thrown away and asked for again (at ${before.arrivedAt} and ${request.arrivedAt})`,
