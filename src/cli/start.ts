@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { listOf } from "../base/wording.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
@@ -8,6 +9,9 @@ const LONGEST_STOP_MS = 9_500;
 
 /** Runs the bot until it is told to stop. Whatever is unfinished then is in the log for the next start. */
 export async function start(environment: Environment): Promise<number> {
+  // On a large machine V8 would let garbage pile up to four times what is in use, and keep 32 MB for new objects.
+  setFlagsFromString("--heap-growing-percent=20");
+  setFlagsFromString("--semi-space-growth-factor=1");
   // The listeners stay, since under `npm start` one Ctrl-C arrives twice.
   const told = new Promise<undefined>((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));

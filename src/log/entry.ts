@@ -131,6 +131,8 @@ export interface Result extends Derived {
   capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;
+  /** The keys of earlier results that no step will look for again, so that a long room need not hold them. */
+  retires?: string[];
 }
 
 /** Stands in prompts for the talk that its sources span. */

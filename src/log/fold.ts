@@ -1,5 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Delivery, Entry, Logged, Opened, Signal } from "./entry.ts";
-import type { Room } from "./room.ts";
+import { isHeard, isSaid, type Line, type Room } from "./room.ts";
+
+const RECENT_LINES = 12;
 
 export const foldRoom = (key: string, entries: Entry[]): Room | undefined =>
   entries.reduce<Room | undefined>((room, entry) => foldEntry(key, room, entry), undefined);
@@ -19,8 +22,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (entry.setup.format) startFormat(room, entry.seq);
       break;
     case "heard":
-      room.talk.push(entry);
-      if (entry.link) room.links.set(entry.seq, entry.link);
+      addToTalk(room, entry);
       if (entry.messageId) room.messages.set(entry.messageId, entry);
       if (entry.author.bot) break;
       room.activeAt = entry.at;
@@ -34,7 +36,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
     case "notice":
       // A turn that lost the race with `stop` was never part of the talk.
       if (entry.type === "said" && room.halted) break;
-      if (entry.type === "said" || entry.inTalk) room.talk.push(entry);
+      if (entry.type === "said" || entry.inTalk) addToTalk(room, entry);
       room.outbox.push({ entry, part: 0, unsure: false });
       room.activeAt = entry.at;
       break;
@@ -42,6 +44,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       applySignal(room, entry);
       break;
     case "result":
+      for (const retired of entry.retires ?? []) room.results.delete(retired);
       room.results.set(entry.key, entry);
       if (entry.failure && (entry.who || entry.capped)) room.failures.push(entry);
       break;
@@ -103,6 +106,21 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     outbox: before?.outbox ?? [],
   };
 }
+
+/** Lines by the same voice share one copy of who that is, which would otherwise outweigh a short message. */
+function addToTalk(room: Room, line: Line): void {
+  const recent = room.talk.slice(-RECENT_LINES);
+  if (isSaid(line))
+    line.speaker = sharedCopy(
+      line.speaker,
+      recent.filter(isSaid).map(({ speaker }) => speaker),
+    );
+  if (isHeard(line)) line.author = sharedCopy(line.author, room.people);
+  room.talk.push(line);
+}
+
+const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
+  known.find((other) => other.name === who.name && isDeepStrictEqual(other, who)) ?? who;
 
 function startFormat(room: Room, seq: number): void {
   room.since = seq;

@@ -42,7 +42,7 @@ export interface Room {
   recalled: Logged<Recalled>[];
   /** `seq/name` of each attachment that prompts leave out. */
   leftOut: Set<string>;
-  /** The address of each entry's message, by the entry's number. */
+  /** The address of each of our posts, by the entry's number. */
   links: Map<number, string>;
   /** The entry behind each of the platform's message ids. */
   messages: Map<string, Entry>;

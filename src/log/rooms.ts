@@ -7,7 +7,10 @@ import type { Room } from "./room.ts";
 
 type Stored = NewEntry & { at: number };
 
-const CACHE_BYTES = 96_000_000;
+/** About 15,000 turns. A room that does not fit is folded again when it is needed. */
+const CACHE_BYTES = 24_000_000;
+/** A room in which nothing is logged for this long leaves memory too. */
+const IDLE_MS = 300_000;
 
 export const roomKey = (place: Place): string => `room:${threadPath(place)}`;
 
@@ -16,7 +19,10 @@ export class Rooms {
   readonly #lists: Lists;
   readonly #folded = new LRUCache<string, { room: Room; bytes: number }>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: ({ bytes }) => Math.min(bytes, CACHE_BYTES / 2),
+    // A few rooms with large files must not push each other out between one read and the next.
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CACHE_BYTES / 8),
+    ttl: IDLE_MS,
+    ttlAutopurge: true,
   });
 
   constructor(lists: Lists) {
@@ -85,11 +91,15 @@ export class Rooms {
 
 const toEntry = ({ seq, value }: Item<Stored>): Entry => ({ ...value, seq });
 
+/** What an entry adds to a folded room. */
 function roughSize(entry: Entry): number {
   if (entry.type === "opened" || entry.type === "changed") return 12_000;
-  const attachments = entry.type === "heard" ? (entry.attachments ?? []) : [];
-  return attachments.reduce(
-    (sum, file) => sum + (file.kind === "text" ? file.text : file.base64).length,
-    200 + ("text" in entry ? entry.text.length * 2 : 0),
+  if (entry.type === "delivery") return 10 + (entry.link?.length ?? 0);
+  if (entry.type === "result") return 10 + JSON.stringify(entry.value ?? "").length;
+  if (!("text" in entry)) return 100;
+  const files = entry.type === "heard" ? entry.attachments : "documents" in entry ? entry.documents : [];
+  return (files ?? []).reduce(
+    (sum, file) => sum + ("text" in file ? file.text : file.base64).length,
+    450 + entry.text.length,
   );
 }

@@ -27,7 +27,7 @@ const stateKey = (path: string): string => `memory-state:${path}`;
  */
 export class Shelf {
   readonly #store: Store;
-  readonly #copies = new LRUCache<string, Copy>({ max: 200 });
+  readonly #copies = new LRUCache<string, Copy>({ max: 200, ttl: 300_000, ttlAutopurge: true });
 
   constructor(store: Store) {
     this.#store = store;

@@ -31,6 +31,7 @@ export function transcriptOf(
   const summarised = summary?.sources.last ?? 0;
   const recent = talkAfter(room, summarised).filter(({ seq }) => seq <= options.upTo);
   const topic = topicLine(room);
+  const rendered = once<Line>(new Map(), (line) => ({ kind: "text", text: messageText(line) }));
   const isAnchor = (line: Line): boolean => line === topic || attachmentsOf(line).length > 0;
 
   const summaryBlock: Placed[] = summary
@@ -109,28 +110,24 @@ interface Measured {
   tokens: number;
 }
 
-const measured = new WeakMap<Line | Attachment, Measured>();
-
-function once(source: Line | Attachment, make: () => Block): Measured {
-  const known = measured.get(source);
-  if (known) return known;
-  const block = make();
-  const made = {
-    block,
-    tokens: block.kind === "text" ? estimateTokens(block.text) : MEDIA_TOKENS[block.kind],
+/** Makes and measures the block for a source, unless `known` has it. */
+const once =
+  <T extends object>(known: WeakMap<T, Measured>, make: (source: T) => Block) =>
+  (source: T): Measured => {
+    let made = known.get(source);
+    if (made) return made;
+    const block = make(source);
+    made = { block, tokens: block.kind === "text" ? estimateTokens(block.text) : MEDIA_TOKENS[block.kind] };
+    known.set(source, made);
+    return made;
   };
-  measured.set(source, made);
-  return made;
-}
 
-const rendered = (line: Line): Measured => once(line, () => ({ kind: "text", text: messageText(line) }));
-
-const blockOf = (file: Attachment): Measured =>
-  once(file, () =>
-    file.kind === "text"
-      ? { kind: "text", text: material("attachment", file.text, { name: file.name }) }
-      : file,
-  );
+/** A file's block is kept while its room is. A line's is cheap to make again, and would double what a room holds. */
+const blockOf = once<Attachment>(new WeakMap(), (file) =>
+  file.kind === "text"
+    ? { kind: "text", text: material("attachment", file.text, { name: file.name }) }
+    : file,
+);
 
 /** A line as every prompt shows it. */
 export function messageText(line: Line): string {

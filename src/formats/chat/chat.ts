@@ -8,6 +8,8 @@ import { voiceSteps } from "./voices.ts";
 
 /** The result that holds the newest round. */
 const ROUND = "round";
+/** The keys of the steps that plan, voice and close one round. */
+const OF_A_ROUND = /^(?:round-after|turns?|closed):/;
 
 export const chatFormat: Format = {
   next: (room) => chatSteps(room, room.since),
@@ -25,8 +27,12 @@ export function chatSteps(room: Room, after: number): Step[] {
 
   const round =
     roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0)) ?? (current && roundAmongPersonas(room, current));
-  if (round)
-    return [announce(`round-after:${last?.upTo ?? 0}`, { type: "result", key: ROUND, value: round })];
+  if (round) {
+    const retires = [...room.results.keys()].filter((key) => OF_A_ROUND.test(key));
+    return [
+      announce(`round-after:${last?.upTo ?? 0}`, { type: "result", key: ROUND, value: round, retires }),
+    ];
+  }
   const closing = current && closingWords(room, current);
   return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
 }
