@@ -3,7 +3,7 @@ import type { Place } from "../../src/base/place.ts";
 import type { Room } from "../../src/log/room.ts";
 import { roomKey, Rooms } from "../../src/log/rooms.ts";
 import { Memory } from "../../src/memory/memory.ts";
-import { markOpen } from "../../src/room/erasure.ts";
+import { markOpen } from "../../src/room/thread-keys.ts";
 import { readRecurrence } from "../../src/schedule/recurrence.ts";
 import { addSchedule } from "../../src/schedule/schedules.ts";
 import type { Store } from "../../src/store/store.ts";

@@ -15,10 +15,13 @@ export function foldName(name: string): string {
 export const namesOfPeople = (people: { name: string }[]): string[] =>
   people.flatMap(({ name }) => [name, name.split(" ")[0] ?? name]);
 
+/** A name may have one slip from the first of these lengths, and two from the second. */
+const SLIP_LENGTHS = [5, 8];
+
 /** The names that `typed` could be a slip of, nearest first. */
 export function nearNames(typed: string, names: string[]): string[] {
   const folded = foldName(typed);
-  const slips = folded.length > 7 ? 2 : folded.length > 4 ? 1 : 0;
+  const slips = SLIP_LENGTHS.filter((length) => folded.length >= length).length;
   return names
     .map((name) => ({ name, gap: distance(folded, foldName(name)) }))
     .filter(({ gap }) => gap <= slips)

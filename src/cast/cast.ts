@@ -109,7 +109,7 @@ export function unseated({ parties, personas }: Pick<Catalog, "parties" | "perso
 }
 
 /** What a party that code makes starts from. */
-export const BLANK: Party = {
+export const BLANK_PARTY: Party = {
   id: "",
   name: "",
   aliases: [],

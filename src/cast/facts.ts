@@ -92,15 +92,8 @@ export function withFactsRead(layer: Layer, disk: Disk, home: Home): Layer {
 function findFiles(disk: Disk, home: Home, pattern: string): string[] {
   // Noting the folder that the pattern starts in makes a new file there cause a reload.
   const parts = pattern.split("/");
-  disk.stat(
-    resolve(
-      home.root,
-      ...parts.slice(
-        0,
-        parts.findIndex((part) => isDynamicPattern(part)),
-      ),
-    ),
-  );
+  const firstDynamic = parts.findIndex((part) => isDynamicPattern(part));
+  disk.stat(resolve(home.root, ...parts.slice(0, firstDynamic)));
   const options = { cwd: home.root, ignore: "**/node_modules/**", followSymbolicLinks: false };
   return globSync(pattern, options).sort();
 }

@@ -50,11 +50,10 @@ export class Library {
   readonly #catalogs = new LRUCache<string, { catalog: Catalog; needsName: boolean }>({ max: 200 });
   #files: Files;
   #checkedAt = performance.now();
-  #watching: boolean;
 
   private constructor(options: Options) {
     this.#options = options;
-    this.#watching = options.watch ?? false;
+
     this.#files = this.#read(new Disk());
   }
 
@@ -122,10 +121,6 @@ export class Library {
     return undefined;
   }
 
-  close(): void {
-    this.#watching = false;
-  }
-
   #store(): Store {
     if (!this.#options.store) throw new Error("This library was opened without a store");
     return this.#options.store;
@@ -140,7 +135,7 @@ export class Library {
   }
 
   #reloadIfChanged(): void {
-    if (!this.#watching || performance.now() - this.#checkedAt < RECHECK_MS) return;
+    if (!this.#options.watch || performance.now() - this.#checkedAt < RECHECK_MS) return;
     if (this.#files.disk.hasChanged()) {
       this.#files = this.#read(new Disk(this.#files.disk));
       this.#catalogs.clear();

@@ -9,13 +9,13 @@ import type { Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { Screen } from "../platforms/terminal/screen.ts";
 import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
-import { dropTranscript } from "../room/erasure.ts";
 import { formatOf } from "../room/plan.ts";
+import { dropTranscript } from "../room/retirement.ts";
 import { workRoom } from "../room/worker.ts";
 import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
 import { prepareFolder, printableJson, writeDocuments } from "./ask-output.ts";
 import { refuseStrangeResume, settingsForAsk } from "./ask-settings.ts";
-import { type Errand, resumingCommand, saveAudit, withAuditFlags } from "./audit-ask.ts";
+import { type AskInput, resumingCommand, saveAudit, withAuditFlags } from "./audit-ask.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { createServices, describeProblem } from "./services.ts";
@@ -39,18 +39,18 @@ const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ docume
 /** Runs one room to its end, with no questions, and resolves to the exit status. */
 export async function ask(settings: Environment, words: string[], options: AskOptions): Promise<number> {
   const environment = await settingsForAsk(settings, complain);
-  let errand: Errand;
+  let input: AskInput;
   try {
     const files = await Promise.all((options.file ?? []).map((path) => fileUpload(path)));
     const uploads = [...files, (await pipedUpload()) ?? []].flat();
-    errand = await withAuditFlags({ words, uploads, out: options.out });
-    if (errand.out) await prepareFolder(errand.out);
+    input = await withAuditFlags({ words, uploads, out: options.out });
+    if (input.out) await prepareFolder(input.out);
   } catch (error) {
     complain(messageOf(error));
     return EXIT.wrongUse;
   }
 
-  const resume = errand.resume ?? { folder: environment.folder, thread: randomUUID() };
+  const resume = input.resume ?? { folder: environment.folder, thread: randomUUID() };
   const screen = options.json ? undefined : new Screen(process.stdout);
   const terminal = createTerminal(resume.folder, screen, resume.thread);
   const services = await createServices(environment, {
@@ -67,16 +67,16 @@ export async function ask(settings: Environment, words: string[], options: AskOp
     onRequest: options.showPrompts ? (body) => complain(JSON.stringify(body)) : undefined,
   });
   try {
-    if (errand.resume) refuseStrangeResume(environment, await services.rooms.read(keyOf(terminal)));
-    if (!(await give(errand, terminal, services))) return EXIT.wrongUse;
+    if (input.resume) refuseStrangeResume(environment, await services.rooms.read(keyOf(terminal)));
+    if (!(await give(input, terminal, services))) return EXIT.wrongUse;
     const { rooms } = services;
-    const where = { out: errand.out, resume };
+    const where = { out: input.out, resume };
     // Saved before it runs too, so that an audit which is killed can be resumed.
     const opened = await rooms.read(keyOf(terminal));
     if (opened) await saveAudit(opened, rooms, where);
     const room = opened && (await runToEnd(terminal, services));
     const resumable = room && (await saveAudit(room, rooms, where, documentsOf(terminal)));
-    const status = await report(room, terminal, services, { ...options, out: errand.out });
+    const status = await report(room, terminal, services, { ...options, out: input.out });
     if (resumable) complain(`To go on: partyline ask --resume "${resumable}" "your steer"`);
     // The record and the memory stay. Only a room that can be resumed needs its transcript again.
     else if (room && status !== EXIT.waiting) await dropTranscript(services, room);
@@ -88,7 +88,7 @@ export async function ask(settings: Environment, words: string[], options: AskOp
 
 /** Resolves to whether the command was obeyed. */
 async function give(
-  { words, uploads, resume }: Errand,
+  { words, uploads, resume }: AskInput,
   terminal: Terminal,
   services: Services,
 ): Promise<boolean> {
@@ -171,6 +171,7 @@ async function report(
   }
   if (!room) return EXIT.done;
   const standing = formatOf(services, room).standing?.(room);
+  if (standing) return EXIT[standing];
   const cutShort = room.status !== "ended" || room.failures.some(({ capped }) => capped);
-  return standing ? EXIT[standing] : cutShort ? EXIT.failed : EXIT.done;
+  return cutShort ? EXIT.failed : EXIT.done;
 }

@@ -13,7 +13,7 @@ import { readResume, refuseUsedFolder, type Resume, writeAudit } from "./audit-f
 
 // What `ask` does for an audit that it does for no other room.
 
-export interface Errand {
+export interface AskInput {
   words: string[];
   uploads: Upload[];
   out?: string;
@@ -22,8 +22,8 @@ export interface Errand {
 }
 
 /** Reads `--resume` and `--brief`, and refuses a used `--out` before anything is spent. */
-export async function withAuditFlags(errand: Errand): Promise<Errand> {
-  const { words, uploads, out } = errand;
+export async function withAuditFlags(input: AskInput): Promise<AskInput> {
+  const { words, uploads, out } = input;
   const isAudit = /^audit\b/i.test(words[0] ?? "");
   const [folder, rest] = takeFlag(words.slice(isAudit ? 1 : 0), "--resume");
   if (folder !== undefined) {
@@ -37,12 +37,12 @@ export async function withAuditFlags(errand: Errand): Promise<Errand> {
       resume: await readResume(folder),
     };
   }
-  if (!isAudit) return errand;
+  if (!isAudit) return input;
   if (out !== undefined) await refuseUsedFolder(out);
   const [brief] = takeFlag(words, "--brief");
   return brief === undefined
-    ? errand
-    : { ...errand, uploads: [...uploads, await fileUpload(brief, "--brief")] };
+    ? input
+    : { ...input, uploads: [...uploads, await fileUpload(brief, "--brief")] };
 }
 
 function takeFlag(words: string[], flag: string): [value: string | undefined, rest: string[]] {
@@ -58,8 +58,9 @@ function takeFlag(words: string[], flag: string): [value: string | undefined, re
 export function resumingCommand(text: string, room: Room | undefined): string | undefined {
   if (room?.setup.format !== "audit") return undefined;
   if (/^(conclude$|veto$|steer\s)/i.test(text)) return text;
+  if (!/^(steer)?$/i.test(text)) return `steer ${text}`;
   const wasCutShort = !auditIn(room)?.restingSince;
-  return /^(steer)?$/i.test(text) ? (wasCutShort ? "more" : "steer") : `steer ${text}`;
+  return wasCutShort ? "more" : "steer";
 }
 
 /**

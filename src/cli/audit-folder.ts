@@ -30,7 +30,8 @@ export async function readResume(folder: string): Promise<Resume> {
 /** Writes the state, each round and the event log, in place of those of an earlier sitting. */
 export async function writeAudit(folder: string, resume: Resume, room: Room, log: Entry[]): Promise<void> {
   const audit = auditIn(room);
-  const status = audit?.waiting ? "waiting" : audit?.facts.finished ? "finished" : "unfinished";
+  const progress = audit?.facts.finished ? "finished" : "unfinished";
+  const status = audit?.waiting ? "waiting" : progress;
   const each = audit ? stagesPerRound(audit.facts.charter.rules) : 1;
   const turns = (audit?.facts.stages ?? []).flatMap(({ answers, absent }, stage) => {
     const round = Math.floor(stage / each) + 1;

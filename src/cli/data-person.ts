@@ -32,7 +32,8 @@ function isTheirs(key: string, value: unknown, id: string): boolean {
 /** Their part of something that others have a part in. It holds nobody else's words. */
 const EXCERPTS: Record<string, (value: never, id: string) => object[]> = {
   room(entry: Entry, id) {
-    const person = entry.type === "heard" ? entry.author : "by" in entry ? entry.by : undefined;
+    const by = "by" in entry ? entry.by : undefined;
+    const person = entry.type === "heard" ? entry.author : by;
     if (person?.id !== id) return [];
     return [entry.type === "opened" ? { ...entry, setup: undefined } : entry];
   },

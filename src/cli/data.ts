@@ -43,7 +43,8 @@ export function importData(environment: Environment, path: string, options: Data
   return withStore(environment, options, async (store) => {
     let excerpts = 0;
     function wanted(row: Row): Row[] {
-      const rows = person ? rowsOfPerson(row, person) : !channel || isIn(channel, row.key) ? [row] : [];
+      if (!person && channel && !isIn(channel, row.key)) return [];
+      const rows = person ? rowsOfPerson(row, person) : [row];
       excerpts += rows.filter(isExcerpt).length;
       return rows.filter((each) => !isExcerpt(each));
     }
@@ -66,9 +67,9 @@ export function eraseData(environment: Environment, options: DataOptions): Promi
   return withStore(environment, options, async (store) => {
     const path = channel && (await findChannel(store, channel));
     const { dataDir, databaseUrl } = storeSettings(environment);
-    const what = printable(
-      `${person ? `the person ${person}` : path ? `the channel ${path}` : "everything"} from ${databaseUrl ? "the Postgres database" : dataDir}`,
-    );
+    const whole = path ? `the channel ${path}` : "everything";
+    const where = databaseUrl ? "the Postgres database" : dataDir;
+    const what = printable(`${person ? `the person ${person}` : whole} from ${where}`);
     if (!yes && !process.stdin.isTTY) {
       console.error(`This would erase ${what} for good. With no terminal to ask in, add --yes.`);
       return EXIT.wrongUse;

@@ -7,13 +7,13 @@ import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import { checkModels } from "../seats/seats.ts";
 import { openStore } from "../store/open.ts";
-import { checkAgents } from "./audit-settings.ts";
+import { checkAgents } from "./doctor-agents.ts";
 import { readEnvFile, type Variables } from "./env-file.ts";
 import { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
+import { gitHubSettings } from "./github-settings.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { discordSettings, slackSettings } from "./platforms.ts";
-import { gitHubSettings } from "./review-settings.ts";
 import { declaredSchedules } from "./schedule-settings.ts";
 import { createServices, describeProblem } from "./services.ts";
 import { accessRules, checkNames, lifetimes, partyPaths, port, storeSettings } from "./settings.ts";
@@ -56,12 +56,14 @@ async function attempt(name: string, examine: () => Finding[] | Promise<Finding[
   }
 }
 
-function lineOf({ name, problem, warning }: Finding): string {
-  const [colour, mark] = problem
-    ? (["red", "FAIL"] as const)
-    : warning
-      ? (["yellow", "warn"] as const)
-      : (["green", "ok  "] as const);
+function markOf({ problem, warning }: Finding): ["red" | "yellow" | "green", string] {
+  if (problem) return ["red", "FAIL"];
+  return warning ? ["yellow", "warn"] : ["green", "ok  "];
+}
+
+function lineOf(finding: Finding): string {
+  const { name, problem, warning } = finding;
+  const [colour, mark] = markOf(finding);
   const words = printable([name, problem ?? warning].filter(Boolean).join(": "));
   return `${process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, mark) : mark}  ${words}`;
 }

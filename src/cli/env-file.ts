@@ -10,7 +10,7 @@ export type Variables = Record<string, string | undefined>;
 
 const OUR_LINE = /^[ \t]*(?:(?:export|set)[ \t]+|\$env:)?((?:PARTY|SLACK|DISCORD|ANTHROPIC)_[\w.-]+)/gm;
 
-function textOf(path: string): string {
+function envText(path: string): string {
   try {
     // A folder called .env is someone's Python environment.
     if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true) return "";
@@ -22,7 +22,7 @@ function textOf(path: string): string {
 
 export function readEnvFile(folder: string): Variables {
   const path = join(folder, ".env");
-  const text = textOf(path);
+  const text = envText(path);
   if (text.includes("\0")) throw new Problem(`${path} is not plain text: save it as UTF-8.`);
   const variables = parse(text);
   // The parser skips what it does not understand, which would leave a cap or an allow-list off.
@@ -37,7 +37,7 @@ export function readEnvFile(folder: string): Variables {
 export function writeEnvFile(folder: string, changes: Record<string, string>): string {
   const named = join(folder, ".env");
   const path = existsSync(named) ? realpathSync(named) : named;
-  const text = Object.entries(changes).reduce(withSetting, textOf(path));
+  const text = Object.entries(changes).reduce(withSetting, envText(path));
   const draft = `${path}.${randomUUID()}`;
   try {
     writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });

@@ -31,7 +31,7 @@ import { workSchedule } from "../schedule/worker.ts";
 import type { Worker } from "../store/store.ts";
 import { auditSettings } from "./audit-settings.ts";
 import type { Environment } from "./environment.ts";
-import { gitHubSettings } from "./review-settings.ts";
+import { gitHubSettings } from "./github-settings.ts";
 
 // All that Partyline can do, one line each.
 

@@ -41,8 +41,9 @@ export function readModelSettings(environment: Environment): ModelSettings {
   const record = spelledOut(environment.text("PARTY_RECORD_MODEL") ?? (byOwnId ? "sonnet" : voice));
   const allowed = environment.list("PARTY_ALLOWED_MODELS").map(spelledOut);
 
+  const unconfigured = chosen || main ? undefined : "unconfigured";
   const settings: ModelSettings = {
-    offline: isOffline ? "chosen" : chosen || main ? undefined : "unconfigured",
+    offline: isOffline ? "chosen" : unconfigured,
     models: { voice, record },
     main,
     providers,

@@ -84,12 +84,13 @@ export const lifetimes = (environment: Environment): Parts["lifetimes"] => ({
   transcriptMs: Math.round((environment.number("PARTY_TRANSCRIPT_DAYS") ?? 90) * DAY_MS),
 });
 
+/** Their values are kept out of logs and away from outside agents. */
+const SECRET_SETTING = /^(?:SLACK|DISCORD|ANTHROPIC|GITHUB|PARTY)_(?:\w*_)?(?:TOKEN|KEY|DATABASE_URL)$/;
+
 export const secrets = (environment: Environment): (string | undefined)[] =>
   environment
     .names()
-    .filter((name) =>
-      /^(?:SLACK|DISCORD|ANTHROPIC|GITHUB|PARTY)_(?:\w*_)?(?:TOKEN|KEY|DATABASE_URL)$/.test(name),
-    )
+    .filter((name) => SECRET_SETTING.test(name))
     .map((name) => environment.text(name));
 
 export function port(environment: Environment, name: string): number | undefined {

@@ -96,6 +96,7 @@ export async function connectModel(
   const isSet = present.length > 0 && environment.text("PARTY_MODEL") !== "offline";
   const server = environment.text("ANTHROPIC_BASE_URL");
 
+  const unasked = isSet ? "keep" : "none";
   const choice = dialogue.interactive
     ? await choose("Which model should the personas think with?", {
         keep: isSet ? printable(`The one that is set${server ? `, at ${server}` : ""}`) : undefined,
@@ -103,9 +104,7 @@ export async function connectModel(
         server: "Another server, such as Ollama, llama.cpp, LiteLLM or OpenRouter",
         none: "None yet: they only ask the questions on their cards",
       })
-    : isSet
-      ? "keep"
-      : "none";
+    : unasked;
   if (choice === "none") return inChat || isSet ? { PARTY_MODEL: "offline" } : {};
   if (choice === "server") return take(SERVER, { PARTY_RECORD_MODEL: "" });
   if (choice === "claude") {

@@ -3,9 +3,9 @@ import { type NewEntry, notice, type Opened, type Setup } from "../log/entry.ts"
 import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import type { Errand } from "../room/courier.ts";
-import { markOpen } from "../room/erasure.ts";
 import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { markOpen } from "../room/thread-keys.ts";
 import type { Services } from "./verb.ts";
 
 /** All that a room begins with, worked out before anything is posted or spent. */

@@ -1,5 +1,5 @@
 import { speechOf } from "../base/mentions.ts";
-import { foldName } from "../base/names.ts";
+import { sameName } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
 import type { Flag } from "../formats/format.ts";
@@ -10,6 +10,9 @@ export const FLAG_MARK = "\u001f";
 
 const FLAG = /(?<=^|\s)(?:--|[–—]-?)([a-z][a-z-]*)(?==|\s|$)/gi;
 const VALUE = /^(?:=| +)(?:"([^"\n]*)"|(?!--)([^\s"]+?)(?=:?(?:\s|$)))/;
+
+/** In "should it have a --model flag?" the flag is what is talked about. */
+const TALKS_OF_A_FLAG = /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i;
 
 /** Takes the known flags out of a command's first line. Others, such as `git push --force`, are the topic. */
 export function takeFlags(
@@ -23,12 +26,7 @@ export function takeFlags(
   for (const { 0: found, 1: typed = "", index } of speechOf(line).matchAll(FLAG)) {
     const name = typed.toLowerCase();
     const flag = Object.hasOwn(known, name) ? known[name] : undefined;
-    // In "should it have a --model flag?" the flag is what is talked about.
-    if (
-      index < from ||
-      /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i.test(line.slice(Math.max(0, index - 7), index))
-    )
-      continue;
+    if (index < from || TALKS_OF_A_FLAG.test(line.slice(Math.max(0, index - 7), index))) continue;
     if (!flag) {
       if (index > 0 || !found.startsWith("--")) continue;
       throw new Problem(
@@ -45,15 +43,21 @@ export function takeFlags(
 }
 
 function checked(name: string, flag: Exclude<Flag, "switch">, value = ""): string {
-  if (typeof flag === "object" && "to" in flag) {
+  const takes = (wanted: string): Problem =>
+    new Problem(`--${name} takes ${wanted}${value ? `, not "${value}"` : ""}.`);
+  if (flag === "text") {
+    if (value !== "") return value;
+    throw takes("a value");
+  }
+  if (flag === "number") {
+    if (/^\d*\.?\d+$/.test(value)) return value;
+    throw takes("a number");
+  }
+  if ("to" in flag) {
     if (/^\d+$/.test(value) && Number(value) >= flag.from && Number(value) <= flag.to) return value;
     throw new Problem(`--${name} takes a whole number from ${flag.from} to ${flag.to}.`);
   }
-  if (flag === "text" ? value !== "" : flag === "number" && /^\d*\.?\d+$/.test(value)) return value;
-  const choice =
-    typeof flag === "string" ? undefined : flag.find((word) => foldName(word) === foldName(value));
+  const choice = flag.find((word) => sameName(word, value));
   if (choice) return choice;
-  const wanted =
-    flag === "text" ? "a value" : flag === "number" ? "a number" : listOf([...flag], "disjunction");
-  throw new Problem(`--${name} takes ${wanted}${value ? `, not "${value}"` : ""}.`);
+  throw takes(listOf([...flag], "disjunction"));
 }

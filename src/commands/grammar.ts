@@ -21,26 +21,19 @@ export function findVerb(
 ): { verb: Verb; rest: string } | undefined {
   const typed = text.trim().replace(/^(?:please|thanks|ok(?:ay)?),? +/i, "");
   const usable = verbs.filter((verb) => verb.bare || !context.bare);
+  const found = match(typed, usable, context);
   const asked = typed.replace(/^(?:can you|could you|let['’]s) (?:please )?/i, "");
+  if (found || asked === typed) return found;
   // Only steering is asked for in so many words; "let's create a market" is a topic.
-  return (
-    match(typed, usable, context) ??
-    (asked === typed
-      ? undefined
-      : match(
-          asked,
-          usable.filter(({ bare }) => bare),
-          context,
-        ))
-  );
+  const steering = usable.filter(({ bare }) => bare);
+  return match(asked, steering, context);
 }
 
+const FILLER =
+  /^(?:[\s,.!]|\b(?:it|now|talking|stop|please|thanks|thank you|all|(?:the|this) (?:room|party|meeting|session))\b)*$/i;
+
 /** Words that add nothing to a verb without an argument: "stop it", "end the meeting, thanks". */
-export const isFiller = (rest: string): boolean =>
-  rest.length < 40 &&
-  /^(?:[\s,.!]|\b(?:it|now|talking|stop|please|thanks|thank you|all|(?:the|this) (?:room|party|meeting|session))\b)*$/i.test(
-    rest,
-  );
+export const isFiller = (rest: string): boolean => rest.length < 40 && FILLER.test(rest);
 
 function match(typed: string, verbs: Verb[], context: Context): { verb: Verb; rest: string } | undefined {
   const plain = plainPunctuation(typed.slice(0, 60)).toLowerCase().replace(/^[–—]/, "--");

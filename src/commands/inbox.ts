@@ -1,24 +1,24 @@
 import { channelPath, type Place } from "../base/place.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import type { Room } from "../log/room.ts";
+import { HOST_NAME, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import { channelSettings } from "../room/channel-settings.ts";
-import { intakeLock } from "../room/erasure.ts";
 import { eventId } from "../room/intake.ts";
 import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
 import { takeClosing, takeDeletion, takeEdit } from "../room/revisions.ts";
+import { intakeLock } from "../room/thread-keys.ts";
 import { awaitOpenings, finishOpenings } from "./begin.ts";
 import { takeMessage } from "./message.ts";
 import { takeOwed } from "./obey-once.ts";
 import { obey } from "./obey.ts";
 import { suggest } from "./suggest.ts";
-import type { Request, Services } from "./verb.ts";
+import type { Services, VerbRequest } from "./verb.ts";
 
 /** The one way in: every platform's events come here, and are taken one at a time for each thread. */
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
-  const { store, rooms, access, telemetry } = services;
+  const { store, access, telemetry } = services;
   const catchUp = new CatchUp(services, platform, take, closing);
 
   async function receive(incoming: Incoming): Promise<void> {
@@ -63,9 +63,9 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
     // The message that a thread grew from is in the channel, and gives the thread its id.
     const thread = { ...event.place, thread: event.place.thread ?? event.id };
     const answer = await store.lock(intakeLock(thread), async () => {
-      const room = await roomAt(thread, event.place.thread !== undefined);
+      const room = await roomAt(services, thread, event.place.thread !== undefined);
       if (event.type === "delete") return room && takeDeletion(services, room, event.id);
-      const request = await requestOf(event, room);
+      const request = await requestOf(services, platform, event, room);
       if (event.type === "edit" && !overtookItsMessage(event, room))
         return room && takeEdit(services, room, event, request.catalog);
       return takeMessage(event, { ...request, message: event }, services).catch((error: unknown) => {
@@ -73,17 +73,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
         return refusal(error);
       });
     });
-    if (answer && event.type !== "delete") await answerMessage(event, answer);
-  }
-
-  /** Answers go in a thread, to keep the channel quiet. */
-  async function answerMessage(message: Message, answer: Words): Promise<void> {
-    const { place } = message;
-    const thread =
-      place.thread ?? (await platform.openThread(place, message.id, "Party").catch(() => undefined));
-    await services.courier.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
-      after: message.id,
-    });
+    if (answer && event.type !== "delete") await answerMessage(services, platform, event, answer);
   }
 
   async function answerCommand(command: Command): Promise<void> {
@@ -93,11 +83,8 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
         throw new Problem(
           "Partyline is not allowed here. The operator can add this place to PARTY_ALLOWED_WORKSPACES or PARTY_ALLOWED_CHANNELS.",
         );
-      return obey(
-        command.text,
-        await requestOf(command, place.thread ? await roomAt(place, true) : undefined),
-        services,
-      );
+      const room = place.thread ? await roomAt(services, place, true) : undefined;
+      return obey(command.text, await requestOf(services, platform, command, room), services);
     };
     const answer = await (place.thread ? store.lock(intakeLock(place), run) : run()).catch(
       (error: unknown) => {
@@ -112,22 +99,6 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       await command.reply(post);
   }
 
-  async function roomAt(thread: Place, mayBeOpening: boolean): Promise<Room | undefined> {
-    const room = await rooms.read(roomKey(thread));
-    if (room || !mayBeOpening) return room;
-    await awaitOpenings(thread, services);
-    return rooms.read(roomKey(thread));
-  }
-
-  async function requestOf(event: Message | Command, room: Room | undefined): Promise<Request> {
-    const { id, place, author, uploads } = event;
-    const [catalog, channel] = await Promise.all([
-      services.library.catalog(services.viewOf(place, author)),
-      channelSettings(store, place),
-    ]);
-    return { id: eventId(id), place, platform, author, uploads, catalog, channel, room };
-  }
-
   return {
     receive,
     suggest: async (place, author, typed) =>
@@ -135,6 +106,44 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
         ? suggest(typed, await services.library.catalog(services.viewOf(place, author)), services.verbs)
         : [],
   };
+}
+
+/** Answers go in a thread, to keep the channel quiet. */
+async function answerMessage(
+  { courier }: Services,
+  platform: Platform,
+  message: Message,
+  answer: Words,
+): Promise<void> {
+  const { place } = message;
+  const thread =
+    place.thread ?? (await platform.openThread(place, message.id, HOST_NAME).catch(() => undefined));
+  await courier.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
+    after: message.id,
+  });
+}
+
+/** A reply can come before the room of a new thread is logged, and must then wait for it. */
+async function roomAt(services: Services, thread: Place, mayBeOpening: boolean): Promise<Room | undefined> {
+  const { rooms } = services;
+  const room = await rooms.read(roomKey(thread));
+  if (room || !mayBeOpening) return room;
+  await awaitOpenings(thread, services);
+  return rooms.read(roomKey(thread));
+}
+
+async function requestOf(
+  services: Services,
+  platform: Platform,
+  event: Message | Command,
+  room: Room | undefined,
+): Promise<VerbRequest> {
+  const { id, place, author, uploads } = event;
+  const [catalog, channel] = await Promise.all([
+    services.library.catalog(services.viewOf(place, author)),
+    channelSettings(services.store, place),
+  ]);
+  return { id: eventId(id), place, platform, author, uploads, catalog, channel, room };
 }
 
 const refusal = ({ message }: Problem): Words => ({ text: message, problem: true });

@@ -1,5 +1,4 @@
 import { leadingNames } from "../base/mentions.ts";
-import { nearNames } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { type Catalog, MODES, type Party, type Persona } from "../cast/cast.ts";
 import type { Flag } from "../formats/format.ts";
@@ -7,7 +6,7 @@ import { callable } from "../room/addressing.ts";
 import { FLAG_MARK, takeFlags } from "./flags.ts";
 import { plainPunctuation } from "./grammar.ts";
 import { improvise } from "./improvise.ts";
-import { namesIn, nearParties, partyCalled, unknownParty, unknownPersona } from "./names.ts";
+import { namesIn, nearParties, nearPersonas, partyCalled, unknownParty, unknownPersona } from "./names.ts";
 
 /** What the words of a command ask for when they hold no verb. */
 export interface Invitation {
@@ -76,12 +75,12 @@ export function readInvitation(
 /** What follows a word that is not being used as a name: "Level of detail", "pricing's a mess". */
 const NOT_A_NAME = /^(?:'s\b| (?:of|between|\d+)\b)/;
 
+const STARTS_A_REQUEST =
+  /^ +(?:what|which|who|why|how|when|where|should|shall|can|could|would|do|let's|we|i|our|please)\b/;
+
 /** In "team morale is low" the name is part of the sentence, and the topic must keep it. */
 const mayRunOn = (plain: string, end: number): boolean =>
-  /^ +\p{Ll}/u.test(plain.slice(end)) &&
-  !/^ +(?:what|which|who|why|how|when|where|should|shall|can|could|would|do|let's|we|i|our|please)\b/.test(
-    plain.slice(end),
-  );
+  /^ +\p{Ll}/u.test(plain.slice(end)) && !STARTS_A_REQUEST.test(plain.slice(end));
 
 const OPENER = /^\s*(?:\+ *|with +)/i;
 const SEPARATOR = /^ *(?:,(?: *(?:and|&) )?|and |&|\+) */i;
@@ -102,11 +101,8 @@ function readCast(plain: string, start: number, catalog: Catalog): { personas: P
       end = known.end;
     } else {
       // "With Postgres, do we need Redis?" has named nobody yet, so it is a topic unless the word is a slip.
-      refuseUnknownName(
-        plain.slice(at),
-        catalog,
-        end === 0 ? "slip" : joint[0].includes("+") ? "any" : "name-like",
-      );
+      const afterAName = joint[0].includes("+") ? "any" : "name-like";
+      refuseUnknownName(plain.slice(at), catalog, end === 0 ? "slip" : afterAName);
       break;
     }
     if (personas.length > MOST_MEMBERS)
@@ -120,11 +116,7 @@ function refuseUnknownName(text: string, catalog: Catalog, refused: "any" | "nam
   const [, word, after = ""] = /^@?([\p{L}\p{N}-]{1,60})(.{0,5})/u.exec(text) ?? [];
   if (word === undefined) return;
   const looksLikeName = /^\p{Lu}/u.test(word);
-  const isSlip =
-    nearNames(
-      word,
-      catalog.personas.map(({ name }) => name),
-    ).length > 0;
+  const isSlip = nearPersonas(catalog, word).length > 0;
   const standsAlone = refused === "name-like" && /^(?: ?[,:]| and |$)/.test(after);
   if (refused === "any" || (looksLikeName && (isSlip || standsAlone))) throw unknownPersona(catalog, word);
 }

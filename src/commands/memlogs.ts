@@ -5,8 +5,8 @@ import type { Party } from "../cast/cast.ts";
 import { type Memlog, parseMemlog, writeMemlog } from "../cast/memlog.ts";
 import type { NewMemory } from "../memory/remembered.ts";
 import type { Words } from "../room/posts.ts";
-import { defaultParty } from "./setup.ts";
-import { memoryIsOff, type Request, type Services } from "./verb.ts";
+import { defaultParty } from "./room-setup.ts";
+import { memoryIsOff, type VerbRequest, type Services } from "./verb.ts";
 
 const MOST_ENTRIES = 5_000;
 const LONGEST_ENTRY = 2_000;
@@ -17,7 +17,7 @@ export const isMemlog = (file: string): boolean => /\.md$|memlog/i.test(file);
 export async function importMemlog(
   bytes: Uint8Array,
   party: Party | undefined,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<string> {
   const text = textOf(bytes);
@@ -30,7 +30,7 @@ export async function importMemlog(
 /** Imports the memlog that a BMAD project on PARTY_PATH keeps for a party. */
 export function projectMemlog(
   named: Party | undefined,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<string> {
   const party = named ?? defaultParty(request);
@@ -47,7 +47,7 @@ export function projectMemlog(
 async function remember(
   { header, entries }: Memlog,
   named: Party | undefined,
-  request: Request,
+  request: VerbRequest,
   { memory }: Services,
 ): Promise<string> {
   const { place, author, catalog } = request;
@@ -74,8 +74,10 @@ async function remember(
 
   const theirs = kept.filter((entry) => entry.party !== undefined).length;
   const cut = entries.filter(({ text }) => text.length > LONGEST_ENTRY).length;
+  const share = theirs === kept.length ? "for" : `${theirs} of them for`;
+  const whose = theirs > 0 ? `, ${share} ${party.name}` : "";
   return [
-    `Imported ${countOf(kept.length, "entry", "entries")} into this channel's memory${theirs > 0 ? `, ${theirs === kept.length ? "for" : `${theirs} of them for`} ${party.name}` : ""}.`,
+    `Imported ${countOf(kept.length, "entry", "entries")} into this channel's memory${whose}.`,
     kept.length < entries.length && `It had the other ${entries.length - kept.length} already.`,
     cut > 0 &&
       `${countOf(cut, "entry was", "entries were")} cut to ${LONGEST_ENTRY.toLocaleString("en")} characters.`,
@@ -87,7 +89,7 @@ async function remember(
 
 export async function exportMemory(
   party: Party | undefined,
-  { place, platform }: Request,
+  { place, platform }: VerbRequest,
   { memory }: Services,
 ): Promise<Words> {
   const entries = (await memory.list(place)).filter(

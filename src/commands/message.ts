@@ -1,4 +1,4 @@
-import { isSoleThread } from "../base/place.ts";
+import { isSoleThread, type Place } from "../base/place.ts";
 import { wantsAnswer } from "../formats/chat/listening.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
@@ -10,12 +10,12 @@ import type { Words } from "../room/posts.ts";
 import { isGreeting } from "../room/small-talk.ts";
 import { findVerb } from "./grammar.ts";
 import { obeyOnce } from "./obey-once.ts";
-import type { Request, Services } from "./verb.ts";
+import type { VerbRequest, Services } from "./verb.ts";
 
 /** Decides what a message is: nothing of ours, a command, or a line in a room. */
 export async function takeMessage(
   message: Message,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<Words | undefined> {
   const { place, author } = message;
@@ -29,21 +29,25 @@ export async function takeMessage(
   const mayAsk = !author.bot && services.access.allowsPerson(place, author);
   if (request.channel.off && !(address.host && /^on\W*$/i.test(address.text))) return undefined;
 
-  const verb = { ...request, bare: !address.host && place.privacy !== "direct" };
+  const context = { ...request, bare: !address.host && place.privacy !== "direct" };
   const isVerb =
-    (address.host || (listening && mayAsk)) && findVerb(address.text, services.verbs, verb) !== undefined;
+    (address.host || (listening && mayAsk)) && findVerb(address.text, services.verbs, context) !== undefined;
   const isCall = address.personas.length > 0;
-  // With no room listening, a call or anything said in a direct message is the host's to deal with.
-  const startsSomething =
-    !listening && (room ? !isCall && isSoleThread(place) : isCall || place.privacy === "direct");
+  const startsSomething = !listening && isForAnIdleHost(place, room, isCall);
   const isForHost = (address.host || startsSomething) && address.to !== "nobody";
   if (!author.bot && (isForHost || isVerb)) {
     const text = !listening && isGreeting(address.text) ? "help" : address.text;
-    return obeyOnce(text, { ...request, message }, services, !isForHost && verb.bare);
+    return obeyOnce(text, { ...request, message }, services, !isForHost && context.bare);
   }
   if (room && (listening || (isCall && mayAsk)))
     await logLine(room, message, mayAsk ? address : undefined, request, services);
   return undefined;
+}
+
+/** With no room listening, a call or anything said in a direct message is the host's to deal with. */
+function isForAnIdleHost(place: Place, ended: Room | undefined, isCall: boolean): boolean {
+  // Where a room has ended, a call reopens it instead.
+  return ended ? !isCall && isSoleThread(place) : isCall || place.privacy === "direct";
 }
 
 /** Without an address the line is context: another bot's post, or that of someone who may not use us. */
@@ -51,7 +55,7 @@ async function logLine(
   room: Room,
   message: Message,
   address: Address | undefined,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<void> {
   const { rooms, access } = services;

@@ -62,6 +62,11 @@ export function nearParties(catalog: Catalog, typed: string): Party[] {
   );
 }
 
+export function nearPersonas({ personas }: Catalog, typed: string): string[] {
+  const names = personas.map(({ name }) => name);
+  return nearNames(typed, names);
+}
+
 const MOST_LISTED = 12;
 
 export function unknownParty(catalog: Catalog, typed: string): Problem {
@@ -75,10 +80,7 @@ export function unknownParty(catalog: Catalog, typed: string): Problem {
 }
 
 export function unknownPersona(catalog: Catalog, typed: string): Problem {
-  const near = nearNames(
-    typed,
-    catalog.personas.map(({ name }) => name),
-  );
+  const near = nearPersonas(catalog, typed);
   const help =
     near.length > 0 ? `Did you mean ${listOf(near, "disjunction")}?` : "`list` shows who there is.";
   return new Problem(

@@ -3,7 +3,7 @@ import { canWait, type ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { obey } from "./obey.ts";
-import type { Request, Services } from "./verb.ts";
+import type { VerbRequest, Services } from "./verb.ts";
 
 /** Where to find a message that we began to obey. It holds none of the words. */
 type Owed = Pick<Message, "id" | "place" | "at">;
@@ -16,7 +16,7 @@ const pathOf = (place: Place, id: string): string => `${channelPath(place)}/${id
  */
 export async function obeyOnce(
   text: string,
-  request: Request & { message: Message },
+  request: VerbRequest & { message: Message },
   services: Services,
   bare: boolean,
 ): Promise<Words | undefined> {

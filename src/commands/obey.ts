@@ -3,14 +3,14 @@ import type { NewEntry } from "../log/entry.ts";
 import { reopen } from "../room/intake.ts";
 import type { Words } from "../room/posts.ts";
 import { findVerb } from "./grammar.ts";
+import { respondToWords } from "./no-verb.ts";
 import { openRoom } from "./open.ts";
-import { type Request, requireWithinRate, roomOf, type Services } from "./verb.ts";
-import { respondToWords } from "./words.ts";
+import { type VerbRequest, requireWithinRate, roomOf, type Services } from "./verb.ts";
 
 /** Does what a command says, and resolves to the answer for the one who gave it, if there is one. */
 export async function obey(
   text: string,
-  request: Request,
+  request: VerbRequest,
   services: Services,
   bare = false,
 ): Promise<Words | undefined> {
@@ -32,13 +32,13 @@ export async function obey(
   const speaks = found ? found.verb.speaks : true;
   if (speaks || response.open) await requireWithinRate(request, services);
   if (response.open) await openRoom(response.open, request, services);
-  else if (response.entries) await log(response.entries, request, services, Boolean(speaks));
+  else if (response.entries) await logEntries(response.entries, request, services, Boolean(speaks));
   return response.reply;
 }
 
-async function log(
+async function logEntries(
   entries: NewEntry[],
-  request: Request,
+  request: VerbRequest,
   services: Services,
   speaks: boolean,
 ): Promise<void> {

@@ -9,10 +9,10 @@ import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
 import { echo } from "./echo.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { openerText, ROOM_BUTTONS } from "./opener.ts";
-import { partyFor, setupFor } from "./setup.ts";
-import { type Opening, type Request, type Services, signal } from "./verb.ts";
+import { partyFor, setupFor } from "./room-setup.ts";
+import { type Opening, type VerbRequest, type Services, signal } from "./verb.ts";
 
-export function invitationOf(opening: Opening, { catalog }: Request, { formats }: Services): Invitation {
+export function invitationOf(opening: Opening, { catalog }: VerbRequest, { formats }: Services): Invitation {
   if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
   const possible = opening.format ? [formats[opening.format]] : Object.values(formats);
   const flags = Object.fromEntries(possible.flatMap((format) => Object.entries(format?.flags ?? {})));
@@ -29,7 +29,7 @@ export function invitationOf(opening: Opening, { catalog }: Request, { formats }
 }
 
 /** Opens a room and resolves to its place. In a thread whose room is open, the new cast takes that room over. */
-export async function openRoom(opening: Opening, request: Request, services: Services): Promise<Place> {
+export async function openRoom(opening: Opening, request: VerbRequest, services: Services): Promise<Place> {
   if (request.room?.status === "ending")
     throw new Problem("This room is still wrapping up. Try again in a moment.");
   const beginning = await prepare(opening, request, services);
@@ -39,14 +39,14 @@ export async function openRoom(opening: Opening, request: Request, services: Ser
 }
 
 /** The room in this thread that the new cast takes over, with its talk. */
-const takenBy = ({ keepsTalk, format }: Opening, { room, place }: Request): Room | undefined =>
+const takenBy = ({ keepsTalk, format }: Opening, { room, place }: VerbRequest): Room | undefined =>
   room &&
   room.opened.origin !== "guest" &&
   (room.status === "open" || keepsTalk || (!format && !isSoleThread(place)))
     ? room
     : undefined;
 
-async function prepare(opening: Opening, request: Request, services: Services): Promise<Beginning> {
+async function prepare(opening: Opening, request: VerbRequest, services: Services): Promise<Beginning> {
   const { memory, seats, formats } = services;
   const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
@@ -114,7 +114,7 @@ async function openInThread(
   thread: string,
   beginning: Beginning,
   opening: Opening,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<Place> {
   const { setup, background, opener, cue } = beginning;

@@ -3,7 +3,7 @@ import { Problem } from "../base/problem.ts";
 import type { Party, Persona } from "../cast/cast.ts";
 import type { Change, Saved, Scope } from "../cast/shelves.ts";
 import { argumentOf } from "./grammar.ts";
-import type { Request, Services } from "./verb.ts";
+import type { VerbRequest, Services } from "./verb.ts";
 
 const SCOPE =
   /^(?:(?:just|only) )?(?:(?:for|to|in|into) )?(?:just )?(?:this |the |our )?(channel|workspace|server|me|myself)$/i;
@@ -12,14 +12,15 @@ const SCOPE =
 export function scopeCalled(words: string): Scope | undefined {
   const word = words === "" ? "channel" : SCOPE.exec(argumentOf(words))?.[1]?.toLowerCase();
   if (word === undefined) return undefined;
-  return word === "channel" ? word : word.startsWith("m") ? "me" : "workspace";
+  if (word === "channel") return word;
+  return word === "me" || word === "myself" ? "me" : "workspace";
 }
 
 /** A direct message belongs to no team, and a shared channel to more than one. */
-export const scopesAt = ({ place }: Request): Scope[] =>
+export const scopesAt = ({ place }: VerbRequest): Scope[] =>
   place.privacy === "direct" || place.shared ? ["channel", "me"] : ["channel", "workspace", "me"];
 
-export async function changeIn(scope: Scope, request: Request, { access }: Services): Promise<Change> {
+export async function changeIn(scope: Scope, request: VerbRequest, { access }: Services): Promise<Change> {
   const { place, author, platform } = request;
   if (!scopesAt(request).includes(scope))
     throw new Problem("The workspace's parties can be changed only from one of its own channels.");
@@ -42,7 +43,8 @@ export async function objections(change: Change, services: Services): Promise<Ob
     services.library.saved({ place }),
   ]);
 
-  function objection(name: string, holders: Saved[]): string | undefined {
+  function objection(name: string, isHolder: (item: Saved) => boolean): string | undefined {
+    const holders = saved.filter(isHolder);
     if (holders.length === 0) return `${name} is everyone's, so only a moderator can change it.`;
     const other = holders.find(({ maker }) => maker.id !== by.id);
     return other && `${other.maker.name} made ${name}, so only they or a moderator can change it.`;
@@ -58,20 +60,10 @@ export async function objections(change: Change, services: Services): Promise<Ob
       "members" in wanted
         ? [wanted.id, wanted.name, ...wanted.aliases]
             .flatMap((token) => shared.findParty(token) ?? [])
-            .map(({ id, name }) =>
-              objection(
-                name,
-                saved.filter((item) => isParty(item, id)),
-              ),
-            )
+            .map(({ id, name }) => objection(name, (item) => isParty(item, id)))
         : [wanted.code, wanted.name]
             .flatMap((token) => shared.findPersona(token) ?? [])
-            .map(({ code, name }) =>
-              objection(
-                name,
-                saved.filter((item) => defines(item, code)),
-              ),
-            );
+            .map(({ code, name }) => objection(name, (item) => defines(item, code)));
     return found.find(Boolean);
   };
 }

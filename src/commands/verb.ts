@@ -20,7 +20,7 @@ export interface Services extends Parts {
 }
 
 /** A command with all that is known of where it was given. */
-export interface Request {
+export interface VerbRequest {
   /** The same if the event is delivered again. */
   id: string;
   place: Place;
@@ -35,7 +35,7 @@ export interface Request {
   room?: Room;
 }
 
-export interface Response {
+export interface VerbResponse {
   /** For the one who asked; no log keeps it. It is private unless the command was a message. */
   reply?: Words;
   /** Appended to the thread's room, all or none. A notice among them is public. */
@@ -75,16 +75,21 @@ export interface Verb {
   takes?: string;
   about?: string;
   /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
-  fits?(rest: string, context: Pick<Request, "catalog" | "room" | "uploads"> & { bare: boolean }): boolean;
+  fits?(
+    rest: string,
+    context: Pick<VerbRequest, "catalog" | "room" | "uploads"> & { bare: boolean },
+  ): boolean;
   /** In an open room it also counts without `@Party`. */
   bare?: boolean;
   /** It makes the personas talk, so it counts towards the rate limit and reopens an ended room. */
   speaks?: boolean;
   /** Throws a `Problem` to refuse. */
-  run(rest: string, request: Request, services: Services): Promise<Response> | Response;
+  run(rest: string, request: VerbRequest, services: Services): Promise<VerbResponse> | VerbResponse;
 }
 
-export const reply = (text: string, more?: Omit<Words, "text">): Response => ({ reply: { text, ...more } });
+export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse => ({
+  reply: { text, ...more },
+});
 
 export const signal = (name: string, by: Person | undefined, value?: string): NewEntry => ({
   type: "signal",
@@ -94,20 +99,24 @@ export const signal = (name: string, by: Person | undefined, value?: string): Ne
 });
 
 /** The room in this thread, open or ended. */
-export function roomOf({ room }: Request): Room {
+export function roomOf({ room }: VerbRequest): Room {
   if (!room)
     throw new Problem("There is no room here. Say that in a room's thread, or open one with `/party`.");
   return room;
 }
 
-export function openRoomOf(request: Request): Room {
+export function openRoomOf(request: VerbRequest): Room {
   const room = roomOf(request);
   if (room.status !== "open")
     throw new Problem("This room has ended. Address a persona by name to reopen it.");
   return room;
 }
 
-export async function requireModerator(request: Request, { access }: Services, what: string): Promise<void> {
+export async function requireModerator(
+  request: VerbRequest,
+  { access }: Services,
+  what: string,
+): Promise<void> {
   if (await access.isModerator(request.platform, request.place, request.author)) return;
   throw new Problem(
     `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
@@ -115,12 +124,12 @@ export async function requireModerator(request: Request, { access }: Services, w
 }
 
 /** Counts a request towards its author's rate limit, and refuses one that is over it. */
-export async function requireWithinRate({ place, author }: Request, { access }: Services): Promise<void> {
+export async function requireWithinRate({ place, author }: VerbRequest, { access }: Services): Promise<void> {
   if ((await access.countRequest(place, author)) !== "allowed") throw new Problem(access.slowDown(author));
 }
 
 /** Words that came with a command, as a line of the room's talk. */
-export const heardFrom = ({ author, message }: Request, text: string, to: Heard["to"]): Heard => ({
+export const heardFrom = ({ author, message }: VerbRequest, text: string, to: Heard["to"]): Heard => ({
   type: "heard",
   author: whoIs(author),
   text,

@@ -5,14 +5,16 @@ import type { Upload } from "./upload.ts";
 
 const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000 };
 const MOST_FILES = 20;
-const MEDIA_TYPES: Record<string, string> = {
-  png: "image/png",
-  jpg: "image/jpeg",
-  jpeg: "image/jpeg",
-  gif: "image/gif",
-  webp: "image/webp",
-  pdf: "application/pdf",
-};
+const KIND_WORDS = { text: "text", image: "an image", pdf: "a PDF" };
+/** By extension. Any other file is read as text. */
+const MEDIA = new Map<string, { kind: "image" | "pdf"; mediaType: string }>([
+  ["png", { kind: "image", mediaType: "image/png" }],
+  ["jpg", { kind: "image", mediaType: "image/jpeg" }],
+  ["jpeg", { kind: "image", mediaType: "image/jpeg" }],
+  ["gif", { kind: "image", mediaType: "image/gif" }],
+  ["webp", { kind: "image", mediaType: "image/webp" }],
+  ["pdf", { kind: "pdf", mediaType: "application/pdf" }],
+]);
 
 export interface ReadUploads {
   attachments: Attachment[];
@@ -39,19 +41,18 @@ const reasonOf = (error: unknown): string =>
 
 export async function readAttachment(upload: Upload): Promise<Attachment> {
   const { name } = upload;
-  const mediaType = new Map(Object.entries(MEDIA_TYPES)).get(name.split(".").at(-1)?.toLowerCase() ?? "");
-  const kind = mediaType === undefined ? "text" : mediaType.startsWith("image/") ? "image" : "pdf";
+  const media = MEDIA.get(name.split(".").at(-1)?.toLowerCase() ?? "");
+  const kind = media?.kind ?? "text";
   if (upload.size > LIMITS[kind]) {
     throw new Problem(
-      `It is over the limit of ${LIMITS[kind] / 1e6} MB for ${kind === "text" ? "text" : kind === "image" ? "an image" : "a PDF"}: send a smaller part.`,
+      `It is over the limit of ${LIMITS[kind] / 1e6} MB for ${KIND_WORDS[kind]}: send a smaller part.`,
     );
   }
   const bytes = await upload.read(LIMITS[kind]);
   if (bytes.length === 0) throw new Problem("It is empty.");
-  if (kind !== "text")
-    return { kind, name, mediaType: mediaType ?? "", base64: Buffer.from(bytes).toString("base64") };
+  if (media) return { ...media, name, base64: Buffer.from(bytes).toString("base64") };
   try {
-    return { kind, name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+    return { kind: "text", name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {
     throw new Problem("Only UTF-8 text, PNG, JPEG, GIF, WebP and PDF can be read: save it as one of those.");
   }

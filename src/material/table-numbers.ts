@@ -33,7 +33,9 @@ function markIn(digits: string): string | undefined {
   const last = /[.,](?=\d*$)/.exec(digits);
   if (!last || EITHER_WAY.test(digits)) return undefined;
   const [mark] = last;
-  return digits.indexOf(mark) === last.index ? mark : mark === "." ? "," : ".";
+  if (digits.indexOf(mark) === last.index) return mark;
+  // A mark that comes twice groups thousands, so the decimal mark is the other one.
+  return mark === "." ? "," : ".";
 }
 
 /** A reading for a column whose texts are nearly all numbers, or nearly all dates. */
@@ -60,7 +62,8 @@ export function numberReading(
     const own = markIn(written.trim()) ?? mark;
     const plain = written.replace(own === "." ? /[^\d.]/g : /[^\d,]/g, "").replace(",", ".");
     const value = Number(plain + (scale === "k" ? "e3" : scale));
-    return Number.isNaN(value) ? undefined : bracket || minus || /[-−]/.test(sign) ? -value : value;
+    if (Number.isNaN(value)) return undefined;
+    return bracket || minus || /[-−]/.test(sign) ? -value : value;
   }
   const show = (value: number): string => String(Number(value.toPrecision(12)));
   return { read, show, assumed: doubtful && `${doubtful} is read as ${show(read(doubtful) ?? 0)}` };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { audiencePath, channelPath, type Person, type Place, threadPath } from "../base/place.ts";
-import { notice } from "../log/entry.ts";
+import { type Document, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { roomKey, Rooms } from "../log/rooms.ts";
 import type { Memory } from "../memory/memory.ts";
@@ -69,11 +69,7 @@ export class Records {
       if (room.opened.origin !== "guest" && !parts.annex?.confirmsOwn)
         await this.#remember(room, filed.minutes);
 
-      const { markdown, keepsake: html, names } = viewOf(filed);
-      const documents = [
-        { name: names.markdown, text: markdown },
-        ...(html ? [{ name: names.keepsake, text: html }] : []),
-      ];
+      const documents = documentsOf(viewOf(filed));
       return { sources, entries: [notice(recordPost(filed.minutes), { documents, sources })] };
     };
     return { key: `record:${live.ending?.seq}`, run };
@@ -210,3 +206,8 @@ function viewOf({ minutes, keepsake }: Filed): RoomRecord {
     names: { markdown: `${minutes.date}-record.md`, keepsake: `${minutes.date}-keepsake.html` },
   };
 }
+
+export const documentsOf = ({ names, markdown, keepsake }: RoomRecord): Document[] => [
+  { name: names.markdown, text: markdown },
+  ...(keepsake ? [{ name: names.keepsake, text: keepsake }] : []),
+];

@@ -63,7 +63,8 @@ export class Access {
         last && now - last.from < MINUTE_MS ? { ...last, count: last.count + 1 } : { from: now, count: 1 },
     );
     const over = (minute?.count ?? 0) - Math.floor(this.#rules.perMinute);
-    return over <= 0 ? "allowed" : over === 1 ? "reached" : "over";
+    if (over <= 0) return "allowed";
+    return over === 1 ? "reached" : "over";
   }
 
   slowDown(person: Person): string {

@@ -5,9 +5,9 @@ import { isHeard, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { StoreFailure } from "../store/store.ts";
 import { isPassing } from "./courier.ts";
-import { type OpenMark, openMark } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError, type Incoming, type Message, type Platform, ThreadDeleted } from "./platform.ts";
+import { type OpenMark, openMark } from "./thread-keys.ts";
 
 type CatchUpParts = Uses<"store" | "rooms" | "telemetry">;
 type Task = () => Promise<void>;

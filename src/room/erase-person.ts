@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Entry } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import { eraseEntries, type ErasureParts, intakeLock } from "./erasure.ts";
+import { eraseEntries, type ErasureParts } from "./erasure.ts";
+import { intakeLock } from "./thread-keys.ts";
 import { type Known, Traces } from "./traces.ts";
 
 /**

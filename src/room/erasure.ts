@@ -1,27 +1,10 @@
-import { type Place, threadPath } from "../base/place.ts";
 import type { Entry, Heard, Logged } from "../log/entry.ts";
 import { foldRoom } from "../log/fold.ts";
 import type { Room } from "../log/room.ts";
-import type { Store } from "../store/store.ts";
 import type { Uses } from "./parts.ts";
+import { dropTranscript } from "./retirement.ts";
 
 export type ErasureParts = Uses<"store" | "rooms" | "memory" | "records">;
-
-/** Held while a thread's events are taken in, so that they are logged one at a time and in order. */
-export const intakeLock = (place: Place): string => `intake:${threadPath(place)}`;
-
-/** Marks a thread whose room is open, for catching up after an outage. */
-export const openMark = (place: Place): string => `open:${threadPath(place)}`;
-
-export interface OpenMark {
-  place: Place;
-  /** The room has been listening since this time. */
-  from: number;
-}
-
-export async function markOpen(store: Store, place: Place, from: number): Promise<void> {
-  await store.values.update<OpenMark>(openMark(place), (known) => known ?? { place, from });
-}
 
 /** Erases entries and all that was derived from them, from the disk too. */
 export const eraseEntries = (parts: ErasureParts, room: Room, entries: Entry[]): Promise<void> =>
@@ -82,38 +65,4 @@ export async function eraseThread(parts: ErasureParts, room: Room): Promise<void
   );
   await dropTranscript(parts, room);
   await parts.store.queue.wake(room.key);
-}
-
-export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, room: Room): Promise<void> {
-  await rooms.drop(room.key);
-  await store.values.delete(openMark(room.place));
-  await store.scrub();
-}
-
-/** Drops what a step logged just as its thread was erased, which would otherwise be kept for ever. */
-export function dropStrays({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
-  return store.lock(key.replace(/^room:/, "intake:"), async () => {
-    if ((await rooms.read(key)) || (await rooms.entries(key)).length === 0) return;
-    await rooms.drop(key);
-    await store.scrub();
-  });
-}
-
-/** Drops an ended room's transcript if its time has come, and otherwise resolves to that time. */
-export function retireRoom(
-  parts: Uses<"store" | "rooms" | "lifetimes" | "platformAt">,
-  { key, place }: Room,
-): Promise<number | undefined> {
-  return parts.store.lock(intakeLock(place), async () => {
-    const room = await parts.rooms.read(key);
-    if (room?.status !== "ended") return undefined;
-    await parts.store.values.delete(openMark(place));
-    // A guest has read people's own thread, which is not ours to keep.
-    const isGuest = room.opened.origin === "guest";
-    const expiry = isGuest ? 0 : room.activeAt + parts.lifetimes.transcriptMs;
-    if (expiry > Date.now()) return expiry;
-    if (!isGuest) await parts.platformAt(place).expire?.(place);
-    await dropTranscript(parts, room);
-    return undefined;
-  });
 }

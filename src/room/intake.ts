@@ -7,12 +7,12 @@ import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
 import type { Upload } from "../material/upload.ts";
 import { type Address, isAside } from "./addressing.ts";
-import { markOpen } from "./erasure.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
 import { isSignOff } from "./small-talk.ts";
+import { markOpen } from "./thread-keys.ts";
 
-export interface Words {
+export interface Utterance {
   author: Person;
   text: string;
   uploads: Upload[];
@@ -23,7 +23,7 @@ export interface Words {
 export const eventId = (id: string): string => `event:${id}`;
 
 /** A person's words as log entries: the line itself, then a notice of any file that cannot be read. */
-export async function hear(words: Words, to: Audience, format?: Format): Promise<[Heard, ...NewEntry[]]> {
+export async function hear(words: Utterance, to: Audience, format?: Format): Promise<[Heard, ...NewEntry[]]> {
   const { author, text, message } = words;
   const { attachments, problems } = await readUploads(words.uploads, format?.readUpload);
   const heard: Heard = {
@@ -43,7 +43,7 @@ export async function hear(words: Words, to: Audience, format?: Format): Promise
 /** The entries for a message in a room: anyone whom it summons, the line, and whatever the host must add. */
 export async function hearInRoom(
   room: Room,
-  words: Words,
+  words: Utterance,
   address: Address,
   format: Format,
 ): Promise<NewEntry[]> {

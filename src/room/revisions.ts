@@ -3,9 +3,10 @@ import type { Catalog } from "../cast/cast.ts";
 import { type Ending, type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { addressOf, isAside } from "./addressing.ts";
-import { editEntry, eraseEntries, eraseThread, type ErasureParts, intakeLock } from "./erasure.ts";
+import { editEntry, eraseEntries, eraseThread, type ErasureParts } from "./erasure.ts";
 import { eventId } from "./intake.ts";
 import type { Message } from "./platform.ts";
+import { intakeLock } from "./thread-keys.ts";
 
 /** An edit changes what personas hear from now on, and starts no round. */
 export async function takeEdit(

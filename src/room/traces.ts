@@ -18,8 +18,11 @@ export interface Known {
 }
 
 /** The person behind an entry, or whom it is for. */
-export const personOf = (entry: Entry): Person | undefined =>
-  "author" in entry ? entry.author : "by" in entry ? entry.by : "notify" in entry ? entry.notify : undefined;
+export function personOf(entry: Entry): Person | undefined {
+  if ("author" in entry) return entry.author;
+  if ("by" in entry) return entry.by;
+  return "notify" in entry ? entry.notify : undefined;
+}
 
 /** How to recognise one person in a thread: their id, the names they went by, and their words. */
 export class Traces {

@@ -3,10 +3,10 @@ import type { Room } from "../log/room.ts";
 import type { Step } from "../steps/step.ts";
 import type { Job } from "../store/store.ts";
 import { Chore } from "./chore.ts";
-import { dropStrays, retireRoom } from "./erasure.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
+import { dropStrays, retireRoom } from "./retirement.ts";
 import { runStep } from "./run-step.ts";
 
 interface Running {

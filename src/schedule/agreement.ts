@@ -130,7 +130,7 @@ function portionsOf(candidates: Candidate[]): Candidate[][] {
 const blockOf = ({ kind, text, thread, by }: Candidate, id: number): string =>
   material(kind, text, { id, from: by, thread });
 
-interface Pick {
+interface Nomination {
   from: Candidate;
   quote: string;
   challenge: number;
@@ -141,7 +141,7 @@ async function pickIn(
   portion: Candidate[],
   search: Search,
   caller: Caller,
-): Promise<Pick[]> {
+): Promise<Nomination[]> {
   const earlier = search.earlier.map(({ text }) => material("earlier", text)).join("\n");
   const shared = [{ kind: "text" as const, text: portion.map(blockOf).join("\n") }];
   const call = { rules: housePrompt("rules"), shared, task: prompt("pick", { earlier }) };
@@ -165,7 +165,7 @@ const ASSENTS = /^\W*(?:\+1|lgtm|agreed?|sounds good|ship it|sure|ok(?:ay)?|yes|
 const DOUBTS = /\?|\b(?:but|however|risk\w*|concern\w*|worr\w+|disagree|instead|not sure)\b/i;
 
 /** With no model, or one that misquotes: proposals, ranked by the assent and doubt in what followed them. */
-function pickByWords(portion: Candidate[]): Pick[] {
+function pickByWords(portion: Candidate[]): Nomination[] {
   return portion.flatMap((from, index) => {
     if (from.kind === "message" && !PROPOSES.test(from.text)) return [];
     const following = portion.slice(index + 1, index + 30).filter(({ kind }) => kind === "message");

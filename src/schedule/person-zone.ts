@@ -1,6 +1,6 @@
 import { type Person, type Place, workspacePath } from "../base/place.ts";
 import { findVerb } from "../commands/grammar.ts";
-import { reply, type Request, type Response, type Services } from "../commands/verb.ts";
+import { reply, type VerbRequest, type VerbResponse, type Services } from "../commands/verb.ts";
 import type { Uses } from "../room/parts.ts";
 
 const keyOf = (place: Place, person: Person): string => `zone:${workspacePath(place)}/${person.id}`;
@@ -25,10 +25,10 @@ class ZoneUnknown extends Error {}
 /** Runs a command that may need its author's zone. If that is not known, asks, and `learnZone` carries on. */
 export async function withZone(
   command: string,
-  { place, author }: Request,
+  { place, author }: VerbRequest,
   services: Services,
-  run: (zoneOf: () => Promise<string>) => Promise<Response>,
-): Promise<Response> {
+  run: (zoneOf: () => Promise<string>) => Promise<VerbResponse>,
+): Promise<VerbResponse> {
   try {
     return await run(
       async () => (await knownZone(services, place, author)) ?? Promise.reject(new ZoneUnknown()),
@@ -54,7 +54,11 @@ export async function withZone(
   }
 }
 
-export async function learnZone(zone: string, request: Request, services: Services): Promise<Response> {
+export async function learnZone(
+  zone: string,
+  request: VerbRequest,
+  services: Services,
+): Promise<VerbResponse> {
   const { store, verbs } = services;
   const key = keyOf(request.place, request.author);
   await store.values.set(key, zone);

@@ -63,14 +63,12 @@ function patternOf(text: string): Pattern {
   return { ...dates, cron: `${minute} ${hour} ${dates.cron}`, words: `${dates.words} at ${time}` };
 }
 
+/** Ways to say Monday to Friday. */
+const WORKING_WEEK = /\b(?:week ?days?|work(?:ing )?days?|mon(?:day)? ?(?:-|–|to) ?fri(?:day)?)\b/;
+
 /** The last three fields. Every word must be accounted for, so that "except Fridays" is not passed over. */
 function datesOf(text: string): Pattern | undefined {
-  const listed = text
-    .replace(
-      /\b(?:week ?days?|work(?:ing )?days?|mon(?:day)? ?(?:-|–|to) ?fri(?:day)?)\b/,
-      "mon tue wed thu fri",
-    )
-    .replace(FILLER, " ");
+  const listed = text.replace(WORKING_WEEK, "mon tue wed thu fri").replace(FILLER, " ");
   const named = [...listed.matchAll(DAY)].map(([, short = ""]) => short);
   const days = DAYS.flatMap((day, index) => (named.includes(day.slice(0, 3).toLowerCase()) ? index : []));
   const rest = oneLine(listed.replace(DAY, " "));

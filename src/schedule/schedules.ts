@@ -19,7 +19,6 @@ export interface NewSchedule {
 export interface Schedule extends NewSchedule {
   /** Counts up from 1 in each channel and is never used again. */
   id: number;
-  createdAt: number;
   /** It moves on only once the meeting has opened, and never back. */
   next: number;
   paused?: boolean;
@@ -75,12 +74,10 @@ export function addSchedule(store: Store, wanted: NewSchedule): Promise<Schedule
       if (here.length >= MOST_IN_A_CHANNEL)
         throw new Problem(`A channel holds ${MOST_IN_A_CHANNEL} schedules. \`unschedule ID\` makes room.`);
       const id = (await store.values.update<number>(`schedule-count:${path}`, (last = 0) => last + 1)) ?? 1;
-      const createdAt = Date.now();
       schedule = {
         ...wanted,
         id,
-        createdAt,
-        next: await nextTime(wanted.when, createdAt),
+        next: await nextTime(wanted.when, Date.now()),
         recent: [],
         quiet: 0,
       };

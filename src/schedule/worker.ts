@@ -52,8 +52,8 @@ async function meet(services: Services, meeting: Meeting, afterwards: Partial<Sc
   let change: Partial<Schedule> | void = undefined;
   try {
     change = await holdMeeting(services, meeting).catch((error: unknown) => {
-      const isLasting = error instanceof DeliveryError ? error.kind === "refused" : error instanceof Problem;
-      if (!isLasting || !(error instanceof Problem)) throw error;
+      const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
+      if (!(error instanceof Problem) || isUndeliverable) throw error;
       return tellFailure(services, meeting, error);
     });
   } catch (error) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { Environment } from "../../src/cli/environment.ts";
-import { gitHubSettings } from "../../src/cli/review-settings.ts";
+import { gitHubSettings } from "../../src/cli/github-settings.ts";
 import { GitHub } from "../../src/material/pull-request.ts";
 import { GITHUB_TOKEN, startFakeGitHub } from "../fakes/github.ts";
 import { gitDiff, patchOf } from "./git.ts";

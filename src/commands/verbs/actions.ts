@@ -15,7 +15,15 @@ import { knownZone } from "../../schedule/person-zone.ts";
 import { remindAt } from "../../schedule/reminders.ts";
 import { wallClock } from "../../schedule/zones.ts";
 import { numberIn, plainPunctuation } from "../grammar.ts";
-import { openRoomOf, reply, type Request, type Response, type Services, signal, type Verb } from "../verb.ts";
+import {
+  openRoomOf,
+  reply,
+  type VerbRequest,
+  type VerbResponse,
+  type Services,
+  signal,
+  type Verb,
+} from "../verb.ts";
 
 const MOST_LISTED = 30;
 const ACTION_LENGTH = 300;
@@ -102,7 +110,7 @@ const action: Verb = {
 };
 
 /** `Lee: fix it`, `Lee to fix it` and `@Lee fix it` are Lee's. Anything else belongs to whoever said it. */
-function ownerAndText(words: string, request: Request): { owner: Person; text: string } {
+function ownerAndText(words: string, request: VerbRequest): { owner: Person; text: string } {
   const { people, signals } = openRoomOf(request);
   const here = lastByKey([...people, ...signals.flatMap(({ by }) => by ?? [])], ({ id }) => id);
   const [head = "", labelled, mentioned] =
@@ -126,9 +134,9 @@ function ownerAndText(words: string, request: Request): { owner: Person; text: s
 async function confirm(
   item: Omit<Confirmed, "due" | "id">,
   when: string,
-  request: Request,
+  request: VerbRequest,
   services: Services,
-): Promise<Response> {
+): Promise<VerbResponse> {
   const { store, memory } = services;
   const room = openRoomOf(request);
   const { place, author } = request;

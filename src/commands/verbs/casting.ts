@@ -14,7 +14,7 @@ import {
   unknownPersona,
 } from "../names.ts";
 import { describeMode } from "../opener.ts";
-import { modeChange, servedMode } from "../setup.ts";
+import { modeChange, servedMode } from "../room-setup.ts";
 import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
 
 /** One word, or a name in quotes, can only have been meant as a name. */

@@ -1,22 +1,25 @@
 import { Problem } from "../../base/problem.ts";
-import { BLANK } from "../../cast/cast.ts";
+import { BLANK_PARTY } from "../../cast/cast.ts";
 import { prompt } from "../../formats/focus/prompts.ts";
 import { mayGoOnFromVerb } from "../topic-hint.ts";
-import type { Request, Response, Verb } from "../verb.ts";
+import type { VerbRequest, VerbResponse, Verb } from "../verb.ts";
 
 const CUSTOMER_DATA = /\.(?:csv|tsv|xlsx?|ods|txt|md|docx|pdf)$|^stdin$/i;
 const OPENER =
   "**Focus group.** Its voices are simulated: AI personas, one for each segment in your data. They are not your customers.";
 
-function run(question: string, { uploads, platform }: Request): Response {
+function run(question: string, { uploads, platform }: VerbRequest): VerbResponse {
   if (uploads.length === 0 && platform.unattended)
     throw new Problem("Give the customers with --file: a CSV, an xlsx or interview notes.");
-  const party = { ...BLANK, id: "focus", name: "Focus group", scene: prompt("scene"), openCast: true };
+  const party = { ...BLANK_PARTY, id: "focus", name: "Focus group", scene: prompt("scene"), openCast: true };
   // After a colon, flags are read but names are not.
   return {
     open: { format: "focus", words: `: ${question}`, party: { ...party, mode: "subagent" }, opener: OPENER },
   };
 }
+
+/** "focus group or survey?" */
+const A_TOPIC = /^(?:or|results|said|was|went|fatigue)\b/i;
 
 export const focusVerbs: Verb[] = [
   {
@@ -33,9 +36,7 @@ export const focusVerbs: Verb[] = [
   },
   {
     names: ["focus group"],
-    fits: (rest, { uploads }) =>
-      !/^(?:or|results|said|was|went|fatigue)\b/i.test(rest) &&
-      (uploads.length > 0 || !mayGoOnFromVerb(rest)),
+    fits: (rest, { uploads }) => !A_TOPIC.test(rest) && (uploads.length > 0 || !mayGoOnFromVerb(rest)),
     run,
   },
 ];

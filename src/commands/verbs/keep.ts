@@ -1,13 +1,13 @@
 import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
-import { BLANK, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import { BLANK_PARTY, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { freeCode, freeName } from "../../formats/create/card.ts";
 import { lastingCard } from "../../formats/create/keeping.ts";
 import { notice } from "../../log/entry.ts";
 import { argumentOf } from "../grammar.ts";
 import { changeIn, objections } from "../ownership.ts";
-import { reply, type Request, roomOf, type Services, type Verb } from "../verb.ts";
+import { reply, type VerbRequest, roomOf, type Services, type Verb } from "../verb.ts";
 
 /** The wrap-up's button: saves the personas that were made up in the room. */
 export const keep: Verb = {
@@ -46,7 +46,7 @@ const keptText = (faces: Persona[]): string => `Kept for this channel: ${listOf(
 async function keepAlone(
   faces: Persona[],
   party: Party | undefined,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<string> {
   const free = faces.filter(({ name }) => !request.catalog.findPersona(name));
@@ -65,11 +65,11 @@ async function keepAlone(
   return [keptText(free), "Call them by name.", comingBack, refusal].filter(Boolean).join(" ");
 }
 
-async function keepAsParty(faces: Persona[], request: Request, services: Services): Promise<string> {
+async function keepAsParty(faces: Persona[], request: VerbRequest, services: Services): Promise<string> {
   const { cast, party, mode } = roomOf(request).setup;
   const name = freeName(party.name, (tried) => request.catalog.findParty(slugOf(tried)) !== undefined);
   const members = [...cast.filter(({ improvised }) => !improvised), ...faces];
-  const made = { ...BLANK, id: slugOf(name), name, scene: party.scene, mode, members };
+  const made = { ...BLANK_PARTY, id: slugOf(name), name, scene: party.scene, mode, members };
   await services.library.save({ ...(await changeIn("channel", request, services)), party: made });
   return `${keptText(faces)} They are the party \`${made.id}\`.`;
 }

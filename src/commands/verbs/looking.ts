@@ -4,14 +4,14 @@ import { labelOf, type Party, unseated } from "../../cast/cast.ts";
 import type { Button } from "../../log/entry.ts";
 import type { Spend } from "../../seats/ledger.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
-import { defaultParty } from "../setup.ts";
-import { reply, type Request, type Verb } from "../verb.ts";
+import { defaultParty } from "../room-setup.ts";
+import { reply, type VerbRequest, type Verb } from "../verb.ts";
 
 const MOST_PICKS = 10;
 const MOST_LISTED = 60;
 const MOST_RECORDS = 20;
 
-const picker = ({ catalog }: Request): Button[] =>
+const picker = ({ catalog }: VerbRequest): Button[] =>
   catalog.parties
     .filter(({ id }) => id.length < 70)
     .slice(0, MOST_PICKS)

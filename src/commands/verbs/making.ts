@@ -1,9 +1,9 @@
 import { Problem } from "../../base/problem.ts";
-import { BLANK, type Catalog, type Party, type Persona } from "../../cast/cast.ts";
+import { BLANK_PARTY, type Catalog, type Party, type Persona } from "../../cast/cast.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "../../formats/create/create.ts";
+import { SCOPE_WORDS } from "../../formats/create/posts.ts";
 import { saveParty } from "../../formats/create/saving.ts";
-import { SCOPE_WORDS } from "../../formats/create/showing.ts";
 import { type Button, notice } from "../../log/entry.ts";
 import { isImpostor } from "../../log/room.ts";
 import { argumentOf, isOneWord, plainPunctuation } from "../grammar.ts";
@@ -13,8 +13,8 @@ import { changeIn, objections, scopeCalled, scopesAt } from "../ownership.ts";
 import {
   type Opening,
   reply,
-  type Request,
-  type Response,
+  type VerbRequest,
+  type VerbResponse,
   roomOf,
   type Services,
   signal,
@@ -28,11 +28,16 @@ const A_CAST =
 const A_TOPIC =
   /[?？]\s*$|\bor not\b|^(?:(?!who|that|which)\S+ ){0,2}(?:is|isn't|was|fails?|failed|returns|crashes|takes|doesn't|should|vs)\b/i;
 
-const isDrafting = ({ room }: Pick<Request, "room">): boolean => room?.setup.format === "create";
-const hasParty = (request: Pick<Request, "room">): boolean =>
+const isDrafting = ({ room }: Pick<VerbRequest, "room">): boolean => room?.setup.format === "create";
+const hasParty = (request: Pick<VerbRequest, "room">): boolean =>
   request.room?.status === "open" && request.room.opened.origin !== "guest" && !isDrafting(request);
 
-function drafting(request: Request, { verbs }: Services, opening: Opening, scopes: Scope[]): Response {
+function drafting(
+  request: VerbRequest,
+  { verbs }: Services,
+  opening: Opening,
+  scopes: Scope[],
+): VerbResponse {
   if (hasParty(request))
     throw new Problem(
       "A party is made in a thread of its own. Say that in the channel, or `end` this room first.",
@@ -62,7 +67,7 @@ const create: Verb = {
     const opener = isDescribed
       ? "Drafting the cast…"
       : `Who should be in the party? Describe it in this thread, such as "${example}".`;
-    const party = { ...BLANK, id: "new-party", name: "New party", openCast: true };
+    const party = { ...BLANK_PARTY, id: "new-party", name: "New party", openCast: true };
     return drafting(request, services, { words: rest, party, opener }, scopesAt(request));
   },
 };

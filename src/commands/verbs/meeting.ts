@@ -6,13 +6,13 @@ import { latestDraft, START } from "../../formats/meeting/framing.ts";
 import { meetingIn } from "../../formats/meeting/meeting.ts";
 import type { Outcome } from "../../formats/meeting/outcome.ts";
 import { itemSignal } from "../../formats/meeting/people.ts";
+import { type Phrase, phrasesIn } from "../../formats/meeting/phrases.ts";
 import { findTemplate } from "../../formats/meeting/templates.ts";
 import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
-import { type Phrase, phrasesIn } from "../../formats/meeting/words.ts";
 import { notice } from "../../log/entry.ts";
 import { echo } from "../echo.ts";
 import { topicHint } from "../topic-hint.ts";
-import { heardFrom, type Opening, openRoomOf, type Request, roomOf, signal, type Verb } from "../verb.ts";
+import { heardFrom, type Opening, openRoomOf, type VerbRequest, roomOf, signal, type Verb } from "../verb.ts";
 
 const inMeeting =
   (pattern: RegExp): Verb["fits"] =>
@@ -26,11 +26,14 @@ const REOPEN = /^(\d+)(?:[\s:]+(.*))?$/s;
 const OPENER =
   "**Meeting**: I will draft an agenda and invite the experts that it needs. They are AI personas, and each thinks apart.";
 
+/** "meeting notes are a mess" */
+const A_TOPIC = /^(notes|minutes|fatigue|culture|overload|rooms?|is|was|went|ran)\b/i;
+
 const meeting: Verb = {
   names: ["meeting"],
   takes: "[TEMPLATE:] QUESTION",
   about: "a chaired debate that ends in a verdict",
-  fits: (rest) => !/^(notes|minutes|fatigue|culture|overload|rooms?|is|was|went|ran)\b/i.test(rest),
+  fits: (rest) => !A_TOPIC.test(rest),
   run(rest) {
     const opening = withTemplate(rest);
     const hint = opening.options ? undefined : topicHint("meeting", rest);
@@ -146,7 +149,7 @@ const accept: Verb = {
 
 export const meetingVerbs: Verb[] = [meeting, answer, position, reopen, accept];
 
-function itemOf(request: Request, number: string | undefined): { outcome: Outcome; phrase: Phrase } {
+function itemOf(request: VerbRequest, number: string | undefined): { outcome: Outcome; phrase: Phrase } {
   const held = meetingIn(roomOf(request));
   if (!held)
     throw new Problem("The meeting has not started. Press Start under its agenda, or say `@Party next`.");

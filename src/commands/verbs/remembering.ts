@@ -3,11 +3,11 @@ import { countOf, listOf, shorten } from "../../base/wording.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { argumentOf } from "../grammar.ts";
-import { memoryIsOff, reply, type Request, requireModerator, type Verb } from "../verb.ts";
+import { memoryIsOff, reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
 
 const MOST_LISTED = 30;
 
-function describe(entry: Remembered, { catalog }: Request, length = 300): string {
+function describe(entry: Remembered, { catalog }: VerbRequest, length = 300): string {
   const { id, type, by, text, link, done } = entry;
   const party = entry.party && (catalog.findParty(entry.party)?.name ?? entry.party);
   const kind = [done ? `${type}, done` : type, by && `by ${by}`, party && `in ${party}`]

@@ -13,7 +13,7 @@ import { knownZone, withZone } from "../../schedule/person-zone.ts";
 import { showTime } from "../../schedule/zones.ts";
 import { plainPunctuation } from "../grammar.ts";
 import { mayGoOnFromVerb, topicHint } from "../topic-hint.ts";
-import { reply, type Request, roomOf, type Services, signal, type Verb } from "../verb.ts";
+import { reply, type VerbRequest, roomOf, type Services, signal, type Verb } from "../verb.ts";
 
 const UNTIL = /(?:^|[\s,])(--|[–—]-?)?(?:until|till|deadline)[ =]+(.{1,80})$/i;
 
@@ -57,7 +57,7 @@ const retro: Verb = {
 
 async function deadlineFrom(
   words: string,
-  { place, author }: Request,
+  { place, author }: VerbRequest,
   services: Services,
   zoneOf: () => Promise<string>,
 ): Promise<{ at: number; shown: string }> {
@@ -67,7 +67,7 @@ async function deadlineFrom(
   return { at, shown: `${showTime(at, shownIn)} (${shownIn})` };
 }
 
-function roomOpenFor(request: Request, phase: Phase): Room {
+function roomOpenFor(request: VerbRequest, phase: Phase): Room {
   const room = roomOf(request);
   if (isOpenFor(room, phase, Date.now())) return room;
   if (room.setup.format !== RETRO) throw new Problem("There is no retro here. `@Party retro` starts one.");

@@ -20,10 +20,10 @@ import {
 import { findZone, showTime, unknownZone } from "../../schedule/zones.ts";
 import { argumentOf, numberIn, plainPunctuation } from "../grammar.ts";
 import { partyCalled, unknownParty } from "../names.ts";
-import { defaultParty } from "../setup.ts";
+import { defaultParty } from "../room-setup.ts";
 import {
   reply,
-  type Request,
+  type VerbRequest,
   requireModerator,
   requireWithinRate,
   type Services,
@@ -92,24 +92,28 @@ const schedule: Verb = {
 };
 
 async function confirmationOf(made: Schedule, party: Party, remembers: boolean): Promise<string> {
-  const { id, when, topic, by, paused } = made;
+  const { id, when, by, paused } = made;
   const times = await timesAfter(when, Date.now(), 3);
-  const agenda = readsChannel(made, party)
-    ? "Each time it will read this channel's messages, public threads and recorded decisions since it last met, and take up what was agreed with the least challenge. It keeps only that excerpt."
-    : topic && party.format !== RETRO
-      ? `Topic: ${markdownText(topic)}\nIt knows this channel's recorded decisions, but will not read its messages: it does that when it has no topic.`
-      : topic && `Topic: ${markdownText(topic)}`;
+
   return [
     `**Schedule ${id}**, set by ${markdownText(by?.name ?? "")}: **${party.name}** meets here ${when.words} (${when.zone}).`,
     paused
       ? `It is paused: \`unpause ${id}\` starts it again.`
       : `Next: ${times.map((at) => showTime(at, when.zone)).join(" · ")}.`,
-    agenda,
+    agendaOf(made, party),
     remembers ? "It remembers its meetings here." : "Memory is off in this channel, so it may repeat itself.",
     `\`run ${id}\` meets now, \`pause ${id}\` takes a break and \`unschedule ${id}\` ends it.`,
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function agendaOf(made: Schedule, party: Party): string {
+  if (readsChannel(made, party))
+    return "Each time it will read this channel's messages, public threads and recorded decisions since it last met, and take up what was agreed with the least challenge. It keeps only that excerpt.";
+  const topic = made.topic && `Topic: ${markdownText(made.topic)}`;
+  if (!topic || party.format === RETRO) return topic;
+  return `${topic}\nIt knows this channel's recorded decisions, but will not read its messages: it does that when it has no topic.`;
 }
 
 function describe(found: Schedule, catalog: Catalog): string {
@@ -136,7 +140,7 @@ const schedules: Verb = {
   },
 };
 
-type Act = (found: Schedule, request: Request, services: Services) => Promise<string>;
+type Act = (found: Schedule, request: VerbRequest, services: Services) => Promise<string>;
 
 const withId = (name: string, about: string, act: Act): Verb => ({
   names: [name],

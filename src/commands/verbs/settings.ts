@@ -5,8 +5,8 @@ import { listOf } from "../../base/wording.ts";
 import { changeChannelSettings, type ChannelSettings } from "../../room/channel-settings.ts";
 import { argumentOf } from "../grammar.ts";
 import { modeCalled, partyCalled, unknownMode, unknownParty } from "../names.ts";
-import { defaultParty } from "../setup.ts";
-import { reply, type Request, requireModerator, signal, type Verb } from "../verb.ts";
+import { defaultParty } from "../room-setup.ts";
+import { reply, type VerbRequest, requireModerator, signal, type Verb } from "../verb.ts";
 
 const SETTING =
   /^(?:default )?(party|mode|document[- ]language|language|rules?|remove rule|mentions|autocomplete)(?:\s*[:=]\s*|\s+|$)([^]*)$/i;
@@ -15,7 +15,7 @@ const LIMITS = { rules: 20, rule: 500, language: 40 };
 
 const CHANGES = `Change one with \`settings party PARTY\`, \`settings mode MODE\`, \`settings language LANGUAGE\`, \`settings document-language LANGUAGE\`, \`settings rule TEXT\` or \`settings remove rule N\`; \`default\` as the value undoes it. \`settings mentions on\` has the platform complete personas' names.`;
 
-function describe(request: Request, channel: ChannelSettings): string {
+function describe(request: VerbRequest, channel: ChannelSettings): string {
   return [
     `- Party: ${defaultParty({ ...request, channel }).name}`,
     `- Mode: ${channel.mode ?? "each party's own"}`,
@@ -28,7 +28,7 @@ function describe(request: Request, channel: ChannelSettings): string {
 function changeOf(
   name: string,
   value: string,
-  { catalog }: Request,
+  { catalog }: VerbRequest,
   { rules = [] }: ChannelSettings,
 ): ChannelSettings {
   const word = argumentOf(value);
@@ -62,7 +62,7 @@ function changeOf(
   return { rules: [...rules, value.replace(/\s+/g, " ")] };
 }
 
-async function turnOnMentions({ platform, place, catalog }: Request, value: string): Promise<string> {
+async function turnOnMentions({ platform, place, catalog }: VerbRequest, value: string): Promise<string> {
   if (place.privacy === "direct") throw new Problem("Say that in a channel: it changes the whole workspace.");
   if (!platform.makeMentionable) throw new Problem("Names are completed here already.");
   if (!/^on$/i.test(argumentOf(value)))

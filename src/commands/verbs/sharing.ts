@@ -13,14 +13,14 @@ import {
 import { importFile } from "../../cast/import.ts";
 import { checkSize } from "../../cast/layer.ts";
 import type { Change, Saved, Scope } from "../../cast/shelves.ts";
-import { partyFile, SCOPE_WORDS } from "../../formats/create/showing.ts";
+import { partyFile, SCOPE_WORDS } from "../../formats/create/posts.ts";
 import { isImpostor } from "../../log/room.ts";
 import type { Upload } from "../../material/upload.ts";
 import { argumentOf, isOneWord } from "../grammar.ts";
 import { exportMemory, importMemlog, isMemlog, projectMemlog } from "../memlogs.ts";
 import { partyCalled, personaCalled, unknownParty } from "../names.ts";
 import { changeIn, objections, scopeCalled } from "../ownership.ts";
-import { reply, type Request, type Services, type Verb } from "../verb.ts";
+import { reply, type VerbRequest, type Services, type Verb } from "../verb.ts";
 
 const MOST_FILES = 20;
 const MOST_LISTED = 12;
@@ -91,7 +91,7 @@ async function importCast(
   bytes: Uint8Array,
   file: string,
   scope: Scope,
-  request: Request,
+  request: VerbRequest,
   services: Services,
 ): Promise<string> {
   const { library } = services;
@@ -158,10 +158,10 @@ const exportVerb: Verb = {
 /** Short enough for a button whatever the id, and of no use once the party has been changed. */
 const tokenOf = (item: Saved): string => sha256(JSON.stringify(item)).slice(0, 12);
 
-const savedHere = ({ place, author }: Request, { library }: Services): Promise<Saved[]> =>
+const savedHere = ({ place, author }: VerbRequest, { library }: Services): Promise<Saved[]> =>
   library.saved({ place, person: author });
 
-async function changeOf(item: Saved, request: Request, services: Services): Promise<Change> {
+async function changeOf(item: Saved, request: VerbRequest, services: Services): Promise<Change> {
   const change = await changeIn(item.scope, request, services);
   if (item.maker.id === request.author.id || change.moderator) return change;
   throw new Problem(`${item.maker.name} made ${item.name}, so only they or a moderator can delete it.`);

@@ -11,8 +11,8 @@ import { homeOf } from "../../formats/agent/visit.ts";
 import type { Room } from "../../log/room.ts";
 import { hear } from "../../room/intake.ts";
 import { argumentOf } from "../grammar.ts";
-import { defaultParty } from "../setup.ts";
-import { reply, type Request, type Response, signal, type Verb } from "../verb.ts";
+import { defaultParty } from "../room-setup.ts";
+import { reply, type VerbRequest, type VerbResponse, signal, type Verb } from "../verb.ts";
 
 const MOST_LISTED = 60;
 /** A skill's name, typed with spaces for its hyphens, has at most this many words. */
@@ -28,7 +28,7 @@ function seatedIn(room: Room | undefined): Persona[] {
 /** The longest run of first words that names a skill, or an item on the menu of an agent who is here. */
 function readName(
   rest: string,
-  { catalog, room }: Pick<Request, "catalog" | "room">,
+  { catalog, room }: Pick<VerbRequest, "catalog" | "room">,
 ): { name: string; topic: string } | undefined {
   const words = [...rest.slice(0, 200).matchAll(/[^\s:：,]+/g)].slice(0, MOST_NAME_WORDS);
   for (const { index, 0: word } of words.reverse()) {
@@ -46,14 +46,14 @@ function nearSkill({ skills }: Catalog, typed: string): string | undefined {
 
 const firstWord = (rest: string): string => argumentOf(rest.slice(0, 100).split(/[\s:：]/, 1)[0] ?? "");
 
-function listSkills({ skills }: Catalog): Response {
+function listSkills({ skills }: Catalog): VerbResponse {
   const all = skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
   const lines = cutTo(all, MOST_LISTED, (more) => `\n…and ${more} more.`);
   return reply(["Run one with `skill NAME [topic]`:", ...lines].join("\n"));
 }
 
 /** Whoever has the skill on their menu, those in the room first; for a skill on no menu, whoever sits first. */
-function guideFor(name: string, request: Request): Persona[] {
+function guideFor(name: string, request: VerbRequest): Persona[] {
   const { catalog, room } = request;
   const nearest = [...(room?.setup.cast ?? []), ...defaultParty(request).members, ...catalog.personas];
   const owners = nearest.filter((persona) => menuOf(persona).some(({ skill }) => skill === name));

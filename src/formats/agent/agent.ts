@@ -8,7 +8,7 @@ import { type Format, undone } from "../format.ts";
 import { FINISH_BUTTON } from "./menu.ts";
 import { type MoveParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
-import { agentOf, isMidSkill, lastTurn, TURN, type Turn } from "./turn.ts";
+import { agentOf, isMidSkill, lastTurn, TURN, type AgentTurn } from "./turn.ts";
 import { receive, visitSteps } from "./visit.ts";
 
 export interface AgentParts extends MoveParts {
@@ -45,14 +45,14 @@ function agentSteps(parts: AgentParts, room: Room): Step[] {
 }
 
 /** Guests speak first, so that the agent can go on with what they said. */
-function stepsOf(parts: AgentParts, room: Room, agent: Persona, turn: Turn): Step[] {
+function stepsOf(parts: AgentParts, room: Room, agent: Persona, turn: AgentTurn): Step[] {
   const round = { upTo: turn.upTo, kind: "addressed", mode: "subagent", speakers: turn.guests } as const;
   const guests = undone(room, voiceSteps(room, round));
   return guests.length > 0 || !turn.move ? guests : undone(room, [moveStep(parts, room, agent, turn)]);
 }
 
 /** An ended room hears only calls by name, so an answer that comes the next day must not meet silence. */
-function pauseStep({ idleMs }: AgentParts, room: Room, { name }: Persona, last: Turn): Step {
+function pauseStep({ idleMs }: AgentParts, room: Room, { name }: Persona, last: AgentTurn): Step {
   const text = `This is not written up yet. To carry on at any time, start your message with \`@${name}\`.`;
   return {
     ...announce(`agent/paused:${last.upTo}`, notice(text, { buttons: [FINISH_BUTTON] })),

@@ -4,7 +4,7 @@ import type { Persona } from "../../cast/cast.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../../log/room.ts";
 import { menuText } from "./menu.ts";
 import type { Method } from "./method.ts";
-import { isWritten, type Turn } from "./turn.ts";
+import { isWritten, type AgentTurn } from "./turn.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -15,14 +15,14 @@ export interface Instruction {
 }
 
 /** Only these moves answer a person's words, so only they may take them for a menu item. */
-export const mayStart = ({ move }: Turn): boolean =>
+export const mayStart = ({ move }: AgentTurn): boolean =>
   move === "answer" || move === "guide" || move === "revise";
 
 export const hasSpoken = (room: Room, agent: Persona): boolean =>
   talkAfter(room, room.since).some((line) => isSaid(line) && line.speaker.code === agent.code);
 
 /** In the order of activation: first steps, the card, who is asking, the greeting, further steps, the work. */
-export function instructionFor(room: Room, agent: Persona, turn: Turn, method?: Method): Instruction {
+export function instructionFor(room: Room, agent: Persona, turn: AgentTurn, method?: Method): Instruction {
   const { move = "answer", work } = turn;
   const { prepend = [], append = [], greeting } = agent.agent ?? {};
   const isFirst = !hasSpoken(room, agent);
@@ -46,7 +46,7 @@ export function instructionFor(room: Room, agent: Persona, turn: Turn, method?: 
   return { before: steps("first-steps", prepend), after: after.filter(Boolean).join("\n\n") };
 }
 
-function writing(room: Room, { work }: Turn): string {
+function writing(room: Room, { work }: AgentTurn): string {
   const { documentLanguage = "", unattended, onComplete } = room.setup;
   return [
     prompt("write", { language: documentLanguage }),

@@ -6,10 +6,10 @@ import { speak, type Speech } from "../../steps/speak.ts";
 import type { Desk, Outcome, Step } from "../../steps/step.ts";
 import { isResearcher } from "../chat/voices.ts";
 import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
-import { FINISH_BUTTON, findItem, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
+import { findItem, FINISH_BUTTON, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
 import { type Method, methodOf } from "./method.ts";
 import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
-import { isWritten, type Sequel, spokenKey, type Turn, type Work } from "./turn.ts";
+import { isWritten, type Sequel, spokenKey, type AgentTurn, type Work } from "./turn.ts";
 
 export interface MoveParts {
   /** Holds the skills that the room's opener may run. */
@@ -22,7 +22,7 @@ interface Move {
   desk: Desk;
   room: Room;
   agent: Persona;
-  turn: Turn;
+  turn: AgentTurn;
   method?: Method;
 }
 
@@ -30,7 +30,7 @@ interface Move {
 const DOCUMENT_TOKENS = 16_000;
 
 /** The agent's part in a turn: at most one call. */
-export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: Turn): Step {
+export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: AgentTurn): Step {
   async function run(desk: Desk): Promise<Outcome> {
     const { work } = turn;
     const move = { desk, room, agent, turn };
@@ -63,7 +63,9 @@ async function greet(move: Move): Promise<Said[]> {
   const asWritten =
     isFirst && greeting !== "" && prepend.length + append.length === 0 && !room.setup.language;
   const menu = menuText(agent);
-  const words = asWritten ? greeting : isFirst || !menu ? (await call(move, readTalk)).words : "";
+  const needsCall = !asWritten && (isFirst || !menu);
+  const written = asWritten ? greeting : "";
+  const words = needsCall ? (await call(move, readTalk)).words : written;
   const text = [words, menu].filter(Boolean).join("\n\n") || `Hello. I am ${agent.name}.`;
   return [said(agent, text, { buttons: menuButtons(agent) })];
 }

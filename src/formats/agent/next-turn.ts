@@ -5,7 +5,7 @@ import { wantsAnswer } from "../chat/listening.ts";
 import { cutOffOf } from "../cues.ts";
 import { intentOf } from "./intent.ts";
 import { findItem, jobOf } from "./menu.ts";
-import { isMidSkill, type Job, lastTurn, sequelOf, type Turn, type Work, workIn } from "./turn.ts";
+import { isMidSkill, type Job, lastTurn, sequelOf, type AgentTurn, type Work, workIn } from "./turn.ts";
 
 /** One thing that a person said or pressed. */
 interface Cue {
@@ -18,7 +18,7 @@ interface Cue {
 }
 
 /** The turn that answers what has come since the last one. After a visit, the visitors have answered the talk. */
-export function nextTurn(room: Room, agent: Persona, afterVisit = false): Turn | undefined {
+export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentTurn | undefined {
   const last = lastTurn(room);
   const after = Math.max(last?.upTo ?? 0, cutOffOf(room));
   const sequel = last?.upTo === after ? sequelOf(room, last) : {};
@@ -33,7 +33,7 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): Turn |
   const wants = cues.flatMap((cue) => cue.wants ?? []);
   const { code } = cues.findLast((cue) => cue.of)?.of ?? agent;
   const guests = [...new Set(cues.flatMap((cue) => cue.guests ?? []))].filter((guest) => guest !== code);
-  const turn = (move: Turn["move"], work?: Work): Turn => ({
+  const turn = (move: AgentTurn["move"], work?: Work): AgentTurn => ({
     upTo: room.seq,
     agent: code,
     guests,
@@ -49,14 +49,15 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): Turn |
   if (wants.at(-1) === "menu") return turn("greet", work);
   if (work && (afterVisit || (guests.length > 0 && midSkill)) && !room.setup.quiet)
     return turn("resume", work);
-  if (wants.includes("reply")) return turn(midSkill ? "guide" : work ? "revise" : "answer", work);
+  if (wants.includes("reply") && work) return turn(midSkill ? "guide" : "revise", work);
+  if (wants.includes("reply")) return turn("answer");
   return guests.length > 0 || afterVisit ? turn(undefined, work) : undefined;
 }
 
 function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: Logged<Heard>): Cue {
   const { cast } = room.setup;
-  const called =
-    to === "everyone" ? cast : Array.isArray(to) ? cast.filter(({ code }) => to.includes(code)) : [agent];
+  const named = Array.isArray(to) ? cast.filter(({ code }) => to.includes(code)) : [agent];
+  const called = to === "everyone" ? cast : named;
   const guests = called.map(({ code }) => code).filter((code) => code !== agent.code);
   const isForAgent = guests.length < called.length;
   const of = isForAgent ? agent : called[0];

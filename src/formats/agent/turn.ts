@@ -18,7 +18,7 @@ export interface Work extends Job {
 }
 
 /** What the agent does next. It is logged before anyone is called, so a restart carries on with the same plan. */
-export interface Turn {
+export interface AgentTurn {
   /** The turn answers all that people said and pressed up to this entry. */
   upTo: number;
   /** The code of the persona who leads. */
@@ -40,11 +40,11 @@ export interface Sequel {
   drop?: boolean;
 }
 
-export const spokenKey = ({ upTo }: Turn): string => `agent/spoken:${upTo}`;
+export const spokenKey = ({ upTo }: AgentTurn): string => `agent/spoken:${upTo}`;
 
-export const lastTurn = (room: Room): Turn | undefined => valueOf<Turn>(room, TURN);
+export const lastTurn = (room: Room): AgentTurn | undefined => valueOf<AgentTurn>(room, TURN);
 
-export const sequelOf = (room: Room, turn: Turn | undefined): Sequel =>
+export const sequelOf = (room: Room, turn: AgentTurn | undefined): Sequel =>
   (turn && valueOf<Sequel>(room, spokenKey(turn))) ?? {};
 
 /** The persona who was called first leads, until another is asked for an item on its own menu. */

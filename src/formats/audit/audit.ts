@@ -5,8 +5,8 @@ import { announce, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
 import { isForPersonas } from "../cues.ts";
 import type { Format } from "../format.ts";
-import { Bench } from "./bench.ts";
 import { briefSteps, START } from "./brief.ts";
+import { Examiner } from "./examiner.ts";
 import { annexOf } from "./final.ts";
 import type { AuditSettings } from "./permits.ts";
 import { ANOTHER_ROUND, CONCLUDE } from "./posts.ts";
@@ -25,7 +25,7 @@ export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }):
     next(room) {
       const audit = auditIn(
         room,
-        (charter, frozenAt) => new Bench(room, charter, frozenAt, { ...parts, sites }),
+        (charter, frozenAt) => new Examiner(room, charter, frozenAt, { ...parts, sites }),
       );
       if (!audit)
         return room.results.has(START)

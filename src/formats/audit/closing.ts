@@ -3,8 +3,8 @@ import type { NewEntry } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { material } from "../../steps/material.ts";
 import type { Desk } from "../../steps/step.ts";
-import type { Bench } from "./bench.ts";
 import { type AuditRound, idOf, type Point } from "./board.ts";
+import type { Examiner } from "./examiner.ts";
 import { isFatal } from "./incidents.ts";
 import { prompt } from "./prompts.ts";
 import type { Auditor } from "./rules.ts";
@@ -23,19 +23,19 @@ const vetoSchema = z.object({ veto: z.boolean(), say: z.string() });
 export type Veto = z.infer<typeof vetoSchema>;
 
 export async function synthesise(
-  bench: Bench,
+  examiner: Examiner,
   points: Point[],
   vetoes: string[],
   desk: Desk,
 ): Promise<Synthesis> {
   const task = prompt("synthesis", {
     points: points.map((point) => material("point", pointText(point))).join("\n"),
-    later: bench.later,
+    later: examiner.later,
     vetoes: vetoes.map((text) => material("veto", text)).join("\n"),
   });
   try {
-    const written = await bench.atSite(desk, (site) =>
-      desk.answer(synthesisSchema, { role: "record", task, ...bench.reading(site) }),
+    const written = await examiner.atSite(desk, (site) =>
+      desk.answer(synthesisSchema, { role: "record", task, ...examiner.reading(site) }),
     );
     return {
       ...written,
@@ -48,13 +48,13 @@ export async function synthesise(
 }
 
 export async function askForVeto(
-  { room, bench, seat, rounds }: { room: Room; bench: Bench; seat: Auditor; rounds: AuditRound[] },
+  { room, examiner, seat, rounds }: { room: Room; examiner: Examiner; seat: Auditor; rounds: AuditRound[] },
   { draft, deadline }: { draft: string; deadline: number },
   desk: Desk,
 ): Promise<{ answer: Veto; entries: NewEntry[] }> {
-  const task = prompt("veto", { synthesis: material("synthesis", draft), later: bench.later });
+  const task = prompt("veto", { synthesis: material("synthesis", draft), later: examiner.later });
   const question = { schema: vetoSchema, task, said: saidBy(seat, rounds), deadline };
-  const { answer } = await bench.atSite(desk, (site) => bench.ask(seat, question, site, desk));
+  const { answer } = await examiner.atSite(desk, (site) => examiner.ask(seat, question, site, desk));
   // Assent is not worth a post each: the result names who gave it.
   return {
     answer,

@@ -28,8 +28,10 @@ export const sidesOf = ({ sides, claim }: Point): string[] =>
       `${name} ${holds ? "holds it" : "rejects it"}${words === claim ? "." : `: "${words}"`}`,
   );
 
-export const pointLine = ({ id, claim, finding }: Point): string =>
-  `${id}, ${finding ? findingLine(finding) : `blocker: ${claim}`}`;
+export const claimLine = ({ claim, finding }: Pick<Point, "claim" | "finding">): string =>
+  finding ? findingLine(finding) : `blocker: ${claim}`;
+
+export const pointLine = (point: Point): string => `${point.id}, ${claimLine(point)}`;
 
 const listed = (title: string, lines: string[]): Section => ({
   title,

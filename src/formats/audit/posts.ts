@@ -56,10 +56,10 @@ export function opinionLines(
     ...findings.map(findingLine),
     ...cast
       .filter(({ holds, point }) => !holds || !point.finding)
-      .map(
-        ({ holds, wasOwn, point, why }) =>
-          `${holds ? "Holds" : wasOwn ? "Withdraws" : "Rejects"} ${point.id} (${shorten(point.claim, 60)}): ${why}`,
-      ),
+      .map(({ holds, wasOwn, point, why }) => {
+        const against = wasOwn ? "Withdraws" : "Rejects";
+        return `${holds ? "Holds" : against} ${point.id} (${shorten(point.claim, 60)}): ${why}`;
+      }),
     ...(agreed.length > 0 ? [`Confirms ${listOf(agreed)}.`] : []),
   ];
   return lines.length > 0 ? lines.map(bullet) : ["Nothing new to raise."];

@@ -2,11 +2,11 @@ import { type Derived, type NewEntry } from "../../log/entry.ts";
 import { type Room, valueOf } from "../../log/room.ts";
 import type { Desk, Step } from "../../steps/step.ts";
 import { progressOf } from "../debate/rounds.ts";
-import type { Bench } from "./bench.ts";
 import { boardOf } from "./board.ts";
 import { type Charter, START } from "./brief.ts";
 import { askForVeto, type Synthesis, synthesise, type Veto } from "./closing.ts";
 import { type Conditions, courseAfter } from "./course.ts";
+import type { Examiner } from "./examiner.ts";
 import { draftOf } from "./final.ts";
 import { droppedBy, incidentsIn, timeOf } from "./incidents.ts";
 import { finalPost, pausePost, synthesisPost } from "./posts.ts";
@@ -26,20 +26,20 @@ export interface Audit {
 
 const MOST_VETO_ROUNDS = 2;
 
-const noBench = (): never => {
+const noExaminer = (): never => {
   throw new Error("This audit was read for its state alone");
 };
 
-/** Replays an audit that has started. Its steps can run only if `benchFor` is given. */
+/** Replays an audit that has started. Its steps can run only if `examinerFor` is given. */
 export function auditIn(
   room: Room,
-  benchFor: (charter: Charter, frozenAt: number) => Bench = noBench,
+  examinerFor: (charter: Charter, frozenAt: number) => Examiner = noExaminer,
 ): Audit | undefined {
   const start = room.results.get(START);
   if (!start?.value) return undefined;
   const charter = start.value as Charter;
   const { sources } = start;
-  const bench = (): Bench => benchFor(charter, start.seq);
+  const examiner = (): Examiner => examinerFor(charter, start.seq);
   const incidents = incidentsIn(room);
   const conditions: Conditions = {
     ...charter,
@@ -53,16 +53,16 @@ export function auditIn(
     key: "audit",
     sources,
     seatsFor: (rounds) => courseAfter(rounds, conditions).seats,
-    ask: (turn, desk) => takeTurn({ room, bench: bench(), conditions }, turn, desk),
+    ask: (turn, desk) => takeTurn({ room, examiner: examiner(), conditions }, turn, desk),
   });
   const { stop, waiting = false, leftMs } = courseAfter(stages, conditions);
   const facts: Facts = { charter, stages, incidents, stop, vetoes: [], finished: false };
   const audit = { facts, steps, waiting, mayVetoAgain: false };
   if (steps.length > 0) return audit;
-  if (!waiting) return close({ room, bench, sources, leftMs }, facts);
+  if (!waiting) return close({ room, examiner, sources, leftMs }, facts);
   return {
     ...audit,
-    ...rest(room, `audit/pause-${stages.length}`, bench, () => pausePost(room, reportOf(facts), sources)),
+    ...rest(room, `audit/pause-${stages.length}`, examiner, () => pausePost(room, reportOf(facts), sources)),
   };
 }
 
@@ -70,12 +70,12 @@ export function auditIn(
 function rest(
   room: Room,
   key: string,
-  bench: () => Bench,
+  examiner: () => Examiner,
   post: () => NewEntry,
 ): Pick<Audit, "steps" | "restingSince"> {
   const restingSince = room.results.get(key)?.seq;
   async function run(): Promise<{ entries: NewEntry[] }> {
-    await bench().leave();
+    await examiner().leave();
     return { entries: [post()] };
   }
   return { restingSince, steps: restingSince ? [] : [{ key, run }] };
@@ -83,13 +83,13 @@ function rest(
 
 interface Closing extends Derived {
   room: Room;
-  bench: () => Bench;
+  examiner: () => Examiner;
   leftMs: number;
 }
 
 /** The synthesis, the veto round and the result; and all three again for each `veto` that people ask for. */
 function close(closing: Closing, before: Facts, edition = 1): Audit {
-  const { room, bench, sources } = closing;
+  const { room, examiner, sources } = closing;
   const { charter, stages, incidents } = before;
   const key = `audit/close-${stages.length}/${edition}`;
   const working = (facts: Facts, steps: Step[]): Audit => ({
@@ -104,7 +104,7 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
     const run = async (desk: Desk): Promise<{ value: Synthesis; entries: NewEntry[] } & Derived> => {
       const points = boardOf(stages, droppedBy(incidents, Infinity));
       const vetoes = reportOf(before).vetoes.map(({ say }) => say);
-      const value = await synthesise(bench(), points, vetoes, desk);
+      const value = await synthesise(examiner(), points, vetoes, desk);
       return { value, sources, entries: [synthesisPost(reportOf({ ...before, synthesis: value }), sources)] };
     };
     return working(before, [{ key: `${key}/synthesis`, who: "The host", run }]);
@@ -121,7 +121,7 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
       isHeld && rounds.length === 0 ? charter.auditors.filter(({ code }) => !dropped.includes(code)) : [],
     ask: ({ seat }, desk) =>
       askForVeto(
-        { room, bench: bench(), seat, rounds: stages },
+        { room, examiner: examiner(), seat, rounds: stages },
         { draft: draftOf(reportOf({ ...drafted, vetoes: [] })), deadline: Date.now() + leftMs },
         desk,
       ),
@@ -130,7 +130,7 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
 
   const facts = { ...drafted, vetoes: [...before.vetoes, ...veto.rounds], finished: true };
   const mayVetoAgain = facts.vetoes.length < MOST_VETO_ROUNDS && dropped.length < charter.auditors.length;
-  const { steps, restingSince } = rest(room, `${key}/final`, bench, () =>
+  const { steps, restingSince } = rest(room, `${key}/final`, examiner, () =>
     finalPost(room, reportOf(facts), mayVetoAgain, sources),
   );
   const isAskedAgain = room.signals.some(

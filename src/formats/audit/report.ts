@@ -157,8 +157,10 @@ function whyStopped({ stop, charter: { rules } }: Facts, rounds: number): string
 }
 
 function vetoResult({ vetoes, charter, finished }: Facts): string {
-  if (vetoes.length === 0)
-    return `No veto round was held${!finished ? "" : charter.rules.veto ? ", for lack of time or seats" : " (--no-veto)"}.`;
+  if (vetoes.length === 0) {
+    const why = charter.rules.veto ? ", for lack of time or seats" : " (--no-veto)";
+    return `No veto round was held${finished ? why : ""}.`;
+  }
   return vetoes
     .map(({ answers, absent }, index) => {
       const named = (veto: boolean): string =>

@@ -7,11 +7,11 @@ import { readText } from "../../material/repository-tools.ts";
 import { ownTurn } from "../../steps/speak.ts";
 import type { Desk } from "../../steps/step.ts";
 import { anonymised } from "../debate/blind.ts";
-import type { Turn } from "../debate/rounds.ts";
-import type { Bench } from "./bench.ts";
+import type { DebateTurn } from "../debate/rounds.ts";
 import { boardOf, type Finding, type Opinion, opinionSchema, type Point } from "./board.ts";
 import { type Conditions, courseAfter } from "./course.ts";
-import { findingLine } from "./final.ts";
+import type { Examiner } from "./examiner.ts";
+import { claimLine } from "./final.ts";
 import { droppedBy, timeEntry } from "./incidents.ts";
 import type { Paper } from "./papers.ts";
 import { opinionLines } from "./posts.ts";
@@ -23,8 +23,8 @@ export type Given = Opinion & { via: string };
 
 /** One seat's turn in a round. */
 export async function takeTurn(
-  { room, bench, conditions }: { room: Room; bench: Bench; conditions: Conditions },
-  { seat, rounds }: Turn<Auditor, Given>,
+  { room, examiner, conditions }: { room: Room; examiner: Examiner; conditions: Conditions },
+  { seat, rounds }: DebateTurn<Auditor, Given>,
   desk: Desk,
 ): Promise<{ answer: Given; entries: NewEntry[] }> {
   const points = boardOf(rounds, droppedBy(conditions.incidents, rounds.at(-1)?.endedAt ?? 0));
@@ -35,25 +35,21 @@ export async function takeTurn(
     names,
     `${rounds.length}/${seat.code}`,
   );
-  const stage =
-    rounds.length === 0
-      ? prompt("blind")
-      : shown
-        ? prompt("critique", { points: shown })
-        : prompt("no-points");
+  const critique = shown ? prompt("critique", { points: shown }) : prompt("no-points");
+  const stage = rounds.length === 0 ? prompt("blind") : critique;
   const task = prompt("turn", {
     role: seat.role ? prompt(`role-${seat.role}`) : "",
     stage,
-    later: bench.later,
+    later: examiner.later,
   });
   const began = Date.now();
   const deadline = began + courseAfter(rounds, conditions).leftMs;
   try {
-    return await bench.atSite(desk, async (site) => {
+    return await examiner.atSite(desk, async (site) => {
       const question = { schema: opinionSchema, task, said: saidBy(seat, rounds), deadline };
-      const { answer, via } = await bench.ask(seat, question, site, desk);
+      const { answer, via } = await examiner.ask(seat, question, site, desk);
       const findings = await Promise.all(
-        answer.findings.map((finding) => checked(finding, site.folder, bench.papers)),
+        answer.findings.map((finding) => checked(finding, site.folder, examiner.papers)),
       );
       const given = { ...answer, findings, via };
       return { answer: given, entries: [postOf(room, seat, answer.say, opinionLines(given, points, seat))] };
@@ -64,7 +60,7 @@ export async function takeTurn(
   }
 }
 
-export const saidBy = (seat: Auditor, rounds: Turn<Auditor, Opinion>["rounds"]): string[] =>
+export const saidBy = (seat: Auditor, rounds: DebateTurn<Auditor, Opinion>["rounds"]): string[] =>
   rounds.flatMap(({ answers }) =>
     answers.filter((each) => each.seat.code === seat.code).map(({ answer }) => answer.say),
   );
@@ -86,9 +82,7 @@ export function pointText({ id, claim, finding, sides }: Point, reader?: Auditor
     return words === claim ? [] : `${holds ? "For" : "Against"}: ${words}`;
   });
   const evidence = finding ? [`Quote: ${finding.quote}`, `Fix: ${finding.fix}`] : [];
-  return [`${id}: ${finding ? findingLine(finding) : `blocker: ${claim}`}`, ...evidence, ...argued].join(
-    "\n",
-  );
+  return [`${id}: ${claimLine({ claim, finding })}`, ...evidence, ...argued].join("\n");
 }
 
 /** Puts a finding at the line where its quote really is, or marks that it is nowhere. */

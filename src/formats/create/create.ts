@@ -1,5 +1,5 @@
 import { listOf, shorten } from "../../base/wording.ts";
-import { BLANK, type Catalog, type Party } from "../../cast/cast.ts";
+import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
 import { asLabel, linksShown } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/shelves.ts";
@@ -9,10 +9,10 @@ import { material } from "../../steps/material.ts";
 import { announce, type Desk, type Step } from "../../steps/step.ts";
 import { failuresIn, isForPersonas } from "../cues.ts";
 import type { Format } from "../format.ts";
+import { draftButtons, draftText, memoryQuestion, partyFile } from "./posts.ts";
 import { prompt } from "./prompts.ts";
 import { revise, Revision } from "./revise.ts";
 import { saveParty } from "./saving.ts";
-import { draftButtons, draftText, memoryQuestion, partyFile } from "./showing.ts";
 
 export const SAVED = "saved";
 export const REMEMBERS = "remembers";
@@ -117,7 +117,7 @@ async function redraft(room: Room, desk: Desk, needs: Needs): Promise<{ entries:
     }),
   });
   const verbs = room.setup.options.verbs?.split(",") ?? [];
-  const { party, warnings } = revise(before ?? BLANK, revision, {
+  const { party, warnings } = revise(before ?? BLANK_PARTY, revision, {
     catalog,
     people: room.people,
     verbs,

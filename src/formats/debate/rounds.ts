@@ -20,7 +20,7 @@ export interface Round<Seat, Answer> {
   endedAt: number;
 }
 
-export interface Turn<Seat, Answer> {
+export interface DebateTurn<Seat, Answer> {
   seat: Seat;
   /** Finished rounds only, so an empty list is the blind round and no seat sees its own round. */
   rounds: Round<Seat, Answer>[];
@@ -35,7 +35,7 @@ export interface Debate<Seat extends Debater, Answer> extends Derived {
    */
   seatsFor(rounds: Round<Seat, Answer>[]): Seat[];
   /** Throws if the seat gives no usable answer, which makes it absent. The answer must be JSON. */
-  ask(turn: Turn<Seat, Answer>, desk: Desk): Promise<{ answer: Answer; entries?: NewEntry[] }>;
+  ask(turn: DebateTurn<Seat, Answer>, desk: Desk): Promise<{ answer: Answer; entries?: NewEntry[] }>;
 }
 
 export interface Progress<Seat, Answer> {
@@ -82,7 +82,7 @@ function turnStep<Seat extends Debater, Answer>(
   room: Room,
   debate: Debate<Seat, Answer>,
   key: string,
-  turn: Turn<Seat, Answer>,
+  turn: DebateTurn<Seat, Answer>,
 ): Step {
   return {
     key,

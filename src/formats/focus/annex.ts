@@ -2,7 +2,7 @@ import { shorten } from "../../base/wording.ts";
 import { isSaid, type Room, talkAfter, valueOf } from "../../log/room.ts";
 import type { Annex, Section } from "../../record/annex.ts";
 import { type Group, shareOf, sizeOf } from "./gather.ts";
-import { answerKey, type Round, roundsIn } from "./rounds.ts";
+import { answerKey, type FocusRound, roundsIn } from "./rounds.ts";
 
 export const GROUP = "group";
 
@@ -77,7 +77,7 @@ function segmentsSection(group: Group): Section {
   };
 }
 
-function exchangeIn(room: Room, round: Round): Exchange {
+function exchangeIn(room: Room, round: FocusRound): Exchange {
   const asked = room.talk.filter(({ seq }) => round.questions.includes(seq)).map(({ text }) => text);
   const answers = new Map<string, string>();
   for (const { speaker, seq, text } of talkAfter(room, round.upTo).filter(isSaid)) {

@@ -10,7 +10,7 @@ import { focusAnnex, GROUP } from "./annex.ts";
 import { evidenceIn, readEvidence } from "./evidence.ts";
 import { gather, groupText } from "./gather.ts";
 import { prompt } from "./prompts.ts";
-import { answerKey, isForTheGroup, type Round, roundKey, roundsIn } from "./rounds.ts";
+import { answerKey, isForTheGroup, type FocusRound, roundKey, roundsIn } from "./rounds.ts";
 
 const ASK_FOR_FILE =
   "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Names and contact details are taken out first.";
@@ -104,7 +104,7 @@ function questionsAfter(room: Room, upTo: number): Logged<Heard>[] {
 }
 
 function roundStep(room: Room, number: number, questions: Logged<Heard>[]): Step {
-  const round: Round = {
+  const round: FocusRound = {
     upTo: room.seq,
     questions: questions.map(({ seq }) => seq),
     speakers: room.setup.cast.map(({ code }) => code),
@@ -113,7 +113,7 @@ function roundStep(room: Room, number: number, questions: Logged<Heard>[]): Step
 }
 
 /** One call each, whatever the mode, and all of them frozen at the same point. */
-const blindAnswers = (room: Room, round: Round): Step[] =>
+const blindAnswers = (room: Room, round: FocusRound): Step[] =>
   room.setup.cast
     .filter(({ code }) => round.speakers.includes(code))
     .map((persona) => ({

@@ -3,7 +3,7 @@ import { type Line, type Room, valueOf } from "../../log/room.ts";
 import { isForPersonas } from "../cues.ts";
 
 /** One putting of questions to the whole group. */
-export interface Round {
+export interface FocusRound {
   /** Nobody in it hears anything later than this entry. */
   upTo: number;
   questions: number[];
@@ -11,11 +11,11 @@ export interface Round {
 }
 
 export const roundKey = (number: number): string => `focus/round-${number}`;
-export const answerKey = ({ upTo }: Round, code: string): string => `focus/answer-${upTo}/${code}`;
+export const answerKey = ({ upTo }: FocusRound, code: string): string => `focus/answer-${upTo}/${code}`;
 
-export function roundsIn(room: Room): Round[] {
-  const rounds: Round[] = [];
-  for (let round; (round = valueOf<Round>(room, roundKey(rounds.length + 1)));) rounds.push(round);
+export function roundsIn(room: Room): FocusRound[] {
+  const rounds: FocusRound[] = [];
+  for (let round; (round = valueOf<FocusRound>(room, roundKey(rounds.length + 1)));) rounds.push(round);
   return rounds;
 }
 

@@ -5,7 +5,7 @@ import { material } from "../../steps/material.ts";
 import { speakAs } from "../../steps/speak.ts";
 import type { Desk } from "../../steps/step.ts";
 import { anonymised, heardSince, laterMessages } from "../debate/blind.ts";
-import type { Turn } from "../debate/rounds.ts";
+import type { DebateTurn } from "../debate/rounds.ts";
 import {
   type ItemRound,
   lettered,
@@ -34,7 +34,7 @@ export async function askExpert(
   desk: Desk,
   room: Room,
   sitting: Sitting,
-  turn: Turn<Persona, Opinion>,
+  turn: DebateTurn<Persona, Opinion>,
 ): Promise<Opinion> {
   const { item, frozenAt } = sitting;
   const { options, rounds } = lettered(item, turn.rounds);

@@ -46,12 +46,8 @@ export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Cat
     },
   };
   if (!result) {
-    if (
-      request ||
-      room.talk.some(({ seq }) => seq < room.since) ||
-      room.talk.some((line) => isHeard(line) && line.earlier)
-    )
-      return [draft];
+    const hasBackground = room.talk.some((line) => line.seq < room.since || (isHeard(line) && line.earlier));
+    if (request || hasBackground) return [draft];
     const how = room.setup.unattended ? "Write that after `meeting`." : "Reply in this thread.";
     return [
       announce("meeting/topic", notice(`What is this meeting to decide? ${how}`)),

@@ -1,6 +1,7 @@
 import type { Annex, Section } from "../../record/annex.ts";
 import { blindRoundOf, type Opinion, opinionOf } from "./opinions.ts";
 import { type Outcome, wordsIn } from "./outcome.ts";
+import { type Phrase, phrasesIn } from "./phrases.ts";
 import type { Plan } from "./plan.ts";
 import { basicsOf } from "./posts.ts";
 import {
@@ -14,7 +15,6 @@ import {
   questionsOf,
   verdictText,
 } from "./wording.ts";
-import { type Phrase, phrasesIn } from "./words.ts";
 
 export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
   const phrase = phrasesIn(plan.words);

@@ -6,9 +6,9 @@ import type { Room } from "../../log/room.ts";
 import { SeatError } from "../../seats/seat.ts";
 import { material } from "../../steps/material.ts";
 import type { Desk } from "../../steps/step.ts";
+import { englishJson, soundPhrases, translationSchema, type Phrases } from "./phrases.ts";
 import { prompt } from "./prompts.ts";
 import { findTemplate, meetingTemplates } from "./templates.ts";
-import { englishJson, soundPhrases, translationSchema, type Words } from "./words.ts";
 
 const MOST_ITEMS = 6;
 const MOST_EXPERTS = 5;
@@ -54,7 +54,7 @@ export interface Plan extends Omit<Draft, "items"> {
   experts: Persona[];
   /** Named for an item, but in no catalog. */
   unavailable: string[];
-  words?: Partial<Words>;
+  words?: Partial<Phrases>;
   /** The newest entry that the plan takes into account. */
   sawUpTo: number;
 }
@@ -158,7 +158,7 @@ function draftJson(plan: Plan): string {
   return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });
 }
 
-async function translated(desk: Desk, language: string): Promise<Partial<Words> | undefined> {
+async function translated(desk: Desk, language: string): Promise<Partial<Phrases> | undefined> {
   const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
   if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
     return undefined;

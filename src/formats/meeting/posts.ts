@@ -5,10 +5,10 @@ import type { Room } from "../../log/room.ts";
 import { ownTurn } from "../../steps/speak.ts";
 import { isAbstention, lettered } from "./opinions.ts";
 import { type Outcome, wordsIn } from "./outcome.ts";
+import { type Phrase, phrasesIn } from "./phrases.ts";
 import { expertsOf, type Plan } from "./plan.ts";
 import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
 import { qualifications, questionsOf, type Remark, verdictText } from "./wording.ts";
-import { type Phrase, phrasesIn } from "./words.ts";
 
 /** The host repeats models' and people's words, and lends its name to no hidden link among them. */
 const hostsPost: typeof notice = (text, more) => notice(linksShown(text), more);

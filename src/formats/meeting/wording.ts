@@ -1,6 +1,6 @@
 import { isAbstention } from "./opinions.ts";
 import type { Outcome } from "./outcome.ts";
-import type { Phrase } from "./words.ts";
+import type { Phrase } from "./phrases.ts";
 
 // What the thread and the record both say, as plain text.
 

@@ -54,7 +54,8 @@ export function notesOf(room: Room, upTo: number): Note[] {
     );
     // With nobody there to write, the topic is notes too, unless it is only a label for the files.
     const isLabel = !room.setup.unattended || (files.length > 0 && wordsOf(line.text).length <= LABEL_WORDS);
-    const own = line !== subject ? ownPoints(line.text) : isLabel ? [] : pointsOf(line.text);
+    const topicPoints = (): string[] => (isLabel ? [] : pointsOf(line.text));
+    const own = line === subject ? topicPoints() : ownPoints(line.text);
     return [...own, ...files].map((text, index) => ({ id: `${line.seq}.${index}`, text, link: line.link }));
   });
   return [...written, ...anonymousNotes(room).map((text, index) => ({ id: `box.${index}`, text }))];

@@ -1,4 +1,4 @@
-import { BLANK, type Catalog, type Party } from "../../cast/cast.ts";
+import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
 
 export const RETRO = "retro";
 export const FACILITATOR = "facilitator";
@@ -9,7 +9,7 @@ const MEMBERS = [FACILITATOR, "bmad-agent-analyst", "consensus-challenger"];
 /** Who comes to a retro that names no cast. A party with the id `retro` takes their place. */
 export const retroParty = (catalog: Catalog): Party =>
   catalog.findParty(RETRO) ?? {
-    ...BLANK,
+    ...BLANK_PARTY,
     id: RETRO,
     name: "Retro",
     scene: "A team's blameless retrospective. The people do the work; the personas help them look closer.",

@@ -7,7 +7,7 @@ import { actionLine } from "./action-line.ts";
 import type { Theme } from "./state.ts";
 import type { Template } from "./templates.ts";
 
-type Words = Pick<Notice, "text" | "buttons" | "documents">;
+type HostPost = Pick<Notice, "text" | "buttons" | "documents">;
 
 const MOST_OPEN_ACTIONS = 8;
 const NOTES_SHOWN = 4;
@@ -26,7 +26,7 @@ export interface Welcome {
   unattended?: boolean;
 }
 
-export function welcomePost({ template, open, notes, until, unattended }: Welcome): Words {
+export function welcomePost({ template, open, notes, until, unattended }: Welcome): HostPost {
   const listed = open.slice(0, MOST_OPEN_ACTIONS);
   const unfinished =
     open.length > 0 &&
@@ -62,7 +62,10 @@ export const revealPost = (notes: string[]): string =>
 
 const headingOf = ({ number, title }: Theme): string => `**${number}. ${markdownText(title)}**`;
 
-export function themesPost(themes: Theme[], { votes, byWords }: { votes: boolean; byWords?: string }): Words {
+export function themesPost(
+  themes: Theme[],
+  { votes, byWords }: { votes: boolean; byWords?: string },
+): HostPost {
   const count = themes.reduce((sum, { notes }) => sum + notes.length, 0);
   const listing = (most: number, length: number): string[] =>
     themes.map((theme) => {
@@ -98,12 +101,12 @@ export function tallyPost(top: Theme[]): string {
   return `Voting is closed. We take these:\n${bullets(lines)}`;
 }
 
-export const INVITATION: Words = {
+export const INVITATION: HostPost = {
   text: "Talk it over here; the personas reply when you name them. When the talk is done, or has paused for a while, I will propose action items from it.",
   buttons: [{ label: "Propose actions", command: "close probing" }],
 };
 
-export function proposalsPost(proposals: string[], unattended: boolean | undefined): Words {
+export function proposalsPost(proposals: string[], unattended: boolean | undefined): HostPost {
   const list = proposals.map((text, index) => `${index + 1}. ${markdownText(text)}`).join("\n");
   if (unattended) return { text: `**Proposed action items**, which nobody has taken yet\n${list}` };
   const text = paragraphs(

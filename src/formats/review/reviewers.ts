@@ -8,7 +8,7 @@ import type { Block } from "../../seats/seat.ts";
 import { material } from "../../steps/material.ts";
 import { ownTurn, speakAs } from "../../steps/speak.ts";
 import { anonymised, laterMessages } from "../debate/blind.ts";
-import type { Debate, Debater, Round, Turn } from "../debate/rounds.ts";
+import type { Debate, Debater, Round, DebateTurn } from "../debate/rounds.ts";
 import { answerSchema, type Finding, idOf, merged, type Ruling } from "./findings.ts";
 import { PART_TOKENS, partsFor, type Submission } from "./submission.ts";
 
@@ -113,7 +113,7 @@ function rebuttersAfter(blind: ReviewRound, reviewers: Persona[]): Reviewer[] {
 function briefFor(
   room: Room,
   { submission, earlier, frozenAt, key }: Case,
-  { seat, rounds: [blind] }: Turn<Reviewer, Reading>,
+  { seat, rounds: [blind] }: DebateTurn<Reviewer, Reading>,
 ): { instruction: string; code: Block[] } {
   const parts = partsFor(submission);
   const messages = laterMessages(room, frozenAt);

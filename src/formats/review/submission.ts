@@ -21,16 +21,20 @@ export interface Submission {
   reviewers: Persona[];
 }
 
-const holdsCode = new WeakMap<Heard, "files" | "snippets" | "none">();
+type CodeKind = "files" | "snippets" | "none";
 
-function codeKind(message: Heard, gitHub: GitHub): "files" | "snippets" | "none" {
-  let kind = holdsCode.get(message);
-  if (!kind) {
-    const hasFiles = codeIn(message).length > 0 || gitHub.linksIn(message.text).length > 0;
-    kind = hasFiles ? "files" : snippetsIn(message.text).length > 0 ? "snippets" : "none";
-    holdsCode.set(message, kind);
-  }
+/** Every plan asks about every message, and reading a diff is not cheap. */
+const kinds = new WeakMap<Heard, CodeKind>();
+
+function codeKind(message: Heard, gitHub: GitHub): CodeKind {
+  const kind = kinds.get(message) ?? readKind(message, gitHub);
+  kinds.set(message, kind);
   return kind;
+}
+
+function readKind(message: Heard, gitHub: GitHub): CodeKind {
+  if (codeIn(message).length > 0 || gitHub.linksIn(message.text).length > 0) return "files";
+  return snippetsIn(message.text).length > 0 ? "snippets" : "none";
 }
 
 /** The messages that call for a review, each with the entry that the review answers. */

@@ -23,12 +23,11 @@ function headlineOf(report: Report): string {
   const having = (status: Judged["status"]): number =>
     findings.filter((each) => each.status === status).length;
   const disputed = findings.filter(({ disputes }) => disputes.length > 0).length;
-  const counts =
-    fixed.length + having("still open") > 0
-      ? `${fixed.length} fixed, ${having("still open")} still open, ${having("new")} new`
-      : findings.length === 0
-        ? "no findings"
-        : countOf(findings.length, "finding");
+  const total = findings.length === 0 ? "no findings" : countOf(findings.length, "finding");
+  const isFollowUp = fixed.length + having("still open") > 0;
+  const counts = isFollowUp
+    ? `${fixed.length} fixed, ${having("still open")} still open, ${having("new")} new`
+    : total;
   return `${isComplete(report) ? "Review" : "Incomplete review"}: ${counts}${disputed ? `, ${disputed} disputed` : ""}`;
 }
 

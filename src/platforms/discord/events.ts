@@ -1,7 +1,11 @@
-import { GatewayDispatchEvents as Event } from "discord.js";
-import type { GatewayDispatchPayload, GatewayMessageCreateDispatchData } from "discord.js";
+import {
+  GatewayDispatchEvents as Event,
+  type GatewayDispatchPayload,
+  type GatewayMessageCreateDispatchData,
+} from "discord.js";
 import { LRUCache } from "lru-cache";
 import type { Inbox, Incoming } from "../../room/platform.ts";
+import { Lanes } from "../lanes.ts";
 import { handleInteraction } from "./interactions.ts";
 import { isRepost, Originals, PLURALKIT_ID } from "./pluralkit.ts";
 import { isTalk, readMessage } from "./read-message.ts";
@@ -14,7 +18,7 @@ export class Translator {
   readonly #session: Session;
   readonly #inbox: Inbox;
   readonly #originals = new Originals();
-  readonly #lines = new Map<string, Promise<unknown>>();
+  readonly #lanes = new Lanes();
   readonly #editTimes = new LRUCache<string, string>({ max: 2000 });
 
   constructor(session: Session, inbox: Inbox) {
@@ -94,12 +98,10 @@ export class Translator {
     const translated = Promise.resolve(translation).catch(
       this.#session.logFailure("Could not read a Discord event"),
     );
-    const turn = Promise.all([translated, this.#lines.get(channel)]).then(([incoming]) => ({
-      answered: incoming && !this.#session.closed ? this.#inbox.receive(incoming) : undefined,
-    }));
-    this.#lines.set(channel, turn);
-    const { answered } = await turn;
-    if (this.#lines.get(channel) === turn) this.#lines.delete(channel);
+    let answered: Promise<void> | undefined;
+    await this.#lanes.add(channel, translated, (incoming) => {
+      if (incoming && !this.#session.closed) answered = this.#inbox.receive(incoming);
+    });
     await answered;
   }
 }

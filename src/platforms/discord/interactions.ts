@@ -50,7 +50,7 @@ interface Core extends Pick<Inbox, "suggest"> {
   deliver(command: Promise<Incoming | undefined>): Promise<void>;
 }
 
-type Request = Pick<Command, "place" | "text" | "uploads">;
+type Asked = Pick<Command, "place" | "text" | "uploads">;
 
 export async function registerCommands(session: Session): Promise<void> {
   await session.client.rest.put(Routes.applicationCommands(session.identity.applicationId), {
@@ -71,7 +71,7 @@ export async function handleInteraction(
     ? placeOf(interaction.guild_id, interaction.channel)
     : session.locate(undefined, interaction.channel.id);
 
-  const run = async (request: () => Promise<Request | undefined>): Promise<void> => {
+  const run = async (request: () => Promise<Asked | undefined>): Promise<void> => {
     // If the acknowledgement fails, Discord tells the person to try again.
     const command = responder.acknowledge().then(async (isOurs): Promise<Incoming | undefined> => {
       const asked = isOurs ? await request() : undefined;
@@ -88,7 +88,7 @@ export async function handleInteraction(
     await core.deliver(command);
     await responder.finish();
   };
-  const pressed = async (text: string): Promise<Request> => {
+  const pressed = async (text: string): Promise<Asked> => {
     const place = await located;
     const { id, flags = 0, thread } = interaction.message ?? {};
     // A room's opener stands in the channel, but its buttons are for the thread that grew from it.
@@ -131,7 +131,7 @@ async function readCommand(
   session: Session,
   place: Place,
   { data }: APIApplicationCommandInteraction,
-): Promise<Request> {
+): Promise<Asked> {
   if (data.type === Kind.Message) {
     const title = data.resolved.messages[data.target_id]?.content || "Retro";
     const thread = await openThread(session, place, data.target_id, title);

@@ -16,9 +16,10 @@ const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 export function toMarkup(markdown: string): string {
   return rewriteBlocks(markdown.split(/\r?\n/))
     .join("\n")
-    .replace(INLINE, (match, special?: string, image?: string) =>
-      special ? `\\${special}` : image ? "" : match,
-    );
+    .replace(INLINE, (match, special?: string, image?: string) => {
+      if (special) return `\\${special}`;
+      return image ? "" : match;
+    });
 }
 
 function rewriteBlocks(lines: string[]): string[] {

@@ -1,9 +1,15 @@
 import { createHash } from "node:crypto";
-import { type APIMessage, DiscordAPIError, RESTJSONErrorCodes as Code, Routes } from "discord.js";
-import { ThreadAutoArchiveDuration } from "discord.js";
+import {
+  type APIMessage,
+  DiscordAPIError,
+  RESTJSONErrorCodes as Code,
+  Routes,
+  ThreadAutoArchiveDuration,
+} from "discord.js";
 import type { Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
+import { HOST_NAME } from "../../log/room.ts";
 import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
 import { compose } from "./compose.ts";
 import { avatarOf, usernameOf } from "./faces.ts";
@@ -119,7 +125,7 @@ export async function openThread(
   });
   if (place.thread) return place.thread;
   const body = {
-    name: shorten(title, 100) || "Party",
+    name: shorten(title, 100) || HOST_NAME,
     auto_archive_duration: ThreadAutoArchiveDuration.OneWeek,
   };
   await session.client.rest

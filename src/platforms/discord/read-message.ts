@@ -109,7 +109,8 @@ export function readText(session: Session, place: Place, text: string, users: Me
       const role = guild?.roles.cache.get(id);
       return `@${role?.tags?.botId === userId ? HOST_NAME : (role?.name ?? "role")}`;
     }
+    if (id === userId) return `@${HOST_NAME}`;
     const user = users.find((mentioned) => mentioned.id === id);
-    return `@${id === userId ? HOST_NAME : user ? personOf(user, user.member).name : "someone"}`;
+    return `@${user ? personOf(user, user.member).name : "someone"}`;
   });
 }

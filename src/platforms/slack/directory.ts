@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Person, Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import { MINUTE_MS } from "../../base/time.ts";
+import { HOST_NAME } from "../../log/room.ts";
 import { DeliveryError } from "../../room/platform.ts";
 import { NOT_A_BOT } from "./checks.ts";
 import { classify, codeOf } from "./failures.ts";
@@ -112,7 +113,7 @@ export class Directory {
   async mention(target: string): Promise<Mention | undefined> {
     if (target.startsWith("!subteam^")) return this.#groups.fetch(target.slice("!subteam^".length));
     if (!target.startsWith("@")) return undefined;
-    if (target.slice(1) === (await this.self()).userId) return { name: "Party", people: false };
+    if (target.slice(1) === (await this.self()).userId) return { name: HOST_NAME, people: false };
     return { name: (await this.person(target.slice(1))).name, people: true };
   }
 

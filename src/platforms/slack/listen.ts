@@ -1,6 +1,7 @@
 import type { App, BlockButtonAction, MessageShortcut, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
 import type { Inbox, Incoming } from "../../room/platform.ts";
+import { Lanes } from "../lanes.ts";
 import { FORM, fromButton, fromForm, fromShortcut, fromSlash } from "./commands.ts";
 import { fromMessageEvent } from "./messages.ts";
 import type { Workspace } from "./workspace.ts";
@@ -10,9 +11,8 @@ const FormPlace = z.object({ channel: z.string() });
 
 /** Hands Bolt's events to the inbox. Returns a function that waits for those still on their way. */
 export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<unknown> {
-  const tails = new Map<string, Promise<void>>();
+  const lanes = new Lanes();
 
-  // Look-ups run side by side, and a channel's events are handed over in the order they came.
   function deliver(channel: string, translate: () => Promise<Incoming[]>): void {
     const translated = Promise.resolve()
       .then(translate)
@@ -20,12 +20,10 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
         slack.log.warn({ channel, error: error instanceof Error && error.name }, "Slack event not handled");
         return [];
       });
-    const tail = Promise.all([translated, tails.get(channel)]).then(([events]) => {
+    void lanes.add(channel, translated, (events) => {
       // Not awaited: `stop` must not wait behind a slow answer.
       for (const event of events) void inbox.receive(event);
-      if (tails.get(channel) === tail) tails.delete(channel);
     });
-    tails.set(channel, tail);
   }
 
   app.event("message", async ({ event }) => deliver(event.channel, () => fromMessageEvent(slack, event)));
@@ -52,12 +50,14 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
   });
   app.error(async (error) => slack.log.warn({ error: error.code }, "Slack event not handled"));
 
-  return () => Promise.all(tails.values());
+  return () => lanes.emptied();
 }
 
 async function fromChannelEvent({ directory }: Workspace, type: string, id: string): Promise<Incoming[]> {
-  const reason = type.endsWith("_archive") ? "archived" : type.endsWith("_deleted") ? "deleted" : undefined;
-  if (reason) return [{ type: "closed", place: await directory.place(id), reason }];
+  if (type.endsWith("_archive"))
+    return [{ type: "closed", place: await directory.place(id), reason: "archived" }];
+  if (type.endsWith("_deleted"))
+    return [{ type: "closed", place: await directory.place(id), reason: "deleted" }];
   await directory.refreshChannel(id);
   return [];
 }

@@ -3,7 +3,7 @@ import type { Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Library } from "../../cast/library.ts";
 import { roomKey } from "../../log/rooms.ts";
-import type { RoomRecord } from "../../record/records.ts";
+import { documentsOf } from "../../record/records.ts";
 import { channelSettings } from "../../room/channel-settings.ts";
 import type { Uses } from "../../room/parts.ts";
 import type { Directory } from "./directory.ts";
@@ -20,11 +20,6 @@ const MOST_MEMORIES = 500;
 const MOST_RECORDS = 50;
 
 const cardOf = ({ code, name, icon, title }: Persona): CastCard => ({ code, name, icon, title });
-
-const documentsOf = ({ names, markdown, keepsake }: RoomRecord): { name: string; text: string }[] => [
-  { name: names.markdown, text: markdown },
-  ...(keepsake ? [{ name: names.keepsake, text: keepsake }] : []),
-];
 
 /** What the page shows of a channel beside its messages. It only reads: every change is a command. */
 export function panelsApi(

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldName } from "../../../src/base/names.ts";
-import { BLANK } from "../../../src/cast/cast.ts";
+import { BLANK_PARTY } from "../../../src/cast/cast.ts";
 import { exportParty } from "../../../src/cast/export.ts";
 import { importFile } from "../../../src/cast/import.ts";
 import { revise } from "../../../src/formats/create/revise.ts";
@@ -16,7 +16,7 @@ test("a new party takes the name of no other party, and of no command", () => {
     ["Code Review Crew", "code-review-crew-2"],
     ["Retro", "retro-2"],
   ]) {
-    const { party, warnings } = revise(BLANK, revision({ name, personas }), around);
+    const { party, warnings } = revise(BLANK_PARTY, revision({ name, personas }), around);
     expect(party.id).toBe(id);
     expect(warnings).toEqual([expect.stringContaining("already the name")]);
   }
@@ -37,9 +37,9 @@ test("an edited party keeps its id, its format and everyone whom the change does
 });
 
 test("a party cannot be left empty, or grow past fifty", () => {
-  expect(() => revise(BLANK, revision(), around)).toThrow(/nobody/);
+  expect(() => revise(BLANK_PARTY, revision(), around)).toThrow(/nobody/);
   const crowd = Array.from({ length: 51 }, (_, index) => cardFor(`Juror ${index}`));
-  expect(() => revise(BLANK, revision({ personas: crowd }), around)).toThrow(/at most 50/);
+  expect(() => revise(BLANK_PARTY, revision({ personas: crowd }), around)).toThrow(/at most 50/);
 });
 
 test("whatever a model calls them, personas are distinct, pose as nobody, and survive export", () => {
@@ -50,7 +50,7 @@ test("whatever a model calls them, personas are distinct, pose as nobody, and su
   fc.assert(
     fc.property(fc.array(fc.tuple(name, name), { minLength: 1, maxLength: 6 }), (cards) => {
       const drafted = cards.map(([called, title]) => cardFor(called, { title }));
-      const { party } = revise(BLANK, revision({ personas: drafted }), around);
+      const { party } = revise(BLANK_PARTY, revision({ personas: drafted }), around);
       const names = party.members.map((member) => foldName(member.name));
       expect(new Set([...names, "sam", "samjones", "party", ""]).size).toBe(cards.length + 4);
       expect(names.join()).not.toContain("@");

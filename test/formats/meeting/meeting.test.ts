@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { meetingFormat } from "../../../src/formats/meeting/meeting.ts";
 import { itemSignal } from "../../../src/formats/meeting/people.ts";
+import { englishJson } from "../../../src/formats/meeting/phrases.ts";
 import { meetingTemplates } from "../../../src/formats/meeting/templates.ts";
-import { englishJson } from "../../../src/formats/meeting/words.ts";
 import { type Asked, catalog, sam, tableFor } from "../debate/table.ts";
 
 const NAMES = ["Winston", "Amelia", "John", "Mary"];

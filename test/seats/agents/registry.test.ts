@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkAgents } from "../../../src/cli/audit-settings.ts";
+import { checkAgents } from "../../../src/cli/doctor-agents.ts";
 import { Environment } from "../../../src/cli/environment.ts";
 import { environmentOf } from "../../../src/seats/agents/launch.ts";
 import { readRegistry } from "../../../src/seats/agents/registry.ts";

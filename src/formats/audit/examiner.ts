@@ -28,7 +28,7 @@ import type { Site, Sites, Sources } from "./site.ts";
 const OUT_OF_TIME = "The time budget ran out during the turn.";
 
 /** Puts questions to an audit's seats, whatever stands behind them, and deals with those that fail. */
-export class Bench {
+export class Examiner {
   readonly #room: Room;
   readonly #charter: Charter;
   readonly #frozenAt: number;

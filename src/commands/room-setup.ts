@@ -1,24 +1,24 @@
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
-import { BLANK, distinct, type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
+import { BLANK_PARTY, distinct, type Mode, MODES, type Party, type Persona } from "../cast/cast.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import { refuseImpostors } from "./improvise.ts";
 import { COMMON_FLAGS, type Invitation } from "./invitation.ts";
 import { describeMode, suggestSeparateMinds } from "./opener.ts";
-import type { Opening, Request, Services } from "./verb.ts";
+import type { Opening, VerbRequest, Services } from "./verb.ts";
 
 /** A party that exists only in one room. */
 const adHoc = (members: Persona[]): Party => ({
-  ...BLANK,
+  ...BLANK_PARTY,
   id: members.map(({ code }) => code).join("+"),
   name: listOf(members.map(({ name }) => name)),
   members,
 });
 
-export const defaultParty = ({ catalog, channel }: Pick<Request, "catalog" | "channel">): Party =>
+export const defaultParty = ({ catalog, channel }: Pick<VerbRequest, "catalog" | "channel">): Party =>
   catalog.findParty(channel.party ?? "") ?? catalog.defaultParty;
 
-export function partyFor(invitation: Invitation, opening: Opening, request: Request): Party {
+export function partyFor(invitation: Invitation, opening: Opening, request: VerbRequest): Party {
   if (invitation.party) return invitation.party;
   if (invitation.personas.length > 0) return adHoc(invitation.personas);
   if (opening.party) return opening.party;
@@ -33,7 +33,7 @@ export function setupFor(
   party: Party,
   invitation: Invitation,
   opening: Opening,
-  request: Request,
+  request: VerbRequest,
   { seats, formats }: Services,
 ): Setup {
   const { catalog, channel, room } = request;

@@ -9,11 +9,15 @@ import { formatOf } from "../room/plan.ts";
 import { echo } from "./echo.ts";
 import type { Invitation } from "./invitation.ts";
 import { invitationOf } from "./open.ts";
-import { modeChange } from "./setup.ts";
-import type { Opening, Request, Response, Services } from "./verb.ts";
+import { modeChange } from "./room-setup.ts";
+import type { Opening, VerbRequest, VerbResponse, Services } from "./verb.ts";
 
 /** Words with no verb open a room, call a persona, or are simply said to the room that is here. */
-export async function respondToWords(text: string, request: Request, services: Services): Promise<Response> {
+export async function respondToWords(
+  text: string,
+  request: VerbRequest,
+  services: Services,
+): Promise<VerbResponse> {
   const { room, catalog, message } = request;
   const invitation = readLeniently(text, request, services);
   const address = addressOf({ text, mentions: message?.mentions ?? [] }, catalog, room);
@@ -33,11 +37,12 @@ export async function respondToWords(text: string, request: Request, services: S
     (persona) => here.setup.cast.find(({ name }) => name === persona.name) ?? persona,
   );
   const codes = [...new Set(personas.map(({ code }) => code))];
+  const unnamed = address.to === "everyone" ? "everyone" : "group";
   const asked: Address = {
     host: true,
     text,
     personas: [...new Set(personas)],
-    to: codes.length > 0 ? codes : address.to === "everyone" ? "everyone" : "group",
+    to: codes.length > 0 ? codes : unnamed,
   };
   const mode = MODES.find((known) => known === invitation.flags.mode);
   const entries: NewEntry[] = [
@@ -50,7 +55,7 @@ export async function respondToWords(text: string, request: Request, services: S
 }
 
 /** In an open room, words that only look like a wrong name or flag are talk, and must not be lost. */
-function readLeniently(text: string, request: Request, services: Services): Invitation {
+function readLeniently(text: string, request: VerbRequest, services: Services): Invitation {
   try {
     return invitationOf({ words: text }, request, services);
   } catch (error) {
@@ -60,7 +65,7 @@ function readLeniently(text: string, request: Request, services: Services): Invi
   }
 }
 
-function roomThatHears({ room, place }: Request, called: Persona[]): Room | undefined {
+function roomThatHears({ room, place }: VerbRequest, called: Persona[]): Room | undefined {
   // A guest's room takes a second call while it lasts, and nothing else.
   if (room?.opened.origin === "guest") return room.status !== "ended" && called.length > 0 ? room : undefined;
   // A direct message that cannot have threads starts a new room each time one has ended.
@@ -79,17 +84,18 @@ function replacesCast(text: string, { party, personas, flags, topic }: Invitatio
 function callOf(
   words: string,
   called: Persona[],
-  { place, platform }: Request,
+  { place, platform }: VerbRequest,
   { seats }: Services,
 ): Opening {
   const cast = [...new Set(called)];
   const isVisit = place.thread !== undefined && place.privacy !== "direct";
   const isAgent = cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !seats.offline;
+  const inChat = isVisit ? "guest" : "mention";
   return {
     words,
     cast,
     call: true,
     format: isAgent ? "agent" : "chat",
-    origin: platform.unattended ? "command" : isVisit ? "guest" : "mention",
+    origin: platform.unattended ? "command" : inChat,
   };
 }

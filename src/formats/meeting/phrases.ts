@@ -73,13 +73,13 @@ const ENGLISH = {
   anotherRound: "Another round",
 };
 
-export type Words = typeof ENGLISH;
+export type Phrases = typeof ENGLISH;
 
 /** Fills a phrase's `{placeholders}`. */
-export type Phrase = (key: keyof Words, values?: Record<string, string | number>) => string;
+export type Phrase = (key: keyof Phrases, values?: Record<string, string | number>) => string;
 
 export const phrasesIn =
-  (translated: Partial<Words> = {}): Phrase =>
+  (translated: Partial<Phrases> = {}): Phrase =>
   (key, values = {}) =>
     (translated[key] ?? ENGLISH[key]).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 
@@ -92,7 +92,7 @@ export const translationSchema = z.object(
 const fixedPartsOf = (text: string): string => (text.match(/\{\w+\}|`[^`]*`/g) ?? []).toSorted().join();
 
 /** A phrase stays in English if it lost a placeholder or a command, or if it reads as another phrase does. */
-export function soundPhrases(translation: Record<string, string>): Partial<Words> {
+export function soundPhrases(translation: Record<string, string>): Partial<Phrases> {
   const all = Object.values(translation);
   const isSound = (phrase: string, english: string): boolean =>
     fixedPartsOf(phrase) === fixedPartsOf(english) && all.indexOf(phrase) === all.lastIndexOf(phrase);
