@@ -1,12 +1,13 @@
-import Anthropic from "@anthropic-ai/sdk";
+import type Client from "@anthropic-ai/sdk";
+import { Anthropic } from "./sdk.ts";
 import type { Provider } from "./settings.ts";
 
 /** A local server can be silent for this long while it loads a model. */
 const SILENCE_MS = 120_000;
 
-const clients = new WeakMap<Provider, Anthropic>();
+const clients = new WeakMap<Provider, Client>();
 
-export function clientOf(provider: Provider): Anthropic {
+export function clientOf(provider: Provider): Client {
   const client =
     clients.get(provider) ??
     new Anthropic({

@@ -1,14 +1,15 @@
-import { AnthropicError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
+import type * as Sdk from "@anthropic-ai/sdk";
 import { shorten } from "../base/wording.ts";
 import type { Model } from "./models.ts";
+import { AnthropicError, APIConnectionTimeoutError, APIError } from "./sdk.ts";
 import { type Block, SeatError } from "./seat.ts";
 
 const RETRIES = 3;
 const FIRST_WAIT_MS = 400;
 const LONGEST_WAIT_MS = 30_000;
 
-const apiErrorOf = (error: unknown): APIError | undefined =>
-  error instanceof APIError ? (error as APIError) : undefined;
+const apiErrorOf = (error: unknown): Sdk.APIError | undefined =>
+  error instanceof APIError ? (error as Sdk.APIError) : undefined;
 
 export const statusOf = (error: unknown): number | undefined => apiErrorOf(error)?.status;
 
