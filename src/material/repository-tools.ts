@@ -1,5 +1,6 @@
-import { readFile, realpath, stat } from "node:fs/promises";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
@@ -12,33 +13,39 @@ const MOST_CHARACTERS = 12_000;
 const MOST_IN_A_LINE = 500;
 
 /** Where `path` really is, links followed, if that is inside `root`. */
-export async function pathInside(root: string, path: string): Promise<string | undefined> {
-  const real = await realpath(resolve(root, path)).catch(() => undefined);
-  return real !== undefined && isWithin(root, real) ? real : undefined;
+export function pathInside(root: string, path: string): string | undefined {
+  try {
+    const real = realpathSync.native(resolve(root, path));
+    return isWithin(root, real) ? real : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
-async function found(root: string, path: string): Promise<string> {
-  const real = await pathInside(root, path);
+function found(root: string, path: string): string {
+  const real = pathInside(root, path);
   if (real === undefined) throw new Problem(`${path} is not in the repository. Use list to see what is.`);
   return real;
 }
 
+/** Gives way once and then reads in one go, since six trips to the thread pool cost more than a source file does. */
 export async function readText(root: string, path: string): Promise<string> {
-  const real = await found(root, path);
-  const about = await stat(real);
+  await setImmediate();
+  const real = found(root, path);
+  const about = statSync(real);
   if (!about.isFile()) throw new Problem(`${path} is not a file. Use list for a folder.`);
   if (about.size > MOST_FILE_BYTES) throw new Problem(`${path} is over 5 MB, which is too large to read.`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(real));
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(real));
   } catch {
     throw new Problem(`${path} is not UTF-8 text.`);
   }
 }
 
 async function filesAt(root: string, path = "."): Promise<string[]> {
-  const real = await found(root, path || ".");
+  const real = found(root, path || ".");
   const way = relative(root, real);
-  return (await stat(real)).isDirectory() ? filesUnder(root, way && `${way}/`) : [way];
+  return statSync(real).isDirectory() ? filesUnder(root, way && `${way}/`) : [way];
 }
 
 function page(rows: string[], hint: string): string {
@@ -89,8 +96,9 @@ export const repositoryTools = (root: string): Tool[] => [
       const wanted = text.toLowerCase();
       const rows: string[] = [];
       for (const file of await filesAt(root, path)) {
-        const lines = (await readText(root, file).catch(() => "")).split(/\r?\n/);
-        for (const [index, line] of lines.entries())
+        const content = await readText(root, file).catch(() => "");
+        if (!content.toLowerCase().includes(wanted)) continue;
+        for (const [index, line] of content.split(/\r?\n/).entries())
           if (line.toLowerCase().includes(wanted)) rows.push(`${file}:${index + 1} ${line.trim()}`);
         if (rows.length > MOST_MATCHES)
           return page([...rows, "[The search stopped here.]"], "search one folder");

@@ -77,12 +77,10 @@ export class AcpSession implements Session {
   }
 
   /** Only reading inside the copy is allowed, and only once at a time. */
-  async #decide({ toolCall, options }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
+  #decide({ toolCall, options }: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
     const { kind, locations } = toolCall;
     const reads = kind === "read" || kind === "search";
-    const places = await Promise.all(
-      (locations ?? []).map(({ path }) => pathInside(this.#launch.folder, path)),
-    );
+    const places = (locations ?? []).map(({ path }) => pathInside(this.#launch.folder, path));
     const isAllowed = reads && places.length > 0 && places.every(Boolean);
     if (!isAllowed) this.refused.push(reads ? "read outside the copy" : actionOf(kind));
     const option = options.find((offered) => offered.kind === (isAllowed ? "allow_once" : "reject_once"));
