@@ -30,11 +30,7 @@ export function recall(entries: Remembered[], topic: string, index: WordIndex): 
   };
 
   const newestFirst = entries.toReversed();
-  const relevance = index.likenessTo(topic);
-  const relevant = newestFirst
-    .filter((entry) => relevance(entry) > 0)
-    .sort((a, b) => relevance(b) - relevance(a))
-    .slice(0, RELEVANT_ENTRIES);
+  const relevant = best(RELEVANT_ENTRIES, newestFirst, index.likenessTo(topic));
   const decisions = newestFirst.filter(({ type }) => type === "decision");
   if (ASKS_FOR_DECISIONS.test(topic)) takeUpTo(0.8, decisions);
   // An old entry comes only behind the later one that may overrule it.
@@ -58,8 +54,20 @@ export function recall(entries: Remembered[], topic: string, index: WordIndex): 
 /** The later entry that is most like this one, if it shares a good part of its wording. */
 function sequelOf(entry: Remembered, newestFirst: Remembered[], index: WordIndex): Remembered[] {
   const likeness = index.likenessTo(entry.text);
-  return newestFirst
-    .filter((other) => other.id > entry.id && likeness(other) >= likeness(entry) / 3)
-    .sort((a, b) => likeness(b) - likeness(a))
-    .slice(0, 1);
+  const [closest] = best(1, newestFirst, (other) => (other.id > entry.id ? likeness(other) : 0));
+  return closest && likeness(closest) >= likeness(entry) / 3 ? [closest] : [];
+}
+
+/** The `count` entries that score highest, and above nothing, in one pass. A tie goes to the first. */
+function best(count: number, entries: Remembered[], scoreOf: (entry: Remembered) => number): Remembered[] {
+  const leaders: Remembered[] = [];
+  let toBeat = 0;
+  for (const entry of entries) {
+    if (scoreOf(entry) <= toBeat) continue;
+    leaders.push(entry);
+    leaders.sort((a, b) => scoreOf(b) - scoreOf(a)).splice(count);
+    const last = leaders[count - 1];
+    if (last) toBeat = scoreOf(last);
+  }
+  return leaders;
 }
