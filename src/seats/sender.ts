@@ -101,9 +101,11 @@ export class Sender {
         const used = seen && tokensOf(seen, request);
         if (used) this.#measure(used, model.price);
         // A reply that is paid for is kept even if the disk is full; its reservation then stands as spent.
-        await settle(used).catch(() =>
+        const settled = settle(used).catch(() =>
           this.#services.telemetry.log.error("A model call could not be settled"),
         );
+        // Words that someone is waiting for are logged next, so the two writes can share one wait for the disk.
+        if (!request.onText || !seen?.stop_reason) await settled;
       }
     } finally {
       plan?.ended();

@@ -76,7 +76,7 @@ describe("faults", () => {
     const drafts = [];
     expect(await write(callOf([], { onText: (text) => drafts.push(text) }))).toBe("Whole.");
     expect(drafts).toEqual(["Hal", "", "Whole."]);
-    expect((await usage()).calls).toBe(2);
+    await expect.poll(async () => (await usage()).calls).toBe(2);
   });
 
   test.each([
