@@ -97,11 +97,15 @@ function meddleWithEvents(
   wire: { dead: boolean },
   dice: Dice,
 ) {
-  async function pass(send: () => unknown, byPerson: boolean) {
+  async function pass(send: () => unknown, byPerson: boolean, inThread: boolean) {
     const later = () => setTimeout(() => wire.dead || send(), dice.between(20, 1000));
-    if (wire.dead) {
-      if (byPerson) count("events lost");
-    } else if (byPerson && dice.chance(plan.odds)) {
+    if (wire.dead || (inThread && plan.losses && dice.chance(plan.losses))) {
+      if (!byPerson) return;
+      count("events lost");
+      moments.emit("event");
+      return;
+    }
+    if (byPerson && dice.chance(plan.odds)) {
       count("events held back");
       later();
     } else await send();
@@ -115,13 +119,17 @@ function meddleWithEvents(
   const toSlack = slack.sockets.event.bind(slack.sockets);
   slack.sockets.event = (channel, event) => {
     const asItWas = structuredClone(event);
-    return pass(() => toSlack(channel, asItWas), !event.bot_id);
+    return pass(() => toSlack(channel, asItWas), !event.bot_id, Boolean(event.thread_ts));
   };
   const toDiscord = discord.world.emit;
   discord.world.emit = (type, data) => {
     if (!/^MESSAGE|DELETE$/.test(type)) return toDiscord(type, data);
     const asItWas = structuredClone(data);
-    void pass(() => toDiscord(type, asItWas), !data.author?.bot);
+    void pass(
+      () => toDiscord(type, asItWas),
+      !data.author?.bot,
+      Boolean(discord.world.channels.get(data.channel_id)?.thread_metadata),
+    );
   };
 }
 

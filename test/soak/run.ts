@@ -50,7 +50,13 @@ async function mustHold(name: string, plan: Plan) {
 
 async function mustBreak() {
   for (const [sabotage, promise] of Object.entries(DEFENCES) as [Sabotage, string][]) {
-    const { broken } = await soak({ ...SHORT, seed, odds: 0.25, sabotage });
+    const { broken } = await soak({
+      ...SHORT,
+      seed,
+      odds: 0.25,
+      losses: sabotage === "catching-up" ? 0.3 : 0,
+      sabotage,
+    });
     const problems = broken[promise] ?? [];
     console.log(
       `\nWithout ${sabotage}, "${promise}" broke ${problems.length} times.\n  ${problems[0] ?? "IT SHOULD HAVE."}`,

@@ -19,6 +19,8 @@ export interface Plan {
   repeats: number;
   /** The odds that an event, a post or a model call meets a small fault. */
   odds: number;
+  /** The odds that an event in a thread is lost, also while all else is well. */
+  losses?: number;
   /** With more than one, they share a Postgres. */
   workers: number;
   idleSeconds: number;
