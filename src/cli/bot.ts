@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { DestinationStream } from "pino";
 import { Problem } from "../base/problem.ts";
 import { createInbox } from "../commands/inbox.ts";
 import type { Services } from "../commands/verb.ts";
-import type { Platform } from "../room/platform.ts";
+import type { Inbox, Platform } from "../room/platform.ts";
 import { declareSchedules } from "../schedule/schedules.ts";
 import { claimDataFolder } from "../store/open.ts";
 import type { Environment } from "./environment.ts";
@@ -19,6 +20,8 @@ export interface Bot {
   platforms: string[];
   /** The web room's address, with its token. */
   webAddress?: string;
+  /** An event is being taken in, or a job is running or due. */
+  isBusy(): Promise<boolean>;
   /** Finishes what is under way, for up to `graceMs`. The rest is in the log for the next start. */
   stop(graceMs?: number): Promise<void>;
 }
@@ -78,8 +81,11 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
       undo.push(() => operations.close());
     }
     for (const platform of platforms) undo.push(() => platform.stop());
+    const arriving = new Set<Promise<void>>();
     await Promise.all(
-      platforms.map((platform) => platform.start(createInbox(services, platform, closing.signal))),
+      platforms.map((platform) =>
+        platform.start(watched(createInbox(services, platform, closing.signal), arriving)),
+      ),
     );
 
     // A key's path starts with its platform, and a room elsewhere is left for the process that has it.
@@ -90,8 +96,12 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
       services,
       platforms: names,
       webAddress: created.find((platform) => platform.address)?.address?.(),
+      isBusy: async () => (await store.queue.depth()) + arriving.size > 0,
       async stop(graceMs = GRACE_MS) {
-        await store.queue.drain(graceMs);
+        await Promise.all([
+          store.queue.drain(graceMs),
+          Promise.race([Promise.all(arriving), sleep(graceMs, undefined, { ref: false })]),
+        ]);
         await unwind();
       },
     };
@@ -100,3 +110,13 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     throw error;
   }
 }
+
+/** Keeps each event in `arriving` while it is taken in, so that stopping can let a command finish. */
+const watched = (inbox: Inbox, arriving: Set<Promise<void>>): Inbox => ({
+  ...inbox,
+  receive(incoming) {
+    const taking = inbox.receive(incoming).finally(() => arriving.delete(taking));
+    arriving.add(taking);
+    return taking;
+  },
+});

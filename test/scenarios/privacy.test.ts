@@ -81,14 +81,18 @@ scenario(
 
     const direct = { channel: await world.chat.channel({ direct: "Lee" }) };
     expect((await world.answer(direct, "settings mentions on", "Lee")).text).toContain("in a channel");
-    await world.chat.press(await world.answer(room, "delete sams-own"), "Delete", "Lee");
-    await world.settled();
+    const question = await world.answer(room, "delete sams-own");
+    const asked = world.postsIn(spot).length;
+    await world.chat.press(question, "Delete", "Lee");
+    await world.posted(spot, /moderator/, asked);
     for (const [text, kept] of Object.entries({
       list: "sams-own",
       memory: "otter-fact",
       schedules: "next on",
-    }))
+    })) {
       expect((await world.answer(spot, text, "Lee")).text).toContain(kept);
+      await world.settled();
+    }
   },
   { on: CHAT_SERVICES },
 );

@@ -120,7 +120,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     let seen = "";
     await eventually(async () => {
       const now = `${model.requests.length}/${chats.map((each) => each.posts.length).join()}`;
-      calm = now === seen && !(await bot?.services.store.queue.depth()) ? calm + 1 : 0;
+      calm = now === seen && !(await bot?.isBusy()) ? calm + 1 : 0;
       seen = now;
       if (calm < (bot ? 5 : 50)) throw new Error("The bot is still at work");
     });

@@ -86,6 +86,7 @@ export const rememberingVerbs: Verb[] = [
           ? `This channel has no entry ${listOf(missing.map(String), "disjunction")}. \`memory\` lists them.`
           : "";
       if (gone.length === 0 && unknown) throw new Problem(unknown);
+      if (gone.length === 0) return reply("This channel remembers nothing.");
       const what =
         ids === "all"
           ? [`Forgotten: all ${countOf(gone.length, "entry", "entries")}.`]

@@ -55,7 +55,8 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
         .onError((error, context) => {
           if (error instanceof HTTPException) return context.json({ problem: error.message }, error.status);
           if (error instanceof Problem) return context.json({ problem: error.message }, 400);
-          telemetry.log.error({ err: error }, "web request failed");
+          // Stopping cuts off the requests under way, and then closes the store beneath them.
+          if (server.listening) telemetry.log.error({ err: error }, "web request failed");
           return context.json({ problem: "That failed: the terminal that runs Partyline says why." }, 500);
         });
       const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });

@@ -9,8 +9,10 @@ test("a bad token, a wrong shard, a missing intent and an outage each name their
   await expect(startBot(fake, { shards: { ids: [2], count: 2 } })).rejects.toThrow("number them from 0");
   fake.withhold("MessageContent");
   await expect(startBot(fake)).rejects.toThrow("turn on Message Content Intent");
-  await fake.close();
-  await expect(startBot(fake)).rejects.toThrow("DISCORD_API_URL");
+  // One that was never spoken to, so that no kept-alive socket is tried first.
+  const absent = await fakeDiscord();
+  await absent.close();
+  await expect(startBot(absent)).rejects.toThrow("DISCORD_API_URL");
 });
 
 test("a resumed connection replays what was missed, so the core need not catch up", async () => {
