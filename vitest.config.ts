@@ -9,7 +9,8 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ["test/setup.ts"],
     // Loading the platform libraries once per worker, not once per file, halves the run.
     isolate: false,
-    maxWorkers: 3,
+    // Scenarios mostly wait, so more workers than cores finish sooner.
+    maxWorkers: 4,
     maxConcurrency: 8,
     testTimeout: 40_000,
     hookTimeout: 40_000,

@@ -8,3 +8,6 @@ export interface Check {
   name: string;
   problem?: string;
 }
+
+/** What people are told of any other error, whose own words may not be safe to show. */
+export const UNFORESEEN = "Something went wrong on our side; the operator's log has the details.";

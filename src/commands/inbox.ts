@@ -1,5 +1,5 @@
 import { channelPath, type Place } from "../base/place.ts";
-import { messageOf, Problem } from "../base/problem.ts";
+import { messageOf, Problem, UNFORESEEN } from "../base/problem.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
@@ -92,7 +92,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
         if (canWait(error) && !place.thread) finishOpeningsAndRead();
         if (error instanceof Problem) return refusal(error);
         telemetry.log.error({ err: error, channel: channelPath(place) }, "command failed");
-        return refusal(new Problem("Something went wrong on our side; the operator's log has the details."));
+        return refusal(new Problem(UNFORESEEN));
       },
     );
     for (const post of answer ? postsOf(platform, `answer/${command.id}`, answer) : [])

@@ -1,6 +1,6 @@
 import { listOf } from "../base/wording.ts";
 import { chatFormat } from "../formats/chat/chat.ts";
-import type { Format } from "../formats/format.ts";
+import { type Format, undone } from "../formats/format.ts";
 import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
 import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
 import { summarySteps } from "../memory/summary.ts";
@@ -18,17 +18,16 @@ export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
 
 /** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
 export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
-  const isToDo = ({ key }: Step): boolean => !room.results.has(key);
   if (room.status === "ended") return [];
-  if (room.status === "ending") return wrapUpSteps(parts, room, formatOf(parts, room)).filter(isToDo);
+  if (room.status === "ending") return undone(room, wrapUpSteps(parts, room, formatOf(parts, room)));
 
   // Failures are told together once the others have spoken, so one cause makes one line.
   const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(untold)];
 
   const format = formatOf(parts, room);
-  const steps = room.halted ? [] : format.next(room).filter(isToDo);
-  const background = [...parts.memory.steps(room), ...summarySteps(room)].filter(isToDo);
+  const steps = room.halted ? [] : undone(room, format.next(room));
+  const background = undone(room, [...parts.memory.steps(room), ...summarySteps(room)]);
   if (steps.length > 0 || busy) return [...steps, ...background];
 
   const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";

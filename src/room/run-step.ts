@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Problem } from "../base/problem.ts";
+import { Problem, UNFORESEEN } from "../base/problem.ts";
 import type { Face } from "../cast/cast.ts";
 import type { Derived, NewEntry, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
@@ -100,9 +100,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       { room: room.key, step: step.key, ...(known ? { reason: error.message } : { err: error }) },
       "step failed",
     );
-    const failure = known
-      ? error.message
-      : "Something went wrong on our side; the operator's log has the details.";
+    const failure = known ? error.message : UNFORESEEN;
     const capped = !step.background && error instanceof SeatError && error.kind === "cap";
     await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }], resultId);
   } finally {

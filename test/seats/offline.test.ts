@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { offlineSeats } from "../../src/seats/offline.ts";
 import { z } from "zod";
+import { offlineSeats } from "../../src/seats/offline.ts";
 import { callerIn, callOf } from "./set-up.ts";
 
 const persona = (name: string, probes?: string[]) => ({

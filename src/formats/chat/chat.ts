@@ -1,7 +1,7 @@
 import { notice } from "../../log/entry.ts";
 import { isSaid, type Room, valueOf } from "../../log/room.ts";
 import { announce, type Step } from "../../steps/step.ts";
-import type { Format } from "../format.ts";
+import { type Format, undone } from "../format.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
 import { type Round, turnsAfter } from "./round.ts";
 import { voiceSteps } from "./voices.ts";
@@ -22,7 +22,7 @@ export function chatSteps(room: Room, after: number): Step[] {
   const last = valueOf<Round>(room, ROUND);
   const current = last && last.upTo >= cutOff && !isWithdrawn(room, last) ? last : undefined;
 
-  const unspoken = current ? voiceSteps(room, current).filter(({ key }) => !room.results.has(key)) : [];
+  const unspoken = current ? undone(room, voiceSteps(room, current)) : [];
   if (unspoken.length > 0) return unspoken;
 
   const round =

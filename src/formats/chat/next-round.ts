@@ -50,7 +50,8 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
     0,
     Math.max(named.length, wholeCast ? WHOLE_CAST : few),
   );
-  return { ...about, kind: isOpening ? "opening" : lines.length > 0 ? "reply" : "more", mode, speakers };
+  const kind = lines.length > 0 ? "reply" : "more";
+  return { ...about, kind: isOpening ? "opening" : kind, mode, speakers };
 }
 
 const WEIGHTY =
