@@ -46,7 +46,7 @@ export function createFormats(
     chat: chatFormat,
     review: reviewFormat({ gitHub }),
     meeting: meetingFormat({ catalogFor }),
-    retro: retroFormat({ memory: parts.memory, catalogFor }),
+    retro: retroFormat({ memory: parts.memory, catalogFor, idleMs: parts.lifetimes.idleMs }),
     audit: auditFormat({ settings: auditSettings(environment), gitHub }),
     focus: focusFormat,
     agent: agentFormat({

@@ -7,8 +7,8 @@ import type { Room } from "./room.ts";
 
 type Stored = NewEntry & { at: number };
 
-/** About 15,000 turns. A room that does not fit is folded again when it is needed. */
-const CACHE_BYTES = 24_000_000;
+/** About 60,000 turns. Once the rooms that are talking outgrow it, each turn pays for folding its whole log. */
+const CACHE_BYTES = 96_000_000;
 /** A room in which nothing is logged for this long leaves memory too. */
 const IDLE_MS = 300_000;
 

@@ -15,6 +15,8 @@ import { templateFor } from "./templates.ts";
 
 export interface RetroParts {
   memory: Memory;
+  /** How long a room may be idle. No pause in a retro is longer, unless people set a deadline. */
+  idleMs: number;
   /** The personas that the room's opener may call on. */
   catalogFor: (room: Room) => Promise<Catalog>;
 }

@@ -14,6 +14,7 @@ import { speak } from "../../steps/speak.ts";
 import { announce, type Desk, type Step } from "../../steps/step.ts";
 import { chatSteps } from "../chat/chat.ts";
 import { undone } from "../format.ts";
+import type { RetroParts } from "./gathering.ts";
 import type { Note } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
 import { INVITATION, proposalsPost } from "./posts.ts";
@@ -45,7 +46,7 @@ const THEMES = "retro-themes";
 const Proposals = z.object({ actions: z.array(z.string()) });
 
 /** The personas probe side by side, each from one angle. People answer, and the proposals have heard them all. */
-export function probingSteps(room: Room, memory: Memory): Step[] {
+export function probingSteps(room: Room, { memory, idleMs }: RetroParts): Step[] {
   const { cast } = room.setup;
   const facilitator = cast.find(({ code }) => code === FACILITATOR);
   const others = cast.filter((persona) => persona !== facilitator).slice(0, MOST_PROBERS);
@@ -60,7 +61,7 @@ export function probingSteps(room: Room, memory: Memory): Step[] {
   if (room.setup.unattended || closerOf(room, "probing")) return [proposing];
   if (!room.results.has(INVITED)) return [announce(INVITED, { type: "notice", ...INVITATION })];
   const talk = chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0);
-  return [...talk, { ...proposing, at: room.activeAt + PAUSE_MS }];
+  return [...talk, { ...proposing, at: room.activeAt + Math.min(PAUSE_MS, idleMs) }];
 }
 
 function probeStep(room: Room, memory: Memory, persona: Persona, angle: string): Step {

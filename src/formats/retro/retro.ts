@@ -22,7 +22,7 @@ export function retroFormat(parts: RetroParts): Format {
       if (phase === "writing") return [...closeWritingSteps(room), ...whilePeopleWork(room, phase)];
       if (phase === "sorting") return [sortStep(room)];
       if (phase === "voting") return [...closeVotingSteps(room), ...whilePeopleWork(room, phase)];
-      if (phase === "probing") return probingSteps(room, parts.memory);
+      if (phase === "probing") return probingSteps(room, parts);
       const began = room.results.get(phaseKey(phase))?.seq ?? 0;
       const closer = room.signals.findLast(({ name, seq }) => name === "next" && seq > began);
       return [
