@@ -35,11 +35,13 @@ export class Refusal extends Error {
   }
 }
 
+const TEN_SECONDS = 10_000n << 22n;
 let lastId = 0n;
 
 export function snowflake(): string {
   const now = (BigInt(Date.now()) - EPOCH) << 22n;
-  lastId = now > lastId ? now : lastId + 1n;
+  // An earlier test in this worker may have had its clock days ahead, and an id must tell the time.
+  lastId = now > lastId || lastId - now > TEN_SECONDS ? now : lastId + 1n;
   return String(lastId);
 }
 
