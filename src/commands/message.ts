@@ -1,6 +1,6 @@
 import { isSoleThread, type Place } from "../base/place.ts";
 import { wantsAnswer } from "../formats/chat/listening.ts";
-import { type NewEntry, notice } from "../log/entry.ts";
+import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { type Address, addressOf, isAside } from "../room/addressing.ts";
 import { hear, hearInRoom, reopen } from "../room/intake.ts";
@@ -61,10 +61,7 @@ async function logLine(
   const { rooms, access } = services;
   const words = { ...message, message };
   const asks =
-    address !== undefined &&
-    address.to !== "nobody" &&
-    address.to !== "person" &&
-    !(address.to === "room" && room.setup.quiet);
+    address !== undefined && reachesPersonas(address.to) && !(address.to === "room" && room.setup.quiet);
   const rate = asks ? await access.countRequest(room.place, message.author) : "allowed";
 
   const entries: NewEntry[] =

@@ -51,6 +51,9 @@ export interface Document {
  */
 export type Audience = string[] | "room" | "group" | "everyone" | "person" | "nobody";
 
+/** Whether personas could be meant at all. Whether they answer is for the format to say. */
+export const reachesPersonas = (to: Audience): boolean => to !== "nobody" && to !== "person";
+
 /** Text made from the entries `first` to `last`. It is erased when one of those is. */
 export interface Derived {
   sources?: { first: number; last: number };

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Delivery, Entry, Logged, Opened, Signal } from "./entry.ts";
+import {
+  type Delivery,
+  type Entry,
+  type Logged,
+  type Opened,
+  type Signal,
+  reachesPersonas,
+} from "./entry.ts";
 import { isHeard, isSaid, type Line, type Room } from "./room.ts";
 
 const RECENT_LINES = 12;
@@ -27,7 +34,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (entry.author.bot) break;
       room.activeAt = entry.at;
       if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
-      if (entry.to !== "nobody" && entry.to !== "person") room.halted = false;
+      if (reachesPersonas(entry.to)) room.halted = false;
       break;
     case "obeyed":
       room.messages.set(entry.messageId, entry);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
+import { reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Line, type Room, talkAfter } from "../log/room.ts";
 import type { Desk, Step } from "../steps/step.ts";
 import { portionsOf, readingOf } from "./reading.ts";
@@ -76,7 +77,7 @@ function unreadTalk(
   return undefined;
 }
 
-const isAsked = (line: Line): boolean => isHeard(line) && line.to !== "nobody" && line.to !== "person";
+const isAsked = (line: Line): boolean => isHeard(line) && reachesPersonas(line.to);
 
 /** An exchange is a person's message to the room and the answer that it got. */
 function countExchanges(lines: Line[]): number {

@@ -1,4 +1,5 @@
 import { messageOf } from "../base/problem.ts";
+import { cutOffOf } from "../formats/cues.ts";
 import type { Room } from "../log/room.ts";
 import type { Step } from "../steps/step.ts";
 import type { Job } from "../store/store.ts";
@@ -124,7 +125,5 @@ function lastCallOf(room: Room, due: Step[]): string | undefined {
 /** `stop`, the wrap-up and a new format each end what was on the reply path; a new room ends everything. */
 function isOutdated({ step, from }: Running, room: Room): boolean {
   if (step.quotesTalk && from < room.revisedAt) return true;
-  return (
-    from < (step.background ? room.opened.seq : Math.max(room.stoppedAt, room.since, room.ending?.seq ?? 0))
-  );
+  return from < (step.background ? room.opened.seq : cutOffOf(room));
 }

@@ -1,7 +1,7 @@
 import { listOf, shorten } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
 import { type Format, undone } from "../formats/format.ts";
-import { type NewEntry, notice } from "../log/entry.ts";
+import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../memory/remembered.ts";
@@ -31,9 +31,8 @@ export function wrapUpSteps(
   if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;
 
   const calledBack =
-    talkAfter(room, began).some(
-      (line) => isHeard(line) && !["room", "person", "nobody"].includes(String(line.to)),
-    ) || room.signals.some(({ name, seq }) => name === "more" && seq > began);
+    talkAfter(room, began).some((line) => isHeard(line) && reachesPersonas(line.to) && line.to !== "room") ||
+    room.signals.some(({ name, seq }) => name === "more" && seq > began);
   return [
     announce(
       `ended:${began}`,

@@ -1,4 +1,4 @@
-import type { Heard, Logged } from "../../log/entry.ts";
+import { type Heard, type Logged, reachesPersonas } from "../../log/entry.ts";
 import { isHeard, type Room } from "../../log/room.ts";
 
 /** After a pause this long, a remark is no longer part of people's exchange. */
@@ -7,7 +7,7 @@ const LOOK_BACK = 60;
 
 /** Whether the personas should answer a message, or only hear it. */
 export function wantsAnswer(room: Room, line: Logged<Heard>): boolean {
-  if (line.earlier || line.to === "nobody" || line.to === "person") return false;
+  if (line.earlier || !reachesPersonas(line.to)) return false;
   return line.to !== "room" || !(room.setup.quiet || peopleAreTalking(room, line));
 }
 
