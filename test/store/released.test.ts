@@ -39,7 +39,7 @@ async function botOn(fixture: string, laterMs: number) {
 }
 
 // These move the clock of the whole process, so they run one at a time.
-describe.each(readdirSync(FIXTURES).filter((name) => name.endsWith(".db.br")))(
+describe.each(readdirSync(FIXTURES).filter((name) => /\d\.db\.br$/.test(name)))(
   "the data in %s",
   (fixture) => {
     test("is all there, and its open rooms go on where they stood", async () => {

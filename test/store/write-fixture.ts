@@ -1,11 +1,13 @@
-// Run once for each release: `npx tsx test/store/write-fixture.ts`. It has the real bot write one of everything
-// in the web room, and saves the database for released.test.ts. A fixture that was released never changes.
-import { readFileSync, writeFileSync } from "node:fs";
+// Run once for each release: `npm run fixture`. It has the real bot write one of everything in the web room,
+// and saves the databases for the released*.test.ts files. A fixture that was released never changes.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { onTestFinished, test } from "vitest";
 import { ROOT } from "../cli/command.ts";
-import { createWorld } from "../scenarios/world.ts";
+import { createWorld, type World } from "../scenarios/world.ts";
+import { formatSettings, scriptFormats } from "./formats-model.ts";
+import { holdRooms } from "./formats-rooms.ts";
 import { FINDING, scriptModel } from "./released.ts";
 
 const PARTY = `
@@ -21,9 +23,8 @@ members = ["keeper", "Vex"]
 memory = true
 `;
 
-async function writeFixture() {
-  const world = await createWorld(["web"]);
-  onTestFinished(() => world.close());
+/** Settings, saved parties, memory and schedules, and rooms that use them, in one channel. */
+async function fillChannel(world: World) {
   const { chat, posted } = world;
   scriptModel(world.model);
   const spot = { channel: await chat.channel() };
@@ -58,18 +59,43 @@ async function writeFixture() {
   await chat.press(world.turnsIn(retro)[0], "Anonymous note", "Lee", "Nobody dares to refuse a deploy");
   await world.answer(retro, "action add a rollback button in 2 weeks");
   await world.settled();
+}
 
+const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+const pathOf = (name: string) => join(ROOT, "test/store/fixtures", name);
+
+async function write(name: string, fill: (world: World) => Promise<object | void>, env = {}) {
+  const path = pathOf(`${name}.db.br`);
+  if (existsSync(path))
+    throw new Error(
+      `${name}.db.br exists, and a fixture never changes. Raise the version in package.json first.`,
+    );
+  const world = await createWorld(["web"], { env });
+  onTestFinished(() => world.close());
+  const rooms = await fill(world);
   if (world.faults().length > 0) throw new Error(world.faults().join("\n"));
   await world.kill();
-  const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  const path = join(ROOT, `test/store/fixtures/${version}.db.br`);
-  writeFileSync(path, brotliCompressSync(readFileSync(join(world.env.PARTY_DATA_DIR, "partyline.db"))));
+  const database = readFileSync(join(world.env.PARTY_DATA_DIR, "partyline.db"));
+  writeFileSync(path, brotliCompressSync(database), { flag: "wx" });
+  if (rooms)
+    writeFileSync(pathOf(`${name}.json`), `${JSON.stringify({ writtenAt: Date.now(), rooms }, null, 2)}\n`);
   console.log(`Wrote ${path}`);
 }
 
+function fillFormats(world: World) {
+  scriptFormats(world.model);
+  return holdRooms(world);
+}
+
 // The scenarios' helpers work only inside Vitest, so this file hands itself to it.
-if (process.env.VITEST) test("writes this release's fixture", writeFixture, 60_000);
-else {
+if (process.env.VITEST) {
+  test("writes this release's channel", () => write(version, fillChannel), 60_000);
+  test(
+    "writes this release's rooms of every format",
+    () => write(`${version}-formats`, fillFormats, formatSettings()),
+    600_000,
+  );
+} else {
   const { startVitest } = await import("vitest/node");
   await startVitest("test", [], {
     config: false,
