@@ -158,6 +158,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     logs,
     /** The running bot's parts; not there when it is a process. */
     services: () => bot!.services,
+    webAddress: () => running!.webAddress!,
     start,
     kill,
     restart: async (more?: Record<string, string>) => (await kill(), start(more)),

@@ -1,4 +1,3 @@
-import { onTestFinished } from "vitest";
 import { auditGround, FINDING as DOUBLE_CHARGE } from "../fakes/agents/agents.ts";
 import type { FakeModel, Script } from "../fakes/model/model.ts";
 import { cardFor, revision } from "../formats/create/revisions.ts";
@@ -198,8 +197,10 @@ export function scriptFormats(model: FakeModel) {
 }
 
 /** Makes the audited repository and the outside agents afresh: a room knows them only by name. */
-export function formatSettings() {
-  const ground = auditGround({ Ada: {}, Bo: { only: "headless" } });
-  onTestFinished(ground.remove);
-  return { ...ground.env, PATH: process.env.PATH!, PARTY_AGENT_PEOPLE: "as-Sam", PARTY_RATE_LIMIT: "1000" };
+export function formatsGround() {
+  const { env, remove } = auditGround({ Ada: {}, Bo: { only: "headless" } });
+  return {
+    env: { ...env, PATH: process.env.PATH!, PARTY_AGENT_PEOPLE: "as-Sam", PARTY_RATE_LIMIT: "1000" },
+    remove,
+  };
 }

@@ -4,7 +4,7 @@ import type { Spot } from "../fakes/chat.ts";
 import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
 import { csvOf, customers } from "../material/customers.ts";
 import { eventually, type World } from "../scenarios/world.ts";
-import { DECISION, diffWith, INJECTION, LEAK, PROMISE } from "./formats-model.ts";
+import { DECISION, diffWith, INJECTION, LEAK, PROMISE, scriptFormats } from "./formats-model.ts";
 import { type Visit, visit } from "./visit.ts";
 
 type Stage = (room: Visit) => Promise<unknown>;
@@ -223,6 +223,7 @@ async function open(world: World, { opens, with: more }: Omit<Course, "stages">)
 
 /** Each room has a channel of its own. Resolves to where they are, by name. */
 export async function holdRooms(world: World) {
+  scriptFormats(world.model);
   const spots: Record<string, Spot> = {};
   for (const course of COURSES) {
     const stages = Object.entries(course.stages);

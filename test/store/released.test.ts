@@ -4,10 +4,9 @@ import { brotliDecompressSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Rooms } from "../../src/log/rooms.ts";
 import { createWorld, eventually, voicesOf } from "../scenarios/world.ts";
-import { scriptModel } from "./released.ts";
+import { FIXTURES, scriptModel } from "./released.ts";
 import { newFolder, open } from "./support.ts";
 
-const FIXTURES = new URL("fixtures/", import.meta.url);
 const DAY = 86_400_000;
 
 /** The real bot on a copy of what a release wrote, so long after it was written. */
@@ -39,7 +38,7 @@ async function botOn(fixture: string, laterMs: number) {
 }
 
 // These move the clock of the whole process, so they run one at a time.
-describe.each(readdirSync(FIXTURES).filter((name) => /\d\.db\.br$/.test(name)))(
+describe.each(readdirSync(FIXTURES).filter((name) => /(?<!-formats)\.db\.br$/.test(name)))(
   "the data in %s",
   (fixture) => {
     test("is all there, and its open rooms go on where they stood", async () => {

@@ -1,5 +1,7 @@
 import type { FakeModel } from "../fakes/model/model.ts";
 
+export const FIXTURES = new URL("fixtures/", import.meta.url);
+
 export const FINDING = {
   file: "a.js",
   line: 1,

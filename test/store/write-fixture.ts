@@ -6,7 +6,7 @@ import { brotliCompressSync } from "node:zlib";
 import { onTestFinished, test } from "vitest";
 import { ROOT } from "../cli/command.ts";
 import { createWorld, type World } from "../scenarios/world.ts";
-import { formatSettings, scriptFormats } from "./formats-model.ts";
+import { formatsGround } from "./formats-model.ts";
 import { holdRooms } from "./formats-rooms.ts";
 import { FINDING, scriptModel } from "./released.ts";
 
@@ -82,19 +82,16 @@ async function write(name: string, fill: (world: World) => Promise<object | void
   console.log(`Wrote ${path}`);
 }
 
-function fillFormats(world: World) {
-  scriptFormats(world.model);
-  return holdRooms(world);
+function writeFormats() {
+  const { env, remove } = formatsGround();
+  onTestFinished(remove);
+  return write(`${version}-formats`, holdRooms, env);
 }
 
 // The scenarios' helpers work only inside Vitest, so this file hands itself to it.
 if (process.env.VITEST) {
   test("writes this release's channel", () => write(version, fillChannel), 60_000);
-  test(
-    "writes this release's rooms of every format",
-    () => write(`${version}-formats`, fillFormats, formatSettings()),
-    600_000,
-  );
+  test("writes this release's rooms of every format", writeFormats, 600_000);
 } else {
   const { startVitest } = await import("vitest/node");
   await startVitest("test", [], {
