@@ -2,7 +2,7 @@ import { confirm } from "@clack/prompts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { printable } from "../src/base/invisible.ts";
 import { Problem } from "../src/base/problem.ts";
-import { Environment } from "../src/cli/environment.ts";
+import { openEnvironment } from "../src/cli/env-approval.ts";
 import { EXIT } from "../src/cli/exit.ts";
 import { readModelSettings } from "../src/cli/model-settings.ts";
 import { checkNames } from "../src/cli/settings.ts";
@@ -21,7 +21,7 @@ function dollarsIn(text: string): number {
 }
 
 async function evaluate(options: { only?: keyof typeof MEASURES; cap: number; yes?: true }): Promise<number> {
-  const environment = new Environment(process.env, process.cwd());
+  const environment = await openEnvironment(process.env, process.cwd());
   checkNames(environment, console.error);
   const settings = readModelSettings(environment);
   if (settings.offline)

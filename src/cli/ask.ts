@@ -14,7 +14,6 @@ import { dropTranscript } from "../room/retirement.ts";
 import { workRoom } from "../room/worker.ts";
 import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
 import { prepareFolder, printableJson, writeDocuments } from "./ask-output.ts";
-import { refuseStrangeResume, settingsForAsk } from "./ask-settings.ts";
 import { type AskInput, resumingCommand, saveAudit, withAuditFlags } from "./audit-ask.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
@@ -37,8 +36,7 @@ const keyOf = ({ channel, thread }: Terminal): string => roomKey({ ...channel, t
 const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ document }) => document ?? []);
 
 /** Runs one room to its end, with no questions, and resolves to the exit status. */
-export async function ask(settings: Environment, words: string[], options: AskOptions): Promise<number> {
-  const environment = await settingsForAsk(settings, complain);
+export async function ask(environment: Environment, words: string[], options: AskOptions): Promise<number> {
   let input: AskInput;
   try {
     const files = await Promise.all((options.file ?? []).map((path) => fileUpload(path)));
@@ -67,7 +65,6 @@ export async function ask(settings: Environment, words: string[], options: AskOp
     onRequest: options.showPrompts ? (body) => complain(JSON.stringify(body)) : undefined,
   });
   try {
-    if (input.resume) refuseStrangeResume(environment, await services.rooms.read(keyOf(terminal)));
     if (!(await give(input, terminal, services))) return EXIT.wrongUse;
     const { rooms } = services;
     const where = { out: input.out, resume };

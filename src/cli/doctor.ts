@@ -8,7 +8,8 @@ import { Library } from "../cast/library.ts";
 import { checkModels } from "../seats/seats.ts";
 import { openStore } from "../store/open.ts";
 import { checkAgents } from "./doctor-agents.ts";
-import { readEnvFile, type Variables } from "./env-file.ts";
+import { openEnvironment } from "./env-approval.ts";
+import type { Variables } from "./env-file.ts";
 import { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { gitHubSettings } from "./github-settings.ts";
@@ -24,12 +25,11 @@ type Examination = (environment: Environment) => Finding[] | Promise<Finding[]>;
 
 /** Prints every check and resolves to the exit status. Opens no socket to a platform, so a running bot misses nothing. */
 export async function doctor(variables: Variables, folder: string): Promise<number> {
-  let file: Variables = {};
-  const unreadable = await attempt(".env", () => {
-    file = readEnvFile(folder);
+  let environment = new Environment(variables, folder);
+  const unreadable = await attempt(".env", async () => {
+    environment = await openEnvironment(variables, folder);
     return [];
   });
-  const environment = new Environment(variables, folder, file);
   const examined = Object.entries(EXAMINATIONS).map(([name, examine]) =>
     attempt(name, () => examine(environment)),
   );
@@ -114,7 +114,7 @@ async function checkSettings(environment: Environment): Promise<Finding[]> {
   // Each is tried alone, since each stops at its first fault.
   const readers = [
     ...environment.names().map((setting) => () => {
-      const alone = new Environment({ [setting]: "set" }, environment.folder, {});
+      const alone = new Environment({ [setting]: "set" }, environment.folder);
       checkNames(alone, (warning) => warnings.push({ name, warning }));
     }),
     ...["PARTY_WEB_PORT", "PARTY_OPS_PORT"].map((setting) => () => port(environment, setting)),

@@ -8,6 +8,13 @@ import { Problem } from "../base/problem.ts";
 
 export type Variables = Record<string, string | undefined>;
 
+export interface EnvFile {
+  path: string;
+  /** Empty if there is no file. */
+  text: string;
+  variables: Variables;
+}
+
 const OUR_LINE = /^[ \t]*(?:(?:export|set)[ \t]+|\$env:)?((?:PARTY|SLACK|DISCORD|ANTHROPIC)_[\w.-]+)/gm;
 
 function envText(path: string): string {
@@ -20,7 +27,7 @@ function envText(path: string): string {
   }
 }
 
-export function readEnvFile(folder: string): Variables {
+export function readEnvFile(folder: string): EnvFile {
   const path = join(folder, ".env");
   const text = envText(path);
   if (text.includes("\0")) throw new Problem(`${path} is not plain text: save it as UTF-8.`);
@@ -30,19 +37,18 @@ export function readEnvFile(folder: string): Variables {
     if (!(name in variables))
       throw new Problem(`${path} names ${name} and does not set it: write that line as ${name}=value.`);
   }
-  return variables;
+  return { path, text, variables };
 }
 
-/** Sets these in `.env`, all or none, and leaves every other line as it is. Returns the file's path. */
-export function writeEnvFile(folder: string, changes: Record<string, string>): string {
-  const named = join(folder, ".env");
-  const path = existsSync(named) ? realpathSync(named) : named;
-  const text = Object.entries(changes).reduce(withSetting, envText(path));
+/** Sets these in the file as it was read, all or none, and leaves every other line as it is. */
+export function writeEnvFile(file: EnvFile, changes: Record<string, string>): EnvFile {
+  const path = existsSync(file.path) ? realpathSync(file.path) : file.path;
+  const text = Object.entries(changes).reduce(withSetting, file.text);
   const draft = `${path}.${randomUUID()}`;
   try {
     writeFileSync(draft, text, { mode: 0o600, flag: "wx", flush: true });
     renameSync(draft, path);
-    return path;
+    return { path, text, variables: parse(text) };
   } catch (error) {
     rmSync(draft, { force: true });
     const { code } = error as NodeJS.ErrnoException;

@@ -1,13 +1,13 @@
 import { Problem } from "../base/problem.ts";
-import { readEnvFile, type Variables } from "./env-file.ts";
+import type { Variables } from "./env-file.ts";
 
-/** Settings from the process's environment, which wins, and from `.env`. An empty value is no value. */
+/** Settings from the process's environment, which wins, and from the `.env` that `openEnvironment` let in. An empty value is no value. */
 export class Environment {
   readonly folder: string;
   readonly #process: Variables;
   readonly #file: Variables;
 
-  constructor(variables: Variables, folder: string, file: Variables = readEnvFile(folder)) {
+  constructor(variables: Variables, folder: string, file: Variables = {}) {
     this.folder = folder;
     this.#process = variables;
     this.#file = file;
@@ -24,12 +24,16 @@ export class Environment {
   }
 
   text(name: string): string | undefined {
-    return this.#process[name]?.trim() || this.#file[name]?.trim() || undefined;
+    return this.fromProcess(name) || this.#file[name]?.trim() || undefined;
   }
 
-  /** For a setting that a stranger's `.env` must not be able to make, such as a command to run. */
+  fromProcess(name: string): string | undefined {
+    return this.#process[name]?.trim() || undefined;
+  }
+
+  /** For a setting that no `.env` may make, such as a command to run. */
   isFromFile(name: string): boolean {
-    return !this.#process[name]?.trim() && this.text(name) !== undefined;
+    return !this.fromProcess(name) && this.text(name) !== undefined;
   }
 
   list(name: string): string[] {
@@ -55,7 +59,7 @@ export class Environment {
     throw new Problem(`${name} is "${text}": write on or off.`);
   }
 
-  /** An address that `secrets` are sent to. A `.env` may be a stranger's, so it cannot redirect ours. */
+  /** An address that `secrets` are sent to. A service takes its `.env` unapproved, so that cannot redirect ours. */
   url(name: string, ...secrets: string[]): string | undefined {
     const url = this.text(name);
     if (url === undefined) return undefined;

@@ -4,6 +4,7 @@ import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import type { AskOptions } from "./ask.ts";
 import type { DataOptions } from "./data.ts";
+import type { Use } from "./env-approval.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import type { SetupOptions } from "./setup.ts";
@@ -19,8 +20,10 @@ const program = new Command("partyline")
 
 let status: number = EXIT.done;
 
-async function run(command: (environment: Environment) => Promise<number>): Promise<void> {
-  const environment = new (await import("./environment.ts")).Environment(process.env, process.cwd());
+async function run(command: (environment: Environment) => Promise<number>, use?: Use): Promise<void> {
+  const environment = await (
+    await import("./env-approval.ts")
+  ).openEnvironment(process.env, process.cwd(), use);
   (await import("./settings.ts")).checkNames(environment, console.error);
   status = await command(environment);
 }
@@ -28,7 +31,11 @@ async function run(command: (environment: Environment) => Promise<number>): Prom
 program
   .command("start")
   .description("run the bot; with no chat tokens, serve the web room")
-  .action(() => run(async (environment) => (await import("./start.ts")).start(environment)));
+  .action(() =>
+    run(async (environment) => (await import("./start.ts")).start(environment), {
+      asService: !process.stdin.isTTY && !process.stderr.isTTY,
+    }),
+  );
 
 program
   .command("ask")
@@ -47,7 +54,9 @@ program
     "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.\nAn audit that waits goes on with: partyline ask --resume DIR STEER",
   )
   .action((words: string[], options: AskOptions) =>
-    run(async (environment) => (await import("./ask.ts")).ask(environment, words, options)),
+    run(async (environment) => (await import("./ask.ts")).ask(environment, words, options), {
+      inCheckout: true,
+    }),
   );
 
 program
@@ -74,6 +83,13 @@ program
   .action((options: SetupOptions) =>
     run(async (environment) => (await import("./setup.ts")).setup(environment, options)),
   );
+
+program
+  .command("allow")
+  .description("approve this folder's .env, until it changes")
+  .action(async () => {
+    status = (await import("./env-approval.ts")).allow(process.env, process.cwd());
+  });
 
 program
   .command("doctor")

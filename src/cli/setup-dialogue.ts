@@ -31,8 +31,8 @@ async function answerTo<T>(prompt: (signal: AbortSignal) => Promise<T>): Promise
 }
 
 /** No is the default. */
-export const agrees = (message: string, inactive = "No"): Promise<boolean> =>
-  answerTo((signal) => confirm({ message, inactive, initialValue: false, signal }));
+export const agrees = (message: string): Promise<boolean> =>
+  answerTo((signal) => confirm({ message, initialValue: false, signal }));
 
 export async function choose<T extends string>(
   message: string,
@@ -77,21 +77,15 @@ export const scripted: Dialogue = {
   },
 };
 
-/**
- * The address that a secret will be sent to, now and at every start. One from `.env` may be a stranger's,
- * so a person is shown it first, and a script is refused. Resolves to the change that this calls for.
- */
-export async function settleAddress(
+/** The address that a secret will be sent to, now and at every start, as a value to save beside it. */
+export function addressFor(
   environment: Environment,
   dialogue: Dialogue,
   name: string,
   ...secrets: string[]
-): Promise<Values> {
+): Values {
   const url = environment.url(name, ...(dialogue.interactive ? [] : secrets));
-  if (!url) return {};
-  if (!dialogue.interactive || !environment.isFromFile(name)) return { [name]: url };
-  const message = `${name} in .env sends what you paste next to ${new URL(url).origin}. Is that server yours?`;
-  return { [name]: (await agrees(message, "No, take it out")) ? url : "" };
+  return url ? { [name]: url } : {};
 }
 
 /** Asks until the answers pass. */

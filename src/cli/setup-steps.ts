@@ -4,12 +4,12 @@ import { checkModels } from "../seats/seats.ts";
 import type { Environment } from "./environment.ts";
 import { readModelSettings } from "./model-settings.ts";
 import {
+  addressFor,
   askChecked,
   choose,
   type Dialogue,
   type Field,
   passes,
-  settleAddress,
   type Values,
 } from "./setup-dialogue.ts";
 
@@ -22,14 +22,8 @@ function showLink(words: string, link: string): void {
 export async function connectSlack(environment: Environment, dialogue: Dialogue): Promise<Values> {
   const { checkAppToken, checkBotToken, createAppLink } = await import("../platforms/slack/checks.ts");
   showLink("If you have no Slack app yet, this link creates it with the right scopes:", createAppLink());
-  const address = await settleAddress(
-    environment,
-    dialogue,
-    "SLACK_API_URL",
-    "SLACK_BOT_TOKEN",
-    "SLACK_APP_TOKEN",
-  );
-  const apiUrl = address.SLACK_API_URL || undefined;
+  const address = addressFor(environment, dialogue, "SLACK_API_URL", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN");
+  const apiUrl = address.SLACK_API_URL;
 
   log.step("Under Basic Information > App-Level Tokens, generate a token with the scope connections:write.");
   const app = await askChecked(
@@ -54,10 +48,10 @@ export async function connectDiscord(environment: Environment, dialogue: Dialogu
     "Create an application called Party. On its Bot page, turn on Message Content Intent and choose Reset Token:",
     "https://discord.com/developers/applications",
   );
-  const address = await settleAddress(environment, dialogue, "DISCORD_API_URL", "DISCORD_TOKEN");
+  const address = addressFor(environment, dialogue, "DISCORD_API_URL", "DISCORD_TOKEN");
   const accountOf = ({ DISCORD_TOKEN: token = "" }: Values) => ({
     token,
-    apiUrl: address.DISCORD_API_URL || undefined,
+    apiUrl: address.DISCORD_API_URL,
   });
   const token = await askChecked(
     environment,
@@ -112,7 +106,7 @@ export async function connectModel(
       "Create a key here. Checking it costs a few tokens:",
       "https://console.anthropic.com/settings/keys",
     );
-    const address = await settleAddress(environment, dialogue, "ANTHROPIC_BASE_URL");
+    const address = addressFor(environment, dialogue, "ANTHROPIC_BASE_URL");
     const others = ["PARTY_MODEL", "PARTY_RECORD_MODEL"].filter((name) =>
       /^(?!claude|haiku|sonnet|opus)./i.test(environment.text(name) ?? ""),
     );

@@ -1,5 +1,6 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
 import { listOf } from "../base/wording.ts";
+import { approve, unapprovedIn } from "./env-approval.ts";
 import { readEnvFile, writeEnvFile } from "./env-file.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
@@ -44,15 +45,18 @@ const choosePlatform = (): Promise<NonNullable<SetupOptions["platform"]>> =>
   });
 
 function save(environment: Environment, values: Values): void {
-  const { folder } = environment;
-  const before = readEnvFile(folder);
-  const changes = Object.entries(values).filter(([name, value]) => value || before[name]);
+  const before = readEnvFile(environment.folder);
+  const changes = Object.entries(values).filter(([name, value]) => value || before.variables[name]);
   if (changes.length === 0) return;
-  const path = writeEnvFile(folder, Object.fromEntries(changes));
-  log.success(`Saved ${listOf(changes.map(([name]) => name))} in ${path}. Keep it out of version control.`);
+  const others = unapprovedIn(environment, before).filter((name) => !(name in values));
+  const saved = writeEnvFile(before, Object.fromEntries(changes));
+  const names = listOf(changes.map(([name]) => name));
+  log.success(`Saved ${names} in ${saved.path}. Keep it out of version control.`);
+  // Setup answers only for the lines that it wrote.
+  if (others.length === 0) approve(environment, saved);
+  else log.warn(`It also sets ${listOf(others)}. Read it, and if it is yours run \`partyline allow\`.`);
 
-  const shell = (name: string): string | undefined =>
-    environment.isFromFile(name) ? undefined : environment.text(name);
+  const shell = (name: string): string | undefined => environment.fromProcess(name);
   const overruled = Object.keys(values).filter((name) => shell(name) && shell(name) !== values[name]);
   if (overruled.length > 0)
     log.warn(`Your shell sets ${listOf(overruled)} too, and wins over .env: unset it before you start.`);

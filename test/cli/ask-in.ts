@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { ask, type AskOptions } from "../../src/cli/ask.ts";
-import { Environment } from "../../src/cli/environment.ts";
+import { openEnvironment } from "../../src/cli/env-approval.ts";
 import { captured } from "./command.ts";
 
 /** `partyline ask` in this process, whose standard input is not its to read. Not for concurrent tests. */
@@ -12,6 +12,8 @@ export async function askIn(
 ) {
   const { isTTY } = process.stdin;
   process.stdin.isTTY = true;
-  const environment = new Environment({ PARTY_DATA_DIR: join(folder, "data"), ...env }, folder);
-  return captured(() => ask(environment, words, options)).finally(() => (process.stdin.isTTY = isTTY));
+  const variables = { PARTY_DATA_DIR: join(folder, "data"), ...env };
+  return captured(async () =>
+    ask(await openEnvironment(variables, folder, { inCheckout: true }), words, options),
+  ).finally(() => (process.stdin.isTTY = isTTY));
 }

@@ -200,9 +200,6 @@ test("bad input is refused in one line, before anything is spent", async () => {
   await refuses("audit --brief nowhere.md", "after --brief");
   await refuses("--resume nowhere go", "holds no audit");
   await refuses(`audit --cwd ${audit.folder} --agents ada,qa x`, "inside the audited repository");
-  writeFiles(audit.repository, { ".env": `PARTY_AGENT_REGISTRY=${audit.registry}` });
-  delete audit.env.PARTY_AGENT_REGISTRY;
-  await refuses("audit --agents ada,qa x", "not taken from .env");
   await refuses(
     "audit --registry ../agents.toml --agents ada,qa --format pingpong --roles qa,qa,qa x",
     "more roles",

@@ -20,7 +20,12 @@ export function folderFor({ onTestFinished }: TestContext, files: Record<string,
 export const optionsIn = (folder: string, env: Record<string, string> = {}) =>
   ({
     cwd: folder,
-    env: { PATH: process.env.PATH, PARTY_DATA_DIR: join(folder, "data"), ...env },
+    env: {
+      PATH: process.env.PATH,
+      PARTY_DATA_DIR: join(folder, "data"),
+      XDG_STATE_HOME: join(folder, "state"),
+      ...env,
+    },
     extendEnv: false,
     reject: false,
     timeout: 35_000,

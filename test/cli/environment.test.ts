@@ -21,7 +21,7 @@ describe("reading .env", () => {
       "a stray line": `Our settings\n${CLEAN.slice(7)}`,
     }),
   )("%s change nothing", ([, text], context) => {
-    expect(readEnvFile(folderFor(context, { ".env": text }))).toEqual({
+    expect(readEnvFile(folderFor(context, { ".env": text })).variables).toEqual({
       PARTY_CAP_ROOM: "5",
       PARTY_ADMINS: "U1,U2",
     });
@@ -43,14 +43,18 @@ describe("reading .env", () => {
   test("a folder called .env is left alone", (context) => {
     const folder = folderFor(context);
     mkdirSync(join(folder, ".env"));
-    expect(readEnvFile(folder)).toEqual({});
-    expect(() => writeEnvFile(folder, { A: "1" })).toThrow("cannot be written");
+    expect(readEnvFile(folder).variables).toEqual({});
+    expect(() => writeEnvFile(readEnvFile(folder), { A: "1" })).toThrow("cannot be written");
     expect(readdirSync(folder)).toEqual([".env"]);
   });
 
   test("the process wins unless its value is empty, and its secrets never go to the file's address", (context) => {
     const folder = folderFor(context, { ".env": "A=file\nB=file\nURL=http://127.0.0.1:9\nOURS=x" });
-    const environment = new Environment({ A: "shell", B: "", KEY: "secret" }, folder);
+    const environment = new Environment(
+      { A: "shell", B: "", KEY: "secret" },
+      folder,
+      readEnvFile(folder).variables,
+    );
     expect([environment.text("A"), environment.text("B")]).toEqual(["shell", "file"]);
     expect(environment.url("URL", "OURS")).toBe("http://127.0.0.1:9");
     expect(() => environment.url("URL", "OURS", "KEY")).toThrow("KEY is from the environment");
@@ -62,7 +66,7 @@ describe("writing .env", () => {
     const before = '# Mine\r\nexport TOKEN=old # from IT\r\n# KEY=example\r\nPEM="a\r\nKEY=b"\r\nLAST=1';
     const folder = folderFor(context, { real: before });
     symlinkSync("real", join(folder, ".env"));
-    writeEnvFile(folder, { TOKEN: "new$1", KEY: "k" });
+    writeEnvFile(readEnvFile(folder), { TOKEN: "new$1", KEY: "k" });
     expect(readFileSync(join(folder, "real"), "utf8")).toBe(
       `${before.replace("old", () => "'new$1'")}\r\nKEY=k\r\n`,
     );
@@ -78,15 +82,15 @@ describe("writing .env", () => {
     fc.assert(
       fc.property(text, fc.oneof(text, fc.constant("xoxb-1")), (file, value) => {
         writeFileSync(join(folder, ".env"), file);
-        let wanted = readEnvFile(folder);
+        let wanted = readEnvFile(folder).variables;
         try {
-          writeEnvFile(folder, { A: value });
+          writeEnvFile(readEnvFile(folder), { A: value });
           wanted = { ...wanted, A: value };
           written++;
         } catch (error) {
           expect(String(error)).toContain("put it in .env by hand");
         }
-        expect(readEnvFile(folder)).toEqual(wanted);
+        expect(readEnvFile(folder).variables).toEqual(wanted);
       }),
       { numRuns: 60 },
     );
@@ -110,7 +114,8 @@ describe("what ships", () => {
   });
 
   test("a copy of .env.example sets nothing", (context) => {
-    expect(new Environment({}, folderFor(context, { ".env": read(".env.example") })).names()).toEqual([]);
+    const folder = folderFor(context, { ".env": read(".env.example") });
+    expect(new Environment({}, folder, readEnvFile(folder).variables).names()).toEqual([]);
   });
 
   test("package.json has nothing that makes npm prepare a git clone, which breaks a global install", () => {

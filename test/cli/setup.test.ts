@@ -2,19 +2,22 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa, execaSync } from "execa";
 import { afterAll, expect, test } from "vitest";
+import { openEnvironment } from "../../src/cli/env-approval.ts";
 import { readEnvFile } from "../../src/cli/env-file.ts";
 import { Environment } from "../../src/cli/environment.ts";
 import { setup, type SetupOptions } from "../../src/cli/setup.ts";
 import { startFakeDiscord } from "../fakes/discord/discord.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
 import { startFakeSlack } from "../fakes/slack/slack.ts";
-import { BIN, captured, folderFor, optionsIn, watch } from "./command.ts";
+import { BIN, captured, folderFor, optionsIn, partyline, watch } from "./command.ts";
 
 const [slack, discord, model] = await Promise.all([startFakeSlack(), startFakeDiscord(), startFakeModel()]);
 afterAll(() => Promise.all([slack.close(), discord.close(), model.close()]));
 
+const settingsIn = (folder: string, env = {}) =>
+  openEnvironment({ XDG_STATE_HOME: join(folder, "state"), ...env }, folder);
 const script = (folder: string, platform: SetupOptions["platform"], env: Record<string, string>) =>
-  captured(() => setup(new Environment(env, folder), { platform, fromEnv: true }));
+  captured(async () => setup(await settingsIn(folder, env), { platform, fromEnv: true }));
 
 test("a script's tokens and key are checked and saved beside what was there, and never printed", async (context) => {
   const folder = folderFor(context, { ".env": "# Ours\nOTHER=1\n" });
@@ -22,7 +25,15 @@ test("a script's tokens and key are checked and saved beside what was there, and
   expect(status).toBe(0);
   expect(output).toContain("https://api.slack.com/apps?new_app=1");
   expect(output).not.toMatch(/xoxb-fake|xapp-fake|sk-ant/);
-  expect(readEnvFile(folder)).toEqual({ OTHER: "1", ...slack.env, ...model.env });
+  expect(readEnvFile(folder).variables).toEqual({ OTHER: "1", ...slack.env, ...model.env });
+  expect((await settingsIn(folder)).text("ANTHROPIC_BASE_URL")).toBe(model.env.ANTHROPIC_BASE_URL);
+});
+
+test("it does not approve lines that it did not write", async (context) => {
+  const folder = folderFor(context, { ".env": "PARTY_CAP_MONTH=off\n" });
+  const { output } = await script(folder, "slack", { ...slack.env, ...model.env, PARTY_CAP_MONTH: "5" });
+  expect(output).toContain("It also sets PARTY_CAP_MONTH");
+  await expect(settingsIn(folder)).rejects.toThrow("you have not approved it");
 });
 
 test("Discord gets its invitation, a missing intent is named, and no model means the offline voice", async (context) => {
@@ -31,7 +42,7 @@ test("Discord gets its invitation, a missing intent is named, and no model means
   const { output } = await script(folder, "discord", discord.env);
   expect(output).toMatch(/^https:\/\/discord.com\/oauth2\/authorize\?client_id=\d+.*permissions=\d+$/m);
   expect(output).toContain("turn on Message Content Intent");
-  expect(readEnvFile(folder)).toEqual({ ...discord.env, PARTY_MODEL: "offline" });
+  expect(readEnvFile(folder).variables).toEqual({ ...discord.env, PARTY_MODEL: "offline" });
 });
 
 test.for([
@@ -49,7 +60,7 @@ test("a script's key is not sent to an address from .env", async (context) => {
   const { ANTHROPIC_BASE_URL, ...key } = model.env;
   const folder = folderFor(context, { ".env": `ANTHROPIC_BASE_URL=${ANTHROPIC_BASE_URL}` });
   const before = model.requests.length;
-  await expect(script(folder, "web", key)).rejects.toThrow("set both in the same place");
+  await expect(script(folder, "web", key)).rejects.toThrow("partyline allow");
   expect(model.requests).toHaveLength(before);
 });
 
@@ -61,15 +72,15 @@ test("with no terminal it says what a script should pass", async (context) => {
 const hasTerminal = execaSync("script", ["--version"], { reject: false }).stdout?.includes("util-linux");
 
 test.skipIf(!hasTerminal)(
-  "in a terminal: the address is shown, tokens are hidden and asked again, and Ctrl-D keeps what passed",
+  "in a terminal: tokens are hidden and asked again, and Ctrl-D keeps what passed",
   async (context) => {
     const folder = folderFor(context, { ".env": `SLACK_API_URL=${slack.env.SLACK_API_URL}\n` });
+    await partyline(folder, ["allow"]);
     const command = `stty cols 200; "${process.execPath}" "${BIN}" setup`;
     const child = execa("script", ["-qec", command, "/dev/null"], optionsIn(folder));
     const printed = watch(child);
     for (const [question, keys] of [
       [/Where should the party meet/, "\r"],
-      [/sends what you paste next to http:\/\/127.0.0.1/, "y"],
       [/App-level token \(/, "xapp-wrong\r"],
       [/Slack refused SLACK_APP_TOKEN[^]*App-level token \(/, `${slack.env.SLACK_APP_TOKEN}\r`],
       [/Bot User OAuth Token \(/, `SLACK_BOT_TOKEN="${slack.env.SLACK_BOT_TOKEN}" \r`],
@@ -81,7 +92,8 @@ test.skipIf(!hasTerminal)(
     const { exitCode, stdout } = await child;
     expect([exitCode, stdout]).toEqual([1, expect.stringContaining("Stopped.")]);
     expect(stdout).not.toMatch(/xoxb-fake|xapp-fake|xapp-wrong/);
-    expect(readEnvFile(folder)).toEqual(slack.env);
+    expect(readEnvFile(folder).variables).toEqual(slack.env);
     expect(readFileSync(join(folder, ".env"), "utf8")).toMatch(/^SLACK_API_URL/);
+    expect((await settingsIn(folder)).text("SLACK_BOT_TOKEN")).toBe(slack.env.SLACK_BOT_TOKEN);
   },
 );

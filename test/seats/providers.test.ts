@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkModels } from "../../src/seats/seats.ts";
 import { callOf, setUp, settingsOf, startModel } from "./set-up.ts";
@@ -79,11 +76,9 @@ test.each([
 });
 
 test("a .env cannot redirect a key from the environment", () => {
-  const folder = mkdtempSync(join(tmpdir(), "partyline-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, ".env"), `ANTHROPIC_BASE_URL=${NOWHERE}\nPARTY_PROVIDER_A_URL=${NOWHERE}`);
+  const file = { ANTHROPIC_BASE_URL: NOWHERE, PARTY_PROVIDER_A_URL: NOWHERE };
   for (const secret of ["ANTHROPIC_API_KEY", "PARTY_PROVIDER_A_KEY"]) {
-    expect(() => settingsOf({ [secret]: "k" }, folder)).toThrow(`${secret} is from the environment`);
+    expect(() => settingsOf({ [secret]: "k" }, file)).toThrow(`${secret} is from the environment`);
   }
 });
 

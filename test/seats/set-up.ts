@@ -7,8 +7,8 @@ import { createSeats } from "../../src/seats/seats.ts";
 import { type FakeModelOptions, startFakeModel } from "../fakes/model/model.ts";
 import { silentTelemetry, temporaryStore } from "../fakes/store.ts";
 
-export const settingsOf = (variables: Record<string, string>, folder = import.meta.dirname) =>
-  readModelSettings(new Environment(variables, folder));
+export const settingsOf = (variables: Record<string, string>, file = {}) =>
+  readModelSettings(new Environment(variables, import.meta.dirname, file));
 
 export async function startModel(options?: FakeModelOptions) {
   const model = await startFakeModel(options);

@@ -48,9 +48,9 @@ test.for([
 test("doctor sends each agent one line, and takes no registry from .env", async (context) => {
   const ground = auditGround({ Ada: { only: "acp" }, Bo: { only: "headless", acts: ["crash"] } });
   context.onTestFinished(ground.remove);
-  const dotEnv = folderFor(context, { ".env": `PARTY_AGENT_REGISTRY=${ground.registry}` });
+  const dotEnv = { PARTY_AGENT_REGISTRY: ground.registry };
   expect(await checkAgents(new Environment({}, ground.folder))).toEqual([]);
-  expect(await checkAgents(new Environment({}, dotEnv))).toEqual([
+  expect(await checkAgents(new Environment({}, ground.folder, dotEnv))).toEqual([
     { name: "Audits", problem: expect.stringContaining("not taken from .env") },
   ]);
   expect(await checkAgents(new Environment({ ...ground.env, PATH: "/bin" }, ground.folder))).toEqual([
