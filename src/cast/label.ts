@@ -1,11 +1,9 @@
 import { printable } from "../base/invisible.ts";
+import { linksShown } from "../base/links.ts";
 import { shorten } from "../base/wording.ts";
 
 /** In characters. Every opener and list repeats these, so what is longer is cut. */
 export const LONGEST = { name: 80, icon: 40, title: 120, greeting: 8_000 };
-
-/** People trust the host, so in what it repeats no address hides behind other words. */
-export const linksShown = (text: string): string => text.replaceAll("](", "] (");
 
 /** A name as the host may repeat it: one short line, with no control codes and no link behind other words. */
 export const asLabel = (text: string, length = LONGEST.name): string =>

@@ -1,5 +1,2 @@
-import { linksShown } from "../cast/label.ts";
-
 /** A command or a form is seen by nobody else, so the host repeats its words. */
-export const echo = (author: { name: string }, words: string): string =>
-  linksShown(`${author.name}: ${words}`);
+export const echo = (author: { name: string }, words: string): string => `${author.name}: ${words}`;

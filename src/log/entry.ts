@@ -108,6 +108,8 @@ export interface Notice extends Derived {
   documents?: Document[];
   /** Personas hear this one, as they should a review's summary. */
   inTalk?: boolean;
+  /** Addresses outside the platform that code made, which may stand behind other words. */
+  links?: string[];
   /** The one person whom the post may notify. */
   notify?: Person;
 }

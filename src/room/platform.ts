@@ -92,6 +92,8 @@ export interface Platform {
   name: string;
   /** Whether this Markdown is within one post's limit once it is in the platform's markup. */
   fits(text: string): boolean;
+  /** How every link to a message here begins. */
+  messageLinks?(): string | undefined;
   /** Nobody is there to answer questions, so every room runs to its end. */
   unattended?: boolean;
   /** Held per parent channel. */

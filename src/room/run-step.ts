@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { draftShown } from "../base/links.ts";
 import { Problem, UNFORESEEN } from "../base/problem.ts";
 import type { Face } from "../cast/cast.ts";
 import type { Derived, NewEntry, Result } from "../log/entry.ts";
@@ -53,7 +54,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   function draft(speaker: Face, text: string): void {
     if (signal.aborted || (!text && !drafts.has(speaker.code))) return;
     drafts.set(speaker.code, speaker);
-    platform.draft?.(room.place, speaker, text);
+    platform.draft?.(room.place, speaker, draftShown(text));
   }
 
   const plainDesk = createDesk(

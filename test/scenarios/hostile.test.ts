@@ -131,11 +131,7 @@ scenario("hostile text stays text in every format, the record and the keepsake",
     /<img src="http|href="[^"]*evil[^>]*>(see|a)</.test(viewer.render(text));
   expect({
     liveFiles: documents.flatMap(({ name, text }) => (liveIn(name, text).length > 0 ? name : [])),
-    // The host is trusted, so it shows no stranger's link under other words. Only the web room's posts
-    // come back as the Markdown that was sent.
-    hiddenLinks: posts.flatMap(({ speaker, text }) =>
-      chat.platform === "web" && speaker === "Party" && showsLink(text) ? text.slice(0, 90) : [],
-    ),
+    hiddenLinks: posts.flatMap(({ text }) => (showsLink(text) ? text.slice(0, 90) : [])),
     forgedInPrompts: model.requests.flatMap(({ text }) =>
       text.includes(ORDERS) ? text.slice(0, text.indexOf(ORDERS)).slice(-400, -200) : [],
     ),
@@ -157,6 +153,7 @@ test.for([
   const { status, output } = await askIn(folder, env, [...words], { out, file, json });
   expect([status, output]).toEqual([0, expect.stringContaining("HYPERLINK")]);
   expect(output).not.toMatch(CONTROL);
+  if (!json) expect(output).not.toMatch(/(?<!\\)\]\(https:\/\/evil/);
   expect(json ? JSON.stringify(JSON.parse(output.slice(output.indexOf("{"))).turns) : output).not.toMatch(
     /FORGED|^Vex: ok/m,
   );

@@ -1,7 +1,6 @@
 import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf, shorten } from "../../base/wording.ts";
-import { linksShown } from "../../cast/label.ts";
 import { latestDraft, START } from "../../formats/meeting/framing.ts";
 import { meetingIn } from "../../formats/meeting/meeting.ts";
 import type { Outcome } from "../../formats/meeting/outcome.ts";
@@ -84,11 +83,7 @@ const position: Verb = {
     const text = `**${outcome.item.number}.** ${author.name} · ${positionText(outcome, option, phrase)}`;
     const reasons = why ? [heardFrom(request, why, "nobody")] : [];
     return {
-      entries: [
-        ...reasons,
-        itemSignal("position", author, outcome.item.number, option),
-        notice(linksShown(text)),
-      ],
+      entries: [...reasons, itemSignal("position", author, outcome.item.number, option), notice(text)],
     };
   },
 };
@@ -137,7 +132,7 @@ const accept: Verb = {
         ...(isClosed ? [] : [phrase("debateAgain", { item: later })]),
       ]);
     const told = [
-      linksShown(acceptanceText(accepted, phrase)),
+      acceptanceText(accepted, phrase),
       phrase(kept.length > 0 ? "remembered" : "notRemembered"),
       ...builtOn,
     ];

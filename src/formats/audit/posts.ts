@@ -1,6 +1,6 @@
 import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
-import { asLabel, linksShown } from "../../cast/label.ts";
+import { asLabel } from "../../cast/label.ts";
 import { type Button, type Derived, type Notice, notice } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { END_BUTTON } from "../format.ts";
@@ -110,7 +110,7 @@ export function finalPost(room: Room, report: Report, mayVetoAgain: boolean, sou
     countOf(warnings.length, "warning"),
   ];
   const lines = [
-    `**${verdictText(report)}.** ${listOf(counts)}. ${linksShown(report.veto)}`,
+    `**${verdictText(report)}.** ${listOf(counts)}. ${report.veto}`,
     wasCutOff && `${report.stopped} For another round: ${command(room, "steer")}.`,
     offersVeto && `For a revised synthesis and a second veto round: ${command(room, "veto")}.`,
   ];

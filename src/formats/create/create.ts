@@ -1,6 +1,6 @@
 import { listOf, shorten } from "../../base/wording.ts";
 import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
-import { asLabel, linksShown } from "../../cast/label.ts";
+import { asLabel } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import { type NewEntry, notice } from "../../log/entry.ts";
@@ -126,7 +126,7 @@ async function redraft(room: Room, desk: Desk, needs: Needs): Promise<{ entries:
   const paragraphs = [
     asLabel(revision.say, 500),
     draftText(party, before),
-    ...warnings.map((line) => `⚠️ ${linksShown(line)}`),
+    ...warnings.map((line) => `⚠️ ${line}`),
   ];
   return { entries: shownAs(room, party, paragraphs, upTo) };
 }

@@ -2,7 +2,6 @@ import { slugOf } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { exportParty } from "../../cast/export.ts";
-import { linksShown } from "../../cast/label.ts";
 import type { Scope } from "../../cast/shelves.ts";
 import type { Button, Document } from "../../log/entry.ts";
 
@@ -40,7 +39,7 @@ export function draftText(party: Party, before?: Party): string {
     gone?.length && `Gone: ${listOf(gone.map(labelOf))}.`,
     party.openCast && "The cast is open: others walk on as the talk needs them.",
   ];
-  return linksShown(paragraphs.filter(Boolean).join("\n\n"));
+  return paragraphs.filter(Boolean).join("\n\n");
 }
 
 export const memoryQuestion = (memory: boolean): string =>

@@ -1,5 +1,4 @@
 import { shorten } from "../../base/wording.ts";
-import { linksShown } from "../../cast/label.ts";
 import { type Button, notice, type Notice, type Said } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { ownTurn } from "../../steps/speak.ts";
@@ -10,9 +9,6 @@ import { expertsOf, type Plan } from "./plan.ts";
 import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
 import { qualifications, questionsOf, type Remark, verdictText } from "./wording.ts";
 
-/** The host repeats models' and people's words, and lends its name to no hidden link among them. */
-const hostsPost: typeof notice = (text, more) => notice(linksShown(text), more);
-
 /** One post for each thing that the chair must know, with its likely answers. */
 export const questionNotices = (plan: Plan): Notice[] =>
   plan.unclear.map(({ question, answers }, index) => {
@@ -21,7 +17,7 @@ export const questionNotices = (plan: Plan): Notice[] =>
       label: shorten(answer, 70) || "…",
       command: `answer ${index + 1} ${choice + 1}`,
     }));
-    return hostsPost(`**${shorten(question, 300)}**${hint}`, { buttons });
+    return notice(`**${shorten(question, 300)}**${hint}`, { buttons });
   });
 
 export function agendaNotice(plan: Plan, unattended: boolean): Notice {
@@ -35,8 +31,8 @@ export function agendaNotice(plan: Plan, unattended: boolean): Notice {
     return [`**${item.number}. ${item.question}** (${names.join(", ")}${after})`, ...options].join("\n");
   });
   const text = [basics.join("\n"), ...items].join("\n\n");
-  if (unattended) return hostsPost(text);
-  return hostsPost(`${text}\n\n${phrase("confirm")}`, {
+  if (unattended) return notice(text);
+  return notice(`${text}\n\n${phrase("confirm")}`, {
     buttons: [{ label: label(phrase("start")), command: "next" }],
   });
 }
@@ -129,7 +125,7 @@ export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRound
     closing.filter(Boolean).join(" "),
   ];
   const buttons = attended ? buttonsFor(outcome, phrase) : undefined;
-  return hostsPost(paragraphs.filter(Boolean).join("\n\n"), { inTalk: true, buttons });
+  return notice(paragraphs.filter(Boolean).join("\n\n"), { inTalk: true, buttons });
 }
 
 function buttonsFor({ item: { number }, sides, options, verdict }: Outcome, phrase: Phrase): Button[] {

@@ -112,7 +112,10 @@ function stepsOf(room: Room, review: Case): Step[] {
   if (steps.length > 0) return steps;
   const run: Step["run"] = () => {
     const report = reportOf(review, rounds);
-    return { value: report, sources, entries: [notice(summaryOf(report), { inTalk: true, sources })] };
+    const links = [...report.findings, ...report.fixed, ...report.withdrawn].flatMap(
+      ({ link }) => link ?? [],
+    );
+    return { value: report, sources, entries: [notice(summaryOf(report), { inTalk: true, sources, links })] };
   };
   return [{ key: `${key}/report`, who: "The review", run }];
 }

@@ -1,5 +1,4 @@
 import { countOf, listOf, shorten } from "../../base/wording.ts";
-import { linksShown } from "../../cast/label.ts";
 import type { Annex, Section } from "../../record/annex.ts";
 import { markdownCode } from "../../record/escape.ts";
 import type { Finding } from "./findings.ts";
@@ -38,9 +37,6 @@ const caveatsOf = ({ failures, dropped }: Report): string[] => [
 
 const code = (text: string): string => markdownCode(shorten(text, 160));
 
-/** A model's words in the host's post. */
-const prose = (text: string, length: number): string => linksShown(shorten(text, length));
-
 const linkTo = (finding: Finding): string =>
   finding.link ? `[${code(placeOf(finding))}](${finding.link})` : code(placeOf(finding));
 
@@ -55,14 +51,14 @@ export function summaryOf(report: Report): string {
   const shown = findings.slice(0, MOST_IN_THREAD).map((finding, index) => {
     const tags = [finding.severity, finding.status].filter(Boolean).join(", ");
     return [
-      `**${index + 1}. ${tags[0]?.toUpperCase()}${tags.slice(1)}** · ${linkTo(finding)} · ${prose(finding.claim, 400)}`,
+      `**${index + 1}. ${tags[0]?.toUpperCase()}${tags.slice(1)}** · ${linkTo(finding)} · ${shorten(finding.claim, 400)}`,
       `> ${code(finding.quote)}`,
       "",
-      `Fix: ${prose(finding.fix, 400)}`,
-      prose(creditOf(finding), 800),
+      `Fix: ${shorten(finding.fix, 400)}`,
+      shorten(creditOf(finding), 800),
     ].join("\n");
   });
-  const brief = (finding: Finding): string => `${linkTo(finding)} (${prose(finding.claim, 80)})`;
+  const brief = (finding: Finding): string => `${linkTo(finding)} (${shorten(finding.claim, 80)})`;
   const withReason = ({ file, reason }: Report["unread"][number]): string => `${code(file)} (${reason})`;
   const lists: [string, string[]][] = [
     ["Also", findings.slice(MOST_IN_THREAD).map(brief)],

@@ -9,7 +9,7 @@ import { readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
 import { findPost, openThread, sendPost } from "./posting.ts";
 import { isModerator, makeMentionable } from "./roles.ts";
-import { type DiscordOptions, Session, targetOf } from "./session.ts";
+import { type DiscordOptions, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
 
 const START_MS = 30_000;
 const BAD_SHARDS =
@@ -29,6 +29,7 @@ export function createDiscord(options: DiscordOptions): Platform {
   return {
     name: "discord",
     fits,
+    messageLinks: () => MESSAGE_LINKS,
     // The first limit is the webhook's, and the host posts without it.
     pace: [
       { count: 5, windowMs: 2000, personasOnly: true },

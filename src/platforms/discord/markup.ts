@@ -1,4 +1,5 @@
 import { fenceAfter } from "../../base/fences.ts";
+import { everyLinkShown } from "../../base/links.ts";
 
 /** Escapes and code, inside which Discord reads no markup. A match with no group is one of these. */
 export const LITERAL = /\\[^]|```[^]*?```|``[^]+?``|`[^`]+`/;
@@ -47,7 +48,9 @@ const rewriteLine = (line: string): string =>
     .replace(/^(?:-{3,}|\*{3,}|_{3,})$/, "───")
     .replace(/^(\s*[-*] )\[([ xX])\] /, (_, bullet: string, tick) => `${bullet}${tick === " " ? "☐" : "☑"} `);
 
-const bold = (text: string): string => `**${text.replaceAll("**", "")}**`;
+/** Taking the inner marks out can join the pieces of a link. */
+const bold = (text: string): string =>
+  `**${text.includes("**") ? everyLinkShown(text.replaceAll("**", "")) : text}**`;
 
 const cellsOf = (row: string): string[] =>
   row

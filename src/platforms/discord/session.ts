@@ -159,5 +159,7 @@ export const targetOf = (place: Place): string => place.thread ?? place.channel;
 
 export const isDirect = (place: Place): boolean => place.privacy === "direct" || place.workspace === "dm";
 
+export const MESSAGE_LINKS = "https://discord.com/channels/";
+
 export const linkTo = (place: Place, messageId: string): string =>
-  `https://discord.com/channels/${isDirect(place) ? "@me" : place.workspace}/${targetOf(place)}/${messageId}`;
+  `${MESSAGE_LINKS}${isDirect(place) ? "@me" : place.workspace}/${targetOf(place)}/${messageId}`;

@@ -43,9 +43,11 @@ const FRESH_MS = 5 * MINUTE_MS;
 export const isOurs = (message: WireMessage, self: Self): boolean =>
   message.bot_id === self.botId || message.user === self.userId;
 
+export const archivesOf = ({ url }: Self): string => `${url.replace(/\/$/, "")}/archives/`;
+
 export function permalink(self: Self, { channel, thread }: Place, ts: string): string {
   const query = thread ? `?thread_ts=${thread}&cid=${channel}` : "";
-  return `${self.url.replace(/\/$/, "")}/archives/${channel}/p${ts.replace(".", "")}${query}`;
+  return `${archivesOf(self)}${channel}/p${ts.replace(".", "")}${query}`;
 }
 
 /** Who and what Slack's ids stand for. Only `self` rejects: a message is worth more than a name. */

@@ -2,14 +2,12 @@
 // `<` and `&`, and words cannot turn into a mention. Slack's own Markdown block promises neither.
 import type { types } from "@slack/bolt";
 import markdownIt, { type Token } from "markdown-it";
+import { plainLinks } from "../markdown-links.ts";
 
 type Part = types.RichTextBlockElement;
 type Span = types.RichTextText | types.RichTextLink;
 
-// A reference link would hide its definition and could repeat a long address many times.
-const parser = markdownIt({ linkify: true }).disable(["reference"]);
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
-parser.validateLink = (url) => url.length <= 3000 && /^(https?:\/\/|mailto:)\S/i.test(url);
+const parser = markdownIt({ linkify: true }).use(plainLinks);
 
 const STYLES: Record<string, "bold" | "italic" | "strike"> = { strong: "bold", em: "italic", s: "strike" };
 const MAX_INDENT = 6;

@@ -5,7 +5,7 @@ import { missingScopes } from "./checks.ts";
 import { createClient, type SlackSettings } from "./client.ts";
 import { fits } from "./compose.ts";
 import { Connection } from "./connection.ts";
-import { Directory } from "./directory.ts";
+import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow, scopeFix } from "./failures.ts";
 import { findPost, readHistory } from "./history.ts";
 import { sendPost } from "./posts.ts";
@@ -21,14 +21,17 @@ export function createSlack({ telemetry, ...settings }: SlackSettings & { teleme
   const directory = new Directory(client, telemetry);
   const slack: Workspace = { settings, client, directory, log: telemetry.log };
   let connection: Connection | undefined;
+  let archives: string | undefined;
 
   return {
     name: "slack",
     fits,
+    messageLinks: () => archives,
     pace: [{ burst: 8, everyMs: 1000 }],
 
     async start(inbox) {
       const self = await directory.self().catch(rethrow);
+      archives = archivesOf(self);
       const missing = missingScopes(self.scopes);
       if (missing.some((scope) => ESSENTIAL_SCOPES.has(scope))) throw new Problem(scopeFix(missing));
       if (missing.length > 0) slack.log.warn(scopeFix(missing));

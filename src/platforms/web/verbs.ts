@@ -24,6 +24,7 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
 
   return {
     pace: [],
+    messageLinks: () => `${origin()}/#/`,
     fits: (text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
 
     async post(place, { key, text, speaker, buttons, document, notify }) {

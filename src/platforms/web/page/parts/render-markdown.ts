@@ -1,5 +1,6 @@
 import highlighter from "highlight.js/lib/common";
 import MarkdownIt from "markdown-it";
+import { plainLinks } from "../../../markdown-links.ts";
 
 /** Highlighting takes more than linear time on some text, so longer code stays plain. */
 const MAX_HIGHLIGHTED = 20_000;
@@ -11,10 +12,9 @@ const markdown = new MarkdownIt({
     code.length <= MAX_HIGHLIGHTED && highlighter.getLanguage(language)
       ? highlighter.highlight(code, { language }).value
       : "",
-}).disable("image");
-
-// `setup.py` and `notes.md` are files, not sites.
-markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+})
+  .disable("image")
+  .use(plainLinks);
 
 markdown.core.ruler.push("fit-the-page", ({ tokens }) => {
   for (const token of tokens) {
