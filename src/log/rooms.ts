@@ -12,12 +12,22 @@ const CACHE_BYTES = 96_000_000;
 /** A room in which nothing is logged for this long leaves memory too. */
 const IDLE_MS = 300_000;
 
+/** An entry above this size, such as a file, is read from the store only once. */
+const SMALL_ENTRY_BYTES = 20_000;
+
+interface Folded {
+  room: Room;
+  bytes: number;
+  /** The newest small entry. Each read looks for it again: if it is gone, so is the log that we folded. */
+  landmark: Pick<Entry, "seq" | "at">;
+}
+
 export const roomKey = (place: Place): string => `room:${threadPath(place)}`;
 
 /** The rooms' logs. A room is folded once and then follows its log, so a turn does not cost its history. */
 export class Rooms {
   readonly #lists: Lists;
-  readonly #folded = new LRUCache<string, { room: Room; bytes: number }>({
+  readonly #folded = new LRUCache<string, Folded>({
     maxSize: CACHE_BYTES,
     // A few rooms with large files must not push each other out between one read and the next.
     sizeCalculation: ({ bytes }) => Math.min(bytes, CACHE_BYTES / 8),
@@ -32,18 +42,21 @@ export class Rooms {
   /** The room as its log has it now. Later reads change the same object, until an erasure or the cache replaces it. */
   async read(key: string): Promise<Room | undefined> {
     const known = this.#folded.get(key);
-    if (!known) return this.#fold(key, undefined, 0, await this.entries(key));
+    if (!known) return this.#fold(key, undefined, await this.entries(key));
 
-    // The last known entry is read again: if it is gone, so is the log that we folded.
-    const { seq, at } = known.room;
-    const [last, ...news] = await this.entries(key, seq - 1);
-    if (last?.at !== at || news.some((entry) => entry.type === "revised")) {
+    const { seq } = known.room;
+    const { landmark } = known;
+    const [found, ...news] =
+      landmark.seq === seq
+        ? await this.entries(key, seq - 1)
+        : [await this.#entry(key, landmark.seq), ...(await this.entries(key, seq))];
+    if (found?.at !== landmark.at || news.some((entry) => entry.type === "revised")) {
       this.#folded.delete(key);
       return this.read(key);
     }
     const current = this.#folded.get(key);
     if (!current || current.room.seq < seq) return this.read(key);
-    return this.#fold(key, current.room, current.bytes, news);
+    return this.#fold(key, current, news);
   }
 
   async entries(key: string, after = 0): Promise<Entry[]> {
@@ -75,16 +88,21 @@ export class Rooms {
     this.#folded.delete(key);
   }
 
-  #fold(key: string, start: Room | undefined, startBytes: number, entries: Entry[]): Room | undefined {
-    let room = start;
-    let bytes = startBytes;
+  async #entry(key: string, seq: number): Promise<Entry | undefined> {
+    return (await this.#lists.read<Stored>(key, { after: seq - 1, upTo: seq })).map(toEntry)[0];
+  }
+
+  #fold(key: string, start: Folded | undefined, entries: Entry[]): Room | undefined {
+    let { room, bytes = 0, landmark }: Partial<Folded> = start ?? {};
     for (const entry of entries) {
       // Another read may have folded these while this one waited.
       if (room && entry.seq <= room.seq) continue;
       room = foldEntry(key, room, entry);
-      bytes += roughSize(entry);
+      const size = roughSize(entry);
+      bytes += size;
+      if (!landmark || size <= SMALL_ENTRY_BYTES) landmark = { seq: entry.seq, at: entry.at };
     }
-    if (room && bytes !== startBytes) this.#folded.set(key, { room, bytes });
+    if (room && landmark && bytes !== start?.bytes) this.#folded.set(key, { room, bytes, landmark });
     return room;
   }
 }

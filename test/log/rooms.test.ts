@@ -38,3 +38,32 @@ test("a person or persona whose name or icon changes keeps the old one on earlie
   const { talk } = await room.read();
   expect(talk.map((line) => line.speaker ?? line.author)).toEqual([...speakers, ...authors]);
 });
+
+test("a large entry is read from the store once, and a log that took its place is still noticed", async () => {
+  const room = await openRoom(store, new Memory(store));
+  const large = (text: string) => ({
+    ...heard(text),
+    attachments: [{ kind: "text", name: "a.txt", text: "x".repeat(100_000) }],
+  });
+  await room.log(large("First"));
+  let filesRead = 0;
+  const rooms = new Rooms({
+    ...store.lists,
+    async read(...what) {
+      const items = await store.lists.read(...what);
+      filesRead += items.filter(({ value }) => value.attachments).length;
+      return items;
+    },
+  });
+  await rooms.read(room.key);
+  await Promise.all(Array.from({ length: 10 }, () => rooms.read(room.key)));
+  expect(filesRead).toBe(1);
+
+  const entries = await rooms.entries(room.key);
+  await store.lists.drop(room.key);
+  await store.lists.append(
+    room.key,
+    [...entries.slice(0, -1), large("Second")].map((entry) => ({ value: { ...entry, at: 1 } })),
+  );
+  expect((await rooms.read(room.key))!.talk.at(-1)!.text).toBe("Second");
+});

@@ -1,9 +1,8 @@
 import { listOf } from "../../base/wording.ts";
-import { quoteFinder } from "../../material/diff-quotes.ts";
 import { campsOf, type Positions } from "../debate/verdict.ts";
 import { byUrgency, type Finding, makeSamePoint, overlap, type Ruling, rulingOn } from "./findings.ts";
 import { type Case, contestedIn, findingsOf, type ReviewRound } from "./reviewers.ts";
-import { partsFor } from "./submission.ts";
+import { partsFor, quoteFinderFor } from "./submission.ts";
 
 export interface Judged extends Finding {
   /** Set once there is an earlier review to compare with. */
@@ -60,7 +59,7 @@ function compared(review: Case, current: Judged[], blind?: ReviewRound): Pick<Re
   if (review.earlier.length === 0) return { findings: current, fixed: [] };
   const findings: Judged[] = current.map((finding) => ({ ...finding, status: "new" }));
   const fixed: Finding[] = [];
-  const find = quoteFinder(review.submission.files);
+  const find = quoteFinderFor(review.submission);
   for (const [index, old] of review.earlier.entries()) {
     const found = find(old);
     const now = found?.removed === old.removed ? found : undefined;

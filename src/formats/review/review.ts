@@ -18,6 +18,9 @@ const NO_CODE =
 const NO_MODEL = "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.";
 const UNFINISHED = "The room ended before the review of the newest code did.";
 
+/** A step holds its whole prompt until it is answered, so a review in many parts takes a few at a time. */
+const MOST_AT_ONCE = 25;
+
 interface Reviews {
   hasCode: boolean;
   /** What the first unfinished review needs. */
@@ -109,7 +112,7 @@ function stepsOf(room: Room, review: Case): Step[] {
   const [blind] = rounds;
   if (blind && partsFor(review.submission).length > 1 && !room.results.has(`${key}/words`))
     return [announce(`${key}/words`, ...wordsAfterParts(room, review, blind))];
-  if (steps.length > 0) return steps;
+  if (steps.length > 0) return steps.slice(0, MOST_AT_ONCE);
   const run: Step["run"] = () => {
     const report = reportOf(review, rounds);
     const links = [...report.findings, ...report.fixed, ...report.withdrawn].flatMap(

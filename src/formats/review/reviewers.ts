@@ -3,14 +3,13 @@ import type { Persona } from "../../cast/cast.ts";
 import type { Derived } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { type Part, partsOf } from "../../material/diff-parts.ts";
-import { quoteFinder } from "../../material/diff-quotes.ts";
 import type { Block } from "../../seats/seat.ts";
 import { material } from "../../steps/material.ts";
 import { ownTurn, speakAs } from "../../steps/speak.ts";
 import { anonymised, laterMessages } from "../debate/blind.ts";
 import type { Debate, Debater, Round, DebateTurn } from "../debate/rounds.ts";
 import { answerSchema, type Finding, idOf, merged, type Ruling } from "./findings.ts";
-import { PART_TOKENS, partsFor, type Submission } from "./submission.ts";
+import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -81,7 +80,7 @@ export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading
         material: code,
         maxTokens: ANSWER_TOKENS,
       });
-      const find = quoteFinder(review.submission.files);
+      const find = quoteFinderFor(review.submission);
       const raised = part === undefined ? [] : findings;
       const real = raised.flatMap((finding) => {
         const location = find(finding);

@@ -4,7 +4,8 @@ import type { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room } from "../../log/room.ts";
 import { codeIn, snippetsIn, withoutDiffLines } from "../../material/diff-in-message.ts";
-import { type Part, partsOf, skipByName } from "../../material/diff-parts.ts";
+import { partsOf, skipByName } from "../../material/diff-parts.ts";
+import { quoteFinder } from "../../material/diff-quotes.ts";
 import type { CodeFile } from "../../material/diff.ts";
 import { type GitHub, nameOf } from "../../material/pull-request.ts";
 
@@ -92,10 +93,15 @@ export async function readSubmission(
   return submission;
 }
 
-const divided = new WeakMap<Submission, Part[]>();
-
-export function partsFor(submission: Submission): Part[] {
-  const parts = divided.get(submission) ?? partsOf(submission.files, PART_TOKENS);
-  divided.set(submission, parts);
-  return parts;
+/** Works something out once for each submission, since every plan and every reviewer asks for it. */
+function once<T>(make: (submission: Submission) => T): (submission: Submission) => T {
+  const made = new WeakMap<Submission, T>();
+  return (submission) => {
+    const value = made.get(submission) ?? make(submission);
+    made.set(submission, value);
+    return value;
+  };
 }
+
+export const partsFor = once(({ files }) => partsOf(files, PART_TOKENS));
+export const quoteFinderFor = once(({ files }) => quoteFinder(files));
