@@ -46,10 +46,9 @@ export class Rooms {
 
     const { seq } = known.room;
     const { landmark } = known;
-    const [found, ...news] =
-      landmark.seq === seq
-        ? await this.entries(key, seq - 1)
-        : [await this.#entry(key, landmark.seq), ...(await this.entries(key, seq))];
+    const isLast = landmark.seq === seq;
+    const news = await this.entries(key, isLast ? seq - 1 : seq);
+    const found = isLast ? news.shift() : await this.#entry(key, landmark.seq);
     if (found?.at !== landmark.at || news.some((entry) => entry.type === "revised")) {
       this.#folded.delete(key);
       return this.read(key);
