@@ -55,7 +55,9 @@ const profile = (rows: number) =>
   onStage(["Slack"], INSTANT, async (stage) => {
     const thread = await Thread.in(stage.chat);
     await thread.command("focus would you pay for exports?", [tableOf(rows)]);
-    const request = await until("the profile", () => stage.model.requests.at(0));
+    const request = await until("the profile", () =>
+      stage.model.requests.find(({ fields }) => fields.includes("segments")),
+    );
     await thread.posts(1, /rows in 3 segments/);
     return {
       ms: request.arrivedAt - thread.actedAt,

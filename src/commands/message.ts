@@ -3,8 +3,8 @@ import { wantsAnswer } from "../formats/chat/listening.ts";
 import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { type Address, addressOf, isAside } from "../room/addressing.ts";
+import { fileReader } from "../room/file-reader.ts";
 import { hear, hearInRoom, reopen } from "../room/intake.ts";
-import { formatOf } from "../room/plan.ts";
 import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { isGreeting } from "../room/small-talk.ts";
@@ -66,8 +66,8 @@ async function logLine(
 
   const entries: NewEntry[] =
     address && rate === "allowed"
-      ? await hearInRoom(room, words, address, formatOf(services, room))
-      : await hear(words, "nobody", formatOf(services, room));
+      ? await hearInRoom(room, words, address, fileReader(services, room, room))
+      : await hear(words, "nobody", fileReader(services, room, room, false));
   if (rate === "reached") entries.push(notice(access.slowDown(message.author)));
   if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id)));
   if (!(await rooms.append(room.key, entries, { id: request.id, wake: true }))) return;

@@ -4,8 +4,8 @@ import { MODES, type Persona } from "../cast/cast.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, addressOf } from "../room/addressing.ts";
+import { fileReader } from "../room/file-reader.ts";
 import { hearInRoom } from "../room/intake.ts";
-import { formatOf } from "../room/plan.ts";
 import { echo } from "./echo.ts";
 import type { Invitation } from "./invitation.ts";
 import { invitationOf } from "./open.ts";
@@ -49,7 +49,7 @@ export async function respondToWords(
     ...(mode ? modeChange(here.setup, mode, services) : []),
     // A slash command is seen by nobody else, and the thread would show an answer with no question.
     ...(message ? [] : [notice(echo(request.author, text))]),
-    ...(await hearInRoom(here, { ...request, text }, asked, formatOf(services, here))),
+    ...(await hearInRoom(here, { ...request, text }, asked, fileReader(services, here, here))),
   ];
   return { entries };
 }

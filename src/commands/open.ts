@@ -3,6 +3,7 @@ import { Problem } from "../base/problem.ts";
 import { shorten } from "../base/wording.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import { type FileReader, fileReader } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
 import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
@@ -59,9 +60,12 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
   const hasTopic = topic !== "" || uploads.length > 0;
   const isPeoplesThread = place.thread !== undefined && !isSoleThread(place) && !taken;
+  const readerAfter = (room?: Room): FileReader => fileReader(services, { place, setup }, room);
   const [heard, earlier, channelRemembers, ids] = await Promise.all([
-    hasTopic ? hear({ ...request, text: topic }, called ?? "everyone", format) : [],
-    isPeoplesThread ? hearEarlier(platform, place, { except: message?.id, format }) : [],
+    hasTopic ? hear({ ...request, text: topic }, called ?? "everyone", readerAfter(taken)) : [],
+    isPeoplesThread
+      ? hearEarlier(platform, place, { except: message?.id, read: readerAfter(request.room) })
+      : [],
     memory.isOn(place),
     memory.pick(place, { party: setup.memory ? setup.party.id : undefined, topic }),
   ]);

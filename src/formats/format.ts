@@ -1,11 +1,25 @@
+import type { z } from "zod";
 import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
+import type { Call } from "../seats/seat.ts";
 import type { Step } from "../steps/step.ts";
 
 /** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
 export type Flag = "switch" | "number" | { from: number; to: number } | "text" | readonly string[];
+
+/** What a format can use while it reads a file, which is before anything of the message is logged. */
+export interface Reading {
+  /** The room's, in which another format may have taken over. */
+  setup: Setup;
+  /** The sender has said yes beforehand, so nothing need be held. */
+  isApproved: boolean;
+  /** A model call that holds nothing of the talk. */
+  answer: <T>(schema: z.ZodType<T>, call: Call) => Promise<T>;
+  /** Keeps later rooms in the thread from reading the file whole. */
+  withhold(): Promise<void>;
+}
 
 /** How a room proceeds. Every method that is given the room is a pure function of it. */
 export interface Format {
@@ -16,7 +30,7 @@ export interface Format {
   /** Its rooms end without a record, however they end. */
   leavesNoRecord?: boolean;
   /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
-  readUpload?: (upload: Upload) => Promise<Attachment>;
+  readUpload?: (upload: Upload, reading: Reading) => Promise<Attachment>;
   /**
    * The steps that the room calls for now. They run side by side, and those that are done or under
    * way are passed over. When none is left, an unattended room ends.

@@ -28,7 +28,8 @@ export interface Setup {
 }
 
 export type Attachment =
-  | { kind: "text"; name: string; text: string }
+  /** `sentAs` is the file's own name, where prompts must not hold it. */
+  | { kind: "text"; name: string; text: string; sentAs?: string }
   | { kind: "image" | "pdf"; name: string; mediaType: string; base64: string };
 
 /** Pressing a button is typing its command, so both pass the same checks. */

@@ -93,6 +93,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     at: opened.at,
     since: opened.seq,
     parties: [{ since: opened.seq, id: opened.setup.party.id, memory: opened.setup.memory }],
+    formats: [opened.setup.format],
     status: "open",
     stoppedAt: 0,
     revisedAt: 0,
@@ -131,6 +132,7 @@ const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
 
 function startFormat(room: Room, seq: number): void {
   room.since = seq;
+  if (!room.formats.includes(room.setup.format)) room.formats.push(room.setup.format);
   room.halted = false;
   room.signals = [];
   room.results = new Map([...room.results].filter(([, result]) => result.lasting));

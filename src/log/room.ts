@@ -19,6 +19,8 @@ export interface Room {
   since: number;
   /** Each party that has had the room, from which entry on. */
   parties: { since: number; id: string; memory: boolean }[];
+  /** Each format that the room has had, the present one included. */
+  formats: string[];
   status: "open" | "ending" | "ended";
   /** The `end` signal of the wrap-up that is under way or was last. Its value is an `Ending`. */
   ending?: Logged<Signal>;

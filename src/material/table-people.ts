@@ -1,63 +1,53 @@
-// What gives a customer away. It errs towards leaving out.
+// What code can tell of people from the shape of a text. What a heading means is for a model to say.
+import { wordsOf } from "../base/wording.ts";
+import { hasContact } from "./table-contacts.ts";
+import { type Column, eachText, rowCounts, sampleOf } from "./table-rows.ts";
 
-const EMAIL_OR_HANDLE = /[\p{L}\p{N}._%+-]{0,64}@[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,80}[\p{L}\p{N}]/u;
-const LINK = /\b(?:https?:\/\/|www\.|linkedin\.com\/)\S{1,300}/;
-const PHONE =
-  /(?<![\d.,$€£-])(?!\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4})(?:\+\d(?:[ ().-]{0,2}\d){6,14}|\(?\d(?:[ ()-]{0,2}\d){8,14}|\d{3}\.\d{3}\.\d{4}|\d{3}-\d{4})(?![\d,]\d)/;
-const STREET =
-  /\b\d{1,5},? (?:\p{Lu}\p{L}{1,20} ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Way|Blvd)\b/u;
-const OTHER_CONTACT = new RegExp([LINK, PHONE, STREET].map(({ source }) => source).join("|"), "gu");
-const EVERY_EMAIL = new RegExp(EMAIL_OR_HANDLE, "gu");
+const LABEL = { words: 2, characters: 30 };
+const CAPITAL_INSIDE = /[\p{L}\p{M}][^\p{L}\p{M}]+\p{Lu}/u;
+const CAPITALISED_INSIDE = /[\p{L}\p{M}][^\p{L}\p{M}]+\p{Lu}['’]?[\p{Ll}\p{M}]/u;
+/** Headings are trusted once this many columns are plainly unlike theirs. One could be chance. */
+const WITNESSES = 2;
 
-export const emailsIn = (text: string): string[] => (text.includes("@") && text.match(EVERY_EMAIL)) || [];
+/** "Priya Patel" and "Referred by Tom", but "New York" too: it errs towards leaving out. */
+export const looksPersonal = (text: string): boolean => CAPITALISED_INSIDE.test(text) || hasContact(text);
 
-/** Puts `mark` in the place of each email address, handle, link, phone number and street address. */
-export const withoutContacts = (text: string, mark: string): string =>
-  (text.includes("@") ? text.replace(EVERY_EMAIL, mark) : text).replace(OTHER_CONTACT, mark);
+/** Too short to be a note, in which a name could hide in any case or script. */
+export const isLabel = (text: string): boolean =>
+  text.length <= LABEL.characters &&
+  wordsOf(text).length <= LABEL.words &&
+  !CAPITAL_INSIDE.test(text) &&
+  !hasContact(text);
 
-export const hasContact = (text: string): boolean => withoutContacts(text, "") !== text;
+export const mostOf = <T>(all: T[], test: (one: T) => boolean): boolean =>
+  all.filter(test).length > all.length / 2;
 
-const anyWord = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})(?: |$)`);
+export const looksLikeNames = (column: Column): boolean =>
+  mostOf(sampleOf(column), (text) => {
+    const words = text.split(" ", 5);
+    return words.length > 1 && words.length < 5 && words.every((word) => /^\p{Lu}\D*$/u.test(word));
+  });
 
-const CONTACT_HEADING = anyWord(
-  "e ?mail|mail|phone|tel|telephone|telefon|telefono|mobile|cell|fax|address|adresse|direccion|street|zip|postcode|postal|ip|url|website|linkedin|twitter|handle|login name|password|id|uuid|ssn|iban|passport|dob|birthday|birth|birthdate|latitude|longitude",
-);
-const NAME_HEADING = anyWord(
-  "(?:first|last|full|sur|fore|nick|user|vor|nach)?names?|nom|prenom|nombre|apellidos?|nome|naam|姓名|名前|氏名|owner|manager|rep|csm|assignee|interviewer|author|by",
-);
-const WHO_HEADING =
-  /^(?:customer|client|cliente|kunde|user|contact|person|who|respondent|participant|interviewee|member|buyer|lead|agent|first|last|company|account|organi[sz]ation|employer)$/;
-const KIND_HEADING = anyWord(
-  "plan|tier|product|feature|segment|type|category|industry|sector|country|region|state|city|role|title|job|department|channel|source|status|stage|goals?|pains?|reason|size|tool|competitor|language",
-);
+/** Whether the first row is surely not one more customer. */
+export function hasClearHeadings(columns: Column[]): boolean {
+  const isCoded = (text: string): boolean => /[\d@]/.test(text);
+  const isUnlikeItsHeading = (column: Column): boolean =>
+    (!isCoded(column.heading) && column.texts.slice(1).every(isCoded)) ||
+    (!column.texts.includes(column.heading) && rowCounts(column).every((rows, text) => !text || rows > 1));
+  return columns.filter(isUnlikeItsHeading).length >= WITNESSES;
+}
 
-const wordsIn = (heading: string): string =>
-  heading
-    .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim()
-    .toLowerCase();
-
-const LIKE_A_NAME = /^\p{Lu}[\p{L}'’.-]{1,30}(?:,? (?:\p{Ll}{2,3} ){0,2}\p{Lu}[\p{L}'’.-]{0,30}){0,3}$/u;
-const YES_OR_NO = /^(?:y|n|yes|no|true|false|0|1)$/i;
-/** More different names than this are not a handful of plans or regions. */
-const FEW = 12;
-
-/** Whether a column says who people are or how to reach them, going by its heading and a sample of its texts. */
-export function personalKind(
-  heading: string,
-  sample: string[],
-  rows: number,
-): "name" | "contact" | undefined {
-  const words = wordsIn(heading);
-  const most = (test: (text: string) => boolean): boolean => sample.filter(test).length > sample.length / 2;
-  if (sample.every((text) => YES_OR_NO.test(text))) return undefined;
-  if (CONTACT_HEADING.test(words) || most((text) => withoutContacts(text, "").length < text.length / 2))
-    return "contact";
-  if (KIND_HEADING.test(words)) return undefined;
-  if (NAME_HEADING.test(words) || WHO_HEADING.test(words)) return "name";
-  const areMany = sample.length > FEW || sample.length > rows * 0.8;
-  return areMany && most((text) => LIKE_A_NAME.test(text)) ? "name" : undefined;
+/** How many of these columns' cells hold each of the lower-case words. */
+export async function mentionsIn(columns: Column[], words: string[]): Promise<Map<string, number>> {
+  const mentions = new Map(words.map((word) => [word, 0]));
+  for (const column of columns) {
+    const rows = rowCounts(column);
+    await eachText(column, (text, index) => {
+      for (const word of wordsOf(text)) {
+        const before = mentions.get(word);
+        if (before !== undefined) mentions.set(word, before + (rows[index] ?? 0));
+      }
+    });
+  }
+  return mentions;
 }

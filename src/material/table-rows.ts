@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import Papa from "papaparse";
 import { Problem } from "../base/problem.ts";
-import { hasContact } from "./table-people.ts";
+import { hasContact } from "./table-contacts.ts";
 
 export const MOST_ROWS = 200_000;
 export const MOST_COLUMNS = 200;
@@ -10,6 +10,7 @@ const SLICE = 256 * 1024;
 const PREVIEW_ROWS = 40;
 const PROBE_ROWS = 5_000;
 const LONGEST_CELL = 1_000;
+const SAMPLE = 300;
 
 /** A row holds the number of its text, so that a repeated text is kept once. Number 0 is the empty cell. */
 export interface Column {
@@ -22,8 +23,29 @@ export interface Table {
   rows: number;
   columns: Column[];
   delimiter: string;
-  /** How many rows at the foot were taken for totals or notes. */
+  /** How many rows were taken for totals or notes. */
   footnotes: number;
+}
+
+/** Texts from all through the column, since a sorted file's first rows are alike. */
+export const sampleOf = ({ texts }: Column): string[] =>
+  texts.filter((_, index) => index > 0 && (index - 1) % Math.ceil(texts.length / SAMPLE) === 0);
+
+/** Visits each text, and lets other rooms go on meanwhile. */
+export async function eachText(column: Column, visit: (text: string, index: number) => void): Promise<void> {
+  let characters = 0;
+  for (const [index, text] of column.texts.entries()) {
+    if (index > 0) visit(text, index);
+    characters += text.length + 20;
+    if (characters > 300_000) characters = await letOthersRun(0);
+  }
+}
+
+/** How many rows hold each of a column's texts. */
+export function rowCounts({ texts, cells }: Column): Uint32Array {
+  const counts = new Uint32Array(texts.length);
+  for (const cell of cells) counts[cell] = (counts[cell] ?? 0) + 1;
+  return counts;
 }
 
 export const tooManyRows = (): Problem =>
@@ -33,6 +55,15 @@ export const tooManyColumns = (): Problem =>
 
 const EMPTY = /^(?:[-–—?]|#?n\/a|null|nan)$/i;
 const TOTAL = /^(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)\b/i;
+const SUBTOTAL = /(?:^| )(?:sub-?)?(?:totals?|sum|summe|gesamt):?$/i;
+
+/** A row of totals has one label among its figures, where a customer such as "Total Fitness" has more. */
+function labelOfFigures(row: string[]): string {
+  const [label = "", ...more] = row.filter(
+    (cell) => /\p{L}/u.test(cell) && !/^(?:[A-Z]{3} )?\W*\d/.test(cell),
+  );
+  return more.length === 0 ? label : "";
+}
 
 function tidy(cell: string): string {
   const text = cell.slice(0, LONGEST_CELL).trim();
@@ -63,7 +94,7 @@ export async function readTable(csv: string): Promise<Table> {
   const fullest = Math.min(width, Math.max(...preview.map((row) => filledIn(row.map(tidy)))));
   let header: string[] | undefined;
   let columns: (Column & { numbers: Map<string, number> })[] = [];
-  let [line, rows, footnotes] = [0, 0, 0];
+  let [line, rows, footnotes, totals] = [0, 0, 0, 0];
 
   function take(row: string[]): void {
     line++;
@@ -81,8 +112,12 @@ export async function readTable(csv: string): Promise<Table> {
         `Row ${line} has more cells than the header: put quotes around any cell that holds "${delimiter}".`,
       );
     }
-    const isFootnote =
-      (filled === 1 && fullest > 2) || (filled < fullest && TOTAL.test(row.find(Boolean) ?? ""));
+    const label = filled < fullest ? labelOfFigures(row) : "";
+    if (SUBTOTAL.test(label)) {
+      totals++;
+      return;
+    }
+    const isFootnote = (filled === 1 && fullest > 2) || TOTAL.test(label);
     footnotes = isFootnote ? footnotes + 1 : 0;
     if (++rows - footnotes > MOST_ROWS || rows > MOST_ROWS + PREVIEW_ROWS) {
       throw tooManyRows();
@@ -105,13 +140,14 @@ export async function readTable(csv: string): Promise<Table> {
   return {
     rows,
     delimiter,
-    footnotes,
+    footnotes: footnotes + totals,
     columns: columns.map(({ heading, texts, cells }) => ({ heading, texts, cells: cells.subarray(0, rows) })),
   };
 }
 
 /** Without this check, the first customer's details would be shown as headings. */
-const noHeader = (): Problem => new Problem("Its first row holds data: add a row of headings above it.");
+export const noHeader = (): Problem =>
+  new Problem("Its first row holds data: add a row of headings above it.");
 
 function columnsUnder(header: string[], width: number): (Column & { numbers: Map<string, number> })[] {
   if (header.findLastIndex(Boolean) >= MOST_COLUMNS) throw tooManyColumns();

@@ -1,13 +1,13 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
-import { shorten, wordsOf } from "../base/wording.ts";
+import { shorten } from "../base/wording.ts";
+import { hasContact } from "./table-contacts.ts";
 import { type NumberReading, numberReading } from "./table-numbers.ts";
-import { hasContact, withoutContacts } from "./table-people.ts";
-import type { Column, Table } from "./table-rows.ts";
+import { isLabel, looksPersonal, mostOf } from "./table-people.ts";
+import { type Column, eachText, rowCounts, sampleOf, type Table } from "./table-rows.ts";
 
 /** A column boiled down to a few values that many rows share. */
 export interface Trait {
   name: string;
-  /** A row has one of the values, or for `words` any number of them. */
+  /** A row has one of the values, or for `words`, which only rooms from 0.1.0 hold, any number. */
   kind: "category" | "number" | "words";
   values: string[];
 }
@@ -16,64 +16,46 @@ export interface ReadTrait extends Trait {
   /** For each of the column's texts, a bit for each value that it has. */
   bits: Uint16Array;
   assumed?: string;
+  /** The values that are the table's own words, and the rows that hold each. */
+  labels?: { text: string; rows: number }[];
 }
-
-/** The table's names in lower case, whole and word by word. */
-export type Names = Set<string>;
 
 const MOST_VALUES = 12;
 const BANDS = 6;
-const LONGEST_VALUE = 60;
-const SAMPLE = 300;
-const FILLER = new Set(
-  "the and for with that this they them their there our your you are was were have has had not but too very just from into about would could should when what which while than then also can its all any some more much been being does did get got out who how why because said says".split(
-    " ",
-  ),
-);
+const LONGEST_NAME = 60;
+/** With fewer of its rows under a few shared labels, a column may as well hold names or notes. */
+const LABELLED_SHARE = 0.6;
+/** A whole number as long as a phone number. */
+const LONG_NUMBER = 1e6;
 
-/** Texts from all through the column, since a sorted file's first rows are alike. */
-export const sampleOf = ({ texts }: Column): string[] =>
-  texts.filter((_, index) => index > 0 && (index - 1) % Math.ceil(texts.length / SAMPLE) === 0);
-
-/** Visits each text, and lets other rooms go on meanwhile. */
-export async function eachText(column: Column, visit: (text: string, index: number) => void): Promise<void> {
-  let characters = 0;
-  for (const [index, text] of column.texts.entries()) {
-    if (index > 0) visit(text, index);
-    characters += text.length + 20;
-    if (characters > 300_000) characters = await letOthersRun(0);
-  }
-}
-
-/** Nothing if the column's rows are all alike, or all different. */
-export async function traitOf(column: Column, table: Table, names: Names): Promise<ReadTrait | undefined> {
-  const counts = new Uint32Array(column.texts.length);
-  for (const cell of column.cells) counts[cell] = (counts[cell] ?? 0) + 1;
+/** `personal` if its values may say who people are; nothing if its rows are all alike, or only numbered. */
+export async function traitOf(column: Column, table: Table): Promise<ReadTrait | "personal" | undefined> {
+  const counts = rowCounts(column);
   const sample = sampleOf(column);
   const reading = numberReading(column.heading, sample, table.delimiter);
-  const isProse = sample.filter((text) => wordsOf(text).length > 1).length > sample.length / 2;
-  const trait = reading
-    ? await banded(column, counts, reading)
-    : ((await categorised(column, counts, names, isProse)) ??
-      (isProse ? await byWords(column, counts, names) : undefined));
-  if (!trait || trait.values.length === 0) return undefined;
+  if (reading && areIdentifiers(sample, reading)) return "personal";
+  const trait = reading ? await banded(column, counts, reading) : await categorised(column, counts);
+  if (!trait || trait === "personal") return trait;
 
   const { values, bits } = trait;
-  const rest = [...(trait.kind === "words" ? [] : ["(other)"]), "(empty)"];
-  for (const label of rest) {
+  for (const label of ["(other)", "(empty)"]) {
     const applies = (index: number): boolean =>
       label === "(empty)" ? index === 0 : index > 0 && !bits[index];
     const texts = [...counts.keys()].filter((index) => counts[index] && applies(index));
     for (const index of texts) bits[index] = 1 << values.length;
     if (texts.length > 0) values.push(label);
   }
-  return values.length > 1 ? { ...trait, name: shorten(column.heading, LONGEST_VALUE) } : undefined;
+  return values.length > 1 ? { ...trait, name: shorten(column.heading, LONGEST_NAME) } : undefined;
 }
 
 type Found = Omit<ReadTrait, "name">;
 
-const commonest = (rows: Map<string, number>, least: number): [string, number][] =>
-  [...rows].filter(([, count]) => count >= least).sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1));
+/** A band ends in real values, so phone and account numbers must not be banded. Amounts vary in length. */
+function areIdentifiers(sample: string[], reading: NumberReading): boolean {
+  const long = sample.map((text) => reading.read(text) ?? 0).filter((number) => number >= LONG_NUMBER);
+  const areAlike = long.every(Number.isInteger) && new Set(long.map((number) => `${number}`.length)).size < 2;
+  return mostOf(sample, hasContact) || (areAlike && long.length >= sample.length * 0.8);
+}
 
 async function banded(
   column: Column,
@@ -107,61 +89,31 @@ async function banded(
   return { kind: "number", values, bits, assumed: reading.assumed };
 }
 
-function namesSomeone(text: string, names: Names): boolean {
-  const words = wordsOf(text);
-  return hasContact(text) || words.some((word, index) => names.has(`${word} ${words[index + 1]}`));
-}
-
 const valueIn = (text: string): string => text.toLowerCase().replace(/(?<=[^.])\.$/, "");
 
-/** A text that only one row holds could be anything, so it is never shown. */
-async function categorised(
-  column: Column,
-  counts: Uint32Array,
-  names: Names,
-  isProse: boolean,
-): Promise<Found | undefined> {
+/** Only short labels that rows share are shown: a text that one row holds, or a longer one, could be anything. */
+async function categorised(column: Column, counts: Uint32Array): Promise<Found | "personal"> {
   const filled = column.cells.length - (counts[0] ?? 0);
-  if (column.texts.length > Math.max(SAMPLE, filled * 0.7)) return undefined;
-  const rows = new Map<string, number>();
+  if (column.texts.length > 300 + filled * (1 - LABELLED_SHARE)) return "personal";
+  const spelt = new Map<string, { text: string; rows: number; commonest: number }>();
   await eachText(column, (text, index) => {
-    const value = valueIn(text);
-    rows.set(value, (rows.get(value) ?? 0) + (counts[index] ?? 0));
+    const rows = counts[index] ?? 0;
+    const value = spelt.get(valueIn(text)) ?? { text, rows: 0, commonest: 0 };
+    if (rows > value.commonest) Object.assign(value, { text, commonest: rows });
+    value.rows += rows;
+    spelt.set(valueIn(text), value);
   });
-  const shown = commonest(rows, 2)
-    .slice(0, MOST_VALUES)
-    .filter(([value]) => !namesSomeone(value, names));
-  const share = shown.reduce((sum, [, count]) => sum + count, 0) / filled;
-  if (!(share >= (isProse ? 0.6 : 0.3))) return undefined;
-  const values = shown.map(([value]) => value);
-  const bitOf = new Map(values.map((value, index) => [value, 1 << index]));
-  return {
-    kind: "category",
-    values: values.map((value) => shorten(value, LONGEST_VALUE)),
-    bits: Uint16Array.from(column.texts, (text) => bitOf.get(valueIn(text)) ?? 0),
-  };
-}
+  const shared = [...spelt.values()]
+    .filter(({ rows }) => rows > 1)
+    .sort((a, b) => b.rows - a.rows || (valueIn(a.text) < valueIn(b.text) ? -1 : 1))
+    .slice(0, MOST_VALUES);
+  const labels = shared.filter(({ text }) => isLabel(text));
+  const labelled = labels.reduce((sum, { rows }) => sum + rows, 0);
+  if (shared.some(({ text }) => looksPersonal(text)) || !(labelled / filled >= LABELLED_SHARE))
+    return "personal";
 
-/** Free text counts by its commonest words. One with a capital in mid-sentence may be a name, and is passed over. */
-async function byWords(column: Column, counts: Uint32Array, names: Names): Promise<Found> {
-  const wordsIn = (text: string): Set<string> =>
-    new Set(wordsOf(withoutContacts(text, " ").replace(/(?<=[^.!?;,|] )\p{Lu}\p{Ll}+/gu, "")));
-  const rows = new Map<string, number>();
-  await eachText(column, (text, index) => {
-    for (const word of wordsIn(text))
-      if (!/\d/.test(word)) rows.set(word, (rows.get(word) ?? 0) + (counts[index] ?? 0));
-  });
-  const total = column.cells.length;
-  const values = commonest(rows, 3)
-    .filter(([word, count]) => count < total && !FILLER.has(word) && !/^[a-z]{1,2}$/.test(word))
-    // "price" is a surname too, but no one customer is written of so often.
-    .filter(([word, count]) => !names.has(word) || count > Math.max(20, total / 20))
-    .slice(0, MOST_VALUES)
-    .map(([word]) => word);
-  const bits = new Uint16Array(column.texts.length);
-  await eachText(column, (text, index) => {
-    const words = wordsIn(text);
-    bits[index] = values.reduce((sum, word, bit) => (words.has(word) ? sum | (1 << bit) : sum), 0);
-  });
-  return { kind: "words", values, bits };
+  const values = labels.map(({ text }) => valueIn(text));
+  const bitOf = new Map(values.map((value, index) => [value, 1 << index]));
+  const bits = Uint16Array.from(column.texts, (text) => bitOf.get(valueIn(text)) ?? 0);
+  return { kind: "category", values, labels, bits };
 }

@@ -8,6 +8,8 @@ export interface Upload {
   size: number;
   /** Throws a `Problem` if the file cannot be had, or turns out larger than `maxBytes`. */
   read(maxBytes: number): Promise<Uint8Array>;
+  /** Drops the chat service's copy, if we are the ones to keep it. */
+  discard?(): Promise<void>;
 }
 
 /** A download's bytes. It stops at the limit, whatever size the platform had stated. */

@@ -1,12 +1,13 @@
 import type { Person } from "../base/place.ts";
 import { listOf } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import { END_BUTTON, type Format } from "../formats/format.ts";
+import { END_BUTTON } from "../formats/format.ts";
 import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
 import type { Upload } from "../material/upload.ts";
 import { type Address, isAside } from "./addressing.ts";
+import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
 import { isSignOff } from "./small-talk.ts";
@@ -23,9 +24,13 @@ export interface Utterance {
 export const eventId = (id: string): string => `event:${id}`;
 
 /** A person's words as log entries: the line itself, then a notice of any file that cannot be read. */
-export async function hear(words: Utterance, to: Audience, format?: Format): Promise<[Heard, ...NewEntry[]]> {
+export async function hear(
+  words: Utterance,
+  to: Audience,
+  read: FileReader,
+): Promise<[Heard, ...NewEntry[]]> {
   const { author, text, message } = words;
-  const { attachments, problems } = await readUploads(words.uploads, format?.readUpload);
+  const { attachments, problems } = await readUploads(words.uploads, (upload) => read(upload, words));
   const heard: Heard = {
     type: "heard",
     author: { id: author.id, name: author.name, bot: author.bot },
@@ -45,14 +50,14 @@ export async function hearInRoom(
   room: Room,
   words: Utterance,
   address: Address,
-  format: Format,
+  read: FileReader,
 ): Promise<NewEntry[]> {
   const { cast } = room.setup;
   const signsOff = address.personas.length === 0 && isSignOff(address.text);
   const entries: NewEntry[] = await hear(
     { ...words, text: address.text },
     signsOff ? "nobody" : address.to,
-    format,
+    read,
   );
 
   const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
@@ -72,9 +77,9 @@ const EARLIER_FILES = 10;
 export async function hearEarlier(
   platform: Platform,
   place: Room["place"],
-  options: { except?: string; room?: Room; format?: Format },
+  options: { except?: string; room?: Room; read: FileReader },
 ): Promise<NewEntry[]> {
-  const { except, room, format } = options;
+  const { except, room, read } = options;
   const history = await platform.history(place, { afterId: room?.lastMessageId, withPersonas: !room });
   const unheard = history.filter(
     ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
@@ -89,7 +94,7 @@ export async function hearEarlier(
     const [heard, ...notices] = await hear(
       { ...message, text: [message.text, ...unread].join("\n"), uploads, message },
       "nobody",
-      format,
+      read,
     );
     entries.push({ ...heard, earlier: true }, ...notices);
   }
@@ -98,17 +103,17 @@ export async function hearEarlier(
 
 /** The entries that open an ended room again, with what was said in its thread meanwhile. */
 export async function reopen(
-  { store, platformAt, formats }: Uses<"store" | "platformAt" | "formats">,
+  parts: Uses<"platformAt"> & ReaderParts,
   room: Room,
   except?: string,
 ): Promise<NewEntry[]> {
-  await markOpen(store, room.place, Date.now());
+  await markOpen(parts.store, room.place, Date.now());
   return [
     { type: "reopened" },
-    ...(await hearEarlier(platformAt(room.place), room.place, {
+    ...(await hearEarlier(parts.platformAt(room.place), room.place, {
       except,
       room,
-      format: formats[room.setup.format],
+      read: fileReader(parts, room, room),
     })),
   ];
 }

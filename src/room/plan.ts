@@ -5,10 +5,11 @@ import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts
 import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
 import { summarySteps } from "../memory/summary.ts";
 import { announce, type Step } from "../steps/step.ts";
+import { type HeldParts, previewSteps } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
 import { wrapUpSteps } from "./wrap-up.ts";
 
-export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes">;
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> & HeldParts;
 
 /** The result that holds the newest failure which the room was told of. */
 const TOLD = "told";
@@ -24,6 +25,9 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   // Failures are told together once the others have spoken, so one cause makes one line.
   const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(untold)];
+
+  const previews = undone(room, previewSteps(room));
+  if (previews.length > 0) return previews;
 
   const format = formatOf(parts, room);
   const steps = room.halted ? [] : undone(room, format.next(room));

@@ -124,6 +124,8 @@ export interface Platform {
   draft?(place: Place, speaker: Face, text: string): void;
   /** Drops the platform's own copy of a thread whose transcript has expired, if we are the ones to keep it. */
   expire?(place: Place): Promise<void>;
+  /** Erases one of our posts, if we are the ones to keep it. */
+  retract?(place: Place, messageId: string): Promise<void>;
   /** Creates the empty roles or user groups that make the platform complete these names. */
   makeMentionable?(place: Place, faces: Face[]): Promise<void>;
 }

@@ -23,7 +23,7 @@ export async function takeEdit(
   }
   const { text } = addressOf(edit, catalog);
   const attachments = entry.attachments?.filter((file) =>
-    edit.uploads.some(({ name }) => name === file.name),
+    edit.uploads.some(({ name }) => name === ((file.kind === "text" && file.sentAs) || file.name)),
   );
   if (text !== entry.text || attachments?.length !== entry.attachments?.length)
     await editEntry(parts, room, { ...entry, text, attachments });

@@ -6,11 +6,12 @@ import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../memory/remembered.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
+import { dropHeldSteps, type HeldParts } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
 
 /** The record and the last of the memory, side by side; then the room is ended. */
 export function wrapUpSteps(
-  parts: Uses<"memory" | "records" | "ledger">,
+  parts: Uses<"memory" | "records" | "ledger"> & HeldParts,
   room: Room,
   format: Format,
 ): Step[] {
@@ -25,7 +26,11 @@ export function wrapUpSteps(
           usage: () => ledger.room(room.place, room.opened.at),
         }),
       ];
-  const left = undone(room, [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)]);
+  const dropping = undone(room, dropHeldSteps(parts, room));
+  const left =
+    dropping.length > 0
+      ? dropping
+      : undone(room, [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)]);
 
   // The record links to each message, so it waits for the last turns to be posted.
   if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;

@@ -28,6 +28,9 @@ test.each([
   ["delete anti-consensus-club"],
   ["focus on onboarding", "customers.xlsx"],
   ["focus would you pay for SSO?"],
+  ["focus should we raise prices?"],
+  ["focus sollen wir die Preise erhöhen"],
+  ["focus pricing", "customers.json"],
 ])("%s is a command", (text, file?: string) => expect(verbIn(text, file)).toBe(text.split(" ")[0]));
 
 test.each([

@@ -2,9 +2,16 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { countValues, unpackTally } from "../../src/material/table-tally.ts";
 import { sheetAsCsv } from "../../src/material/table-xlsx.ts";
-import { profileTable } from "../../src/material/table.ts";
+import { type Holding, profileTable as profileWith } from "../../src/material/table.ts";
 import { csvOf, customers, PERSONAL } from "./customers.ts";
 import { type Cell, rowsXml, workbook } from "./workbook.ts";
+
+/** Unless told otherwise the model sees no people anywhere, so that code's check stands alone. */
+const profileTable = (csv: string, holdings: Record<string, Holding> = {}, shown: string[] = []) =>
+  profileWith(csv, async (headings) => {
+    shown.push(...headings);
+    return headings.map((heading) => holdings[heading] ?? "traits");
+  });
 
 /** Each column's values, with how many rows have them. */
 async function countsIn(csv: string) {
@@ -29,10 +36,9 @@ test("a table is boiled down to counts, with nobody left in it", async () => {
     Plan: { free: 15, team: 10, enterprise: 5 },
     Budget: { 0: 15, "1216.25 to 1297.25": 5 },
     Joined: { 2021: 8, 2024: 7 },
-    Pain: { pricing: 10, slow: 10 },
   });
   const { profile } = await profileTable(clean);
-  expect(profile.personal).toEqual(["Name", "Email", "Phone"]);
+  expect(profile.personal).toEqual(["Name", "Email", "Phone", "Pain"]);
   expect(JSON.stringify(profile)).not.toMatch(PERSONAL);
 });
 
@@ -54,6 +60,7 @@ describe("as people save it, a table gives the same counts", () => {
       "a repeated header, a total and a footnote",
       `${csvOf([...rows.slice(0, 9), rows[0], ...rows.slice(9)])}\nTotal,,,,7000,,\nSource: CRM`,
     ],
+    ["subtotals", csvOf(rows.toSpliced(9, 0, ["", "", "", "Free Total", "9,000", "", ""]))],
     ["currency and thousands", csvOf(changed(4, (cell) => `$${Number(cell).toLocaleString("en")}`))],
     ["days first", csvOf(changed(5, (cell) => String(cell).split("-").reverse().join("/")))],
     ["dates as day numbers", csvOf(changed(5, (cell) => Date.parse(String(cell)) / 864e5 + 25_569))],
@@ -67,6 +74,11 @@ describe("as people save it, a table gives the same counts", () => {
     const csv = await sheetAsCsv(workbook([rowsXml([["Read me"]]), rowsXml([["Customers"], [], ...rows])]));
     expect(await countsIn(csv)).toEqual(await countsIn(clean));
   });
+});
+
+test("a last customer whose name starts like a total is counted", async () => {
+  const { profile } = await profileTable(`${clean}\nTotal Fitness Ltd,,,Team,50,2024-01-01,`);
+  expect(profile.rows).toBe(31);
 });
 
 test("a workbook's shared texts, dates and formulas are read as they show", async () => {
@@ -90,15 +102,65 @@ test("a number that could be read two ways is read by its column, or said to be 
   expect(profile.assumed).toEqual(["Spend: 1,200 is read as 1200"]);
 });
 
-test("names are found under any heading, and inside other columns", async () => {
-  const names = rows.slice(1).map(([name]) => name);
-  for (const heading of ["Wer", "contactName", "Handled by"])
-    expect((await profileTable(table(heading, [...names, ...names]))).profile.personal).toEqual([heading]);
-  const referred = rows.map((row, index) => [
-    ...row,
-    index === 0 ? "Source" : index % 2 ? "Advert" : `Told by ${names[0]}`,
-  ]);
-  expect((await countsIn(csvOf(referred))).Source).toEqual({ advert: 15, "(other)": 15 });
+const beside = (heading: string, cells: string[]) =>
+  csvOf(rows.map((row, index) => [...row.slice(0, 6), index === 0 ? heading : cells[index % cells.length]]));
+
+test.each<[string, string[]]>([
+  ["a few full names", ["Kwame Asante", "Ilse Brandt"]],
+  ["names in capitals", ["KWAME ASANTE", "ILSE BRANDT"]],
+  ["one full name among first names", ["Kwame", "Kwame", "Ilse", "Ilse", "Odile Marchand"]],
+  ["a name in a repeated note", ["Advert", "Advert", "Search", "Told by Kwame"]],
+  ["the same in lower case", ["told by kwame", "spoke to ilse about pricing"]],
+  ["the same in Chinese", ["和王伟谈过价格问题", "由李娜介绍过来的"]],
+  ["the first name of a customer", ["advert", "search", "ask ngozi"]],
+  ["names that seldom repeat", Array.from({ length: 24 }, (_, index) => `kwame${"a".repeat(index)}`)],
+  ["phone numbers with dots", ["06.12.34.56.78", "06.98.76.54.32"]],
+  ["short phone numbers", ["5550104", "5550188", "5550121"]],
+])("code leaves out a column of %s, whatever the model says", async (_, cells) => {
+  const { profile } = await profileTable(beside("Tier", cells));
+  expect(profile.personal).toContain("Tier");
+  expect(profile.traits.map(({ name }) => name)).toEqual(["Plan", "Budget", "Joined"]);
+});
+
+test("what looks like labels to code is left out on the model's word", async () => {
+  const csv = beside("Plan holder", ["王伟", "kwame"]);
+  expect(await countsIn(csv)).toHaveProperty("Plan holder");
+  const { profile } = await profileTable(csv, { "Plan holder": "names" });
+  expect(profile.personal).toContain("Plan holder");
+  expect(JSON.stringify(profile)).not.toMatch(/王伟|kwame/);
+});
+
+test("a longer text among labels is counted but not shown", async () => {
+  const csv = beside("Source", ["Advert", "Search", "told by kwame"]);
+  expect((await countsIn(csv)).Source).toEqual({ advert: 10, search: 10, "(other)": 10 });
+});
+
+test("a first row that may be a customer's is not shown as headings", async () => {
+  const shown: string[] = [];
+  const lines = ["Kwame,Odile Marchand,Solo", "Ilse,Ngozi Okonkwo,Free", "Tobiasz,Ngozi Okonkwo,Free"];
+  const csv = [...lines, "Ximena,Ilse Brandt,Team", "Hyunwoo,Arden Lindqvist,Team"].join("\n");
+  expect((await profileTable(csv, {}, shown)).profile.personal).toEqual(["column A", "column B"]);
+  expect(shown).toEqual(["Solo"]);
+  await expect(profileTable(csv, { Solo: "not-a-heading" })).rejects.toThrow(/first row holds data/);
+});
+
+test("no note of three words or more is kept, in any case and however often it is repeated", async () => {
+  const word = fc.constantFrom("spoke", "To", "PRICE", "by", "über");
+  const note = fc
+    .tuple(
+      fc.array(word, { minLength: 2, maxLength: 5 }),
+      fc.constantFrom("kwame", "Kwame", "KWAME"),
+      fc.nat(5),
+    )
+    .map(([words, name, at]) => words.toSpliced(at, 0, name).join(" "));
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.oneof(note, fc.constant("Advert")), { minLength: 1 }), async (cells) => {
+      expect(JSON.stringify((await profileTable(beside("Source", cells))).profile.traits)).not.toMatch(
+        /kwame/i,
+      );
+    }),
+    { numRuns: 40 },
+  );
 });
 
 test.each<[string, RegExp]>([

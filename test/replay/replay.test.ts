@@ -29,7 +29,7 @@ async function giveInOrder({ model, services }: World, answers: Answer[]) {
   });
   async function progress() {
     const [key] = await services().store.lists.names("room:");
-    return `${model.requests.length}/${(await services().rooms.read(key))?.seq}`;
+    return `${model.requests.length}/${key && (await services().rooms.read(key))?.seq}`;
   }
   const nameOf = ({ speakers, fields }: Pick<Answer, "speakers" | "fields">) =>
     speakers.join(", ") || `{${fields.join(", ")}}`;

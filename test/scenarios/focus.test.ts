@@ -1,17 +1,8 @@
 import { expect } from "vitest";
-import { cardFor } from "../formats/create/revisions.ts";
+import { cutAs } from "../formats/focus/script.ts";
 import { csvOf, customers, PERSONAL } from "../material/customers.ts";
 import { rowsXml, workbook } from "../material/workbook.ts";
-import { scenario, type World } from "./world.ts";
-
-function cutAs({ model }: World, ...segments: [string, string[]][]) {
-  const cut = { basis: "What they pay.", segments: segments.map(([title, rule]) => ({ title, rule })) };
-  model.script(({ fields }) => fields.includes("basis") && { json: cut });
-  model.script(({ fields, task }) => {
-    const cards = task.match(/<segment /g)?.map(() => cardFor("a buyer", { talks: "ring 020 7946 0123" }));
-    return fields.includes("personas") && { json: { personas: cards } };
-  });
-}
+import { scenario } from "./world.ts";
 
 scenario("a table becomes a focus group whose answers are set side by side", async (world) => {
   const { model, turnsIn, posted } = world;
@@ -42,8 +33,7 @@ scenario("a table becomes a focus group whose answers are set side by side", asy
   const row = record.split("\n").find((line) => line.startsWith("| would you pay for SSO?"));
   for (const answer of answers) expect(row).toContain(answer.text);
   expect(model.requests.map((request) => request.text).join()).not.toMatch(PERSONAL);
-  // The web room is the chat service too, and keeps what people send it.
-  if (world.chat.platform !== "web") expect(world.disk()).not.toMatch(PERSONAL);
+  expect(world.disk()).not.toMatch(PERSONAL);
 
   await world.chat.press(await posted(room, /Keep them/), "Keep them", "Sam");
   await posted(room, /the party `?focus-group/);

@@ -168,7 +168,10 @@ const COURSES: Course[] = [
   {
     opens: "focus",
     stages: {
-      "focus, on notes": (room) => room.attach("", { files: [{ name: "interviews.md", bytes: INTERVIEWS }] }),
+      "focus, on notes": async (room) => {
+        await room.attach("", { files: [{ name: "interviews.md", bytes: INTERVIEWS }] });
+        await room.press("Yes, send it");
+      },
     },
   },
   {

@@ -7,6 +7,7 @@ import { templateCalled } from "../../formats/retro/templates.ts";
 import { notice } from "../../log/entry.ts";
 import type { Room } from "../../log/room.ts";
 import { markdownText } from "../../record/escape.ts";
+import { fileReader } from "../../room/file-reader.ts";
 import { hear } from "../../room/intake.ts";
 import { NotADate, readMoment } from "../../schedule/dates.ts";
 import { knownZone, withZone } from "../../schedule/person-zone.ts";
@@ -83,13 +84,15 @@ const note: Verb = {
   names: ["anonymous note"],
   // Whatever has become of the room, a form's text must never be taken for a topic and posted under a name.
   fits: () => true,
-  async run(text, request, { rooms }) {
+  async run(text, request, services) {
+    const { rooms } = services;
     const room = roomOpenFor(request, "writing");
     if (text === "") throw new Problem("The note was empty. Press **Anonymous note** and write in the form.");
     if (request.message) {
       const told =
         "That message shows your name, so it is an ordinary note. The button takes anonymous ones.";
-      return { entries: await hear({ ...request, text }, "room"), reply: { text: told } };
+      const entries = await hear({ ...request, text }, "room", fileReader(services, room, room));
+      return { entries, reply: { text: told } };
     }
     // No entries are returned, since those would be logged with this event's id and time.
     await rooms.revise(room.key, [boxWith(room, text)]);

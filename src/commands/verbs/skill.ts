@@ -9,6 +9,7 @@ import { skillCalled } from "../../formats/agent/method.ts";
 import { agentOf, isMidSkill, workIn } from "../../formats/agent/turn.ts";
 import { homeOf } from "../../formats/agent/visit.ts";
 import type { Room } from "../../log/room.ts";
+import { fileReader } from "../../room/file-reader.ts";
 import { hear } from "../../room/intake.ts";
 import { argumentOf } from "../grammar.ts";
 import { defaultParty } from "../room-setup.ts";
@@ -77,7 +78,7 @@ const skill: Verb = {
     /[-_]/.test(firstWord(rest)) ||
     nearSkill(context.catalog, firstWord(rest)) !== undefined,
   speaks: true,
-  async run(rest, request) {
+  async run(rest, request, services) {
     const found = readName(rest, request);
     if (!found) {
       const near = nearSkill(request.catalog, firstWord(rest));
@@ -87,9 +88,11 @@ const skill: Verb = {
     const { name, topic } = found;
     const [agent] = seatedIn(request.room);
     const namesGuide = /^with /i.test(topic);
-    if (agent && !namesGuide) {
+    const { room } = request;
+    if (room && agent && !namesGuide) {
+      const read = fileReader(services, room, room);
       const hasTopic = topic !== "" || request.uploads.length > 0;
-      const heard = hasTopic ? await hear({ ...request, text: topic }, [agent.code]) : [];
+      const heard = hasTopic ? await hear({ ...request, text: topic }, [agent.code], read) : [];
       return { entries: [...heard, signal("skill", request.author, name)] };
     }
     // A code means nothing to another guide.

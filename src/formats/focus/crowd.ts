@@ -45,7 +45,7 @@ function notesCrowd(files: Evidence[]): Crowd {
     total: ids.length,
     ids,
     remarks: [
-      "Contact details, and whatever looked like a name, were taken out before the model read the notes.",
+      "The model read the notes with contact details and some names masked. Other names may have been left in.",
     ],
     async divide(rules) {
       return rules.map((rule) => {
@@ -94,9 +94,9 @@ function tableCrowd(source: string, profile: Profile): Crowd {
     remarks: [
       "The personas are drawn from counts alone, and no row reaches the model: their reasons and stories are invented.",
       personal.length > 0 &&
-        `Left out as personal, and never stored or sent to the model: ${headings(personal)}.`,
+        `Left out, as they may hold people or free text: ${headings(personal)}. Partyline has not kept their values or sent them to the model.`,
       unused.length > 0 && `Not used to tell rows apart: ${headings(unused)}.`,
-      footnotes > 0 && `Left out as totals or notes: ${countOf(footnotes, "row")} at the foot.`,
+      footnotes > 0 && `Left out as totals or notes: ${countOf(footnotes, "row")}.`,
       ...assumed.map(
         (assumption) => `In ${assumption}; if that is wrong, write the numbers without separators.`,
       ),

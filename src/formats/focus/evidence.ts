@@ -3,12 +3,18 @@ import { Problem } from "../../base/problem.ts";
 import { textOf } from "../../base/utf8.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { Attachment, Heard, Logged } from "../../log/entry.ts";
+import { type HeldFile, isHeld } from "../../log/held.ts";
 import { isHeard, type Room } from "../../log/room.ts";
 import { readAttachment } from "../../material/attachments.ts";
 import type { Profile } from "../../material/table.ts";
 import type { Upload } from "../../material/upload.ts";
-import { anonymise, sectionsOf } from "./notes.ts";
+import type { Reading } from "../format.ts";
+import { masked, sectionsOf } from "./notes.ts";
 import { profileText } from "./profile-text.ts";
+import { prompt } from "./prompts.ts";
+
+export const FOCUS = "focus";
+export const CUSTOMER_DATA = /\.(?:[ct]sv|xls[xm]?|ods|numbers|txt|md|docx?|pdf)$|^stdin$/i;
 
 const MOST_TABLE_BYTES = 20 * 2 ** 20;
 const MOST_NOTES_BYTES = 150_000;
@@ -19,7 +25,7 @@ export const STAND_INS =
     " ",
   );
 
-/** A file with the people taken out. Prompts hold its `text`; the rest is for code. */
+/** A table as counts, or notes that their sender has read. Prompts hold its `text`; the rest is for code. */
 export type Evidence = Extract<Attachment, { kind: "text" }> & { freeNames: string[] } & (
     | { profile: Profile }
     | { sections: string[] }
@@ -28,17 +34,28 @@ export type Evidence = Extract<Attachment, { kind: "text" }> & { freeNames: stri
 export const evidenceIn = (room: Room): { line: Logged<Heard>; file: Evidence }[] =>
   room.talk
     .filter(isHeard)
-    .flatMap((line) => (line.attachments ?? []).flatMap((file) => (isEvidence(file) ? { line, file } : [])));
+    .flatMap((line) =>
+      (line.attachments ?? []).flatMap((file) => (isEvidence(file) && !isHeld(file) ? { line, file } : [])),
+    );
 
-const isEvidence = (file: Attachment): file is Evidence => "freeNames" in file;
+export const isEvidence = (file: Attachment): file is Evidence => "freeNames" in file;
 
-/** Runs at intake, so that no row, name or contact detail is ever logged. */
-export async function readEvidence(upload: Upload): Promise<Attachment> {
+/** Runs at intake, so that no row of a table is ever logged, and notes are held from the start. */
+export async function readEvidence(upload: Upload, reading: Reading): Promise<Attachment> {
+  // A picture is something to show the group, and code is something to show a cast that has taken over.
+  const isPicture = /\.(?:png|jpe?g|gif|webp)$/i.test(upload.name);
+  if (isPicture || (reading.setup.format !== FOCUS && !CUSTOMER_DATA.test(upload.name)))
+    return readAttachment(upload);
+  await reading.withhold();
+  return readCustomers(upload, reading).finally(() => upload.discard?.());
+}
+
+async function readCustomers(upload: Upload, reading: Reading): Promise<Evidence> {
   const { name } = upload;
-  // A picture is something to show the group.
-  if (/\.(?:png|jpe?g|gif|webp)$/i.test(name)) return readAttachment(upload);
   if (/\.(?:pdf|docx?|xls|ods|numbers)$/i.test(name))
-    throw new Problem("Names cannot be taken out of that kind of file: save it as CSV, xlsx or plain text.");
+    throw new Problem(
+      "A focus group's thread cannot check that kind of file for people: save it as CSV, xlsx or plain text.",
+    );
   if (upload.size > MOST_TABLE_BYTES)
     throw new Problem("It is over the limit of 20 MB: send a sample of its rows.");
   const bytes = await upload.read(MOST_TABLE_BYTES);
@@ -50,15 +67,18 @@ export async function readEvidence(upload: Upload): Promise<Attachment> {
   const isRegular = ({ width, rows }: ReturnType<typeof layoutOf>): boolean =>
     width > 1 && rows.length > 2 && rows.filter((row) => row.length === width).length >= rows.length * 0.8;
   const isTable = /\.(?:csv|tsv|xls[xm])$/i.test(name) || (!/\.md$/i.test(name) && isRegular(layoutOf(text)));
-  return isTable ? tableEvidence(name, text) : notesEvidence(name, text);
+  if (isTable) return tableEvidence(name, text, reading);
+  const notes = notesEvidence(name, text);
+  return reading.isApproved ? notes : held(notes);
 }
 
-const notIn = (names: Set<string>): string[] => STAND_INS.filter((name) => !names.has(name.toLowerCase()));
+const held = (notes: Evidence): Evidence & HeldFile => ({ ...notes, text: prompt("held"), held: notes.text });
 
-async function tableEvidence(name: string, csv: string): Promise<Evidence> {
+async function tableEvidence(name: string, csv: string, { answer }: Reading): Promise<Evidence> {
   const { profileTable } = await import("../../material/table.ts");
-  const { profile, names } = await profileTable(csv);
-  return { kind: "text", name, text: await profileText(profile), profile, freeNames: notIn(names) };
+  const { headingReader } = await import("./headings.ts");
+  const { profile, freeNames } = await profileTable(csv, headingReader(answer), STAND_INS);
+  return { kind: "text", name, text: await profileText(profile), profile, freeNames };
 }
 
 function notesEvidence(name: string, notes: string): Evidence {
@@ -66,7 +86,8 @@ function notesEvidence(name: string, notes: string): Evidence {
     throw new Problem(
       `Notes can be ${MOST_NOTES_BYTES / 1e3} KB at most: send fewer interviews, or a table.`,
     );
-  const { text, names } = anonymise(notes);
+  const text = masked(notes);
+  const words = new Set(wordsOf(notes));
   const parts = sectionsOf(text);
   if (parts.length === 0) throw new Problem("It is empty.");
   // Tells this file's sections from those of the files that come with it.
@@ -74,9 +95,11 @@ function notesEvidence(name: string, notes: string): Evidence {
   const sections = parts.map((_, index) => `${mark}-${index + 1}`);
   return {
     kind: "text",
-    name: wordsOf(name).some((word) => names.has(word)) ? `notes-${mark}.txt` : name,
+    // Notes are often named after whom they are about.
+    name: `notes-${mark}.txt`,
+    sentAs: name,
     text: parts.map((part, index) => `[section ${sections[index]}]\n${part}`).join("\n\n"),
     sections,
-    freeNames: notIn(new Set(wordsOf(notes))),
+    freeNames: STAND_INS.filter((standIn) => !words.has(standIn.toLowerCase())),
   };
 }

@@ -1,4 +1,7 @@
+import { listOf } from "../../base/wording.ts";
+import { asLabel } from "../../cast/label.ts";
 import { type Heard, type Logged, notice } from "../../log/entry.ts";
+import { linesWithHeldFiles } from "../../log/held.ts";
 import { HOST_NAME, isHeard, isSaid, type Room, talkAfter } from "../../log/room.ts";
 import { speak } from "../../steps/speak.ts";
 import { announce, type Step } from "../../steps/step.ts";
@@ -7,19 +10,22 @@ import { wantsAnswer } from "../chat/listening.ts";
 import { failuresIn } from "../cues.ts";
 import { END_BUTTON, type Format, undone } from "../format.ts";
 import { focusAnnex, GROUP } from "./annex.ts";
-import { evidenceIn, readEvidence } from "./evidence.ts";
+import { evidenceIn, isEvidence, readEvidence } from "./evidence.ts";
 import { gather, groupText } from "./gather.ts";
 import { prompt } from "./prompts.ts";
 import { answerKey, isForTheGroup, type FocusRound, roundKey, roundsIn } from "./rounds.ts";
 
 const ASK_FOR_FILE =
-  "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Names and contact details are taken out first.";
+  "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Of a table, the model sees only the headings, and counts of numbers and short labels. Of notes, it sees nothing until you have read what would be sent and said yes.";
 
 /** Customers are sorted into segments, and every segment's persona answers each question blind. The rest is chat. */
 export const focusFormat: Format = {
   needsModel: true,
+  flags: { yes: "switch" },
   readUpload: readEvidence,
   next(room) {
+    const settingAside = setAsideWholeFiles(room);
+    if (settingAside.length > 0) return settingAside;
     if (!room.results.has(GROUP)) return gathering(room);
     const rounds = roundsIn(room);
     const round = rounds.at(-1);
@@ -36,12 +42,31 @@ export const focusFormat: Format = {
   standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
 };
 
+/** Files that came before the group took the room over were read whole, so its prompts go without them. */
+function setAsideWholeFiles(room: Room): Step[] {
+  if (room.formats.length === 1) return [];
+  const whole = room.talk
+    .filter(isHeard)
+    .flatMap(({ seq, attachments = [] }) =>
+      attachments
+        .filter(
+          (file) => file.kind !== "image" && !isEvidence(file) && !room.leftOut.has(`${seq}/${file.name}`),
+        )
+        .map(({ name }) => ({ type: "left-out" as const, of: seq, name })),
+    );
+  if (whole.length === 0) return [];
+  const text = `The earlier cast was given ${listOf(whole.map(({ name }) => asLabel(name)))} whole. The focus group is not: attach again what it should count.`;
+  return [announce(`set-aside:${whole.at(-1)?.of}`, ...whole, notice(text))];
+}
+
 function gathering(room: Room): Step[] {
-  const evidence = evidenceIn(room);
+  const isWaiting = linesWithHeldFiles(room).length > 0;
+  const evidence = isWaiting ? [] : evidenceIn(room);
   const failures = failuresIn(room);
   const triedAt = failures.at(-1)?.seq ?? 0;
   if (room.setup.unattended && (evidence.length === 0 || triedAt > 0))
     return [announce("give-up", { type: "signal", name: "end", value: "silent" })];
+  if (isWaiting) return [];
   const heard = talkAfter(room, room.since)
     .filter(isHeard)
     .filter(({ earlier }) => !earlier);

@@ -4,7 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { countOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
 import { isImpostor, type Room } from "../../log/room.ts";
-import { withoutContacts } from "../../material/table-people.ts";
+import { withoutContacts } from "../../material/table-contacts.ts";
 import { material } from "../../steps/material.ts";
 import type { Desk } from "../../steps/step.ts";
 import { Card, personaFrom, plainName } from "../create/card.ts";

@@ -51,10 +51,7 @@ export class Chat {
 
   async erase(spot: Spot, id: string): Promise<void> {
     const { threads, inbox, store } = this.#parts;
-    const erased = await threads.change(spot, id, ({ channel, thread, at, postKey }) => {
-      return { id, channel, thread, at, postKey, text: "", files: [], deleted: true };
-    });
-    if (!erased) return;
+    if (!(await threads.erase(spot, id))) return;
     await inbox.receive({
       type: "delete",
       place: placeOf(id === spot.thread ? { channel: spot.channel } : spot),
@@ -89,6 +86,7 @@ export class Chat {
     const message = await threads.add(spot, { author, text, files, replyTo, mentions });
     if (!message) throw new Problem(NO_THREAD);
     await inbox.receive({ type: "message", ...heardAs(message, author, this.#parts) });
+    await threads.keepFiles(message);
     const opened = !spot.thread && isOpened(await threads.head(message));
     return { id: message.id, opened: opened ? message.id : undefined };
   }

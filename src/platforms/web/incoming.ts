@@ -35,9 +35,10 @@ export function heardAs(
     at,
     text,
     mentions,
-    uploads: stored.files.map(({ name, size }, index) =>
-      uploadOf(name, size, () => threads.file(stored, id, index)),
-    ),
+    uploads: stored.files.map(({ name, size }, index) => ({
+      ...uploadOf(name, size, () => threads.file(stored, id, index)),
+      discard: () => threads.discardFile(stored, id, index),
+    })),
     replyTo,
     link: linkTo(origin(), stored),
   };

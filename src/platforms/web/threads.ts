@@ -18,6 +18,8 @@ export const sizeOf = (file: SentFile): number => Buffer.byteLength(file.base64,
 export class Threads {
   readonly #store: Store;
   readonly #events: Events;
+  /** People's files, by key, while the core decides whether they may be stored. */
+  readonly #arriving = new Map<string, SentFile>();
 
   constructor(store: Store, events: Events) {
     this.#store = store;
@@ -41,22 +43,48 @@ export class Threads {
     return first && last && { ...first.value, replies: last.seq - 1 };
   }
 
-  file(spot: Spot, id: string, index: number): Promise<SentFile | undefined> {
-    return this.#store.values.get<SentFile>(filesOf(spot, id) + index);
+  async file(spot: Spot, id: string, index: number): Promise<SentFile | undefined> {
+    const key = filesOf(spot, id) + index;
+    return this.#arriving.get(key) ?? this.#store.values.get<SentFile>(key);
   }
 
-  /** Adds nothing if the thread is no more. */
+  /** Stores the files of a person's message, other than those that were discarded or deleted meanwhile. */
+  async keepFiles(message: Stored): Promise<void> {
+    for (const index of message.files.keys()) {
+      const key = filesOf(message, message.id) + index;
+      await this.#store
+        .lock(listOf(message), async () => {
+          const file = this.#arriving.get(key);
+          if (file) await this.#store.values.set(key, file);
+        })
+        .finally(() => this.#arriving.delete(key));
+    }
+  }
+
+  async discardFile(spot: Spot, id: string, index: number): Promise<void> {
+    const key = filesOf(spot, id) + index;
+    const wasStored = !this.#arriving.delete(key);
+    if (wasStored) await this.#store.values.delete(key);
+    await this.change(spot, id, (message) => ({
+      ...message,
+      files: message.files.map((file, at) => (at === index ? { ...file, discarded: true } : file)),
+    }));
+    if (wasStored) await this.#store.scrub();
+  }
+
+  /** Adds nothing if the thread is no more. A person's files are not on disk until `keepFiles`. */
   async add({ channel, thread }: Spot, content: Content): Promise<Stored | undefined> {
     const spot = { channel, thread: thread ?? nextId() };
     return this.#store.lock(listOf(spot), async () => {
       const head = thread ? await this.head(spot) : undefined;
       if (thread && !head) return undefined;
       const id = thread ? nextId() : spot.thread;
-      for (const [index, file] of content.files.entries())
-        await this.#store.values.set(filesOf(spot, id) + index, file);
+      const keyed = content.files.map((file, index) => ({ key: filesOf(spot, id) + index, file }));
+      if (!content.author) for (const { key, file } of keyed) await this.#store.values.set(key, file);
       const files = content.files.map((file) => ({ name: file.name, size: sizeOf(file) }));
       const message = { ...content, ...spot, id, files, at: Date.now() };
       await this.#store.lists.append(listOf(spot), [{ value: message }]);
+      if (content.author) for (const { key, file } of keyed) this.#arriving.set(key, file);
       this.#events.emit({ type: "posted", message });
       if (head)
         this.#events.emit({ type: "changed", message: { ...head, replies: (head.replies ?? 0) + 1 } });
@@ -79,6 +107,13 @@ export class Threads {
     });
   }
 
+  /** Leaves only a message's place in its thread, and resolves to that. */
+  erase(spot: Spot, id: string): Promise<Stored | undefined> {
+    return this.change(spot, id, ({ channel, thread, at, postKey }) => {
+      return { id, channel, thread, at, postKey, text: "", files: [], deleted: true };
+    });
+  }
+
   /** Drops a thread, or with none every thread of the channel. */
   async drop({ channel, thread }: Spot): Promise<void> {
     for (const id of thread ? [thread] : await this.ids(channel)) {
@@ -92,6 +127,7 @@ export class Threads {
   }
 
   async #dropFiles(prefix: string): Promise<void> {
+    for (const key of this.#arriving.keys()) if (key.startsWith(prefix)) this.#arriving.delete(key);
     for (const key of await this.#store.values.keys(prefix)) await this.#store.values.delete(key);
   }
 }

@@ -69,6 +69,9 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
     },
 
     expire: (place) => threads.drop(spotOf(place)),
+    async retract(place, id) {
+      await threads.erase(spotOf(place), id);
+    },
     isModerator: async (_, person) => person.roles?.includes(MODERATOR) ?? false,
     // The browser is on the same machine.
     timeZone: async () => Intl.DateTimeFormat().resolvedOptions().timeZone,

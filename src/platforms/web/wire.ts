@@ -43,7 +43,8 @@ export interface ChatMessage extends Required<Spot> {
   id: string;
   at: number;
   text: string;
-  files: { name: string; size: number }[];
+  /** The bytes of a `discarded` file are not kept. */
+  files: { name: string; size: number; discarded?: boolean }[];
   author?: Person;
   speaker?: Face;
   buttons?: Button[];

@@ -3,12 +3,23 @@ import { expect, test } from "vitest";
 import { crowdOf } from "../../../src/formats/focus/crowd.ts";
 import { type Evidence, readEvidence } from "../../../src/formats/focus/evidence.ts";
 import { focusFormat } from "../../../src/formats/focus/focus.ts";
+import type { Reading } from "../../../src/formats/format.ts";
 import { csvOf, customers, uploadOf } from "../../material/customers.ts";
 import { cardFor } from "../create/revisions.ts";
 import { tableFor } from "../debate/table.ts";
 
+/** The sender has said yes, and the model sees no people in any heading. */
+const reading = {
+  setup: { format: "focus" },
+  isApproved: true,
+  withhold: async () => {},
+  answer: async (_, { prompt }) => ({
+    columns: prompt.task.match(/^\d+\. /gm).map(() => ({ holds: "traits" })),
+  }),
+} as Reading;
+
 const read = async (name: string, text: string | Uint8Array) =>
-  (await readEvidence(uploadOf(name, text))) as Evidence;
+  (await readEvidence(uploadOf(name, text), reading)) as Evidence;
 
 const NOTES = `# Spring interviews
 
@@ -18,16 +29,16 @@ Featherstone said that setup was slow.
 
 ## Interview with Will Price
 Interviewer: What will you pay?
-Will: The price is fine. Ask Ximena, or call me on (555) 010-4477.
+Will: The price is fine. Ask Ximena, or call me on (555) 010-4477 or 06.12.34.56.78.
 
 ## Interview 3
 Tobiasz, a plumber, found us through Hyunwoo Yamamoto. Reports are confusing. See https://example.com/tobiasz
 `;
 
-test("notes lose their names and contact details, and keep the rest", async () => {
+test("notes lose their contact details and full names, and keep the rest", async () => {
   const file = await read("ngozi and others.md", NOTES);
-  expect(JSON.stringify(file)).not.toMatch(
-    /ngozi|Featherstone|Will|Price|Ximena|Tobiasz|Hyunwoo|Yamamoto|example|7700|4477|Mill/,
+  expect(file.name + file.text).not.toMatch(
+    /ngozi|Featherstone|Ximena|Hyunwoo|Yamamoto|example|7700|4477|34\.56|Mill/,
   );
   for (const kept of [
     "£1,200",
@@ -106,10 +117,10 @@ test("the prompt does not grow with the rows, and a piped table is still a table
   expect(many.text.length).toBeLessThan(few.text.length * 1.2);
 });
 
-test("a file is refused by its size without being fetched, and so is one that names cannot be taken out of", async () => {
+test("a file is refused by its size without being fetched, and so is one that cannot be checked for people", async () => {
   const unread = () => Promise.reject(new Error("fetched"));
-  await expect(readEvidence({ name: "a.csv", size: 21e6, read: unread })).rejects.toThrow(/20 MB/);
-  await expect(readEvidence({ name: "a.pdf", size: 9, read: unread })).rejects.toThrow(
+  await expect(readEvidence({ name: "a.csv", size: 21e6, read: unread }, reading)).rejects.toThrow(/20 MB/);
+  await expect(readEvidence({ name: "a.pdf", size: 9, read: unread }, reading)).rejects.toThrow(
     /CSV, xlsx or plain text/,
   );
   await expect(read("a.csv", Buffer.from("plan\ncafé", "latin1"))).rejects.toThrow(/UTF-8/);

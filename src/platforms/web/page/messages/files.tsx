@@ -40,20 +40,22 @@ export function FileCard({
   size,
   path,
   text = "",
+  discarded,
 }: {
   name: string;
   size: number;
   path?: string;
   text?: string;
+  discarded?: boolean;
 }): VNode {
-  const viewer = path && viewerOf(name, path);
+  const viewer = path && !discarded && viewerOf(name, path);
   const href = path ? apiUrl(path) : `data:application/octet-stream,${encodeURIComponent(text)}`;
   return (
     <div class="file">
       <Icon name="file" />
       <span class="file-name">
         <bdi>{name}</bdi>
-        <small>{sizeOf(size)}</small>
+        <small>{discarded ? "not kept" : sizeOf(size)}</small>
       </span>
       {viewer && (
         <button
@@ -65,9 +67,11 @@ export function FileCard({
           View
         </button>
       )}
-      <a class="icon-button" href={href} download={name} aria-label={`Download ${name}`} title="Download">
-        <Icon name="download" />
-      </a>
+      {!discarded && (
+        <a class="icon-button" href={href} download={name} aria-label={`Download ${name}`} title="Download">
+          <Icon name="download" />
+        </a>
+      )}
     </div>
   );
 }
