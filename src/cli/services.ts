@@ -55,6 +55,7 @@ export async function createServices(environment: Environment, options: Options)
       catchUps: new Map(),
       access: new Access(accessRules(environment), store),
       lifetimes: lifetimes(environment),
+      sharedChannels,
       viewOf: (place, person) => ({
         place,
         person,

@@ -25,6 +25,8 @@ export interface Parts {
   formats: Record<string, Format>;
   /** How long a room may be idle, and how long an ended room's transcript is kept. */
   lifetimes: { idleMs: number; transcriptMs: number };
+  /** The channels shared with outsiders that may use what is the operator's. */
+  sharedChannels: string[];
   platformAt: (place: Pick<Place, "platform">) => Platform;
 }
 

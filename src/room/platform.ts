@@ -118,6 +118,10 @@ export interface Platform {
   isModerator(place: Place, person: Person, scope?: "workspace"): Promise<boolean>;
   /** A stored place as it is today, since a channel can become shared. */
   placeNow?(place: Place): Promise<Place>;
+  /** Whether another organisation is known to read this channel now. */
+  isShared?(place: Place): Promise<boolean>;
+  /** A stored person as they are today, since roles can be taken away. */
+  personNow?(place: Place, person: Person): Promise<Person>;
   /** An IANA name, where the platform knows it. */
   timeZone?(person: Person): Promise<string | undefined>;
   /** Shows a turn as it is written; empty text takes it back. A post by that speaker replaces it. */

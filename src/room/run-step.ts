@@ -9,9 +9,10 @@ import { SeatError } from "../seats/seat.ts";
 import { createDesk } from "../steps/desk.ts";
 import type { Desk, Outcome, Step } from "../steps/step.ts";
 import { StoreFailure } from "../store/store.ts";
+import { OUTSIDERS_CAME, outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
 
-export type StepParts = Uses<"rooms" | "seats" | "memory" | "platformAt" | "telemetry">;
+export type StepParts = Uses<"rooms" | "seats" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
 
 export interface StepControl {
   /** The room no longer wants this step: nothing more of it is logged. */
@@ -63,7 +64,10 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       signal,
       append,
       draft,
-      room: async () => (await rooms.read(room.key)) ?? room,
+      async room() {
+        const now = (await rooms.read(room.key)) ?? room;
+        return (await outsidersCame(parts, room)) ? withoutBriefing(now) : now;
+      },
       brief: (place, ids) => memory.brief(place, ids),
     },
     room,
@@ -79,6 +83,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   // A nearly full disk can take a call's reservation and then refuse its result, time after time.
   let wasted = 0;
   async function run(): Promise<Outcome> {
+    if (step.who && (await outsidersCame(parts, room))) throw new Problem(OUTSIDERS_CAME);
     const before = calls;
     try {
       return await step.run(desk);

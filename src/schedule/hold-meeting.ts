@@ -1,4 +1,4 @@
-import type { Person } from "../base/place.ts";
+import type { Person, Place } from "../base/place.ts";
 import type { Problem } from "../base/problem.ts";
 import { DAY_MS } from "../base/time.ts";
 import { countOf } from "../base/wording.ts";
@@ -44,7 +44,7 @@ export async function holdMeeting(services: Services, planned: Meeting): Promise
   const catalog = await library.catalog(services.viewOf(place, by ?? HOST));
   const party = scheduledParty(catalog, schedule.party);
   if (!party) return pause(services, meeting, `there is no party called \`${schedule.party}\` any more`);
-  if (by && !access.allowsPerson(place, by))
+  if (by && !(await isStillAllowed(services, place, by)))
     return pause(services, meeting, `${markdownText(by.name)}, who set it, may no longer use Partyline here`);
   if (await isDeserted(services, schedule))
     return pause(services, meeting, `nobody joined the last three meetings of ${party.name}`);
@@ -96,6 +96,12 @@ async function whereItIsNow({ platformAt }: Services, meeting: Meeting): Promise
   const { schedule } = meeting;
   const place = (await platformAt(schedule.place).placeNow?.(schedule.place)) ?? schedule.place;
   return { ...meeting, schedule: { ...schedule, place } };
+}
+
+/** The platform is asked only if it takes a role to let them in. */
+async function isStillAllowed({ access, platformAt }: Services, place: Place, by: Person): Promise<boolean> {
+  if (access.allowsPerson(place, { ...by, roles: [] })) return true;
+  return access.allowsPerson(place, (await platformAt(place).personNow?.(place, by)) ?? by);
 }
 
 async function agreementFor(

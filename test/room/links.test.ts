@@ -7,6 +7,7 @@ import { plainLinks } from "../../src/platforms/markdown-links.ts";
 import { toRichText } from "../../src/platforms/slack/rich-text.ts";
 import { createTerminal } from "../../src/platforms/terminal/terminal.ts";
 import { postsOf, type Words } from "../../src/room/posts.ts";
+import type { connectWebRoom } from "../fakes/web.ts";
 import { scenario } from "../scenarios/world.ts";
 
 const FAR = "https://elsewhere.example/";
@@ -143,6 +144,10 @@ scenario("a persona's link shows its address, and the host's links to messages s
   const room = await world.open("with Vex: safe?", { channel: await chat.channel() });
   const { text } = await world.posted(room, ({ speaker }) => speaker === "Vex");
   expect(text).toContain(`] (${FAR})`);
+  if (chat.platform === "web") {
+    const drafts = (chat as ReturnType<typeof connectWebRoom>).drafts.map((draft) => draft.text).join("\n");
+    expect([drafts.includes("] ("), drafts.includes("](")]).toEqual([true, false]);
+  }
   await chat.say(room, "Sam", "@Party remember we ship on Tuesdays");
   await world.posted(room, /Remembered/);
   await chat.say(room, "Sam", "@Party memory");

@@ -145,6 +145,50 @@ scenario(
 );
 
 scenario(
+  "a room from before its channel was shared tells outsiders nothing more of the operator's",
+  async (world) => {
+    const { chat, model } = world;
+    const room = await world.open("with Vex: what is the plan?", { channel: await chat.channel() });
+    await world.posted(room, ({ speaker }) => speaker === "Vex");
+    await world.settled();
+    expect(model.requests[0].text).toContain("zebra-plan");
+    const before = model.requests.length;
+
+    channelOf(world, room).shared = true;
+    await (chat as FakeSlack).sockets.event(channelOf(world, room), { type: "channel_shared" });
+    await chat.say(room, "Lee", "@Vex and the secret plan?");
+    await world.posted(room, /now shared with another organisation/);
+    await chat.say(room, "Sam", "@Party end");
+    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    const later = model.requests.slice(before);
+    expect(later.length).toBeGreaterThan(0);
+    expect(later.filter(({ text, speakers }) => text.includes("zebra") || speakers.length > 0)).toEqual([]);
+  },
+  { on: ["slack"], env: { PARTY_PATH: OPERATORS } },
+);
+
+scenario(
+  "a schedule pauses when its maker has lost the role that let them in",
+  async (world) => {
+    const { chat } = world;
+    const spot = { channel: await chat.channel() };
+    await world.answer(spot, "help");
+    await world.answer(spot, "help", "Lee");
+    const { members, staff } = (chat as FakeDiscord).world;
+    const [sam, lee] = ["Sam", "Lee"].map((name) => [...members.values()].find(({ nick }) => nick === name)!);
+    sam.roles = lee.roles = [staff.id];
+    await world.restart({ PARTY_ALLOWED_ROLES: staff.id });
+    await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00 UTC : prices");
+    await world.answer(spot, "run 1", "Lee");
+    await world.model.waitFor(({ text }) => text.includes("prices"));
+    sam.roles = [];
+    await chat.command(spot, "Lee", "run 1");
+    await world.posted(spot, /Sam, who set it, may no longer/);
+  },
+  { on: ["discord"] },
+);
+
+scenario(
   "talk outside rooms is not stored, failures log no words or tokens, and a person can be erased",
   async (world) => {
     const { chat, model, env } = world;

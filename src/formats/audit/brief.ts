@@ -95,8 +95,12 @@ export function briefSteps(room: Room, parts: Parts): Step[] {
 
 /** Outside agents are not sandboxed, so they take direction only from the people who may start them. */
 export function mayDirect(room: Room, { author }: Heard, { settings }: Pick<Parts, "settings">): boolean {
-  return !room.setup.options.outside || isTerminal(room.place) || settings.people.includes(author.id);
+  return !isGuarded(room) || settings.people.includes(author.id);
 }
+
+/** What the host and the personas write is passed on to those agents, so they do not read the thread either. */
+export const isGuarded = (room: Room): boolean =>
+  Boolean(room.setup.options.outside) && !isTerminal(room.place);
 
 async function writeBrief(
   room: Room,
@@ -160,6 +164,7 @@ async function hostsBrief(room: Room, charter: Charter, desk: Desk): Promise<Par
     const { target, kind, purpose, scope, verify, context } = await desk.answer(briefSchema, {
       role: "record",
       task: prompt("brief", { repository: charter.repository ?? "" }),
+      upTo: isGuarded(room) ? 0 : undefined,
       withoutAttachments: true,
       material: materialBlocks(papersOf(room, charter)),
     });

@@ -9,7 +9,7 @@ import { material } from "../../steps/material.ts";
 import { speakAs } from "../../steps/speak.ts";
 import type { Desk, Request } from "../../steps/step.ts";
 import { laterMessages } from "../debate/blind.ts";
-import { type Charter, mayDirect } from "./brief.ts";
+import { type Charter, isGuarded, mayDirect } from "./brief.ts";
 import { type Incident, incidentEntry, incidentsIn, isFatal } from "./incidents.ts";
 import { askOutside, historyOf, type Question } from "./outside.ts";
 import { materialBlocks, type Paper, papersOf, type TextBlock } from "./papers.ts";
@@ -89,7 +89,7 @@ export class Examiner {
     );
     const blocks = [...media, ...this.#context()];
     return {
-      upTo: this.#frozenAt,
+      upTo: isGuarded(this.#room) ? 0 : this.#frozenAt,
       withoutAttachments: true,
       material: blocks,
       tools: repositoryTools(site.folder),

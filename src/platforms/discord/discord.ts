@@ -8,7 +8,7 @@ import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
 import { readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
 import { findPost, openThread, sendPost } from "./posting.ts";
-import { isModerator, makeMentionable } from "./roles.ts";
+import { isModerator, makeMentionable, personNow } from "./roles.ts";
 import { type DiscordOptions, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
 
 const START_MS = 30_000;
@@ -47,6 +47,7 @@ export function createDiscord(options: DiscordOptions): Platform {
       await session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
     },
     isModerator: (place, person, scope) => isModerator(session, place, person, scope),
+    personNow: (place, person) => personNow(session, place, person),
     makeMentionable: (place, faces) => makeMentionable(session, place, faces),
   };
 }

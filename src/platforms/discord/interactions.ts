@@ -3,6 +3,7 @@ import { ApplicationCommandOptionType as Option, ApplicationCommandType as Kind 
 import { InteractionContextType as Context, InteractionResponseType as Answer } from "discord.js";
 import { InteractionType, MessageFlags, Routes } from "discord.js";
 import type {
+  APIApplicationCommand,
   APIApplicationCommandAutocompleteInteraction,
   APIApplicationCommandInteraction,
 } from "discord.js";
@@ -11,7 +12,7 @@ import type { Person, Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Command, Inbox, Incoming } from "../../room/platform.ts";
 import { formFor, readButton, readForm } from "./buttons.ts";
-import { classify } from "./failures.ts";
+import { classify, unlessUnknown } from "./failures.ts";
 import { askForPermissions, missingPermissions } from "./permissions.ts";
 import { openThread } from "./posting.ts";
 import { personOf, readText } from "./read-message.ts";
@@ -52,10 +53,17 @@ interface Core extends Pick<Inbox, "suggest"> {
 
 type Asked = Pick<Command, "place" | "text" | "uploads">;
 
-export async function registerCommands(session: Session): Promise<void> {
-  await session.client.rest.put(Routes.applicationCommands(session.identity.applicationId), {
-    body: COMMANDS,
-  });
+const isOurCommand = ({ type, name }: { type: Kind; name: string }): boolean =>
+  COMMANDS.some((command) => command.type === type && command.name === name);
+
+/** The list that we send replaces all of the application's commands, so the others go back in it. */
+export async function registerCommands({ client: { rest }, identity }: Session): Promise<void> {
+  const route = Routes.applicationCommands(identity.applicationId);
+  const query = new URLSearchParams({ with_localizations: "true" });
+  const present = (await rest.get(route, { query }).catch(unlessUnknown)) as
+    | APIApplicationCommand[]
+    | undefined;
+  await rest.put(route, { body: [...COMMANDS, ...(present ?? []).filter((one) => !isOurCommand(one))] });
 }
 
 export async function handleInteraction(
@@ -65,6 +73,7 @@ export async function handleInteraction(
 ): Promise<void> {
   const user = interaction.member?.user ?? interaction.user;
   if (!user || !interaction.channel || interaction.type === InteractionType.Ping) return;
+  if ("name" in interaction.data && !isOurCommand(interaction.data)) return;
   const author = personOf(user, interaction.member);
   const responder = new Responder(session, interaction);
   const located = interaction.guild_id

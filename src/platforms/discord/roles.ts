@@ -1,4 +1,4 @@
-import { type APIRole, PermissionFlagsBits, Routes } from "discord.js";
+import { type APIGuildMember, type APIRole, PermissionFlagsBits, Routes } from "discord.js";
 import { foldName } from "../../base/names.ts";
 import type { Person, Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
@@ -32,6 +32,15 @@ export async function isModerator(
   } catch (error) {
     return failWith(askForPermissions(["ViewChannel"]))(error);
   }
+}
+
+export async function personNow(session: Session, place: Place, person: Person): Promise<Person> {
+  if (isDirect(place)) return person;
+  const member = (await session.client.rest
+    .get(Routes.guildMember(place.workspace, person.id))
+    .catch(unlessUnknown)
+    .catch(failWith())) as APIGuildMember | undefined;
+  return { ...person, roles: member?.roles };
 }
 
 /** Discord completes the name of a role, even of one with no members and no permissions. */

@@ -54,6 +54,7 @@ export function createSlack({ telemetry, ...settings }: SlackSettings & { teleme
       });
     },
     placeNow: (place) => directory.place(place.channel, place.thread).catch(rethrow),
+    isShared: async ({ channel }) => (await directory.channel(channel))?.shared === true,
     async isModerator(place, person, scope) {
       if (place.privacy === "direct") return true;
       const [user, channel] = await Promise.all([

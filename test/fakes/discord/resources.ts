@@ -29,6 +29,7 @@ export function resourceRoutes(world: World, gateway: Gateway): Routes {
     }),
     "GET /users/@me/guilds": () =>
       world.inServer ? [{ id: world.guildId, name: world.guild().name, permissions: world.permissions }] : [],
+    [`GET /applications/${world.applicationId}/commands`]: () => world.commands,
     [`PUT /applications/${world.applicationId}/commands`]: ({ body }) =>
       (world.commands = check(rules.commands, body).map((command: Json) => ({
         id: world.bot.id,

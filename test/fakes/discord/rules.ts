@@ -89,6 +89,7 @@ export const rules = {
   commands: z.array(
     z.union([
       z.strictObject({
+        id: z.string().optional(),
         type: z.literal(1),
         name: commandName,
         description: text(100),

@@ -15,6 +15,19 @@ test("a bad token, a wrong shard, a missing intent and an outage each name their
   await expect(startBot(absent)).rejects.toThrow("DISCORD_API_URL");
 });
 
+test("the application's other commands stay, and are not taken for ours", async () => {
+  const other = { id: "7", type: 1, name: "deploy", description: "Ship it", options: [], contexts: [0] };
+  const { fake, channel, all, heard } = await inThread({}, ({ world }) => void (world.commands = [other]));
+  await startBot(fake).then(({ discord }) => discord.stop());
+  expect(fake.world.commands.map(({ name }) => name)).toEqual(["party", "Run a retro", "deploy"]);
+  expect(fake.world.commands[2]).toEqual(other);
+
+  fake.world.commands.reverse();
+  void fake.command({ channel }, "Sam", "").catch(() => {});
+  await heard(await fake.say({ channel }, "Sam", "afterwards"));
+  expect(all("command")).toEqual([]);
+});
+
 test("a resumed connection replays what was missed, so the core need not catch up", async () => {
   const { fake, spot, discord, all, heard } = await inThread();
   fake.interrupt();
