@@ -1,5 +1,5 @@
 import { countOf } from "../src/base/wording.ts";
-import { costOf } from "../src/seats/ledger.ts";
+import { costOf } from "../src/seats/cost.ts";
 import { findModel } from "../src/seats/models.ts";
 import type { ModelSettings } from "../src/seats/settings.ts";
 import type { Measure, Result, Score } from "./measure.ts";

@@ -14,6 +14,7 @@ export type PlatformName = "Slack" | "Discord" | "web";
 /** Raised, and not switched off, so that every call is still counted against them. */
 const LIMITS = {
   PARTY_CAP_ROOM: "100000",
+  PARTY_CAP_PERSON_DAY: "100000",
   PARTY_CAP_CHANNEL_DAY: "100000",
   PARTY_CAP_MONTH: "100000",
   PARTY_RATE_LIMIT: "100000",

@@ -32,5 +32,8 @@ export const audiencePath = (place: Place): string =>
 /** A direct message on a platform that gives it no threads: one thread for good, with one room after another. */
 export const isSoleThread = (place: Place): boolean => place.thread === place.channel;
 
+/** The web room and the terminal belong to the operator, whom no list and no personal limit restricts. */
+export const isLocal = (place: Place): boolean => place.platform === "web" || place.platform === "terminal";
+
 /** What is stored of a person beside their deeds: roles would go out of date. */
 export const whoIs = ({ id, name }: Person): Person => ({ id, name });

@@ -3,6 +3,7 @@ import type { DestinationStream } from "pino";
 import { Problem } from "../base/problem.ts";
 import { createInbox } from "../commands/inbox.ts";
 import type { Services } from "../commands/verb.ts";
+import { wakePausedRooms } from "../room/pauses.ts";
 import type { Inbox, Platform } from "../room/platform.ts";
 import { declareSchedules } from "../schedule/schedules.ts";
 import { claimDataFolder } from "../store/open.ts";
@@ -88,6 +89,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
       ),
     );
 
+    await wakePausedRooms(services);
     // A key's path starts with its platform, and a room elsewhere is left for the process that has it.
     await store.queue.start(createWorkers(services), (key) =>
       names.some((name) => key.startsWith(`${name}/`, key.indexOf(":") + 1)),

@@ -14,6 +14,7 @@ import { erasePersonFromRoom } from "../room/erase-person.ts";
 import type { ErasureParts } from "../room/erasure.ts";
 import { type Known, personOf, Traces } from "../room/traces.ts";
 import type { Schedule } from "../schedule/schedules.ts";
+import { personPath } from "../seats/ledger.ts";
 import type { Row } from "../store/export-file.ts";
 import type { Store } from "../store/store.ts";
 import { eraseFromWebThread } from "./data-web.ts";
@@ -61,6 +62,8 @@ const EXCERPTS: Record<string, (value: never, id: string) => object[]> = {
 export const isExcerpt = ({ key }: Row): boolean => kindOf(key) === "excerpt";
 
 export function rowsOfPerson(row: Row, id: string): Row[] {
+  if (row.type === "counter" && row.key.startsWith(`spend:${personPath(id)}/`))
+    return [{ type: "value", key: `excerpt:${row.key}`, value: row.total }];
   if (!("value" in row)) return [];
   if (isTheirs(row.key, row.value, id)) {
     const wake: Row[] =
@@ -109,6 +112,7 @@ export async function eraseEverywhere(store: Store, id: string): Promise<boolean
     await memory.erasePerson(place, { id });
     await parts.records.erasePerson(place, { id });
   }
+  found = (await store.transfer.erase(personPath(id))) > 0 || found;
   await store.scrub();
   return found || channels.size > 0;
 }

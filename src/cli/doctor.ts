@@ -6,6 +6,7 @@ import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import { checkModels } from "../seats/seats.ts";
+import type { Caps, Scope } from "../seats/settings.ts";
 import { openStore } from "../store/open.ts";
 import { checkAgents } from "./doctor-agents.ts";
 import { openEnvironment } from "./env-approval.ts";
@@ -157,7 +158,8 @@ async function checkPartyFiles(environment: Environment): Promise<Finding[]> {
 async function checkModel(environment: Environment): Promise<Finding[]> {
   const settings = readModelSettings(environment);
   const inChat = ["SLACK_BOT_TOKEN", "DISCORD_TOKEN"].some((token) => environment.text(token));
-  if (!inChat || settings.offline !== "unconfigured") return checkModels(settings);
+  if (!inChat || settings.offline !== "unconfigured")
+    return [...(await checkModels(settings)), { name: describeCaps(settings.caps) }];
   return [
     {
       name: "Model",
@@ -165,6 +167,12 @@ async function checkModel(environment: Environment): Promise<Finding[]> {
         "Slack and Discord need one: run `partyline setup`, or set PARTY_MODEL=offline to try without.",
     },
   ];
+}
+
+function describeCaps(caps: Caps): string {
+  const of = (scope: Scope): string =>
+    caps[scope].dollars === Infinity ? "none for" : `$${caps[scope].dollars}`;
+  return `Caps: ${of("room")} a room, ${of("personDay")} a person a day, ${of("channelDay")} a channel a day, ${of("month")} a month`;
 }
 
 async function checkWiring(environment: Environment): Promise<Finding[]> {

@@ -52,6 +52,7 @@ export function readModelSettings(environment: Environment): ModelSettings {
     prices: new Map(environment.list("PARTY_PRICES").map(readPrice)),
     caps: {
       room: readCap(environment, CAP_SETTINGS.room, 2),
+      personDay: readCap(environment, CAP_SETTINGS.personDay, 5),
       channelDay: readCap(environment, CAP_SETTINGS.channelDay, 10),
       month: readCap(environment, CAP_SETTINGS.month, 100),
     },

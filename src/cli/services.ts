@@ -1,3 +1,4 @@
+import { isLocal } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { FileProblem } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
@@ -5,7 +6,7 @@ import type { Services } from "../commands/verb.ts";
 import { Rooms } from "../log/rooms.ts";
 import { Memory } from "../memory/memory.ts";
 import { Records } from "../record/records.ts";
-import { Access, isLocal } from "../room/access.ts";
+import { Access } from "../room/access.ts";
 import { Courier } from "../room/courier.ts";
 import type { Platform } from "../room/platform.ts";
 import { watchActions } from "../schedule/reminders.ts";

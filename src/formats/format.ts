@@ -4,6 +4,7 @@ import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Annex } from "../record/annex.ts";
 import type { Call } from "../seats/seat.ts";
+import type { IsPrompt } from "../steps/payers.ts";
 import type { Step } from "../steps/step.ts";
 
 /** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
@@ -36,6 +37,8 @@ export interface Format {
    * way are passed over. When none is left, an unattended room ends.
    */
   next(room: Room): Step[];
+  /** Which messages and signals make their author pay for the steps that follow. By default, all that reach the personas. */
+  isPrompt?: IsPrompt;
   /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
   receive?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
   /** Why no other format may take the room over now, if people's work would be lost. */

@@ -133,7 +133,9 @@ export interface Result extends Derived {
   failure?: string;
   /** Who the room is told has failed. */
   who?: string;
-  /** It failed at a spending cap. */
+  /** For a step that called a model: the newest entry when it began. */
+  began?: number;
+  /** It failed at a spending cap, where the room could not wait. */
   capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;

@@ -1,4 +1,4 @@
-import { type Person, type Place, workspacePath } from "../base/place.ts";
+import { isLocal, type Person, type Place, workspacePath } from "../base/place.ts";
 import { MINUTE_MS } from "../base/time.ts";
 import type { Store } from "../store/store.ts";
 import type { Platform } from "./platform.ts";
@@ -13,9 +13,6 @@ export interface AccessRules {
   /** How often in a minute one person may set the personas talking. */
   perMinute: number;
 }
-
-/** The web room and the terminal belong to the operator, whom no list restricts. */
-export const isLocal = (place: Place): boolean => place.platform === "web" || place.platform === "terminal";
 
 export class Access {
   readonly #rules: AccessRules;

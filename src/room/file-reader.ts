@@ -24,7 +24,7 @@ export function fileReader(
   room: Room | undefined,
   mayCallModel = true,
 ): FileReader {
-  return async (upload, { message }) => {
+  return async (upload, { message, author }) => {
     const mark = message && `withheld:${channelPath(place)}/${message.id}`;
     const read = [setup.format, ...(room?.formats ?? [])]
       .map((name) => formats[name]?.readUpload)
@@ -41,7 +41,12 @@ export function fileReader(
       async answer(schema, call) {
         if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
         const opened = room?.opened.at ?? Date.now();
-        return seats.answer(schema, call, { place, opened, signal: AbortSignal.timeout(CALL_MS) });
+        return seats.answer(schema, call, {
+          place,
+          opened,
+          payers: [author],
+          signal: AbortSignal.timeout(CALL_MS),
+        });
       },
       async withhold() {
         if (mark) await store.values.set(mark, true);

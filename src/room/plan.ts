@@ -7,9 +7,12 @@ import { summarySteps } from "../memory/summary.ts";
 import { announce, type Step } from "../steps/step.ts";
 import { type HeldParts, previewSteps } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
+import { type PauseParts, withoutPaused } from "./pauses.ts";
 import { wrapUpSteps } from "./wrap-up.ts";
 
-export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> & HeldParts;
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> &
+  HeldParts &
+  PauseParts;
 
 /** The result that holds the newest failure which the room was told of. */
 const TOLD = "told";
@@ -20,19 +23,29 @@ export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
 /** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
 export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   if (room.status === "ended") return [];
-  if (room.status === "ending") return undone(room, wrapUpSteps(parts, room, formatOf(parts, room)));
+  if (room.status === "ending") {
+    const { free, check } = withoutPaused(
+      parts,
+      room,
+      undone(room, wrapUpSteps(parts, room, formatOf(parts, room))),
+    );
+    return [...free, ...check];
+  }
 
   // Failures are told together once the others have spoken, so one cause makes one line.
   const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
-  if (untold.length > 0) return busy ? [] : [tellFailures(untold)];
+  if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
 
   const previews = undone(room, previewSteps(room));
   if (previews.length > 0) return previews;
 
   const format = formatOf(parts, room);
   const steps = room.halted ? [] : undone(room, format.next(room));
-  const background = undone(room, [...parts.memory.steps(room), ...summarySteps(room)]);
-  if (steps.length > 0 || busy) return [...steps, ...background];
+  const chores = undone(room, [...parts.memory.steps(room), ...summarySteps(room)]);
+  const { free, check, resumes } = withoutPaused(parts, room, [...steps, ...chores]);
+  const next = [...free, ...check];
+  // A room that waits for a cap to start afresh is not idle.
+  if (busy || resumes || steps.some((step) => free.includes(step))) return next;
 
   const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";
 
@@ -41,15 +54,19 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
     name: "end",
     value: unaskedEnding(room),
   });
-  return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...background];
+  return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...next];
 }
 
-function tellFailures(failures: Logged<Result>[]): Step {
+function tellFailures(room: Room, failures: Logged<Result>[]): Step {
   const last = failures.at(-1)?.seq ?? 0;
   const told: NewEntry = { type: "result", key: TOLD, value: last, lasting: true };
   const cap = failures.find(({ capped }) => capped)?.failure;
   if (cap)
-    return announce(`${TOLD}:${last}`, told, notice(cap), { type: "signal", name: "end", value: "full" });
+    return announce(`${TOLD}:${last}`, told, notice(cap), {
+      type: "signal",
+      name: "end",
+      value: unaskedEnding(room),
+    });
 
   const lines = [...new Set(failures.map(({ failure }) => failure))].map((cause) => {
     const names = new Set(failures.flatMap(({ failure, who }) => (failure === cause && who ? who : [])));

@@ -5,14 +5,17 @@ import { Problem, UNFORESEEN } from "../base/problem.ts";
 import type { Face } from "../cast/cast.ts";
 import type { Derived, NewEntry, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import { CapError } from "../seats/cap-error.ts";
 import { SeatError } from "../seats/seat.ts";
 import { createDesk } from "../steps/desk.ts";
 import type { Desk, Outcome, Step } from "../steps/step.ts";
 import { StoreFailure } from "../store/store.ts";
 import { OUTSIDERS_CAME, outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
+import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
 
-export type StepParts = Uses<"rooms" | "seats" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
+export type StepParts = PauseParts &
+  Uses<"rooms" | "seats" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
 
 export interface StepControl {
   /** The room no longer wants this step: nothing more of it is logged. */
@@ -58,11 +61,21 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     platform.draft?.(room.place, speaker, draftShown(text));
   }
 
+  // A cap that the room can wait for ends the step there and then, so that no fallback is taken for its result.
+  const pausing = new AbortController();
+  function pauseAtCap(error: unknown): never {
+    if (error instanceof CapError && isWorthWaiting(room, error.shortfall)) pausing.abort(error);
+    throw error;
+  }
+
+  const { prompts, ...account } = accountFor(parts, room, step);
   const plainDesk = createDesk(
     {
       seats,
-      signal,
-      append,
+      account,
+      signal: AbortSignal.any([signal, pausing.signal]),
+      append: (entries, id) =>
+        pausing.signal.aborted ? Promise.reject(pausing.signal.reason) : append(entries, id),
       draft,
       async room() {
         const now = (await rooms.read(room.key)) ?? room;
@@ -73,7 +86,10 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     room,
   );
   let calls = 0;
-  const call = <T>(work: () => Promise<T>): Promise<T> => patiently(work).finally(() => calls++);
+  const call = <T>(work: () => Promise<T>): Promise<T> =>
+    patiently(work)
+      .catch(pauseAtCap)
+      .finally(() => calls++);
   const desk: Desk = {
     ...plainDesk,
     write: (request) => call(() => plainDesk.write(request)),
@@ -96,11 +112,18 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const result: Result = { type: "result", key: step.key, lasting: step.background };
   try {
     const { value, sources, entries = [] } = await patiently(run);
+    pausing.signal.throwIfAborted();
+    const began = calls > 0 && !step.background && !step.promptedBy ? from : undefined;
     // What was deleted or edited while the step read it must not come back in what the step made.
     if (sources && (await patiently(() => wasRevised(parts, room.key, from, sources)))) return;
-    await append([...entries, { ...result, value, sources }], resultId);
+    await append([...entries, { ...result, value, sources, began }], resultId);
   } catch (error) {
     if (signal.aborted || control.closing.aborted) return;
+    if (pausing.signal.aborted) {
+      const { shortfall, message } = pausing.signal.reason as CapError;
+      telemetry.log.warn({ room: room.key, step: step.key, reason: message }, "step paused");
+      return await patiently(() => pauseStep(parts, { room, step, prompts }, shortfall, append));
+    }
     const known = error instanceof Problem;
     telemetry.log[known ? "warn" : "error"](
       { room: room.key, step: step.key, ...(known ? { reason: error.message } : { err: error }) },

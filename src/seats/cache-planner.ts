@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { blockTokens } from "./prompt-size.ts";
-import type { Block, Prompt } from "./seat.ts";
+import { blockTokens, type SizedPrompt } from "./prompt-size.ts";
+import type { Block } from "./seat.ts";
 import { unlessAborted } from "./waiting.ts";
 
 /** Just under the provider's five minutes. */
@@ -35,7 +35,12 @@ export class CachePlanner {
   readonly #writing = new Map<string, Promise<void>>();
 
   /** `scope` holds whatever else splits the cache: the model, its effort, tools and schema. */
-  async plan(scope: string, prompt: Prompt, cacheMinimum: number, signal: AbortSignal): Promise<CachePlan> {
+  async plan(
+    scope: string,
+    prompt: SizedPrompt,
+    cacheMinimum: number,
+    signal: AbortSignal,
+  ): Promise<CachePlan> {
     const prefixes = prefixesOf(scope, prompt);
     const last = prefixes.length - 1;
     const patience = Date.now() + LONGEST_WAIT_MS;
@@ -83,12 +88,12 @@ export class CachePlanner {
   }
 }
 
-function prefixesOf(scope: string, { rules, shared }: Prompt): Prefix[] {
+function prefixesOf(scope: string, { rules, shared, sizes }: SizedPrompt): Prefix[] {
   let checksum = crc32(scope);
   let tokens = 0;
   return [{ kind: "text", text: rules } as const, ...shared].map((block) => {
     checksum = crc32(sampleOf(block), checksum);
-    tokens += blockTokens(block);
+    tokens += blockTokens(block, { sizes });
     return { key: `${checksum}/${tokens}`, tokens };
   });
 }

@@ -4,13 +4,15 @@ import { promptFile } from "../base/prompt-file.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Mode } from "../cast/cast.ts";
 import { findModel, type Model, modelName, nearestMode } from "./models.ts";
-import { checkPromptSize, promptTokens } from "./prompt-size.ts";
+import { checkPromptBytes, checkPromptTokens, promptTokens } from "./prompt-size.ts";
 import type { ModelRequest } from "./request.ts";
-import { type Call, type Caller, PROMPT_TOKEN_LIMIT, SeatError, type Seats } from "./seat.ts";
+import { type Call, type Caller, type FileBlock, PROMPT_TOKEN_LIMIT, SeatError, type Seats } from "./seat.ts";
 import { type SeatServices, Sender, textOf } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 import { jsonSchemaOf, readAnswer } from "./structured.ts";
+import { FileSizes } from "./token-count.ts";
 import { describeTool, runTools } from "./tools.ts";
+import { unlessAborted } from "./waiting.ts";
 import { sourcesOf, WEB_SEARCH } from "./web-search.ts";
 
 const prompts = promptFile(new URL("model-seats.md", import.meta.url));
@@ -28,6 +30,7 @@ export class ModelSeats implements Seats {
   readonly offline = false;
   readonly #settings: ModelSettings;
   readonly #sender: Sender;
+  readonly #sizes = new FileSizes();
   /** Claude models whose gateway turned out to drop the schema. */
   readonly #ignoringSchemas = new Set<string>();
 
@@ -37,13 +40,13 @@ export class ModelSeats implements Seats {
   }
 
   async write(call: Call, caller: Caller): Promise<string> {
-    const reply = await this.#converse(this.#requestFor(call), call, caller);
+    const reply = await this.#converse(await this.#requestFor(call, caller), call, caller);
     return textOf(reply).trim() + sourcesOf(reply.content);
   }
 
   async answer<T>(schema: z.ZodType<T>, call: Call, caller: Caller): Promise<T> {
     const json = jsonSchemaOf(schema);
-    const request = this.#requestFor(call, { type: "json_schema", schema: json });
+    const request = await this.#requestFor(call, caller, { type: "json_schema", schema: json });
     const { model, prompt } = request;
     const ask = async (...additions: string[]): Promise<string> => {
       const task = [prompt.task, ...additions].join("\n\n");
@@ -68,6 +71,10 @@ export class ModelSeats implements Seats {
     );
   }
 
+  async sizeOf(file: FileBlock, { role, model }: Pick<Call, "role" | "model">): Promise<number> {
+    return this.#sizes.of(file, findModel(this.#settings, this.modelFor(role, model)));
+  }
+
   modelFor(role: Call["role"], model?: string): string {
     return modelName(this.#settings, role, model);
   }
@@ -80,17 +87,19 @@ export class ModelSeats implements Seats {
     return nearestMode(this.#settings, mode, models);
   }
 
-  #requestFor(call: Call, format?: Anthropic.JSONOutputFormat): ModelRequest {
+  async #requestFor(
+    call: Call,
+    { signal }: Caller,
+    format?: Anthropic.JSONOutputFormat,
+  ): Promise<ModelRequest> {
     const model = findModel(this.#settings, this.modelFor(call.role, call.model));
     // The API refuses a request that holds an empty block.
     const shared = call.prompt.shared.filter((block) => block.kind !== "text" || block.text.trim());
-    const prompt = { ...call.prompt, shared };
-    checkPromptSize(prompt);
-
-    // Local servers drop a PDF without a word, and the persona would talk as if it had read it.
-    const pdfs = model.isClaude ? [] : shared.filter(({ kind }) => kind === "pdf");
-    if (pdfs.length > 0)
-      throw new SeatError("attachment", `${model.name} is not sent PDFs: paste the text.`, pdfs);
+    const prompt = { ...call.prompt, shared, sizes: new Map<FileBlock, number>() };
+    checkPromptBytes(prompt);
+    for (const file of shared.filter((block) => block.kind !== "text"))
+      prompt.sizes.set(file, await unlessAborted(this.#sizes.of(file, model), signal));
+    checkPromptTokens(prompt);
 
     const { effort, maxTokens } = ROLES[call.role];
     // Citations cannot be combined with a format.

@@ -5,7 +5,7 @@ import type { ModelSettings, Price, Provider } from "./settings.ts";
 export const CLAUDE = { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-6", opus: "claude-opus-5-6" };
 
 const PRICES: [RegExp, Price][] = [
-  [/^haiku-5-5/, { input: 0.1, output: 0.5, cacheRead: 0.01 }],
+  [/^haiku-5-5/, { input: 0.1, output: 0.5, cacheRead: 0.01, long: { over: 100_000, times: 5 } }],
   [/^haiku-4-5/, { input: 1, output: 5, cacheRead: 0.1 }],
   [/^sonnet-5-[56]/, { input: 2, output: 10, cacheRead: 0.1 }],
   [/^opus-5-[56]/, { input: 4, output: 20, cacheRead: 0.2 }],

@@ -24,6 +24,7 @@ export const offlineSeats: Seats = {
     return text;
   },
   answer: () => Promise.reject(needsModel()),
+  sizeOf: () => Promise.resolve(0),
   modelFor: () => "offline",
   allows: (model) => model === "offline",
   modeFor: (mode) => mode,

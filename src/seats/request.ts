@@ -1,16 +1,17 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Model } from "./models.ts";
-import type { Block, Call, Prompt } from "./seat.ts";
+import type { SizedPrompt } from "./prompt-size.ts";
+import type { Block, Call } from "./seat.ts";
 
 export type RequestBody = Anthropic.MessageStreamParams;
 
 /** One request before its cache marks are placed. */
 export interface ModelRequest {
   model: Model;
-  prompt: Prompt;
+  prompt: SizedPrompt;
   maxTokens: number;
   /** Each choice of these has a cache of its own. */
-  options: Pick<RequestBody, "output_config" | "tools" | "tool_choice">;
+  options: Pick<Anthropic.MessageCreateParams, "output_config" | "tools" | "tool_choice">;
   /** What followed the task: the model's tool calls and their results. */
   turns: { role: "user" | "assistant"; content: Anthropic.ContentBlockParam[] }[];
   onText?: Call["onText"];
@@ -20,9 +21,13 @@ const MOST_MARKS = 4;
 const MARK = { cache_control: { type: "ephemeral" } } as const;
 
 /** The smallest request that shows whether a model answers, and whether it takes these blocks. */
-export const trialRequest = (model: Model, shared: Block[] = []): ModelRequest => ({
+export const trialRequest = (
+  model: Model,
+  shared: Block[] = [],
+  sizes: SizedPrompt["sizes"] = new Map(),
+): ModelRequest => ({
   model,
-  prompt: { rules: "", shared, task: "Say OK." },
+  prompt: { rules: "", shared, task: "Say OK.", sizes },
   maxTokens: 16,
   options: {},
   turns: [],

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Place } from "../base/place.ts";
+import type { Person, Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import type { Mode, Persona } from "../cast/cast.ts";
 import type { Attachment } from "../log/entry.ts";
@@ -7,7 +7,8 @@ import type { Attachment } from "../log/entry.ts";
 export const PROMPT_TOKEN_LIMIT = 80_000;
 export const PROMPT_BYTE_LIMIT = 20_000_000;
 
-export type Block = Extract<Attachment, { base64: string }> | { kind: "text"; text: string };
+export type FileBlock = Extract<Attachment, { base64: string }>;
+export type Block = FileBlock | { kind: "text"; text: string };
 
 /** Laid out for the cache: what never changes, what only grows, and last what differs from call to call. */
 export interface Prompt {
@@ -43,11 +44,19 @@ export interface Call {
   onText?: (text: string) => void;
 }
 
-/** Who pays for a call, and what ends it early. */
-export interface Caller {
+/** Who pays for a call. */
+export interface Account {
   place: Place;
   /** When the room opened, which tells one room in a thread from the next. */
   opened: number;
+  /** The first of these who is not at their own cap is charged. */
+  payers?: Person[];
+  /** May use the part of the room's cap that is kept for its record. */
+  forRecord?: boolean;
+}
+
+export interface Caller extends Account {
+  /** Ends the call early. */
   signal: AbortSignal;
 }
 
@@ -57,6 +66,8 @@ export interface Seats {
   write(call: Call, caller: Caller): Promise<string>;
   /** A structured answer that has passed the schema, after at most one repair. */
   answer<T>(schema: z.ZodType<T>, call: Call, caller: Caller): Promise<T>;
+  /** The tokens that an image or PDF adds to such a call. Throws if it cannot be sent. */
+  sizeOf(file: FileBlock, call: Pick<Call, "role" | "model">): Promise<number>;
   /** The id that a call with this role and model would go to. */
   modelFor(role: Call["role"], model?: string): string;
   /** Whether people in chat may pick this model. */
@@ -65,12 +76,20 @@ export interface Seats {
   modeFor(mode: Mode, models: (string | undefined)[]): Mode;
 }
 
-export type SeatFailure = "refused" | "cut-off" | "malformed" | "attachment" | "too-large" | "cap" | "failed";
+export type SeatFailure =
+  | "refused"
+  | "cut-off"
+  | "malformed"
+  | "attachment"
+  | "uncounted"
+  | "too-large"
+  | "cap"
+  | "failed";
 
 /** Why a call gave nothing. The message is one line that a room can be told. */
 export class SeatError extends Problem {
   readonly kind: SeatFailure;
-  /** For `attachment`: the blocks of `shared` that the model would not take. */
+  /** For `attachment` and `uncounted`: the blocks of `shared` that cannot be sent. */
   readonly blocks: Block[];
 
   constructor(kind: SeatFailure, message: string, blocks: Block[] = []) {

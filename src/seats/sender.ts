@@ -7,15 +7,17 @@ import { estimateTokens } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
 import { type CachePlan, CachePlanner } from "./cache-planner.ts";
 import { clientOf } from "./client.ts";
+import { costOf, type Tokens } from "./cost.ts";
 import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
 import { FairSlots } from "./fair-slots.ts";
-import { costOf, Ledger, promptTokensOf, type Tokens } from "./ledger.ts";
-import { mostPromptTokens, overlongPdf, promptTokens } from "./prompt-size.ts";
+import { Ledger } from "./ledger.ts";
+import { promptTokens } from "./prompt-size.ts";
+import { quoteFor, shortened } from "./quote.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
+import { APIConnectionTimeoutError } from "./sdk.ts";
 import { type Block, type Caller, SeatError } from "./seat.ts";
 import type { ModelSettings, Price } from "./settings.ts";
 import { unlessAborted } from "./waiting.ts";
-import { mostSearches, SEARCH_TOKENS } from "./web-search.ts";
 
 export interface SeatServices {
   store: Pick<Store, "counters">;
@@ -66,11 +68,11 @@ export class Sender {
   }
 
   /** Tries each attachment alone. If each passes, they are too much together, and the newest goes. */
-  async #culprits(suspects: Block[], { model }: ModelRequest, caller: Caller): Promise<Block[]> {
+  async #culprits(suspects: Block[], { model, prompt }: ModelRequest, caller: Caller): Promise<Block[]> {
     if (suspects.length === 1) return suspects;
     const refused = await Promise.all(
       suspects.map((block) =>
-        this.send(trialRequest(model, [block]), caller).then(
+        this.send(trialRequest(model, [block], prompt.sizes), caller).then(
           () => [],
           (error: unknown) => {
             if (error instanceof SeatError && error.kind === "attachment") return [block];
@@ -93,12 +95,27 @@ export class Sender {
         )
       : undefined;
     try {
-      const settle = await this.#ledger.reserve(caller, model.price, mostTokensOf(request));
+      const { signal } = caller;
+      const { outputTokens, tooShort, settle } = await this.#ledger.reserve(
+        caller,
+        quoteFor(request, signal),
+      );
       let seen: Anthropic.Message | undefined;
+      let unanswered = false;
       try {
-        return await this.#stream(request, plan, caller.signal, (message) => (seen = message));
+        signal.throwIfAborted();
+        const sent = tooShort ? shortened(request, outputTokens) : request;
+        const reply = await this.#stream(sent, plan, signal, (message) => (seen = message)).catch(
+          (error: unknown) => {
+            // The server bills a prompt that it has read, even if we hang up before it says so.
+            unanswered = signal.aborted || error instanceof APIConnectionTimeoutError;
+            throw error;
+          },
+        );
+        if (tooShort && reply.stop_reason === "max_tokens") throw tooShort;
+        return reply;
       } finally {
-        const used = seen && tokensOf(seen, request);
+        const used = seen ? tokensOf(seen, request) : unanswered ? promptOnly(request) : undefined;
         if (used) this.#measure(used, model.price);
         // A reply that is paid for is kept even if the disk is full; its reservation then stands as spent.
         const settled = settle(used).catch(() =>
@@ -118,7 +135,6 @@ export class Sender {
     signal: AbortSignal,
     onProgress: (message: Anthropic.Message) => void,
   ): Promise<Anthropic.Message> {
-    signal.throwIfAborted();
     const body = bodyOf(request, plan?.marks ?? []);
     this.#services.onRequest?.(body);
     const stream = clientOf(request.model.provider).messages.stream(body, { signal });
@@ -127,9 +143,6 @@ export class Sender {
     stream.on("streamEvent", (event, message) => {
       onProgress(message);
       try {
-        if (event.type === "message_start" && request.turns.length === 0) {
-          ours = overlongPdf(request.prompt, promptTokensOf(tokensOf(message, request)));
-        }
         if (event.type === "content_block_start") plan?.begun();
         if (event.type === "content_block_delta" && event.delta.type === "text_delta")
           request.onText?.(textOf(message));
@@ -160,12 +173,13 @@ const rawTextOf = ({ content }: Anthropic.Message): string =>
 export const textOf = (message: Anthropic.Message): string =>
   rawTextOf(message).replace(/^\s*<think>.*?(<\/think>\s*|$)/s, "");
 
-function mostTokensOf({ prompt, options, turns, maxTokens }: ModelRequest): Tokens {
-  const searches = mostSearches(options.tools);
-  const input =
-    mostPromptTokens(prompt) + estimateTokens(JSON.stringify([options, turns])) + searches * SEARCH_TOKENS;
-  return { inputTokens: 0, cacheWriteTokens: input, cacheReadTokens: 0, outputTokens: maxTokens, searches };
-}
+const promptOnly = ({ prompt }: ModelRequest): Tokens => ({
+  inputTokens: promptTokens(prompt),
+  cacheWriteTokens: 0,
+  cacheReadTokens: 0,
+  outputTokens: 0,
+  searches: 0,
+});
 
 /** As the server counted. What it did not count, as in a stream that was cut, is estimated, so caps still hold. */
 function tokensOf(message: Anthropic.Message, { prompt }: ModelRequest): Tokens {

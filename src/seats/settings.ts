@@ -15,6 +15,8 @@ export interface Price {
   input: number;
   output: number;
   cacheRead: number;
+  /** Every rate is so many times as high for a prompt of over so many tokens. */
+  long?: { over: number; times: number };
 }
 
 /** Models with a known price count against `dollars`, the others against `tokens`. `Infinity` is no cap. */
@@ -25,11 +27,13 @@ export interface Cap {
 
 export const CAP_SETTINGS = {
   room: "PARTY_CAP_ROOM",
+  personDay: "PARTY_CAP_PERSON_DAY",
   channelDay: "PARTY_CAP_CHANNEL_DAY",
   month: "PARTY_CAP_MONTH",
 } as const;
 
-export type Caps = Record<keyof typeof CAP_SETTINGS, Cap>;
+export type Scope = keyof typeof CAP_SETTINGS;
+export type Caps = Record<Scope, Cap>;
 
 export interface ModelSettings {
   /** Why the offline voice speaks, if it does: `PARTY_MODEL=offline`, or nothing is set. */

@@ -3,8 +3,8 @@ import { shorten } from "../base/wording.ts";
 
 const MOST_SEARCHES = 3;
 
-/** A generous guess at what the results of one search add to a prompt. */
-export const SEARCH_TOKENS = 15_000;
+/** What is reserved for the results of one search. The API takes no limit for them. */
+export const SEARCH_TOKENS = 20_000;
 
 /** The oldest version of the tool, as the one that most models and gateways know. */
 export const WEB_SEARCH: Anthropic.ToolUnion = {

@@ -1,8 +1,9 @@
 import type { Place } from "../base/place.ts";
 import { countOf, estimateTokens } from "../base/wording.ts";
-import { type NewEntry, notice } from "../log/entry.ts";
+import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import {
+  type Account,
   type Block,
   type Call,
   type Caller,
@@ -10,6 +11,7 @@ import {
   SeatError,
   type Seats,
 } from "../seats/seat.ts";
+import { unlessAborted } from "../seats/waiting.ts";
 import { material } from "./material.ts";
 import { prompt } from "./prompts.ts";
 import type { Desk, Request } from "./step.ts";
@@ -17,6 +19,8 @@ import { type Placed, transcriptOf } from "./transcript.ts";
 
 export interface DeskParts {
   seats: Seats;
+  /** Who pays, beside the room and its channel. */
+  account?: Pick<Account, "payers" | "forRecord">;
   signal: AbortSignal;
   /** The room as it is now. */
   room: () => Promise<Room>;
@@ -47,14 +51,19 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
       signal: own,
       ...rest
     } = request;
-    const shared = [...(await talkBlocks(parts, room, request)), ...(request.material ?? [])];
+    const caller = {
+      ...parts.account,
+      place: room.place,
+      opened: room.opened.at,
+      signal: own ? AbortSignal.any([signal, own]) : signal,
+    };
+    const model = modelOf(request);
     try {
-      return await send(
-        { ...rest, model: modelOf(request), prompt: { rules: prompt("rules"), shared, task } },
-        { place: room.place, opened: room.opened.at, signal: own ? AbortSignal.any([signal, own]) : signal },
-      );
+      const sizes = await fileSizes(seats, room, { ...request, model }, caller.signal);
+      const shared = [...(await talkBlocks(parts, room, request, sizes)), ...(request.material ?? [])];
+      return await send({ ...rest, model, prompt: { rules: prompt("rules"), shared, task } }, caller);
     } catch (error) {
-      if (!(error instanceof SeatError) || !(await leaveOut(parts, room, error.blocks))) throw error;
+      if (!(error instanceof SeatError) || !(await leaveOut(parts, room, error))) throw error;
       return call(request, send);
     }
   }
@@ -71,11 +80,36 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
   };
 }
 
-async function talkBlocks(parts: DeskParts, room: Room, request: Request): Promise<Block[]> {
+/** The tokens of each image and PDF that this request could hold. */
+async function fileSizes(
+  seats: Seats,
+  room: Room,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Map<Attachment, number>> {
+  const { upTo = room.seq, withoutAttachments } = request;
+  const sizes = new Map<Attachment, number>();
+  for (const line of withoutAttachments ? [] : room.talk) {
+    if (!isHeard(line) || line.seq > upTo) continue;
+    for (const file of line.attachments ?? []) {
+      if (file.kind !== "text" && !room.leftOut.has(`${line.seq}/${file.name}`))
+        sizes.set(file, await unlessAborted(seats.sizeOf(file, request), signal));
+    }
+  }
+  return sizes;
+}
+
+async function talkBlocks(
+  parts: DeskParts,
+  room: Room,
+  request: Request,
+  sizes: Map<Attachment, number>,
+): Promise<Block[]> {
   const upTo = request.upTo ?? room.seq;
   const own = (request.material ?? []).map((block) => (block.kind === "text" ? block.text : ""));
   const { blocks, tooLarge, skipped } = transcriptOf(room, {
     upTo,
+    sizes,
     attachments: !request.withoutAttachments,
     tokens: [request.task, ...own].reduce(
       (left, text) => left - estimateTokens(text),
@@ -108,14 +142,21 @@ async function talkBlocks(parts: DeskParts, room: Room, request: Request): Promi
 }
 
 /** Resolves to whether any of the blocks was one of the room's attachments. */
-async function leaveOut(parts: DeskParts, room: Room, refused: Block[]): Promise<boolean> {
+async function leaveOut(
+  parts: DeskParts,
+  room: Room,
+  { kind, message, blocks: refused }: SeatError,
+): Promise<boolean> {
   const files = room.talk
     .filter(isHeard)
     .flatMap(({ seq, attachments = [] }) =>
       attachments.filter((file) => refused.includes(file)).map(({ name }) => ({ seq, name })),
     );
   for (const { seq, name } of files) {
-    const text = `The model would not take ${name}, so the talk goes on without it. Send it as text, or as a smaller or unlocked file.`;
+    const text =
+      kind === "uncounted"
+        ? `The talk goes on without ${name}. ${message}`
+        : `The model would not take ${name}, so the talk goes on without it. Send it as text, or as a smaller or unlocked file.`;
     await parts.append([{ type: "left-out", of: seq, name }, notice(text)], `refused:${seq}/${name}`);
   }
   return files.length > 0;

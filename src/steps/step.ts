@@ -18,6 +18,8 @@ export interface Step {
   quotesTalk?: boolean;
   /** Who is named if the step fails; without it, the failure is logged but not announced. */
   who?: string;
+  /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */
+  promptedBy?: number[];
   run(desk: Desk): Promise<Outcome> | Outcome;
 }
 

@@ -18,14 +18,16 @@ export interface Transcript {
   skipped: number;
 }
 
+/** The tokens of each image and PDF, as the model counts them. */
+type FileSizes = ReadonlyMap<Attachment, number>;
+
 /** Old messages go this many at a time, so that the cached prefix does not move with every turn. */
 const SKIP_STRIDE = 20;
-const MEDIA_TOKENS = { image: 1_600, pdf: 8_000 };
 
 /** The talk as blocks that never change once written: the summary, then one for each message and file. */
 export function transcriptOf(
   room: Room,
-  options: { upTo: number; attachments: boolean; tokens: number },
+  options: { upTo: number; attachments: boolean; tokens: number; sizes: FileSizes },
 ): Transcript {
   const summary = room.summaries.findLast(({ seq }) => seq <= options.upTo);
   const summarised = summary?.sources.last ?? 0;
@@ -54,7 +56,7 @@ export function transcriptOf(
   const firstKept = recent[skipped]?.seq ?? Math.min(options.upTo, room.seq) + 1;
   const anchors = room.talk.filter((line) => line.seq < firstKept && isAnchor(line));
   const lines = [...anchors, ...recent.slice(skipped)];
-  const fitting = fittingAttachments(room, lines, space);
+  const fitting = fittingAttachments(room, lines, space, options.sizes);
 
   const tooLarge: Transcript["tooLarge"] = [];
   const blocks = lines.flatMap((line): Placed[] => {
@@ -73,12 +75,15 @@ export function transcriptOf(
 }
 
 /** The newest come first, since they are what the room is talking about. */
-function fittingAttachments(room: Room, lines: Line[], tokens: number): Set<Attachment> {
+function fittingAttachments(room: Room, lines: Line[], tokens: number, sizes: FileSizes): Set<Attachment> {
   const fitting = new Set<Attachment>();
   const space = { tokens, bytes: PROMPT_BYTE_LIMIT - 1_000_000 };
   for (const line of lines.toReversed()) {
     for (const file of attachmentsOf(line)) {
-      const needs = { tokens: blockOf(file).tokens, bytes: file.kind === "text" ? 0 : file.base64.length };
+      const needs =
+        file.kind === "text"
+          ? { tokens: blockOf(file).tokens, bytes: 0 }
+          : { tokens: sizes.get(file) ?? Infinity, bytes: file.base64.length };
       if (
         room.leftOut.has(`${line.seq}/${file.name}`) ||
         needs.tokens > space.tokens ||
@@ -107,6 +112,7 @@ function attachmentsOf(line: Line): Attachment[] {
 
 interface Measured {
   block: Block;
+  /** Of its text. */
   tokens: number;
 }
 
@@ -117,7 +123,7 @@ const once =
     let made = known.get(source);
     if (made) return made;
     const block = make(source);
-    made = { block, tokens: block.kind === "text" ? estimateTokens(block.text) : MEDIA_TOKENS[block.kind] };
+    made = { block, tokens: block.kind === "text" ? estimateTokens(block.text) : 0 };
     known.set(source, made);
     return made;
   };

@@ -90,9 +90,9 @@ describe.concurrent("planted bugs", () => {
   });
 
   test("the cap stops the run", async () => {
-    const { leftOut, spent } = await measured(plantedBugs(changes), reviewers(buggyLines, buggyLines), 0.005);
+    const { leftOut, spent } = await measured(plantedBugs(changes), reviewers(buggyLines, buggyLines), 0.001);
     expect(leftOut).toContainEqual(expect.stringContaining("raise --cap"));
-    expect(spent.dollars).toBeLessThanOrEqual(0.005);
+    expect(spent.dollars).toBeLessThanOrEqual(0.001);
   });
 });
 

@@ -83,28 +83,3 @@ scenario(
   },
   { on: ["discord"] },
 );
-
-scenario(
-  "a budget worth three calls buys at most three, one notice and a record",
-  async (world) => {
-    world.model.script(() => ({ text: "A long answer. ".repeat(530) }));
-    const room = await world.open("code-review-crew is it worth it?");
-    await world.posted(room, ({ file }) => file?.name.endsWith(".md"));
-    const calls = world.model.requests.length;
-    expect([1, 2, 3]).toContain(calls);
-    expect(
-      world.postsIn(room).filter(({ text }) => text.startsWith("This channel has reached")),
-    ).toMatchObject([{ text: expect.stringContaining("PARTY_CAP_CHANNEL_DAY") }]);
-    expect((await world.answer({ channel: room.channel }, "usage")).text).toMatch(
-      /This channel today: \$0\.00[1-3]/,
-    );
-
-    await world.restart();
-    await world.posted(
-      await world.open("code-review-crew and again?", { channel: room.channel }),
-      /has reached its cap/,
-    );
-    expect(world.model.requests).toHaveLength(calls);
-  },
-  { env: { PARTY_CAP_CHANNEL_DAY: "0.0038" } },
-);

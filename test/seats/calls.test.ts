@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Problem } from "../../src/base/problem.ts";
 import type { Block, Tool } from "../../src/seats/seat.ts";
 import { createSeats } from "../../src/seats/seats.ts";
+import { pdfOf } from "../fakes/model/cache.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { silentTelemetry } from "../fakes/store.ts";
 import { callerIn, callOf, failureOf, setUp, textOf } from "./set-up.ts";
@@ -54,6 +55,17 @@ describe("words", () => {
     const drafts = [];
     expect(await write(callOf([], { onText: (text) => drafts.push(text) }))).toBe("No.");
     expect(drafts.join("")).toBe("No.");
+  });
+
+  test("a call that is stopped before its first word still costs its prompt", async () => {
+    const { model, write, usage } = await setUp();
+    model.once({ hold: holdBack() });
+    const stop = new AbortController();
+    const call = write(callOf([textOf("topic", 1000)]), callerIn("C1", "1", stop.signal));
+    await model.waitFor();
+    stop.abort("stopped");
+    await expect(call).rejects.toBe("stopped");
+    expect((await usage()).inputTokens).toBeGreaterThanOrEqual(1000);
   });
 
   test("an abort hangs up, and settles at what is known", async () => {
@@ -145,13 +157,35 @@ describe("attachments and limits", () => {
     });
   });
 
-  test("a PDF that the model counts past the limit is refused", async () => {
+  const pdfWith = (tokens: number): Block => ({ ...pdf, base64: btoa(pdfOf(tokens)) });
+
+  test("a PDF is counted once, however many read it, and is not sent if it is past the limit", async () => {
     const { model, write } = await setUp();
-    model.script(({ usage }) => void (usage.input_tokens = 80_001));
-    expect(await failureOf(write(callOf([image("good"), pdf])))).toMatchObject({
-      kind: "attachment",
-      blocks: [pdf],
-    });
+    await Promise.all([1, 2, 3].map(() => write(callOf([pdfWith(79_000)]))));
+    await write(callOf([pdfWith(79_000)]));
+    expect(model.counts).toHaveLength(1);
+    expect((await failureOf(write(callOf([pdfWith(80_001)])))).kind).toBe("too-large");
+    expect(model.requests).toHaveLength(4);
+  });
+
+  test.each(["nothing", "text"] as const)(
+    "a server that counts %s gets images and no PDF",
+    async (counts) => {
+      const { model, write } = await setUp({}, { counts });
+      expect(await failureOf(write(callOf([pdf])))).toMatchObject({ kind: "uncounted", blocks: [pdf] });
+      expect(model.requests).toEqual([]);
+      expect(await write(callOf([image("good")]))).toContain("Vex");
+    },
+  );
+
+  test("a count is tried again, and only a refusal is held against the PDF", async () => {
+    const { model, write } = await setUp();
+    model.countErrors.push(...Array(5).fill({ status: 529 }));
+    expect(await failureOf(write(callOf([pdf])))).toMatchObject({ kind: "failed", blocks: [] });
+    expect(await write(callOf([pdf]))).toContain("Vex");
+    model.countErrors.push({ status: 400, message: "The PDF is password protected" });
+    expect((await failureOf(write(callOf([pdfWith(900)])))).kind).toBe("attachment");
+    expect(model.requests).toHaveLength(1);
   });
 
   test("what cannot be read or is over a limit is refused before anything is sent", async () => {

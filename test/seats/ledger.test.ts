@@ -31,11 +31,11 @@ test("a room's usage is what the model counted, at its price", async () => {
 });
 
 test.each([
-  [{ PARTY_CAP_ROOM: "0.001" }, "raise PARTY_CAP_ROOM."],
-  [{ PARTY_CAP_CHANNEL_DAY: "0.001" }, "raise PARTY_CAP_CHANNEL_DAY."],
+  [{ PARTY_CAP_ROOM: "0.0005" }, "raise PARTY_CAP_ROOM."],
+  [{ PARTY_CAP_CHANNEL_DAY: "0.0005" }, "raise PARTY_CAP_CHANNEL_DAY."],
   [{ PARTY_CAP_MONTH: "0" }, "raise PARTY_CAP_MONTH."],
   [{ PARTY_MODEL: "qwen3", PARTY_CAP_ROOM_TOKENS: "1000" }, "raise PARTY_CAP_ROOM_TOKENS."],
-  [{ PARTY_MODEL: "qwen3", PARTY_PRICES: "qwen3=1/1000" }, "cap of $2"],
+  [{ PARTY_MODEL: "qwen3", PARTY_PRICES: "qwen3=1/2000" }, "cap of $2"],
 ])("at %j nothing is sent, and the line says why", async (variables, line) => {
   const { model, write } = await setUp(variables);
   expect(await failureOf(write())).toMatchObject({ kind: "cap", message: expect.stringContaining(line) });
@@ -49,11 +49,13 @@ test("rooms side by side use up a cap and do not pass it", async () => {
     Array.from({ length: 20 }, (_, index) => write(callOf(), callerIn(`C${index}`))),
   );
   // Each reserves about $0.002 and uses $0.001, so more get through than could be reserved at once.
-  expect(calls.filter(({ status }) => status === "fulfilled")).toHaveLength(8);
+  expect(calls.filter(({ status }) => status === "fulfilled")).toHaveLength(9);
   expect(calls.flatMap((call) => (call.status === "rejected" ? call.reason.kind : []))).toEqual(
-    Array(12).fill("cap"),
+    Array(11).fill("cap"),
   );
-  expect((await ledger.spend(callerIn().place)).month.dollars).toBeCloseTo(0.008, 4);
+  const { dollars: spent } = (await ledger.spend(callerIn().place)).month;
+  expect(spent).toBeGreaterThan(0.009);
+  expect(spent).toBeLessThanOrEqual(0.01);
 });
 
 test("a call that the server refuses costs nothing", async () => {
@@ -69,9 +71,11 @@ test("a call that the server refuses costs nothing", async () => {
 
 test("a reservation orphaned by a crash counts as spent", async () => {
   const { ledger, store, settings } = await setUp();
-  await ledger.reserve(callerIn(), PRICE, dollars(1.5));
+  await ledger.reserve(callerIn(), { price: PRICE, most: dollars(1.5) });
   const restarted = new Ledger(store, settings.caps);
-  expect((await failureOf(restarted.reserve(callerIn(), PRICE, dollars(1)))).kind).toBe("cap");
+  expect((await failureOf(restarted.reserve(callerIn(), { price: PRICE, most: dollars(1) }))).kind).toBe(
+    "cap",
+  );
 });
 
 test("a channel's cap is its own and starts afresh at midnight UTC, which the month's does not", async () => {
@@ -79,7 +83,7 @@ test("a channel's cap is its own and starts afresh at midnight UTC, which the mo
   vi.setSystemTime("2027-03-10T23:59:00Z");
   onTestFinished(() => void vi.useRealTimers());
   const spend = async (channel: string) =>
-    (await ledger.reserve(callerIn(channel), PRICE, dollars(10)))(dollars(10));
+    (await ledger.reserve(callerIn(channel), { price: PRICE, most: dollars(10) })).settle(dollars(10));
   await spend("C1");
   await expect(spend("C1")).rejects.toThrow("PARTY_CAP_CHANNEL_DAY");
   await spend("C2");

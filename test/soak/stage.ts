@@ -72,6 +72,7 @@ export async function setStage(plan: Plan) {
         PARTY_IDLE_MINUTES: String(plan.idleSeconds / 60),
         PARTY_RATE_LIMIT: "10000",
         PARTY_CAP_ROOM: "100",
+        PARTY_CAP_PERSON_DAY: "1000",
         PARTY_CAP_CHANNEL_DAY: "1000",
         PARTY_CAP_MONTH: "10000",
       };

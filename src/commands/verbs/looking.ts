@@ -100,13 +100,14 @@ export const lookingVerbs: Verb[] = [
   {
     names: ["usage"],
     about: "what was spent, and what the cache saved",
-    async run(_, { place, room }, { ledger }) {
-      const spend = await ledger.spend(place, room?.opened.at);
+    async run(_, { place, room, author }, { ledger }) {
+      const spend = await ledger.spend(place, room?.opened.at, author);
       const used = room && (await ledger.room(place, room.opened.at));
       const inRoom =
         used &&
         `This room: ${describeSpend(spend.room)}, in ${countOf(used.calls, "call")}. The cache saved ${dollars(Math.max(0, used.savedDollars))} on ${countOf(used.cacheReadTokens, "token")}.`;
       const overall = [
+        ...(spend.personDay ? [`You today, in every channel: ${describeSpend(spend.personDay)}.`] : []),
         `This channel today: ${describeSpend(spend.channelDay)}.`,
         `Everywhere this month: ${describeSpend(spend.month)}.`,
       ];

@@ -1,6 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { notice } from "../../log/entry.ts";
 import type { Ending } from "../../log/room.ts";
+import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
 import { openRoomOf, roomOf, signal, type Verb } from "../verb.ts";
 
@@ -77,7 +78,8 @@ export const steeringVerbs: Verb[] = [
     fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
     run(rest, request) {
       const room = roomOf(request);
-      if (room.status === "ending") return {};
+      // A record that waits for one person's cap can be asked for by another.
+      if (room.status === "ending" && !hasPauses(room)) return {};
       // A thread that ended without a record can still be asked for one.
       if (room.status === "ended" && room.ending?.value !== "silent") openRoomOf(request);
       const ending: Ending = isFiller(rest) ? "full" : "no-keepsake";

@@ -1,5 +1,7 @@
 import { notice } from "../../log/entry.ts";
 import { isSaid, type Room, valueOf } from "../../log/room.ts";
+import { pauseOf } from "../../steps/pause.ts";
+import { promptsAt } from "../../steps/payers.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { type Format, undone } from "../format.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
@@ -23,10 +25,10 @@ export function chatSteps(room: Room, after: number): Step[] {
   const current = last && last.upTo >= cutOff && !isWithdrawn(room, last) ? last : undefined;
 
   const unspoken = current ? undone(room, voiceSteps(room, current)) : [];
-  if (unspoken.length > 0) return unspoken;
+  const asked = (): Round | undefined => roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0));
+  if (unspoken.length > 0 && !givesWay(room, unspoken, asked)) return unspoken;
 
-  const round =
-    roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0)) ?? (current && roundAmongPersonas(room, current));
+  const round = asked() ?? (current && roundAmongPersonas(room, current));
   if (round) {
     const retires = [...room.results.keys()].filter((key) => OF_A_ROUND.test(key));
     return [
@@ -35,6 +37,14 @@ export function chatSteps(room: Room, after: number): Step[] {
   }
   const closing = current && closingWords(room, current);
   return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
+}
+
+/** A round that waits for one person's cap gives way when someone else asks, whose round hears them both. */
+function givesWay(room: Room, unspoken: Step[], asked: () => Round | undefined): boolean {
+  if (!unspoken.every(({ key }) => pauseOf(room, key)?.value.scope === "personDay")) return false;
+  const peopleIn = (seqs: number[] = []): string[] => promptsAt(room, seqs).map(({ by }) => by.id);
+  const waiting = peopleIn(unspoken[0]?.promptedBy);
+  return peopleIn(asked()?.promptedBy).some((id) => !waiting.includes(id));
 }
 
 const isWithdrawn = (room: Room, { upTo, answers }: Round): boolean =>

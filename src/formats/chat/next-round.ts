@@ -21,17 +21,19 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
     .filter(isHeard)
     .filter((line) => wantsAnswer(room, line));
   // The value of `more` is `everyone` or persona codes, as when a cast changes.
-  const calls = room.signals
-    .filter(({ name, seq }) => name === "more" && seq > after)
-    .map(({ value }) => value);
+  const calls = room.signals.filter(({ name, seq }) => name === "more" && seq > after);
   if (lines.length === 0 && (calls.length === 0 || room.talk.length === 0)) return undefined;
 
   const audiences = [
     ...lines.map(({ to }) => to),
-    ...calls.map((value) => (value === "everyone" ? value : (value?.split(",") ?? "group"))),
+    ...calls.map(({ value }) => (value === "everyone" ? value : (value?.split(",") ?? "group"))),
   ];
   const named = distinct(audiences.filter((to) => Array.isArray(to)).flat());
-  const about = { upTo: room.seq, answers: lines.length > 0 ? lines.map(({ seq }) => seq) : undefined };
+  const about = {
+    upTo: room.seq,
+    promptedBy: [...lines, ...calls].map(({ seq }) => seq),
+    answers: lines.length > 0 ? lines.map(({ seq }) => seq) : undefined,
+  };
   if (audiences.every((to) => Array.isArray(to))) {
     return { ...about, kind: lines.length > 0 ? "addressed" : "opening", mode: "subagent", speakers: named };
   }
@@ -80,7 +82,9 @@ export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
   const called = calledIn(room, turns);
   const follow = (kind: Round["kind"], candidates: string[], most: number): Round | undefined => {
     const speakers = distinct(candidates).slice(0, Math.max(0, most));
-    return speakers.length > 0 ? { upTo: room.seq, kind, mode: last.mode, speakers, chain } : undefined;
+    return speakers.length > 0
+      ? { upTo: room.seq, kind, mode: last.mode, speakers, chain, promptedBy: last.promptedBy }
+      : undefined;
   };
 
   if (last.mode === "agent-team") {

@@ -12,6 +12,8 @@ export interface Round {
   speakers: string[];
   /** The messages that called for it. If all are deleted, it is off. */
   answers?: number[];
+  /** The messages and `more`s whose authors pay for it, and for the chain that follows. */
+  promptedBy?: number[];
   /** In a chain of personas answering each other: where it began, and how many calls it has had. */
   chain?: { from: number; calls: number };
 }

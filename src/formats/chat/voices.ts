@@ -25,6 +25,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     key: `turn:${round.upTo}:${persona.code}`,
     who: persona.name,
     quotesTalk: true,
+    promptedBy: round.promptedBy,
     async run(desk) {
       const turns = await speak(desk, room, persona, {
         instruction: instructionOf(kindFor(persona)),
@@ -39,6 +40,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     key: `turns:${round.upTo}:${walkOns ? "open" : (group[0]?.model ?? "")}`,
     who: listOf(group.map(({ name }) => name)) || party.name,
     quotesTalk: true,
+    promptedBy: round.promptedBy,
     async run(desk) {
       // After a restart, the turns that were logged stand and only the rest are asked for.
       const spoken = new Set(turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code));

@@ -32,6 +32,8 @@ export function retroFormat(parts: RetroParts): Format {
         ...chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0),
       ];
     },
+    // Notes, votes and action items cost their authors nothing.
+    isPrompt: (entry) => entry.type === "signal" && ["next", "deadline", "more", "end"].includes(entry.name),
     // Another cast joins the retro, since starting afresh would lose the notes and the votes.
     receive({ setup }, guests, isSwitch) {
       const staying = setup.cast.filter(({ code }) => !isSwitch || code === FACILITATOR);

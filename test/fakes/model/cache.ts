@@ -6,8 +6,16 @@ const LIFETIME_MS = 5 * 60_000;
 
 export const tokensOf = (text: string) => Math.ceil(text.length / 4);
 
-const sizeOf = (block: Body) =>
-  block.source ? 1500 : tokensOf(block.type === "text" ? block.text : JSON.stringify(block));
+/** A PDF that the fake counts as this many tokens. Any other file is 1,500. */
+export const pdfOf = (tokens: number) => `%PDF-1.4 tokens=${tokens} `;
+
+const fileSize = ({ data }: Body) =>
+  Number(/^%PDF-1.4 tokens=(\d+)/.exec(Buffer.from(data.slice(0, 64), "base64").toString())?.[1] ?? 1500);
+
+export const sizeOf = (block: Body) =>
+  block.source
+    ? fileSize(block.source)
+    : tokensOf(block.type === "text" ? block.text : JSON.stringify(block));
 
 /** The prompt cache: exact prefixes, written only at marks, and found by looking back from a mark. */
 export class PromptCache {

@@ -2,10 +2,10 @@ import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { PromptCache } from "./cache.ts";
+import { PromptCache, sizeOf } from "./cache.ts";
 import { minimalInstance } from "./instance.ts";
 import { type Reply, type RichReply, sendError, sendReply } from "./reply.ts";
-import { blocksOf, type Body, brokenRule, isKnownModel, promptOf } from "./rules.ts";
+import { blocksOf, type Body, brokenCountRule, brokenRule, isKnownModel, promptOf } from "./rules.ts";
 
 export interface ModelRequest {
   body: Body;
@@ -44,6 +44,8 @@ export interface FakeModelOptions {
   tokensPerSecond?: number;
   /** Like llama.cpp or Ollama: sees only a schema in the prompt, and wraps its JSON in chatter. */
   ignoresSchemas?: boolean;
+  /** Like many gateways: has no `count_tokens`, or one that passes over files. */
+  counts?: "nothing" | "text";
   /** The key that it wants, or `false` to take any. */
   key?: string | false;
 }
@@ -64,6 +66,8 @@ export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 export async function startFakeModel(options: FakeModelOptions = {}) {
   const { firstTokenMs = 0, tokensPerSecond = Infinity, key = "sk-ant-fake-key" } = options;
   const requests: ModelRequest[] = [];
+  const counts: Body[] = [];
+  const countErrors: NonNullable<RichReply["error"]>[] = [];
   const violations: string[] = [];
   const scripts = new Set<Script>();
   const cache = new PromptCache();
@@ -92,6 +96,15 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     return wordless ? { ...asRich(defaultReply(request)), ...rich } : rich;
   }
 
+  function count(body: Body, response: ServerResponse) {
+    counts.push(body);
+    const error = countErrors.shift();
+    if (error) return sendError(response, error);
+    const blocks = promptOf(body).filter(({ source }) => !source || options.counts !== "text");
+    response.writeHead(200, { "content-type": "application/json" });
+    response.end(JSON.stringify({ input_tokens: blocks.reduce((sum, block) => sum + sizeOf(block), 0) }));
+  }
+
   async function serve(incoming: IncomingMessage, response: ServerResponse) {
     const bytes = await buffer(incoming).catch(() => undefined);
     if (!bytes) return;
@@ -99,15 +112,20 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     const refuse = (status: number, message: string) => sendError(response, { status, message });
     if (key && incoming.headers.authorization !== `Bearer ${key}` && incoming.headers["x-api-key"] !== key)
       return refuse(401, "invalid API key");
-    if (incoming.method !== "POST" || incoming.url?.split("?")[0] !== "/v1/messages")
-      return refuse(404, "Not found");
+    const path = incoming.url?.split("?")[0];
+    const isCount = path === "/v1/messages/count_tokens" && options.counts !== "nothing";
+    if (incoming.method !== "POST" || (path !== "/v1/messages" && !isCount)) return refuse(404, "Not found");
     const body: Body = JSON.parse(bytes.toString());
-    const broken = bytes.length > 32e6 ? "Request exceeds the maximum size" : brokenRule(body);
+    const broken =
+      bytes.length > 32e6
+        ? "Request exceeds the maximum size"
+        : (isCount ? brokenCountRule : brokenRule)(body);
     if (broken) {
       violations.push(broken);
       return refuse(bytes.length > 32e6 ? 413 : 400, broken);
     }
     if (!isKnownModel(body.model)) return refuse(404, `model: ${body.model}`);
+    if (isCount) return count(body, response);
 
     const { usage, commit } = cache.account(body);
     const request: ModelRequest = {
@@ -145,6 +163,10 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     env: { ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<string, string>,
     /** Every request that passed the rules, in order of arrival. */
     requests,
+    /** Every request to count tokens. */
+    counts,
+    /** The next counts fail with these, in order. */
+    countErrors,
     /** Requests that the real API would have refused. A test should end with none. */
     violations,
     /** The newest script that returns something wins. Returns a function that removes it. */

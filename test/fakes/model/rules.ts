@@ -42,6 +42,12 @@ export function brokenRule(body: Body): string | undefined {
   return modelRule(body) ?? messageRule(body.messages) ?? formatRule(body.output_config?.format?.schema);
 }
 
+/** The same for a request to count tokens, which takes only what makes up a prompt. */
+export function brokenCountRule(body: Body): string | undefined {
+  const extra = ["max_tokens", "stream", "metadata", "stop_sequences"].find((field) => field in body);
+  return extra ? `${extra}: Extra inputs are not permitted` : brokenRule({ ...body, max_tokens: 1 });
+}
+
 function modelRule({ model, thinking, output_config, tool_choice, tools }: Body) {
   if (!model.includes("claude-")) {
     return tools?.some((tool) => tool.type) ? "tools: this model has no server tools" : undefined;
