@@ -53,8 +53,9 @@ export function numberReading(
 
   const proven = digits.map(markIn).find(Boolean);
   const doubtful = proven ? undefined : digits.find((text) => EITHER_WAY.test(text));
-  // Files with semicolons come from where the comma is the decimal mark.
-  const mark = proven ?? (delimiter === ";" ? "," : ".");
+  // Money has no third decimal. Otherwise, files with semicolons come from where the comma is the decimal mark.
+  const isMoney = doubtful !== undefined && sample.some((text) => /\p{Sc}/u.test(text));
+  const mark = proven ?? ((isMoney ? doubtful.includes(".") : delimiter === ";") ? "," : ".");
 
   function read(text: string): number | undefined {
     const [, bracket, sign = "", minus, written, scale = ""] = NUMBER.exec(text) ?? [];

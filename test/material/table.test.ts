@@ -98,6 +98,10 @@ test("a number that could be read two ways is read by its column, or said to be 
     3.5: 2,
     1200: 2,
   });
+  expect((await countsIn(table("Spend", ["$1,200", "$950", "$950"], ";"))).Spend).toEqual({
+    950: 2,
+    1200: 1,
+  });
   const { profile } = await profileTable(table("Spend", ["1,200", "1,200", "950"]));
   expect(profile.assumed).toEqual(["Spend: 1,200 is read as 1200"]);
 });
