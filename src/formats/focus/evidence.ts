@@ -18,6 +18,8 @@ export const CUSTOMER_DATA = /\.(?:[ct]sv|xls[xm]?|ods|numbers|txt|md|docx?|pdf)
 
 const MOST_TABLE_BYTES = 20 * 2 ** 20;
 const MOST_NOTES_BYTES = 150_000;
+/** Each is marked in the prompt and listed in the answer, which must both fit. */
+const MOST_SECTIONS = 1_000;
 
 /** Code names the personas, from those of these names that nobody in the data has. */
 export const STAND_INS =
@@ -90,6 +92,10 @@ function notesEvidence(name: string, notes: string): Evidence {
   const words = new Set(wordsOf(notes));
   const parts = sectionsOf(text);
   if (parts.length === 0) throw new Problem("It is empty.");
+  if (parts.length > MOST_SECTIONS)
+    throw new Problem(
+      "Notes can have 1,000 sections at most: put a heading above each customer, or send a table.",
+    );
   // Tells this file's sections from those of the files that come with it.
   const mark = sha256(text).slice(0, 4);
   const sections = parts.map((_, index) => `${mark}-${index + 1}`);

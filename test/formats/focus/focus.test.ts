@@ -125,6 +125,7 @@ test("a file is refused by its size without being fetched, and so is one that ca
   );
   await expect(read("a.csv", Buffer.from("plan\ncafé", "latin1"))).rejects.toThrow(/UTF-8/);
   await expect(read("a.md", "word ".repeat(40_000))).rejects.toThrow(/150 KB/);
+  await expect(read("a.md", "word\n\n".repeat(1_001))).rejects.toThrow(/1,000 sections/);
 });
 
 test("the annex sets a later question's answers beside the first, and says that all are simulated", async () => {
