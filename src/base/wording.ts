@@ -34,3 +34,9 @@ export function wordsOf(text: string): string[] {
 
 /** A cautious guess: three bytes a token, which also holds for scripts that take a token a character. */
 export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 3);
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text);) count++;
+  return count;
+}

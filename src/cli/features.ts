@@ -44,7 +44,7 @@ export function createFormats(
     parts.library.catalog(parts.viewOf(room.place, room.opened.by));
   return {
     chat: chatFormat,
-    review: reviewFormat({ gitHub }),
+    review: reviewFormat({ gitHub, folder: environment.folder }),
     meeting: meetingFormat({ catalogFor }),
     retro: retroFormat({ memory: parts.memory, catalogFor, idleMs: parts.lifetimes.idleMs }),
     audit: auditFormat({ settings: auditSettings(environment), gitHub }),

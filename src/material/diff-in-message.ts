@@ -1,18 +1,63 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Heard } from "../log/entry.ts";
-import { type CodeFile, readDiff, readSource } from "./diff.ts";
+import type { Attachment, Heard } from "../log/entry.ts";
+import type { DividedDiff } from "./diff-sections.ts";
+import {
+  type CodeFile,
+  type CodeLine,
+  divideDiff,
+  filesOf,
+  mentionedIn,
+  readDiff,
+  readSource,
+} from "./diff.ts";
 
 const PROSE = /\.(md|markdown|rst|csv|tsv|xlsx|log)$/i;
 /** Names that say nothing of what is inside: piped input, and a long paste that the platform made a file. */
 const UNTELLING = /\.(txt|diff|patch|eml|mbox)$|^(stdin|standard input|untitled|-)$/i;
-const DIFF_START = /^\s*(diff -|--- |Index: |(From|commit) [0-9a-f]{7})/;
+const DIFF_START = /^\s*(diff -|--- |Index: |Only in |Binary files |(From|commit) [0-9a-f]{7})/;
 
-/** The diffs and source files in a message. */
-export function codeIn({ text, attachments = [] }: Pick<Heard, "text" | "attachments">): CodeFile[] {
-  const attached = attachments.flatMap((file) =>
-    file.kind === "text" ? codeInFile(file.name, file.text) : [],
-  );
-  return [...readDiff(withFencesApart(text)), ...attached];
+/** Whether a message holds a diff or a source file. It is asked of every message, so it numbers no lines. */
+export const holdsCode = ({ text, attachments = [] }: Pick<Heard, "text" | "attachments">): boolean =>
+  divideDiff(withFencesApart(text)).sections.length > 0 || attachments.some(isCode);
+
+export const pastedDiffIn = (text: string): CodeFile[] => readDiff(withFencesApart(text), { pasted: true });
+
+export const isProse = (name: string): boolean => PROSE.test(name);
+
+function isCode(file: Attachment): boolean {
+  if (file.kind !== "text") return false;
+  const { name, text } = file;
+  if (diffIn(name, text)) return true;
+  return UNTELLING.test(name) ? looksLikeCode(text) : !isProse(name) && text.trim() !== "";
+}
+
+/** What a review makes of a file in a message that holds code. Whatever might be code is read. */
+export function codeInFile(file: Attachment): CodeFile[] {
+  const { name } = file;
+  const unshown = { path: name, change: "", lines: [] };
+  if (file.kind !== "text") return [{ ...unshown, skipped: "not code" }];
+  const diff = diffIn(name, file.text);
+  if (diff) {
+    // Source that is piped in can hold a diff too, and is then more than that diff.
+    const around = diff.outside.filter(({ described }) => !described);
+    const lines = around.map(({ number, text }): CodeLine => [" ", number, text]);
+    const isSource = looksLikeCode(around.map(({ text }) => text).join("\n"));
+    return [...filesOf(diff), ...(isSource ? [{ path: name, change: "around its diffs", lines }] : [])];
+  }
+  if (isProse(name) || !file.text.trim()) return [{ ...unshown, skipped: "not code" }];
+  if (/\.(diff|patch)$/i.test(name) && !looksLikeCode(file.text))
+    return [{ ...unshown, unread: "it is not a unified diff; send `git diff` or `diff -u`" }];
+  return [readSource(file.text, name)];
+}
+
+function diffIn(name: string, text: string): DividedDiff | undefined {
+  // A source file can hold a diff, as a test's fixture for example, and is still a source file.
+  if (!UNTELLING.test(name) && !DIFF_START.test(stripVTControlCharacters(text.slice(0, 200))))
+    return undefined;
+  const diff = divideDiff(text);
+  const isAllNotices = (): boolean =>
+    diff.outside.length > 0 && mentionedIn(diff).length === diff.outside.length;
+  return diff.sections.length > 0 || isAllNotices() ? diff : undefined;
 }
 
 /** Its fenced blocks, as files of their own. */
@@ -25,18 +70,8 @@ export function snippetsIn(text: string): CodeFile[] {
   );
 }
 
-function codeInFile(name: string, text: string): CodeFile[] {
-  const untelling = UNTELLING.test(name);
-  // A source file can hold a diff, as a test's fixture for example, and is still a source file.
-  const diff =
-    untelling || DIFF_START.test(stripVTControlCharacters(text.slice(0, 200))) ? readDiff(text) : [];
-  if (diff.length > 0) return diff;
-  const isSource = untelling ? looksLikeCode(text) : !PROSE.test(name) && text.trim() !== "";
-  return isSource ? [readSource(text, name)] : [];
-}
-
 function looksLikeCode(text: string): boolean {
-  const lines = text.split("\n", 200).filter((line) => line.trim());
+  const lines = text.split(/\r\n?|\n/, 200).filter((line) => line.trim());
   return lines.filter((line) => /[;{}]\s*$|\w\(|\w = /.test(line)).length > lines.length / 3;
 }
 

@@ -1,19 +1,6 @@
 import { estimateTokens } from "../base/wording.ts";
 import type { CodeFile, CodeLine } from "./diff.ts";
 
-const SKIPPED: [reason: string, name: RegExp][] = [
-  ["lock file", /(\.lock|\.lockb|\.lockfile|[-.]lock\.(json|ya?ml|hcl))$/],
-  ["lock file", /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved)$/],
-  ["generated", /(\.min\.(m?js|css)|\.(m?js|css)\.map|\.snap|\.pb\.(go|cc|h)|_pb2(_grpc)?\.pyi?|\.g\.dart)$/],
-  ["generated", /[._]generated\.\w+$|(^|\/)(node_modules|__generated__|dist)\//],
-];
-
-/** Marks lock files and generated files, going by their names alone, and drops their lines. */
-export function skipByName(file: CodeFile): CodeFile {
-  const skipped = SKIPPED.find(([, name]) => name.test(file.path))?.[0];
-  return skipped ? { path: file.path, change: file.change, lines: [], skipped } : file;
-}
-
 /** What one prompt holds of the code. A file that is too large for one goes on in the next. */
 export interface Part {
   files: { path: string; change: string; text: string }[];

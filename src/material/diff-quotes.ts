@@ -38,7 +38,7 @@ export function quoteFinder(files: CodeFile[]): (citation: Citation) => Location
   };
   return ({ file, line, quote }) => {
     const cited = filesNamed(files, file).flatMap(sides);
-    for (const reading of new Set(readingsOf(quote))) {
+    for (const reading of readingsOf(quote)) {
       const found = cited.flatMap((side) => nearestIn(side, reading, line) ?? []);
       const [best] = found.sort(
         (a, b) => Number(a.removed) - Number(b.removed) || Math.abs(a.line - line) - Math.abs(b.line - line),
@@ -55,12 +55,24 @@ function filesNamed(files: CodeFile[], name: string): CodeFile[] {
   return exact.length > 0 ? exact : files.filter(({ path }) => `/${path}`.endsWith(`/${bare}`));
 }
 
-/** The quote as it stands, then without the numbers, signs or backticks that may have been copied with it. */
-const readingsOf = (quote: string): string[] =>
-  [quote, quote.replace(/^(\d+ )?[-+ ]/gm, ""), quote.trim().replace(/^`(.*)`$/s, "$1")]
-    .map(squeeze)
-    // Nearly any file holds a brace or a letter, so those prove nothing.
-    .filter((reading) => reading.length >= 3);
+/** `...` or `…`, bare, in brackets or as a comment, where a model left something out. */
+const ELISION = /(?:\/\/|#|\/\*|\[)?(?:\.{3,}|…)(?:\*\/|\])?/;
+
+/**
+ * The quote as it stands, then without the numbers, signs, backticks or escapes that may have been copied
+ * with it, then each of those as the pieces between its elisions.
+ */
+function readingsOf(quote: string): string[][] {
+  const copies = [quote, quote.replace(/^(\d+ )?[-+ ]/gm, ""), quote.trim().replace(/^`(.*)`$/s, "$1")];
+  const whole = [...new Set(copies.flatMap((copy) => [copy, copy.replaceAll("<\\", "<")]).map(squeeze))];
+  const elided = whole
+    .filter((text) => ELISION.test(text))
+    .map((text) => text.split(ELISION).filter(Boolean));
+  // Nearly any file holds a brace or a letter, so those prove nothing.
+  return [...whole.map((text) => [text]), ...elided].filter((pieces) =>
+    pieces.some(({ length }) => length >= 3),
+  );
+}
 
 /** The code as it is now, as it was, and as the diff interleaves the two. */
 function sidesOf(file: CodeFile): Side[] {
@@ -75,20 +87,33 @@ function sidesOf(file: CodeFile): Side[] {
   });
 }
 
-function nearestIn(side: Side, quote: string, near: number): Location | undefined {
-  let best: { first: number; last: number; gap: number } | undefined;
-  let first = 0;
+function nearestIn(side: Side, [head = "", ...rest]: string[], near: number): Location | undefined {
+  const { text } = side;
   const lineAt = (offset: number, from: number): number => {
     while ((side.starts[from + 1] ?? Infinity) <= offset) from++;
     return from;
   };
-  for (let at = side.text.indexOf(quote); at >= 0; at = side.text.indexOf(quote, at + quote.length)) {
+  // The first piece must end by here, if the others are to follow it in order.
+  const latestEnd = rest.reduceRight(
+    (end, piece) => (end < piece.length ? -1 : text.lastIndexOf(piece, end - piece.length)),
+    text.length,
+  );
+  let best: { at: number; first: number; gap: number } | undefined;
+  let first = 0;
+  for (
+    let at = text.indexOf(head);
+    at >= 0 && at + head.length <= latestEnd;
+    at = text.indexOf(head, at + head.length)
+  ) {
     first = lineAt(at, first);
     const gap = Math.abs((side.lines[first]?.[1] ?? 0) - near);
-    if (!best || gap < best.gap) best = { first, last: lineAt(at + quote.length - 1, first), gap };
+    if (!best || gap < best.gap) best = { at, first, gap };
   }
   if (!best) return undefined;
-  const quoted = side.lines.slice(best.first, best.last + 1);
+  const end = rest.reduce((from, piece) => text.indexOf(piece, from) + piece.length, best.at + head.length);
+  const quoted = side.lines
+    .slice(best.first, lineAt(end - 1, best.first) + 1)
+    .filter(([sign]) => sign !== "@");
   const removed = side.removed || !quoted.some(([sign]) => sign !== "-");
   const numbers = quoted.filter(([sign]) => (sign === "-") === removed).map(([, number]) => number);
   const [line] = numbers;

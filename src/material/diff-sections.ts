@@ -3,39 +3,60 @@ export interface DiffSection {
   header: string[];
   /** Hunks whose `@@` lines state how long they really are. */
   hunks: string[];
-  /** The text ended, or went on to something else, before the last hunk did. */
-  cutShort: boolean;
+  /** The most lines that any hunk lacks, or Infinity if a change is surely among them. */
+  missing: number;
+  /** The line before the header, if it is the command that `diff` prints when it compares folders. */
+  command?: string;
+}
+
+export interface DividedDiff {
+  sections: DiffSection[];
+  /** The lines that belong to no file, by number. Those of a commit's message, binary data or a merge are `described`. */
+  outside: { number: number; text: string; described: boolean; nextSection: number }[];
 }
 
 const FILE_START = /^diff --(git|cc|combined) /;
 const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.{0,200})/;
-const BINARY = /^Binary files .* differ$/;
 const HEADER =
   /^(index |(old|new|deleted file|new file) mode |(dis)?similarity |(rename|copy) (from|to) |--- |\+\+\+ |@@|GIT binary patch|Binary files )/;
+const COMMIT_START = /^(From|commit) [0-9a-f]{7}/;
+/** How a file starts in the output of `diff` without `-u`. */
+const OTHER_FORMAT = /^(\d+(,\d+)?[acd]\d|\*\*\* )/;
 
 /**
  * Cuts a text into its files' sections. People trim hunks before they paste them, and a parser that
  * trusts the stated lengths then drops lines or swallows the next file, so each hunk is counted afresh.
  */
-export function sectionsOf(text: string): DiffSection[] {
-  const lines = text.split(/\r?\n/);
-  const sections: DiffSection[] = [];
-  let inHeader = false;
+export function sectionsOf(text: string): DividedDiff {
+  const lines = text.split(text.includes("\n") ? /\r?\n/ : "\r");
+  const { sections, outside }: DividedDiff = { sections: [], outside: [] };
+  let [inHeader, described] = [false, false];
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
     const last = sections.at(-1);
+    const isCommand = line.startsWith("diff ");
     if (HUNK_START.test(line)) {
-      if (!last) sections.push({ header: [], hunks: [], cutShort: false });
+      if (!last) sections.push({ header: [], hunks: [], missing: 0 });
       at = readHunk(lines, at, sections.at(-1) as DiffSection) - 1;
-      inHeader = false;
+      inHeader = described = false;
     } else if (inHeader && HEADER.test(line)) {
       last?.header.push(line);
+      described = line === "GIT binary patch" || line.startsWith("@@@");
+    } else if (FILE_START.test(line) || startsPlainFile(lines, at)) {
+      const command = lines[at - 1]?.startsWith("diff ") ? lines[at - 1] : undefined;
+      sections.push({ header: [line], hunks: [], missing: 0, command });
+      [inHeader, described] = [true, false];
+    } else if (isCommand && OTHER_FORMAT.test(lines[at + 1] ?? "")) {
+      sections.push({ header: [line], hunks: [], missing: 0 });
+      inHeader = false;
     } else {
-      inHeader = FILE_START.test(line) || startsPlainFile(lines, at);
-      if (inHeader || BINARY.test(line)) sections.push({ header: [line], hunks: [], cutShort: false });
+      inHeader = false;
+      described ||= COMMIT_START.test(line);
+      if (line.trim() && !(isCommand && startsPlainFile(lines, at + 1)))
+        outside.push({ number: at + 1, text: line, described, nextSection: sections.length });
     }
   }
-  return sections;
+  return { sections, outside };
 }
 
 const startsPlainFile = (lines: string[], at: number): boolean =>
@@ -64,7 +85,9 @@ function readHunk(lines: string[], start: number, section: DiffSection): number 
     if (!line.startsWith("+")) before++;
     if (!line.startsWith("-")) after++;
   }
-  section.cutShort = isDue() && Number(oldStated) - before !== Number(newStated) - after;
+  const [oldMissing, newMissing] = [Number(oldStated) - before, Number(newStated) - after];
+  const mayBeContext = oldMissing === newMissing && body.some((line) => !line.startsWith(" "));
+  if (isDue()) section.missing = Math.max(section.missing, mayBeContext ? oldMissing : Infinity);
   if (body.length > 0) {
     section.hunks.push(`@@ -${oldStart},${before} +${newStart},${after} @@${heading}\n${body.join("\n")}`);
   }

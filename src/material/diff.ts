@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import parseDiff from "parse-diff";
-import { type DiffSection, sectionsOf } from "./diff-sections.ts";
+import { foldersOf, noticeIn, SUBMODULE } from "./diff-notices.ts";
+import { type DiffSection, type DividedDiff, sectionsOf } from "./diff-sections.ts";
+import { isEmptyBlob, skipIfBinary, unchanged } from "./diff-skips.ts";
 
 /** `@` heads a hunk. A removed line has its old number, and any other its new one. */
 export type CodeLine = [sign: "+" | "-" | " " | "@", number: number, text: string];
@@ -10,54 +12,124 @@ export interface CodeFile {
   /** Such as "new file", "renamed from a.ts" or "whole file". */
   change: string;
   lines: CodeLine[];
+  /** The path that it was renamed or copied from. */
+  from?: string;
+  /** Git's id for its content before the change; zeros if it is new. */
+  oldBlob?: string;
   /** Why there is nothing in it to review, such as "binary". */
   skipped?: string;
+  /** It is skipped because no line of it was added or removed. */
+  sameLines?: boolean;
   /** Why some or all of it could not be read, though it should have been. */
   unread?: string;
   /** A line's address is this, then `L` (removed) or `R`, then its number. */
   link?: string;
 }
 
+/** Lines cost memory however short they are. Ordinary code fills a review's prompts well before this. */
+export const MOST_LINES = 200_000;
+
 const UNNAMED = "pasted code";
+const CONTEXT_LINES = 3;
+const LFS_POINTER = "version https://git-lfs.github.com/spec/v1";
+const CALLED_BINARY = "the diff calls it binary, though its name does not; send `git diff --text`";
+
+export const divideDiff = (text: string): DividedDiff =>
+  sectionsOf(text.includes("\u001b[") && isColoured(text) ? stripVTControlCharacters(text) : text);
 
 /** Every file of the unified diffs in a text, whatever stands around them. */
-export const readDiff = (text: string): CodeFile[] =>
-  sectionsOf(text.includes("\u001b[") && isColoured(text) ? stripVTControlCharacters(text) : text).map(
-    fileOf,
-  );
+export const readDiff = (text: string, options?: { pasted: boolean }): CodeFile[] =>
+  filesOf(divideDiff(text), options);
+
+/** A diff that a person `pasted` has their words around it, and may have lost the last unchanged lines of a hunk. */
+export function filesOf(diff: DividedDiff, { pasted } = { pasted: false }): CodeFile[] {
+  const shown = diff.sections.map((section) => fileOf(section, pasted ? CONTEXT_LINES : 0));
+  if (shown.length === 0 && pasted) return [];
+  const stray = diff.outside.find(({ text, described }) => text.startsWith("+") && !described);
+  const lost: CodeFile[] =
+    stray && shown.length > 0 && !pasted
+      ? [{ path: `line ${stray.number}`, change: "", lines: [], unread: "an added line outside any hunk" }]
+      : [];
+  return [...shown, ...mentionedIn(diff, shown, pasted), ...lost];
+}
+
+/** The files that a diff mentions without showing them. */
+export function mentionedIn(
+  { sections, outside }: DividedDiff,
+  shown: CodeFile[] = [],
+  pasted = false,
+): CodeFile[] {
+  const folders = [...new Set(sections.flatMap(comparedFolders))].slice(0, 20);
+  return outside.flatMap(({ text, described, nextSection }): CodeFile[] => {
+    const notice = noticeIn(text, folders, pasted);
+    if (!notice || (described && !notice.submodule)) return [];
+    if (notice.submodule && shown[nextSection]?.path.startsWith(`${notice.path}/`)) return [];
+    const file = { path: sidePath(notice.path), change: "changed", lines: [] };
+    return [notice.unread ? { ...file, unread: notice.unread } : skipIfBinary(file, CALLED_BINARY)];
+  });
+}
+
+function comparedFolders({ command, header }: DiffSection): string[] {
+  if (!command) return [];
+  const [from = "", to = ""] = header.map((line) => line.slice(4).split("\t")[0]);
+  return command.endsWith(to) ? foldersOf([unquote(from), unquote(to)]) : [];
+}
+
+/** A file as the lines of a patch show it, which for a submodule or a file in Git LFS are only a pointer. */
+function withLines(file: CodeFile, lines: CodeLine[]): CodeFile {
+  const now = lines.filter(([sign]) => sign === "+" || sign === " ");
+  const first = now[0]?.[1] === 1 ? now[0][2] : "";
+  if (now.length === 1 && /^Subproject commit [0-9a-f]{40}/.test(first))
+    return { ...file, unread: SUBMODULE };
+  if (now.length === 3 && first === LFS_POINTER) return skipIfBinary(file, "its content is in Git LFS");
+  return { ...file, lines };
+}
 
 const isColoured = (text: string): boolean =>
   text.split("\n", 200).some((line) => line.startsWith("\u001b["));
 
 export function readSource(text: string, path = UNNAMED): CodeFile {
-  const lines = text.trimEnd().split(/\r?\n/);
+  const lines = text.trimEnd().split(/\r\n?|\n/);
   return { path, change: "whole file", lines: lines.map((line, index) => [" ", index + 1, line]) };
 }
 
-function fileOf({ header, hunks, cutShort }: DiffSection): CodeFile {
+function fileOf({ header, hunks, missing }: DiffSection, mayMiss: number): CodeFile {
   const field = (name: string): string | undefined =>
     header.find((line) => line.startsWith(name))?.slice(name.length);
   const [from, to] = [field("--- "), field("+++ ")].map((name) => name && sidePath(name));
   const source = field("rename from ") ?? field("copy from ");
   const target = field("rename to ") ?? field("copy to ");
+  const [, oldBlob, newBlob, mode] =
+    /^([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?/.exec(field("index ") ?? "") ?? [];
+  const isDeleted = to === "/dev/null" || field("deleted file") !== undefined;
   const changes = [
     (from === "/dev/null" || field("new file")) && "new file",
-    (to === "/dev/null" || field("deleted file")) && "deleted",
+    isDeleted && "deleted",
     source && `${field("copy from ") ? "copied" : "renamed"} from ${unquote(source)}`,
     field("new mode ") && `mode now ${field("new mode ")}`,
+    (mode ?? field("new file mode ")) === "120000" && "symbolic link",
   ].filter(Boolean);
   const file: CodeFile = {
     path: target ? unquote(target) : ((to === "/dev/null" ? from : to) ?? headerPath(header[0] ?? "")),
     change: changes.join(", ") || "changed",
-    lines: hunks.flatMap(linesOf),
+    lines: [],
+    from: source && unquote(source),
+    oldBlob,
   };
+  const lines = hunks.flatMap(linesOf);
   if (field("@@@") !== undefined)
-    return { ...file, unread: "a merge's combined diff; send `git diff BASE...HEAD`" };
-  if (cutShort) return { ...file, unread: "the diff breaks off in the middle of it" };
-  if (file.lines.length > 0) return file;
-  if ((field("Binary files ") ?? field("GIT binary")) !== undefined) return { ...file, skipped: "binary" };
-  if (changes.length > 0 && !to) return { ...file, skipped: `${file.change}, no lines changed` };
-  return { ...file, unread: "the diff names it but holds none of its lines" };
+    return { ...file, lines, unread: "a merge's combined diff; send `git diff BASE...HEAD`" };
+  if (missing > mayMiss) return { ...file, lines, unread: "the diff breaks off in the middle of it" };
+  if (lines.length > 0) return withLines(file, lines);
+  if ((field("Binary files ") ?? field("GIT binary")) !== undefined)
+    return isDeleted ? { ...file, skipped: "binary, deleted" } : skipIfBinary(file, CALLED_BINARY);
+  // Git gives the two ids whenever the content differs.
+  const isSame =
+    oldBlob && newBlob
+      ? [oldBlob, newBlob].every((id) => /^0+$/.test(id) || isEmptyBlob(id))
+      : (field("similarity index ") ?? (field("new mode ") && "100%")) === "100%";
+  if (isSame && !to) return unchanged(file);
+  return { ...file, unread: "the diff names it but holds none of its lines; send a whole unified diff" };
 }
 
 const SIGNS = { add: "+", del: "-", normal: " " } as const;
@@ -78,9 +150,8 @@ const sidePath = (name: string): string =>
 
 /** A first line names the same path twice, so its second half is the path even if that holds spaces. */
 function headerPath(line: string): string {
-  const binary = /^Binary files .* and (.*) differ$/.exec(line.slice(0, 2000))?.[1];
   const names = line.replace(/^diff --\w+ /, "");
-  const name = binary ?? (line.startsWith("diff --git") ? names.slice(Math.ceil(names.length / 2)) : names);
+  const name = line.startsWith("diff --git") ? names.slice(Math.ceil(names.length / 2)) : names;
   return sidePath(name.trim()) || UNNAMED;
 }
 

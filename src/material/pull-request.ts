@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { sha256 } from "../base/digest.ts";
 import { lastByKey } from "../base/lists.ts";
 import type { Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
-import { countOf } from "../base/wording.ts";
-import { type CodeFile, readDiff } from "./diff.ts";
+import { countLines, countOf } from "../base/wording.ts";
+import { type CodeFile, MOST_LINES } from "./diff.ts";
+import { generatedAt } from "./generated.ts";
+import { fileOf, type ListedFile, listedFileSchema } from "./pull-request-file.ts";
 
 export interface GitHubSettings {
   apiUrl?: string;
@@ -26,26 +27,34 @@ export interface PullRequest {
   title: string;
   description: string;
   files: CodeFile[];
+  /** The paths among them that its base marks as generated. */
+  generated?: string[];
 }
 
 const LINK = /(https?:\/\/[\w.:-]{1,260})\/([\w-]{1,100})\/(?!\.+\/)([\w.-]{1,100})\/pull\/(\d{1,9})\b/g;
 const PAGE_SIZE = 100;
 /** GitHub lists 3,000 files at most. */
 const MAX_PAGES = 30;
+/** No more files are read once the patches come to this much, or to `MOST_LINES`. */
+const MOST_CHARACTERS = 8_000_000;
 const TIMEOUT_MS = 30_000;
 
+const objectId = z.string().regex(/^[0-9a-f]+$/);
+const commitSchema = z.object({ sha: objectId }).optional();
 const pullSchema = z.object({
   title: z.string().default(""),
   body: z.string().nullish(),
-  changed_files: z.number().default(0),
+  changed_files: z.number(),
+  base: commitSchema,
+  head: commitSchema,
 });
-const fileSchema = z.object({
-  filename: z.string(),
-  previous_filename: z.string().optional(),
-  status: z.string().default("modified"),
-  changes: z.number().optional(),
-  patch: z.string().optional(),
+const treeSchema = z.object({
+  truncated: z.boolean(),
+  tree: z.array(z.object({ path: z.string(), sha: objectId })),
 });
+const blobSchema = z.object({ content: z.string(), encoding: z.literal("base64") });
+
+type Get = (path: string) => Promise<unknown>;
 
 /** Reads pull requests. Requests go to the configured API alone, never to an address from a message. */
 export class GitHub {
@@ -67,27 +76,40 @@ export class GitHub {
   }
 
   async read(link: PullRequestLink, place: Place, signal: AbortSignal): Promise<PullRequest> {
-    const get = (path: string): Promise<unknown> => this.#get(link, path, place, signal);
-    const pull = checked(pullSchema, await get(""));
-    const files: CodeFile[] = [];
-    for (let page = 1; page <= MAX_PAGES; page++) {
-      const listed = checked(z.array(fileSchema), await get(`/files?per_page=${PAGE_SIZE}&page=${page}`));
-      files.push(...listed.map((file) => fileOf(file, link)));
-      const done = pull.changed_files ? files.length >= pull.changed_files : listed.length < PAGE_SIZE;
-      if (done || listed.length === 0) break;
-    }
+    const get: Get = (path) => this.#get(link, path, place, signal);
+    const pullPath = `pulls/${link.number}`;
+    const pull = checked(pullSchema, await get(pullPath));
+    const { listed, isFull } = await listFiles(get, pullPath, pull.changed_files);
+    // A push between two pages moves files from one to the other, and some would be on neither.
+    if (listed.length > PAGE_SIZE && checked(pullSchema, await get(pullPath)).head?.sha !== pull.head?.sha)
+      throw new Problem(`${nameOf(link)} was pushed to while it was being read. Send it again.`);
+
+    // A token may read pull requests and not contents. Fewer files can then be skipped.
+    const base =
+      pull.base &&
+      treeSchema.safeParse(await get(`git/trees/${pull.base.sha}?recursive=1`).catch(() => {})).data;
+    const blobs = new Map(base?.tree.map(({ path, sha }) => [path, sha]));
+    const files = listed.map((file) => fileOf(file, link.url, base ? blobs : undefined));
+    const read = async (blob: string): Promise<string> =>
+      Buffer.from(blobSchema.parse(await get(`git/blobs/${blob}`)).content, "base64").toString();
+    const generated = base && !base.truncated ? await generatedAt({ blobs, read }, files) : [];
+    signal.throwIfAborted();
+
     if (files.length < pull.changed_files) {
       const path = countOf(pull.changed_files - files.length, "more file");
-      files.push({ path, change: "changed", lines: [], unread: "GitHub did not list them; attach the diff" });
+      const unread = isFull
+        ? "the pull request is too large; send it a few folders at a time"
+        : "GitHub did not list them; attach the diff";
+      files.push({ path, change: "changed", lines: [], unread });
     }
-    return { title: pull.title, description: pull.body ?? "", files };
+    return { title: pull.title, description: pull.body ?? "", files, generated };
   }
 
   async #get(link: PullRequestLink, path: string, place: Place, signal: AbortSignal): Promise<unknown> {
     const { request } = await import("@octokit/request");
     const missing = this.#missingSetting(link, place);
     try {
-      const response = await request(`GET /repos/${link.owner}/${link.repo}/pulls/${link.number}${path}`, {
+      const response = await request(`GET /repos/${link.owner}/${link.repo}/${path}`, {
         baseUrl: this.#apiUrl,
         headers: missing ? {} : { authorization: `Bearer ${this.#settings.token}` },
         request: { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) },
@@ -114,6 +136,29 @@ export class GitHub {
 
 export const nameOf = ({ owner, repo, number }: PullRequestLink): string => `${owner}/${repo}#${number}`;
 
+async function listFiles(
+  get: Get,
+  pullPath: string,
+  count: number,
+): Promise<{ listed: ListedFile[]; isFull?: boolean }> {
+  const listed: ListedFile[] = [];
+  let [characters, lines] = [0, 0];
+  for (let page = 1; page <= MAX_PAGES; page++) {
+    const files = checked(
+      z.array(listedFileSchema),
+      await get(`${pullPath}/files?per_page=${PAGE_SIZE}&page=${page}`),
+    );
+    for (const file of files) {
+      characters += file.patch?.length ?? 0;
+      lines += countLines(file.patch ?? "");
+      if (characters > MOST_CHARACTERS || lines > MOST_LINES) return { listed, isFull: true };
+      listed.push(file);
+    }
+    if (files.length === 0 || listed.length >= count) break;
+  }
+  return { listed };
+}
+
 function checked<T>(schema: z.ZodType<T>, data: unknown): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
@@ -134,22 +179,3 @@ function explain(error: unknown, missing: string | undefined): string {
     ? "GitHub refused GITHUB_TOKEN. Replace it with one that has not expired"
     : "it does not exist, or GITHUB_TOKEN lacks read access to that repository's pull requests";
 }
-
-const CHANGES: Record<string, string> = { added: "new file", removed: "deleted" };
-
-function fileOf(listed: z.infer<typeof fileSchema>, link: PullRequestLink): CodeFile {
-  const { filename: path, previous_filename: from, status, changes, patch } = listed;
-  const file: CodeFile = {
-    path,
-    change: from ? `${status} from ${from}` : (CHANGES[status] ?? "changed"),
-    lines: readDiff(patch ?? "").flatMap(({ lines }) => lines),
-    link: `${link.url}/files#diff-${sha256(path)}`,
-  };
-  if (file.lines.length > 0) return file;
-  if (changes === 0 && from) return { ...file, skipped: `${file.change}, no lines changed` };
-  // GitHub also reports no changes for a text file that is too large to compare, so the name must tell.
-  if (changes === 0 && MEDIA.test(path)) return { ...file, skipped: "binary" };
-  return { ...file, unread: "GitHub sent no patch for it; attach the diff" };
-}
-
-const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|ttf|otf|mp[34]|webm|wav)$/i;

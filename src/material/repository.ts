@@ -41,12 +41,18 @@ export async function repositoryFiles(root: string, except: string[] = []): Prom
   return listed.filter((_, index) => sizes[index] !== -1).sort();
 }
 
-async function gitIn(root: string, args: string[]): Promise<string> {
+export async function gitIn(root: string, args: string[], input?: string): Promise<string> {
   const { PATH, HOME, XDG_CONFIG_HOME } = process.env;
-  const options = { env: { PATH, HOME, XDG_CONFIG_HOME }, maxBuffer: MOST_FILES * 400 };
-  // A checkout's own settings can name a program for git to run.
+  // A checkout's own settings can name a program for git to run, or a server to fetch from.
+  const options = {
+    env: { PATH, HOME, XDG_CONFIG_HOME, GIT_ALLOW_PROTOCOL: "" },
+    maxBuffer: MOST_FILES * 400,
+  };
   const settings = ["-c", "core.fsmonitor=false"];
-  return (await promisify(execFile)("git", ["-C", root, ...settings, ...args], options)).stdout;
+  const running = promisify(execFile)("git", ["-C", root, ...settings, ...args], options);
+  // If git stops reading, its exit status says why.
+  running.child.stdin?.on("error", () => {}).end(input);
+  return (await running).stdout;
 }
 
 /** False too where there is no git or no repository. In CI the checkout is often another account's. */

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -12,17 +13,33 @@ export interface FakePull {
     patch?: string;
     changes?: number;
     previous_filename?: string;
+    /** Null, as GitHub has it, when only the mode changed. */
+    sha?: string | null;
   }[];
   /** More than `files` holds, as when GitHub stops listing. */
   changedFiles?: number;
+  /** The repository's files before the change. */
+  base?: Record<string, string>;
+  /** The tree is more than GitHub lists. */
+  truncated?: boolean;
+  /** The token may read pull requests, and not contents. */
+  noContents?: boolean;
+  /** Someone pushes whenever a page of files has been sent. */
+  busy?: boolean;
 }
+
+export const blobId = (text: string) =>
+  createHash("sha1")
+    .update(`blob ${Buffer.byteLength(text)}\0${text}`)
+    .digest("hex");
 
 export const GITHUB_TOKEN = "github-test-token";
 
-/** GitHub's pull request endpoints, under an Enterprise-style path. Pulls are keyed `owner/name#number`. */
+/** GitHub's pull request, tree and blob endpoints, under an Enterprise-style path. Pulls are keyed `owner/name#number`. */
 export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
   const requests: { path: string; authorization?: string }[] = [];
   const state = { rateLimited: false };
+  let pages = 0;
   const server = createServer((request, response) => {
     const url = new URL(request.url ?? "/", "http://127.0.0.1");
     const { authorization } = request.headers;
@@ -37,13 +54,35 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
     if (state.rateLimited)
       return send(403, { message: "API rate limit exceeded" }, { "x-ratelimit-remaining": "0" });
 
+    const [, repository, kind, id] =
+      /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/git\/(trees|blobs)\/(\w+)$/.exec(url.pathname) ?? [];
+    for (const [key, { base = {}, truncated = false, ...pull }] of Object.entries(pulls)) {
+      if (!key.startsWith(`${repository}#`) || (pull.private && !authorization)) continue;
+      const text = Object.values(base).find((each) => blobId(each) === id);
+      if (kind === "trees" ? id !== blobId(key) : text === undefined) continue;
+      if (pull.noContents) return send(403, { message: "Resource not accessible by personal access token" });
+      if (text !== undefined)
+        return send(200, {
+          encoding: "base64",
+          content: Buffer.from(text).toString("base64").replace(/.{60}/g, "$&\n"),
+        });
+      const tree = Object.entries(base)
+        .filter(([path]) => url.searchParams.has("recursive") || !path.includes("/"))
+        .map(([path, each]) => ({ path, mode: "100644", type: "blob", sha: blobId(each) }));
+      return send(200, { tree, truncated });
+    }
+
     const route = /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/pulls\/(\d+)(\/files)?$/.exec(url.pathname);
     const pull = route && request.method === "GET" ? pulls[`${route[1]}#${route[2]}`] : undefined;
     if (!pull || (pull.private && !authorization)) return send(404, { message: "Not Found" });
     if (!route?.[3]) {
       const { title = "A change", body = null, changedFiles = pull.files.length } = pull;
-      return send(200, { title, body, changed_files: changedFiles });
+      const [base, head] = [`${route![1]}#${route![2]}`, `${pull.busy && pages}`].map((name) => ({
+        sha: blobId(name),
+      }));
+      return send(200, { title, body, changed_files: changedFiles, base, head });
     }
+    pages++;
     const size = Math.min(Number(url.searchParams.get("per_page") ?? 30), 100);
     const page = Number(url.searchParams.get("page") ?? 1);
     const files = pull.files.slice((page - 1) * size, page * size);
@@ -51,6 +90,7 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
       200,
       files.map((file) => ({
         status: "modified",
+        sha: blobId(file.filename),
         changes: file.patch?.match(/^[-+]/gm)?.length ?? 0,
         ...file,
       })),

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { estimateTokens } from "../../src/base/wording.ts";
-import { codeIn, snippetsIn } from "../../src/material/diff-in-message.ts";
-import { partsOf, skipByName } from "../../src/material/diff-parts.ts";
+import { codeInFile, holdsCode, pastedDiffIn, snippetsIn } from "../../src/material/diff-in-message.ts";
+import { partsOf } from "../../src/material/diff-parts.ts";
 import { quoteFinder } from "../../src/material/diff-quotes.ts";
 import { readDiff, readSource } from "../../src/material/diff.ts";
 import { gitDiff, gitOutputs } from "./git.ts";
@@ -39,7 +39,9 @@ const [plain = "", ...variants] = gitOutputs(
 );
 const files = readDiff(plain);
 const attached = (name: string, text: string) =>
-  codeIn({ text: "", attachments: [{ kind: "text", name, text }] });
+  holdsCode({ text: "", attachments: [{ kind: "text", name, text }] })
+    ? codeInFile({ kind: "text", name, text })
+    : [];
 
 describe("reading a diff", () => {
   test("names every file and says what happened to it", () => {
@@ -66,7 +68,9 @@ describe("reading a diff", () => {
 
   test("reads format-patch, show, colour, other git settings and a CRLF copy alike", () => {
     for (const text of [...variants, plain.replace(/\r?\n/g, "\r\n")])
-      expect(attached("stdin", text)).toEqual(files);
+      expect(
+        attached("stdin", text).map((file) => ({ ...file, oldBlob: file.oldBlob?.slice(0, 7) })),
+      ).toEqual(files);
   });
 
   test.each([
@@ -74,7 +78,7 @@ describe("reading a diff", () => {
     ["fenced", `look:\n\`\`\`diff\n${plain}\`\`\`\n- and hurry`],
     ["fenced as Slack sends it", `look: \`\`\`${plain.trimEnd()}\`\`\`\nthanks`],
   ])("finds one pasted %s", (_, text) => {
-    expect(codeIn({ text })).toEqual(files);
+    expect(pastedDiffIn(text)).toEqual(files);
   });
 
   test("loses no line to a hunk that states the wrong length", () => {
@@ -126,23 +130,11 @@ test("source files and code blocks are code; prose and tables are not", () => {
   expect(attached("message.txt", numbered(5))).toHaveLength(1);
   expect(attached("stdin", "fatal: bad revision 'main'\n")).toEqual([]);
   expect(attached("notes.md", "# Notes")).toEqual([]);
-  expect(codeIn({ text: "--- \nshould we --- or not?\n+++ maybe" })).toEqual([]);
+  expect(holdsCode({ text: "--- \nshould we --- or not?\n+++ maybe" })).toBe(false);
   expect(snippetsIn("is ```eval(x)``` safe, or\n```js\nrun(x)\n```").map(({ lines }) => lines)).toEqual([
     [[" ", 1, "eval(x)"]],
     [[" ", 1, "run(x)"]],
   ]);
-});
-
-test.each([
-  ["web/package-lock.json", "lock file"],
-  ["Cargo.lock", "lock file"],
-  ["go.sum", "lock file"],
-  ["app.min.js", "generated"],
-  ["api/user.pb.go", "generated"],
-  ["src/lock.ts", undefined],
-  ["src/distance/block.json", undefined],
-])("%s is skipped as: %s", (path, reason) => {
-  expect(skipByName(readSource("x", path)).skipped).toBe(reason);
 });
 
 test("parts stay within their size and hold every character", () => {
@@ -174,6 +166,17 @@ describe("the quote check", () => {
     ],
     ["a removed line", "src/app.ts", 3, "line(25);", { line: 25, removed: true }],
     ["old and new together", "tail.txt", 2, "-last\n+final", { line: 2, removed: false }],
+    ["an elision", "src/app.ts", 1, "if (a) { ... }", { line: 5, lastLine: 7 }],
+    ["elisions at its ends", "src/app.ts", 1, "… run(a) …", { line: 6, lastLine: 6 }],
+    [
+      "a comment for what is left out",
+      "src/app.ts",
+      1,
+      "line(3);\n// ...\nrun(a);",
+      { line: 3, lastLine: 6 },
+    ],
+    ["an elision between hunks", "src/app.ts", 1, "run(a); [...] line(22);", { line: 6, lastLine: 24 }],
+    ["the nearest start that the rest follows", "src/app.ts", 29, "line( ... line(4)", { line: 3 }],
     ["the nearest of several", "src/app.ts", 29, "line(", { line: 29 }],
   ])("finds a quote with %s", (_, file, line, quote, where) => {
     expect(find({ file, line, quote })).toMatchObject(where);
@@ -184,10 +187,20 @@ describe("the quote check", () => {
     ["cites a file that is not there", "src/other.ts", "run(a);"],
     ["is in another file", "dos.txt", "run(a);"],
     ["joins two hunks", "src/app.ts", "line(8);\nline(22);"],
+    ["has its pieces out of order", "src/app.ts", "run(a); ... if (a)"],
+    ["uses one piece twice", "src/app.ts", "run(a); ... run(a);"],
+    ["has an invented piece", "src/app.ts", "if (a) { ... eval(a)"],
+    ["is little but an elision", "src/app.ts", "{ ... }"],
     ["is empty", "src/app.ts", " "],
     ["is a lone brace", "src/app.ts", "}"],
   ])("refuses one that %s", (_, file, quote) => {
     expect(find({ file, line: 6, quote })).toBeUndefined();
+  });
+
+  test("finds dots that are code, and a closing tag as the prompt showed it", () => {
+    const inPage = quoteFinder([readSource("run(a);\nrun(...a);\n<code>{raw}</code>", "a.tsx")]);
+    expect(inPage({ file: "a.tsx", line: 1, quote: "run(...a)" })?.line).toBe(2);
+    expect(inPage({ file: "a.tsx", line: 1, quote: "{raw}<\\/code>" })?.line).toBe(3);
   });
 
   test("reaches the last of 20,000 lines", () => {

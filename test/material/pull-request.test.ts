@@ -2,7 +2,7 @@ import { afterAll, beforeEach, expect, test } from "vitest";
 import { Environment } from "../../src/cli/environment.ts";
 import { gitHubSettings } from "../../src/cli/github-settings.ts";
 import { GitHub } from "../../src/material/pull-request.ts";
-import { GITHUB_TOKEN, startFakeGitHub } from "../fakes/github.ts";
+import { blobId, type FakePull, GITHUB_TOKEN, startFakeGitHub } from "../fakes/github.ts";
 import { gitDiff, patchOf } from "./git.ts";
 
 const patch = patchOf(gitDiff({ "a.ts": "old();\n" }, { "a.ts": "fresh();\n" }));
@@ -10,10 +10,11 @@ const fake = await startFakeGitHub({
   "acme/open#1": { files: Array.from({ length: 230 }, (_, index) => ({ filename: `f${index}.ts`, patch })) },
   "acme/open#2": {
     changedFiles: 5,
+    base: { "a.ts": "same" },
     files: [
       { filename: "huge.sql" },
       { filename: "logo.png" },
-      { filename: "b.ts", status: "renamed", previous_filename: "a.ts" },
+      { filename: "b.ts", status: "renamed", previous_filename: "a.ts", sha: blobId("same") },
     ],
   },
   "acme/secret#1": { private: true, files: [{ filename: "a.ts", patch }] },
@@ -38,7 +39,7 @@ test("reads every page, and sends no token for a repository that is not listed",
   expect(files).toHaveLength(230);
   expect(files[229]?.lines.at(-1)).toEqual(["+", 1, "fresh();"]);
   expect(files[229]?.link).toMatch(/^https:\/\/github.com\/acme\/open\/pull\/1\/files#diff-[0-9a-f]{64}$/);
-  expect(fake.requests.map(({ authorization }) => authorization)).toEqual(Array(4).fill(undefined));
+  expect(fake.requests.map(({ authorization }) => authorization)).toEqual(Array(6).fill(undefined));
 });
 
 test("reports files that GitHub does not send as unread", async () => {
@@ -48,6 +49,58 @@ test("reports files that GitHub does not send as unread", async () => {
     { path: "b.ts", skipped: expect.stringContaining("renamed from a.ts") },
     { path: "2 more files", unread: expect.stringContaining("did not list") },
   ]);
+});
+
+async function readOwn(pull: FakePull) {
+  const number = Object.keys(fake.pulls).length + 1;
+  fake.pulls[`acme/open#${number}`] = pull;
+  return read(`open/pull/${number}`);
+}
+const moved = { filename: "new.js", status: "renamed", previous_filename: "old.js" };
+
+test.each([
+  ["an empty file", { filename: "pkg/__init__.py", status: "added", sha: blobId("") }, "skipped"],
+  ["a change of mode", { filename: "run.sh", sha: null }, "skipped"],
+  ["a change of mode that keeps its id", { filename: "old.js", sha: blobId("same") }, "skipped"],
+  ["a jar", { filename: "gradle/wrapper.jar" }, "skipped"],
+  ["source that is binary or too large", { filename: "old.js" }, "unread"],
+  ["the same, renamed", moved, "unread"],
+  ["the same, deleted", { filename: "old.js", status: "removed", sha: blobId("same") }, "unread"],
+  ["text under a binary name", { filename: "a.bin", changes: 9_000 }, "unread"],
+  ["a patch that lacks a hunk", { filename: "a.ts", patch, changes: 40 }, "unread"],
+  ["a patch that breaks off", { filename: "a.ts", patch: "@@ -1,2 +1,5 @@\n+a" }, "unread"],
+  ["a submodule", { filename: "lib", patch: `@@ -0,0 +1 @@\n+Subproject commit ${blobId("a")}` }, "unread"],
+])("%s", async (_, file, outcome) => {
+  const { files } = await readOwn({ base: { "old.js": "same" }, files: [file] });
+  expect(files.map(({ skipped, unread }) => (unread ? "unread" : skipped && "skipped"))).toEqual([outcome]);
+});
+
+test("takes what is generated from the base, and nothing if that cannot all be read", async () => {
+  const base = {
+    ".gitattributes": "gen/** linguist-generated\n*.pb.go linguist-generated=true\n",
+    "gen/own/.gitattributes": "* -linguist-generated\n",
+  };
+  const names = ["gen/a.ts", "gen/own/b.ts", "api/c.pb.go", "dist/d.js", ".gitattributes"];
+  const files = names.map((filename) => ({ filename, patch }));
+  expect((await readOwn({ base, files })).generated).toEqual(["gen/a.ts", "api/c.pb.go"]);
+  expect((await readOwn({ base, files, truncated: true })).generated).toEqual([]);
+  expect(await readOwn({ base, files: [...files, moved], noContents: true })).toMatchObject({
+    generated: [],
+    files: [...names.map((path) => ({ path })), { unread: expect.stringContaining("contents") }],
+  });
+});
+
+test("refuses pages from either side of a push", async () => {
+  await expect(readOwn({ ...fake.pulls["acme/open#1"]!, busy: true })).rejects.toThrow("pushed to");
+});
+
+test.each([
+  ["lines", `@@ -0,0 +1,2000 @@${"\n+".repeat(2_000)}`],
+  ["characters", "@@ -0,0 +1 @@\n+".padEnd(80_000, "x")],
+])("reads up to its limit of %s, and names the rest as unread", async (_, large) => {
+  const files = Array.from({ length: 101 }, (__, at) => ({ filename: `${at}.ts`, patch: large }));
+  expect((await readOwn({ files: files.slice(1) })).files.filter(({ unread }) => unread)).toEqual([]);
+  expect((await readOwn({ files })).files.at(-1)?.unread).toMatch(/too large/);
 });
 
 test.each([

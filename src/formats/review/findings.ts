@@ -42,6 +42,9 @@ export interface Finding extends z.infer<typeof findingSchema>, Location {
 
 export const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
 
+export const worstOf = (severities: (Severity | undefined)[]): Severity | undefined =>
+  SEVERITIES.find((severity) => severities.includes(severity));
+
 export const byUrgency = (a: Finding, b: Finding): number =>
   rankOf(a.severity) - rankOf(b.severity) || b.raisedBy.length - a.raisedBy.length;
 

@@ -1,6 +1,15 @@
 import { listOf } from "../../base/wording.ts";
 import { campsOf, type Positions } from "../debate/verdict.ts";
-import { byUrgency, type Finding, makeSamePoint, overlap, type Ruling, rulingOn } from "./findings.ts";
+import {
+  byUrgency,
+  type Finding,
+  makeSamePoint,
+  overlap,
+  type Ruling,
+  rulingOn,
+  type Severity,
+  worstOf,
+} from "./findings.ts";
 import { type Case, contestedIn, findingsOf, type ReviewRound } from "./reviewers.ts";
 import { partsFor, quoteFinderFor } from "./submission.ts";
 
@@ -19,10 +28,13 @@ export interface Report {
   withdrawn: Finding[];
   /** How many findings quoted something that is not in the code. */
   dropped: number;
+  worstDropped?: Severity;
   read: string[];
   skipped: { file: string; reason: string }[];
   unread: { file: string; reason: string }[];
   parts: number;
+  /** The change adds and removes no line, as when it only renames files. */
+  sameLines?: boolean;
   /** Reviewers' turns that failed, each as a phrase. */
   failures: string[];
 }
@@ -33,10 +45,21 @@ export function reportOf(review: Case, [blind, clash]: ReviewRound[]): Report {
     judge(finding, index, index < contested ? clash : undefined),
   );
   const standing = judged.filter(({ stands }) => stands).map(({ finding }) => finding);
+  // The clash asks for no findings, but one that comes up there is not lost.
+  const late = findingsOf(clash)
+    .filter(
+      (finding) =>
+        !judged.some((known) => overlap(known.finding, finding) && makeSamePoint(known.finding, finding)),
+    )
+    .map((finding) => ({ ...finding, disputes: [] }));
+  const answers = [blind, clash].flatMap((round) => round?.answers.map(({ answer }) => answer) ?? []);
+  const { files } = review.submission;
   return {
-    ...compared(review, standing, blind),
+    ...compared(review, [...standing, ...late].sort(byUrgency), blind),
     withdrawn: judged.filter(({ stands }) => !stands).map(({ finding }) => finding),
-    dropped: blind?.answers.reduce((sum, { answer }) => sum + answer.dropped, 0) ?? 0,
+    dropped: answers.reduce((sum, { dropped }) => sum + dropped, 0),
+    worstDropped: worstOf(answers.map(({ worstDropped }) => worstDropped)),
+    sameLines: files.length > 0 && files.every(({ sameLines }) => sameLines),
     ...coverageOf(review, blind, clash),
   };
 }
@@ -96,7 +119,7 @@ function isFixed(
     );
     return isWhole && samePull;
   }
-  if (file.unread || rulings.includes("stands")) return false;
+  if (file.unread || file.lines.length === 0 || rulings.includes("stands")) return false;
   if (rulings.includes("fixed")) return true;
   if (found) return found.removed !== old.removed;
   return file.lines.some(([, number]) => Math.abs(number - old.line) <= NEAR_LINES);

@@ -1,7 +1,7 @@
 import { sha256 } from "../../base/digest.ts";
+import { paragraphs } from "../../base/wording.ts";
 import { notice, type Said } from "../../log/entry.ts";
 import { type Room, valueOf } from "../../log/room.ts";
-import type { GitHub } from "../../material/pull-request.ts";
 import { ownTurn } from "../../steps/speak.ts";
 import { announce, type Step } from "../../steps/step.ts";
 import { chatFormat, chatSteps } from "../chat/chat.ts";
@@ -10,12 +10,14 @@ import type { Format } from "../format.ts";
 import { rankOf, SEVERITIES } from "./findings.ts";
 import { isComplete, type Report, reportOf } from "./report.ts";
 import { type Case, reviewDebate, type ReviewRound } from "./reviewers.ts";
-import { partsFor, readSubmission, requestsIn, type Submission } from "./submission.ts";
+import { type CodeSources, partsFor, readSubmission, requestsIn, type Submission } from "./submission.ts";
 import { annexOf, summaryOf } from "./summary.ts";
 
 const NO_CODE =
   "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.";
 const NO_MODEL = "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.";
+const UNCHECKED =
+  "`--fail-on` cannot pass, since a finding that would fail it could not be checked. Run the review again.";
 const UNFINISHED = "The room ended before the review of the newest code did.";
 
 /** A step holds its whole prompt until it is answered, so a review in many parts takes a few at a time. */
@@ -33,11 +35,11 @@ interface Reviews {
 }
 
 /** Reviews the code in each message that brings some, one after another, and talks in between. */
-export function reviewFormat({ gitHub }: { gitHub: GitHub }): Format {
+export function reviewFormat(from: CodeSources): Format {
   return {
     flags: { "fail-on": SEVERITIES },
     next(room) {
-      const reviews = reviewsIn(room, gitHub);
+      const reviews = reviewsIn(room, from);
       if (reviews.steps.length > 0) return reviews.steps;
       if (reviews.hasCode || thresholdOf(room) === undefined) return chatSteps(room, reviews.answered);
       return [
@@ -46,18 +48,19 @@ export function reviewFormat({ gitHub }: { gitHub: GitHub }): Format {
       ];
     },
     annex(room) {
-      const { latest, steps } = reviewsIn(room, gitHub);
+      const { latest, steps } = reviewsIn(room, from);
       const annex = latest && annexOf(latest);
       if (steps.length === 0) return annex;
       return { data: {}, sections: [], ...annex, caveats: [UNFINISHED, ...(annex?.caveats ?? [])] };
     },
     standing(room) {
-      const { steps, latest, unfetched } = reviewsIn(room, gitHub);
+      const { steps, latest, unfetched } = reviewsIn(room, from);
       const gate = thresholdOf(room);
       if (gate !== undefined && latest?.findings.some(({ severity }) => rankOf(severity) <= gate))
         return "finding";
       if (steps.length > 0 || unfetched || (latest && !isComplete(latest))) return "failed";
-      if (gate !== undefined && !latest?.parts) return "failed";
+      if (gate !== undefined && (!(latest?.parts || latest?.sameLines) || isUnchecked(latest, gate)))
+        return "failed";
       return chatFormat.standing?.(room);
     },
   };
@@ -69,8 +72,12 @@ function thresholdOf(room: Room): number | undefined {
   return name === undefined ? undefined : SEVERITIES.findIndex((severity) => severity === name);
 }
 
-function reviewsIn(room: Room, gitHub: GitHub): Reviews {
-  const requests = requestsIn(room, gitHub);
+/** A finding that would stop the change was dropped for its quote, which does not make it untrue. */
+const isUnchecked = ({ worstDropped }: Report, gate: number | undefined): boolean =>
+  gate !== undefined && worstDropped !== undefined && rankOf(worstDropped) <= gate;
+
+function reviewsIn(room: Room, from: CodeSources): Reviews {
+  const requests = requestsIn(room, from.gitHub);
   const reviews: Reviews = { hasCode: requests.length > 0, steps: [], answered: room.since };
   let digest: string | undefined;
   for (const { message, answers } of requests) {
@@ -84,7 +91,7 @@ function reviewsIn(room: Room, gitHub: GitHub): Reviews {
           ? {
               entries: [notice(NO_MODEL)],
             }
-          : { value: await readSubmission(room, message, gitHub, desk.signal), sources };
+          : { value: await readSubmission(room, message, from, desk.signal), sources };
       return { ...reviews, steps: [{ key: `${key}/read`, who: "The review", run }] };
     }
     reviews.unfetched = read.failure !== undefined;
@@ -118,7 +125,8 @@ function stepsOf(room: Room, review: Case): Step[] {
     const links = [...report.findings, ...report.fixed, ...report.withdrawn].flatMap(
       ({ link }) => link ?? [],
     );
-    return { value: report, sources, entries: [notice(summaryOf(report), { inTalk: true, sources, links })] };
+    const text = paragraphs(summaryOf(report), isUnchecked(report, thresholdOf(room)) && UNCHECKED);
+    return { value: report, sources, entries: [notice(text, { inTalk: true, sources, links })] };
   };
   return [{ key: `${key}/report`, who: "The review", run }];
 }

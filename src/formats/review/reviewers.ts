@@ -8,7 +8,7 @@ import { material } from "../../steps/material.ts";
 import { ownTurn, speakAs } from "../../steps/speak.ts";
 import { anonymised, laterMessages } from "../debate/blind.ts";
 import type { Debate, Debater, Round, DebateTurn } from "../debate/rounds.ts";
-import { answerSchema, type Finding, idOf, merged, type Ruling } from "./findings.ts";
+import { answerSchema, type Finding, idOf, merged, type Ruling, type Severity, worstOf } from "./findings.ts";
 import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -37,6 +37,7 @@ export interface Reviewer extends Debater {
 export interface Reading {
   findings: Finding[];
   dropped: number;
+  worstDropped?: Severity;
   rulings: Ruling[];
   say: string;
 }
@@ -81,13 +82,15 @@ export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading
         maxTokens: ANSWER_TOKENS,
       });
       const find = quoteFinderFor(review.submission);
-      const raised = part === undefined ? [] : findings;
-      const real = raised.flatMap((finding) => {
+      const real: Finding[] = [];
+      const dropped: Severity[] = [];
+      for (const finding of findings) {
         const location = find(finding);
-        return location ? [{ ...finding, ...location, raisedBy: [persona.name] }] : [];
-      });
+        if (location) real.push({ ...finding, ...location, raisedBy: [persona.name] });
+        else dropped.push(finding.severity);
+      }
       return {
-        answer: { findings: real, dropped: raised.length - real.length, rulings, say },
+        answer: { findings: real, dropped: dropped.length, worstDropped: worstOf(dropped), rulings, say },
         // After a review in parts each reviewer speaks once, not once a part.
         entries: part === undefined || parts.length === 1 ? ownTurn(room, persona, say) : [],
       };

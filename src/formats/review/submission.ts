@@ -1,12 +1,22 @@
 import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
+import { countLines } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged } from "../../log/entry.ts";
 import { isHeard, type Room } from "../../log/room.ts";
-import { codeIn, snippetsIn, withoutDiffLines } from "../../material/diff-in-message.ts";
-import { partsOf, skipByName } from "../../material/diff-parts.ts";
+import {
+  codeInFile,
+  holdsCode,
+  isProse,
+  pastedDiffIn,
+  snippetsIn,
+  withoutDiffLines,
+} from "../../material/diff-in-message.ts";
+import { partsOf } from "../../material/diff-parts.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
-import type { CodeFile } from "../../material/diff.ts";
+import { skipByName } from "../../material/diff-skips.ts";
+import { type CodeFile, MOST_LINES } from "../../material/diff.ts";
+import { generatedInCheckout } from "../../material/generated.ts";
 import { type GitHub, nameOf } from "../../material/pull-request.ts";
 
 /** Half of a prompt, which leaves the rest for the talk. */
@@ -22,6 +32,12 @@ export interface Submission {
   reviewers: Persona[];
 }
 
+export interface CodeSources {
+  gitHub: GitHub;
+  /** Where the process runs. In the terminal, that is the checkout which a diff comes from. */
+  folder?: string;
+}
+
 type CodeKind = "files" | "snippets" | "none";
 
 /** Every plan asks about every message, and reading a diff is not cheap. */
@@ -34,7 +50,7 @@ function codeKind(message: Heard, gitHub: GitHub): CodeKind {
 }
 
 function readKind(message: Heard, gitHub: GitHub): CodeKind {
-  if (codeIn(message).length > 0 || gitHub.linksIn(message.text).length > 0) return "files";
+  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) return "files";
   return snippetsIn(message.text).length > 0 ? "snippets" : "none";
 }
 
@@ -63,34 +79,49 @@ export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>
 export async function readSubmission(
   room: Room,
   message: Heard,
-  gitHub: GitHub,
+  { gitHub, folder }: CodeSources,
   signal: AbortSignal,
 ): Promise<Submission> {
-  const pulls: Submission["pulls"] = [];
-  let files = codeIn({ text: message.text });
-  const ownWords = files.length > 0 ? withoutDiffLines(message.text) : message.text;
-  for (const link of gitHub.linksIn(ownWords)) {
-    const { title, description, files: changed } = await gitHub.read(link, room.place, signal);
-    pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
-    files = files.concat(changed);
+  const { text, attachments = [], unread = [] } = message;
+  let lines = 0;
+  function count(more: number): void {
+    lines += more;
+    if (lines > MOST_LINES) throw tooMuch(`${MOST_LINES.toLocaleString("en")} lines`);
   }
-  const attached = (message.attachments ?? []).flatMap((attachment): CodeFile[] => {
-    const code = codeIn({ text: "", attachments: [attachment] });
-    return code.length > 0 ? code : [{ path: attachment.name, change: "", lines: [], skipped: "not code" }];
-  });
-  if (codeKind(message, gitHub) === "snippets") files = snippetsIn(message.text);
-  const refused = (message.unread ?? []).map((unread) => ({
-    path: "an attachment",
-    change: "",
-    lines: [],
-    unread,
-  }));
-  files = [...files, ...attached, ...refused].map(skipByName);
-  const digest = sha256(JSON.stringify(files));
-  const submission = { files, pulls, digest, reviewers: room.setup.cast };
-  if (partsFor(submission).length > MOST_PARTS)
-    throw new Problem(`That is more code than ${MOST_PARTS} prompts hold. Send it a few folders at a time.`);
-  return submission;
+  // Counted before any is parsed, which takes many times the memory.
+  for (const file of attachments)
+    if (file.kind === "text" && !isProse(file.name)) count(countLines(file.text));
+
+  const diff = pastedDiffIn(text);
+  const pasted = codeKind(message, gitHub) === "snippets" ? snippetsIn(text) : diff;
+  const given = [...pasted, ...attachments.flatMap(codeInFile)];
+  const inCheckout = folder !== undefined && room.place.platform === "terminal";
+  let files = withSkips(given, inCheckout ? await generatedInCheckout(folder, given) : []);
+
+  const pulls: Submission["pulls"] = [];
+  for (const link of gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text)) {
+    const { title, description, files: changed, generated } = await gitHub.read(link, room.place, signal);
+    pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
+    const kept = withSkips(changed, generated);
+    count(kept.reduce((sum, file) => sum + file.lines.length, 0));
+    files = files.concat(kept);
+    refuseIfTooLong(files);
+  }
+  files = files.concat(unread.map((why) => ({ path: "an attachment", change: "", lines: [], unread: why })));
+  refuseIfTooLong(files);
+  return { files, pulls, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
+}
+
+function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {
+  const marked = new Set(generated);
+  return files.map((file) => skipByName(file, marked));
+}
+
+const tooMuch = (limit: string): Problem =>
+  new Problem(`That is more code than ${limit}. Send it a few folders at a time.`);
+
+function refuseIfTooLong(files: CodeFile[]): void {
+  if (partsOf(files, PART_TOKENS).length > MOST_PARTS) throw tooMuch(`${MOST_PARTS} prompts hold`);
 }
 
 /** Works something out once for each submission, since every plan and every reviewer asks for it. */

@@ -18,6 +18,7 @@ function creditOf({ raisedBy, disputes, severity, mildest = severity }: Judged):
 
 function headlineOf(report: Report): string {
   const { findings, fixed, parts, read } = report;
+  if (report.sameLines && findings.length === 0) return "Nothing to review: no line changed";
   if (parts === 0 || read.length + findings.length === 0) return "Nothing was reviewed";
   const having = (status: Judged["status"]): number =>
     findings.filter((each) => each.status === status).length;
@@ -30,9 +31,13 @@ function headlineOf(report: Report): string {
   return `${isComplete(report) ? "Review" : "Incomplete review"}: ${counts}${disputed ? `, ${disputed} disputed` : ""}`;
 }
 
-const caveatsOf = ({ failures, dropped }: Report): string[] => [
+const caveatsOf = ({ failures, dropped, worstDropped }: Report): string[] => [
   ...(failures.length > 0 ? [`${listOf(failures)}.`] : []),
-  ...(dropped > 0 ? [`Dropped ${countOf(dropped, "finding")} whose quote is not in the code.`] : []),
+  ...(dropped > 0
+    ? [
+        `Dropped ${countOf(dropped, "finding")} whose quote is not in the code${worstDropped ? ` (at worst ${worstDropped})` : ""}.`,
+      ]
+    : []),
 ];
 
 const code = (text: string): string => markdownCode(shorten(text, 160));
@@ -101,9 +106,9 @@ export function annexOf(report: Report): Annex {
     { title: "Fixed", points: report.fixed.map((finding) => point(finding)) },
     { title: "Withdrawn in the clash", points: report.withdrawn.map((finding) => point(finding)) },
   ];
-  const { findings, fixed, withdrawn, dropped, ...coverage } = report;
+  const { findings, fixed, withdrawn, dropped, worstDropped, sameLines: _sameLines, ...coverage } = report;
   return {
-    data: { findings, fixed, withdrawn, dropped, coverage },
+    data: { findings, fixed, withdrawn, dropped, worstDropped, coverage },
     caveats: [
       ...(report.unread.length > 0 ? [`${countOf(report.unread.length, "file")} could not be read.`] : []),
       ...caveatsOf(report),

@@ -104,6 +104,37 @@ describe("--fail-on", () => {
     expect(table.notices()[0]?.text).toMatch(said);
   });
 
+  test.each([
+    ["critical", "failed"],
+    ["medium", undefined],
+  ])("with a %s finding dropped for its quote: %s", async (severity, standing) => {
+    const table = review(() => ({ findings: [finding("eval(id)", "Runs input", { severity })] }), "high");
+    await table.send(diff);
+    expect([table.standing(), table.summary().includes("cannot pass")]).toEqual([
+      standing,
+      Boolean(standing),
+    ]);
+  });
+
+  test("stops at a finding whose quote leaves something out", async () => {
+    const table = review(() => ({ findings: [{ ...injection, quote: "db.query(... + id)" }] }), "high");
+    await table.send(diff);
+    expect([table.standing(), table.data().findings.length]).toEqual(["finding", 1]);
+  });
+
+  test("stops at a finding that first comes up in the clash", async () => {
+    const table = review((asked) => ({ findings: isClash(asked) ? [injection, crash] : [crash] }), "high");
+    await table.send(diff);
+    expect([table.standing(), table.data().findings.length]).toEqual(["finding", 2]);
+  });
+
+  test("passes a change to no line, without a call", async () => {
+    const table = review(() => ({}), "low");
+    await table.send(gitDiff(before, { "src/people.js": before["src/users.js"], "__init__.py": "" }));
+    expect([table.standing(), table.asked.length]).toEqual([undefined, 0]);
+    expect(table.summary()).toContain("Nothing to review");
+  });
+
   test("is not green without a model", async () => {
     const table = review(() => ({}), "high");
     table.seats.offline = true;
