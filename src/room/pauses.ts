@@ -72,7 +72,8 @@ function pauseLine(room: Room, shortfall: Shortfall): string {
   const isOwn = scope === "personDay";
   if (room.status === "ending")
     return `${cause}. The record will be written ${when}.${isOwn ? " Anyone else can say `@Party end` to have it now." : ""}`;
-  if (isOwn) return `${cause}. What they asked for goes on ${when}. Everyone else can carry on here.`;
+  if (isOwn)
+    return `${cause}. What they asked for goes on ${when}. Anyone else can carry on here, as with \`@Party more\`.`;
   const ending = until === undefined ? " `@Party end` writes the record." : "";
   return `${cause}. The personas pause, and go on ${when}. Whatever needs no model still works.${ending}`;
 }
