@@ -164,11 +164,11 @@ scenario(
     const hold = new Promise<void>((resolve) => (release = resolve));
     const finding = {
       severity: "high",
-      title: "Runs input",
+      claim: "Runs input",
       quote: "eval(input);",
       file: "a.js",
       line: 1,
-      reason: "Unsafe.",
+      fix: "Parse it.",
     };
     world.model.script(
       ({ fields, speakers }) =>
@@ -187,7 +187,7 @@ scenario(
     release();
     await world.posted(room, ({ speaker, text }) => speaker === "Party" && text.includes("a.js"), 1);
     expect(world.model.requests.length).toBeGreaterThan(blind);
-    expect(pausesIn(world, room).join()).not.toContain("Sam");
+    expect((await world.roomAt(room))!.failures).toEqual([]);
   },
   { on: ["slack"], env: { PARTY_CAP_PERSON_DAY: "1" } },
 );

@@ -171,12 +171,20 @@ test("Haiku's prompts of over 100,000 tokens are charged at its higher rate", as
   expect((await usage()).dollars).toBeCloseTo((5 * (200_000 * 0.1 + 100 * 0.5)) / 1e6, 9);
 });
 
-test.each([undefined, "nothing"] as const)("text of a token to a byte passes no cap (counts: %s)", async (counts) => {
-  const { model, write } = await setUp({ ...SONNET, PARTY_CAP_MONTH: "1" }, { counts });
-  model.script(({ usage, text }) => void Object.assign(usage, { input_tokens: 0, cache_creation_input_tokens: text.length }));
-  // A server that can count is overloaded, and gives no count either.
-  model.countErrors.push(...Array(8).fill({ status: 529 }));
-  await Promise.allSettled(Array.from({ length: 8 }, (_, index) => write(callOf([textOf(`${index}`, 30_000)]))));
-  expect(model.requests).toHaveLength(3);
-  expect(billed(model.requests)).toBeLessThanOrEqual(1);
-});
+test.each([undefined, "nothing"] as const)(
+  "text of a token to a byte passes no cap (counts: %s)",
+  async (counts) => {
+    const { model, write } = await setUp({ ...SONNET, PARTY_CAP_MONTH: "1" }, { counts });
+    model.script(
+      ({ usage, text }) =>
+        void Object.assign(usage, { input_tokens: 0, cache_creation_input_tokens: text.length }),
+    );
+    // A server that can count is overloaded, and gives no count either.
+    model.countErrors.push(...Array(8).fill({ status: 529 }));
+    await Promise.allSettled(
+      Array.from({ length: 8 }, (_, index) => write(callOf([textOf(`${index}`, 30_000)]))),
+    );
+    expect(model.requests).toHaveLength(3);
+    expect(billed(model.requests)).toBeLessThanOrEqual(1);
+  },
+);
