@@ -22,14 +22,34 @@ export function shorten(text: string, length: number): string {
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
+const RUN_OF_LETTERS = /[\p{L}\p{M}\p{N}]{1,200}/gu;
+
+// The segmenter is slow, and only scripts without spaces need it.
+const wordsInRun = (run: string): string[] =>
+  /[\u0e00-\u0eff\u2e80-\u9fff]/.test(run)
+    ? Array.from(segmenter.segment(run), (word) => word.segment)
+    : [run];
+
 /** Lower-case words, in any script. */
-export function wordsOf(text: string): string[] {
-  // The segmenter is slow, and only scripts without spaces need it.
-  return (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]{1,200}/gu) ?? []).flatMap((run) =>
-    /[\u0e00-\u0eff\u2e80-\u9fff]/.test(run)
-      ? Array.from(segmenter.segment(run), (word) => word.segment)
-      : run,
-  );
+export const wordsOf = (text: string): string[] =>
+  (text.toLowerCase().match(RUN_OF_LETTERS) ?? []).flatMap(wordsInRun);
+
+export interface PlacedWord {
+  word: string;
+  start: number;
+  end: number;
+}
+
+/** The same words, each with its place in the text. */
+export function placedWordsOf(text: string): PlacedWord[] {
+  return [...text.matchAll(RUN_OF_LETTERS)].flatMap(({ 0: run, index }) => {
+    let end = index;
+    return wordsInRun(run).map((word) => ({
+      word: word.toLowerCase(),
+      start: end,
+      end: (end += word.length),
+    }));
+  });
 }
 
 /** A cautious guess: three bytes a token, which also holds for scripts that take a token a character. */

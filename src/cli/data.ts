@@ -4,15 +4,16 @@ import { pipeline } from "node:stream/promises";
 import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import { countOf, listOf } from "../base/wording.ts";
+import { erasePerson, rowsOfPerson } from "../erasure/person.ts";
+import { isExcerpt } from "../erasure/stored-kind.ts";
 import { linesOf, readRows, type Row } from "../store/export-file.ts";
 import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { exportLines } from "../store/transfer.ts";
-import { channelOf, eraseEverywhere, isExcerpt, rowsOfPerson } from "./data-person.ts";
-import { withWebFiles } from "./data-web.ts";
 import type { Environment } from "./environment.ts";
 import { EXIT } from "./exit.ts";
 import { storeSettings } from "./settings.ts";
+import { erasureParts } from "./stored-kinds.ts";
 
 export interface DataOptions {
   channel?: string;
@@ -25,12 +26,9 @@ export function exportData(environment: Environment, options: DataOptions): Prom
   const { channel, person, out } = options;
   return withStore(environment, options, async (store) => {
     const all = store.transfer.export(channel && (await findChannel(store, channel)));
+    const parts = erasureParts(store);
     const theirs = (id: string): AsyncIterable<Row> =>
-      sifted(
-        readRows(all),
-        (row) => Promise.all(rowsOfPerson(row, id).map((each) => withWebFiles(store, each))),
-        nobody(id),
-      );
+      sifted(readRows(all), (row) => rowsOfPerson(parts, row, id), nobody(id));
     const lines = person ? exportLines(theirs(person)) : all;
     if (out === undefined) await pipeline(lines, process.stdout, { end: false });
     else await writeNew(out, lines);
@@ -42,9 +40,10 @@ export function importData(environment: Environment, path: string, options: Data
   const { channel, person } = options;
   return withStore(environment, options, async (store) => {
     let excerpts = 0;
-    function wanted(row: Row): Row[] {
+    const parts = erasureParts(store);
+    async function wanted(row: Row): Promise<Row[]> {
       if (!person && channel && !isIn(channel, row.key)) return [];
-      const rows = person ? rowsOfPerson(row, person) : [row];
+      const rows = person ? await rowsOfPerson(parts, row, person) : [row];
       excerpts += rows.filter(isExcerpt).length;
       return rows.filter((each) => !isExcerpt(each));
     }
@@ -80,7 +79,7 @@ export function eraseData(environment: Environment, options: DataOptions): Promi
       return EXIT.failed;
     }
     if (!person) await store.transfer.erase(path);
-    else if (!(await eraseEverywhere(store, person))) throw nobody(person);
+    else if (!(await erasePerson(erasureParts(store), person))) throw nobody(person);
     console.log(`Erased ${what}.`);
     return EXIT.done;
   });
@@ -104,6 +103,13 @@ const nobody = (id: string): Problem =>
   new Problem(
     `Nothing is stored for the person ${id}: give the platform's user id, such as U0789, not a name.`,
   );
+
+/** The platform, workspace and channel in a key. */
+const channelOf = (key: string): string[] =>
+  key
+    .slice(key.indexOf(":") + 1)
+    .split("/")
+    .slice(0, 3);
 
 function isIn(channel: string, key: string): boolean {
   const parts = channelOf(key);

@@ -3,9 +3,6 @@ import type { Telemetry } from "../base/telemetry.ts";
 import type { FileProblem } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import type { Services } from "../commands/verb.ts";
-import { Rooms } from "../log/rooms.ts";
-import { Memory } from "../memory/memory.ts";
-import { Records } from "../record/records.ts";
 import { Access } from "../room/access.ts";
 import { Courier } from "../room/courier.ts";
 import type { Platform } from "../room/platform.ts";
@@ -17,6 +14,7 @@ import type { Environment } from "./environment.ts";
 import { createFormats, createVerbs } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { accessRules, lifetimes, partyPaths, storeSettings } from "./settings.ts";
+import { erasureParts } from "./stored-kinds.ts";
 
 interface Options {
   telemetry: Telemetry;
@@ -41,15 +39,12 @@ export async function createServices(environment: Environment, options: Options)
       onReload: (problems) => options.onFileProblems(problems),
     });
     options.onFileProblems((await library.catalog({ personal: true })).problems);
-    const memory = new Memory(store);
-    watchActions({ store, memory });
+    const stored = erasureParts(store);
+    watchActions(stored);
     const parts: Omit<Services, "formats" | "verbs"> = {
-      store,
+      ...stored,
       telemetry,
       library,
-      memory,
-      rooms: new Rooms(store.lists),
-      records: new Records(store, memory),
       seats: await createSeats(models, { store, telemetry, onRequest }),
       ledger: new Ledger(store, models.caps),
       courier: new Courier(store, telemetry),

@@ -7,12 +7,13 @@ import { channelSettings } from "../room/channel-settings.ts";
 import { eventId } from "../room/intake.ts";
 import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
-import { takeClosing, takeDeletion, takeEdit } from "../room/revisions.ts";
+import { Recheck } from "../room/recheck.ts";
 import { intakeLock } from "../room/thread-keys.ts";
 import { awaitOpenings, finishOpenings } from "./begin.ts";
 import { takeMessage } from "./message.ts";
 import { takeOwed } from "./obey-once.ts";
 import { obey } from "./obey.ts";
+import { takeClosing, takeDeletion, takeEdit } from "./revisions.ts";
 import { suggest } from "./suggest.ts";
 import type { Services, VerbRequest } from "./verb.ts";
 
@@ -20,11 +21,13 @@ import type { Services, VerbRequest } from "./verb.ts";
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
   const { store, access, telemetry } = services;
   const catchUp = new CatchUp(services, platform, take, closing);
+  const recheck = new Recheck(services, platform, take, closing);
 
   async function receive(incoming: Incoming): Promise<void> {
     if (incoming.type === "connected") {
       services.catchUps.set(platform.name, catchUp);
       catchUp.keepTrying("owed", () => takeOwed(services, platform, take));
+      recheck.start();
       return finishOpeningsAndRead();
     }
     if (incoming.type === "command") return answerCommand(incoming).catch(logFailure(incoming));
@@ -59,15 +62,14 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
 
   async function takeEvent(event: ThreadEvent): Promise<void> {
     if (event.type === "closed") return takeClosing(services, event.place, event.reason);
-    if (event.type === "delete") await services.memory.messageDeleted(event.place, event.id);
     // The message that a thread grew from is in the channel, and gives the thread its id.
     const thread = { ...event.place, thread: event.place.thread ?? event.id };
     const answer = await store.lock(intakeLock(thread), async () => {
       const room = await roomAt(services, thread, event.place.thread !== undefined);
-      if (event.type === "delete") return room && takeDeletion(services, room, event.id);
+      if (event.type === "delete") return takeDeletion(services, thread, event.id, room);
       const request = await requestOf(services, platform, event, room);
       if (event.type === "edit" && !overtookItsMessage(event, room))
-        return room && takeEdit(services, room, event, request.catalog);
+        return takeEdit(event, { ...request, message: event }, services);
       return takeMessage(event, { ...request, message: event }, services).catch((error: unknown) => {
         if (canWait(error) || !(error instanceof Problem)) throw error;
         return refusal(error);

@@ -3,13 +3,12 @@ import { textOf } from "../base/utf8.ts";
 import { countOf, shorten } from "../base/wording.ts";
 import type { Party } from "../cast/cast.ts";
 import { type Memlog, parseMemlog, writeMemlog } from "../cast/memlog.ts";
-import type { NewMemory } from "../memory/remembered.ts";
+import { MEMORY_LENGTH, type NewMemory } from "../memory/remembered.ts";
 import type { Words } from "../room/posts.ts";
 import { defaultParty } from "./room-setup.ts";
 import { memoryIsOff, type VerbRequest, type Services } from "./verb.ts";
 
 const MOST_ENTRIES = 5_000;
-const LONGEST_ENTRY = 2_000;
 const CHANNELS_OWN = ["fact", "decision", "action"];
 
 export const isMemlog = (file: string): boolean => /\.md$|memlog/i.test(file);
@@ -64,7 +63,7 @@ async function remember(
   const fresh = entries
     .map(({ type = "note", by, text }) => ({
       type: shorten(type, 40),
-      text: shorten(text, LONGEST_ENTRY),
+      text: shorten(text, MEMORY_LENGTH),
       by: by && shorten(catalog.personas.find(({ code }) => code === by)?.name ?? by, 80),
       party: owner || !CHANNELS_OWN.includes(type) ? party.id : undefined,
       people: [author.id],
@@ -73,14 +72,14 @@ async function remember(
   const kept = await memory.add(place, fresh);
 
   const theirs = kept.filter((entry) => entry.party !== undefined).length;
-  const cut = entries.filter(({ text }) => text.length > LONGEST_ENTRY).length;
+  const cut = entries.filter(({ text }) => text.length > MEMORY_LENGTH).length;
   const share = theirs === kept.length ? "for" : `${theirs} of them for`;
   const whose = theirs > 0 ? `, ${share} ${party.name}` : "";
   return [
     `Imported ${countOf(kept.length, "entry", "entries")} into this channel's memory${whose}.`,
     kept.length < entries.length && `It had the other ${entries.length - kept.length} already.`,
     cut > 0 &&
-      `${countOf(cut, "entry was", "entries were")} cut to ${LONGEST_ENTRY.toLocaleString("en")} characters.`,
+      `${countOf(cut, "entry was", "entries were")} cut to ${MEMORY_LENGTH.toLocaleString("en")} characters.`,
     theirs > 0 && !party.memory && `That party has memory off: \`edit ${party.id}\` turns it on.`,
   ]
     .filter(Boolean)

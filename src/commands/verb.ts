@@ -2,7 +2,8 @@ import { type Person, type Place, whoIs } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import type { Catalog, Party, Persona } from "../cast/cast.ts";
 import type { Library, View } from "../cast/library.ts";
-import type { Heard, NewEntry, Opened } from "../log/entry.ts";
+import type { Reworded } from "../erasure/request.ts";
+import type { Heard, NewEntry, Opened, Signal } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Access } from "../room/access.ts";
@@ -83,6 +84,8 @@ export interface Verb {
   bare?: boolean;
   /** It makes the personas talk, so it counts towards the rate limit and reopens an ended room. */
   speaks?: boolean;
+  /** For a command that stores its words: what it would store now that its message has been edited. */
+  reword?(rest: string, request: VerbRequest, services: Services): Promise<Reworded> | Reworded;
   /** Throws a `Problem` to refuse. */
   run(rest: string, request: VerbRequest, services: Services): Promise<VerbResponse> | VerbResponse;
 }
@@ -91,7 +94,7 @@ export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse =>
   reply: { text, ...more },
 });
 
-export const signal = (name: string, by: Person | undefined, value?: string): NewEntry => ({
+export const signal = (name: string, by: Person | undefined, value?: string): Signal => ({
   type: "signal",
   name,
   value,

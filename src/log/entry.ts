@@ -113,6 +113,8 @@ export interface Notice extends Derived {
   links?: string[];
   /** The one person whom the post may notify. */
   notify?: Person;
+  /** The message whose command it repeats: it is revised or erased with that. */
+  messageId?: string;
 }
 
 /** A person steering the room: `more`, `stop`, `end`, or a format's own, such as a vote. */
@@ -122,6 +124,8 @@ export interface Signal {
   value?: string;
   /** Absent where the author must not be known, or no person caused it. */
   by?: Person;
+  /** The message whose words it holds: it is revised or erased with that. */
+  messageId?: string;
 }
 
 /** A step has ended, and never runs again. A step that failed has no value. */
@@ -139,6 +143,8 @@ export interface Result extends Derived {
   capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;
+  /** Its value is people's own words, which erasing someone else's leaves as they are. */
+  verbatim?: boolean;
   /** The keys of earlier results that no step will look for again, so that a long room need not hold them. */
   retires?: string[];
 }

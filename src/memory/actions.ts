@@ -1,8 +1,6 @@
 import type { Place } from "../base/place.ts";
 import type { Memory } from "./memory.ts";
-import type { NewMemory, Remembered } from "./remembered.ts";
-
-export type NewAction = Omit<NewMemory, "type" | "party" | "done">;
+import type { Remembered } from "./remembered.ts";
 
 /** A channel's action items. They are memory entries, so they share its ids, its switch and `forget`. */
 export class Actions {
@@ -10,13 +8,6 @@ export class Actions {
 
   constructor(memory: Memory) {
     this.#memory = memory;
-  }
-
-  add(place: Place, actions: NewAction[]): Promise<Remembered[]> {
-    return this.#memory.add(
-      place,
-      actions.map((action) => ({ ...action, type: "action" })),
-    );
   }
 
   /** Soonest due first; those without a date come last. */

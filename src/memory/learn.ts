@@ -3,9 +3,9 @@ import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
 import { reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Line, type Room, talkAfter } from "../log/room.ts";
-import type { Desk, Step } from "../steps/step.ts";
+import type { Desk, Outcome, Step } from "../steps/step.ts";
 import { portionsOf, readingOf } from "./reading.ts";
-import { madeFrom, type NewMemory } from "./remembered.ts";
+import { madeFrom, type NewMemory, type Remembered } from "./remembered.ts";
 import { seriesOf } from "./series.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -30,7 +30,8 @@ const Lesson = z.object({
 interface Notebook {
   /** Leaves out what was said while memory was off, and the sources of what was forgotten. */
   learnable(lines: Line[]): Promise<Line[]>;
-  add(entries: NewMemory[]): Promise<unknown>;
+  /** Resolves to nothing if the talk has been revised since the entry `seq`. */
+  add(entries: NewMemory[], seq: number): Promise<Remembered[] | undefined>;
 }
 
 /** Reads the talk that no step has read yet, one party at a time. Its result is the last line read. */
@@ -51,10 +52,12 @@ export function learningSteps(room: Room, notebook: Notebook): Step[] {
   const enough = exchanges >= (readUpTo === undefined ? EXCHANGES.first : EXCHANGES.later);
   if (!topUp && !(enough && room.status === "open" && !isHeard(last) && room.outbox.length === 0)) return [];
 
-  const run = async (desk: Desk): Promise<{ value: number }> => {
+  const { seq } = room;
+  const run = async (desk: Desk): Promise<Outcome> => {
     for (const portion of portionsOf(await notebook.learnable(lines))) {
       const entries = desk.offline ? noteTopic(room, portion) : await learnFrom(room, portion, desk);
-      await notebook.add(entries.map((entry) => ({ ...entry, party })));
+      const notes = entries.map((entry) => ({ ...entry, party }));
+      if (!(await notebook.add(notes, seq))) return { again: true };
     }
     return { value: last.seq };
   };

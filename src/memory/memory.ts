@@ -1,23 +1,25 @@
-import { audiencePath, channelPath, type Person, type Place } from "../base/place.ts";
+import { audiencePath, channelPath, type Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
+import { oneLine } from "../base/wording.ts";
 import type { Line, Room } from "../log/room.ts";
 import type { Step } from "../steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { learningSteps } from "./learn.ts";
 import { briefLine, recall } from "./recall.ts";
-import { logBegan, type NewMemory, type Remembered } from "./remembered.ts";
+import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered } from "./remembered.ts";
 import { Shelf } from "./shelf.ts";
+import { unlessRevised } from "./unless-revised.ts";
 import { WordIndex } from "./word-index.ts";
-
-const TEXT_LIMIT = 2000;
 
 type Listener = (place: Place, entries: Remembered[]) => Promise<void>;
 
 /**
- * A room's lines that nothing may be learned from again, each with the time of that ban. Numbers start
- * again once a transcript has expired, so a line said later is another line.
+ * A room's lines that may not be learned from again, each with the time of that ban: `7` for anything, `7/note`
+ * for a party's notes, and so on. Numbers start again once a transcript has expired, so a line said later is another.
  */
-type Barred = Record<number, number>;
+type Barred = Record<string, number>;
+
+const banOf = (entry: NewMemory): string => (isCommitment(entry) ? entry.type : "note");
 
 const barredKey = (roomKey: string): string => roomKey.replace(/^room:/, "memory-barred:");
 
@@ -27,8 +29,7 @@ export class Memory {
   readonly #shelf: Shelf;
   /** By the shelf's copy of the entries, so an index goes when that copy does. */
   readonly #indexes = new WeakMap<object, WordIndex>();
-  readonly #addListeners: Listener[] = [];
-  readonly #forgetListeners: Listener[] = [];
+  readonly #listeners: Listener[] = [];
 
   constructor(store: Store) {
     this.#store = store;
@@ -79,7 +80,7 @@ export class Memory {
 
   /** Resolves to what was kept: nothing while memory is off, and nothing that a party already has. */
   async add(place: Place, entries: NewMemory[]): Promise<Remembered[]> {
-    if (entries.some(({ text }) => text.length > TEXT_LIMIT)) {
+    if (entries.some(({ text }) => text.length > MEMORY_LENGTH)) {
       throw new Problem("A memory can hold 2,000 characters. Shorten it, or split it into several.");
     }
     const path = audiencePath(place);
@@ -89,20 +90,29 @@ export class Memory {
       const known = new Set((await this.list(place)).map(identity));
       const fresh: NewMemory[] = [];
       for (const given of entries) {
-        const entry = { ...given, text: given.text.replace(/\s+/g, " ").trim() };
+        const entry = { ...given, text: oneLine(given.text) };
         if (!entry.text || (entry.party !== undefined && known.has(identity(entry)))) continue;
-        if (entry.source && !(await this.#mayLearn(place, entry.source))) continue;
+        if (!(await this.#mayLearn(place, entry))) continue;
         known.add(identity(entry));
         fresh.push(entry);
       }
       return this.#shelf.append(path, fresh);
     });
-    if (added.length > 0) for (const listener of this.#addListeners) await listener(place, added);
+    await this.#tell(place, added);
     return added;
   }
 
-  onAdd(listener: Listener): void {
-    this.#addListeners.push(listener);
+  /** As `add`, but a command that is run a second time finds its entry and makes no other. */
+  async addOnce(place: Place, entry: NewMemory): Promise<Remembered | undefined> {
+    const identity = ({ type, text, people, messageId, due, done }: NewMemory): string =>
+      JSON.stringify([type, oneLine(text), people, messageId, due, done]);
+    const known = (await this.isOn(place)) ? await this.list(place) : [];
+    return known.find((other) => identity(other) === identity(entry)) ?? (await this.add(place, [entry]))[0];
+  }
+
+  /** For entries that were added or changed. */
+  onChange(listener: Listener): void {
+    this.#listeners.push(listener);
   }
 
   /** Changes an entry in place. Resolves to the entry as it now is, if there is one. */
@@ -117,91 +127,76 @@ export class Memory {
     });
   }
 
-  /** Erases entries for good, and resolves to those that went. */
-  async forget(place: Place, ids: number[] | "all"): Promise<Remembered[]> {
+  /** Puts other entries in the place of these ids, or with none erases them. An item that is done stays so. */
+  async replace(place: Place, changes: ReadonlyMap<number, Remembered | undefined>): Promise<void> {
+    if (changes.size === 0) return;
     const path = audiencePath(place);
-    const forgotten = await this.#shelf.locked(path, async () => {
-      const entries = (await this.list(place)).filter(({ id }) => ids === "all" || ids.includes(id));
-      // Copies go first: after a crash in between, the entry is still there to be forgotten again.
-      for (const listener of this.#forgetListeners) await listener(place, entries);
-      if (ids === "all") await this.#shelf.clear(path);
-      else {
-        for (const { source } of entries) if (source) await this.#bar(source.room, source.seqs);
-        await this.#shelf.rewrite(path, entries, () => []);
-      }
-      return entries;
+    await this.#shelf.locked(path, async () => {
+      const entries = (await this.list(place)).filter(({ id }) => changes.has(id));
+      await this.#shelf.rewrite(path, entries, ({ id, done }) => {
+        const entry = changes.get(id);
+        return entry ? [{ ...entry, done }] : [];
+      });
     });
-    if (forgotten.length > 0) await this.#store.scrub();
-    return forgotten;
-  }
-
-  /** For whoever stores words that may repeat an entry. The listener must not write to memory. */
-  onForget(listener: Listener): void {
-    this.#forgetListeners.push(listener);
-  }
-
-  async sourcesChanged(room: Room, seqs: number[], change: "edited" | "deleted"): Promise<void> {
-    // A call that is reading these lines right now must not bring them back.
-    if (change === "deleted") await this.#bar(room.key, seqs);
-    const changed = new Set(seqs);
-    const began = await logBegan(this.#store, room);
-    await this.#erase(
-      audiencePath(room.place),
-      ({ source }) =>
-        source?.room === room.key && source.at >= began && source.seqs.some((seq) => changed.has(seq)),
+    await this.#tell(
+      place,
+      [...changes.values()].filter((entry) => entry !== undefined),
     );
   }
 
-  async messageDeleted(place: Place, id: string): Promise<void> {
-    const asked = (await this.list(place)).filter(({ messageId }) => messageId === id);
-    if (asked.length > 0)
-      await this.forget(
-        place,
-        asked.map((entry) => entry.id),
-      );
+  /** Erases every entry. Nothing that was said before is learned afterwards. */
+  clear(place: Place): Promise<void> {
+    const path = audiencePath(place);
+    return this.#shelf.locked(path, () => this.#shelf.clear(path));
   }
 
-  /** Covers the channel and its private threads. */
-  async erasePerson(place: Place, { id }: Pick<Person, "id">): Promise<void> {
-    for (const path of await this.#shelf.pathsFrom(channelPath(place))) {
-      await this.#erase(path, ({ people = [], owner }) => people.includes(id) || owner?.id === id);
-    }
+  /** Its sources give no more notes, and the message that made a commitment does not make it again. */
+  async neverLearnAgain(entry: Remembered): Promise<void> {
+    if (!entry.source) return;
+    const { room, seqs } = entry.source;
+    const bans = [...seqs.map((seq) => `${seq}/note`), `${seqs[0]}/${banOf(entry)}`];
+    const now = Object.fromEntries(bans.map((ban) => [ban, Date.now()]));
+    await this.#store.values.update<Barred>(barredKey(room), (barred) => ({ ...barred, ...now }));
+  }
+
+  async wasForgotten(entry: NewMemory): Promise<boolean> {
+    if (!entry.source) return false;
+    const { room, seqs, at } = entry.source;
+    const isBarred = await this.#barsIn(room, banOf(entry));
+    return (isCommitment(entry) ? seqs.slice(0, 1) : seqs).some((seq) => isBarred({ seq, at }));
   }
 
   steps(room: Room): Step[] {
     return learningSteps(room, {
-      add: (entries) => this.add(room.place, entries),
+      add: (entries, seq) =>
+        unlessRevised(this.#store, { ...room, seq }, () => this.add(room.place, entries)),
       learnable: async (lines) => {
         if (!(await this.isOn(room.place))) return [];
-        return lines.filter(await this.#learnableIn(room.place, room.key));
+        const [isBarred, blankUntil] = [
+          await this.#barsIn(room.key, "note"),
+          await this.#blankUntil(room.place),
+        ];
+        return lines.filter((line) => line.at > blankUntil && !isBarred(line));
       },
     });
   }
 
-  async #erase(path: string, doomed: (entry: Remembered) => boolean): Promise<void> {
-    const erased = await this.#shelf.locked(path, async () => {
-      const entries = [...(await this.#shelf.read(path)).values()].filter(doomed);
-      await this.#shelf.rewrite(path, entries, () => []);
-      return entries;
-    });
-    if (erased.length > 0) await this.#store.scrub();
+  async #tell(place: Place, entries: Remembered[]): Promise<void> {
+    if (entries.length > 0) for (const listener of this.#listeners) await listener(place, entries);
   }
 
-  async #bar(roomKey: string, seqs: number[]): Promise<void> {
-    const now = Object.fromEntries(seqs.map((seq) => [seq, Date.now()]));
-    await this.#store.values.update<Barred>(barredKey(roomKey), (barred) => ({ ...barred, ...now }));
+  async #mayLearn(place: Place, entry: NewMemory): Promise<boolean> {
+    if (!entry.source || entry.confirmed) return true;
+    return entry.source.at > (await this.#blankUntil(place)) && !(await this.wasForgotten(entry));
   }
 
-  async #mayLearn(place: Place, { room, seqs, at }: NonNullable<NewMemory["source"]>): Promise<boolean> {
-    const learnable = await this.#learnableIn(place, room);
-    return seqs.every((seq) => learnable({ seq, at }));
+  async #barsIn(roomKey: string, ban: string): Promise<(line: Pick<Line, "seq" | "at">) => boolean> {
+    const barred = (await this.#store.values.get<Barred>(barredKey(roomKey))) ?? {};
+    return ({ seq, at }) => at <= Math.max(barred[seq] ?? -Infinity, barred[`${seq}/${ban}`] ?? -Infinity);
   }
 
-  async #learnableIn(place: Place, roomKey: string): Promise<(line: Pick<Line, "seq" | "at">) => boolean> {
-    const barred = await this.#store.values.get<Barred>(barredKey(roomKey));
-    const switches = await this.#switches(place);
-    const blankUntil = Math.max(...switches.map((state) => state.blankUntil ?? -Infinity));
-    return ({ seq, at }) => at > Math.max(blankUntil, barred?.[seq] ?? -Infinity);
+  async #blankUntil(place: Place): Promise<number> {
+    return Math.max(...(await this.#switches(place)).map((state) => state.blankUntil ?? -Infinity));
   }
 
   #switches(place: Place): Promise<{ off?: boolean; blankUntil?: number }[]> {

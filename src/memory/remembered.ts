@@ -1,6 +1,7 @@
-import type { Person } from "../base/place.ts";
+import type { Person, Place } from "../base/place.ts";
 import { isHeard, type Line, type Room } from "../log/room.ts";
-import type { Store } from "../store/store.ts";
+
+export const MEMORY_LENGTH = 2_000;
 
 export interface NewMemory {
   /** Ours are `fact`, `decision`, `action`, `walk-on` and a party's four; an imported file may bring others. */
@@ -13,10 +14,14 @@ export interface NewMemory {
   link?: string;
   /** The message in which a person asked for it to be remembered: it is erased with that. */
   messageId?: string;
+  /** The thread that that message is in, or would start. */
+  thread?: string;
   /** Ids of the people it came from or is about: it is erased with any of them. */
   people?: string[];
   /** The lines it was made from, and when the first was said: it is erased with any of them. */
-  source?: { room: string; seqs: number[]; at: number };
+  source?: { room: string; seqs: number[]; at: number; messages?: string[] };
+  /** A person confirmed it by a button or a command, so no reading of the talk can drop it. */
+  confirmed?: boolean;
   /** An action item's owner, with an id where the name is that of a person in the room. */
   owner?: Pick<Person, "name"> & Partial<Pick<Person, "id">>;
   /** An action item's date, as `2027-01-31`. */
@@ -44,12 +49,14 @@ export function madeFrom(room: Room, lines: Line[]): Pick<NewMemory, "link" | "p
       room: room.key,
       seqs: lines.map((line) => line.seq),
       at: Math.min(...lines.map((line) => line.at)),
+      messages: lines.filter(isHeard).flatMap(({ messageId }) => messageId ?? []),
     },
   };
 }
 
-/** Numbers start again once a transcript has expired: a source from before this time is of an earlier log. */
-export async function logBegan(store: Store, room: Room): Promise<number> {
-  const [first] = await store.lists.read<{ at: number }>(room.key, { upTo: 1 });
-  return first?.value.at ?? 0;
-}
+export const isCommitment = ({ type, party }: NewMemory): boolean =>
+  party === undefined && (type === "decision" || type === "action");
+
+/** Ties an entry to the message in which a person asked for it, if they asked in one. */
+export const askedIn = (message?: { id: string; place: Place }): Pick<NewMemory, "messageId" | "thread"> =>
+  message ? { messageId: message.id, thread: message.place.thread ?? message.id } : {};

@@ -49,12 +49,6 @@ export class Shelf {
     });
   }
 
-  /** The paths that hold entries: `path` itself and those below it. */
-  async pathsFrom(path: string): Promise<string[]> {
-    const below = await this.#store.lists.names(listKey(`${path}/`));
-    return [path, ...below.map((name) => name.slice(listKey("").length))];
-  }
-
   /** By id, oldest first. */
   async read(path: string): Promise<ReadonlyMap<number, Remembered>> {
     const { edition } = await this.state(path);

@@ -20,6 +20,17 @@ const plain = (text: string): string => oneLine(text.replaceAll("**", ""));
 /** Of the same length as `text`, with the quotation marks that models tidy made alike. */
 const straight = (text: string): string => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 
+export const holdsQuote = (message: string, quote: string): boolean =>
+  straight(plain(message)).includes(straight(quote).replace(/…$/, ""));
+
+/** A message's opening, up to the end of a sentence where there is one. */
+export function openingOf(message: string): string {
+  // What a message quotes is someone else's, and a line all in bold is a heading.
+  const own = message.split(/^(?:>.*|\*\*[^*\n]+\*\*)$/m).find((run) => run.trim()) ?? message;
+  const text = shorten(plain(own), EXCERPT_LENGTH);
+  return text.endsWith("…") ? (/^.{40,}(?:[.!?](?= )|[。！？])/.exec(text)?.[0] ?? text) : text;
+}
+
 const isPersons = (line: Line): boolean => isHeard(line) && !line.author.bot;
 
 /** Holds what a model wrote against the talk, and keeps what the talk bears out. */
@@ -161,15 +172,8 @@ export class Checker {
     return undefined;
   }
 
-  /** A message's opening, up to the end of a sentence where there is one. */
   #excerpt(line: Line): Quote {
-    // What a message quotes is someone else's, and a line all in bold is a heading.
-    const own = line.text.split(/^(?:>.*|\*\*[^*\n]+\*\*)$/m).find((run) => run.trim()) ?? line.text;
-    const text = shorten(plain(own), EXCERPT_LENGTH);
-    return this.#quote(
-      line,
-      text.endsWith("…") ? (/^.{40,}(?:[.!?](?= )|[。！？])/.exec(text)?.[0] ?? text) : text,
-    );
+    return this.#quote(line, openingOf(line.text));
   }
 
   #quote(line: Line, text: string): Quote {

@@ -7,6 +7,7 @@ import { portionsOf, readingOf } from "../memory/reading.ts";
 import type { Block } from "../seats/seat.ts";
 import { material } from "../steps/material.ts";
 import type { Desk } from "../steps/step.ts";
+import type { Commitments } from "./commitments.ts";
 import { LABELS } from "./labels.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -34,17 +35,27 @@ export type Draft = z.infer<typeof Draft>;
 
 const PARTS_AT_ONCE = 3;
 
-/** Has the model read the whole talk, in parts if need be. Never throws: `gaps` says what went unread. */
-export async function draftRecord(
-  room: Room,
-  desk: Desk,
-  confirmsOwn = false,
-): Promise<{ draft?: Draft; gaps: string[] }> {
+export interface Drafted {
+  draft?: Draft;
+  /** What went unread, and why. */
+  gaps: string[];
+  failure?: string;
+}
+
+export interface Known {
+  confirmsOwn?: boolean;
+  earlier?: Commitments;
+}
+
+/** Has the model read the whole talk, in parts if need be. Never throws. */
+export async function draftRecord(room: Room, desk: Desk, { confirmsOwn, earlier }: Known): Promise<Drafted> {
+  const standing = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
   const task = prompt("record", {
     language: documentLanguage ?? language ?? "the language that the people wrote in",
     contrarian: party.contrarian ? prompt("contrarian") : "",
     confirmed: confirmsOwn ? prompt("confirmed") : "",
+    earlier: standing.length > 0 ? prompt("earlier", { ids: [...new Set(standing)].join(", ") }) : "",
     closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
     labels: JSON.stringify(LABELS),
   });
@@ -83,18 +94,22 @@ export async function draftRecord(
   }
 
   const [first, ...others] = drafts;
-  if (!first) return { gaps: [`${WITHOUT_MODEL} ${reason}`] };
+  if (!first) return { gaps: [`${WITHOUT_MODEL} ${reason}`], failure: reason };
   const gaps =
     unread.length > 0
       ? [`This record leaves out ${countOf(unread.length, "message")} that the model did not read. ${reason}`]
       : [];
-  if (others.length === 0) return { draft: first, gaps };
+  if (others.length === 0) return { draft: first, gaps, failure: reason || undefined };
 
   const joined = others.reduce(join, first);
   const notes = material("notes", JSON.stringify({ ...joined, labels: [] }));
   const merged = await ask({ kind: "text", text: notes }, prompt("merge")).catch(() => joined);
   // What people committed to is never left to a second reading.
-  return { draft: { ...merged, decisions: joined.decisions, actions: joined.actions }, gaps };
+  return {
+    draft: { ...merged, decisions: joined.decisions, actions: joined.actions },
+    gaps,
+    failure: reason || undefined,
+  };
 }
 
 export const WITHOUT_MODEL =

@@ -72,6 +72,8 @@ export interface Minutes extends Findings {
   complete: boolean;
   /** What the record lacks, and how far it can be trusted. */
   caveats: string[];
+  /** Why the model did not read it all. */
+  failure?: string;
   annex?: Annex;
   usage: Usage;
 }

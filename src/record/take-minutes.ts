@@ -7,7 +7,8 @@ import type { Usage } from "../seats/seat.ts";
 import type { Desk } from "../steps/step.ts";
 import type { Annex } from "./annex.ts";
 import { Checker } from "./check.ts";
-import { type Draft, draftRecord, WITHOUT_MODEL } from "./draft.ts";
+import type { Commitments } from "./commitments.ts";
+import { type Draft, type Drafted, draftRecord, type Known, WITHOUT_MODEL } from "./draft.ts";
 import { LABELS, type Labels } from "./labels.ts";
 import type { Minutes } from "./minutes.ts";
 
@@ -20,8 +21,17 @@ export interface RecordParts {
 const OFFLINE =
   "The personas spoke in the offline voice: these are questions from their cards, not a verdict.";
 
-export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: RecordParts): Promise<Minutes> {
-  const { draft, gaps } = await draftIfWorthIt(room, desk, annex);
+/** `earlier` is what the room's last record listed. */
+export async function takeMinutes(
+  room: Room,
+  desk: Desk,
+  { annex, usage }: RecordParts,
+  earlier?: Commitments,
+): Promise<Minutes> {
+  const { draft, gaps, failure } = await draftIfWorthIt(room, desk, {
+    confirmsOwn: annex?.confirmsOwn,
+    earlier,
+  });
   const labels = labelsOf(draft);
   const { party } = room.setup;
   return {
@@ -35,6 +45,7 @@ export async function takeMinutes(room: Room, desk: Desk, { annex, usage }: Reco
     messages: room.talk.length,
     complete: gaps.length === 0,
     caveats: [...gaps, ...(annex?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
+    failure,
     ...new Checker(room).findings(draft),
     annex,
     usage: await usage(),
@@ -47,16 +58,12 @@ function peopleIn({ people, signals }: Room): Minutes["people"] {
   return lastByKey([...people, ...pressed], ({ id }) => id).map(whoIs);
 }
 
-async function draftIfWorthIt(
-  room: Room,
-  desk: Desk,
-  annex?: Annex,
-): Promise<{ draft?: Draft; gaps: string[] }> {
+async function draftIfWorthIt(room: Room, desk: Desk, known: Known): Promise<Drafted> {
   if (desk.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
   // A question that nobody answered leaves nothing to write up.
   if (room.talk.length < 2 && !room.talk.some(isSaid))
     return { gaps: ["Nothing was discussed in this room."] };
-  return draftRecord(room, desk, annex?.confirmsOwn);
+  return draftRecord(room, desk, known);
 }
 
 function labelsOf(draft?: Draft): Labels {

@@ -1,5 +1,6 @@
 import type { Place } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
+import type { StoredKind } from "../erasure/stored-kind.ts";
 import type { Format } from "../formats/format.ts";
 import type { Rooms } from "../log/rooms.ts";
 import type { Memory } from "../memory/memory.ts";
@@ -18,6 +19,8 @@ export interface Parts {
   ledger: Ledger;
   memory: Memory;
   records: Records;
+  /** Every kind of key in the store. */
+  kinds: StoredKind[];
   courier: Courier;
   /** For each platform that has connected, the means to take in what a thread has missed. */
   catchUps: Map<string, { readThread(place: Place): Promise<void> }>;

@@ -8,7 +8,7 @@ import { announce, type Step } from "../steps/step.ts";
 import { type HeldParts, previewSteps } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
-import { wrapUpSteps } from "./wrap-up.ts";
+import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 
 export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> &
   HeldParts &
@@ -22,13 +22,10 @@ export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
 
 /** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
 export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
-  if (room.status === "ended") return [];
-  if (room.status === "ending") {
-    const { free, check } = withoutPaused(
-      parts,
-      room,
-      undone(room, wrapUpSteps(parts, room, formatOf(parts, room))),
-    );
+  const format = formatOf(parts, room);
+  if (room.status !== "open") {
+    const stepsOf = room.status === "ending" ? wrapUpSteps : remakeSteps;
+    const { free, check } = withoutPaused(parts, room, undone(room, stepsOf(parts, room, format)));
     return [...free, ...check];
   }
 
@@ -39,9 +36,12 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   const previews = undone(room, previewSteps(room));
   if (previews.length > 0) return previews;
 
-  const format = formatOf(parts, room);
   const steps = room.halted ? [] : undone(room, format.next(room));
-  const chores = undone(room, [...parts.memory.steps(room), ...summarySteps(room)]);
+  const chores = undone(room, [
+    ...parts.memory.steps(room),
+    ...summarySteps(room),
+    ...remakeSteps(parts, room, format),
+  ]);
   const { free, check, resumes } = withoutPaused(parts, room, [...steps, ...chores]);
   const next = [...free, ...check];
   // A room that waits for a cap to start afresh is not idle.

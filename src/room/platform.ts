@@ -112,6 +112,11 @@ export interface Platform {
    * channel, also the replies in its public threads.
    */
   history(place: Place, range?: HistoryRange): Promise<Message[]>;
+  /**
+   * Looks up one message, where edits and deletions can be missed. Resolves to `ours` for a post of ours, and to
+   * nothing only if it has been deleted. The place names the thread that it is in, or would start.
+   */
+  findMessage?(place: Place, id: string): Promise<Message | "ours" | undefined>;
   /** Shows that a message was heard, by a reaction or a typing sign. Never throws. */
   acknowledge(place: Place, messageId?: string): Promise<void>;
   /** Anyone can make a channel and moderate it, so a change to the whole workspace asks for that `scope`. */

@@ -5,6 +5,8 @@ import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../memory/remembered.ts";
+import { remakeKey } from "../record/filing.ts";
+import type { RecordParts } from "../record/take-minutes.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
 import { dropHeldSteps, type HeldParts } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
@@ -15,17 +17,10 @@ export function wrapUpSteps(
   room: Room,
   format: Format,
 ): Step[] {
-  const { memory, records, ledger } = parts;
+  const { memory, records } = parts;
   const began = room.ending?.seq ?? 0;
   const silent = room.ending?.value === "silent" || format.leavesNoRecord;
-  const record = silent
-    ? []
-    : [
-        records.step(room, {
-          annex: format.annex?.(room),
-          usage: () => ledger.room(room.place, room.opened.at),
-        }),
-      ];
+  const record = silent ? [] : [records.step(room, recordParts(parts, room, format))];
   const dropping = undone(room, dropHeldSteps(parts, room));
   const left =
     dropping.length > 0
@@ -46,6 +41,17 @@ export function wrapUpSteps(
       ...(calledBack ? [{ type: "reopened" as const }] : []),
     ),
   ];
+}
+
+const recordParts = ({ ledger }: Uses<"ledger">, room: Room, format: Format): RecordParts => ({
+  annex: format.annex?.(room),
+  usage: () => ledger.room(room.place, room.opened.at),
+});
+
+/** A record follows what is edited or erased after it was made. */
+export function remakeSteps(parts: Uses<"records" | "ledger">, room: Room, format: Format): Step[] {
+  if (!room.ending || room.revisedAt < room.ending.seq || room.results.has(remakeKey(room))) return [];
+  return [parts.records.remakeStep(room, recordParts(parts, room, format))];
 }
 
 /** The party's next room is told who walked on, so that they can come back. */

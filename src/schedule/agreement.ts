@@ -21,6 +21,7 @@ export interface Agreement {
   link?: string;
   /** Absent if it is a recorded decision. */
   messageId?: string;
+  thread?: string;
   /** How many of the oldest messages there was no space to read. */
   unread: number;
 }
@@ -69,13 +70,14 @@ export async function findAgreement(
     .sort((a, b) => a.challenge - b.challenge)
     .find(({ quote }) => isFresh(quote));
   if (!best) return undefined;
-  const { by, people, link, messageId } = best.from;
+  const { by, people, link, messageId, thread } = best.from;
   return {
     quote: shorten(best.quote, QUOTE_LENGTH),
     by,
     people,
     link,
     messageId,
+    thread,
     unread: all.length - portions.flat().length,
   };
 }

@@ -22,13 +22,16 @@ const FURTHEST_MS = 2 * 366 * DAY_MS;
 const LENGTH = /^(?:in |for |within )?(?:\d{1,4} ?|[a-z]+ |half an )(?:minute|min|hour|day|week|month)s?$/i;
 
 /** One time to come, in words. `zoneOf` is asked only if the words need a zone and name none. */
-export async function readMoment(text: string, zoneOf: () => Promise<string>): Promise<Moment> {
+export async function readMoment(
+  text: string,
+  zoneOf: () => Promise<string>,
+  now = Date.now(),
+): Promise<Moment> {
   const typed = text.trim().replace(/[.!]$/, "");
   const notADate = new NotADate(
     `I cannot read "${shorten(typed, 40)}" as a date. Write it like \`Friday\`, \`15 Jan 17:00\`, \`2027-01-15\` or \`in 2 days\`.`,
   );
   if (typed === "" || typed.length > LONGEST_WORDS) throw notADate;
-  const now = Date.now();
   const named = splitZone(typed);
   const { words, minutes } = splitTimeOfDay(named.words);
   const plain = words.replace(/^(?:on|by|the) |,/gi, "").trim() || (minutes === undefined ? "" : "today");

@@ -13,6 +13,7 @@ import type { Words } from "../room/posts.ts";
 import { type Agreement, findAgreement, prompt } from "./agreement.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
+import { noteQuoted } from "./stored.ts";
 
 /** A topic that a schedule sets is nobody's words, so no record can take it for a person's decision. */
 const HOST: Person = { id: "host", name: HOST_NAME, bot: true };
@@ -83,8 +84,10 @@ export async function holdMeeting(services: Services, planned: Meeting): Promise
     services,
   );
   if (agreement) {
-    const { quote, link, people, messageId } = agreement;
-    await memory.add(place, [{ type: TAKEN_UP, party: party.id, text: quote, link, people, messageId }]);
+    const { quote, link, people, messageId, thread } = agreement;
+    await memory.add(place, [
+      { type: TAKEN_UP, party: party.id, text: quote, link, people, messageId, thread },
+    ]);
   }
   const openedAt = (await rooms.read(roomKey(opened)))?.opened.at ?? readUntil;
   const recent = [...schedule.recent, { thread: opened.thread, openedAt }].slice(-MOST_UNJOINED);
@@ -122,6 +125,7 @@ async function agreementFor(
     { since, earlier, ownThreads: recent.map(({ thread }) => thread) },
     { place, opened: now, signal: closing },
   );
+  if (agreement) await noteQuoted(services.store, place, agreement);
   if (agreement) await changeSchedule(services.store, schedule, { picked: { meeting: id, agreement } });
   return agreement;
 }

@@ -35,7 +35,7 @@ async function note(store: Store, place: Place, items: Reminders["items"]): Prom
 
 /** Has every dated action item reminded of, whether a retro, a meeting or a record made it. */
 export function watchActions({ store, memory }: Uses<"store" | "memory">): void {
-  memory.onAdd(async (place, added) => {
+  memory.onChange(async (place, added) => {
     if (!added.some(({ type, due }) => type === "action" && due)) return;
     await note(store, place, {});
     await store.queue.wake(keyOf(place));

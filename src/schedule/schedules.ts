@@ -14,6 +14,10 @@ export interface NewSchedule {
   /** Without one, a party that talks reads the channel for its topic. */
   topic: string;
   when: Recurrence;
+  /** The message that set it, and its thread: the topic follows an edit, and goes with a deletion. */
+  messageId?: string;
+  thread?: string;
+  at?: number;
 }
 
 export interface Schedule extends NewSchedule {

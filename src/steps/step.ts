@@ -27,6 +27,8 @@ export interface Outcome extends Derived {
   /** JSON, read back with `valueOf(room, key)`. */
   value?: unknown;
   entries?: NewEntry[];
+  /** What it read was edited or erased meanwhile, so nothing is logged and it runs again. */
+  again?: boolean;
 }
 
 /** A call as a step asks for it. The desk puts the house rules, memory and the talk before the task. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { refuseNewer } from "./migrations.ts";
+import { upgraderFrom } from "./upgrades.ts";
 
 const key = z.string().min(1);
 const value: z.ZodType = z.unknown().refine((given): boolean => given !== undefined);
@@ -18,17 +19,18 @@ export type Row = Exclude<z.infer<typeof lineSchema>, { type: "end" }>;
 
 const damaged = (cause: string): Problem => new Problem(`${cause}: export it again. Nothing was imported.`);
 
-/** The rows of an export. Throws, at the latest after the last one, unless the file is whole. */
+/** The rows of an export, in today's format. Throws, at the latest after the last one, unless the file is whole. */
 export async function* readRows(lines: AsyncIterable<string>): AsyncGenerator<Row> {
   let number = 0;
   let rows: number | undefined;
   let previous: Row | undefined;
   let ended = false;
+  let upgrade: ReturnType<typeof upgraderFrom> | undefined;
   for await (const text of lines) {
     number++;
     if (text.trim() === "") continue;
     if (rows === undefined) {
-      checkHeader(text);
+      upgrade = upgraderFrom(formatOf(text));
       rows = 0;
       continue;
     }
@@ -43,15 +45,16 @@ export async function* readRows(lines: AsyncIterable<string>): AsyncGenerator<Ro
     }
     rows++;
     previous = line;
-    yield line;
+    yield upgrade && "value" in line ? { ...line, value: upgrade(line.key, line.value) } : line;
   }
   if (!ended) throw damaged("The export is cut short");
 }
 
-function checkHeader(text: string): void {
+function formatOf(text: string): number {
   const header = parse(headerSchema, text);
   if (!header) throw new Problem("This is not a Partyline export: use a file from `partyline data export`.");
   refuseNewer(header.format);
+  return header.format;
 }
 
 /** Lists have no gaps. */

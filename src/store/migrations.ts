@@ -1,5 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import type { Database, Query } from "./database.ts";
+import { UPGRADES, upgradeRows } from "./upgrades.ts";
 
 export type Migration = (query: Query, dialect: Database["dialect"]) => Promise<void>;
 
@@ -26,6 +27,11 @@ export const MIGRATIONS: Migration[] = [
     );
     await query(`CREATE UNLOGGED TABLE party_transient (key ${key} PRIMARY KEY, value TEXT NOT NULL)`);
   },
+  ...UPGRADES.map(
+    (upgrade): Migration =>
+      (query) =>
+        upgradeRows(query, upgrade),
+  ),
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -7,6 +7,7 @@ import { notice } from "../../src/log/entry.ts";
 import { learnZone } from "../../src/schedule/person-zone.ts";
 import { readRecurrence } from "../../src/schedule/recurrence.ts";
 import { addSchedule } from "../../src/schedule/schedules.ts";
+import { FORMAT_VERSION } from "../../src/store/migrations.ts";
 import { createWorld, type PlatformName, voicesOf } from "../scenarios/world.ts";
 import { captured, folderFor } from "./command.ts";
 
@@ -158,8 +159,8 @@ test("a slip changes nothing", async (context) => {
     key: `settings:${path}`,
     value: {},
   }));
-  const lines = [{ type: "partyline", format: 1 }, ...rows, { type: "end", rows: 2 }].map((row) =>
-    JSON.stringify(row),
+  const lines = [{ type: "partyline", format: FORMAT_VERSION }, ...rows, { type: "end", rows: 2 }].map(
+    (row) => JSON.stringify(row),
   );
   const [whole, cut, out] = ["whole", "cut", "out"].map((name) => join(folder, name));
   writeFileSync(whole, `\ufeff${lines.join("\r\n")}`);

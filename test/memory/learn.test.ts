@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Memory } from "../../src/memory/memory.ts";
 import { temporaryStore } from "../fakes/store.ts";
-import { openRoom, partyOf } from "./rooms.ts";
+import { forget, openRoom, partyOf } from "./rooms.ts";
 
 let store, memory;
 beforeAll(async () => {
@@ -76,7 +76,7 @@ test("credits each party with its own part of the talk", async () => {
 
 test.each([
   ["memory was off", (place) => memory.setOn(place, false), (place) => memory.setOn(place, true)],
-  ["all was yet to be forgotten", () => {}, (place) => memory.forget(place, "all")],
+  ["all was yet to be forgotten", () => {}, (place) => forget(store, place, "all")],
 ])("never reads what was said while %s", async (_, before, after) => {
   const room = await open();
   await before(room.place);
@@ -94,7 +94,7 @@ test("a forgotten entry is not learned again when its step repeats after a crash
   await room.exchange("One!");
   await room.exchange("Two!");
   await memory.steps(await room.read())[0].run(await room.desk());
-  await memory.forget(room.place, [1]);
+  await forget(store, room.place, [1]);
   await room.settle();
   expect(await texts(room)).toEqual(["Two!"]);
 });
@@ -110,7 +110,7 @@ test("an entry goes with its source, which is all that was read if the model cit
     ],
   });
   await room.settle();
-  await memory.sourcesChanged(await room.read(), [second], "edited");
+  await room.edit(second, "Something else");
   expect(await texts(room)).toEqual(["exact"]);
 });
 
@@ -119,9 +119,11 @@ test("a message deleted while the model reads it is not remembered", async () =>
   const seq = await room.exchange("Oops!");
   await room.exchange("Fine!");
   room.reply = async (request) => {
-    await memory.sourcesChanged(await room.read(), [seq], "deleted");
+    await room.erase(seq);
     return exclaimed(request);
   };
+  await room.settle();
+  await room.end();
   await room.settle();
   expect(await texts(room)).toEqual(["Fine!"]);
 });
@@ -151,14 +153,15 @@ test("a thread whose transcript expired does not mix up its old lines with its n
   const kept = await old.exchange("Old!");
   await old.exchange("Forgotten!");
   await old.settle();
-  await memory.forget(old.place, [2]);
+  await forget(store, old.place, [2]);
   await old.rooms.drop(old.key);
   await nextMillisecond();
 
   const room = await open({ place: old.place });
   expect(await room.exchange("Deleted")).toBe(kept);
   await room.exchange("New!");
-  await memory.sourcesChanged(await room.read(), [kept], "deleted");
+  await room.erase(kept);
+  await room.end();
   await room.settle();
   expect(await texts(room)).toEqual(["Old!", "New!"]);
 });

@@ -4,12 +4,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { estimateTokens } from "../../src/base/wording.ts";
+import { erasureParts } from "../../src/cli/stored-kinds.ts";
+import { erasePerson } from "../../src/erasure/person.ts";
 import { Actions } from "../../src/memory/actions.ts";
 import { Memory } from "../../src/memory/memory.ts";
 import { briefLine, recall } from "../../src/memory/recall.ts";
 import { WordIndex } from "../../src/memory/word-index.ts";
 import { openStore } from "../../src/store/open.ts";
-import { newPlace, priya, tom } from "./rooms.ts";
+import { forget, newPlace, priya, tom } from "./rooms.ts";
 
 const dataDir = mkdtempSync(join(tmpdir(), "partyline-"));
 let store, memory;
@@ -91,7 +93,7 @@ test("a brief stays the same as entries are added, and loses what another proces
   expect(await memory.brief(place, [2, 1])).toBe(before);
   expect(onDisk("BLUEHERON")).toBe(true);
 
-  expect(await new Memory(store).forget(place, [1, 99])).toMatchObject([{ id: 1 }]);
+  await forget(store, place, [1, 99]);
   expect(await memory.brief(place, [1, 2])).toBe(before.split("\n")[1]);
   expect(onDisk("BLUEHERON")).toBe(false);
 });
@@ -99,7 +101,7 @@ test("a brief stays the same as entries are added, and loses what another proces
 test("forgetting all empties the disk, and no id is used again", async () => {
   const place = newPlace();
   await memory.add(place, [fact("REDKITE"), fact("two")]);
-  expect(await memory.forget(place, "all")).toHaveLength(2);
+  await forget(store, place, "all");
   expect(onDisk("REDKITE")).toBe(false);
   expect(await memory.add(place, [fact("three")])).toMatchObject([{ id: 3 }]);
   expect(await memory.brief(place, [1, 2])).toBe("");
@@ -136,8 +138,8 @@ test("erasing a person takes what they said and what they own, in private thread
   const place = newPlace();
   const secret = { ...place, privacy: "private-thread" };
   await memory.add(place, [fact("hers", { people: [priya.id] }), fact("his", { people: [tom.id] })]);
-  await new Actions(memory).add(secret, [{ text: "her task", owner: priya }]);
-  await memory.erasePerson(place, priya);
+  await memory.add(secret, [{ type: "action", text: "her task", owner: priya }]);
+  await erasePerson(erasureParts(store), priya.id);
   expect(await memory.list(place)).toMatchObject([{ text: "his" }]);
   expect(await memory.list(secret)).toEqual([]);
 });
@@ -145,7 +147,10 @@ test("erasing a person takes what they said and what they own, in private thread
 test("action items are listed by date, reach the brief while open, and close once", async () => {
   const place = newPlace();
   const actions = new Actions(memory);
-  await actions.add(place, [{ text: "Tidy up" }, { text: "Rotate keys", owner: tom, due: "2027-02-01" }]);
+  await memory.add(place, [
+    { type: "action", text: "Tidy up" },
+    { type: "action", text: "Rotate keys", owner: tom, due: "2027-02-01" },
+  ]);
   await memory.add(place, chatter(100));
   expect((await actions.open(place)).map(({ id }) => id)).toEqual([2, 1]);
   expect(await briefOn(place, "")).toContain("owner Tom, due 2027-02-01) Rotate keys");

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { erasureParts } from "../../src/cli/stored-kinds.ts";
+import { erase } from "../../src/erasure/erase.ts";
 import { Rooms, roomKey } from "../../src/log/rooms.ts";
 import { createDesk } from "../../src/steps/desk.ts";
 
@@ -38,15 +40,27 @@ export async function openRoom(
   const key = roomKey(place);
   const read = () => rooms.read(key);
   const link = (seq) => `https://chat.test/${seq}`;
+  const name = randomUUID();
+  const messageIdOf = (seq) => `${name}.${seq}`;
   const log = async (...entries) => {
     const { seq } = await read();
     const logged = entries.map((entry, index) =>
-      entry.type === "heard" ? { ...entry, link: link(seq + index + 1) } : entry,
+      entry.type === "heard"
+        ? { ...entry, link: link(seq + index + 1), messageId: messageIdOf(seq + index + 1) }
+        : entry,
     );
     const deliveries = entries.flatMap(({ type }, index) => {
       const of = seq + index + 1;
       return type === "said"
-        ? { type: "delivery", of, part: 0, state: "sent", last: true, link: link(of) }
+        ? {
+            type: "delivery",
+            of,
+            part: 0,
+            state: "sent",
+            last: true,
+            link: link(of),
+            messageId: messageIdOf(of),
+          }
         : [];
     });
     await rooms.append(key, [...logged, ...deliveries]);
@@ -80,7 +94,9 @@ export async function openRoom(
       return seq;
     },
     end: (value = "full") => log({ type: "signal", name: "end", value }),
-    erase: (seq) => rooms.revise(key, [{ type: "erased", seq, at: Date.now() }]),
+    erase: (seq) => erase(erasureParts(store), { type: "delete", place, messageId: messageIdOf(seq) }),
+    edit: (seq, text) =>
+      erase(erasureParts(store), { type: "edit", place, messageId: messageIdOf(seq), text, files: [] }),
     async desk() {
       const parts = {
         seats,
@@ -94,7 +110,8 @@ export async function openRoom(
     /** Runs a step as the worker would. */
     async run(step) {
       try {
-        const { value, entries = [], sources } = await step.run(await room.desk());
+        const { value, entries = [], sources, again } = await step.run(await room.desk());
+        if (again) return undefined;
         await log(...entries, { type: "result", key: step.key, value, sources, lasting: true });
         return entries;
       } catch (error) {
@@ -122,6 +139,8 @@ export async function openRoom(
   await rooms.append(key, [{ type: "opened", place, by: priya, origin, setup: whole, link: link(0) }]);
   return room;
 }
+
+export const forget = (store, place, ids) => erase(erasureParts(store), { type: "forget", place, ids });
 
 export const heard = (text, author = priya) => ({
   type: "heard",

@@ -1,10 +1,12 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { erasureParts } from "../../src/cli/stored-kinds.ts";
+import { erasePerson } from "../../src/erasure/person.ts";
 import { Actions } from "../../src/memory/actions.ts";
 import { Memory } from "../../src/memory/memory.ts";
 import { Records } from "../../src/record/records.ts";
 import { SeatError } from "../../src/seats/seat.ts";
 import { temporaryStore } from "../fakes/store.ts";
-import { heard, newPlace, openRoom, partyOf, priya, tom } from "../memory/rooms.ts";
+import { forget, heard, newPlace, openRoom, partyOf, priya, tom } from "../memory/rooms.ts";
 
 let store, memory, records;
 beforeAll(async () => {
@@ -66,9 +68,9 @@ async function argument(options?) {
 async function finish(room, { ending = "full", annex } = {}) {
   await room.end(ending);
   const now = await room.read();
-  const [post] = await room.run(
-    records.step(now, { annex, usage: async () => ({ calls: room.requests.length }) }),
-  );
+  const step = async () =>
+    records.step(await room.read(), { annex, usage: async () => ({ calls: room.requests.length }) });
+  const [post] = (await room.run(await step())) ?? (await room.run(await step()));
   await room.log({ type: "ended" });
   return { post, ...(await records.get(room.place, now.opened.at)) };
 }
@@ -234,7 +236,7 @@ test("a guest leaves no memory, and the keepsake can be left out", async () => {
 test("a reopened room's record replaces the last, and remembers nothing twice or anew", async () => {
   const room = await argument();
   await finish(room);
-  await memory.forget(room.place, [2]);
+  await forget(store, room.place, [2]);
   await room.log({ type: "reopened" });
   room.draft.title = "Second thoughts";
   room.draft.decisions[0].text = "Sessions, in other words";
@@ -242,10 +244,11 @@ test("a reopened room's record replaces the last, and remembers nothing twice or
   expect(await records.list(room.place)).toMatchObject([
     { title: "Second thoughts", party: "team", link: room.link(0) },
   ]);
-  expect(await memory.list(room.place)).toMatchObject([{ text: "BLUEHERON stays on sessions" }]);
+  expect(await memory.list(room.place)).toMatchObject([{ id: 1, text: "Sessions, in other words" }]);
+  expect((await records.get(room.place, (await room.read()).opened.at)).data.actions).toEqual([]);
 
-  await memory.forget(room.place, [1]);
-  expect(await allStored(room)).not.toContain("stays on sessions");
+  await forget(store, room.place, [1]);
+  expect(await allStored(room)).not.toMatch(/stays on sessions|in other words/);
 });
 
 test("a record outlasts its transcript, and a private thread's is listed only there", async () => {
@@ -264,7 +267,7 @@ test("forgotten words are struck out of the record and of its logged post", asyn
     room.place,
     ["Blueheron.", "needs"].map((text) => ({ type: "fact", text })),
   );
-  await memory.forget(room.place, [1, 3, 4]);
+  await forget(store, room.place, [1, 3, 4]);
   const stored = await allStored(room);
   expect(stored).not.toMatch(/blueheron|stays on sessions/i);
   expect(stored).toContain("[…] needs revocation");
@@ -276,8 +279,7 @@ test.each(["after the record", "while the model reads"])(
     const room = await argument();
     const remove = async () => {
       await room.erase(room.seqs.decided);
-      await memory.sourcesChanged(await room.read(), [room.seqs.decided], "deleted");
-      await records.sourcesChanged(await room.read(), [room.seqs.decided]);
+      room.reply = () => ({ ...EMPTY, actions: room.draft.actions });
       return room.draft;
     };
     if (when === "while the model reads") room.reply = remove;
@@ -285,14 +287,15 @@ test.each(["after the record", "while the model reads"])(
     if (when === "after the record") await remove();
     const stored = await allStored(room);
     expect(stored).not.toContain("BLUEHERON");
-    expect(stored).toMatch(/was erased[^]*write the ADR/);
+    expect(stored).toContain("write the ADR");
+    expect(stored.includes("changed or erased")).toBe(when === "after the record");
   },
 );
 
 test("an erased person leaves neither name nor words", async () => {
   const room = await argument();
   await finish(room);
-  await records.erasePerson(room.place, priya);
+  await erasePerson(erasureParts(store), priya.id);
   const record = JSON.stringify(await records.get(room.place, (await room.read()).opened.at));
   expect(record).not.toMatch(/Priya|BLUEHERON|"U1"/);
   expect(record).toContain("write the ADR");

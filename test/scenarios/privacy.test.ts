@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { afterAll, expect } from "vitest";
-import { eraseEverywhere } from "../../src/cli/data-person.ts";
+import { erasePerson } from "../../src/erasure/person.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
@@ -209,7 +209,7 @@ scenario(
       files: [{ name: "zebra.txt", bytes: "zebra-file" }],
     });
     // An error that nothing expects, which quotes its input as parsers and databases do.
-    const { memory, store } = world.services();
+    const { memory } = world.services();
     memory.add = async (_, [{ text }]) => JSON.parse(text);
     expect((await world.answer({ channel }, "remember zebra")).text).toContain("went wrong on our side");
     memory.add = async () => [];
@@ -228,7 +228,7 @@ scenario(
     expect(voicesOf(world).at(-1)!.text).toContain("zebra-file");
 
     const { id } = (await world.roomAt(room))!.opened.by;
-    expect(await eraseEverywhere(store, id)).toBe(true);
+    expect(await erasePerson(world.services(), id)).toBe(true);
     await world.settled();
     expect(world.disk().match(new RegExp(`(zebra-|\\bSam\\b|${id}).{0,80}`, "g"))).toBeNull();
   },

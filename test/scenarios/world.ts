@@ -42,7 +42,7 @@ export function scenario(name: string, run: (world: World) => Promise<void>, opt
         const world = await createWorld([platform], options);
         try {
           await run(world);
-          expect(world.faults()).toEqual([]);
+          expect([...world.faults(), ...(await world.unregisteredKeys())]).toEqual([]);
         } catch (error) {
           console.error(`${name} on ${platform}:\n${world.describe()}`);
           throw error;
@@ -193,6 +193,19 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
       ...model.violations,
       ...logs.filter((line) => line.includes('"stack"')),
     ],
+    /** Keys of a kind that export and erasure do not know. */
+    async unregisteredKeys() {
+      if (!bot) return [];
+      const { store, kinds } = bot.services;
+      const keys = [...(await store.values.keys("")), ...(await store.lists.names(""))];
+      return keys.filter((key) => !kinds.some(({ name }) => key.startsWith(`${name}:`)));
+    },
+    /** Every stored row, with the web room's files readable. */
+    async stored() {
+      let rows = "";
+      for await (const line of bot!.services.store.transfer.export()) rows += line;
+      return rows.replace(/(?<="base64":")[^"]*/g, (file) => Buffer.from(file, "base64").toString());
+    },
     describe: () =>
       [
         ...chats

@@ -6,7 +6,7 @@ import { migrate, type Migration, MIGRATIONS } from "../../src/store/migrations.
 import { openStore } from "../../src/store/open.ts";
 import { openSqliteDatabase } from "../../src/store/sqlite/database.ts";
 import { exported, fileOf, newFolder, open } from "./support.ts";
-import { FORMAT_1 } from "./transfer-contract.ts";
+import { AS_EXPORTED, FORMAT_1 } from "./transfer-contract.ts";
 
 async function folderInFormat1() {
   const dataDir = newFolder();
@@ -47,6 +47,25 @@ describe("the stored format", () => {
   });
 });
 
+test.each([
+  ["slack/T1/C1", "https://a.slack.com/archives/C1/p2000?thread_ts=1.000&cid=C1", "1.000"],
+  ["slack/T1/C1", "https://a.slack.com/archives/C1/p2000", "2"],
+  ["discord/7/8", "https://discord.com/channels/7/9/2", "9"],
+  ["discord/7/8", "https://discord.com/channels/7/8/2", "2"],
+  ["discord/dm/8", "https://discord.com/channels/@me/8/2", "8"],
+  ["web/local/8", "http://127.0.0.1:1/#/8/9/2", "9"],
+])("a fact that format 1 kept in %s from %s knows its thread", async (path, link, thread) => {
+  const store = await open();
+  const fact = { id: 1, type: "fact", text: "x", messageId: "2", link };
+  const rows = [
+    { type: "partyline", format: 1 },
+    { type: "item", key: `memory:${path}`, seq: 1, value: [fact] },
+    { type: "end", rows: 1 },
+  ];
+  await store.transfer.import(fileOf(rows.map((row) => JSON.stringify(row)).join("\n")));
+  expect(await store.lists.read(`memory:${path}`)).toEqual([{ seq: 1, value: [{ ...fact, thread }] }]);
+});
+
 describe("an export file", () => {
   const lines = FORMAT_1.split("\n");
   const without = (text: string) => lines.filter((line) => !line.includes(text)).join("\n");
@@ -55,7 +74,7 @@ describe("an export file", () => {
     const store = await open();
     const bytes = Buffer.from(`\ufeff${lines.join("\r\n\r\n").trimEnd()}`);
     await store.transfer.import(Readable.from(Array.from(bytes, (byte) => Buffer.of(byte))));
-    expect(await exported(store)).toBe(FORMAT_1);
+    expect(await exported(store)).toBe(AS_EXPORTED);
   });
 
   test.each([

@@ -1,9 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { FORMAT_VERSION } from "../../src/store/migrations.ts";
 import type { Store } from "../../src/store/store.ts";
 import { exported, fileOf, open, times } from "./support.ts";
 
 export const FORMAT_1 = readFileSync(new URL("fixtures/format-1.jsonl", import.meta.url), "utf8");
+/** Its rows are the same in every format. */
+export const AS_EXPORTED = FORMAT_1.replace('"format":1', `"format":${FORMAT_VERSION}`);
 
 async function fill(store: Store, path: string) {
   await store.values.set(`settings:${path}`, { path, text: "line\u2028break 🎉" });
@@ -33,7 +36,7 @@ export function transferContract(stores: () => [Store, Store]) {
     test("an export in format 1 is read whole", async () => {
       const [store] = stores();
       await store.transfer.import(fileOf(FORMAT_1));
-      expect(await exported(store)).toBe(FORMAT_1);
+      expect(await exported(store)).toBe(AS_EXPORTED);
     });
 
     test("a channel is exported and erased without its neighbours", async () => {

@@ -7,8 +7,9 @@ import { countOf, listOf, oneLine } from "../../base/wording.ts";
 import { actionLine } from "../../formats/retro/action-line.ts";
 import { RETRO } from "../../formats/retro/party.ts";
 import { type Confirmed, confirmedIn, proposalsIn } from "../../formats/retro/state.ts";
-import { notice } from "../../log/entry.ts";
+import { type NewEntry, notice } from "../../log/entry.ts";
 import { Actions } from "../../memory/actions.ts";
+import { askedIn } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { readMoment } from "../../schedule/dates.ts";
 import { knownZone } from "../../schedule/person-zone.ts";
@@ -18,6 +19,7 @@ import { numberIn, plainPunctuation } from "../grammar.ts";
 import {
   openRoomOf,
   reply,
+  roomOf,
   type VerbRequest,
   type VerbResponse,
   type Services,
@@ -72,7 +74,7 @@ const done: Verb = {
 const take: Verb = {
   names: ["take action"],
   fits: (rest) => /^\d\b/.test(rest),
-  run(rest, request, services) {
+  async run(rest, request, services) {
     const room = openRoomOf(request);
     const [, number, when = ""] = /^(\d+)\s*([^]*)$/.exec(rest) ?? [];
     const proposal = Number(number);
@@ -83,7 +85,11 @@ const take: Verb = {
       throw new Problem(
         "That proposal is not there, or went with a changed note. Add it as your own action.",
       );
-    return confirm({ text, owner: request.author, proposal }, when, request, services);
+    return confirm(
+      await dated({ text, owner: request.author, proposal }, when, request, services),
+      request,
+      services,
+    );
   },
 };
 
@@ -94,24 +100,33 @@ const action: Verb = {
   takes: "[NAME:] TEXT by DATE",
   about: "in a retro, confirm an action item",
   fits: (_, { room }) => room?.setup.format === RETRO,
-  run(rest, request, services) {
-    if (rest.length > ACTION_LENGTH)
-      throw new Problem(`An action item holds ${ACTION_LENGTH} characters. Shorten it.`);
-    const due = [...rest.matchAll(DUE)].at(-1);
-    if (!due) throw new Problem("By when? Say it again with a date, like `fix the alert by Friday`.");
-    const when = rest.slice(due.index + due[0].length);
-    return confirm(
-      ownerAndText(rest.slice(0, due.index).replace(/,$/, ""), request),
-      when,
-      request,
-      services,
-    );
+  async run(rest, request, services) {
+    openRoomOf(request);
+    return confirm(await readAction(rest, request, services), request, services);
+  },
+  async reword(rest, request, services) {
+    const { at: _at, ...item } = await readAction(rest, request, services);
+    const known = await services.memory.list(request.place);
+    const id = known.find(({ messageId }) => messageId === request.message?.id)?.id;
+    return { kept: item, entries: entriesOf({ ...item, id }, request) };
   },
 };
 
+/** `at` is the time of day to remind of it, if one was named. */
+type Dated = Omit<Confirmed, "id"> & { at?: number };
+
+async function readAction(rest: string, request: VerbRequest, services: Services): Promise<Dated> {
+  if (rest.length > ACTION_LENGTH)
+    throw new Problem(`An action item holds ${ACTION_LENGTH} characters. Shorten it.`);
+  const due = [...rest.matchAll(DUE)].at(-1);
+  if (!due) throw new Problem("By when? Say it again with a date, like `fix the alert by Friday`.");
+  const item = ownerAndText(rest.slice(0, due.index).replace(/,$/, ""), request);
+  return dated(item, rest.slice(due.index + due[0].length), request, services);
+}
+
 /** `Lee: fix it`, `Lee to fix it` and `@Lee fix it` are Lee's. Anything else belongs to whoever said it. */
 function ownerAndText(words: string, request: VerbRequest): { owner: Person; text: string } {
-  const { people, signals } = openRoomOf(request);
+  const { people, signals } = roomOf(request);
   const here = lastByKey([...people, ...signals.flatMap(({ by }) => by ?? [])], ({ id }) => id);
   const [head = "", labelled, mentioned] =
     /^@?([^:：]{1,40}?)(?: ?[:：]| to | will ) ?|^@(\S+) /.exec(words) ?? [];
@@ -131,38 +146,53 @@ function ownerAndText(words: string, request: VerbRequest): { owner: Person; tex
   );
 }
 
-async function confirm(
-  item: Omit<Confirmed, "due" | "id">,
+async function dated(
+  item: Omit<Dated, "due">,
   when: string,
-  request: VerbRequest,
+  { place, author, message }: VerbRequest,
   services: Services,
-): Promise<VerbResponse> {
-  const { store, memory } = services;
-  const room = openRoomOf(request);
-  const { place, author } = request;
+): Promise<Dated> {
   const text = oneLine(item.text);
-  const owner = whoIs(item.owner);
   if (!text) throw new Problem("Say what will be done, like `fix the alert by Friday`.");
-  if (confirmedIn(room).some((other) => other.text === text && other.owner.id === owner.id))
-    throw new Problem("That action item is already confirmed.");
-
   // A day is the same day nearly everywhere, so nobody is asked for a zone over one.
   const zone = (await knownZone(services, place, author)) ?? "UTC";
-  const { day, at, relative } = await readMoment(plainPunctuation(when), async () => zone);
+  const { day, at, relative } = await readMoment(plainPunctuation(when), async () => zone, message?.at);
   const due = relative && at ? dayOf(wallClock(at, zone)) : day;
-  const [kept] = await new Actions(memory).add(place, [
-    { text, owner, due, by: author.name, people: [author.id, owner.id], link: room.opened.link },
-  ]);
-  if (kept && at && (!relative || at - Date.now() < DAY_MS - MINUTE_MS))
-    await remindAt(store, place, kept.id, at);
+  const isTimed = at !== undefined && (!relative || at - Date.now() < DAY_MS - MINUTE_MS);
+  return { ...item, text, owner: whoIs(item.owner), due, at: isTimed ? at : undefined };
+}
 
-  const confirmed: Confirmed = { ...item, text, owner, due, id: kept?.id };
+async function confirm(
+  { at, ...item }: Dated,
+  request: VerbRequest,
+  { store, memory }: Services,
+): Promise<VerbResponse> {
+  const room = openRoomOf(request);
+  const { place, author, message } = request;
+  const { text, owner, due } = item;
+  if (confirmedIn(room).some((other) => other.text === text && other.owner.id === owner.id))
+    throw new Problem("That action item is already confirmed.");
+  const kept = await memory.addOnce(place, {
+    type: "action",
+    text,
+    owner,
+    due,
+    by: author.name,
+    confirmed: true,
+    people: [author.id, owner.id],
+    link: room.opened.link,
+    ...askedIn(message),
+  });
+  if (kept && at) await remindAt(store, place, kept.id, at);
+  return { entries: entriesOf({ ...item, id: kept?.id }, request) };
+}
+
+function entriesOf(confirmed: Confirmed, { author, message }: VerbRequest): NewEntry[] {
+  const { id, text, owner, due, proposal } = confirmed;
   const isOwn = owner.id === author.id;
-  const deed = item.proposal
-    ? `took proposal ${item.proposal}`
-    : `${isOwn ? "took on" : "handed out"} an action item`;
-  const sequel = kept
-    ? `\`@Party done ${kept.id}\` closes it.`
+  const deed = proposal ? `took proposal ${proposal}` : `${isOwn ? "took on" : "handed out"} an action item`;
+  const sequel = id
+    ? `\`@Party done ${id}\` closes it.`
     : "Memory is off here, so only the record will have it, with no reminder.";
   const told = notice(
     `${markdownText(author.name)} ${deed}: ${actionLine({ text, owner, due })}. ${sequel}`,
@@ -171,7 +201,10 @@ async function confirm(
       notify: isOwn ? undefined : owner,
     },
   );
-  return { entries: [signal("action", author, JSON.stringify(confirmed)), told] };
+  return [signal("action", author, JSON.stringify(confirmed)), told].map((entry) => ({
+    ...entry,
+    messageId: message?.id,
+  }));
 }
 
 export const actionVerbs: Verb[] = [actions, done, take, action];

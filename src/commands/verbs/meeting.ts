@@ -9,6 +9,7 @@ import { type Phrase, phrasesIn } from "../../formats/meeting/phrases.ts";
 import { findTemplate } from "../../formats/meeting/templates.ts";
 import { acceptanceText, positionText } from "../../formats/meeting/wording.ts";
 import { notice } from "../../log/entry.ts";
+import { madeFrom } from "../../memory/remembered.ts";
 import { echo } from "../echo.ts";
 import { topicHint } from "../topic-hint.ts";
 import { heardFrom, type Opening, openRoomOf, type VerbRequest, roomOf, signal, type Verb } from "../verb.ts";
@@ -121,9 +122,19 @@ const accept: Verb = {
     const { author } = request;
     const room = roomOf(request);
     const text = `${item.question} ${options.find(({ id }) => id === option)?.text}`;
-    const kept = await memory.add(room.place, [
-      { type: "decision", text, by: author.name, people: [author.id], link: room.opened.link },
-    ]);
+    if (room.status === "ending")
+      throw new Problem("This room is writing its record. Accept again in a moment.");
+    const { first, last } = room.results.get(START)?.sources ?? { first: 0, last: 0 };
+    const called = room.talk.filter(({ seq }) => first <= seq && seq <= last);
+    const kept = await memory.addOnce(room.place, {
+      type: "decision",
+      text,
+      by: author.name,
+      confirmed: true,
+      ...madeFrom(room, called),
+      people: [author.id],
+      link: room.opened.link,
+    });
     const accepted = { ...outcome, accepted: { name: author.name, option, seq: room.seq } };
     const builtOn = (option === conclusion?.id ? [] : (meetingIn(room)?.outcomes ?? []))
       .filter((other) => other.item.dependsOn.includes(item.number) && other.rounds.length > 0)
@@ -133,12 +144,17 @@ const accept: Verb = {
       ]);
     const told = [
       acceptanceText(accepted, phrase),
-      phrase(kept.length > 0 ? "remembered" : "notRemembered"),
+      phrase(kept ? "remembered" : "notRemembered"),
       ...builtOn,
     ];
-    return {
-      entries: [itemSignal("accept", author, item.number, option), notice(told.join(" "), { inTalk: true })],
-    };
+    const entries = [
+      itemSignal("accept", author, item.number, option),
+      notice(told.join(" "), { inTalk: true }),
+    ];
+    // The posted record says that nobody accepted, so another takes its place.
+    if (room.status === "ended")
+      return { entries: [{ type: "reopened" }, ...entries, signal("end", author, "full")] };
+    return { entries };
   },
 };
 

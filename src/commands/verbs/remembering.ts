@@ -1,6 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
-import type { Remembered } from "../../memory/remembered.ts";
+import { erase } from "../../erasure/erase.ts";
+import { askedIn, MEMORY_LENGTH, type Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { argumentOf } from "../grammar.ts";
 import { memoryIsOff, reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
@@ -58,12 +59,12 @@ export const rememberingVerbs: Verb[] = [
     about: "keep a fact for every party in this channel",
     // A question is not a fact, unless it is part of an address.
     fits: (rest) => !/[?？](?:\s|$)/.test(rest),
+    reword: (text) => ({ kept: { text: shorten(text, MEMORY_LENGTH) } }),
     async run(text, { place, author, message, room }, { memory }) {
       if (text === "") throw new Problem("Say what to remember, such as `remember we deploy on Tuesdays`.");
       const link = message?.link ?? room?.opened.link;
-      const [kept] = await memory.add(place, [
-        { type: "fact", text, by: author.name, people: [author.id], link, messageId: message?.id },
-      ]);
+      const fact = { type: "fact", text, by: author.name, people: [author.id], link, ...askedIn(message) };
+      const kept = await memory.addOnce(place, fact);
       if (!kept) throw memoryIsOff();
       const entries = room?.status === "open" ? [{ type: "recalled" as const, ids: [kept.id] }] : undefined;
       return { ...reply(`Remembered as \`${kept.id}\`. \`forget ${kept.id}\` erases it.`), entries };
@@ -79,7 +80,9 @@ export const rememberingVerbs: Verb[] = [
         throw new Problem("Say which entry to forget, such as `forget 3`. `memory` lists them.");
       const ids = rest.match(/\d+/g)?.map(Number) ?? "all";
       if (ids === "all") await requireModerator(request, services, "erase all of a channel's memory");
-      const gone = await services.memory.forget(request.place, ids);
+      const { place } = request;
+      const gone = (await services.memory.list(place)).filter(({ id }) => ids === "all" || ids.includes(id));
+      await erase(services, { type: "forget", place, ids });
       const missing = ids === "all" ? [] : ids.filter((id) => !gone.some((entry) => entry.id === id));
       const unknown =
         missing.length > 0
@@ -90,7 +93,8 @@ export const rememberingVerbs: Verb[] = [
       const what =
         ids === "all"
           ? [`Forgotten: all ${countOf(gone.length, "entry", "entries")}.`]
-          : ["Forgotten:", ...gone.map((entry) => describe(entry, request, 80))];
+          : // Its words are not repeated, since this answer is a post like any other.
+            ["Forgotten:", ...gone.map((entry) => describe({ ...entry, text: "" }, request))];
       return reply([...what, unknown && `\n${unknown}`].filter(Boolean).join("\n"));
     },
   },

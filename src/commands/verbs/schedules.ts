@@ -3,6 +3,7 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
 import { RETRO } from "../../formats/retro/party.ts";
+import { askedIn } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
 import { knownZone, learnZone, withZone } from "../../schedule/person-zone.ts";
 import { readRecurrence, timesAfter } from "../../schedule/recurrence.ts";
@@ -65,6 +66,7 @@ const schedule: Verb = {
       rest === "" || namesParty || (REPEATS.test(when) && (/\d|noon/.test(when) || /^$|[-_]/.test(name)))
     );
   },
+  reword: (rest, { catalog }) => ({ kept: { text: partsOf(rest, catalog).topic.slice(0, TOPIC_LENGTH) } }),
   run: (rest, request, services) =>
     withZone(`schedule ${rest}`, request, services, async (zoneOf) => {
       const { catalog, author, platform } = request;
@@ -81,7 +83,15 @@ const schedule: Verb = {
         throw new Problem("A schedule's topic holds 2,000 characters. Shorten it.");
       const when = await readRecurrence(words.when, zoneOf);
       const place = { ...request.place, thread: undefined };
-      const made = await addSchedule(services.store, { place, by: author, party: party.id, topic, when });
+      const made = await addSchedule(services.store, {
+        place,
+        by: author,
+        party: party.id,
+        topic,
+        when,
+        ...askedIn(request.message),
+        at: request.message?.at,
+      });
 
       const text = await confirmationOf(made, party, await services.memory.isOn(place));
       if (request.message) return reply(text);

@@ -76,12 +76,14 @@ export const steeringVerbs: Verb[] = [
     takes: "[--no-keepsake]",
     about: "wrap up with the record and the keepsake",
     fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
-    run(rest, request) {
+    async run(rest, request, { records, seats }) {
       const room = roomOf(request);
       // A record that waits for one person's cap can be asked for by another.
       if (room.status === "ending" && !hasPauses(room)) return {};
-      // A thread that ended without a record can still be asked for one.
-      if (room.status === "ended" && room.ending?.value !== "silent") openRoomOf(request);
+      // A thread that ended without a record, or without a whole one, can still be asked for one.
+      const hasRecord =
+        room.ending?.value !== "silent" && (seats.offline || (await records.isComplete(room)));
+      if (room.status === "ended" && hasRecord) openRoomOf(request);
       const ending: Ending = isFiller(rest) ? "full" : "no-keepsake";
       void request.platform.acknowledge(room.place, request.message?.id);
       return {

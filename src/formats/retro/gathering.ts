@@ -43,7 +43,7 @@ export function welcomeStep(room: Room, { memory, catalogFor }: RetroParts): Ste
     return {
       entries: [
         { type: "changed", setup: { quiet: true, cast: seated ? cast : [facilitator, ...cast] } },
-        { type: "result", key: BOX, value: [] },
+        { type: "result", key: BOX, value: [], verbatim: true },
         begin("writing", writing),
         { type: "said", speaker: faceOf(facilitator), ...welcome },
       ],

@@ -5,7 +5,7 @@ import type { Inbox, Platform } from "../../room/platform.ts";
 import { fits } from "./compose.ts";
 import { Translator } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
-import { readHistory } from "./history.ts";
+import { findMessage, readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
 import { findPost, openThread, sendPost } from "./posting.ts";
 import { isModerator, makeMentionable, personNow } from "./roles.ts";
@@ -42,6 +42,7 @@ export function createDiscord(options: DiscordOptions): Platform {
     post: (place, post) => sendPost(session, place, post),
     findPost: (place, post, after) => findPost(session, place, post, after),
     openThread: (place, messageId, title) => openThread(session, place, messageId, title),
+    findMessage: (place, id) => findMessage(session, place, id),
     history: (place, range) => readHistory(session, place, range),
     async acknowledge(place) {
       await session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});

@@ -57,6 +57,23 @@ export async function readHistory(
   return messages.sort(byAge);
 }
 
+export async function findMessage(
+  session: Session,
+  place: Place,
+  id: string,
+): Promise<Message | "ours" | undefined> {
+  const { thread, ...parent } = place;
+  // A thread's first message is in the parent, except in a forum.
+  for (const holder of thread === id ? [parent, place] : [place]) {
+    const found = await session.client.rest
+      .get(Routes.channelMessage(targetOf(holder), id))
+      .catch(unlessUnknown)
+      .catch(unreadable);
+    if (found) return (await readAll(session, holder, [found as APIMessage]))[0] ?? "ours";
+  }
+  return undefined;
+}
+
 /** The message that a thread grew from stays in the parent. A forum post or a private thread has none there. */
 async function firstMessage(session: Session, place: Place, after: string): Promise<Message[]> {
   const { thread, ...parent } = place;

@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Place } from "../../base/place.ts";
-import type { HistoryRange, Message, Post, Posted } from "../../room/platform.ts";
+import {
+  type HistoryRange,
+  type Message,
+  type Post,
+  type Posted,
+  ThreadDeleted,
+} from "../../room/platform.ts";
 import { isOurs, permalink } from "./directory.ts";
 import { classify } from "./failures.ts";
 import { toMessage } from "./messages.ts";
@@ -77,6 +83,23 @@ export async function findPost(
     if (found) return { id: found.ts, link: permalink(self, place, found.ts) };
     // With nothing to go by, look at a channel's latest page and not at all its years.
     if (!place.thread && !isTs(after)) break;
+  }
+  return undefined;
+}
+
+export async function findMessage(
+  slack: Workspace,
+  place: Place,
+  id: string,
+): Promise<Message | "ours" | undefined> {
+  try {
+    // The first page starts with it, or with the thread's first message.
+    for await (const page of pages(slack, place, (Number(id) - 0.001).toFixed(6))) {
+      const wire = page.find(({ ts, subtype }) => ts === id && subtype !== "tombstone");
+      return wire && ((await toMessage(slack, place.channel, wire)) ?? "ours");
+    }
+  } catch (error) {
+    if (!(error instanceof ThreadDeleted)) throw error;
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ import { fits } from "./compose.ts";
 import { Connection } from "./connection.ts";
 import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow, scopeFix } from "./failures.ts";
-import { findPost, readHistory } from "./history.ts";
+import { findMessage, findPost, readHistory } from "./history.ts";
 import { sendPost } from "./posts.ts";
 import { createGroups } from "./user-groups.ts";
 import { isTs } from "./wire.ts";
@@ -45,6 +45,7 @@ export function createSlack({ telemetry, ...settings }: SlackSettings & { teleme
     findPost: (place, post, after) => findPost(slack, place, post, after).catch(rethrow),
     // A Slack thread is named by its first message and begins with the first reply.
     openThread: async (_place, messageId) => messageId,
+    findMessage: (place, id) => findMessage(slack, place, id).catch(rethrow),
     history: (place, range) => readHistory(slack, place, range).catch(rethrow),
 
     async acknowledge({ channel }, timestamp) {

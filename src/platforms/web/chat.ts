@@ -1,4 +1,4 @@
-import { channelPath, type Person } from "../../base/place.ts";
+import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Inbox } from "../../room/platform.ts";
@@ -11,7 +11,7 @@ import { sizeOf, type Stored, type Threads } from "./threads.ts";
 import { COMMAND_PREFIX, type Sending, type Sent, type Spot } from "./wire.ts";
 
 export interface ChatParts {
-  store: Pick<Store, "scrub" | "transfer">;
+  store: Pick<Store, "scrub">;
   directory: Directory;
   threads: Threads;
   events: Events;
@@ -66,8 +66,6 @@ export class Chat {
     if (!spot.thread) await directory.removeChannel(spot.channel);
     await threads.drop(spot);
     await inbox.receive({ type: "closed", place: placeOf(spot), reason: "deleted" });
-    // Nobody could reach the channel's memory, records and schedules again, not even to erase them.
-    if (!spot.thread) await store.transfer.erase(channelPath(placeOf(spot)));
     await store.scrub();
   }
 

@@ -3,7 +3,7 @@ import type { Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Library } from "../../cast/library.ts";
 import { roomKey } from "../../log/rooms.ts";
-import { documentsOf } from "../../record/records.ts";
+import { documentsOf } from "../../record/view.ts";
 import { channelSettings } from "../../room/channel-settings.ts";
 import type { Uses } from "../../room/parts.ts";
 import type { Directory } from "./directory.ts";

@@ -12,6 +12,18 @@ const listOf = (spot: Spot): string => `web-thread:${threadPath(placeOf(spot))}`
 const filesOf = (spot: Spot, id?: string): string =>
   `web-file:${threadPath(placeOf(spot))}/${id ? `${id}/` : ""}`;
 
+/** All that is left of a deleted message. */
+export const deleted = ({ id, channel, thread, at, postKey }: Stored): Stored => ({
+  id,
+  channel,
+  thread,
+  at,
+  postKey,
+  text: "",
+  files: [],
+  deleted: true,
+});
+
 export const sizeOf = (file: SentFile): number => Buffer.byteLength(file.base64, "base64");
 
 /** The web room's messages. Each one at the top of a channel starts a list, and its replies follow it there. */
@@ -109,9 +121,7 @@ export class Threads {
 
   /** Leaves only a message's place in its thread, and resolves to that. */
   erase(spot: Spot, id: string): Promise<Stored | undefined> {
-    return this.change(spot, id, ({ channel, thread, at, postKey }) => {
-      return { id, channel, thread, at, postKey, text: "", files: [], deleted: true };
-    });
+    return this.change(spot, id, deleted);
   }
 
   /** Drops a thread, or with none every thread of the channel. */

@@ -1,0 +1,196 @@
+import { bullets } from "../base/wording.ts";
+import { type NewEntry, type Notice, notice } from "../log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../log/room.ts";
+import type { Memory } from "../memory/memory.ts";
+import { unlessRevised } from "../memory/unless-revised.ts";
+import type { Desk, Outcome, Step } from "../steps/step.ts";
+import type { Store } from "../store/store.ts";
+import type { Annex } from "./annex.ts";
+import {
+  carryOver,
+  type Commitments,
+  describeLost,
+  KINDS,
+  type Lost,
+  rememberCommitments,
+} from "./commitments.ts";
+import { markdownText } from "./escape.ts";
+import { type Filed, recordKey } from "./filed.ts";
+import { recordPost } from "./markdown.ts";
+import type { Minutes } from "./minutes.ts";
+import { type RecordParts, takeMinutes } from "./take-minutes.ts";
+import { documentsOf, viewOf } from "./view.ts";
+
+interface Filing extends RecordParts {
+  store: Store;
+  memory: Memory;
+}
+
+const keyOf = ({ place, opened }: Room): string => recordKey({ place, openedAt: opened.at });
+
+/** Makes the record, whatever the model does. It replaces the room's last one, unless that one is better. */
+export function recordStep(live: Room, parts: Filing): Step {
+  const run = async (desk: Desk): Promise<Outcome> => {
+    // The room goes on changing while the model reads.
+    const room = { ...live, talk: [...live.talk] };
+    const sources = { first: room.opened.seq, last: room.seq };
+    const earlier = await parts.store.values.get<Filed>(keyOf(room));
+    const minutes = await takeMinutes(room, desk, parts, earlier?.minutes);
+    // An aborted step runs again, and must not file a record that blames the model.
+    desk.signal.throwIfAborted();
+    const keepsake = room.ending?.value !== "no-keepsake" && minutes.voices.length > 0;
+    const fresh = {
+      place: room.place,
+      openedAt: room.opened.at,
+      sources,
+      messages: messagesIn(room),
+      keepsake,
+      minutes,
+    };
+
+    const entries = await unlessRevised(parts.store, room, async () => {
+      const last = await parts.store.values.get<Filed>(keyOf(room));
+      if (last && !minutes.complete && isWorthKeeping(last.minutes))
+        return keepEarlier(room, last, minutes, parts);
+      const hasNews = talkAfter(room, last?.sources.last ?? 0).some(
+        (line) => isHeard(line) && !line.author.bot,
+      );
+      const { kept, lost } = carryOver(
+        last?.minutes ?? { decisions: [], actions: [] },
+        minutes,
+        ({ quote }) => hasNews || Boolean(last?.stale?.reworded.includes(quote.seq)),
+      );
+      const filed = await file(room, { ...fresh, minutes: { ...minutes, ...kept } }, parts);
+      const superseded = `This record replaces the last, so the channel no longer remembers ${describeLost(lost)} from it:`;
+      const listed = bullets(lost.map(({ text }) => markdownText(text)));
+      return [postOf(filed), ...(lost.length > 0 ? [notice(`${superseded}\n${listed}`, { sources })] : [])];
+    });
+    return { sources, entries, again: !entries };
+  };
+  return { key: `record:${live.ending?.seq}`, run };
+}
+
+const isWorthKeeping = ({ complete, decisions, actions }: Minutes): boolean =>
+  complete || decisions.length + actions.length > 0;
+
+/** What the format knows needs no model, so that part is brought up to date. */
+async function keepEarlier(room: Room, last: Filed, failed: Minutes, parts: Filing): Promise<NewEntry[]> {
+  const filed = { ...last, minutes: withAnnex(last.minutes, parts.annex ?? last.minutes.annex) };
+  await parts.store.values.set(keyOf(room), filed);
+  const hasNewAnnex = JSON.stringify(filed.minutes.annex) !== JSON.stringify(last.minutes.annex);
+  const text = `The model could not write a new record, so the earlier one stands. ${failed.failure ?? ""} **End** tries again.`;
+  return [
+    ...(hasNewAnnex ? [postOf(filed)] : []),
+    notice(text, { buttons: [{ label: "End", command: "end" }] }),
+  ];
+}
+
+export const remakeKey = ({ revisedAt }: Room): string => `record-again:${revisedAt}`;
+
+/**
+ * After an edit or a deletion, makes the record again from the messages as they now are. Only an edit that took
+ * back the words of a decision or an action item can cost one.
+ */
+export function remakeStep(live: Room, parts: Filing): Step {
+  const run = async (desk: Desk): Promise<Outcome> => {
+    const { store, memory } = parts;
+    const covered = (await store.values.get<Filed>(keyOf(live)))?.sources.last ?? 0;
+    const room = { ...live, talk: live.talk.filter(({ seq }) => seq <= covered) };
+    // The format's own part is put right first, since that does not wait for a model.
+    const stale = await unlessRevised(store, room, async () => {
+      const last = await store.values.get<Filed>(keyOf(room));
+      if (!last?.stale) return undefined;
+      const { annex } = last.minutes;
+      const now =
+        room.since > covered
+          ? annex
+          : (parts.annex ?? (annex && (await confirmedIn(room, last.minutes, memory))));
+      const filed = { ...last, minutes: withAnnex(last.minutes, now) };
+      await store.values.set(keyOf(room), filed);
+      return { ...last.stale, filed };
+    });
+    if (!stale) return {};
+
+    const before = stale.filed.minutes;
+    const reread = await takeMinutes(room, desk, { ...parts, annex: before.annex }, before);
+    desk.signal.throwIfAborted();
+    const entries = await unlessRevised(store, room, async () => {
+      const last = await store.values.get<Filed>(keyOf(room));
+      if (!last?.stale) return [];
+      const { kept, lost } = carryOver(
+        last.minutes,
+        followingEdits(last.minutes, reread, stale.edited),
+        ({ quote }) => stale.reworded.includes(quote.seq),
+      );
+      const remade = { ...last, stale: undefined, minutes: { ...reread, ...kept, date: before.date } };
+      const filed = reread.complete
+        ? await file(room, remade, parts)
+        : { ...last, stale: { ...last.stale, unposted: false } };
+      if (!reread.complete) await store.values.set(keyOf(room), filed);
+      return [...(last.stale.unposted ? [postOf(filed)] : []), ...(reread.complete ? lostNotices(lost) : [])];
+    });
+    return { entries };
+  };
+  return { key: remakeKey(live), background: true, quotesTalk: true, run };
+}
+
+/** Of a second reading: what edited messages now commit to, and for the others only its wording. */
+function followingEdits(before: Commitments, reread: Commitments, edited: number[]): Commitments {
+  const [decisions = [], actions = []] = KINDS.map(([, list]) =>
+    reread[list].flatMap((made) => {
+      if (made.sources.some((seq) => edited.includes(seq))) return made;
+      const [old, another] = before[list].filter(({ quote }) => quote.seq === made.quote.seq);
+      if (!old || another) return [];
+      return old.text === old.quote.text ? { ...old, text: made.text } : old;
+    }),
+  );
+  return { decisions, actions };
+}
+
+export const lostNotices = (lost: Lost[]): Notice[] =>
+  lost.length > 0
+    ? [notice(`What was edited or deleted held ${describeLost(lost)}, which this channel no longer keeps.`)]
+    : [];
+
+/** A format can lose its own part with the message that began it. What people confirmed there still stands. */
+async function confirmedIn(
+  room: Room,
+  { labels, annex }: Minutes,
+  memory: Memory,
+): Promise<Annex | undefined> {
+  const points = (await memory.list(room.place))
+    .filter(({ confirmed, source }) => confirmed && source?.room === room.key && source.at >= room.opened.at)
+    .map(({ text }) => ({ text }));
+  const sections = points.length > 0 ? [{ title: labels.decisions, inPost: true, points }] : [];
+  return annex?.confirmsOwn ? { name: annex.name, confirmsOwn: true, data: {}, sections } : undefined;
+}
+
+const withAnnex = (minutes: Minutes, annex: Annex | undefined): Minutes => ({
+  ...minutes,
+  annex,
+  caveats: [
+    ...minutes.caveats.filter((caveat) => !minutes.annex?.caveats?.includes(caveat)),
+    ...(annex?.caveats ?? []),
+  ],
+});
+
+async function file(room: Room, filed: Filed, { store, memory }: Filing): Promise<Filed> {
+  const { minutes } = filed;
+  const remembers = room.opened.origin !== "guest" && !minutes.annex?.confirmsOwn;
+  const agreed = {
+    ...filed,
+    minutes: { ...minutes, ...(remembers && (await rememberCommitments(memory, room, minutes))) },
+  };
+  await store.values.set(keyOf(room), agreed);
+  return agreed;
+}
+
+const postOf = (filed: Filed): NewEntry =>
+  notice(recordPost(filed.minutes), { documents: documentsOf(viewOf(filed)), sources: filed.sources });
+
+const messagesIn = ({ talk }: Room): Filed["messages"] =>
+  talk
+    .filter(isHeard)
+    .flatMap(({ messageId: id, seq, author, link }) =>
+      id && !author.bot ? { id, seq, person: author.id, link } : [],
+    );

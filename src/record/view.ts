@@ -1,0 +1,26 @@
+import type { Document } from "../log/entry.ts";
+import type { Filed } from "./filed.ts";
+import { keepsakeHtml } from "./keepsake.ts";
+import { recordMarkdown } from "./markdown.ts";
+
+export interface RoomRecord {
+  data: Record<string, unknown>;
+  markdown: string;
+  keepsake?: string;
+  names: { markdown: string; keepsake: string };
+}
+
+export function viewOf({ minutes, keepsake }: Filed): RoomRecord {
+  const { annex, labels: _labels, ...data } = minutes;
+  return {
+    data: { ...data, ...annex?.data },
+    markdown: recordMarkdown(minutes),
+    keepsake: keepsake ? keepsakeHtml(minutes) : undefined,
+    names: { markdown: `${minutes.date}-record.md`, keepsake: `${minutes.date}-keepsake.html` },
+  };
+}
+
+export const documentsOf = ({ names, markdown, keepsake }: RoomRecord): Document[] => [
+  { name: names.markdown, text: markdown },
+  ...(keepsake ? [{ name: names.keepsake, text: keepsake }] : []),
+];
