@@ -22,7 +22,7 @@ export interface Erasure {
   /** The words may have reached other threads than the request's own. */
   hasSpread: boolean;
   /** Takes the erased words out of a text that we wrote in this thread. */
-  strikerFor(thread: string | undefined): (text: string) => string;
+  strikerFor: (thread: string | undefined) => (text: string) => string;
 }
 
 /**

@@ -31,7 +31,10 @@ test(
     scriptParrot(world.model);
     let count = 0;
     const newWord = () =>
-      `zq${[...String(++count + 100)].map((digit) => "abcdefghij"[Number(digit)].repeat(3)).join("")}`;
+      `zq${String(++count + 100)
+        .split("")
+        .map((digit) => "abcdefghij"[Number(digit)].repeat(3))
+        .join("")}`;
 
     const play = async (moves: (typeof move extends fc.Arbitrary<infer T> ? T : never)[]) => {
       const room = await world.open("--party installed --mode session what next?");
@@ -42,8 +45,8 @@ test(
       /** Each erased word, with the number of requests that had been made by then. */
       const erased = new Map<string, number>();
       const isOpen = async () => (await world.roomAt(room))!.status === "open";
-      const reopen = async () => void ((await isOpen()) || (await world.say(room, "Lee", "@Mary go on")));
-      const end = async () => void ((await isOpen()) && (await world.say(room, "Sam", "@Party end")));
+      const reopen = async () => (await isOpen()) || world.say(room, "Lee", "@Mary go on");
+      const end = async () => (await isOpen()) && world.say(room, "Sam", "@Party end");
 
       for (const next of moves) {
         if ("say" in next) {

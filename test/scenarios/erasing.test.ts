@@ -305,11 +305,11 @@ scenario(
   async (world) => {
     const spot = { channel: await world.chat.channel() };
     const { store } = world.services();
-    const { set, delete: remove } = store.values;
+    const real = { ...store.values };
     // It stops just before the message is marked as obeyed.
     const fail = () => Promise.reject(new StoreFailure("Killed."));
-    store.values.set = (key, value) => (key.startsWith("obeyed:") ? fail() : set(key, value));
-    store.values.delete = (key) => (key.startsWith("owed:") ? fail() : remove(key));
+    store.values.set = (key, value) => (key.startsWith("obeyed:") ? fail() : real.set(key, value));
+    store.values.delete = (key) => (key.startsWith("owed:") ? fail() : real.delete(key));
     await world.chat.say(spot, "Sam", "@Party remember we deploy on Tuesdays");
     await eventually(() => expect(world.logs.join()).toContain("Killed."));
     await world.restart();
@@ -335,3 +335,10 @@ scenario(
   },
   { on: CHAT_SERVICES, env: { PARTY_TRANSCRIPT_DAYS: "0.000001" } },
 );
+
+scenario("a deleted channel leaves nothing behind", async (world) => {
+  const { room } = await decided(world);
+  await world.answer({ channel: room.channel }, "remember the zqfact");
+  await world.chat.destroy({ channel: room.channel });
+  await eventually(async () => expect(await world.stored()).not.toMatch(/zqfact|Postgres/));
+});

@@ -56,7 +56,9 @@ scenario("every party reads the channel's facts until they are forgotten", async
 
   const next = await world.open("with Dana ship?", spot);
   expect(lastPrompt()).toMatch(/Tuesdays[^]*marmalade/);
-  expect((await world.answer(spot, "forget 2", "Lee")).text).toContain("marmalade");
+  expect((await world.answer(spot, "forget 2", "Lee")).text).toMatch(
+    /^Forgotten:\s+- `2` \(fact by Sam\) \(\[thread/,
+  );
   await world.say(next, "Sam", "now?");
   expect(lastPrompt()).toContain("Tuesdays");
   expect(lastPrompt()).not.toContain("marmalade");

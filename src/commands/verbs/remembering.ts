@@ -14,7 +14,13 @@ function describe(entry: Remembered, { catalog }: VerbRequest, length = 300): st
   const kind = [done ? `${type}, done` : type, by && `by ${by}`, party && `in ${party}`]
     .filter(Boolean)
     .join(" ");
-  return `- \`${id}\` (${markdownText(kind)}) ${markdownText(shorten(text, length))}${link ? ` ([thread](${link}))` : ""}`;
+  return [
+    `- \`${id}\` (${markdownText(kind)})`,
+    markdownText(shorten(text, length)),
+    link && `([thread](${link}))`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export const rememberingVerbs: Verb[] = [

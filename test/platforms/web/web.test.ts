@@ -71,12 +71,10 @@ describe.concurrent("the web room", () => {
   });
 
   test("tells the core that a deleted thread or channel is gone", async (context) => {
-    const { chat, platform, store } = await startWebRoom(context);
+    const { chat, platform } = await startWebRoom(context);
     const channel = await chat.channel();
     const thread = await chat.say({ channel }, "Sam", "hello");
-    await store.values.set(`settings:web/local/${channel}`, { off: true });
     await chat.destroy({ channel });
-    expect(await store.values.keys("settings:")).toEqual([]);
     for (const place of [{ channel }, { channel, thread }, { thread: "1" }]) {
       await expect(platform.post({ ...general, ...place }, { key: "k", text: "late" })).rejects.toMatchObject(
         { kind: "gone" },
