@@ -9,7 +9,7 @@ import { SCHEDULE_KINDS } from "../schedule/stored.ts";
 import type { Store } from "../store/store.ts";
 
 /** Every kind of key in the store. Each scenario ends by checking that it stored no other. */
-export const STORED_KINDS: StoredKind[] = [...CORE_KINDS, ...SCHEDULE_KINDS, ...WEB_KINDS];
+const STORED_KINDS: StoredKind[] = [...CORE_KINDS, ...SCHEDULE_KINDS, ...WEB_KINDS];
 
 export function erasureParts(store: Store): ErasureParts {
   const memory = new Memory(store);

@@ -40,7 +40,7 @@ export function strikeLog(log: Entry[], { words, strike, revisions, recalled, si
 }
 
 /** The words that go with an entry. The host's own are nobody's secret. */
-export function wordsIn(entry: Entry): string {
+function wordsIn(entry: Entry): string {
   if (entry.type === "heard") return proseOf([entry.text, entry.attachments]);
   return entry.type === "said" ? proseOf([entry.text, entry.documents]) : "";
 }

@@ -1,7 +1,7 @@
 import type { FakeModel } from "../fakes/model/model.ts";
 
 /** A planted word: rare, and of letters alone, so that nothing about its shape gives it away. */
-export const PLANTED = /\bzq[a-z]+/g;
+const PLANTED = /\bzq[a-z]+/g;
 
 const messagesIn = (prompt: string) =>
   [...prompt.matchAll(/<message id="(\d+)" from="([^"]*)" role="(\w+)">\n([^]*?)\n<\/message>/g)].map(

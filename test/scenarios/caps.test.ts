@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DAY_MS } from "../../src/base/time.ts";
-import { eraseEverywhere, rowsOfPerson } from "../../src/cli/data-person.ts";
+import { erasePerson, rowsOfPerson } from "../../src/erasure/person.ts";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
 import type { Spot } from "../fakes/chat.ts";
@@ -145,11 +145,12 @@ scenario(
     expect(await decided(world, room)).toContain("Ship on Friday");
 
     const [sam, lee] = (await world.roomAt(room))!.people.map(({ id }) => id);
-    const exported = (await rowsOf(world)).flatMap((row) =>
-      row.type === "counter" ? rowsOfPerson(row, lee) : [],
-    );
+    const counters = (await rowsOf(world)).filter(({ type }) => type === "counter");
+    const exported = (
+      await Promise.all(counters.map((row) => rowsOfPerson(world.services(), row, lee)))
+    ).flat();
     expect(exported).toMatchObject([{ key: expect.stringContaining(lee) }]);
-    await eraseEverywhere(world.services().store, lee);
+    await erasePerson(world.services(), lee);
     expect(await chargedIn(world)).toEqual([sam]);
   },
   { on: CHAT_SERVICES, env: { PARTY_CAP_PERSON_DAY: "1" } },

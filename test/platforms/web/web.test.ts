@@ -71,7 +71,7 @@ describe.concurrent("the web room", () => {
   });
 
   test("tells the core that a deleted thread or channel is gone", async (context) => {
-    const { chat, platform } = await startWebRoom(context);
+    const { chat, platform, store } = await startWebRoom(context);
     const channel = await chat.channel();
     const thread = await chat.say({ channel }, "Sam", "hello");
     await chat.destroy({ channel });
