@@ -69,6 +69,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       break;
     case "revised":
       room.revisedAt = entry.seq;
+      room.revised = entry.of;
       break;
     case "ended":
       room.status = "ended";
@@ -97,6 +98,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     status: "open",
     stoppedAt: 0,
     revisedAt: 0,
+    revised: [],
     halted: false,
     activeAt: opened.at,
     talk: [],

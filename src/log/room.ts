@@ -28,6 +28,8 @@ export interface Room {
   stoppedAt: number;
   /** The newest edit or erasure, or 0. */
   revisedAt: number;
+  /** The entries that it changed. */
+  revised: number[];
   /** Someone said `stop`, and nobody has asked for more since. */
   halted: boolean;
   /** When something was last said or done here, other bots aside. */

@@ -131,7 +131,7 @@ export function remakeStep(live: Room, parts: Filing): Step {
     });
     return { entries };
   };
-  return { key: remakeKey(live), background: true, quotesTalk: true, run };
+  return { key: remakeKey(live), background: true, quotesTalk: true, promptedBy: live.revised, run };
 }
 
 /** Of a second reading: what edited messages now commit to, and for the others only its wording. */

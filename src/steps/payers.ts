@@ -18,7 +18,7 @@ const asksForWork: IsPrompt = (entry) =>
 /** Who pays for a step: the first of these who is not at their own cap. */
 export function promptsOf(room: Room, step: Step, isPrompt: IsPrompt = asksForWork): Prompting[] {
   const named = step.promptedBy ? promptsAt(room, step.promptedBy) : [];
-  if (named.length > 0) return named;
+  if (named.length > 0 || (step.promptedBy && step.background)) return named;
 
   const { ending, opened } = room;
   const before = (seq: number): Prompting => newestBefore(room, seq, isPrompt);
