@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { fstatSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream, fstatSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Problem } from "../base/problem.ts";
-import type { Upload } from "../material/upload.ts";
+import { readUpTo, type Upload } from "../material/upload.ts";
 
 /** Joins the arguments into a command, giving back the quotes that the shell took from a cast list. */
 export function commandText(words: string[]): string {
@@ -25,7 +25,9 @@ export async function fileUpload(path: string, flag = "--file"): Promise<Upload>
   const found = await stat(path).catch(() => undefined);
   if (!found || found.isDirectory())
     throw new Problem(`${path} is not a file. Check the path after ${flag}.`);
-  return { name: basename(path), size: found.size, read: () => readFile(path) };
+  const name = basename(path);
+  // A pipe or a device states no size.
+  return { name, size: found.size, read: (maxBytes) => readUpTo(createReadStream(path), name, maxBytes) };
 }
 
 /** Above every limit on a file, so that reading stops and the file is refused by its size. */

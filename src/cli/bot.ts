@@ -6,6 +6,7 @@ import type { Services } from "../commands/verb.ts";
 import { wakePausedRooms } from "../room/pauses.ts";
 import type { Inbox, Platform } from "../room/platform.ts";
 import { declareSchedules } from "../schedule/schedules.ts";
+import { CrashNote } from "../store/crash-note.ts";
 import { claimDataFolder } from "../store/open.ts";
 import type { Environment } from "./environment.ts";
 import { createWorkers } from "./features.ts";
@@ -60,6 +61,16 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     });
     const { store } = services;
     undo.push(() => store.close());
+    await store.checkWrite();
+    try {
+      const note = new CrashNote(dataDir);
+      undo.push(() => note.close());
+      await services.suspects.start(note);
+    } catch (error) {
+      // On Postgres nothing else needs the folder.
+      if (!databaseUrl || !(error instanceof Problem)) throw error;
+      telemetry.log.warn({ reason: error.message }, "work that crashes this process cannot be set aside");
+    }
 
     const created = await createPlatforms(environment, services);
     platforms.push(...created);
@@ -76,7 +87,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
         port: opsPort,
         host: environment.text("PARTY_OPS_HOST"),
         platforms,
-        queue: store.queue,
+        store,
         telemetry,
       });
       undo.push(() => operations.close());

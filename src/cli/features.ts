@@ -27,8 +27,8 @@ import type { Room } from "../log/room.ts";
 import { GitHub } from "../material/pull-request.ts";
 import { workRoom } from "../room/worker.ts";
 import { workReminders } from "../schedule/reminders.ts";
-import { workSchedule } from "../schedule/worker.ts";
-import type { Worker } from "../store/store.ts";
+import { setScheduleAside, workSchedule } from "../schedule/worker.ts";
+import type { Job, Worker } from "../store/store.ts";
 import { auditSettings } from "./audit-settings.ts";
 import type { Environment } from "./environment.ts";
 import { gitHubSettings } from "./github-settings.ts";
@@ -75,9 +75,23 @@ export const createVerbs = (environment: Environment): Verb[] => [
   ...settingsVerbs,
 ];
 
+/** A job that is given `setAside` runs again after it; any other is dropped. */
+const watched = (
+  { suspects }: Services,
+  { key, closing }: Job,
+  run: () => ReturnType<Worker>,
+  setAside?: () => Promise<void>,
+): ReturnType<Worker> => suspects.watch(key, { run, setAside, goesOn: setAside !== undefined, closing });
+
 /** The queue's workers, by the kind of key that each takes. */
 export const createWorkers = (services: Services): Record<string, Worker> => ({
   room: (job) => workRoom(services, job),
-  schedule: (job) => workSchedule(services, job),
-  reminders: (job) => workReminders(services, job),
+  schedule: (job) =>
+    watched(
+      services,
+      job,
+      () => workSchedule(services, job),
+      () => setScheduleAside(services, job.key),
+    ),
+  reminders: (job) => watched(services, job, () => workReminders(services, job)),
 });

@@ -1,18 +1,19 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Registry } from "prom-client";
 import { messageOf, Problem } from "../base/problem.ts";
 import type { Metric } from "../base/telemetry.ts";
 import type { Platform } from "../room/platform.ts";
-import type { Queue } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { ObservableTelemetry } from "./telemetry.ts";
 
 interface OperationsOptions {
   port: number;
   host?: string;
   platforms: Pick<Platform, "name" | "connected">[];
-  queue: Pick<Queue, "depth">;
+  store: Pick<Store, "queue" | "checkWrite">;
   telemetry: ObservableTelemetry;
 }
 
@@ -74,11 +75,19 @@ export async function serveOperations(
   };
 }
 
-async function health({ platforms, queue }: OperationsOptions): Promise<Answer> {
-  const store = await queue.depth().then(
+/** A store that takes longer than this over a write counts as down. */
+const LONGEST_WRITE_MS = 5_000;
+
+async function health(options: OperationsOptions): Promise<Answer> {
+  const { platforms, telemetry } = options;
+  const written = options.store.checkWrite().then(
     () => true,
-    () => false,
+    (error: unknown) => {
+      telemetry.log.error({ reason: messageOf(error) }, "the store takes no writes");
+      return false;
+    },
   );
+  const store = await Promise.race([written, sleep(LONGEST_WRITE_MS, false, { ref: false })]);
   const connected = Object.fromEntries(platforms.map((platform) => [platform.name, platform.connected()]));
   const ok = store && Object.values(connected).every(Boolean);
   return {
@@ -88,7 +97,7 @@ async function health({ platforms, queue }: OperationsOptions): Promise<Answer> 
   };
 }
 
-async function registryOf({ platforms, queue, telemetry }: OperationsOptions): Promise<Registry> {
+async function registryOf({ platforms, store, telemetry }: OperationsOptions): Promise<Registry> {
   const { Counter, Gauge, Histogram, Registry } = await import("prom-client");
   const registry = new Registry();
   const registers = [registry];
@@ -117,7 +126,7 @@ async function registryOf({ platforms, queue, telemetry }: OperationsOptions): P
     help: "Jobs that are running or due.",
     registers,
     async collect() {
-      this.set(await queue.depth().catch(() => NaN));
+      this.set(await store.queue.depth().catch(() => NaN));
     },
   });
   new Gauge({

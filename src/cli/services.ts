@@ -6,6 +6,7 @@ import type { Services } from "../commands/verb.ts";
 import { Access } from "../room/access.ts";
 import { Courier } from "../room/courier.ts";
 import type { Platform } from "../room/platform.ts";
+import { Suspects } from "../room/suspects.ts";
 import { watchActions } from "../schedule/reminders.ts";
 import { Ledger } from "../seats/ledger.ts";
 import { createSeats } from "../seats/seats.ts";
@@ -48,6 +49,7 @@ export async function createServices(environment: Environment, options: Options)
       seats: await createSeats(models, { store, telemetry, onRequest }),
       ledger: new Ledger(store, models.caps),
       courier: new Courier(store, telemetry),
+      suspects: new Suspects(store.values, telemetry.log),
       catchUps: new Map(),
       access: new Access(accessRules(environment), store),
       lifetimes: lifetimes(environment),

@@ -83,8 +83,10 @@ export function openNewThread(
 export async function finishOpenings(services: Services, platform: Platform): Promise<void> {
   const { store } = services;
   for (const key of await store.values.keys(`opening:${platform.name}/`)) {
-    const unfinished = await store.values.get<Unfinished>(key);
-    if (unfinished) await awaitOpenings(unfinished.place, services);
+    await resuming(key, services, async () => {
+      const place = (await store.values.get<Unfinished>(key))?.place;
+      if (place) await awaitOpenings(place, services);
+    });
   }
 }
 
@@ -94,14 +96,23 @@ export function awaitOpenings(place: Place, services: Services): Promise<void> {
   const onlyLook: Errand = { unsure: true, stillWanted: async () => false };
   return store.lock(openingLock(place), async () => {
     for (const key of await store.values.keys(`opening:${channelPath(place)}/`)) {
-      const unfinished = await store.values.get<Unfinished>(key);
-      if (!unfinished) continue;
-      await finish(unfinished, onlyLook, services).catch((error: unknown) => {
-        if (!(error instanceof DeliveryError) || canWait(error)) throw error;
+      await resuming(key, services, async () => {
+        const unfinished = await store.values.get<Unfinished>(key);
+        if (!unfinished) return;
+        await finish(unfinished, onlyLook, services).catch((error: unknown) => {
+          if (!(error instanceof DeliveryError) || canWait(error)) throw error;
+        });
       });
     }
   });
 }
+
+/** An opening that keeps killing the process is given up. */
+const resuming = <T>(
+  key: string,
+  { store, suspects }: Services,
+  run: () => Promise<T>,
+): Promise<T | undefined> => suspects.watch(key, { run, setAside: () => store.values.delete(key) });
 
 async function finish(
   unfinished: Unfinished,
@@ -115,7 +126,11 @@ async function finish(
   try {
     const root =
       unfinished.root ??
-      (opener && (await courier.say(platformAt(place), place, `opener/${id}`, opener, errand)));
+      (opener &&
+        (await courier.say(platformAt(place), place, `opener/${id}`, opener, {
+          ...errand,
+          person: unfinished.by.id,
+        })));
     if (root) {
       await store.values.set(key, { ...unfinished, root });
       opened = await growThread(unfinished, root, [], services);

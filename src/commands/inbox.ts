@@ -1,13 +1,15 @@
 import { channelPath, type Place } from "../base/place.ts";
 import { messageOf, Problem, UNFORESEEN } from "../base/problem.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
-import { roomKey } from "../log/rooms.ts";
+import { type HeldRoom, roomKey } from "../log/rooms.ts";
+import { FileSpace } from "../material/file-space.ts";
 import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import { channelSettings } from "../room/channel-settings.ts";
 import { eventId } from "../room/intake.ts";
 import type { Command, Inbox, Incoming, Message, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
 import { Recheck } from "../room/recheck.ts";
+import { eventName, skippedEvent } from "../room/set-aside.ts";
 import { intakeLock } from "../room/thread-keys.ts";
 import { awaitOpenings, finishOpenings } from "./begin.ts";
 import { takeMessage } from "./message.ts";
@@ -19,9 +21,12 @@ import type { Services, VerbRequest } from "./verb.ts";
 
 /** The one way in: every platform's events come here, and are taken one at a time for each thread. */
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
-  const { store, access, telemetry } = services;
+  const { store, rooms, suspects, access, telemetry } = services;
   const catchUp = new CatchUp(services, platform, take, closing);
   const recheck = new Recheck(services, platform, take, closing);
+
+  const inThread = <T>(thread: Place, work: (held: HeldRoom) => Promise<T>): Promise<T> =>
+    store.lock(intakeLock(thread), () => rooms.hold(roomKey(thread), work));
 
   async function receive(incoming: Incoming): Promise<void> {
     if (incoming.type === "connected") {
@@ -54,9 +59,20 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
   /** Rejects only with a failure that can wait: trying again would not mend another. */
   async function take(event: ThreadEvent): Promise<void> {
     if (!access.allowsPlace(event.place)) return;
-    await takeEvent(event).catch((error: unknown) => {
+    const unlessItCanWait = (error: unknown): void => {
       if (canWait(error)) throw error;
       logFailure(event)(error);
+    };
+    const thread = { ...event.place, thread: event.place.thread ?? ("id" in event ? event.id : undefined) };
+    const name = eventName(event, thread);
+    await suspects.watch(name, {
+      run: () => takeEvent(event).catch(unlessItCanWait),
+      setAside: () =>
+        (event.type === "message"
+          ? answerMessage(services, platform, event, skippedEvent(event))
+          : services.courier.say(platform, event.place, name, skippedEvent(event))
+        ).catch(unlessItCanWait),
+      closing,
     });
   }
 
@@ -64,10 +80,10 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
     if (event.type === "closed") return takeClosing(services, event.place, event.reason);
     // The message that a thread grew from is in the channel, and gives the thread its id.
     const thread = { ...event.place, thread: event.place.thread ?? event.id };
-    const answer = await store.lock(intakeLock(thread), async () => {
-      const room = await roomAt(services, thread, event.place.thread !== undefined);
+    const answer = await inThread(thread, async (held) => {
+      const room = await roomAt(services, held, thread, event.place.thread !== undefined);
       if (event.type === "delete") return takeDeletion(services, thread, event.id, room);
-      const request = await requestOf(services, platform, event, room);
+      const request = await requestOf(services, platform, event, room, held);
       if (event.type === "edit" && !overtookItsMessage(event, room))
         return takeEdit(event, { ...request, message: event }, services);
       return takeMessage(event, { ...request, message: event }, services).catch((error: unknown) => {
@@ -80,15 +96,15 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
 
   async function answerCommand(command: Command): Promise<void> {
     const { place } = command;
-    const run = async (): Promise<Words | undefined> => {
+    const run = async (held: HeldRoom): Promise<Words | undefined> => {
       if (!access.allowsPlace(place))
         throw new Problem(
           "Partyline is not allowed here. The operator can add this place to PARTY_ALLOWED_WORKSPACES or PARTY_ALLOWED_CHANNELS.",
         );
-      const room = place.thread ? await roomAt(services, place, true) : undefined;
-      return obey(command.text, await requestOf(services, platform, command, room), services);
+      const room = place.thread ? await roomAt(services, held, place, true) : undefined;
+      return obey(command.text, await requestOf(services, platform, command, room, held), services);
     };
-    const answer = await (place.thread ? store.lock(intakeLock(place), run) : run()).catch(
+    const answer = await (place.thread ? inThread(place, run) : rooms.hold(undefined, run)).catch(
       (error: unknown) => {
         // A command cannot wait as a message can, but an opener that it has posted must get its room.
         if (canWait(error) && !place.thread) finishOpeningsAndRead();
@@ -122,16 +138,21 @@ async function answerMessage(
     place.thread ?? (await platform.openThread(place, message.id, HOST_NAME).catch(() => undefined));
   await courier.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
     after: message.id,
+    person: answer.urgent ? undefined : message.author.id,
   });
 }
 
 /** A reply can come before the room of a new thread is logged, and must then wait for it. */
-async function roomAt(services: Services, thread: Place, mayBeOpening: boolean): Promise<Room | undefined> {
-  const { rooms } = services;
-  const room = await rooms.read(roomKey(thread));
+async function roomAt(
+  services: Services,
+  held: HeldRoom,
+  thread: Place,
+  mayBeOpening: boolean,
+): Promise<Room | undefined> {
+  const room = await held.read();
   if (room || !mayBeOpening) return room;
   await awaitOpenings(thread, services);
-  return rooms.read(roomKey(thread));
+  return held.read();
 }
 
 async function requestOf(
@@ -139,13 +160,24 @@ async function requestOf(
   platform: Platform,
   event: Message | Command,
   room: Room | undefined,
+  held: HeldRoom,
 ): Promise<VerbRequest> {
   const { id, place, author, uploads } = event;
   const [catalog, channel] = await Promise.all([
     services.library.catalog(services.viewOf(place, author)),
     channelSettings(services.store, place),
   ]);
-  return { id: eventId(id), place, platform, author, uploads, catalog, channel, room };
+  return {
+    id: eventId(id),
+    place,
+    platform,
+    author,
+    uploads,
+    catalog,
+    channel,
+    room,
+    space: new FileSpace(room, held.reserve),
+  };
 }
 
 const refusal = ({ message }: Problem): Words => ({ text: message, problem: true });

@@ -5,6 +5,7 @@ import { isHeard, type Room } from "../log/room.ts";
 import { type Address, addressOf, isAside } from "../room/addressing.ts";
 import { fileReader } from "../room/file-reader.ts";
 import { hear, hearInRoom, reopen } from "../room/intake.ts";
+import { formatOf } from "../room/plan.ts";
 import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { isGreeting } from "../room/small-talk.ts";
@@ -59,9 +60,13 @@ async function logLine(
   services: Services,
 ): Promise<void> {
   const { rooms, access } = services;
-  const words = { ...message, message };
+  const words = { ...message, message, space: request.space };
+  const isNote = formatOf(services, room).takesNotes && !Array.isArray(address?.to);
   const asks =
-    address !== undefined && reachesPersonas(address.to) && !(address.to === "room" && room.setup.quiet);
+    address !== undefined &&
+    !isNote &&
+    reachesPersonas(address.to) &&
+    !(address.to === "room" && room.setup.quiet);
   const rate = asks ? await access.countRequest(room.place, message.author) : "allowed";
 
   const entries: NewEntry[] =
@@ -69,7 +74,7 @@ async function logLine(
       ? await hearInRoom(room, words, address, fileReader(services, room, room))
       : await hear(words, "nobody", fileReader(services, room, room, false));
   if (rate === "reached") entries.push(notice(access.slowDown(message.author)));
-  if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id)));
+  if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id, request.space)));
   if (!(await rooms.append(room.key, entries, { id: request.id, wake: true }))) return;
 
   const now = await rooms.read(room.key);

@@ -3,6 +3,7 @@ import { Problem } from "../base/problem.ts";
 import { shorten } from "../base/wording.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import { FileSpace } from "../material/file-space.ts";
 import { type FileReader, fileReader } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
@@ -60,11 +61,12 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
   const hasTopic = topic !== "" || uploads.length > 0;
   const isPeoplesThread = place.thread !== undefined && !isSoleThread(place) && !taken;
+  const space = taken ? request.space : new FileSpace(undefined, request.space?.reserve);
   const readerAfter = (room?: Room): FileReader => fileReader(services, { place, setup }, room);
   const [heard, earlier, channelRemembers, ids] = await Promise.all([
-    hasTopic ? hear({ ...request, text: topic }, called ?? "everyone", readerAfter(taken)) : [],
+    hasTopic ? hear({ ...request, text: topic, space }, called ?? "everyone", readerAfter(taken)) : [],
     isPeoplesThread
-      ? hearEarlier(platform, place, { except: message?.id, read: readerAfter(request.room) })
+      ? hearEarlier(platform, place, { except: message?.id, space, read: readerAfter(request.room) })
       : [],
     memory.isOn(place),
     memory.pick(place, { party: setup.memory ? setup.party.id : undefined, topic }),
@@ -127,7 +129,8 @@ async function openInThread(
   // Nothing is opened, but the platform says now if personas cannot post here, before they are paid for.
   await request.platform.openThread(place, thread, beginning.title);
 
-  const reopening = taken?.status === "ended" ? await reopen(services, taken, message?.id) : [];
+  const reopening =
+    taken?.status === "ended" ? await reopen(services, taken, message?.id, request.space) : [];
   const visit =
     taken && isTalk(setup) && !opening.format
       ? formatOf(services, taken).receive?.(taken, setup, opening.keepsTalk === true)

@@ -5,6 +5,7 @@ import type { Library, View } from "../cast/library.ts";
 import type { Reworded } from "../erasure/request.ts";
 import type { Heard, NewEntry, Opened, Signal } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import type { FileSpace } from "../material/file-space.ts";
 import type { Upload } from "../material/upload.ts";
 import type { Access } from "../room/access.ts";
 import type { ChannelSettings } from "../room/channel-settings.ts";
@@ -34,6 +35,7 @@ export interface VerbRequest {
   channel: ChannelSettings;
   /** The room in this thread, which may have ended. */
   room?: Room;
+  space?: FileSpace;
 }
 
 export interface VerbResponse {
@@ -82,10 +84,12 @@ export interface Verb {
   ): boolean;
   /** In an open room it also counts without `@Party`. */
   bare?: boolean;
-  /** It makes the personas talk, so it counts towards the rate limit and reopens an ended room. */
+  /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */
   reword?(rest: string, request: VerbRequest, services: Services): Promise<Reworded> | Reworded;
+  /** It is obeyed over the rate limit too, and as a button or a form it is not counted. */
+  unlimited?: boolean;
   /** Throws a `Problem` to refuse. */
   run(rest: string, request: VerbRequest, services: Services): Promise<VerbResponse> | VerbResponse;
 }
@@ -124,11 +128,6 @@ export async function requireModerator(
   throw new Problem(
     `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
   );
-}
-
-/** Counts a request towards its author's rate limit, and refuses one that is over it. */
-export async function requireWithinRate({ place, author }: VerbRequest, { access }: Services): Promise<void> {
-  if ((await access.countRequest(place, author)) !== "allowed") throw new Problem(access.slowDown(author));
 }
 
 /** Words that came with a command, as a line of the room's talk. */

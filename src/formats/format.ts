@@ -30,6 +30,8 @@ export interface Format {
   needsModel?: boolean;
   /** Its rooms end without a record, however they end. */
   leavesNoRecord?: boolean;
+  /** What people write without calling a persona is a note, which starts no call and so meets no rate limit. */
+  takesNotes?: boolean;
   /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
   readUpload?: (upload: Upload, reading: Reading) => Promise<Attachment>;
   /**

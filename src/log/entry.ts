@@ -206,6 +206,8 @@ export type NewEntry =
   | LeftOut
   | Delivery
   | Revised
+  /** The room kept killing the process, so all that it was doing is dropped. */
+  | { type: "set-aside" }
   | { type: "ended" }
   | { type: "reopened" }
   | { type: "erased" };
@@ -217,4 +219,10 @@ export const notice = (text: string, more?: Omit<Notice, "type" | "text">): Noti
   type: "notice",
   text,
   ...more,
+});
+
+export const withoutFiles = <T extends Heard>(heard: T, why: string): T => ({
+  ...heard,
+  attachments: undefined,
+  unread: [...(heard.unread ?? []), why],
 });

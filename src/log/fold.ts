@@ -6,6 +6,7 @@ import {
   type Opened,
   type Signal,
   reachesPersonas,
+  withoutFiles,
 } from "./entry.ts";
 import { isHeard, isSaid, type Line, type Room } from "./room.ts";
 
@@ -71,11 +72,15 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       room.revisedAt = entry.seq;
       room.revised = entry.of;
       break;
+    case "set-aside":
+      setAside(room);
+      break;
     case "ended":
       room.status = "ended";
       break;
     case "reopened":
       room.status = "open";
+      delete room.setAside;
       // Someone is there after all, though a guest still leaves when it has answered.
       room.setup = { ...room.setup, unattended: room.opened.origin === "guest" };
       room.activeAt = entry.at;
@@ -132,9 +137,20 @@ function addToTalk(room: Room, line: Line): void {
 const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
   known.find((other) => other.name === who.name && isDeepStrictEqual(other, who)) ?? who;
 
+/** Any of its files or unsent posts may be the cause. So may its wrap-up, which can be asked for again. */
+function setAside(room: Room): void {
+  room.setAside = true;
+  room.talk = room.talk.map((line) =>
+    isHeard(line) && line.attachments ? withoutFiles(line, "Its files were set aside with the room.") : line,
+  );
+  for (const { entry } of room.outbox.slice()) dropFromOutbox(room, entry.seq);
+  if (room.status === "ending") room.status = "open";
+}
+
 function startFormat(room: Room, seq: number): void {
   room.since = seq;
   if (!room.formats.includes(room.setup.format)) room.formats.push(room.setup.format);
+  delete room.setAside;
   room.halted = false;
   room.signals = [];
   room.results = new Map([...room.results].filter(([, result]) => result.lasting));

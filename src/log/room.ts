@@ -32,6 +32,8 @@ export interface Room {
   revised: number[];
   /** Someone said `stop`, and nobody has asked for more since. */
   halted: boolean;
+  /** It kept killing the process, so nothing runs in it until it is ended or started afresh. */
+  setAside?: boolean;
   /** When something was last said or done here, other bots aside. */
   activeAt: number;
   /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */

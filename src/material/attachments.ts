@@ -1,6 +1,7 @@
 import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
 import type { Attachment } from "../log/entry.ts";
+import { FileSpace, type Sized, TOTALS } from "./file-space.ts";
 import type { Upload } from "./upload.ts";
 
 const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000 };
@@ -22,9 +23,46 @@ export interface ReadUploads {
   problems: string[];
 }
 
-export async function readUploads(uploads: Upload[], read = readAttachment): Promise<ReadUploads> {
+/** `isPlain` says that `read` keeps each file whole, within the limits for its kind. */
+export async function readUploads(
+  uploads: Upload[],
+  read = readAttachment,
+  { space = new FileSpace(), isPlain = true } = {},
+): Promise<ReadUploads> {
   const result: ReadUploads = { attachments: [], problems: [] };
-  const outcomes = await Promise.allSettled(uploads.slice(0, MOST_FILES).map((upload) => read(upload)));
+  if (uploads.length === 0) return result;
+  const taken = uploads.slice(0, MOST_FILES);
+  // A file that is over its own limit is never fetched, so it does not count against the others.
+  const stated = taken
+    .filter(({ name, size }) => size <= (isPlain ? LIMITS[kindOf(name)] : TOTALS.files))
+    .map(({ name, size }): Sized => ({ size, isText: isPlain && kindOf(name) === "text" }));
+  const refusal = space.refusal(stated);
+  if (refusal) {
+    // A reader of its own may have to note a file that it cannot have, to keep it from other readers.
+    const refused = (upload: Upload): Upload => ({
+      ...upload,
+      read: () => Promise.reject(new Problem(refusal)),
+    });
+    if (!isPlain) await Promise.allSettled(taken.map((upload) => read(refused(upload))));
+    const [only, ...others] = uploads;
+    const files =
+      only && others.length === 0 ? `${asLabel(only.name)} is` : `These ${uploads.length} files are`;
+    return { ...result, problems: [`${files} left out. ${refusal}`] };
+  }
+
+  const spare = space.spare(stated);
+  const settle = space.claim(stated);
+  await space.reserve(stated.reduce((sum, { size }) => sum + size, 0));
+  // A stated size can be wrong, so each download stops at its part of what is left.
+  const bounded = (upload: Upload): Upload => ({
+    ...upload,
+    async read(maxBytes) {
+      const bytes = await upload.read(Math.min(maxBytes, upload.size + Math.floor(spare / stated.length)));
+      if (bytes.length > upload.size) await space.reserve(bytes.length - upload.size);
+      return bytes;
+    },
+  });
+  const outcomes = await Promise.allSettled(taken.map((upload) => read(bounded(upload))));
   for (const [index, { name }] of uploads.entries()) {
     const outcome = outcomes[index];
     if (outcome?.status === "fulfilled") result.attachments.push(outcome.value);
@@ -33,16 +71,21 @@ export async function readUploads(uploads: Upload[], read = readAttachment): Pro
         `${asLabel(name)} is left out. ${outcome ? reasonOf(outcome.reason) : `Send at most ${MOST_FILES} files at a time.`}`,
       );
   }
+  settle(result.attachments);
   return result;
 }
+
+const mediaOf = (name: string): ReturnType<typeof MEDIA.get> =>
+  MEDIA.get(name.split(".").at(-1)?.toLowerCase() ?? "");
+const kindOf = (name: string): keyof typeof LIMITS => mediaOf(name)?.kind ?? "text";
 
 const reasonOf = (error: unknown): string =>
   error instanceof Problem ? error.message : "It could not be fetched: send it again.";
 
 export async function readAttachment(upload: Upload): Promise<Attachment> {
   const { name } = upload;
-  const media = MEDIA.get(name.split(".").at(-1)?.toLowerCase() ?? "");
-  const kind = media?.kind ?? "text";
+  const media = mediaOf(name);
+  const kind = kindOf(name);
   if (upload.size > LIMITS[kind]) {
     throw new Problem(
       `It is over the limit of ${LIMITS[kind] / 1e6} MB for ${KIND_WORDS[kind]}: send a smaller part.`,
@@ -50,7 +93,12 @@ export async function readAttachment(upload: Upload): Promise<Attachment> {
   }
   const bytes = await upload.read(LIMITS[kind]);
   if (bytes.length === 0) throw new Problem("It is empty.");
-  if (media) return { ...media, name, base64: Buffer.from(bytes).toString("base64") };
+  if (media)
+    return {
+      ...media,
+      name,
+      base64: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"),
+    };
   try {
     return { kind: "text", name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {

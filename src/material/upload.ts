@@ -12,11 +12,15 @@ export interface Upload {
   discard?(): Promise<void>;
 }
 
-/** A download's bytes. It stops at the limit, whatever size the platform had stated. */
-export async function readUpTo(response: Response, name: string, maxBytes: number): Promise<Uint8Array> {
+/** The bytes of a download or a file. It stops at the limit, whatever size the platform had stated. */
+export async function readUpTo(
+  body: AsyncIterable<Uint8Array> | null,
+  name: string,
+  maxBytes: number,
+): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of response.body ?? []) {
+  for await (const chunk of body ?? []) {
     size += chunk.length;
     if (size > maxBytes) throw new Problem(`${asLabel(name)} is too large to read: send a smaller file.`);
     chunks.push(chunk);

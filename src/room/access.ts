@@ -10,7 +10,7 @@ export interface AccessRules {
   roles: string[];
   people: string[];
   admins: string[];
-  /** How often in a minute one person may set the personas talking. */
+  /** How often in a minute one person may give a command or set the personas talking. */
   perMinute: number;
 }
 
@@ -65,6 +65,6 @@ export class Access {
   }
 
   slowDown(person: Person): string {
-    return `${person.name}, that is more than ${this.#rules.perMinute} requests in a minute, so the personas will only listen for a moment. The operator sets this with PARTY_RATE_LIMIT.`;
+    return `${person.name}, that is more than ${this.#rules.perMinute} requests in a minute, so for the rest of it the personas only listen and commands are not carried out. Ask again then. The operator sets this with PARTY_RATE_LIMIT.`;
   }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Place } from "../base/place.ts";
+import { type Place, threadPath } from "../base/place.ts";
 import { messageOf } from "../base/problem.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
@@ -9,7 +9,7 @@ import type { Uses } from "./parts.ts";
 import { DeliveryError, type Incoming, type Message, type Platform, ThreadDeleted } from "./platform.ts";
 import { type OpenMark, openMark } from "./thread-keys.ts";
 
-type CatchUpParts = Uses<"store" | "rooms" | "telemetry">;
+type CatchUpParts = Uses<"store" | "rooms" | "suspects" | "telemetry">;
 type Task = () => Promise<void>;
 
 export type ThreadEvent = Exclude<Incoming, { type: "command" | "connected" }>;
@@ -74,12 +74,14 @@ export class CatchUp {
 
   /** Takes in what an open room has missed. Rejects only with a failure that can wait. */
   async readThread(place: Place): Promise<void> {
-    const { store, rooms, telemetry } = this.#parts;
+    const { store, rooms, suspects, telemetry } = this.#parts;
     const mark = await store.values.get<OpenMark>(openMark(place));
     const room = await rooms.read(roomKey(place));
     if (!mark || !room || room.status === "ended") return;
     try {
-      for (const event of await this.#missedIn(room, mark.from)) {
+      const run = (): Promise<ThreadEvent[]> => this.#missedIn(room, mark.from);
+      const missed = await suspects.watch(`history:${threadPath(place)}`, { run, closing: this.#closing });
+      for (const event of missed ?? []) {
         if (!this.#closing.aborted) await this.#take(event);
       }
     } catch (error) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { channelPath, type Place } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { Store } from "../store/store.ts";
-import { type Booking, bookSlot, confirmSlot } from "./pacer.ts";
+import { bookFor, type ChannelBooking, confirmSlot } from "./pacer.ts";
 import { DeliveryError, type Platform, type Post, type Posted } from "./platform.ts";
 import { postsOf, type Words } from "./posts.ts";
 
@@ -14,6 +14,8 @@ export interface Errand {
   /** Asked at the last moment before each attempt; false calls the post off. */
   stillWanted?(): Promise<boolean>;
   signal?: AbortSignal;
+  /** The id of the person who caused the post, whose part of the pace it uses. */
+  person?: string;
 }
 
 const MOST_ATTEMPTS = 6;
@@ -35,11 +37,12 @@ export class Courier {
       try {
         const found = unsure ? await platform.findPost(place, post, errand.after) : undefined;
         if (found) return found;
-        const slot = await this.#waitForSlot(platform, place, post, errand.signal);
+        const slot = await this.#waitForSlot(platform, place, post, errand);
         if (errand.stillWanted && !(await errand.stillWanted())) return undefined;
         const posted = await platform.post(place, post);
-        await this.#changePace(platform, place, ({ state }) => ({
+        await this.#changePace(platform, place, ({ state, people }) => ({
           at: slot,
+          people,
           state: confirmSlot(platform.pace, state, slot, Date.now()),
         })).catch(() => {});
         return posted;
@@ -71,19 +74,28 @@ export class Courier {
   }
 
   /** Resolves to the time that was booked. */
-  async #waitForSlot(platform: Platform, place: Place, post: Post, signal?: AbortSignal): Promise<number> {
-    const { at } = await this.#changePace(platform, place, ({ state }) =>
-      bookSlot(platform.pace, state, { now: Date.now(), byPersona: post.speaker !== undefined }),
+  async #waitForSlot(
+    platform: Platform,
+    place: Place,
+    post: Post,
+    { signal, person }: Errand,
+  ): Promise<number> {
+    const { at, isTurn } = await this.#changePace(platform, place, (last) =>
+      bookFor(platform.pace, last, { now: Date.now(), byPersona: post.speaker !== undefined, person }),
     );
     if (at > Date.now()) await sleep(at - Date.now(), undefined, { signal });
-    return at;
+    return isTurn ? this.#waitForSlot(platform, place, post, { signal }) : at;
   }
 
-  async #changePace(platform: Platform, place: Place, change: (last: Booking) => Booking): Promise<Booking> {
-    const none: Booking = { at: 0, state: [] };
+  async #changePace(
+    platform: Platform,
+    place: Place,
+    change: (last: ChannelBooking) => ChannelBooking,
+  ): Promise<ChannelBooking> {
+    const none: ChannelBooking = { at: 0, state: [] };
     if (platform.pace.length === 0) return none;
     return (
-      (await this.#store.transient.update<Booking>(`pace:${channelPath(place)}`, (last = none) =>
+      (await this.#store.transient.update<ChannelBooking>(`pace:${channelPath(place)}`, (last = none) =>
         change(last),
       )) ?? none
     );

@@ -8,7 +8,11 @@ import type { Upload } from "../material/upload.ts";
 import type { Utterance } from "./intake.ts";
 import type { Uses } from "./parts.ts";
 
-export type FileReader = (upload: Upload, words: Utterance) => Promise<Attachment>;
+export interface FileReader {
+  (upload: Upload, words: Utterance): Promise<Attachment>;
+  /** No format reads files in its own way here. */
+  isPlain: boolean;
+}
 export type ReaderParts = Uses<"store" | "seats" | "formats">;
 
 /** The thread's intake waits for the call, so it cannot be left to hang. */
@@ -24,11 +28,11 @@ export function fileReader(
   room: Room | undefined,
   mayCallModel = true,
 ): FileReader {
-  return async (upload, { message, author }) => {
+  const read = [setup.format, ...(room?.formats ?? [])]
+    .map((name) => formats[name]?.readUpload)
+    .find(Boolean);
+  const reader = async (upload: Upload, { message, author }: Utterance): Promise<Attachment> => {
     const mark = message && `withheld:${channelPath(place)}/${message.id}`;
-    const read = [setup.format, ...(room?.formats ?? [])]
-      .map((name) => formats[name]?.readUpload)
-      .find(Boolean);
     if (!read) {
       // A later room in the thread finds the file in its history, whole.
       if (mark && (await store.values.get(mark)))
@@ -54,4 +58,5 @@ export function fileReader(
     };
     return read(upload, reading);
   };
+  return Object.assign(reader, { isPlain: !read });
 }

@@ -5,6 +5,7 @@ import { END_BUTTON } from "../formats/format.ts";
 import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { readUploads } from "../material/attachments.ts";
+import { FileSpace } from "../material/file-space.ts";
 import type { Upload } from "../material/upload.ts";
 import { type Address, isAside } from "./addressing.ts";
 import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
@@ -18,6 +19,7 @@ export interface Utterance {
   text: string;
   uploads: Upload[];
   message?: Pick<Message, "id" | "link">;
+  space?: FileSpace;
 }
 
 /** The id under which an event is logged, so that the store refuses it a second time. */
@@ -30,7 +32,10 @@ export async function hear(
   read: FileReader,
 ): Promise<[Heard, ...NewEntry[]]> {
   const { author, text, message } = words;
-  const { attachments, problems } = await readUploads(words.uploads, (upload) => read(upload, words));
+  const { attachments, problems } = await readUploads(words.uploads, (upload) => read(upload, words), {
+    space: words.space,
+    isPlain: read.isPlain,
+  });
   const heard: Heard = {
     type: "heard",
     author: { id: author.id, name: author.name, bot: author.bot },
@@ -77,26 +82,27 @@ const EARLIER_FILES = 10;
 export async function hearEarlier(
   platform: Platform,
   place: Room["place"],
-  options: { except?: string; room?: Room; read: FileReader },
+  options: { except?: string; room?: Room; read: FileReader; space?: FileSpace },
 ): Promise<NewEntry[]> {
-  const { except, room, read } = options;
+  const { except, room, read, space = new FileSpace(room) } = options;
   const history = await platform.history(place, { afterId: room?.lastMessageId, withPersonas: !room });
   const unheard = history.filter(
     ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
   );
   const readable = new Set(unheard.flatMap(({ uploads }) => uploads).slice(-EARLIER_FILES));
   const entries: NewEntry[] = [];
-  for (const message of unheard) {
+  // If there is not space for all of the files, the newest get it.
+  for (const message of unheard.toReversed()) {
     const uploads = message.uploads.filter((upload) => readable.has(upload));
     const unread = message.uploads
       .filter((upload) => !readable.has(upload))
       .map(({ name }) => `[${name}: not read]`);
     const [heard, ...notices] = await hear(
-      { ...message, text: [message.text, ...unread].join("\n"), uploads, message },
+      { ...message, text: [message.text, ...unread].join("\n"), uploads, message, space },
       "nobody",
       read,
     );
-    entries.push({ ...heard, earlier: true }, ...notices);
+    entries.unshift({ ...heard, earlier: true }, ...notices);
   }
   return entries;
 }
@@ -106,6 +112,7 @@ export async function reopen(
   parts: Uses<"platformAt"> & ReaderParts,
   room: Room,
   except?: string,
+  space?: FileSpace,
 ): Promise<NewEntry[]> {
   await markOpen(parts.store, room.place, Date.now());
   return [
@@ -113,6 +120,7 @@ export async function reopen(
     ...(await hearEarlier(parts.platformAt(room.place), room.place, {
       except,
       room,
+      space,
       read: fileReader(parts, room, room),
     })),
   ];

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Delivery, type NewEntry, notice } from "../log/entry.ts";
-import type { Room, Unposted } from "../log/room.ts";
+import type { Person } from "../base/place.ts";
+import { type Delivery, type Heard, type Logged, type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room, type Unposted } from "../log/room.ts";
 import { isPassing } from "./courier.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError } from "./platform.ts";
@@ -73,6 +74,7 @@ async function postNextPart(
       after,
       stillWanted,
       signal,
+      person: prompterOf(room, entry.seq).id,
     });
     if (posted) await log("sent", { messageId: posted.id, link: posted.link });
     else if (intended) await log("skipped");
@@ -92,6 +94,15 @@ async function postNextPart(
       });
     }
   }
+}
+
+/** Whoever last spoke or steered before the entry `seq`. */
+function prompterOf(room: Room, seq: number): Person {
+  const line = room.talk.findLast(
+    (line): line is Logged<Heard> => line.seq < seq && isHeard(line) && !line.author.bot,
+  );
+  const signal = room.signals.findLast((signal) => signal.seq < seq && signal.by);
+  return ((signal?.seq ?? 0) > (line?.seq ?? 0) ? signal?.by : line?.author) ?? room.opened.by;
 }
 
 /** The wait from a person's message to the first voice that answers it. */

@@ -27,6 +27,43 @@ export function bookSlot(
   };
 }
 
+/** The part of a channel's pace that one person's posts may use, which keeps the rest free for others. */
+const ONE_PERSON = 0.8;
+
+export interface ChannelBooking extends Booking {
+  /** The pace of each person who was posted for of late, and when it can be forgotten. */
+  people?: Record<string, { state: PaceState; until: number }>;
+  /** `at` is only the person's turn: the channel's slot is to be booked then. */
+  isTurn?: boolean;
+}
+
+/** As `bookSlot`, but a person who is past their part waits without holding any of the channel's slots. */
+export function bookFor(
+  paces: Pace[],
+  last: ChannelBooking,
+  post: { now: number; byPersona: boolean; person?: string },
+): ChannelBooking {
+  const people = Object.fromEntries(
+    Object.entries(last.people ?? {}).filter(([, { until }]) => until > post.now),
+  );
+  if (post.person !== undefined) {
+    const own = paces.filter(({ personasOnly }) => !personasOnly).map(partOf);
+    const { at, state } = bookSlot(own, people[post.person]?.state ?? [], post);
+    const span = Math.max(
+      0,
+      ...own.map((pace) => ("burst" in pace ? pace.burst * pace.everyMs : pace.windowMs)),
+    );
+    people[post.person] = { state, until: at + span };
+    if (at > post.now) return { at, state: last.state, people, isTurn: true };
+  }
+  return { ...bookSlot(paces, last.state, post), people };
+}
+
+const partOf = (pace: Pace): Pace =>
+  "burst" in pace
+    ? { burst: Math.max(1, Math.floor(pace.burst * ONE_PERSON)), everyMs: pace.everyMs / ONE_PERSON }
+    : { count: Math.max(1, Math.floor(pace.count * ONE_PERSON)), windowMs: pace.windowMs };
+
 /** The platform counts a post when it arrives, so a window runs from the answer and not from the booking. */
 export function confirmSlot(paces: Pace[], state: PaceState, booked: number, answered: number): PaceState {
   return state.map((times, index) => {

@@ -10,6 +10,7 @@ import type { Seats } from "../seats/seat.ts";
 import type { Store } from "../store/store.ts";
 import type { Courier } from "./courier.ts";
 import type { Platform } from "./platform.ts";
+import type { Suspects } from "./suspects.ts";
 
 /** The long-lived parts, made once in src/cli. Each function names the few that it uses. */
 export interface Parts {
@@ -22,6 +23,7 @@ export interface Parts {
   /** Every kind of key in the store. */
   kinds: StoredKind[];
   courier: Courier;
+  suspects: Suspects;
   /** For each platform that has connected, the means to take in what a thread has missed. */
   catchUps: Map<string, { readThread(place: Place): Promise<void> }>;
   telemetry: Telemetry;

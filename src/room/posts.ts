@@ -8,6 +8,8 @@ import { splitPost } from "./split.ts";
 export type Words = Pick<Notice, "text" | "buttons" | "documents" | "notify" | "links"> & {
   speaker?: Face;
   problem?: boolean;
+  /** It goes ahead of the other answers that its reader is waiting for. */
+  urgent?: boolean;
 };
 
 const MOST_BUTTONS = 25;

@@ -1,6 +1,7 @@
 import { messageOf } from "../base/problem.ts";
 import { cutOffOf } from "../formats/cues.ts";
 import type { Room } from "../log/room.ts";
+import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
 import type { Job } from "../store/store.ts";
 import { Chore } from "./chore.ts";
@@ -9,6 +10,7 @@ import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
 import { dropStrays, retireRoom } from "./retirement.ts";
 import { runStep } from "./run-step.ts";
+import { setAsideSteps, setRoomAside } from "./set-aside.ts";
 
 interface Running {
   step: Step;
@@ -25,7 +27,15 @@ const LONGEST_NAP_MS = 60_000;
  * Works one room until there is nothing to do: reads the log, starts the steps that it calls for, posts
  * what they log, and looks again whenever anything changes. Resolves to the time when it is next needed.
  */
-export async function workRoom(parts: Parts, job: Job): Promise<number | undefined> {
+export const workRoom = (parts: Parts, job: Job): Promise<number | undefined> =>
+  parts.suspects.watch(job.key, {
+    run: (gotOn) => parts.rooms.hold(job.key, (held) => work(parts, job, held, gotOn)),
+    setAside: () => setRoomAside(parts, job.key),
+    goesOn: true,
+    closing: job.closing,
+  });
+
+async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): Promise<number | undefined> {
   const running = new Map<string, Running>();
   let lookAgain = (): void => {};
   job.onWake(() => lookAgain());
@@ -65,6 +75,7 @@ export async function workRoom(parts: Parts, job: Job): Promise<number | undefin
       });
   }
 
+  let firstSeq: number | undefined;
   let nap: NodeJS.Timeout | undefined;
   try {
     for (;;) {
@@ -72,13 +83,16 @@ export async function workRoom(parts: Parts, job: Job): Promise<number | undefin
       // Before the read, so that the log which we plan from holds the result of all that is let go here.
       for (const [key, run] of running) if (run.finished) running.delete(key);
       const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
-      const room = await parts.rooms.read(job.key);
+      const room = await held.read();
       if (!room || leaving.signal.aborted) break;
+      if (room.seq > (firstSeq ??= room.seq)) gotOn();
       for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
 
       const now = Date.now();
       const busy = [...running.values()].some(({ step }) => !step.background);
-      const steps = plan(parts, room, busy).filter(({ key }) => !running.has(key));
+      const steps = (room.setAside ? setAsideSteps(parts, room) : plan(parts, room, busy)).filter(
+        ({ key }) => !running.has(key),
+      );
       const due = steps.filter(({ at = 0 }) => at <= now);
       const times = steps.map(({ at = 0 }): number | undefined => (at > now ? at : undefined));
 

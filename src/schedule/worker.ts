@@ -46,6 +46,21 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
   }
 }
 
+/** Pauses a schedule whose meeting keeps killing the process before its room is open. */
+export async function setScheduleAside(services: Services, key: string): Promise<void> {
+  const { store, courier, platformAt } = services;
+  const schedule = await store.values.get<Schedule>(key);
+  if (!schedule) return;
+  const { id, place, next } = schedule;
+  await changeSchedule(store, schedule, { paused: true, called: undefined });
+  const text = `Schedule ${id} is paused, because Partyline crashed repeatedly while opening its meeting. \`unpause ${id}\` tries again.`;
+  await courier
+    .say(platformAt(place), place, `set-aside/${key}/${next}`, { text })
+    .catch((error: unknown) => {
+      if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    });
+}
+
 async function meet(services: Services, meeting: Meeting, afterwards: Partial<Schedule>): Promise<void> {
   const { store, telemetry } = services;
   const { schedule } = meeting;

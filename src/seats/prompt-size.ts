@@ -24,6 +24,9 @@ export const promptTokens = (prompt: SizedPrompt): number =>
 export const fileTokens = (prompt: SizedPrompt): number =>
   sumOver(prompt, (block) => prompt.sizes.get(block) ?? 0);
 
+export const mediaBytes = (prompt: Prompt): number =>
+  sumOver(prompt, (block) => (block.kind === "text" ? 0 : blockBytes(block)));
+
 export const textBytes = (prompt: Prompt): number =>
   sumOver(prompt, (block) => (block.kind === "text" ? blockBytes(block) : 0));
 

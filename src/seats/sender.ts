@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Anthropic from "@anthropic-ai/sdk";
+import { Budget, partOfHeap } from "../base/budget.ts";
 import { channelPath } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import { estimateTokens } from "../base/wording.ts";
@@ -11,7 +12,7 @@ import { costOf, type Tokens } from "./cost.ts";
 import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
 import { FairSlots } from "./fair-slots.ts";
 import { Ledger } from "./ledger.ts";
-import { promptTokens } from "./prompt-size.ts";
+import { mediaBytes, promptTokens } from "./prompt-size.ts";
 import { quoteFor, shortened } from "./quote.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
 import { APIConnectionTimeoutError } from "./sdk.ts";
@@ -31,6 +32,8 @@ export class Sender {
   readonly #services: SeatServices;
   readonly #ledger: Ledger;
   readonly #slots: FairSlots;
+  /** Each call under way holds several copies of its prompt. */
+  readonly #sending = new Budget(partOfHeap(14, 128_000_000));
   readonly #cache = new CachePlanner();
 
   constructor(settings: ModelSettings, services: SeatServices) {
@@ -45,8 +48,8 @@ export class Sender {
     setMaxListeners(0, caller.signal);
     for (let retries = 0; ; retries++) {
       try {
-        return await this.#slots.run(channelPath(caller.place), caller.signal, () =>
-          this.#attempt(request, caller),
+        return await this.#sending.run(mediaBytes(request.prompt), () =>
+          this.#slots.run(channelPath(caller.place), caller.signal, () => this.#attempt(request, caller)),
         );
       } catch (error) {
         caller.signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import type { Place } from "../base/place.ts";
-import { countOf, estimateTokens } from "../base/wording.ts";
+import { countOf, estimateTokens, listOf } from "../base/wording.ts";
 import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import {
@@ -118,9 +118,15 @@ async function talkBlocks(
   });
 
   const limit = `${PROMPT_TOKEN_LIMIT.toLocaleString("en")} tokens and 20 MB`;
-  for (const { seq, name } of tooLarge) {
-    const text = `${name} does not fit in a prompt (${limit}), so the talk goes on without it. Paste the part that matters.`;
-    await parts.append([notice(text)], `too-large:${seq}/${name}`);
+  // One post for a message's files, since each post uses up the channel's pace.
+  for (const seq of new Set(tooLarge.map((file) => file.seq))) {
+    const names = tooLarge.flatMap((file) => (file.seq === seq ? file.name : []));
+    const [does, it] = names.length === 1 ? ["does", "it"] : ["do", "them"];
+    const text = `${listOf(names)} ${does} not fit in a prompt (${limit}), so the talk goes on without ${it}. Paste the part that matters.`;
+    await parts.append(
+      [notice(text)],
+      `too-large:${seq}/${names.length === 1 ? names.join() : names.length}`,
+    );
   }
   if (skipped > 0) {
     const text = `This thread is longer than a prompt (${limit}), so the oldest ${countOf(skipped, "message")} cannot be heard in full. The record still covers them.`;

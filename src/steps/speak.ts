@@ -132,6 +132,8 @@ function settingOf({ setup }: Room, speakers: Persona[]): Record<string, string>
 
 /** How far back a persona who has left is still someone that a reply might run on into. */
 const RECENT_LINES = 200;
+/** How much of each file the offline voice is given. */
+const CUE_LENGTH = 100_000;
 
 function voicesOf(room: Room, speakers: Persona[]): Voices {
   const recent = room.talk.slice(-RECENT_LINES);
@@ -155,7 +157,7 @@ function cueOf(room: Room, speakers: Persona[]): Request["cue"] {
     .reverse()
     .flatMap(({ text: words, attachments = [] }) => [
       words,
-      ...attachments.flatMap((file) => (file.kind === "text" ? file.text : [])),
+      ...attachments.flatMap((file) => (file.kind === "text" ? file.text.slice(0, CUE_LENGTH) : [])),
     ]);
   return { speakers, text: text.join("\n") };
 }

@@ -80,6 +80,8 @@ function fittingAttachments(room: Room, lines: Line[], tokens: number, sizes: Fi
   const space = { tokens, bytes: PROMPT_BYTE_LIMIT - 1_000_000 };
   for (const line of lines.toReversed()) {
     for (const file of attachmentsOf(line)) {
+      // Its block would be a second copy of a file that no prompt can hold.
+      if (file.kind === "text" && estimateTokens(file.text) > space.tokens) continue;
       const needs =
         file.kind === "text"
           ? { tokens: blockOf(file).tokens, bytes: 0 }

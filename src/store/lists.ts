@@ -3,6 +3,14 @@ import type { JobQueue } from "./queue.ts";
 import type { Item, Lists, NewItem } from "./store.ts";
 
 const LARGEST_SEQ = 2 ** 31 - 1;
+const LARGE_BYTES = 50_000;
+
+/** An item's JSON with one field set to null, if it has that field. Postgres cannot read a NUL or half an emoji. */
+const WITH_NULL = {
+  sqlite: "json_replace(value, '$.' || ?, NULL)",
+  postgres: String.raw`(SELECT json_object_agg(f.key, CASE WHEN f.key = ? THEN NULL ELSE f.value END)
+    FROM json_each(regexp_replace(value, '\\u(0000|d[89a-f]..)', '\\ufffd', 'g')::json) f)::text`,
+};
 
 export function sqlLists(database: Database, queue: JobQueue): Lists {
   const change = <T>(list: string, work: (query: Query) => Promise<T>): Promise<T> =>
@@ -30,6 +38,18 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
 
     read: (list, range) => readItems(database.query, list, range),
 
+    async readWithin<T>(list: string, { after, field, mostBytes }: Parameters<Lists["readWithin"]>[1]) {
+      const isLarge = `octet_length(value) > ${LARGE_BYTES}`;
+      const newestPast = `SELECT MAX(seq) FROM (SELECT seq, SUM(octet_length(value)) OVER (ORDER BY seq DESC) AS total
+        FROM party_items WHERE key = ? AND seq > ? AND ${isLarge}) sizes WHERE total > ?`;
+      const rows = await database.query<Row>(
+        `SELECT seq, id, CASE WHEN ${isLarge} AND seq <= (${newestPast}) THEN ${WITH_NULL[database.dialect]} ELSE value END AS value
+          FROM party_items WHERE key = ? AND seq > ? ORDER BY seq`,
+        ...[list, after, mostBytes, field, list, after],
+      );
+      return rows.map(toItem<T>);
+    },
+
     async replace(list, seq, value) {
       await change(list, (query) =>
         query("UPDATE party_items SET value = ? WHERE key = ? AND seq = ?", toJson(value), list, seq),
@@ -55,15 +75,25 @@ export async function readItems<T>(
   list: string,
   { after = 0, upTo = LARGEST_SEQ, last = LARGEST_SEQ }: Parameters<Lists["read"]>[1] = {},
 ): Promise<Item<T>[]> {
-  const rows = await query<{ seq: number; id: string | null; value: string }>(
+  const rows = await query<Row>(
     "SELECT seq, id, value FROM party_items WHERE key = ? AND seq > ? AND seq <= ? ORDER BY seq DESC LIMIT ?",
     list,
     ...[after, upTo, last].map((bound) => Math.max(0, Math.min(bound, LARGEST_SEQ))),
   );
-  return rows
-    .reverse()
-    .map(({ seq, id, value }) => ({ seq, ...(id !== null && { id }), value: JSON.parse(value) as T }));
+  return rows.reverse().map(toItem<T>);
 }
+
+interface Row {
+  seq: number;
+  id: string | null;
+  value: string;
+}
+
+const toItem = <T>({ seq, id, value }: Row): Item<T> => ({
+  seq,
+  ...(id !== null && { id }),
+  value: JSON.parse(value) as T,
+});
 
 const toJson = (value: unknown): string => JSON.stringify(value ?? null);
 

@@ -4,6 +4,7 @@ import { sqlLists } from "./lists.ts";
 import { keyLocks } from "./locks.ts";
 import { JobQueue } from "./queue.ts";
 import { openSqlite } from "./sqlite/backend.ts";
+import { checkFolder } from "./sqlite/folder.ts";
 import type { Store } from "./store.ts";
 import { sqlTransfer } from "./transfer.ts";
 import { keyvValues } from "./values.ts";
@@ -32,6 +33,13 @@ export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOption
     transfer: sqlTransfer(database, queue),
     transient: backend.transient,
     lock: keyLocks(backend.tryLock),
+    async checkWrite() {
+      if (!databaseUrl) checkFolder(dataDir);
+      await database.transaction(["format"], async (query) => {
+        await query("INSERT INTO party_format VALUES (0)");
+        await query("DELETE FROM party_format WHERE version = 0");
+      });
+    },
     scrub: () => database.scrub(),
     close: () => (closed ??= queue.close().finally(() => backend.close())),
   };

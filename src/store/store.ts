@@ -17,6 +17,8 @@ export interface Store {
   transient: Pick<Values, "update">;
   /** Runs `work` while no other holder of `key` does, in any process. Not re-entrant. */
   lock<T>(key: string, work: () => Promise<T>): Promise<T>;
+  /** Makes a write that leaves nothing behind. Throws a `StoreFailure` that says why it cannot. */
+  checkWrite(): Promise<void>;
   /** Removes from the disk whatever was deleted or replaced. */
   scrub(): Promise<void>;
   close(): Promise<void>;
@@ -50,6 +52,8 @@ export interface Lists {
   append<T>(list: string, items: NewItem<T>[], options?: { wake?: boolean }): Promise<number | undefined>;
   /** Oldest first: the items in `after < seq <= upTo`, or only the `last` so many of those. */
   read<T>(list: string, range?: { after?: number; upTo?: number; last?: number }): Promise<Item<T>[]>;
+  /** Every item after `after`. Once the large ones, newest first, pass `mostBytes`, they come with `field` null. */
+  readWithin<T>(list: string, range: { after: number; field: string; mostBytes: number }): Promise<Item<T>[]>;
   /** For erasure. The item keeps its number and id. */
   replace(list: string, seq: number, value: unknown): Promise<void>;
   drop(list: string): Promise<void>;

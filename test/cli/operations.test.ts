@@ -9,7 +9,7 @@ async function serving(port = 0) {
   const telemetry = createTelemetry({ level: "silent", secrets: [] });
   const up = { slack: true, discord: true };
   const platforms = (["slack", "discord"] as const).map((name) => ({ name, connected: () => up[name] }));
-  const server = await serveOperations({ port, platforms, queue: store.queue, telemetry });
+  const server = await serveOperations({ port, platforms, store, telemetry });
   onTestFinished(() => server.close());
   const get = async (path: string) => {
     const response = await fetch(server.url + path);

@@ -47,13 +47,15 @@ test("a large entry is read from the store once, and a log that took its place i
   });
   await room.log(large("First"));
   let filesRead = 0;
+  const counted = async (reading) => {
+    const items = await reading;
+    filesRead += items.filter(({ value }) => value.attachments).length;
+    return items;
+  };
   const rooms = new Rooms({
     ...store.lists,
-    async read(...what) {
-      const items = await store.lists.read(...what);
-      filesRead += items.filter(({ value }) => value.attachments).length;
-      return items;
-    },
+    read: (...what) => counted(store.lists.read(...what)),
+    readWithin: (...what) => counted(store.lists.readWithin(...what)),
   });
   await rooms.read(room.key);
   await Promise.all(Array.from({ length: 10 }, () => rooms.read(room.key)));

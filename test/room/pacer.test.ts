@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bookSlot, type PaceState } from "../../src/room/pacer.ts";
+import { bookFor, bookSlot, type ChannelBooking, type PaceState } from "../../src/room/pacer.ts";
 import type { Pace } from "../../src/room/platform.ts";
 
 function timesOf(paces: Pace[], gaps: number[]) {
@@ -30,6 +30,24 @@ test("no window ever holds more posts than it allows", () => {
       const times = timesOf(paces, gaps);
       for (const { count, windowMs } of paces) {
         expect(times.slice(count).every((at, index) => at - times[index] >= windowMs)).toBe(true);
+      }
+    }),
+  );
+});
+
+test.for<Pace>([
+  { burst: 8, everyMs: 1000 },
+  { count: 30, windowMs: 60_000 },
+])("however much one person has queued, another's post goes out within a second: %o", (pace) => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(20_000), { maxLength: 200 }), fc.nat(200_000), (flood, asked) => {
+      const due: { at: number; person?: string }[] = flood.map((at) => ({ at, person: "sam" }));
+      due.push({ at: asked, person: "lee" });
+      let booking: ChannelBooking = { at: 0, state: [] };
+      for (let next; (next = due.sort((a, b) => a.at - b.at).shift());) {
+        booking = bookFor([pace], booking, { now: 1e6 + next.at, byPersona: false, person: next.person });
+        if (next.person === "lee") expect(booking.at - 1e6 - asked).toBeLessThanOrEqual(1000);
+        if (booking.isTurn) due.push({ at: booking.at - 1e6 });
       }
     }),
   );

@@ -14,7 +14,7 @@ import { startFakeModel } from "../fakes/model/model.ts";
 import { workbook } from "../material/workbook.ts";
 import { scenario } from "./world.ts";
 
-// The limits that no test beside their own code tries just past the edge.
+// The limits that no test beside their own code tries at the edge and just past it.
 
 const MB = 1_000_000;
 const sized = (name: string, size: number): FakeFile[] => [{ name, bytes: Buffer.alloc(size, "a") }];
@@ -22,6 +22,38 @@ const several = (count: number, name: string) =>
   Array.from({ length: count }, (_, index) => ({ name: `${index}${name}`, bytes: "a" }));
 const newFile = (index: number) =>
   `--- /dev/null\n+++ b/f${index}.js\n@@ -0,0 +1,620 @@\n${`+${"a ".repeat(49)}\n`.repeat(620)}`;
+
+const padded = (name: string, start: string, size: number): FakeFile[] => [
+  { name, bytes: start.padEnd(size) },
+];
+const card = JSON.stringify({
+  spec: "chara_card_v2",
+  spec_version: "2.0",
+  data: { name: "Edge", description: "Terse." },
+});
+const group = (count: number) => {
+  const codes = Array.from({ length: count }, (_, index) => `m${index}`);
+  const members = codes.map(
+    (code) => `[[party_members]]\ncode = "${code}"\nname = "N${code}"\npersona = "Terse."\n`,
+  );
+  return [
+    {
+      name: "a.toml",
+      bytes: `${members.join("")}[[party_groups]]\nid = "big"\nname = "Big"\nmembers = ${JSON.stringify(codes)}`,
+    },
+  ];
+};
+const memlog = (count: number) => [
+  {
+    name: "a.md",
+    bytes: `---\n---\n${Array.from({ length: count }, (_, index) => `- (fact) number ${index}\n`).join("")}`,
+  },
+];
+const twoPdfsAnd = (size: number) => [
+  ...sized("a.pdf", 10 * MB),
+  ...sized("b.pdf", 10 * MB),
+  ...sized("c.png", size),
+];
 
 const PAST_THE_EDGE: [words: string, files: FakeFile[], answer: RegExp][] = [
   ["with Vex", sized("a.txt", 2 * MB + 1), /limit of 2 MB/],
@@ -38,11 +70,49 @@ const PAST_THE_EDGE: [words: string, files: FakeFile[], answer: RegExp][] = [
     [{ name: "a.diff", bytes: Array.from({ length: 31 }, (_, index) => newFile(index)).join("") }],
     /more code than 30 prompts/,
   ],
+  ["import", group(51), /more than 50 entries/],
+  ["meeting --rounds 11 Shall we ship?", [], /--rounds takes.* to 10/],
   ["audit --rounds 21 payments", [], /--rounds takes.* to 20/],
   [`remember ${"a".repeat(2_001)}`, [], /2,000 characters/],
   [`schedule team every Monday at 9:00 UTC : ${"a".repeat(2_001)}`, [], /2,000 characters/],
   [`settings rule ${"a".repeat(501)}`, [], /500 characters/],
 ];
+
+/** `answer` is a post that shows that it was taken; without one, a persona must speak. */
+const AT_THE_EDGE: [words: string, files: FakeFile[], answer?: RegExp][] = [
+  ["with Vex: this?", sized("a.txt", 2 * MB)],
+  ["with Vex: this?", sized("a.png", 7.5 * MB)],
+  ["with Vex: this?", sized("a.pdf", 10 * MB)],
+  ["with Vex: these?", twoPdfsAnd(5 * MB)],
+  ["with Vex: these?", several(10, ".txt")],
+  [`with Vex: ${"a ".repeat(99_990)}`, []],
+  ["import", padded("a.json", card, 2 ** 20), /Imported/],
+  ["import", group(50), /Imported/],
+  ["import", memlog(5_000), /5,000/],
+  ["meeting --rounds 10 Shall we ship?", [], /./],
+  [`remember ${"a".repeat(2_000)}`, [], /./],
+  [`schedule team every Monday at 9:00 UTC : ${"a".repeat(2_000)}`, [], /Monday/],
+  [`settings rule ${"a".repeat(500)}`, [], /./],
+];
+
+scenario(
+  "a bot with 256 MB of heap takes what is just within each limit",
+  async (world) => {
+    const { chat, posted } = world;
+    for (const [words, files, answer] of AT_THE_EDGE) {
+      const spot = { channel: await chat.channel() };
+      await chat.command(spot, "Morgan", words, files);
+      await posted(spot, answer ?? (({ speaker }) => speaker === "Vex"));
+      expect(
+        world
+          .postsIn(spot)
+          .map(({ text }) => text)
+          .join(),
+      ).not.toMatch(/left out|not imported|characters|--rounds takes|at most/);
+    }
+  },
+  { on: ["web"], process: true, env: { NODE_OPTIONS: "--max-old-space-size=256" } },
+);
 
 scenario(
   "a bot with 200 MB of heap refuses what is just past each limit, spends nothing on it, and stays healthy",
@@ -54,9 +124,8 @@ scenario(
       await posted(spot, answer);
     }
     const spot = { channel: await chat.channel() };
-    await expect(chat.command(spot, "Sam", "with Vex", sized("a.pdf", 25 * 2 ** 20 + 1))).rejects.toThrow(
-      "25 MB",
-    );
+    await expect(chat.command(spot, "Sam", "with Vex", twoPdfsAnd(5 * MB + 1))).rejects.toThrow("25 MB");
+    await expect(chat.command(spot, "Sam", "with Vex", several(11, ".txt"))).rejects.toThrow("10 files");
     for (let count = 0; count <= 20; count++) {
       await world.answer(spot, `schedule team every Monday at 9:00 UTC : topic ${count}`);
       await world.answer(spot, `settings rule Rule ${count}`, "Morgan");
@@ -107,12 +176,23 @@ test("the terminal's limits", async (context) => {
     "20,000 characters",
   );
   expect(await answer(["with Vex: these?"], { file })).toMatch(/20\.toml is left out. Send at most 20 files/);
+  expect(await answer(["with Vex: these?"], { file: file.slice(1) })).not.toContain("left out");
+  for (const path of file) truncateSync(path, 0.5 * MB);
+  expect(await answer(["with Vex: these?"], { file: file.slice(1) })).not.toContain("left out");
+  truncateSync(file[1], 0.5 * MB + 1);
+  expect(await answer(["with Vex: these?"], { file: file.slice(1) })).toContain(
+    "text, and one message takes 10 MB",
+  );
+  // A device states no size, and has no end.
+  expect(await answer(["with Vex: this?"], { file: ["/dev/zero"] })).toContain("too large to read");
 });
 
 test("a repository of more than 1 GB or 50,000 files is refused before it is copied", async (context) => {
   const folder = folderFor(context, { sparse: "" });
   truncateSync(join(folder, "sparse"), 1_000 * MB + 1);
   await expect(repositoryFiles(folder)).rejects.toThrow("1 GB");
+  truncateSync(join(folder, "sparse"), 1_000 * MB);
+  await expect(repositoryFiles(folder)).resolves.toBeDefined();
 
   // Git's index can list files that are not on the disk.
   const listed = folderFor(context);
@@ -122,6 +202,8 @@ test("a repository of more than 1 GB or 50,000 files is refused before it is cop
   const names = Array.from({ length: 50_001 }, (_, index) => `100644 ${"1".repeat(40)}\tf${1e5 + index}\n`);
   git(["update-index", "--index-info"], names.join(""));
   await expect(repositoryFiles(listed)).rejects.toThrow("50,000 files");
+  git(["update-index", "--force-remove", "f100000"]);
+  await expect(repositoryFiles(listed)).resolves.toBeDefined();
 });
 
 test("a skill is read up to 120,000 characters", async (context) => {

@@ -59,7 +59,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
   const folder = mkdtempSync(join(tmpdir(), "partyline-"));
   const logs: string[] = [];
   let bot: Bot | undefined;
-  let running: { webAddress?: string; stop(): Promise<unknown> } | undefined;
+  let running: { webAddress?: string; stop(): Promise<unknown>; exited?: Promise<unknown> } | undefined;
 
   const model = await startFakeModel();
   const chats: FakeChat[] = await Promise.all(
@@ -161,6 +161,8 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     webAddress: () => running!.webAddress!,
     start,
     kill,
+    /** Resolves when the process ends, for whatever reason. */
+    died: () => running!.exited!,
     restart: async (more?: Record<string, string>) => (await kill(), start(more)),
     postsIn,
     turnsIn,
@@ -241,7 +243,7 @@ async function startProcess(env: Record<string, string>, cwd: string, logs: stri
     child.stdout.on("data", (chunk) => (output += chunk).includes("ready") && resolve());
     void exited.then(() => reject(new Error(`The bot did not start: ${logs.join("")}`)));
   });
-  return { webAddress: /^http\S+$/m.exec(output)?.[0], stop: () => (child.kill("SIGKILL"), exited) };
+  return { webAddress: /^http\S+$/m.exec(output)?.[0], stop: () => (child.kill("SIGKILL"), exited), exited };
 }
 
 export const speakersOf = (posts: { speaker: string }[]) => posts.map(({ speaker }) => speaker);

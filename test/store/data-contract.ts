@@ -5,6 +5,27 @@ import { gate, times } from "./support.ts";
 
 /** `stores` gives two connections to the same data, which start each test empty. */
 export function dataContract(stores: () => [Store, Store]) {
+  test("a read within a size gives every item, and the oldest large ones without their large field", async () => {
+    const [{ lists }] = stores();
+    const large = (text: string) => ({ text, files: ["a".repeat(60_000)] });
+    const values = [
+      large("one ? $1 '"),
+      { files: ["small"] },
+      { text: "b".repeat(60_000) },
+      large("\0"),
+      large("\0"),
+    ];
+    await lists.append(
+      "log:large",
+      values.map((value) => ({ value })),
+    );
+    const read = async (after: number, mostBytes: number) =>
+      (await lists.readWithin("log:large", { after, field: "files", mostBytes })).map(({ value }) => value);
+    expect(await read(0, 250_000)).toEqual(values);
+    expect(await read(0, 130_000)).toEqual([{ ...values[0], files: null }, ...values.slice(1)]);
+    expect(await read(3, 70_000)).toEqual([{ text: expect.any(String), files: null }, values[4]]);
+  });
+
   describe("values", () => {
     test("any JSON comes back as it went in", async () => {
       const [a, b] = stores();

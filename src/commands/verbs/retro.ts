@@ -82,6 +82,7 @@ function roomOpenFor(request: VerbRequest, phase: Phase): Room {
 
 const note: Verb = {
   names: ["anonymous note"],
+  unlimited: true,
   // Whatever has become of the room, a form's text must never be taken for a topic and posted under a name.
   fits: () => true,
   async run(text, request, services) {
@@ -128,6 +129,7 @@ const deadline: Verb = {
 
 const vote: Verb = {
   names: ["vote"],
+  unlimited: true,
   takes: "THEME",
   about: "in a retro, give or take back your vote for a theme",
   fits: (rest) => /^(?:for )?\d(?:[\d\s,]|and){0,60}$/i.test(rest),

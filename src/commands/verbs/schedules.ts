@@ -22,14 +22,7 @@ import { findZone, showTime, unknownZone } from "../../schedule/zones.ts";
 import { argumentOf, numberIn, plainPunctuation } from "../grammar.ts";
 import { partyCalled, unknownParty } from "../names.ts";
 import { defaultParty } from "../room-setup.ts";
-import {
-  reply,
-  type VerbRequest,
-  requireModerator,
-  requireWithinRate,
-  type Services,
-  type Verb,
-} from "../verb.ts";
+import { reply, type VerbRequest, requireModerator, type Services, type Verb } from "../verb.ts";
 
 const TOPIC_LENGTH = 2_000;
 const WHEN_STARTS =
@@ -187,7 +180,6 @@ const controls = [
   }),
   withId("run", "have a scheduled party meet now", async (found, request, services) => {
     const { store } = services;
-    await requireWithinRate(request, services);
     await changeSchedule(store, found, { called: found.called ?? request.id });
     await store.queue.wake(scheduleKey(found));
     return `Schedule ${found.id} meets now. Its regular times stay as they are.`;

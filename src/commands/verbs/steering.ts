@@ -32,6 +32,7 @@ export const steeringVerbs: Verb[] = [
   },
   {
     names: ["stop"],
+    unlimited: true,
     about: "drop what is in flight",
     bare: true,
     run(_, request) {
@@ -73,6 +74,7 @@ export const steeringVerbs: Verb[] = [
   },
   {
     names: ["end", "wrap up", "wrap it up"],
+    unlimited: true,
     takes: "[--no-keepsake]",
     about: "wrap up with the record and the keepsake",
     fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),

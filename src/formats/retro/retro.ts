@@ -15,6 +15,7 @@ const RECENT_LINES = 100;
 
 export function retroFormat(parts: RetroParts): Format {
   return {
+    takesNotes: true,
     flags: { template: retroTemplates().map(({ id }) => id) },
     next(room) {
       const phase = phaseOf(room);

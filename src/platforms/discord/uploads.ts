@@ -16,7 +16,7 @@ export function uploadOf({ filename: name, size, url }: APIAttachment, apiUrl?: 
       try {
         const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(30_000) });
         if (!response.ok) throw new Error(`status ${response.status}`);
-        return await readUpTo(response, name, maxBytes);
+        return await readUpTo(response.body, name, maxBytes);
       } catch (error) {
         throw error instanceof Problem
           ? error

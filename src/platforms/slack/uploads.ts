@@ -54,7 +54,7 @@ async function download(
     }
     const headers = { authorization: `Bearer ${botToken}` };
     const response = await fetch(url, { headers, redirect: "manual", signal });
-    if (response.ok) return readUpTo(response, name, maxBytes);
+    if (response.ok) return readUpTo(response.body, name, maxBytes);
     await response.body?.cancel();
     const location = response.headers.get("location");
     if (!location) break;

@@ -1,10 +1,11 @@
 import { type Context, Hono } from "hono";
 import { streamSSE } from "hono/streaming";
+import { Budget, partOfHeap } from "../../base/budget.ts";
 import { Chat, type ChatParts } from "./chat.ts";
 import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
 import { bodyOf, editing, missing, naming, personIn, sending, spotIn } from "./requests.ts";
-import type { Home } from "./wire.ts";
+import { type Home, MAX_TEXT_BYTES } from "./wire.ts";
 
 const CHANNEL = "/channels/:channel";
 const THREAD = `${CHANNEL}/threads/:thread`;
@@ -16,6 +17,8 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
   const { directory, threads, events, inbox } = parts;
   const chat = new Chat(parts);
   const api = new Hono();
+  // Messages with files wait on the wire until there is memory for them.
+  const receiving = new Budget(partOfHeap(14, 128_000_000));
   const done = (context: Context): Response => context.json({});
 
   api.use(`${CHANNEL}/*`, async (context, next) => {
@@ -66,7 +69,10 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
 
   api.post(`${CHANNEL}/messages`, async (context) => {
     const person = await personIn(context, directory);
-    return context.json(await chat.send(spotIn(context).channel, person, await bodyOf(context, sending)));
+    const length = Number(context.req.header("content-length"));
+    return receiving.run(length > MAX_TEXT_BYTES ? length : 0, async () =>
+      context.json(await chat.send(spotIn(context).channel, person, await bodyOf(context, sending))),
+    );
   });
   api.put(MESSAGE, async (context) => {
     const { text } = await bodyOf(context, editing);

@@ -34,7 +34,7 @@ const name = z
 const files = z
   .array(z.object({ name: z.string().min(1).max(255), base64: z.string() }))
   .max(MAX_FILES, `One message takes ${MAX_FILES} files: send the rest in another.`)
-  .refine((all) => all.reduce((sum, file) => sum + sizeOf(file), 0) <= MAX_UPLOAD_MB * 2 ** 20, TOO_LARGE);
+  .refine((all) => all.reduce((sum, file) => sum + sizeOf(file), 0) <= MAX_UPLOAD_MB * 1e6, TOO_LARGE);
 
 export const naming = z.object({ name });
 export const editing = z.object({ text: text.regex(/\S/, "The message is empty: delete it instead.") });

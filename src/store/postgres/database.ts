@@ -11,6 +11,7 @@ const EXPLANATIONS: [code: RegExp, explanation: string][] = [
   [/^28/, "refused the login: check the user and password"],
   [/^3D000/, "has no database of that name: create it"],
   [/^42501/, "refused a change: make that user the owner of the database"],
+  [/^25006/, "is read-only: point it at the primary server, or turn default_transaction_read_only off"],
   [/^53100/, "is on a full disk: free some space. Nothing already saved is lost"],
   [/^53300/, "has no connection to spare: raise its max_connections"],
 ];

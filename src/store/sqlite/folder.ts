@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf, Problem } from "../../base/problem.ts";
@@ -39,8 +39,14 @@ export function privateFile(folder: string, name: string): string {
   return path;
 }
 
+/** A database that is open can still be written to in a folder that takes no new lock or journal. */
+export function checkFolder(dataDir: string): void {
+  for (const path of [dataDir, join(dataDir, "locks")].filter((folder) => existsSync(folder)))
+    inFolder(dataDir, () => accessSync(path, constants.W_OK));
+}
+
 /** SQLite's own file lock is the portable one that the system releases when a process dies. */
-function lockFile(dataDir: string, name: string): (() => void) | undefined {
+export function lockFile(dataDir: string, name: string): (() => void) | undefined {
   return inFolder(dataDir, () => {
     const file = new DatabaseSync(privateFile(join(dataDir, "locks"), name));
     try {

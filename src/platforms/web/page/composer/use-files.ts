@@ -18,7 +18,7 @@ export function useFiles(): Files {
   function add(more: Iterable<File>): void {
     const all = [...files, ...more];
     const fits =
-      all.length <= MAX_FILES && all.reduce((sum, file) => sum + file.size, 0) <= MAX_UPLOAD_MB * 2 ** 20;
+      all.length <= MAX_FILES && all.reduce((sum, file) => sum + file.size, 0) <= MAX_UPLOAD_MB * 1e6;
     if (fits) set(all);
     trouble.set(
       fits ? "" : `One message takes ${MAX_FILES} files and ${MAX_UPLOAD_MB} MB: send fewer or smaller ones.`,
