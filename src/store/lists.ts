@@ -45,7 +45,12 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
       const rows = await database.query<Row>(
         `SELECT seq, id, CASE WHEN ${isLarge} AND seq <= (${newestPast}) THEN ${WITH_NULL[database.dialect]} ELSE value END AS value
           FROM party_items WHERE key = ? AND seq > ? ORDER BY seq`,
-        ...[list, after, mostBytes, field, list, after],
+        list,
+        after,
+        mostBytes,
+        field,
+        list,
+        after,
       );
       return rows.map(toItem<T>);
     },

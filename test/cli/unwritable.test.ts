@@ -12,7 +12,9 @@ const SETTINGS = { PARTY_MODEL: "offline", PARTY_WEB_PORT: "0", PARTY_OPS_PORT: 
 /** Root writes anywhere, so its child gives up that right. */
 const [PROGRAM, ...WORDS] = [
   ...(process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : []),
-  ...[process.execPath, BIN, "start"],
+  process.execPath,
+  BIN,
+  "start",
 ];
 
 const healthAt = async (logs: string) =>
