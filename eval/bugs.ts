@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { SEVERITIES } from "../src/formats/review/findings.ts";
+import { SEVERITIES } from "../src/features/review/findings.ts";
 import { partsOf } from "../src/material/diff-parts.ts";
 import { readDiff } from "../src/material/diff.ts";
-import { formatOf } from "../src/room/plan.ts";
-import { material } from "../src/steps/material.ts";
+import { formatOf } from "../src/core/room/plan.ts";
+import { material } from "../src/core/steps/material.ts";
 import planted from "./diffs/planted.json" with { type: "json" };
 import type { Lab } from "./lab.ts";
 import { type Measure, prompt, runTrials, type Score, scoreOf } from "./measure.ts";

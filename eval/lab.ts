@@ -6,19 +6,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import type { Place } from "../src/base/place.ts";
 import { Problem } from "../src/base/problem.ts";
-import type { Environment } from "../src/cli/environment.ts";
-import { createServices } from "../src/cli/services.ts";
-import { secrets } from "../src/cli/settings.ts";
-import { createTelemetry } from "../src/cli/telemetry.ts";
-import { createInbox } from "../src/commands/inbox.ts";
-import type { Services } from "../src/commands/verb.ts";
-import type { Room } from "../src/log/room.ts";
-import { roomKey } from "../src/log/rooms.ts";
+import type { Environment } from "../src/base/environment.ts";
+import { createServices } from "../src/app/services.ts";
+import { secrets } from "../src/app/settings.ts";
+import { createTelemetry } from "../src/app/telemetry.ts";
+import { createInbox } from "../src/core/commands/inbox.ts";
+import type { Services } from "../src/core/commands/verb.ts";
+import type { Room } from "../src/core/log/room.ts";
+import { roomKey } from "../src/core/log/rooms.ts";
 import type { Upload } from "../src/material/upload.ts";
 import { createTerminal } from "../src/platforms/terminal/terminal.ts";
-import { formatOf } from "../src/room/plan.ts";
-import { workRoom } from "../src/room/worker.ts";
-import type { Call, Caller } from "../src/seats/seat.ts";
+import { formatOf } from "../src/core/room/plan.ts";
+import { workRoom } from "../src/core/room/worker.ts";
+import type { Call, Caller } from "../src/models/call.ts";
 
 /** The product as `ask` runs it, with a store that is thrown away. Every call counts against one cap. */
 export interface Lab {

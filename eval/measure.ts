@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { Problem } from "../src/base/problem.ts";
 import { promptFile } from "../src/base/prompt-file.ts";
-import { CAP_SETTINGS } from "../src/seats/settings.ts";
+import { CAP_SETTINGS } from "../src/models/settings.ts";
 import type { Lab } from "./lab.ts";
 
 export const prompt = promptFile(new URL("prompts.md", import.meta.url));

@@ -1,7 +1,7 @@
 import { countOf } from "../src/base/wording.ts";
-import { costOf } from "../src/seats/cost.ts";
-import { findModel } from "../src/seats/models.ts";
-import type { ModelSettings } from "../src/seats/settings.ts";
+import { costOf } from "../src/models/cost.ts";
+import { findModel } from "../src/models/models.ts";
+import type { ModelSettings } from "../src/models/settings.ts";
 import type { Measure, Result, Score } from "./measure.ts";
 
 const Z_95 = 1.96;

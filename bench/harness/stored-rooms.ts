@@ -1,7 +1,7 @@
 // Writes straight into a stopped bot's store, where talking it all in would take hours.
-import type { NewEntry } from "../../src/log/entry.ts";
-import type { Room } from "../../src/log/room.ts";
-import { Rooms } from "../../src/log/rooms.ts";
+import type { NewEntry } from "../../src/core/log/entry.ts";
+import type { Room } from "../../src/core/log/room.ts";
+import { Rooms } from "../../src/core/log/rooms.ts";
 import { openStore } from "../../src/store/open.ts";
 import type { Store } from "../../src/store/store.ts";
 import { prose } from "../inputs/prose.ts";

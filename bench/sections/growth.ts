@@ -1,11 +1,11 @@
 import { cpSync } from "node:fs";
 import type { Place } from "../../src/base/place.ts";
-import type { Room } from "../../src/log/room.ts";
-import { roomKey, Rooms } from "../../src/log/rooms.ts";
+import type { Room } from "../../src/core/log/room.ts";
+import { roomKey, Rooms } from "../../src/core/log/rooms.ts";
 import { Memory } from "../../src/memory/memory.ts";
-import { markOpen } from "../../src/room/thread-keys.ts";
-import { readRecurrence } from "../../src/schedule/recurrence.ts";
-import { addSchedule } from "../../src/schedule/schedules.ts";
+import { markOpen } from "../../src/core/room/thread-keys.ts";
+import { readRecurrence } from "../../src/features/schedule/recurrence.ts";
+import { addSchedule } from "../../src/features/schedule/schedules.ts";
 import type { Store } from "../../src/store/store.ts";
 import { folderOf } from "../harness/folder.ts";
 import { inTurn, median, range } from "../harness/measuring.ts";

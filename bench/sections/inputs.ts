@@ -1,5 +1,5 @@
 import { Library } from "../../src/cast/library.ts";
-import { PART_TOKENS } from "../../src/formats/review/submission.ts";
+import { PART_TOKENS } from "../../src/features/review/submission.ts";
 import { partsOf } from "../../src/material/diff-parts.ts";
 import { quoteFinder } from "../../src/material/diff-quotes.ts";
 import { readDiff } from "../../src/material/diff.ts";

@@ -1,4 +1,4 @@
-import { Rooms } from "../../src/log/rooms.ts";
+import { Rooms } from "../../src/core/log/rooms.ts";
 import { inTurn, median, range, sum } from "../harness/measuring.ts";
 import { INSTANT, tokensSent } from "../harness/model.ts";
 import { onStage, type Stage } from "../harness/stage.ts";

@@ -12,7 +12,7 @@ import { expandPath, readInside } from "./facts.ts";
 import { isPersonal, mergeTables } from "./layer.ts";
 import { addressedTo, mentionsUser, withSaved } from "./overlay.ts";
 import { MAX_MEMBERS } from "./schema.ts";
-import { type Change, changeShelf, readShelves, type Saved, type Shelf } from "./shelves.ts";
+import { type Change, changeSavedCasts, readShelves, type Saved, type Shelf } from "./saved.ts";
 import { readBuiltIn, readPaths, type Source } from "./sources.ts";
 
 interface Options {
@@ -63,7 +63,7 @@ export class Library {
 
   /** With no view: the files alone, personal layers left out unless asked for. */
   async catalog(view: Partial<View> = {}): Promise<Catalog> {
-    const shelves = await this.#shelves(view);
+    const shelves = await this.#savedFor(view);
     this.#reloadIfChanged();
     const { catalog, needsName } = this.#merged(view, shelves);
     if (!needsName) return catalog;
@@ -72,7 +72,7 @@ export class Library {
 
   /** What was saved in chat and can be seen from here, widest scope first. */
   async saved(view: View): Promise<Saved[]> {
-    return (await this.#shelves(view)).flatMap((shelf) => shelf.items);
+    return (await this.#savedFor(view)).flatMap((casts) => casts.items);
   }
 
   /** Saves all or nothing, in place of whatever has the same id or code in that scope. */
@@ -97,12 +97,12 @@ export class Library {
       ...stamp,
     }));
     const items = lastByKey([...parties, ...personas], ({ kind, id }) => `${kind} ${id}`);
-    await changeShelf(this.#store(), what, items, items);
+    await changeSavedCasts(this.#store(), what, items, items);
   }
 
   /** Resolves to whether that scope held it. `id` is a party's id, or with `kind` a persona's code. */
   async remove(what: Change & { id: string; kind?: Saved["kind"] }): Promise<boolean> {
-    const gone = await changeShelf(this.#store(), what, [{ kind: what.kind ?? "party", id: what.id }]);
+    const gone = await changeSavedCasts(this.#store(), what, [{ kind: what.kind ?? "party", id: what.id }]);
     return gone.length > 0;
   }
 
@@ -126,7 +126,7 @@ export class Library {
     return this.#options.store;
   }
 
-  async #shelves({ place, person }: Partial<View>): Promise<Shelf[]> {
+  async #savedFor({ place, person }: Partial<View>): Promise<Shelf[]> {
     return this.#options.store && place ? readShelves(this.#options.store, place, person) : [];
   }
 
@@ -146,10 +146,10 @@ export class Library {
 
   #merged(view: Partial<View>, shelves: Shelf[]): { catalog: Catalog; needsName: boolean } {
     const { personal = false, operatorFiles = !view.place?.shared } = view;
-    const key = [personal, operatorFiles, ...shelves.map((shelf) => shelf.revision)].join();
+    const key = [personal, operatorFiles, ...shelves.map((casts) => casts.revision)].join();
     const cached = this.#catalogs.get(key);
     if (cached) return cached;
-    const saved = shelves.flatMap((shelf) => shelf.items);
+    const saved = shelves.flatMap((casts) => casts.items);
     const catalog =
       saved.length > 0
         ? withSaved(this.#merged(view, []).catalog, saved)

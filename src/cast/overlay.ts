@@ -3,7 +3,7 @@ import { foldName } from "../base/names.ts";
 import { USER } from "./card.ts";
 import { type Catalog, distinct, type Party, type Persona } from "./cast.ts";
 import { partyFinder } from "./catalog.ts";
-import type { Saved, StoredParty } from "./shelves.ts";
+import type { Saved, StoredParty } from "./saved.ts";
 
 /**
  * Lays what was saved in chat over the files' catalog. No party's member is replaced by it: a saved persona

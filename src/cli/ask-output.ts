@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
 import { printable, spelledOut } from "../base/invisible.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import type { Document } from "../log/entry.ts";
+import type { Document } from "../core/log/entry.ts";
 
 /** JSON leaves some codes as they are that a terminal obeys. Escaped, they mean the same to a parser. */
 export const printableJson = (value: unknown): string =>

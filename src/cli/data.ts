@@ -4,16 +4,16 @@ import { pipeline } from "node:stream/promises";
 import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import { countOf, listOf } from "../base/wording.ts";
-import { erasePerson, rowsOfPerson } from "../erasure/person.ts";
-import { isExcerpt } from "../erasure/stored-kind.ts";
+import { erasePerson, rowsOfPerson } from "../core/erasure/person.ts";
+import { isExcerpt } from "../core/erasure/stored-kind.ts";
 import { linesOf, readRows, type Row } from "../store/export-file.ts";
 import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { exportLines } from "../store/transfer.ts";
-import type { Environment } from "./environment.ts";
-import { EXIT } from "./exit.ts";
-import { storeSettings } from "./settings.ts";
-import { erasureParts } from "./stored-kinds.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
+import { storeSettings } from "../app/settings.ts";
+import { erasureParts } from "../app/stored-kinds.ts";
 
 export interface DataOptions {
   channel?: string;

@@ -4,9 +4,9 @@ import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import type { AskOptions } from "./ask.ts";
 import type { DataOptions } from "./data.ts";
-import type { Use } from "./env-approval.ts";
-import type { Environment } from "./environment.ts";
-import { EXIT } from "./exit.ts";
+import type { Use } from "../app/env-approval.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import type { SetupOptions } from "./setup.ts";
 
 // Each command's code is imported when it runs, so that `--help` is instant.
@@ -22,9 +22,9 @@ let status: number = EXIT.done;
 
 async function run(command: (environment: Environment) => Promise<number>, use?: Use): Promise<void> {
   const environment = await (
-    await import("./env-approval.ts")
+    await import("../app/env-approval.ts")
   ).openEnvironment(process.env, process.cwd(), use);
-  (await import("./settings.ts")).checkNames(environment, console.error);
+  (await import("../app/settings.ts")).checkNames(environment, console.error);
   status = await command(environment);
 }
 
@@ -69,7 +69,7 @@ program
     run(async (environment) => {
       const [{ listParties }, { partyPaths }] = await Promise.all([
         import("./parties.ts"),
-        import("./settings.ts"),
+        import("../app/settings.ts"),
       ]);
       return listParties([...partyPaths(environment), ...paths], options);
     }),
@@ -88,7 +88,7 @@ program
   .command("allow")
   .description("approve this folder's .env, until it changes")
   .action(async () => {
-    status = (await import("./env-approval.ts")).allow(process.env, process.cwd());
+    status = (await import("../app/env-approval.ts")).allow(process.env, process.cwd());
   });
 
 program

@@ -1,8 +1,8 @@
 import { log } from "@clack/prompts";
 import { printable } from "../base/invisible.ts";
-import { checkModels } from "../seats/seats.ts";
-import type { Environment } from "./environment.ts";
-import { readModelSettings } from "./model-settings.ts";
+import { checkModels } from "../models/create-models.ts";
+import type { Environment } from "../base/environment.ts";
+import { readModelSettings } from "../app/model-settings.ts";
 import {
   addressFor,
   askChecked,

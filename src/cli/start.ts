@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { listOf } from "../base/wording.ts";
-import type { Environment } from "./environment.ts";
-import { EXIT } from "./exit.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 
 /** Docker kills a process 10 seconds after asking it to stop. */
 const LONGEST_STOP_MS = 9_500;
@@ -16,7 +16,7 @@ export async function start(environment: Environment): Promise<number> {
   const told = new Promise<undefined>((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));
   });
-  const bot = await Promise.race([import("./bot.ts").then(({ startBot }) => startBot(environment)), told]);
+  const bot = await Promise.race([import("../app/bot.ts").then(({ startBot }) => startBot(environment)), told]);
   if (!bot) return EXIT.done;
 
   if (bot.services.seats.offline) {

@@ -1,6 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
-import type { Attachment } from "../log/entry.ts";
+import type { Attachment } from "../core/log/entry.ts";
 import { FileSpace, type Sized, TOTALS } from "./file-space.ts";
 import type { Upload } from "./upload.ts";
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Attachment, Heard } from "../log/entry.ts";
+import type { Attachment, Heard } from "../core/log/entry.ts";
 import type { DividedDiff } from "./diff-sections.ts";
 import {
   type CodeFile,

@@ -1,5 +1,5 @@
-import type { Attachment } from "../log/entry.ts";
-import { isHeard, type Room } from "../log/room.ts";
+import type { Attachment } from "../core/log/entry.ts";
+import { isHeard, type Room } from "../core/log/room.ts";
 
 /** Bytes, for one message and for one room. Text has a total of its own, since it can take twice its size in memory. */
 export const TOTALS = { files: 25_000_000, text: 10_000_000 };

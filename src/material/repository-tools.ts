@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
-import type { Tool } from "../seats/seat.ts";
+import type { Tool } from "../models/call.ts";
 import { filesUnder, isWithin } from "./repository.ts";
 
 const MOST_FILE_BYTES = 5_000_000;

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
-import { reachesPersonas } from "../log/entry.ts";
-import { isHeard, isSaid, type Line, type Room, talkAfter } from "../log/room.ts";
-import type { Desk, Outcome, Step } from "../steps/step.ts";
+import { reachesPersonas } from "../core/log/entry.ts";
+import { isHeard, isSaid, type Line, type Room, talkAfter } from "../core/log/room.ts";
+import type { Desk, Outcome, Step } from "../core/steps/step.ts";
 import { portionsOf, readingOf } from "./reading.ts";
 import { madeFrom, type NewMemory, type Remembered } from "./remembered.ts";
 import { seriesOf } from "./series.ts";

@@ -1,13 +1,13 @@
 import { audiencePath, channelPath, type Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { oneLine } from "../base/wording.ts";
-import type { Line, Room } from "../log/room.ts";
-import type { Step } from "../steps/step.ts";
+import type { Line, Room } from "../core/log/room.ts";
+import type { Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { learningSteps } from "./learn.ts";
 import { briefLine, recall } from "./recall.ts";
 import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered } from "./remembered.ts";
-import { Shelf } from "./shelf.ts";
+import { Shelf } from "./memory-store.ts";
 import { unlessRevised } from "./unless-revised.ts";
 import { WordIndex } from "./word-index.ts";
 

@@ -1,9 +1,9 @@
 import { dayOf } from "../base/time.ts";
 import { estimateTokens } from "../base/wording.ts";
-import { isHeard, type Line } from "../log/room.ts";
-import type { Block } from "../seats/seat.ts";
-import { material } from "../steps/material.ts";
-import { messageText } from "../steps/transcript.ts";
+import { isHeard, type Line } from "../core/log/room.ts";
+import type { Block } from "../models/call.ts";
+import { material } from "../core/steps/material.ts";
+import { messageText } from "../core/steps/transcript.ts";
 
 /** Leaves room in one prompt for the rules, the memory brief and the task. */
 const PORTION_TOKENS = 50_000;

@@ -1,5 +1,5 @@
 import type { Person, Place } from "../base/place.ts";
-import { isHeard, type Line, type Room } from "../log/room.ts";
+import { isHeard, type Line, type Room } from "../core/log/room.ts";
 
 export const MEMORY_LENGTH = 2_000;
 

@@ -1,5 +1,5 @@
-import type { Logged, Result } from "../log/entry.ts";
-import type { Room } from "../log/room.ts";
+import type { Logged, Result } from "../core/log/entry.ts";
+import type { Room } from "../core/log/room.ts";
 
 /**
  * Work that recurs in a room runs as `name:0`, `name:1` and so on. The next key stays the same

@@ -1,9 +1,9 @@
 import { promptFile } from "../base/prompt-file.ts";
 import { countOf } from "../base/wording.ts";
-import { type Line, type Room, talkAfter } from "../log/room.ts";
-import { SeatError } from "../seats/seat.ts";
-import { material } from "../steps/material.ts";
-import type { Desk, Outcome, Step } from "../steps/step.ts";
+import { type Line, type Room, talkAfter } from "../core/log/room.ts";
+import { SeatError } from "../models/call.ts";
+import { material } from "../core/steps/material.ts";
+import type { Desk, Outcome, Step } from "../core/steps/step.ts";
 import { portionsOf, readingOf, tokensOf } from "./reading.ts";
 import { seriesOf } from "./series.ts";
 

@@ -1,6 +1,6 @@
 import { channelPath, type Place } from "../base/place.ts";
-import type { NewEntry } from "../log/entry.ts";
-import type { Room } from "../log/room.ts";
+import type { NewEntry } from "../core/log/entry.ts";
+import type { Room } from "../core/log/room.ts";
 import type { Store } from "../store/store.ts";
 
 /** Held while words are erased in a channel, and while anything made from a room's talk is stored outside its log. */

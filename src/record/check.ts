@@ -3,7 +3,7 @@ import { lastByKey } from "../base/lists.ts";
 import { sameName } from "../base/names.ts";
 import { whoIs } from "../base/place.ts";
 import { oneLine, shorten } from "../base/wording.ts";
-import { authorOf, isHeard, isSaid, type Line, type Room } from "../log/room.ts";
+import { authorOf, isHeard, isSaid, type Line, type Room } from "../core/log/room.ts";
 import { linkTo } from "../memory/remembered.ts";
 import type { Draft } from "./draft.ts";
 import type { Commitment, Findings, Point, Quote, Voice } from "./minutes.ts";

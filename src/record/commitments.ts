@@ -1,6 +1,6 @@
 import { likeness } from "../base/likeness.ts";
 import { countOf, listOf } from "../base/wording.ts";
-import type { Room } from "../log/room.ts";
+import type { Room } from "../core/log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { isCommitment, madeFrom, type NewMemory, type Remembered } from "../memory/remembered.ts";
 import type { Commitment, Findings } from "./minutes.ts";

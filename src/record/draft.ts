@@ -2,11 +2,11 @@ import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { promptFile } from "../base/prompt-file.ts";
 import { countOf } from "../base/wording.ts";
-import type { Line, Room } from "../log/room.ts";
+import type { Line, Room } from "../core/log/room.ts";
 import { portionsOf, readingOf } from "../memory/reading.ts";
-import type { Block } from "../seats/seat.ts";
-import { material } from "../steps/material.ts";
-import type { Desk } from "../steps/step.ts";
+import type { Block } from "../models/call.ts";
+import { material } from "../core/steps/material.ts";
+import type { Desk } from "../core/steps/step.ts";
 import type { Commitments } from "./commitments.ts";
 import { LABELS } from "./labels.ts";
 

@@ -1,11 +1,11 @@
 import { bullets } from "../base/wording.ts";
-import { type NewEntry, type Notice, notice } from "../log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../log/room.ts";
+import { type NewEntry, type Notice, notice } from "../core/log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../core/log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { unlessRevised } from "../memory/unless-revised.ts";
-import type { Desk, Outcome, Step } from "../steps/step.ts";
+import type { Desk, Outcome, Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
-import type { Annex } from "./annex.ts";
+import type { Annex } from "./format-report.ts";
 import {
   carryOver,
   type Commitments,

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { type Section, splitSections } from "./annex.ts";
+import { type Section, splitSections } from "./format-report.ts";
 import { safeLink } from "./escape.ts";
 import { Html, markup } from "./html.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";

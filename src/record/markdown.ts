@@ -1,7 +1,7 @@
 import { cutTo } from "../base/lists.ts";
 import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import { type Section, splitSections } from "./annex.ts";
+import { type Section, splitSections } from "./format-report.ts";
 import { markdownCode, markdownTable, markdownText as text, safeLink } from "./escape.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 

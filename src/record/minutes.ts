@@ -1,8 +1,8 @@
 import type { Person } from "../base/place.ts";
 import type { Face } from "../cast/cast.ts";
 import type { NewMemory } from "../memory/remembered.ts";
-import type { Usage } from "../seats/seat.ts";
-import type { Annex } from "./annex.ts";
+import type { Usage } from "../models/call.ts";
+import type { Annex } from "./format-report.ts";
 import type { Labels } from "./labels.ts";
 
 /** Words that code found in the message `seq`. */

@@ -1,5 +1,5 @@
 import { shorten } from "../base/wording.ts";
-import type { Annex } from "./annex.ts";
+import type { Annex } from "./format-report.ts";
 import { type Html, markup } from "./html.ts";
 
 type Movement = NonNullable<Annex["movements"]>[number];

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { audiencePath, type Place, threadPath } from "../base/place.ts";
-import type { Room } from "../log/room.ts";
-import { roomKey } from "../log/rooms.ts";
+import type { Room } from "../core/log/room.ts";
+import { roomKey } from "../core/log/rooms.ts";
 import type { Memory } from "../memory/memory.ts";
-import type { Step } from "../steps/step.ts";
+import type { Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { type Filed, recordKey, recordsUnder } from "./filed.ts";
 import { recordStep, remakeStep } from "./filing.ts";

@@ -1,7 +1,7 @@
 import { ErasedWords } from "../base/erased-words.ts";
 import type { Place } from "../base/place.ts";
 import { mapProse, strikePhrases } from "../base/prose.ts";
-import { roomKey } from "../log/rooms.ts";
+import { roomKey } from "../core/log/rooms.ts";
 import type { Remembered } from "../memory/remembered.ts";
 import { holdsQuote, openingOf } from "./check.ts";
 import { KINDS, type Lost, pairUp } from "./commitments.ts";

@@ -1,4 +1,4 @@
-import type { Document } from "../log/entry.ts";
+import type { Document } from "../core/log/entry.ts";
 
 /** In a page of ours, all that is not text: its style, its tags and its entities. */
 const MARKUP = /(<style>[^]*?<\/style>|<[^>]*>|&#?\w+;)/;

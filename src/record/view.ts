@@ -1,4 +1,4 @@
-import type { Document } from "../log/entry.ts";
+import type { Document } from "../core/log/entry.ts";
 import type { Filed } from "./filed.ts";
 import { keepsakeHtml } from "./keepsake.ts";
 import { recordMarkdown } from "./markdown.ts";

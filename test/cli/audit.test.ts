@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { ask, type AskOptions } from "../../src/cli/ask.ts";
-import { Environment } from "../../src/cli/environment.ts";
+import { Environment } from "../../src/base/environment.ts";
 import { auditGround, FINDING, PAY, writeFiles } from "../fakes/agents/agents.ts";
 import { startFakeGitHub } from "../fakes/github.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
 import { BIN, captured, optionsIn } from "./command.ts";
 // Loaded now, so that loading it is not part of a timed turn.
-import "../../src/seats/agents/acp.ts";
+import "../../src/features/audit/agents/acp.ts";
 
 // These runs share this process, whose standard input is not theirs to read.
 const { isTTY } = process.stdin;

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
-import { readEnvFile, writeEnvFile } from "../../src/cli/env-file.ts";
-import { Environment } from "../../src/cli/environment.ts";
-import { MODEL_SETTINGS } from "../../src/cli/model-settings.ts";
-import { PARTY_SETTINGS } from "../../src/cli/settings.ts";
+import { readEnvFile, writeEnvFile } from "../../src/app/env-file.ts";
+import { Environment } from "../../src/base/environment.ts";
+import { MODEL_SETTINGS } from "../../src/app/model-settings.ts";
+import { PARTY_SETTINGS } from "../../src/app/settings.ts";
 import { folderFor, ROOT } from "./command.ts";
 
 const CLEAN = "# Caps\nPARTY_CAP_ROOM=5\nPARTY_ADMINS=U1,U2\n";

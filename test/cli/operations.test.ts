@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { serveOperations } from "../../src/cli/operations.ts";
-import { createTelemetry } from "../../src/cli/telemetry.ts";
+import { serveOperations } from "../../src/app/operations.ts";
+import { createTelemetry } from "../../src/app/telemetry.ts";
 import { temporaryStore } from "../fakes/store.ts";
 
 async function serving(port = 0) {

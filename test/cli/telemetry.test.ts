@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { createTelemetry } from "../../src/cli/telemetry.ts";
+import { createTelemetry } from "../../src/app/telemetry.ts";
 
 function recording(secrets: (string | undefined)[], level?: string) {
   const lines: string[] = [];

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, test } from "vitest";
-import { startBot } from "../../src/cli/bot.ts";
-import { Environment } from "../../src/cli/environment.ts";
+import { startBot } from "../../src/app/bot.ts";
+import { Environment } from "../../src/base/environment.ts";
 import { skipPostgres, startPostgres } from "../fakes/postgres.ts";
 import { BIN, folderFor, optionsIn, watch } from "./command.ts";
 

@@ -12,7 +12,7 @@ import { barePushback } from "../../eval/pushback.ts";
 import { CHOICES, TOPICS } from "../../eval/questions.ts";
 import { intervalOf, resultText } from "../../eval/report.ts";
 import { distinctVoices } from "../../eval/voices.ts";
-import { Environment } from "../../src/cli/environment.ts";
+import { Environment } from "../../src/base/environment.ts";
 import { readDiff } from "../../src/material/diff.ts";
 import { type ModelRequest, type Script, startFakeModel } from "../fakes/model/model.ts";
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Button } from "../../src/log/entry.ts";
+import type { Button } from "../../src/core/log/entry.ts";
 import type { Channel, ChatEvent, ChatMessage, Draft, Sent } from "../../src/platforms/web/wire.ts";
 import type { FakeChat, FakeFile, SeenPost, Spot } from "./chat.ts";
 

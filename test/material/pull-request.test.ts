@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { Environment } from "../../src/cli/environment.ts";
-import { gitHubSettings } from "../../src/cli/github-settings.ts";
+import { Environment } from "../../src/base/environment.ts";
+import { gitHubSettings } from "../../src/material/github-settings.ts";
 import { GitHub } from "../../src/material/pull-request.ts";
 import { blobId, type FakePull, GITHUB_TOKEN, startFakeGitHub } from "../fakes/github.ts";
 import { gitDiff, patchOf } from "./git.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { erasureParts } from "../../src/cli/stored-kinds.ts";
-import { erase } from "../../src/erasure/erase.ts";
-import { Rooms, roomKey } from "../../src/log/rooms.ts";
-import { createDesk } from "../../src/steps/desk.ts";
+import { erasureParts } from "../../src/app/stored-kinds.ts";
+import { erase } from "../../src/core/erasure/erase.ts";
+import { Rooms, roomKey } from "../../src/core/log/rooms.ts";
+import { createDesk } from "../../src/core/steps/step-context.ts";
 
 export const priya = { id: "U1", name: "Priya Rao" };
 export const tom = { id: "U2", name: "Tom" };

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { estimateTokens } from "../../src/base/wording.ts";
 import { Memory } from "../../src/memory/memory.ts";
 import { summarySteps } from "../../src/memory/summary.ts";
-import { PROMPT_TOKEN_LIMIT } from "../../src/seats/seat.ts";
+import { PROMPT_TOKEN_LIMIT } from "../../src/models/call.ts";
 import { temporaryStore } from "../fakes/store.ts";
 import { heard, openRoom } from "./rooms.ts";
 

@@ -2,7 +2,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import type { Place } from "../../src/base/place.ts";
 import { Problem } from "../../src/base/problem.ts";
-import { DeliveryError, type Incoming, type Platform, type Post } from "../../src/room/platform.ts";
+import { DeliveryError, type Incoming, type Platform, type Post } from "../../src/core/room/platform.ts";
 import type { FakeChat } from "../fakes/chat.ts";
 
 type Of<T extends Incoming["type"]> = Extract<Incoming, { type: T }>;

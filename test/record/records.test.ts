@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { erasureParts } from "../../src/cli/stored-kinds.ts";
-import { erasePerson } from "../../src/erasure/person.ts";
+import { erasureParts } from "../../src/app/stored-kinds.ts";
+import { erasePerson } from "../../src/core/erasure/person.ts";
 import { Actions } from "../../src/memory/actions.ts";
 import { Memory } from "../../src/memory/memory.ts";
 import { Records } from "../../src/record/records.ts";
-import { SeatError } from "../../src/seats/seat.ts";
+import { SeatError } from "../../src/models/call.ts";
 import { temporaryStore } from "../fakes/store.ts";
 import { forget, heard, newPlace, openRoom, partyOf, priya, tom } from "../memory/rooms.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DAY_MS } from "../../src/base/time.ts";
-import { erasePerson, rowsOfPerson } from "../../src/erasure/person.ts";
+import { erasePerson, rowsOfPerson } from "../../src/core/erasure/person.ts";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
 import type { Spot } from "../fakes/chat.ts";

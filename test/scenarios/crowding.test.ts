@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { roomKey } from "../../src/log/rooms.ts";
+import { roomKey } from "../../src/core/log/rooms.ts";
 import { openStore } from "../../src/store/open.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
 import { CHAT_SERVICES, eventually, scenario } from "./world.ts";

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { erasePerson } from "../../src/erasure/person.ts";
+import { erasePerson } from "../../src/core/erasure/person.ts";
 import { StoreFailure } from "../../src/store/store.ts";
-import { scriptParrot } from "../erasure/parrot.ts";
+import { scriptParrot } from "../core/erasure/parrot.ts";
 import type { Spot } from "../fakes/chat.ts";
 import { CHAT_SERVICES, eventually, scenario, voicesOf, type World } from "./world.ts";
 

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { cutAs } from "../formats/focus/script.ts";
+import { cutAs } from "../features/focus/script.ts";
 import { scenario } from "./world.ts";
 
 const MOST_BYTES = 20 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { cutAs } from "../formats/focus/script.ts";
-import { csvOf, customers, PERSONAL } from "../material/customers.ts";
-import { rowsXml, workbook } from "../material/workbook.ts";
+import { cutAs } from "../features/focus/script.ts";
+import { csvOf, customers, PERSONAL } from "../features/focus/customers.ts";
+import { rowsXml, workbook } from "../features/focus/workbook.ts";
 import { scenario } from "./world.ts";
 
 scenario("a table becomes a focus group whose answers are set side by side", async (world) => {

@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Disk } from "../../src/cast/disk.ts";
 import { readSkill } from "../../src/cast/skills.ts";
-import { boxWith } from "../../src/formats/retro/notes.ts";
+import { boxWith } from "../../src/features/retro/notes.ts";
 import { repositoryFiles } from "../../src/material/repository.ts";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeFile } from "../fakes/chat.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
-import { workbook } from "../material/workbook.ts";
+import { workbook } from "../features/focus/workbook.ts";
 import { scenario } from "./world.ts";
 
 // The limits that no test beside their own code tries at the edge and just past it.

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { cardFor, revision } from "../formats/create/revisions.ts";
+import { cardFor, revision } from "../features/create/revisions.ts";
 import { CHAT_SERVICES, eventually, scenario, type World } from "./world.ts";
 
 const isDrafting = ({ fields }) => fields.includes("invite");

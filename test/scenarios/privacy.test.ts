@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { afterAll, expect } from "vitest";
-import { erasePerson } from "../../src/erasure/person.ts";
+import { erasePerson } from "../../src/core/erasure/person.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";

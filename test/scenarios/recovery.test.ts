@@ -1,5 +1,5 @@
 import { expect, vi } from "vitest";
-import { workRoom } from "../../src/room/worker.ts";
+import { workRoom } from "../../src/core/room/worker.ts";
 import { StoreFailure } from "../../src/store/store.ts";
 import type { FakeChat } from "../fakes/chat.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";

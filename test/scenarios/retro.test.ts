@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { remindAt } from "../../src/schedule/reminders.ts";
+import { remindAt } from "../../src/features/actions/reminders.ts";
 import { CHAT_SERVICES, eventually, scenario } from "./world.ts";
 
 const SECRET = "Nobody dares to refuse a Friday deploy";

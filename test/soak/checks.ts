@@ -1,5 +1,5 @@
 // The promises, checked by holding the stored logs against what people did and what the fakes received.
-import type { Entry, Logged, Opened, Said } from "../../src/log/entry.ts";
+import type { Entry, Logged, Opened, Said } from "../../src/core/log/entry.ts";
 import type { SeenPost, Spot } from "../fakes/chat.ts";
 import type { ModelRequest } from "../fakes/model/model.ts";
 import type { Deed, Stage } from "./stage.ts";

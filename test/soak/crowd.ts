@@ -1,6 +1,6 @@
 // What the people do. They go by what they see in the chat, and know nothing of the faults.
 import { setTimeout as sleep } from "node:timers/promises";
-import { addSchedule } from "../../src/schedule/schedules.ts";
+import { addSchedule } from "../../src/features/schedule/schedules.ts";
 import type { FakeChat, Spot } from "../fakes/chat.ts";
 import { TEAM } from "../fakes/slack/state.ts";
 import { type Dice, diceOf } from "./dice.ts";

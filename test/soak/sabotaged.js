@@ -2,9 +2,9 @@
 import { register } from "tsx/esm/api";
 
 register({ tsconfig: false });
-const { Rooms } = await import("../../src/log/rooms.ts");
-const { CatchUp } = await import("../../src/room/catch-up.ts");
-const { Courier } = await import("../../src/room/courier.ts");
+const { Rooms } = await import("../../src/core/log/rooms.ts");
+const { CatchUp } = await import("../../src/core/room/catch-up.ts");
+const { Courier } = await import("../../src/core/room/post-sender.ts");
 
 function patch({ prototype }, name, replacement) {
   const original = Reflect.get(prototype, name);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Rooms } from "../../src/log/rooms.ts";
+import { Rooms } from "../../src/core/log/rooms.ts";
 import { checkPromises, type Thread } from "./checks.ts";
 import { addSchedules, castRooms } from "./crowd.ts";
 import { brewMischief } from "./mischief.ts";

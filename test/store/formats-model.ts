@@ -1,6 +1,6 @@
 import { auditGround, FINDING as DOUBLE_CHARGE } from "../fakes/agents/agents.ts";
 import type { FakeModel, Script } from "../fakes/model/model.ts";
-import { cardFor, revision } from "../formats/create/revisions.ts";
+import { cardFor, revision } from "../features/create/revisions.ts";
 import { idOf } from "../scenarios/world.ts";
 
 export const INJECTION = {

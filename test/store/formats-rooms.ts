@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import type { Spot } from "../fakes/chat.ts";
 import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
-import { csvOf, customers } from "../material/customers.ts";
+import { csvOf, customers } from "../features/focus/customers.ts";
 import { eventually, type World } from "../scenarios/world.ts";
 import { DECISION, diffWith, INJECTION, LEAK, PROMISE, scriptFormats } from "./formats-model.ts";
 import { type Visit, visit } from "./visit.ts";

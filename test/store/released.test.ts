@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Rooms } from "../../src/log/rooms.ts";
+import { Rooms } from "../../src/core/log/rooms.ts";
 import { createWorld, eventually, voicesOf } from "../scenarios/world.ts";
 import { FIXTURES, scriptModel } from "./released.ts";
 import { newFolder, open } from "./support.ts";

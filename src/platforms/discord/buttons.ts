@@ -2,8 +2,8 @@ import { ButtonStyle, ComponentType, TextInputStyle } from "discord.js";
 import type { APIActionRowComponent, APIButtonComponent } from "discord.js";
 import type { APIModalInteractionResponseCallbackData, APIModalSubmission } from "discord.js";
 import { shorten } from "../../base/wording.ts";
-import type { Button } from "../../log/entry.ts";
-import { HOST_NAME } from "../../log/room.ts";
+import type { Button } from "../../core/log/entry.ts";
+import { HOST_NAME } from "../../core/log/room.ts";
 
 const ROW_LENGTH = 5;
 

@@ -1,5 +1,5 @@
 import { MessageFlags, type RawFile, type RESTPostAPIChannelMessageJSONBody } from "discord.js";
-import type { Post } from "../../room/platform.ts";
+import type { Post } from "../../core/room/platform.ts";
 import { isSnowflake } from "./api.ts";
 import { buttonRows } from "./buttons.ts";
 import { nameLine } from "./faces.ts";

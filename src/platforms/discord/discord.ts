@@ -1,7 +1,7 @@
 import { DiscordjsErrorCodes, Events, GatewayCloseCodes, GatewayDispatchEvents } from "discord.js";
 import { type GatewayDispatchPayload, Routes } from "discord.js";
 import { Problem } from "../../base/problem.ts";
-import type { Inbox, Platform } from "../../room/platform.ts";
+import type { Inbox, Platform } from "../../core/room/platform.ts";
 import { fits } from "./compose.ts";
 import { Translator } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";

@@ -4,7 +4,7 @@ import {
   type GatewayMessageCreateDispatchData,
 } from "discord.js";
 import { LRUCache } from "lru-cache";
-import type { Inbox, Incoming } from "../../room/platform.ts";
+import type { Inbox, Incoming } from "../../core/room/platform.ts";
 import { Lanes } from "../lanes.ts";
 import { handleInteraction } from "./interactions.ts";
 import { isRepost, Originals, PLURALKIT_ID } from "./pluralkit.ts";

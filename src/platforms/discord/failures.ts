@@ -1,5 +1,5 @@
 import { DiscordAPIError, RateLimitError, RESTJSONErrorCodes as Code } from "discord.js";
-import { DeliveryError, ThreadDeleted } from "../../room/platform.ts";
+import { DeliveryError, ThreadDeleted } from "../../core/room/platform.ts";
 
 export const BAD_TOKEN =
   "Discord refused DISCORD_TOKEN: reset it on the Bot page at https://discord.com/developers/applications and set the new one.";

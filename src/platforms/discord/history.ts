@@ -1,7 +1,7 @@
 import { ChannelType, Routes, SnowflakeUtil } from "discord.js";
 import type { APIMessage, APIThreadChannel } from "discord.js";
 import type { Place } from "../../base/place.ts";
-import type { HistoryRange, Message } from "../../room/platform.ts";
+import type { HistoryRange, Message } from "../../core/room/platform.ts";
 import { byAge } from "./api.ts";
 import { failWith, unlessUnknown } from "./failures.ts";
 import { askForPermissions } from "./permissions.ts";

@@ -10,7 +10,7 @@ import type {
 import type { APIInteraction, RESTPutAPIApplicationCommandsJSONBody } from "discord.js";
 import type { Person, Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
-import type { Command, Inbox, Incoming } from "../../room/platform.ts";
+import type { Command, Inbox, Incoming } from "../../core/room/platform.ts";
 import { formFor, readButton, readForm } from "./buttons.ts";
 import { classify, unlessUnknown } from "./failures.ts";
 import { askForPermissions, missingPermissions } from "./permissions.ts";

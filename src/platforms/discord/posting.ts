@@ -9,8 +9,8 @@ import {
 import type { Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
-import { HOST_NAME } from "../../log/room.ts";
-import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
+import { HOST_NAME } from "../../core/log/room.ts";
+import { DeliveryError, type Post, type Posted } from "../../core/room/platform.ts";
 import { compose } from "./compose.ts";
 import { avatarOf, usernameOf } from "./faces.ts";
 import { failWith, hasCode } from "./failures.ts";

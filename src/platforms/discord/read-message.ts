@@ -1,7 +1,7 @@
 import { type APIEmbed, type APIMessage, type APIUser, MessageType } from "discord.js";
 import type { Person, Place } from "../../base/place.ts";
-import { HOST_NAME } from "../../log/room.ts";
-import type { Message } from "../../room/platform.ts";
+import { HOST_NAME } from "../../core/log/room.ts";
+import type { Message } from "../../core/room/platform.ts";
 import { LITERAL } from "./markup.ts";
 import { isPluralKitChatter, isRepost, repostAuthor, repostReplyTo } from "./pluralkit.ts";
 import { linkTo, type Session } from "./session.ts";

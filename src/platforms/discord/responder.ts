@@ -1,7 +1,7 @@
 import { InteractionResponseType as Answer, InteractionType, MessageFlags, Routes } from "discord.js";
 import { RESTJSONErrorCodes } from "discord.js";
 import type { APIInteraction, APIInteractionResponse, REST } from "discord.js";
-import type { Post } from "../../room/platform.ts";
+import type { Post } from "../../core/room/platform.ts";
 import { compose } from "./compose.ts";
 import { failWith, hasCode } from "./failures.ts";
 import type { Session } from "./session.ts";

@@ -14,7 +14,7 @@ import { LRUCache } from "lru-cache";
 import type { Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import { MINUTE_MS } from "../../base/time.ts";
-import { DeliveryError } from "../../room/platform.ts";
+import { DeliveryError } from "../../core/room/platform.ts";
 import { type Account, release, restOptions, sendOnce } from "./api.ts";
 import { classify, unlessUnknown } from "./failures.ts";
 import { Webhooks } from "./webhooks.ts";

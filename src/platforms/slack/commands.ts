@@ -1,6 +1,6 @@
 import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
-import type { Incoming } from "../../room/platform.ts";
+import type { Incoming } from "../../core/room/platform.ts";
 import { label, type Threads } from "./compose.ts";
 import { classify, INVITE_FIX, rethrow } from "./failures.ts";
 import { answerPrivately, type Origin } from "./posts.ts";

@@ -1,7 +1,7 @@
 import type { types } from "@slack/bolt";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
-import type { Post } from "../../room/platform.ts";
+import type { Post } from "../../core/room/platform.ts";
 import { emojiCode } from "./emoji.ts";
 import { plain, toRichText, wordsIn } from "./rich-text.ts";
 

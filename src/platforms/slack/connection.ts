@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { App, SocketModeReceiver } from "@slack/bolt";
-import type { Inbox } from "../../room/platform.ts";
+import type { Inbox } from "../../core/room/platform.ts";
 import { clientOptions, silentLogger } from "./client.ts";
 import type { Self } from "./directory.ts";
 import { classifyAppToken } from "./failures.ts";

@@ -1,6 +1,6 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
 import { listOf } from "../../base/wording.ts";
-import { DeliveryError, ThreadDeleted } from "../../room/platform.ts";
+import { DeliveryError, ThreadDeleted } from "../../core/room/platform.ts";
 
 export const INVITE_FIX = "I am not in this channel: add me with `/invite @Party`, then try again.";
 

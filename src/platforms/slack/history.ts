@@ -7,7 +7,7 @@ import {
   type Post,
   type Posted,
   ThreadDeleted,
-} from "../../room/platform.ts";
+} from "../../core/room/platform.ts";
 import { isOurs, permalink } from "./directory.ts";
 import { classify } from "./failures.ts";
 import { toMessage } from "./messages.ts";

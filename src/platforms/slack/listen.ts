@@ -1,6 +1,6 @@
 import type { App, BlockButtonAction, MessageShortcut, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
-import type { Inbox, Incoming } from "../../room/platform.ts";
+import type { Inbox, Incoming } from "../../core/room/platform.ts";
 import { Lanes } from "../lanes.ts";
 import { FORM, fromButton, fromForm, fromShortcut, fromSlash } from "./commands.ts";
 import { fromMessageEvent } from "./messages.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Person } from "../../base/place.ts";
-import type { Incoming, Message } from "../../room/platform.ts";
+import type { Incoming, Message } from "../../core/room/platform.ts";
 import { isOurs, permalink } from "./directory.ts";
 import { markupOf, readText } from "./read-text.ts";
 import { toUpload } from "./uploads.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Place } from "../../base/place.ts";
-import type { Document } from "../../log/entry.ts";
-import { DeliveryError, type Post, type Posted } from "../../room/platform.ts";
+import type { Document } from "../../core/log/entry.ts";
+import { DeliveryError, type Post, type Posted } from "../../core/room/platform.ts";
 import { TIMEOUT_MS } from "./client.ts";
 import { contentOf, identityOf, type Content, type Threads } from "./compose.ts";
 import { permalink } from "./directory.ts";

@@ -1,6 +1,6 @@
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
-import type { Platform } from "../../room/platform.ts";
+import type { Platform } from "../../core/room/platform.ts";
 import { missingScopes } from "./checks.ts";
 import { createClient, type SlackSettings } from "./client.ts";
 import { fits } from "./compose.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sha256 } from "../../base/digest.ts";
 import type { Place } from "../../base/place.ts";
-import type { Platform, Post } from "../../room/platform.ts";
+import type { Platform, Post } from "../../core/room/platform.ts";
 import type { Screen } from "./screen.ts";
 
 export interface Terminal extends Platform {

@@ -1,7 +1,7 @@
 import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
-import type { Inbox } from "../../room/platform.ts";
+import type { Inbox } from "../../core/room/platform.ts";
 import type { Store } from "../../store/store.ts";
 import type { Directory } from "./directory.ts";
 import type { Events } from "./events.ts";

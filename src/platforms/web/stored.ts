@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { channelPath } from "../../base/place.ts";
 import { mapProse } from "../../base/prose.ts";
-import { type Erasure, excerptsOf, type StoredKind } from "../../erasure/stored-kind.ts";
-import { withoutPerson } from "../../erasure/strike-log.ts";
+import { type Erasure, excerptsOf, type StoredKind } from "../../core/erasure/stored-kind.ts";
+import { withoutPerson } from "../../core/erasure/strike-log.ts";
 import { strikeDocument } from "../../record/strike-document.ts";
 import type { Store } from "../../store/store.ts";
 import { webKey } from "./places.ts";

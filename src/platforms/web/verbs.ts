@@ -1,6 +1,6 @@
 import type { Place } from "../../base/place.ts";
-import { HOST_NAME } from "../../log/room.ts";
-import { DeliveryError, type Platform, type Posted } from "../../room/platform.ts";
+import { HOST_NAME } from "../../core/log/room.ts";
+import { DeliveryError, type Platform, type Posted } from "../../core/room/platform.ts";
 import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
 import { linkTo, heardAs } from "./incoming.ts";

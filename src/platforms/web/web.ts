@@ -4,7 +4,7 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
-import type { Platform } from "../../room/platform.ts";
+import type { Platform } from "../../core/room/platform.ts";
 import { chatApi } from "./api.ts";
 import { assets } from "./assets.ts";
 import { Directory } from "./directory.ts";

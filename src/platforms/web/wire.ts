@@ -1,7 +1,7 @@
 // What the server and the page say to each other. The page is bundled with this file, so it imports only types.
 import type { Person } from "../../base/place.ts";
 import type { Face } from "../../cast/cast.ts";
-import type { Button } from "../../log/entry.ts";
+import type { Button } from "../../core/log/entry.ts";
 
 export const FIRST_CHANNEL = "general";
 /** The person whose machine it is. */

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Face } from "../../../cast/cast.ts";
-import { ROOM_BUTTONS } from "../../../commands/opener.ts";
+import { ROOM_BUTTONS } from "../../../core/commands/opener.ts";
 import type { Cast, CastCard, Channel, ChatMessage, Home } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Button } from "../../../../log/entry.ts";
+import type { Button } from "../../../../core/log/entry.ts";
 import type { Spot } from "../../wire.ts";
 import { command } from "../data/send.ts";
 import { report } from "../data/server.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { HOST_NAME } from "../../../../log/room.ts";
+import { HOST_NAME } from "../../../../core/log/room.ts";
 import type { ChatMessage } from "../../wire.ts";
 import { Avatar, HostAvatar, hueOf } from "../parts/avatar.tsx";
 import { Time } from "../parts/time.tsx";

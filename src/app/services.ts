@@ -1,0 +1,77 @@
+import { isLocal } from "../base/place.ts";
+import type { Telemetry } from "../base/telemetry.ts";
+import type { FileProblem } from "../cast/cast.ts";
+import { Library } from "../cast/library.ts";
+import type { Services } from "../core/commands/verb.ts";
+import { Access } from "../core/room/access.ts";
+import { Courier } from "../core/room/post-sender.ts";
+import type { Platform } from "../core/room/platform.ts";
+import { Suspects } from "../core/room/suspects.ts";
+import { watchActions } from "../features/actions/reminders.ts";
+import { Ledger } from "../models/ledger.ts";
+import { createSeats } from "../models/create-models.ts";
+import { openStore } from "../store/open.ts";
+import type { Environment } from "../base/environment.ts";
+import { createFormats, createVerbs } from "../features/index.ts";
+import { readModelSettings } from "./model-settings.ts";
+import { accessRules, lifetimes, partyPaths, storeSettings } from "./settings.ts";
+import { erasureParts } from "./stored-kinds.ts";
+
+interface Options {
+  telemetry: Telemetry;
+  /** Read when a room is worked, so it may be filled after this call. */
+  platforms: Platform[];
+  onFileProblems(problems: FileProblem[]): void;
+  onRequest?: (body: unknown) => void;
+}
+
+/** The one place where the parts are wired together. Close `store` when done. */
+export async function createServices(environment: Environment, options: Options): Promise<Services> {
+  const { telemetry, platforms, onRequest } = options;
+  const modelSettings = readModelSettings(environment);
+  const personalFiles = environment.flag("PARTY_PERSONAL_FILES");
+  const sharedChannels = environment.list("PARTY_SHARED_CHANNELS");
+  const store = await openStore({ ...storeSettings(environment), telemetry });
+  try {
+    const library = await Library.open({
+      paths: partyPaths(environment),
+      store,
+      watch: true,
+      onReload: (problems) => options.onFileProblems(problems),
+    });
+    options.onFileProblems((await library.catalog({ personal: true })).problems);
+    const stored = erasureParts(store);
+    watchActions(stored);
+    const parts: Omit<Services, "formats" | "verbs"> = {
+      ...stored,
+      telemetry,
+      library,
+      seats: await createSeats(modelSettings, { store, telemetry, onRequest }),
+      ledger: new Ledger(store, modelSettings.caps),
+      courier: new Courier(store, telemetry),
+      suspects: new Suspects(store.values, telemetry.log),
+      catchUps: new Map(),
+      access: new Access(accessRules(environment), store),
+      lifetimes: lifetimes(environment),
+      sharedChannels,
+      viewOf: (place, person) => ({
+        place,
+        person,
+        personal: personalFiles || isLocal(place),
+        operatorFiles: !place.shared || sharedChannels.includes(place.channel),
+      }),
+      platformAt(place) {
+        const platform = platforms.find(({ name }) => name === place.platform);
+        if (!platform) throw new Error(`The platform ${place.platform} is not running`);
+        return platform;
+      },
+    };
+    return { ...parts, formats: createFormats(environment, parts), verbs: createVerbs(environment) };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+export const describeProblem = ({ file, line, message }: FileProblem): string =>
+  `${file}${line ? `:${line}` : ""}: ${message}`;

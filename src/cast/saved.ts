@@ -1,0 +1,84 @@
+import { randomUUID } from "node:crypto";
+import { foldName } from "../base/names.ts";
+import { audiencePath, channelPath, type Person, type Place, workspacePath } from "../base/place.ts";
+import { Problem } from "../base/problem.ts";
+import type { Store } from "../store/store.ts";
+import type { Party, Persona } from "./cast.ts";
+
+export type Scope = "channel" | "workspace" | "me";
+
+/** A member that the files define is kept as its code, so that it follows them; any other is kept whole. */
+export type StoredParty = Omit<Party, "members"> & { members: (Persona | string)[] };
+
+/** A party or a persona that was made or imported in chat. */
+export type Saved = { id: string; name: string; scope: Scope; maker: Person } & (
+  | { kind: "party"; party: StoredParty }
+  | { kind: "persona"; persona: Persona }
+);
+
+/** Everything saved for one workspace, channel, private thread or person: one value, one read. */
+export interface Shelf {
+  key: string;
+  revision: string;
+  items: Saved[];
+}
+
+export interface Change {
+  scope: Scope;
+  place: Place;
+  by: Person;
+  /** Lets `by` change what someone else made. */
+  moderator?: boolean;
+}
+
+const MAX_SHELF_BYTES = 2 * 2 ** 20;
+
+const ownKey = (place: Place, person: Person): string => `own-cast:${workspacePath(place)}/${person.id}`;
+
+/** Widest first. Another organisation does not get to see what the workspace keeps. */
+export async function readShelves(store: Store, place: Place, person?: Person): Promise<Shelf[]> {
+  const paths = [...(place.shared ? [] : [workspacePath(place)]), channelPath(place), audiencePath(place)];
+  const keys = [...new Set(paths)].map((path) => `cast:${path}`).concat(person ? ownKey(place, person) : []);
+  const shelves = await Promise.all(keys.map((key) => store.values.get<Shelf>(key)));
+  return shelves.filter((shelf) => shelf !== undefined);
+}
+
+function keyFor({ scope, place, by }: Change): string {
+  if (scope === "me") return ownKey(place, by);
+  if (scope === "channel") return `cast:${audiencePath(place)}`;
+  if (!place.shared) return `cast:${workspacePath(place)}`;
+  throw new Problem(
+    "This channel is shared with another organisation: change the workspace's parties from another one.",
+  );
+}
+
+/** Takes `old` off the shelf and puts `added` on it, all or nothing. Resolves to what was taken off. */
+export async function changeSavedCasts(
+  store: Store,
+  change: Change,
+  old: Pick<Saved, "kind" | "id">[],
+  added: Saved[] = [],
+): Promise<Saved[]> {
+  const key = keyFor(change);
+  const label = ({ kind, id }: Pick<Saved, "kind" | "id">): string => `${kind} ${foldName(id)}`;
+  const going = new Set(old.map(label));
+  let gone: Saved[] = [];
+  await store.values.update<Shelf>(key, (shelf) => {
+    gone = shelf?.items.filter((item) => going.has(label(item))) ?? [];
+    const theirs = gone.find((item) => item.maker.id !== change.by.id);
+    if (theirs && !change.moderator) {
+      throw new Problem(`${theirs.maker.name} made ${theirs.name}: ask them or a moderator to change it.`);
+    }
+    const makers = new Map(gone.map((item) => [label(item), item.maker]));
+    const items = [
+      ...(shelf?.items.filter((item) => !going.has(label(item))) ?? []),
+      ...added.map((item) => ({ ...item, maker: makers.get(label(item)) ?? item.maker })),
+    ];
+    if (Buffer.byteLength(JSON.stringify(items)) > MAX_SHELF_BYTES) {
+      throw new Problem("The parties saved here would pass 2 MB: delete one first.");
+    }
+    return items.length > 0 ? { key, revision: randomUUID(), items } : undefined;
+  });
+  if (gone.length > 0) await store.scrub();
+  return gone;
+}

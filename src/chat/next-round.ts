@@ -1,0 +1,102 @@
+import { likeness } from "../base/likeness.ts";
+import { wordsOf } from "../base/wording.ts";
+import type { Heard, Logged } from "../core/log/entry.ts";
+import { isHeard, type Room, talkAfter, topicLine } from "../core/log/room.ts";
+import { wantsAnswer } from "./listening.ts";
+import { type Round, turnsAfter } from "./round.ts";
+import { byDissent, byFit, byRotation, calledIn } from "./speakers.ts";
+
+const WHOLE_CAST = 5;
+const FEW_VOICES = 3;
+const PAIR = 2;
+const LONGEST_EXCHANGE = 8;
+/** A turn that shares this much of its vocabulary with an earlier one is a repeat. */
+const REPEAT = 0.8;
+
+const distinct = (codes: string[]): string[] => [...new Set(codes)];
+
+/** The round that answers whatever people have said or asked for after the entry `after`. */
+export function roundForPeople(room: Room, after: number): Round | undefined {
+  const lines = talkAfter(room, after)
+    .filter(isHeard)
+    .filter((line) => wantsAnswer(room, line));
+  // The value of `more` is `everyone` or persona codes, as when a cast changes.
+  const calls = room.signals.filter(({ name, seq }) => name === "more" && seq > after);
+  if (lines.length === 0 && (calls.length === 0 || room.talk.length === 0)) return undefined;
+
+  const audiences = [
+    ...lines.map(({ to }) => to),
+    ...calls.map(({ value }) => (value === "everyone" ? value : (value?.split(",") ?? "group"))),
+  ];
+  const named = distinct(audiences.filter((to) => Array.isArray(to)).flat());
+  const about = {
+    upTo: room.seq,
+    promptedBy: [...lines, ...calls].map(({ seq }) => seq),
+    answers: lines.length > 0 ? lines.map(({ seq }) => seq) : undefined,
+  };
+  if (audiences.every((to) => Array.isArray(to))) {
+    return { ...about, kind: lines.length > 0 ? "addressed" : "opening", mode: "subagent", speakers: named };
+  }
+
+  const isOpening = room.talk.findLast((line) => line.type === "said" && line.seq > room.since) === undefined;
+  const text = lines.map((line) => line.text).join("\n");
+  const topic = topicLine(room);
+  const mode = modeFor(room, lines.length > 0 || !topic ? lines : [topic]);
+  const wholeCast = isOpening || audiences.includes("everyone");
+  const few =
+    mode === "agent-team" || (lines.length > 0 && wordsOf(text.slice(0, 400)).length < 12)
+      ? PAIR
+      : FEW_VOICES;
+  const others = (wholeCast ? byRotation(room) : byFit(room, text)).map(({ code }) => code);
+  const speakers = distinct([...named, ...others]).slice(
+    0,
+    Math.max(named.length, wholeCast ? WHOLE_CAST : few),
+  );
+  const kind = lines.length > 0 ? "reply" : "more";
+  return { ...about, kind: isOpening ? "opening" : kind, mode, speakers };
+}
+
+const WEIGHTY =
+  /```|\b(?:should|decid\w+|decision|choose|review|versus|vs|trade-?offs?|risks?|deep dive|in depth|compare|pros and cons|critique)\b|\bor\b[^.?\n]{0,80}\?/i;
+
+/** `auto` uses separate minds for a review, a decision or a deep dive; length tells in any language. */
+function modeFor(room: Room, lines: Logged<Heard>[]): Round["mode"] {
+  if (room.setup.mode !== "auto") return room.setup.mode;
+  const isWeighty = ({ text, attachments }: Heard): boolean =>
+    Boolean(attachments?.length) ||
+    text.length > 240 ||
+    WEIGHTY.test(text) ||
+    (/[?？]/.test(text) && wordsOf(text).length > 14);
+  return lines.some(isWeighty) ? "subagent" : "session";
+}
+
+/** The round in which personas answer the one that has just ended, if its manner and its bounds allow one. */
+export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
+  const turns = turnsAfter(room, last.upTo);
+  if (turns.length === 0 || last.mode === "session" || last.kind === "addressed" || room.setup.quiet)
+    return undefined;
+  const chain = {
+    from: last.chain?.from ?? last.upTo,
+    calls: (last.chain?.calls ?? 0) + last.speakers.length,
+  };
+  const called = calledIn(room, turns);
+  const follow = (kind: Round["kind"], candidates: string[], most: number): Round | undefined => {
+    const speakers = distinct(candidates).slice(0, Math.max(0, most));
+    return speakers.length > 0
+      ? { upTo: room.seq, kind, mode: last.mode, speakers, chain, promptedBy: last.promptedBy }
+      : undefined;
+  };
+
+  if (last.mode === "agent-team") {
+    const earlier = turnsAfter(room, chain.from).filter(({ seq }) => seq <= last.upTo);
+    if (turns.every((turn) => earlier.some(({ text }) => likeness(text, turn.text) >= REPEAT)))
+      return undefined;
+    // Those who have sat out longest come next, and hear all that they missed.
+    const waiting = room.setup.cast.length > 1 ? byRotation(room).map(({ code }) => code) : [];
+    return follow("exchange", [...called, ...waiting], Math.min(PAIR, LONGEST_EXCHANGE - chain.calls));
+  }
+  if (last.chain) return undefined;
+  if (last.kind !== "opening") return follow("exchange", called, FEW_VOICES - chain.calls);
+  if (turns.length < 2) return undefined;
+  return follow(room.setup.party.contrarian ? "objection" : "clash", [...called, ...byDissent(turns)], PAIR);
+}

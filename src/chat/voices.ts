@@ -1,0 +1,90 @@
+import { promptFile } from "../base/prompt-file.ts";
+import { listOf } from "../base/wording.ts";
+import type { Persona } from "../cast/cast.ts";
+import type { NewEntry, Said } from "../core/log/entry.ts";
+import type { Room } from "../core/log/room.ts";
+import { speak, speakTogether } from "../core/steps/speak.ts";
+import type { Step } from "../core/steps/step.ts";
+import { type Round, turnsAfter } from "./round.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+const MOST_WALK_ONS = 12;
+
+/** The calls that voice a round: one for each persona, or in `session` one for each model. */
+export function voiceSteps(room: Room, round: Round): Step[] {
+  const { cast, party } = room.setup;
+  const speakers = round.speakers.flatMap((code) => cast.find((persona) => persona.code === code) ?? []);
+  // Two who are asked for the best objection at once would find the same one.
+  const kindFor = ({ code }: Persona): Round["kind"] =>
+    round.kind === "objection" && code !== round.speakers[0] ? "clash" : round.kind;
+  const instructionOf = (kind: Round["kind"]): string =>
+    [prompt(kind), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
+
+  const alone = (persona: Persona): Step => ({
+    key: `turn:${round.upTo}:${persona.code}`,
+    who: persona.name,
+    quotesTalk: true,
+    promptedBy: round.promptedBy,
+    async run(desk) {
+      const turns = await speak(desk, room, persona, {
+        instruction: instructionOf(kindFor(persona)),
+        upTo: round.upTo,
+        research: isResearcher(persona) && round.kind === "addressed",
+      });
+      return { entries: admitted(await desk.room(), turns) };
+    },
+  });
+
+  const together = (group: Persona[], walkOns: boolean): Step => ({
+    key: `turns:${round.upTo}:${walkOns ? "open" : (group[0]?.model ?? "")}`,
+    who: listOf(group.map(({ name }) => name)) || party.name,
+    quotesTalk: true,
+    promptedBy: round.promptedBy,
+    async run(desk) {
+      // After a restart, the turns that were logged stand and only the rest are asked for.
+      const spoken = new Set(turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code));
+      const left = group.filter(({ code }) => !spoken.has(code));
+      if (left.length === 0 && (group.length > 0 || spoken.size > 0)) return {};
+      await speakTogether(desk, room, left, {
+        instruction: instructionOf(round.kind),
+        walkOns,
+        upTo: left.length < group.length ? undefined : round.upTo,
+        async onTurn(turn) {
+          const entries = admitted(await desk.room(), [turn]);
+          if (entries.length > 0) await desk.append(...entries);
+        },
+      });
+      return {};
+    },
+  });
+
+  // Only a reply for several can bring on a figure that has no card yet.
+  const opensDoor =
+    party.openCast && !round.chain && round.kind !== "addressed" && cast.length < MOST_WALK_ONS;
+  if (round.mode !== "session") return [...speakers.map(alone), ...(opensDoor ? [together([], true)] : [])];
+  // A reply is read by name, so a persona whose name is taken in it speaks apart.
+  const namesakes = speakers.filter(
+    ({ name }, index) => speakers.findIndex((other) => other.name === name) < index,
+  );
+  const distinct = speakers.filter((persona) => !namesakes.includes(persona));
+  const byModel = [...new Set(distinct.map(({ model }) => model))].flatMap((model) => {
+    const group = distinct.filter((persona) => persona.model === model);
+    return group.length === 1 ? group.map(alone) : together(group, false);
+  });
+  return [...(opensDoor ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
+}
+
+export const isResearcher = ({ capabilities = "" }: Persona): boolean =>
+  /research|web search/i.test(capabilities);
+
+/** Whoever was dismissed meanwhile is not heard. A walk-on joins with its first turn, which is all the card it has. */
+function admitted({ setup: { cast } }: Room, turns: Said[]): NewEntry[] {
+  return turns.flatMap((turn): NewEntry[] => {
+    const { speaker } = turn;
+    if (cast.some(({ code }) => code === speaker.code)) return [turn];
+    if (!speaker.code.startsWith("walk-on-")) return [];
+    const persona = { ...speaker, title: "", persona: prompt("walk-on"), improvised: true };
+    return [{ type: "changed", setup: { cast: [...cast, persona] } }, turn];
+  });
+}

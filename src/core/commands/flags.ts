@@ -1,0 +1,63 @@
+import { speechOf } from "../../base/mentions.ts";
+import { sameName } from "../../base/names.ts";
+import { Problem } from "../../base/problem.ts";
+import { listOf } from "../../base/wording.ts";
+import type { Flag } from "../format/format.ts";
+import { plainPunctuation } from "./grammar.ts";
+
+/** Stands where a flag stood, since a flag ends a list of names. */
+export const FLAG_MARK = "\u001f";
+
+const FLAG = /(?<=^|\s)(?:--|[–—]-?)([a-z][a-z-]*)(?==|\s|$)/gi;
+const VALUE = /^(?:=| +)(?:"([^"\n]*)"|(?!--)([^\s"]+?)(?=:?(?:\s|$)))/;
+
+/** In "should it have a --model flag?" the flag is what is talked about. */
+const TALKS_OF_A_FLAG = /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i;
+
+/** Takes the known flags out of a command's first line. Others, such as `git push --force`, are the topic. */
+export function takeFlags(
+  text: string,
+  known: Record<string, Flag>,
+): { flags: Record<string, string>; rest: string } {
+  const line = plainPunctuation(text.slice(0, text.search(/\n|$/)));
+  const flags: Record<string, string> = {};
+  let rest = "";
+  let from = 0;
+  for (const { 0: found, 1: typed = "", index } of speechOf(line).matchAll(FLAG)) {
+    const name = typed.toLowerCase();
+    const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    if (index < from || TALKS_OF_A_FLAG.test(line.slice(Math.max(0, index - 7), index))) continue;
+    if (!flag) {
+      if (index > 0 || !found.startsWith("--")) continue;
+      throw new Problem(
+        `There is no flag --${name} here. These are: ${listOf(Object.keys(known).map((other) => `--${other}`))}.`,
+      );
+    }
+    const [written = "", quoted, word] =
+      flag === "switch" ? [] : (VALUE.exec(line.slice(index + found.length)) ?? []);
+    flags[name] = flag === "switch" ? "true" : checked(name, flag, quoted ?? word);
+    rest += text.slice(from, index) + FLAG_MARK;
+    from = index + found.length + written.length;
+  }
+  return { flags, rest: rest + text.slice(from) };
+}
+
+function checked(name: string, flag: Exclude<Flag, "switch">, value = ""): string {
+  const takes = (wanted: string): Problem =>
+    new Problem(`--${name} takes ${wanted}${value ? `, not "${value}"` : ""}.`);
+  if (flag === "text") {
+    if (value !== "") return value;
+    throw takes("a value");
+  }
+  if (flag === "number") {
+    if (/^\d*\.?\d+$/.test(value)) return value;
+    throw takes("a number");
+  }
+  if ("to" in flag) {
+    if (/^\d+$/.test(value) && Number(value) >= flag.from && Number(value) <= flag.to) return value;
+    throw new Problem(`--${name} takes a whole number from ${flag.from} to ${flag.to}.`);
+  }
+  const choice = flag.find((word) => sameName(word, value));
+  if (choice) return choice;
+  throw takes(listOf([...flag], "disjunction"));
+}

@@ -1,0 +1,101 @@
+import { isSoleThread } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import { MODES, type Persona } from "../../cast/cast.ts";
+import { type NewEntry, notice } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import { type Address, addressOf } from "../room/addressing.ts";
+import { fileReader } from "../room/file-reader.ts";
+import { hearInRoom } from "../room/intake.ts";
+import { echo } from "./echo.ts";
+import type { Invitation } from "./invitation.ts";
+import { invitationOf } from "./open.ts";
+import { modeChange } from "./room-setup.ts";
+import type { Opening, VerbRequest, VerbResponse, Services } from "./verb.ts";
+
+/** Words with no verb open a room, call a persona, or are simply said to the room that is here. */
+export async function respondToWords(
+  text: string,
+  request: VerbRequest,
+  services: Services,
+): Promise<VerbResponse> {
+  const { room, catalog, message } = request;
+  const invitation = readLeniently(text, request, services);
+  const address = addressOf({ text, mentions: message?.mentions ?? [] }, catalog, room);
+  const namesCast = !invitation.solo && (invitation.party !== undefined || invitation.personas.length > 0);
+  const called =
+    namesCast && !room ? [] : [...(invitation.solo ? invitation.personas : []), ...address.personas];
+
+  const here = roomThatHears(request, called);
+  if (!here || (namesCast && replacesCast(text, invitation))) {
+    return {
+      open: called.length > 0 && !namesCast ? callOf(text, called, request, services) : { words: text },
+    };
+  }
+
+  const added = text.startsWith("+") ? invitation.personas : [];
+  const personas = [...called, ...added].map(
+    (persona) => here.setup.cast.find(({ name }) => name === persona.name) ?? persona,
+  );
+  const codes = [...new Set(personas.map(({ code }) => code))];
+  const unnamed = address.to === "everyone" ? "everyone" : "group";
+  const asked: Address = {
+    host: true,
+    text,
+    personas: [...new Set(personas)],
+    to: codes.length > 0 ? codes : unnamed,
+  };
+  const mode = MODES.find((known) => known === invitation.flags.mode);
+  const entries: NewEntry[] = [
+    ...(mode ? modeChange(here.setup, mode, services) : []),
+    // A slash command is seen by nobody else, and the thread would show an answer with no question.
+    ...(message ? [] : [notice(echo(request.author, text))]),
+    ...(await hearInRoom(here, { ...request, text }, asked, fileReader(services, here, here))),
+  ];
+  return { entries };
+}
+
+/** In an open room, words that only look like a wrong name or flag are talk, and must not be lost. */
+function readLeniently(text: string, request: VerbRequest, services: Services): Invitation {
+  try {
+    return invitationOf({ words: text }, request, services);
+  } catch (error) {
+    if (!(error instanceof Problem) || request.room?.status !== "open" || /^(?:--|\+|\S+-\S+-\S)/.test(text))
+      throw error;
+    return { personas: [], flags: {}, topic: text };
+  }
+}
+
+function roomThatHears({ room, place }: VerbRequest, called: Persona[]): Room | undefined {
+  // A guest's room takes a second call while it lasts, and nothing else.
+  if (room?.opened.origin === "guest") return room.status !== "ended" && called.length > 0 ? room : undefined;
+  // A direct message that cannot have threads starts a new room each time one has ended.
+  return room?.status === "ended" && isSoleThread(place) && called.length === 0 ? undefined : room;
+}
+
+/** "With Vex in mind, …" and "security: a worry?" are talk. A cast is replaced only by words that can mean nothing else. */
+function replacesCast(text: string, { party, personas, flags, topic }: Invitation): boolean {
+  const head = topic ? text.slice(0, Math.max(0, text.indexOf(topic))) : text;
+  if (text.startsWith("+")) return false;
+  if (!topic || (flags.party ?? flags.group) || head.includes("--")) return true;
+  return party ? /[-_+]/.test(head) : personas.length > 1 || /[:："“]/.test(head);
+}
+
+/** At the top of a channel a call opens a thread with that persona. In people's own thread it is a visit. */
+function callOf(
+  words: string,
+  called: Persona[],
+  { place, platform }: VerbRequest,
+  { seats }: Services,
+): Opening {
+  const cast = [...new Set(called)];
+  const isVisit = place.thread !== undefined && place.privacy !== "direct";
+  const isAgent = cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !seats.offline;
+  const inChat = isVisit ? "guest" : "mention";
+  return {
+    words,
+    cast,
+    call: true,
+    format: isAgent ? "agent" : "chat",
+    origin: platform.unattended ? "command" : inChat,
+  };
+}

@@ -1,0 +1,99 @@
+import { channelPath, type Place } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import { erase } from "../erasure/erase.ts";
+import type { ErasureRequest, Reworded } from "../erasure/request.ts";
+import { type Ending, type Room, unaskedEnding } from "../log/room.ts";
+import { roomKey } from "../log/rooms.ts";
+import { lostNotices } from "../../record/filing.ts";
+import { addressOf, isAside } from "../room/addressing.ts";
+import { canWait } from "../room/catch-up.ts";
+import { eventId } from "../room/intake.ts";
+import type { Message } from "../room/platform.ts";
+import { dropTranscript } from "../room/retirement.ts";
+import { intakeLock } from "../room/thread-keys.ts";
+import { findVerb } from "./grammar.ts";
+import type { Services, VerbRequest } from "./verb.ts";
+
+/** An edit changes what personas hear from now on and what was kept from the message. It starts no round. */
+export async function takeEdit(edit: Message, request: VerbRequest, services: Services): Promise<undefined> {
+  const { id: messageId, uploads } = edit;
+  const place = { ...edit.place, thread: edit.place.thread ?? messageId };
+  const posted = request.room?.messages.get(messageId)?.type;
+  if (posted === "said" || posted === "notice") return;
+  if (isAside(edit.text)) return eraseAndTell(services, { type: "delete", place, messageId });
+  const { text } = addressOf(edit, request.catalog);
+  const reworded = await rewordedBy(text, request, services);
+  const files = uploads.map(({ name }) => name);
+  await eraseAndTell(services, { type: "edit", place, messageId, text, files, reworded });
+}
+
+async function rewordedBy(
+  text: string,
+  request: VerbRequest,
+  services: Services,
+): Promise<Reworded | undefined> {
+  const found = findVerb(text, services.verbs, { ...request, bare: false });
+  try {
+    const reworded = await found?.verb.reword?.(found.rest, request, services);
+    return reworded?.kept.text ? reworded : undefined;
+  } catch (error) {
+    if (!(error instanceof Problem) || canWait(error)) throw error;
+    return undefined;
+  }
+}
+
+/** A person's message or a post of ours, whoever deleted it. */
+export async function takeDeletion(
+  services: Services,
+  place: Place,
+  id: string,
+  room?: Room,
+): Promise<undefined> {
+  await eraseAndTell(services, { type: "delete", place, messageId: id });
+  // The deletion may have overtaken its message, which is now refused as a repeat.
+  if (room && room.status !== "ended" && !room.messages.has(id))
+    await services.rooms.append(room.key, [{ type: "erased" }], { id: eventId(id) });
+}
+
+export async function takeClosing(
+  services: Services,
+  place: Place,
+  reason: "archived" | "deleted",
+): Promise<void> {
+  const { store, rooms } = services;
+  const prefix = `room:${channelPath(place)}/`;
+  const threads = place.thread
+    ? [place.thread]
+    : (await store.lists.names(prefix)).map((key) => key.slice(prefix.length));
+  for (const thread of threads) {
+    await store.lock(intakeLock({ ...place, thread }), async () => {
+      const room = await rooms.read(roomKey({ ...place, thread }));
+      if (reason === "deleted") {
+        if (place.thread) await eraseAndTell(services, { type: "thread", place: room?.place ?? place });
+        if (room) await dropTranscript(services, room).then(() => store.queue.wake(room.key));
+      } else if (room?.status === "open") {
+        // Nothing can be posted in an archived channel, while a post reopens an archived thread.
+        const value: Ending = place.thread ? unaskedEnding(room) : "silent";
+        await rooms.append(room.key, [{ type: "signal", name: "end", value }], { wake: true });
+      }
+    });
+  }
+  // Nobody could reach a deleted channel's memory, records and schedules again, not even to erase them.
+  if (reason === "deleted" && !place.thread) await store.transfer.erase(channelPath(place));
+}
+
+/** When a decision or an action item goes, the host says so: in its room, or else in the channel. */
+async function eraseAndTell(services: Services, request: ErasureRequest): Promise<undefined> {
+  const { rooms, courier, platformAt } = services;
+  const { place } = request;
+  const told = lostNotices(await erase(services, request));
+  const [words] = told;
+  if (!words) return;
+  if (request.type !== "thread" && (await rooms.read(roomKey(place))))
+    await rooms.append(roomKey(place), told, { wake: true });
+  else if (request.type !== "thread" || !place.privacy) {
+    const where = request.type === "thread" ? { ...place, thread: undefined } : place;
+    const name = `lost/${"messageId" in request ? request.messageId : place.thread}`;
+    await courier.say(platformAt(place), where, name, words);
+  }
+}

@@ -1,0 +1,116 @@
+import { Problem } from "../../base/problem.ts";
+import { listOf } from "../../base/wording.ts";
+import { BLANK_PARTY, distinct, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
+import { type NewEntry, notice, type Setup } from "../log/entry.ts";
+import { refuseImpostors } from "./improvise.ts";
+import { COMMON_FLAGS, type Invitation } from "./invitation.ts";
+import { describeMode, suggestSeparateMinds } from "./opener.ts";
+import type { Opening, VerbRequest, Services } from "./verb.ts";
+
+/** A party that exists only in one room. */
+const adHoc = (members: Persona[]): Party => ({
+  ...BLANK_PARTY,
+  id: members.map(({ code }) => code).join("+"),
+  name: listOf(members.map(({ name }) => name)),
+  members,
+});
+
+export const defaultParty = ({ catalog, channel }: Pick<VerbRequest, "catalog" | "channel">): Party =>
+  catalog.findParty(channel.party ?? "") ?? catalog.defaultParty;
+
+export function partyFor(invitation: Invitation, opening: Opening, request: VerbRequest): Party {
+  if (invitation.party) return invitation.party;
+  if (invitation.personas.length > 0) return adHoc(invitation.personas);
+  if (opening.party) return opening.party;
+  if (opening.cast) return adHoc(opening.cast);
+  const { room } = request;
+  if (room?.status !== "open" || room.opened.origin === "guest") return defaultParty(request);
+  return { ...adHoc(room.setup.cast), ...room.setup.party, memory: room.setup.memory, mode: room.setup.mode };
+}
+
+/** Settles everything about a room before anything is posted or spent. */
+export function setupFor(
+  party: Party,
+  invitation: Invitation,
+  opening: Opening,
+  request: VerbRequest,
+  { seats, formats }: Services,
+): Setup {
+  const { catalog, channel, room } = request;
+  const { flags } = invitation;
+  const cast = distinct([...party.members, ...invitation.personas]);
+  if (cast.length === 0 && !party.openCast) {
+    throw new Problem(
+      `${party.name} has nobody in it, since no file defines ${listOf(party.unresolved)}. Add them, or choose another party.`,
+    );
+  }
+  refuseImpostors(cast, [request.author, ...(room?.people ?? [])]);
+
+  const formatName = opening.format ?? party.format ?? "chat";
+  const format = Object.hasOwn(formats, formatName) ? formats[formatName] : undefined;
+  if (!format)
+    throw new Problem(
+      `${party.name} asks for the format "${formatName}". Set its format to chat, review, retro or meeting.`,
+    );
+  if (seats.offline && (format.needsModel || cast.length === 0)) {
+    throw new Problem(
+      "That needs a model, and only the offline voice is here. Set ANTHROPIC_API_KEY, or see docs/models.md for others.",
+    );
+  }
+  const options = Object.entries(flags).filter(([name]) => !Object.hasOwn(COMMON_FLAGS, name));
+  const [foreign] = options.find(([name]) => !format.flags?.[name]) ?? [];
+  if (foreign)
+    throw new Problem(
+      `--${foreign} does not apply to a ${formatName}. Leave it out, or choose a party or command that takes it.`,
+    );
+
+  const carried = room?.status === "open" ? room.setup : undefined;
+  const model = flags.model ?? carried?.model;
+  if (flags.model && request.place.platform !== "terminal" && !seats.allows(flags.model)) {
+    throw new Problem(
+      `The model ${flags.model} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.`,
+    );
+  }
+  const chosenMode = MODES.find((known) => known === flags.mode) ?? carried?.chosenMode;
+  const mode = chosenMode ?? channel.mode ?? party.mode ?? catalog.mode;
+  const { id, name, scene, openCast, contrarian } = party;
+  return {
+    party: { id, name, scene, openCast, contrarian },
+    cast,
+    mode: servedMode(seats, mode, { cast, model }),
+    chosenMode,
+    format: formatName,
+    memory: opening.memory ?? party.memory,
+    model,
+    quiet: opening.origin === "guest",
+    unattended: Boolean(
+      flags["non-interactive"] ?? request.platform.unattended ?? opening.origin === "guest",
+    ),
+    language: channel.language ?? catalog.user.language,
+    documentLanguage: channel.documentLanguage ?? catalog.user.documentLanguage,
+    briefing: [...catalog.steps.prepend, ...catalog.facts, ...(channel.rules ?? []), ...catalog.steps.append],
+    onComplete: catalog.steps.onComplete,
+    options: { ...Object.fromEntries(options), ...opening.options },
+  };
+}
+
+/** The mode nearest to `wanted` that the providers of this cast's models can serve. */
+export function servedMode(
+  seats: Services["seats"],
+  wanted: Mode,
+  room: Pick<Setup, "cast" | "model">,
+): Mode {
+  const named = room.cast.map(({ model }) => model ?? room.model);
+  return seats.modeFor(wanted, named);
+}
+
+/** The entries that put a room in the mode that a person asked for, or in the nearest that can be served. */
+export function modeChange(setup: Setup, wanted: Mode, { seats }: Pick<Services, "seats">): NewEntry[] {
+  const mode = servedMode(seats, wanted, setup);
+  const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
+  const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
+  return [
+    { type: "changed", setup: { mode, chosenMode: wanted } },
+    notice([fallback, describeMode(mode), hint].filter(Boolean).join(" ")),
+  ];
+}

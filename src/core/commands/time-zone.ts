@@ -1,0 +1,74 @@
+import { type Person, type Place, workspacePath } from "../../base/place.ts";
+import { findVerb } from "./grammar.ts";
+import { reply, type VerbRequest, type VerbResponse, type Services } from "./verb.ts";
+import type { Uses } from "../room/parts.ts";
+
+const keyOf = (place: Place, person: Person): string => `zone:${workspacePath(place)}/${person.id}`;
+
+/** The zone that the person has told us, else the one that the platform knows. */
+export async function knownZone(
+  { store, platformAt }: Uses<"store" | "platformAt">,
+  place: Place,
+  person: Person,
+): Promise<string | undefined> {
+  return (await store.values.get<string>(keyOf(place, person))) ?? platformAt(place).timeZone?.(person);
+}
+
+/** The command that waits for a person's zone. */
+interface Waiting {
+  channel: string;
+  command: string;
+}
+
+class ZoneUnknown extends Error {}
+
+/** Runs a command that may need its author's zone. If that is not known, asks, and `learnZone` carries on. */
+export async function withZone(
+  command: string,
+  { place, author }: VerbRequest,
+  services: Services,
+  run: (zoneOf: () => Promise<string>) => Promise<VerbResponse>,
+): Promise<VerbResponse> {
+  try {
+    return await run(
+      async () => (await knownZone(services, place, author)) ?? Promise.reject(new ZoneUnknown()),
+    );
+  } catch (error) {
+    if (!(error instanceof ZoneUnknown)) throw error;
+    await services.store.transient.update<Waiting>(keyOf(place, author), () => ({
+      channel: place.channel,
+      command,
+    }));
+    return reply(
+      "Which time zone are you in? Tell me once, like `timezone Europe/Berlin`, and I will carry on.",
+      {
+        buttons: [
+          {
+            label: "Set my time zone",
+            command: "set timezone",
+            ask: "Your time zone, such as Europe/Berlin",
+          },
+        ],
+      },
+    );
+  }
+}
+
+export async function learnZone(
+  zone: string,
+  request: VerbRequest,
+  services: Services,
+): Promise<VerbResponse> {
+  const { store, verbs } = services;
+  const key = keyOf(request.place, request.author);
+  await store.values.set(key, zone);
+  let command = "";
+  await store.transient.update<Waiting>(key, (waiting) => {
+    if (waiting?.channel === request.place.channel) command = waiting.command;
+    return undefined;
+  });
+  const found = command && findVerb(command, verbs, { ...request, bare: false });
+  return found
+    ? found.verb.run(found.rest, request, services)
+    : reply(`Your time zone is ${zone} from now on.`);
+}

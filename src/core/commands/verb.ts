@@ -1,0 +1,144 @@
+import { type Person, type Place, whoIs } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Catalog, Party, Persona } from "../../cast/cast.ts";
+import type { Library, View } from "../../cast/library.ts";
+import type { Reworded } from "../erasure/request.ts";
+import type { Heard, NewEntry, Opened, Signal } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import type { FileSpace } from "../../material/file-space.ts";
+import type { Upload } from "../../material/upload.ts";
+import type { Access } from "../room/access.ts";
+import type { ChannelSettings } from "../room/channel-settings.ts";
+import type { Parts } from "../room/parts.ts";
+import type { Message, Platform } from "../room/platform.ts";
+import type { Words } from "../room/posts.ts";
+
+export interface Services extends Parts {
+  library: Library;
+  access: Access;
+  verbs: Verb[];
+  /** The layers that this person may use in this place. */
+  viewOf(place: Place, person: Person): View;
+}
+
+/** A command with all that is known of where it was given. */
+export interface VerbRequest {
+  /** The same if the event is delivered again. */
+  id: string;
+  place: Place;
+  platform: Platform;
+  author: Person;
+  uploads: Upload[];
+  /** The message that held the command, unless it came by slash command, button or form. */
+  message?: Message;
+  catalog: Catalog;
+  channel: ChannelSettings;
+  /** The room in this thread, which may have ended. */
+  room?: Room;
+  space?: FileSpace;
+}
+
+export interface VerbResponse {
+  /** For the one who asked; no log keeps it. It is private unless the command was a message. */
+  reply?: Words;
+  /** Appended to the thread's room, all or none. A notice among them is public. */
+  entries?: NewEntry[];
+  /** Opens a room, or starts afresh in the one that is open here. */
+  open?: Opening;
+}
+
+export interface Opening {
+  /** Read for a party, a cast, flags and the topic. */
+  words: string;
+  format?: string;
+  /** Who comes if the words name nobody; without these, the room's cast or the channel's default party. */
+  party?: Party;
+  cast?: Persona[];
+  /** The words are only the topic, and are not read for names or flags. */
+  literal?: boolean;
+  /** The words call `cast` by name: they are heard as typed, and no party is opened. */
+  call?: boolean;
+  /** An ended room in this thread is reopened with its talk, and not replaced. */
+  keepsTalk?: boolean;
+  /** Added to `setup.options`. */
+  options?: Record<string, string>;
+  /** Overrides the party's memory flag. */
+  memory?: boolean;
+  origin?: Opened["origin"];
+  /** The host's words in place of the introduction of a cast, for a format that has yet to choose one. */
+  opener?: string;
+  /** A line to put under the opener. */
+  note?: string;
+}
+
+export interface Verb {
+  /** The first is the one that help shows. A name may be several words. */
+  names: string[];
+  /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
+  takes?: string;
+  about?: string;
+  /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
+  fits?(
+    rest: string,
+    context: Pick<VerbRequest, "catalog" | "room" | "uploads"> & { bare: boolean },
+  ): boolean;
+  /** In an open room it also counts without `@Party`. */
+  bare?: boolean;
+  /** It makes the personas talk, so it reopens an ended room. */
+  speaks?: boolean;
+  /** For a command that stores its words: what it would store now that its message has been edited. */
+  reword?(rest: string, request: VerbRequest, services: Services): Promise<Reworded> | Reworded;
+  /** It is obeyed over the rate limit too, and as a button or a form it is not counted. */
+  unlimited?: boolean;
+  /** Throws a `Problem` to refuse. */
+  run(rest: string, request: VerbRequest, services: Services): Promise<VerbResponse> | VerbResponse;
+}
+
+export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse => ({
+  reply: { text, ...more },
+});
+
+export const signal = (name: string, by: Person | undefined, value?: string): Signal => ({
+  type: "signal",
+  name,
+  value,
+  by: by && whoIs(by),
+});
+
+/** The room in this thread, open or ended. */
+export function roomOf({ room }: VerbRequest): Room {
+  if (!room)
+    throw new Problem("There is no room here. Say that in a room's thread, or open one with `/party`.");
+  return room;
+}
+
+export function openRoomOf(request: VerbRequest): Room {
+  const room = roomOf(request);
+  if (room.status !== "open")
+    throw new Problem("This room has ended. Address a persona by name to reopen it.");
+  return room;
+}
+
+export async function requireModerator(
+  request: VerbRequest,
+  { access }: Services,
+  what: string,
+): Promise<void> {
+  if (await access.isModerator(request.platform, request.place, request.author)) return;
+  throw new Problem(
+    `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
+  );
+}
+
+/** Words that came with a command, as a line of the room's talk. */
+export const heardFrom = ({ author, message }: VerbRequest, text: string, to: Heard["to"]): Heard => ({
+  type: "heard",
+  author: whoIs(author),
+  text,
+  to,
+  messageId: message?.id,
+  link: message?.link,
+});
+
+export const memoryIsOff = (): Problem =>
+  new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");

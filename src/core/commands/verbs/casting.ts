@@ -1,0 +1,144 @@
+import { Problem } from "../../../base/problem.ts";
+import { listOf } from "../../../base/wording.ts";
+import { type Catalog, labelOf, type Mode, MODES, type Persona } from "../../../cast/cast.ts";
+import { notice } from "../../log/entry.ts";
+import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { improvise, refuseImpostors } from "../improvise.ts";
+import {
+  modeCalled,
+  namesIn,
+  partyCalled,
+  personaCalled,
+  unknownMode,
+  unknownParty,
+  unknownPersona,
+} from "../names.ts";
+import { describeMode } from "../opener.ts";
+import { modeChange, servedMode } from "../room-setup.ts";
+import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
+
+/** One word, or a name in quotes, can only have been meant as a name. */
+const isNameLike = (rest: string): boolean => /^(?:\S*|"[^"]*")$/.test(plainPunctuation(rest));
+
+const itemsOf = (rest: string): string[] =>
+  plainPunctuation(rest.slice(0, 500))
+    .split(/\s*(?:,|\+|&|\band\b)\s*(?=(?:[^"]*"[^"]*")*[^"]*$)/)
+    .filter(Boolean);
+
+function personasCalled(rest: string, catalog: Catalog, here: Persona[] = []): (Persona | undefined)[] {
+  const whole = personaCalled(catalog, argumentOf(rest), here);
+  return whole ? [whole] : itemsOf(rest).map((item) => personaCalled(catalog, argumentOf(item), here));
+}
+
+const namesPersonas: NonNullable<Verb["fits"]> = (rest, { catalog, room, bare }) =>
+  (!bare && (rest === "" || (room !== undefined && isNameLike(rest)))) ||
+  (rest !== "" && rest.length < 200 && personasCalled(rest, catalog, room?.setup.cast).every(Boolean));
+
+const withoutArticle = (rest: string, catalog: Catalog): string =>
+  namesIn(catalog).parties.at(rest) ? rest : rest.replace(/^the /i, "");
+
+/** A party and then a topic or flags. An everyday word such as "team" needs a colon or a flag after it. */
+function startsWithParty(rest: string, catalog: Catalog): boolean {
+  const words = plainPunctuation(withoutArticle(rest, catalog).slice(0, 200));
+  const { end = 0 } = namesIn(catalog).parties.at(words) ?? {};
+  return end > 0 && (/[-_]/.test(words.slice(0, end)) || /^ ?(?:[:+–—]|--)/.test(words.slice(end)));
+}
+
+const modeIn = (rest: string): Mode | undefined => modeCalled(argumentOf(rest).replace(/ mode$/i, ""));
+
+export const castingVerbs: Verb[] = [
+  {
+    names: ["switch", "switch to", "change to"],
+    takes: "PARTY",
+    about: "bring a new cast that has heard everything",
+    bare: true,
+    fits: (rest, { catalog, bare, room }) =>
+      partyCalled(catalog, argumentOf(rest)) !== undefined ||
+      (!bare &&
+        !modeIn(rest) &&
+        (rest === "" || (room !== undefined && isNameLike(rest)) || startsWithParty(rest, catalog))),
+    speaks: true,
+    run(rest, request) {
+      const { catalog } = request;
+      roomOf(request);
+      if (rest === "")
+        throw new Problem(
+          "Name a party to switch to, such as `switch anti-consensus-club`. `list` shows them.",
+        );
+      const party = partyCalled(catalog, argumentOf(rest));
+      if (!party && isNameLike(rest)) throw unknownParty(catalog, argumentOf(rest));
+      return {
+        open: party
+          ? { words: "", party, keepsTalk: true }
+          : { words: withoutArticle(rest, catalog), keepsTalk: true },
+      };
+    },
+  },
+  {
+    names: ["summon", "bring in", "call in", "invite"],
+    takes: "NAME",
+    about: "add a persona, by name or title",
+    bare: true,
+    fits: namesPersonas,
+    speaks: true,
+    run(rest, request, { seats }) {
+      const { setup, people, talk } = roomOf(request);
+      if (rest === "") throw new Problem("Name a persona to summon, such as `summon Winston`.");
+      const called = personasCalled(rest, request.catalog, setup.cast).map((persona) => {
+        if (persona) return persona;
+        if (plainPunctuation(rest).startsWith('"')) return improvise(argumentOf(rest), setup.cast.length);
+        throw unknownPersona(request.catalog, argumentOf(rest));
+      });
+      refuseImpostors(called, people);
+      const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
+      if (newcomers.length === 0) return reply(`${listOf(called.map(labelOf))}: already here.`);
+      const cast = [...setup.cast, ...newcomers];
+      const mode = servedMode(seats, setup.mode, { ...setup, cast });
+      const joined = notice(
+        `${listOf(newcomers.map(labelOf))} ${newcomers.length === 1 ? "joins" : "join"} the room.`,
+      );
+      const speak =
+        talk.length > 0 && !setup.quiet
+          ? [signal("more", request.author, newcomers.map(({ code }) => code).join(","))]
+          : [];
+      return { entries: [{ type: "changed", setup: { cast, mode } }, joined, ...speak] };
+    },
+  },
+  {
+    names: ["dismiss", "send away"],
+    takes: "NAME",
+    about: "let a persona go",
+    bare: true,
+    fits: namesPersonas,
+    run(rest, request) {
+      const { setup } = openRoomOf(request);
+      const called = personasCalled(rest, request.catalog, setup.cast);
+      const leaving = setup.cast.filter(({ code }) => called.some((persona) => persona?.code === code));
+      if (leaving.length === 0)
+        throw new Problem(`Name someone who is here: ${listOf(setup.cast.map(labelOf), "disjunction")}.`);
+      const cast = setup.cast.filter((persona) => !leaving.includes(persona));
+      if (cast.length === 0 && !setup.party.openCast)
+        throw new Problem("That would leave nobody. Summon someone else first, or say `end`.");
+      return {
+        entries: [
+          { type: "changed", setup: { cast } },
+          notice(`${listOf(leaving.map(labelOf))} ${leaving.length === 1 ? "leaves" : "leave"} the room.`),
+        ],
+      };
+    },
+  },
+  {
+    names: ["mode", "--mode", "switch to"],
+    takes: MODES.join("|"),
+    about: "change who does the thinking",
+    fits: (rest, { room }) =>
+      rest === "" || (room !== undefined && isNameLike(rest)) || modeIn(rest) !== undefined,
+    run(rest, request, { seats }) {
+      const { setup } = openRoomOf(request);
+      if (rest === "") return reply(describeMode(setup.mode));
+      const wanted = modeIn(rest);
+      if (!wanted) throw unknownMode();
+      return { entries: modeChange(setup, wanted, { seats }) };
+    },
+  },
+];

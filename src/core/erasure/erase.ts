@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from "node:util";
+import { ErasedWords } from "../../base/erased-words.ts";
+import { audiencePath, channelPath, type Place } from "../../base/place.ts";
+import { strikePhrases } from "../../base/prose.ts";
+import type { Entry, Logged, Notice } from "../log/entry.ts";
+import { foldRoom } from "../log/fold.ts";
+import { roomKey, type Rooms } from "../log/rooms.ts";
+import type { Memory } from "../../memory/memory.ts";
+import { erasureLock } from "../../memory/unless-revised.ts";
+import type { Lost } from "../../record/commitments.ts";
+import type { Records } from "../../record/records.ts";
+import type { LineChange } from "../../record/revise.ts";
+import type { Store } from "../../store/store.ts";
+import { MemoryChanges } from "./memory-changes.ts";
+import type { ErasureRequest } from "./request.ts";
+import { type Revision, revisionsIn } from "./sources.ts";
+import type { StoredKind } from "./stored-kind.ts";
+import { emptied, personOf, strikeLog, withoutPerson } from "./strike-log.ts";
+
+export interface ErasureParts {
+  store: Store;
+  rooms: Rooms;
+  memory: Memory;
+  records: Records;
+  kinds: StoredKind[];
+}
+
+/**
+ * The one routine behind an edit, a deletion, `forget` and `data erase`. It follows the words from where they were
+ * said into logs, records and memory, from memory into other rooms, and into every other stored kind.
+ * Resolves to the decisions and action items that went.
+ */
+export function erase(parts: ErasureParts, request: ErasureRequest): Promise<Lost[]> {
+  return parts.store.lock(erasureLock(request.place), async () => {
+    const remembered = new MemoryChanges(await parts.memory.list(request.place), request);
+    return new Run(parts, request, remembered).toItsEnd();
+  });
+}
+
+class Run {
+  readonly #parts: ErasureParts;
+  readonly #request: ErasureRequest;
+  readonly #remembered: MemoryChanges;
+  /** What is looked for in every thread. */
+  readonly #quoted = new ErasedWords();
+  readonly #strikers = new Map<string | undefined, (text: string) => string>();
+  /** By room. They are written last: after a crash, the repeated request finds them and finishes the job. */
+  readonly #sources = new Map<string, Entry[]>();
+  readonly #lost: Lost[] = [];
+  #hasChanged = false;
+
+  constructor(parts: ErasureParts, request: ErasureRequest, remembered: MemoryChanges) {
+    this.#parts = parts;
+    this.#request = request;
+    this.#remembered = remembered;
+    if (request.type === "edit") this.#quoted.addStanding(request.text);
+  }
+
+  async toItsEnd(): Promise<Lost[]> {
+    const { store, rooms, memory, kinds } = this.#parts;
+    const request = this.#request;
+    for (const kind of kinds)
+      for (const text of (await kind.wordsOf?.(request, store)) ?? []) this.#quoted.addQuoted(text);
+    const hasSpread = await this.#followWords();
+    if (!hasSpread && !this.#hasChanged && !this.#remembered.any) return [];
+
+    const elsewhere = this.#strikerOf(this.#quoted);
+    const strikerFor = (thread: string | undefined) => this.#strikers.get(thread) ?? elsewhere;
+    for (const kind of kinds)
+      this.#lost.push(...((await kind.erase?.({ request, hasSpread, strikerFor }, store)) ?? []));
+    await this.#remembered.save(memory);
+    for (const [key, entries] of this.#sources) await rooms.revise(key, entries);
+    await store.scrub();
+    return [...this.#lost, ...this.#remembered.lost];
+  }
+
+  /** Resolves to whether the words may have left the thread that they were said in. */
+  async #followWords(): Promise<boolean> {
+    const { type, place } = this.#request;
+    if (type !== "forget" && type !== "person") await this.#eraseInThread(place);
+    let hasSpread = false;
+    // Another room may have made a note of what it recalled, which a third has recalled in its turn.
+    for (;;) {
+      const news = this.#remembered.takeNews();
+      for (const text of news) this.#quoted.addQuoted(text);
+      if (news.length === 0 && (hasSpread || (this.#quoted.isEmpty && type !== "person"))) return hasSpread;
+      hasSpread = true;
+      for (const thread of await this.#threads()) await this.#eraseInThread({ ...place, thread });
+    }
+  }
+
+  async #threads(): Promise<string[]> {
+    const { store, records } = this.#parts;
+    const { place } = this.#request;
+    const prefix = `room:${channelPath(place)}/`;
+    const logged = (await store.lists.names(prefix)).map((key) => key.slice(prefix.length));
+    return [
+      ...new Set([...logged, ...(await records.list(place)).flatMap((record) => record.place.thread ?? [])]),
+    ];
+  }
+
+  async #eraseInThread(place: Place): Promise<void> {
+    const { rooms, records } = this.#parts;
+    const request = this.#request;
+    const key = roomKey(place);
+    const isOwn = request.type === "person" || place.thread === request.place.thread;
+    if (request.type === "thread" && isOwn) {
+      this.#remembered.threadDeleted(key);
+      return records.drop(place);
+    }
+    const log = await rooms.entries(key);
+    const [opened] = log;
+    if (opened?.type === "opened" && audiencePath(opened.place) !== audiencePath(request.place)) return;
+
+    const revisions = isOwn ? revisionsIn(log, request) : [];
+    const words = new ErasedWords(this.#quoted);
+    const strike = this.#strikerOf(words, log);
+    const since =
+      request.type === "person"
+        ? 0
+        : Math.min(this.#remembered.since, ...revisions.map(({ before }) => before.at));
+    const isIdle = revisions.length === 0 && words.isEmpty && request.type !== "person";
+    const striking = {
+      words,
+      strike,
+      revisions,
+      recalled: this.#remembered.erasedWords,
+      since: Number.isFinite(since) ? since : 0,
+    };
+    const struck = isIdle ? [] : strikeLog(log, striking);
+    if (!isIdle) this.#strikers.set(place.thread, strike);
+
+    const unposted =
+      revisions.length > 0 && foldRoom(key, log)?.outbox.some(({ entry }) => isRecordPost(entry));
+    const change = {
+      place,
+      began: opened?.at ?? Infinity,
+      lines: revisions.map(lineChangeOf),
+      strike,
+      unposted,
+    };
+    const revised = await records.revise(change, {
+      messageId: isOwn && "messageId" in request ? request.messageId : undefined,
+      now: request.type === "edit" ? request.text : undefined,
+      person: request.type === "person" ? request.id : undefined,
+      forgotten: request.type === "forget" ? this.#remembered.asked : [],
+    });
+    this.#lost.push(...revised.flatMap(({ lost }) => lost));
+    this.#remembered.threadChanged(key, {
+      ...change,
+      words,
+      records: revised,
+      struck: struck.map(({ seq }) => seq),
+    });
+
+    const posts = log.filter(
+      (entry) => isRecordPost(entry) && revised.some(({ from }) => entry.sources?.first === from),
+    );
+    await this.#rewrite(key, log, [...struck, ...posts.map(emptied)], revisions);
+    if (revisions.length > 0)
+      this.#sources.set(
+        key,
+        revisions.map(({ after }) => after),
+      );
+    this.#hasChanged ||= revisions.length + revised.length > 0;
+  }
+
+  async #rewrite(key: string, log: Entry[], struck: Entry[], revisions: Revision[]): Promise<void> {
+    const request = this.#request;
+    const now = new Map(struck.map((entry) => [entry.seq, entry]));
+    const changed = log.flatMap((entry) => {
+      const left = now.get(entry.seq) ?? entry;
+      if (request.type !== "person") return left === entry ? [] : [left];
+      const anonymous = withoutPerson(left, request.id);
+      const isSource = revisions.some(({ before }) => before === entry);
+      return isSource || isDeepStrictEqual(anonymous, entry) ? [] : [anonymous];
+    });
+    if (changed.length > 0) await this.#parts.rooms.revise(key, changed);
+  }
+
+  /** A person's name goes too, except from a thread where it is only someone else's. */
+  #strikerOf(words: ErasedWords, log: Entry[] = []): (text: string) => string {
+    const request = this.#request;
+    if (request.type !== "person") return (text) => words.strike(text);
+    const present = log.flatMap((entry) =>
+      entry.type === "said" ? { id: "", ...entry.speaker } : (personOf(entry) ?? []),
+    );
+    const names = request.names.filter(
+      (name) => present.some(({ id }) => id === request.id) || !present.some((other) => other.name === name),
+    );
+    return (text) => strikePhrases(words.strike(text), names);
+  }
+}
+
+const isRecordPost = (entry: Entry): entry is Logged<Notice> =>
+  entry.type === "notice" && entry.documents !== undefined && entry.sources !== undefined;
+
+const lineChangeOf = ({ before, after, isTypo }: Revision): LineChange => ({
+  seq: before.seq,
+  now: after.type === "heard" ? after.text : undefined,
+  isTypo,
+});

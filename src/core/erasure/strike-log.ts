@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ErasedWords } from "../../base/erased-words.ts";
+import type { Person } from "../../base/place.ts";
+import { mapProse, proseOf } from "../../base/prose.ts";
+import type { Entry } from "../log/entry.ts";
+import { strikeDocument } from "../../record/strike-document.ts";
+import type { Revision } from "./sources.ts";
+
+type Strike = (text: string) => string;
+
+export interface Striking {
+  /** Learns, as the log is read, what the thread heard and what it has from elsewhere. */
+  words: ErasedWords;
+  strike: Strike;
+  revisions: Revision[];
+  /** The erased words of each memory entry that had any. */
+  recalled: ReadonlyMap<number, string>;
+  /** Nothing older can have come from the erased words. */
+  since: number;
+}
+
+/** The entries that were made from erased words, each as it is without them. The revised ones are left out. */
+export function strikeLog(log: Entry[], { words, strike, revisions, recalled, since }: Striking): Entry[] {
+  const revised = new Set(revisions.map(({ before }) => before.seq));
+  const changed = revisions.filter(({ isTypo }) => !isTypo).map(({ before }) => before.seq);
+  // An opener or an echo is logged just ahead of the words that it repeats.
+  const ahead = [...revisions].sort((a, b) => b.before.at - a.before.at);
+  return log.flatMap((entry): Entry[] => {
+    for (let next; (next = ahead.at(-1)) && next.before.at <= entry.at; ahead.pop())
+      words.addHeard(wordsIn(next.before));
+    if (revised.has(entry.seq)) return [];
+    if (entry.type === "recalled") for (const id of entry.ids) words.addHeard(recalled.get(id) ?? "");
+    if (isMadeFrom(entry, changed)) return [emptied(entry)];
+    // A schedule gives its room a quotation to talk about.
+    if (entry.type === "heard" && entry.author.bot) words.addHeard(words.foundIn(entry.text).join("\n"));
+    const left = entry.at < since || isPeoples(entry) ? entry : struck(entry, strike);
+    words.addStanding(proseOf(left));
+    return isDeepStrictEqual(left, entry) ? [] : [left];
+  });
+}
+
+/** The words that go with an entry. The host's own are nobody's secret. */
+function wordsIn(entry: Entry): string {
+  if (entry.type === "heard") return proseOf([entry.text, entry.attachments]);
+  return entry.type === "said" ? proseOf([entry.text, entry.documents]) : "";
+}
+
+function isMadeFrom(entry: Entry, seqs: number[]): boolean {
+  const sources = "sources" in entry ? entry.sources : undefined;
+  return sources !== undefined && seqs.some((seq) => seq >= sources.first && seq <= sources.last);
+}
+
+/** A step stays done, so that it is not paid for again. */
+export const emptied = (entry: Entry): Entry =>
+  entry.type === "result"
+    ? { type: "result", key: entry.key, lasting: entry.lasting, seq: entry.seq, at: entry.at }
+    : { type: "erased", seq: entry.seq, at: entry.at };
+
+const isPeoples = (entry: Entry): boolean =>
+  (entry.type === "heard" && !entry.author.bot) || (entry.type === "result" && entry.verbatim === true);
+
+function struck(entry: Entry, strike: Strike): Entry {
+  switch (entry.type) {
+    case "heard":
+    case "summary":
+      return { ...entry, text: strike(entry.text) };
+    case "said":
+    case "notice": {
+      const { text, buttons, documents } = entry;
+      return {
+        ...entry,
+        text: strike(text),
+        ...(buttons && { buttons: mapProse(buttons, strike) }),
+        ...(documents && { documents: documents.map((document) => strikeDocument(document, strike)) }),
+      };
+    }
+    case "result": {
+      const { value, failure } = entry;
+      // A server that refuses a request may quote it.
+      return {
+        ...entry,
+        ...(failure !== undefined && { failure: strike(failure) }),
+        ...(typeof value === "object" && {
+          value: mapProse(value, (text, field) => (isState(text, field) ? text : strike(text))),
+        }),
+      };
+    }
+    default:
+      return entry;
+  }
+}
+
+const ALWAYS_PROSE = new Set(["", "text", "title", "topic", "say", "quote", "claim"]);
+
+/** A format's state is spelled with ordinary words, such as `high` or `BLOCK`, and with notes' numbers. */
+const isState = (text: string, field: string): boolean =>
+  /^\d+\.\d+$/.test(text) || (!ALWAYS_PROSE.has(field) && /^(?:[a-z_-]+|[A-Z]+)$/.test(text));
+
+const SOMEONE: Person = { id: "erased", name: "Someone" };
+
+/** With nobody in particular wherever it held this person. */
+export const withoutPerson = <T>(value: T, id: string): T =>
+  JSON.parse(
+    JSON.stringify(value, (_, inner: Partial<Person> | null) => (inner?.id === id ? SOMEONE : inner)),
+  ) as T;
+
+/** The person behind an entry, or whom it is for. */
+export function personOf(entry: Entry): Person | undefined {
+  if ("author" in entry) return entry.author;
+  if ("by" in entry) return entry.by;
+  return "notify" in entry ? entry.notify : undefined;
+}

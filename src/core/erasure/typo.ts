@@ -1,0 +1,21 @@
+import { distance } from "fastest-levenshtein";
+import { wordsOf } from "../../base/wording.ts";
+import { holdsCode, snippetsIn } from "../../material/diff-in-message.ts";
+
+const MOST_WORDS = 3;
+const MOST_LETTERS = 2;
+
+/** The same words but for a few letters. A figure, or anything in code, is never a mere slip. */
+export function isTypoRepair(before: string, after: string): boolean {
+  const [old, now] = [wordsOf(before), wordsOf(after)];
+  if (old.length !== now.length || holdsCode({ text: before }) || snippetsIn(before).length > 0) return false;
+  const changes = old.flatMap((word, index) =>
+    word === now[index] ? [] : [[word, now[index] ?? ""] as const],
+  );
+  return (
+    changes.length <= MOST_WORDS &&
+    changes.every(
+      ([was, is]) => !/\d/.test(was + is) && distance(was, is) <= Math.min(MOST_LETTERS, was.length - 1),
+    )
+  );
+}

@@ -1,0 +1,61 @@
+import type { z } from "zod";
+import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import type { Upload } from "../../material/upload.ts";
+import type { Annex } from "../../record/format-report.ts";
+import type { Call } from "../../models/call.ts";
+import type { IsPrompt } from "../steps/payers.ts";
+import type { Step } from "../steps/step.ts";
+
+/** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
+export type Flag = "switch" | "number" | { from: number; to: number } | "text" | readonly string[];
+
+/** What a format can use while it reads a file, which is before anything of the message is logged. */
+export interface Reading {
+  /** The room's, in which another format may have taken over. */
+  setup: Setup;
+  /** The sender has said yes beforehand, so nothing need be held. */
+  isApproved: boolean;
+  /** A model call that holds nothing of the talk. */
+  answer: <T>(schema: z.ZodType<T>, call: Call) => Promise<T>;
+  /** Keeps later rooms in the thread from reading the file whole. */
+  withhold(): Promise<void>;
+}
+
+/** How a room proceeds. Every method that is given the room is a pure function of it. */
+export interface Format {
+  /** The flags that it takes, by name without dashes. Their checked values are in `setup.options`. */
+  flags?: Record<string, Flag>;
+  /** It cannot run on the offline voice, and says so before a room opens. */
+  needsModel?: boolean;
+  /** Its rooms end without a record, however they end. */
+  leavesNoRecord?: boolean;
+  /** What people write without calling a persona is a note, which starts no call and so meets no rate limit. */
+  takesNotes?: boolean;
+  /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
+  readUpload?: (upload: Upload, reading: Reading) => Promise<Attachment>;
+  /**
+   * The steps that the room calls for now. They run side by side, and those that are done or under
+   * way are passed over. When none is left, an unattended room ends.
+   */
+  next(room: Room): Step[];
+  /** Which messages and signals make their author pay for the steps that follow. By default, all that reach the personas. */
+  isPrompt?: IsPrompt;
+  /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
+  receive?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
+  /** Why no other format may take the room over now, if people's work would be lost. */
+  holds?(room: Room): string | undefined;
+  /** What the format adds to the record and the keepsake. */
+  annex?(room: Room): Annex | undefined;
+  /**
+   * How it came out, for the exit status of `ask`; nothing if all is well. An unattended room that is
+   * `waiting` for a moderator stays open.
+   */
+  standing?(room: Room): "failed" | "finding" | "waiting" | undefined;
+}
+
+/** The steps whose result is not in the log yet. */
+export const undone = (room: Room, steps: Step[]): Step[] =>
+  steps.filter(({ key }) => !room.results.has(key));
+
+export const END_BUTTON: Button = { label: "End", command: "end" };

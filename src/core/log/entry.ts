@@ -1,0 +1,228 @@
+import type { Person, Place } from "../../base/place.ts";
+import type { Face, Mode, Party, Persona } from "../../cast/cast.ts";
+
+/** How a room is set up. Personas are kept whole, so a room outlives the file that defined them. */
+export interface Setup {
+  party: Pick<Party, "id" | "name" | "scene" | "openCast" | "contrarian">;
+  cast: Persona[];
+  mode: Mode;
+  /** The mode that a person asked for, which then holds for any party that takes the room over. */
+  chosenMode?: Mode;
+  format: string;
+  /** Whether the party keeps its own memory in this channel. */
+  memory: boolean;
+  /** The model for every persona that names none. */
+  model?: string;
+  /** Personas speak only when addressed. */
+  quiet?: boolean;
+  /** Nobody answers questions: the room runs to its natural end and posts the record. */
+  unattended?: boolean;
+  language?: string;
+  documentLanguage?: string;
+  /** Persistent facts, standing rules and activation steps: from the operator or a moderator. */
+  briefing: string[];
+  /** Instructions in prose for the wrap-up. */
+  onComplete: string[];
+  /** The format's own flags, such as `fail-on`, without their dashes. */
+  options: Record<string, string>;
+}
+
+export type Attachment =
+  /** `sentAs` is the file's own name, where prompts must not hold it. */
+  | { kind: "text"; name: string; text: string; sentAs?: string }
+  | { kind: "image" | "pdf"; name: string; mediaType: string; base64: string };
+
+/** Pressing a button is typing its command, so both pass the same checks. */
+export interface Button {
+  label: string;
+  /** At most 90 characters. */
+  command: string;
+  /** Opens a form with one text box under this label (45 characters); the text follows the command. */
+  ask?: string;
+}
+
+export interface Document {
+  name: string;
+  text: string;
+}
+
+/**
+ * Whom a message is for: personas by code; the `room` at large; the personas as a `group`, or `everyone`
+ * of them; another `person`; or `nobody`, as with thanks or an alert.
+ */
+export type Audience = string[] | "room" | "group" | "everyone" | "person" | "nobody";
+
+/** Whether personas could be meant at all. Whether they answer is for the format to say. */
+export const reachesPersonas = (to: Audience): boolean => to !== "nobody" && to !== "person";
+
+/** Text made from the entries `first` to `last`. It is erased when one of those is. */
+export interface Derived {
+  sources?: { first: number; last: number };
+}
+
+/** Starts a room. A thread can hold one after another, and each starts afresh. */
+export interface Opened {
+  type: "opened";
+  place: Place;
+  by: Person;
+  /** `mention`: a persona was called at the top of a channel. `guest`: called into people's own thread. */
+  origin: "command" | "mention" | "guest" | "schedule";
+  setup: Setup;
+  link?: string;
+}
+
+/** A change of cast, mode or manner. One that names a format starts that format afresh. */
+export interface Changed {
+  type: "changed";
+  setup: Partial<Setup>;
+}
+
+export interface Heard {
+  type: "heard";
+  author: Person;
+  text: string;
+  to: Audience;
+  attachments?: Attachment[];
+  /** One line for each file that came with it and could not be read. */
+  unread?: string[];
+  /** Absent where the words came in a command and not in a message. */
+  messageId?: string;
+  link?: string;
+  /** Read from the thread's history, so said before the room opened. */
+  earlier?: boolean;
+}
+
+/** A persona's turn. */
+export interface Said {
+  type: "said";
+  speaker: Face;
+  text: string;
+  buttons?: Button[];
+  documents?: Document[];
+}
+
+/** The host's words. */
+export interface Notice extends Derived {
+  type: "notice";
+  text: string;
+  buttons?: Button[];
+  documents?: Document[];
+  /** Personas hear this one, as they should a review's summary. */
+  inTalk?: boolean;
+  /** Addresses outside the platform that code made, which may stand behind other words. */
+  links?: string[];
+  /** The one person whom the post may notify. */
+  notify?: Person;
+  /** The message whose command it repeats: it is revised or erased with that. */
+  messageId?: string;
+}
+
+/** A person steering the room: `more`, `stop`, `end`, or a format's own, such as a vote. */
+export interface Signal {
+  type: "signal";
+  name: string;
+  value?: string;
+  /** Absent where the author must not be known, or no person caused it. */
+  by?: Person;
+  /** The message whose words it holds: it is revised or erased with that. */
+  messageId?: string;
+}
+
+/** A step has ended, and never runs again. A step that failed has no value. */
+export interface Result extends Derived {
+  type: "result";
+  key: string;
+  value?: unknown;
+  /** Why it failed, in one line. */
+  failure?: string;
+  /** Who the room is told has failed. */
+  who?: string;
+  /** For a step that called a model: the newest entry when it began. */
+  began?: number;
+  /** It failed at a spending cap, where the room could not wait. */
+  capped?: boolean;
+  /** Kept when another format starts. */
+  lasting?: boolean;
+  /** Its value is people's own words, which erasing someone else's leaves as they are. */
+  verbatim?: boolean;
+  /** The keys of earlier results that no step will look for again, so that a long room need not hold them. */
+  retires?: string[];
+}
+
+/** Stands in prompts for the talk that its sources span. */
+export interface Summary extends Required<Derived> {
+  type: "summary";
+  text: string;
+}
+
+/** Memory entries for the prompt, by id, so that a forgotten one is gone from here too. */
+export interface Recalled {
+  type: "recalled";
+  ids: number[];
+}
+
+/** An attachment that prompts leave out from now on. */
+export interface LeftOut {
+  type: "left-out";
+  of: number;
+  name: string;
+}
+
+/** One part of a post is about to be sent, or has been; `skipped` if the platform refused it for good. */
+export interface Delivery {
+  type: "delivery";
+  of: number;
+  part: number;
+  state: "sending" | "sent" | "skipped";
+  /** This was the post's last part. */
+  last?: boolean;
+  messageId?: string;
+  link?: string;
+}
+
+/** The entries `of` were edited or erased in place, so whoever holds a copy must read them again. */
+export interface Revised {
+  type: "revised";
+  of: number[];
+}
+
+/** A message that was a command, kept by id alone so that it is never obeyed twice. */
+export interface Obeyed {
+  type: "obeyed";
+  messageId: string;
+}
+
+export type NewEntry =
+  | Obeyed
+  | Opened
+  | Changed
+  | Heard
+  | Said
+  | Notice
+  | Signal
+  | Result
+  | Summary
+  | Recalled
+  | LeftOut
+  | Delivery
+  | Revised
+  /** The room kept killing the process, so all that it was doing is dropped. */
+  | { type: "set-aside" }
+  | { type: "ended" }
+  | { type: "reopened" }
+  | { type: "erased" };
+
+export type Logged<T extends NewEntry> = T & { seq: number; at: number };
+export type Entry = Logged<NewEntry>;
+
+export const notice = (text: string, more?: Omit<Notice, "type" | "text">): Notice => ({
+  type: "notice",
+  text,
+  ...more,
+});
+
+export const withoutFiles = <T extends Heard>(heard: T, why: string): T => ({
+  ...heard,
+  attachments: undefined,
+  unread: [...(heard.unread ?? []), why],
+});

@@ -1,0 +1,108 @@
+import { foldName, namesOfPeople } from "../../base/names.ts";
+import type { Person, Place } from "../../base/place.ts";
+import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
+import type { Said, Setup, Signal, Summary } from "./entry.ts";
+
+export type Line = Logged<Heard | Said | Notice>;
+
+/** What a room's log amounts to. Only `fold.ts` writes to it. */
+export interface Room {
+  /** The log's name in the store: `room:` and the thread's path. */
+  key: string;
+  place: Place;
+  opened: Logged<Opened>;
+  setup: Setup;
+  /** The newest entry's number and time. */
+  seq: number;
+  at: number;
+  /** The entry with which the present format started. */
+  since: number;
+  /** Each party that has had the room, from which entry on. */
+  parties: { since: number; id: string; memory: boolean }[];
+  /** Each format that the room has had, the present one included. */
+  formats: string[];
+  status: "open" | "ending" | "ended";
+  /** The `end` signal of the wrap-up that is under way or was last. Its value is an `Ending`. */
+  ending?: Logged<Signal>;
+  /** The newest `stop`, or 0. */
+  stoppedAt: number;
+  /** The newest edit or erasure, or 0. */
+  revisedAt: number;
+  /** The entries that it changed. */
+  revised: number[];
+  /** Someone said `stop`, and nobody has asked for more since. */
+  halted: boolean;
+  /** It kept killing the process, so nothing runs in it until it is ended or started afresh. */
+  setAside?: boolean;
+  /** When something was last said or done here, other bots aside. */
+  activeAt: number;
+  /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */
+  talk: Line[];
+  people: Person[];
+  /** Those since the present format started. */
+  signals: Logged<Signal>[];
+  results: Map<string, Logged<Result>>;
+  /** The results that failed with someone to name. */
+  failures: Logged<Result>[];
+  summaries: Logged<Summary>[];
+  recalled: Logged<Recalled>[];
+  /** `seq/name` of each attachment that prompts leave out. */
+  leftOut: Set<string>;
+  /** The address of each of our posts, by the entry's number. */
+  links: Map<number, string>;
+  /** The entry behind each of the platform's message ids. */
+  messages: Map<string, Entry>;
+  /** The newest message known to be in the thread. */
+  lastMessageId?: string;
+  outbox: Unposted[];
+}
+
+export interface Unposted {
+  entry: Logged<Said | Notice>;
+  /** The next part to send. */
+  part: number;
+  /** That part was sent with no answer, so it may have arrived. */
+  unsure: boolean;
+  /** The newest message in the thread before that attempt. */
+  after?: string;
+  /** A `stop` came while the part was on its way: send nothing further. */
+  stopped?: boolean;
+}
+
+/** What a wrap-up leaves: record and keepsake, the record alone, or nothing. */
+export type Ending = "full" | "no-keepsake" | "silent";
+
+/** When nobody said `end`, an empty room leaves no record, and nor does a talk with a persona who was just called. */
+export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
+  talk.length === 0 || (["mention", "guest"].includes(opened.origin) && parties.length === 1)
+    ? "silent"
+    : "full";
+
+/** What the step `key` produced: nothing if it has not run, has failed, or its sources were erased. */
+export const valueOf = <T>(room: Room, key: string): T | undefined =>
+  room.results.get(key)?.value as T | undefined;
+
+export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
+export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";
+
+export const authorOf = (line: Line): string =>
+  line.type === "heard" ? line.author.name : line.type === "said" ? line.speaker.name : HOST_NAME;
+
+export const HOST_NAME = "Party";
+
+/** Whether a persona of this name could be taken for one of these people, or for the host. */
+export const isImpostor = (name: string, people: { name: string }[]): boolean =>
+  [HOST_NAME, "Partyline", ...namesOfPeople(people)].some((taken) => foldName(taken) === foldName(name));
+
+/** The talk after the entry `seq`, found from the end so that a long room costs no more. */
+export const talkAfter = (room: Room, seq: number): Line[] =>
+  room.talk.slice(room.talk.findLastIndex((line) => line.seq <= seq) + 1);
+
+/** The first thing that a person asked the room. It is a message like any other, and can be deleted. */
+export const topicLine = (room: Room): Logged<Heard> | undefined =>
+  room.talk.find((line): line is Logged<Heard> => isHeard(line) && !line.earlier && line.to !== "nobody");
+
+export function topicOf(room: Room): string {
+  const line = topicLine(room);
+  return line?.text || (line?.attachments?.[0]?.name ?? "");
+}

@@ -1,0 +1,62 @@
+import { channelPath, type Place } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Reading } from "../format/format.ts";
+import type { Attachment, Setup } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import { readAttachment } from "../../material/attachments.ts";
+import type { Upload } from "../../material/upload.ts";
+import type { Utterance } from "./intake.ts";
+import type { Uses } from "./parts.ts";
+
+export interface FileReader {
+  (upload: Upload, words: Utterance): Promise<Attachment>;
+  /** No format reads files in its own way here. */
+  isPlain: boolean;
+}
+export type ReaderParts = Uses<"store" | "seats" | "formats">;
+
+/** The thread's intake waits for the call, so it cannot be left to hang. */
+const CALL_MS = 90_000;
+
+/**
+ * Reads files for a room that is, or is about to be, set up so. A format with its own way of reading keeps
+ * it for as long as `room` lasts, since people go on trusting what its host promised.
+ */
+export function fileReader(
+  { store, seats, formats }: ReaderParts,
+  { place, setup }: { place: Place; setup: Setup },
+  room: Room | undefined,
+  mayCallModel = true,
+): FileReader {
+  const read = [setup.format, ...(room?.formats ?? [])]
+    .map((name) => formats[name]?.readUpload)
+    .find(Boolean);
+  const reader = async (upload: Upload, { message, author }: Utterance): Promise<Attachment> => {
+    const mark = message && `withheld:${channelPath(place)}/${message.id}`;
+    if (!read) {
+      // A later room in the thread finds the file in its history, whole.
+      if (mark && (await store.values.get(mark)))
+        throw new Problem("It was meant for a focus group: attach it again if the model may read it whole.");
+      return readAttachment(upload);
+    }
+    const reading: Reading = {
+      setup,
+      isApproved: place.platform === "terminal" && setup.options.yes !== undefined,
+      async answer(schema, call) {
+        if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
+        const opened = room?.opened.at ?? Date.now();
+        return seats.answer(schema, call, {
+          place,
+          opened,
+          payers: [author],
+          signal: AbortSignal.timeout(CALL_MS),
+        });
+      },
+      async withhold() {
+        if (mark) await store.values.set(mark, true);
+      },
+    };
+    return read(upload, reading);
+  };
+  return Object.assign(reader, { isPlain: !read });
+}

@@ -1,0 +1,127 @@
+import type { Person } from "../../base/place.ts";
+import { listOf } from "../../base/wording.ts";
+import { labelOf } from "../../cast/cast.ts";
+import { END_BUTTON } from "../format/format.ts";
+import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import { readUploads } from "../../material/attachments.ts";
+import { FileSpace } from "../../material/file-space.ts";
+import type { Upload } from "../../material/upload.ts";
+import { type Address, isAside } from "./addressing.ts";
+import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
+import type { Uses } from "./parts.ts";
+import type { Message, Platform } from "./platform.ts";
+import { isSignOff } from "./small-talk.ts";
+import { markOpen } from "./thread-keys.ts";
+
+export interface Utterance {
+  author: Person;
+  text: string;
+  uploads: Upload[];
+  message?: Pick<Message, "id" | "link">;
+  space?: FileSpace;
+}
+
+/** The id under which an event is logged, so that the store refuses it a second time. */
+export const eventId = (id: string): string => `event:${id}`;
+
+/** A person's words as log entries: the line itself, then a notice of any file that cannot be read. */
+export async function hear(
+  words: Utterance,
+  to: Audience,
+  read: FileReader,
+): Promise<[Heard, ...NewEntry[]]> {
+  const { author, text, message } = words;
+  const { attachments, problems } = await readUploads(words.uploads, (upload) => read(upload, words), {
+    space: words.space,
+    isPlain: read.isPlain,
+  });
+  const heard: Heard = {
+    type: "heard",
+    author: { id: author.id, name: author.name, bot: author.bot },
+    text,
+    // With nothing left to read, there is nothing to answer.
+    to: text || attachments.length > 0 ? to : "nobody",
+    attachments: attachments.length > 0 ? attachments : undefined,
+    unread: problems.length > 0 ? problems : undefined,
+    messageId: message?.id,
+    link: message?.link,
+  };
+  return problems.length > 0 && !author.bot ? [heard, notice(problems.join("\n"))] : [heard];
+}
+
+/** The entries for a message in a room: anyone whom it summons, the line, and whatever the host must add. */
+export async function hearInRoom(
+  room: Room,
+  words: Utterance,
+  address: Address,
+  read: FileReader,
+): Promise<NewEntry[]> {
+  const { cast } = room.setup;
+  const signsOff = address.personas.length === 0 && isSignOff(address.text);
+  const entries: NewEntry[] = await hear(
+    { ...words, text: address.text },
+    signsOff ? "nobody" : address.to,
+    read,
+  );
+
+  const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
+  if (summoned.length > 0) entries.unshift({ type: "changed", setup: { cast: [...cast, ...summoned] } });
+  if (signsOff) entries.push(notice("Shall I wrap up and post the record?", { buttons: [END_BUTTON] }));
+  if (address.unknown)
+    entries.push(
+      notice(`No persona is called ${address.unknown}. Here: ${listOf(cast.map(labelOf)) || "nobody yet"}.`),
+    );
+  return entries;
+}
+
+/** How many of a thread's earlier files are read, newest first. */
+const EARLIER_FILES = 10;
+
+/** What was said in a thread while no room was listening. */
+export async function hearEarlier(
+  platform: Platform,
+  place: Room["place"],
+  options: { except?: string; room?: Room; read: FileReader; space?: FileSpace },
+): Promise<NewEntry[]> {
+  const { except, room, read, space = new FileSpace(room) } = options;
+  const history = await platform.history(place, { afterId: room?.lastMessageId, withPersonas: !room });
+  const unheard = history.filter(
+    ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
+  );
+  const readable = new Set(unheard.flatMap(({ uploads }) => uploads).slice(-EARLIER_FILES));
+  const entries: NewEntry[] = [];
+  // If there is not space for all of the files, the newest get it.
+  for (const message of unheard.toReversed()) {
+    const uploads = message.uploads.filter((upload) => readable.has(upload));
+    const unread = message.uploads
+      .filter((upload) => !readable.has(upload))
+      .map(({ name }) => `[${name}: not read]`);
+    const [heard, ...notices] = await hear(
+      { ...message, text: [message.text, ...unread].join("\n"), uploads, message, space },
+      "nobody",
+      read,
+    );
+    entries.unshift({ ...heard, earlier: true }, ...notices);
+  }
+  return entries;
+}
+
+/** The entries that open an ended room again, with what was said in its thread meanwhile. */
+export async function reopen(
+  parts: Uses<"platformAt"> & ReaderParts,
+  room: Room,
+  except?: string,
+  space?: FileSpace,
+): Promise<NewEntry[]> {
+  await markOpen(parts.store, room.place, Date.now());
+  return [
+    { type: "reopened" },
+    ...(await hearEarlier(parts.platformAt(room.place), room.place, {
+      except,
+      room,
+      space,
+      read: fileReader(parts, room, room),
+    })),
+  ];
+}

@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Person } from "../../base/place.ts";
+import { type Delivery, type Heard, type Logged, type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room, type Unposted } from "../log/room.ts";
+import { isPassing } from "./post-sender.ts";
+import type { Uses } from "./parts.ts";
+import { DeliveryError } from "./platform.ts";
+import { postsOf } from "./posts.ts";
+
+type OutboxParts = Uses<"rooms" | "courier" | "platformAt" | "telemetry">;
+
+/** A worker that has just died or lost the room may have left a post on its way, which must land before we look. */
+const LANDING_MS = 2_000;
+
+/**
+ * Posts whatever the log holds that is not yet posted, in order. Throws if the platform stays out of reach.
+ * `closing` ends any wait, and `leaving` calls off every post that has not left.
+ */
+export async function emptyOutbox(
+  parts: OutboxParts,
+  key: string,
+  closing: AbortSignal,
+  leaving: AbortSignal,
+): Promise<void> {
+  const signal = AbortSignal.any([closing, leaving]);
+  while (!leaving.aborted) {
+    const room = await parts.rooms.read(key);
+    const next = room?.outbox[0];
+    if (!room || !next) return;
+    const landing = next.unsure ? Math.min(room.at + LANDING_MS - Date.now(), LANDING_MS) : 0;
+    const unposted = { ...next };
+    if (landing > 0) await sleep(landing, undefined, { signal });
+    await postNextPart(parts, room, unposted, { signal, leaving });
+  }
+}
+
+async function postNextPart(
+  parts: OutboxParts,
+  room: Room,
+  unposted: Unposted,
+  { signal, leaving }: Record<"signal" | "leaving", AbortSignal>,
+): Promise<void> {
+  const { rooms, courier, telemetry } = parts;
+  const { entry, part } = unposted;
+  const platform = parts.platformAt(room.place);
+  const posts = postsOf(platform, `${room.key}/${entry.at}/${entry.seq}`, entry);
+  const post = posts[part];
+  const log = (state: Delivery["state"], more?: Partial<Delivery>, ...after: NewEntry[]): Promise<boolean> =>
+    rooms.append(
+      room.key,
+      [{ type: "delivery", of: entry.seq, part, state, last: part >= posts.length - 1, ...more }, ...after],
+      // Of two workers who both think that the room is theirs, only one gets to log the intent.
+      { id: state === "sending" ? `sending:${entry.seq}/${part}` : undefined },
+    );
+  if (!post) {
+    await log("skipped");
+    return;
+  }
+
+  let intended = unposted.unsure;
+  async function stillWanted(): Promise<boolean> {
+    const [now] = (await rooms.read(room.key))?.outbox ?? [];
+    if (now?.entry.seq !== entry.seq || now.stopped) return false;
+    // The intent is on disk before the post leaves, so that after a crash we look for it and do not repeat it.
+    intended ||= await log("sending");
+    leaving.throwIfAborted();
+    return intended;
+  }
+
+  try {
+    const after = unposted.after ?? room.lastMessageId;
+    const posted = await courier.send(platform, room.place, post, {
+      unsure: unposted.unsure,
+      after,
+      stillWanted,
+      signal,
+      person: prompterOf(room, entry.seq).id,
+    });
+    if (posted) await log("sent", { messageId: posted.id, link: posted.link });
+    else if (intended) await log("skipped");
+    if (posted && entry.type === "said" && part === 0) measureReply(parts, room, entry.seq);
+  } catch (error) {
+    if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    telemetry.log.error({ room: room.key, failure: error.kind, reason: error.message }, "post refused");
+    if (error.kind === "gone") {
+      await log("skipped", { last: true }, { type: "signal", name: "end", value: "silent" });
+      return;
+    }
+    await log("skipped");
+    // If the host's plain words are refused too, there is no way left to say so.
+    if (post.speaker || post.document) {
+      await rooms.append(room.key, [notice(error.message)], {
+        id: `refused:${room.talk.findLast(({ type }) => type === "heard")?.seq}:${error.message}`,
+      });
+    }
+  }
+}
+
+/** Whoever last spoke or steered before the entry `seq`. */
+function prompterOf(room: Room, seq: number): Person {
+  const line = room.talk.findLast(
+    (line): line is Logged<Heard> => line.seq < seq && isHeard(line) && !line.author.bot,
+  );
+  const signal = room.signals.findLast((signal) => signal.seq < seq && signal.by);
+  return ((signal?.seq ?? 0) > (line?.seq ?? 0) ? signal?.by : line?.author) ?? room.opened.by;
+}
+
+/** The wait from a person's message to the first voice that answers it. */
+function measureReply({ telemetry }: OutboxParts, room: Room, seq: number): void {
+  const before = room.talk.findLast((line) => line.seq < seq);
+  if (before?.type === "heard") telemetry.measure("reply_seconds", (Date.now() - before.at) / 1000);
+}

@@ -1,0 +1,76 @@
+import { listOf } from "../../base/wording.ts";
+import { chatFormat } from "../../chat/chat.ts";
+import { type Format, undone } from "../format/format.ts";
+import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
+import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
+import { summarySteps } from "../../memory/summary.ts";
+import { announce, type Step } from "../steps/step.ts";
+import { type HeldParts, previewSteps } from "./held-files.ts";
+import type { Uses } from "./parts.ts";
+import { type PauseParts, withoutPaused } from "./pauses.ts";
+import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
+
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> &
+  HeldParts &
+  PauseParts;
+
+/** The result that holds the newest failure which the room was told of. */
+const TOLD = "told";
+
+export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
+  formats[room.setup.format] ?? chatFormat;
+
+/** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
+export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
+  const format = formatOf(parts, room);
+  if (room.status !== "open") {
+    const stepsOf = room.status === "ending" ? wrapUpSteps : remakeSteps;
+    const { free, check } = withoutPaused(parts, room, undone(room, stepsOf(parts, room, format)));
+    return [...free, ...check];
+  }
+
+  // Failures are told together once the others have spoken, so one cause makes one line.
+  const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
+  if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
+
+  const previews = undone(room, previewSteps(room));
+  if (previews.length > 0) return previews;
+
+  const steps = room.halted ? [] : undone(room, format.next(room));
+  const chores = undone(room, [
+    ...parts.memory.steps(room),
+    ...summarySteps(room),
+    ...remakeSteps(parts, room, format),
+  ]);
+  const { free, check, resumes } = withoutPaused(parts, room, [...steps, ...chores]);
+  const next = [...free, ...check];
+  // A room that waits for a cap to start afresh is not idle.
+  if (busy || resumes || steps.some((step) => free.includes(step))) return next;
+
+  const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";
+
+  const end = announce(`idle:${room.activeAt}:${room.ending?.seq ?? 0}`, {
+    type: "signal",
+    name: "end",
+    value: unaskedEnding(room),
+  });
+  return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...next];
+}
+
+function tellFailures(room: Room, failures: Logged<Result>[]): Step {
+  const last = failures.at(-1)?.seq ?? 0;
+  const told: NewEntry = { type: "result", key: TOLD, value: last, lasting: true };
+  const cap = failures.find(({ capped }) => capped)?.failure;
+  if (cap)
+    return announce(`${TOLD}:${last}`, told, notice(cap), {
+      type: "signal",
+      name: "end",
+      value: unaskedEnding(room),
+    });
+
+  const lines = [...new Set(failures.map(({ failure }) => failure))].map((cause) => {
+    const names = new Set(failures.flatMap(({ failure, who }) => (failure === cause && who ? who : [])));
+    return `${listOf([...names])} could not answer. ${cause}`;
+  });
+  return announce(`${TOLD}:${last}`, told, notice(lines.join("\n")));
+}

@@ -1,0 +1,45 @@
+import { sha256 } from "../../base/digest.ts";
+import { everyLinkShown, linksShown } from "../../base/links.ts";
+import type { Face } from "../../cast/cast.ts";
+import type { Notice } from "../log/entry.ts";
+import type { Platform, Post } from "./platform.ts";
+import { splitPost } from "./split.ts";
+
+export type Words = Pick<Notice, "text" | "buttons" | "documents" | "notify" | "links"> & {
+  speaker?: Face;
+  problem?: boolean;
+  /** It goes ahead of the other answers that its reader is waiting for. */
+  urgent?: boolean;
+};
+
+const MOST_BUTTONS = 25;
+
+/** The posts that carry these words. The same `name` always gives the same keys. */
+export function postsOf(platform: Platform, name: string, words: Words): Post[] {
+  const { speaker, problem } = words;
+  const texts = splitPost(words.text, (text) => platform.fits(everyLinkShown(text)));
+  const posts = texts.map((text, index): Omit<Post, "key"> => ({
+    // After the split, since that can change what is code.
+    text: linksShown(text, (address) => !speaker && isOwnLink(platform, words, address)),
+    speaker,
+    problem,
+    notify: index === 0 ? words.notify : undefined,
+    buttons: index === texts.length - 1 ? words.buttons?.slice(0, MOST_BUTTONS) : undefined,
+  }));
+  const documents = (words.documents ?? []).map((document) => ({
+    text: "",
+    document: speaker ? { ...document, text: linksShown(document.text) } : document,
+  }));
+  return [...posts, ...documents].map((post, part) => ({
+    ...post,
+    key: sha256(`${name}/${part}`).slice(0, 24),
+  }));
+}
+
+/** The host repeats what models and people wrote, so a link is its own only by where it leads. */
+function isOwnLink(platform: Platform, { links = [] }: Words, address: string): boolean {
+  const start = platform.messageLinks?.();
+  return (
+    links.includes(address) || (!!start && URL.parse(address)?.href === address && address.startsWith(start))
+  );
+}

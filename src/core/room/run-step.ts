@@ -1,0 +1,152 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { draftShown } from "../../base/links.ts";
+import { Problem, UNFORESEEN } from "../../base/problem.ts";
+import type { Face } from "../../cast/cast.ts";
+import type { Derived, NewEntry, Result } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import { CapError } from "../../models/cap-error.ts";
+import { SeatError } from "../../models/call.ts";
+import { createDesk } from "../steps/step-context.ts";
+import type { Desk, Outcome, Step } from "../steps/step.ts";
+import { StoreFailure } from "../../store/store.ts";
+import { OUTSIDERS_CAME, outsidersCame, withoutBriefing } from "./outsiders.ts";
+import type { Uses } from "./parts.ts";
+import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
+
+export type StepParts = PauseParts &
+  Uses<"rooms" | "seats" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
+
+export interface StepControl {
+  /** The room no longer wants this step: nothing more of it is logged. */
+  signal: AbortSignal;
+  closing: AbortSignal;
+  onLogged(): void;
+}
+
+/** Runs a step and logs how it ended, in one write with the entries that it made. */
+export async function runStep(parts: StepParts, room: Room, step: Step, control: StepControl): Promise<void> {
+  const { rooms, seats, memory, telemetry } = parts;
+  const { signal } = control;
+  const platform = parts.platformAt(room.place);
+  const from = room.seq;
+  // One result for each step, even if two workers both think that the room is theirs.
+  const resultId = `result:${room.since}/${step.key}`;
+  const drafts = new Map<string, Face>();
+
+  /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */
+  async function patiently<T>(work: () => Promise<T>): Promise<T> {
+    for (;;) {
+      signal.throwIfAborted();
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof StoreFailure)) throw error;
+        telemetry.log.error({ room: room.key, reason: error.message }, "the store holds up a step");
+        await sleep(1_000, undefined, { signal: control.closing });
+      }
+    }
+  }
+
+  // With an id, a write that was saved and lost only its answer is not saved again.
+  async function append(entries: NewEntry[], id = `step:${randomUUID()}`): Promise<void> {
+    await patiently(() => rooms.append(room.key, entries, { id }));
+    for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
+    control.onLogged();
+  }
+
+  function draft(speaker: Face, text: string): void {
+    if (signal.aborted || (!text && !drafts.has(speaker.code))) return;
+    drafts.set(speaker.code, speaker);
+    platform.draft?.(room.place, speaker, draftShown(text));
+  }
+
+  // A cap that the room can wait for ends the step there and then, so that no fallback is taken for its result.
+  const pausing = new AbortController();
+  function pauseAtCap(error: unknown): never {
+    if (error instanceof CapError && isWorthWaiting(room, error.shortfall)) pausing.abort(error);
+    throw error;
+  }
+
+  const { prompts, ...account } = accountFor(parts, room, step);
+  const plainDesk = createDesk(
+    {
+      seats,
+      account,
+      signal: AbortSignal.any([signal, pausing.signal]),
+      append: (entries, id) =>
+        pausing.signal.aborted ? Promise.reject(pausing.signal.reason) : append(entries, id),
+      draft,
+      async room() {
+        const now = (await rooms.read(room.key)) ?? room;
+        return (await outsidersCame(parts, room)) ? withoutBriefing(now) : now;
+      },
+      brief: (place, ids) => memory.brief(place, ids),
+    },
+    room,
+  );
+  let calls = 0;
+  const call = <T>(work: () => Promise<T>): Promise<T> =>
+    patiently(work)
+      .catch(pauseAtCap)
+      .finally(() => calls++);
+  const desk: Desk = {
+    ...plainDesk,
+    write: (request) => call(() => plainDesk.write(request)),
+    answer: (schema, request) => call(() => plainDesk.answer(schema, request)),
+  };
+
+  // A nearly full disk can take a call's reservation and then refuse its result, time after time.
+  let wasted = 0;
+  async function run(): Promise<Outcome> {
+    if (step.who && (await outsidersCame(parts, room))) throw new Problem(OUTSIDERS_CAME);
+    const before = calls;
+    try {
+      return await step.run(desk);
+    } catch (error) {
+      if (error instanceof StoreFailure && calls > before && ++wasted > 1) throw new Problem(error.message);
+      throw error;
+    }
+  }
+
+  const result: Result = { type: "result", key: step.key, lasting: step.background };
+  try {
+    const { value, sources, entries = [], again } = await patiently(run);
+    pausing.signal.throwIfAborted();
+    const began = calls > 0 && !step.background && !step.promptedBy ? from : undefined;
+    // What was deleted or edited while the step read it must not come back in what the step made.
+    const read = calls > 0 && !step.quotesTalk && !step.background ? { first: 0, last: from } : sources;
+    if (again || (read && (await patiently(() => wasRevised(parts, room.key, from, read))))) return;
+    await append([...entries, { ...result, value, sources, began }], resultId);
+  } catch (error) {
+    if (signal.aborted || control.closing.aborted) return;
+    if (pausing.signal.aborted) {
+      const { shortfall, message } = pausing.signal.reason as CapError;
+      telemetry.log.warn({ room: room.key, step: step.key, reason: message }, "step paused");
+      return await patiently(() => pauseStep(parts, { room, step, prompts }, shortfall, append));
+    }
+    const known = error instanceof Problem;
+    telemetry.log[known ? "warn" : "error"](
+      { room: room.key, step: step.key, ...(known ? { reason: error.message } : { err: error }) },
+      "step failed",
+    );
+    const failure = known ? error.message : UNFORESEEN;
+    const capped = !step.background && error instanceof SeatError && error.kind === "cap";
+    await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }], resultId);
+  } finally {
+    for (const speaker of drafts.values()) platform.draft?.(room.place, speaker, "");
+  }
+}
+
+async function wasRevised(
+  { rooms }: StepParts,
+  key: string,
+  after: number,
+  sources: Required<Derived>["sources"],
+): Promise<boolean> {
+  const later = await rooms.entries(key, after);
+  return later.some(
+    (entry) =>
+      entry.type === "revised" && entry.of.some((seq) => seq >= sources.first && seq <= sources.last),
+  );
+}

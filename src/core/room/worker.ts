@@ -1,0 +1,143 @@
+import { messageOf } from "../../base/problem.ts";
+import { cutOffOf } from "../format/cues.ts";
+import type { Room } from "../log/room.ts";
+import type { HeldRoom } from "../log/rooms.ts";
+import type { Step } from "../steps/step.ts";
+import type { Job } from "../../store/store.ts";
+import { Chore } from "./retrying-task.ts";
+import { emptyOutbox } from "./outbox.ts";
+import type { Parts } from "./parts.ts";
+import { plan } from "./plan.ts";
+import { dropStrays, retireRoom } from "./retirement.ts";
+import { runStep } from "./run-step.ts";
+import { setAsideSteps, setRoomAside } from "./set-aside.ts";
+
+interface Running {
+  step: Step;
+  /** The room's newest entry when the step began. */
+  from: number;
+  controller: AbortController;
+  finished: boolean;
+  ended?: Promise<void>;
+}
+
+const LONGEST_NAP_MS = 60_000;
+
+/**
+ * Works one room until there is nothing to do: reads the log, starts the steps that it calls for, posts
+ * what they log, and looks again whenever anything changes. Resolves to the time when it is next needed.
+ */
+export const workRoom = (parts: Parts, job: Job): Promise<number | undefined> =>
+  parts.suspects.watch(job.key, {
+    run: (gotOn) => parts.rooms.hold(job.key, (held) => work(parts, job, held, gotOn)),
+    setAside: () => setRoomAside(parts, job.key),
+    goesOn: true,
+    closing: job.closing,
+  });
+
+async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): Promise<number | undefined> {
+  const running = new Map<string, Running>();
+  let lookAgain = (): void => {};
+  job.onWake(() => lookAgain());
+
+  // Once the room may be another worker's, nothing more is logged or posted from here.
+  const leaving = new AbortController();
+  function leave(): void {
+    leaving.abort();
+    for (const run of running.values()) run.controller.abort();
+    lookAgain();
+  }
+  job.lost?.addEventListener("abort", leave);
+
+  const chore = (name: string): Chore =>
+    new Chore(
+      (error) => {
+        if (job.closing.aborted) return;
+        parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, `${name} is held up`);
+      },
+      () => lookAgain(),
+    );
+  const [posting, reading] = [chore("posting"), chore("reading the thread")];
+  let readFor: string | undefined;
+
+  function start(room: Room, step: Step): void {
+    const run: Running = { step, from: room.seq, controller: new AbortController(), finished: false };
+    running.set(step.key, run);
+    run.ended = runStep(parts, room, step, {
+      signal: run.controller.signal,
+      closing: job.closing,
+      onLogged: () => lookAgain(),
+    })
+      .catch(() => {}) // Only an abort gets this far, and the step is then simply not done.
+      .finally(() => {
+        run.finished = true;
+        lookAgain();
+      });
+  }
+
+  let firstSeq: number | undefined;
+  let nap: NodeJS.Timeout | undefined;
+  try {
+    for (;;) {
+      const changed = new Promise<void>((resolve) => (lookAgain = resolve));
+      // Before the read, so that the log which we plan from holds the result of all that is let go here.
+      for (const [key, run] of running) if (run.finished) running.delete(key);
+      const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
+      const room = await held.read();
+      if (!room || leaving.signal.aborted) break;
+      if (room.seq > (firstSeq ??= room.seq)) gotOn();
+      for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
+
+      const now = Date.now();
+      const busy = [...running.values()].some(({ step }) => !step.background);
+      const steps = (room.setAside ? setAsideSteps(parts, room) : plan(parts, room, busy)).filter(
+        ({ key }) => !running.has(key),
+      );
+      const due = steps.filter(({ at = 0 }) => at <= now);
+      const times = steps.map(({ at = 0 }): number | undefined => (at > now ? at : undefined));
+
+      const catchUp = parts.catchUps.get(room.place.platform);
+      const lastCall = lastCallOf(room, due);
+      if (job.closing.aborted) times.push(due.length > 0 ? now : undefined);
+      else if (!catchUp || !lastCall || lastCall === wasReadFor) for (const step of due) start(room, step);
+      else if (lastCall !== readFor)
+        times.push(
+          reading.attempt(() => catchUp.readThread(room.place).then(() => void (readFor = lastCall))),
+        );
+      if (room.outbox.length > 0)
+        times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
+
+      const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
+      if (running.size === 0 && !(wasBusy ?? posting.running ?? reading.running))
+        return next ?? (await retireRoom(parts, room));
+
+      clearTimeout(nap);
+      if (next !== undefined && next > now)
+        nap = setTimeout(() => lookAgain(), Math.min(next - now, LONGEST_NAP_MS));
+      await changed;
+    }
+  } finally {
+    clearTimeout(nap);
+    leave();
+    // The next job must not find this one's post or write still on its way.
+    await Promise.all([posting.running, reading.running, ...[...running.values()].map(({ ended }) => ended)]);
+  }
+  await dropStrays(parts, job.key);
+  return undefined;
+}
+
+/**
+ * Names the wrap-up or the deadline that has come, if one has. The thread is read before it is acted on:
+ * a message that we missed belongs in the record, and a room where people talked was not idle.
+ */
+function lastCallOf(room: Room, due: Step[]): string | undefined {
+  if (room.opened.origin === "guest" || due.length === 0) return undefined;
+  if (room.status === "ending") return `end:${room.ending?.seq}`;
+  return due.find(({ at, background }) => at !== undefined && !background)?.key;
+}
+
+/** `stop`, the wrap-up and a new format each end what was on the reply path; a new room ends everything. */
+function isOutdated({ step, from }: Running, room: Room): boolean {
+  if (step.quotesTalk && from < room.revisedAt) return true;
+  return from < (step.background ? room.opened.seq : cutOffOf(room));
+}

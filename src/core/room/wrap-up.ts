@@ -1,0 +1,81 @@
+import { listOf, shorten } from "../../base/wording.ts";
+import { labelOf } from "../../cast/cast.ts";
+import { type Format, undone } from "../format/format.ts";
+import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
+import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
+import type { Memory } from "../../memory/memory.ts";
+import { madeFrom, type NewMemory } from "../../memory/remembered.ts";
+import { remakeKey } from "../../record/filing.ts";
+import type { RecordParts } from "../../record/take-minutes.ts";
+import { announce, type Outcome, type Step } from "../steps/step.ts";
+import { dropHeldSteps, type HeldParts } from "./held-files.ts";
+import type { Uses } from "./parts.ts";
+
+/** The record and the last of the memory, side by side; then the room is ended. */
+export function wrapUpSteps(
+  parts: Uses<"memory" | "records" | "ledger"> & HeldParts,
+  room: Room,
+  format: Format,
+): Step[] {
+  const { memory, records } = parts;
+  const began = room.ending?.seq ?? 0;
+  const silent = room.ending?.value === "silent" || format.leavesNoRecord;
+  const record = silent ? [] : [records.step(room, recordParts(parts, room, format))];
+  const dropping = undone(room, dropHeldSteps(parts, room));
+  const left =
+    dropping.length > 0
+      ? dropping
+      : undone(room, [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)]);
+
+  // The record links to each message, so it waits for the last turns to be posted.
+  if (left.length > 0) return room.outbox.some(({ entry }) => entry.seq < began) ? [] : left;
+
+  const calledBack =
+    talkAfter(room, began).some((line) => isHeard(line) && reachesPersonas(line.to) && line.to !== "room") ||
+    room.signals.some(({ name, seq }) => name === "more" && seq > began);
+  return [
+    announce(
+      `ended:${began}`,
+      ...(silent ? [] : offerNewFaces(room)),
+      { type: "ended" },
+      ...(calledBack ? [{ type: "reopened" as const }] : []),
+    ),
+  ];
+}
+
+const recordParts = ({ ledger }: Uses<"ledger">, room: Room, format: Format): RecordParts => ({
+  annex: format.annex?.(room),
+  usage: () => ledger.room(room.place, room.opened.at),
+});
+
+/** A record follows what is edited or erased after it was made. */
+export function remakeSteps(parts: Uses<"records" | "ledger">, room: Room, format: Format): Step[] {
+  if (!room.ending || room.revisedAt < room.ending.seq || room.results.has(remakeKey(room))) return [];
+  return [parts.records.remakeStep(room, recordParts(parts, room, format))];
+}
+
+/** The party's next room is told who walked on, so that they can come back. */
+function rememberWalkOns(memory: Memory, room: Room): Step[] {
+  const { cast, party } = room.setup;
+  const entries = cast.flatMap((persona): NewMemory[] => {
+    const turn = room.talk.find((line) => isSaid(line) && line.speaker.code === persona.code);
+    if (!persona.improvised || !turn || !room.setup.memory) return [];
+    const text = `${labelOf(persona)} walked on and said: ${shorten(turn.text, 160)}`;
+    return [{ type: "walk-on", text, by: persona.name, party: party.id, ...madeFrom(room, [turn]) }];
+  });
+  const run = (): Promise<Outcome> => memory.add(room.place, entries).then(() => ({}));
+  return entries.length > 0 ? [{ key: `walk-ons:${room.ending?.seq}`, background: true, run }] : [];
+}
+
+const OFFERED = "offered-faces";
+
+function offerNewFaces(room: Room): NewEntry[] {
+  const newcomers = room.setup.cast.filter(({ improvised }) => improvised);
+  if (newcomers.length === 0 || room.setup.unattended || room.results.has(OFFERED)) return [];
+  return [
+    { type: "result", key: OFFERED, lasting: true },
+    notice(`New here: ${listOf(newcomers.map(labelOf))}. Keep them for this channel?`, {
+      buttons: [{ label: "Keep them", command: "keep" }],
+    }),
+  ];
+}

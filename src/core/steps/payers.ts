@@ -1,0 +1,68 @@
+import type { Person } from "../../base/place.ts";
+import { type Heard, type Logged, reachesPersonas, type Signal } from "../log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../log/room.ts";
+import type { Step } from "./step.ts";
+
+/** An entry with which someone set the room to work. */
+export interface Prompting {
+  seq: number;
+  by: Person;
+}
+
+/** Whether a message or a signal can call for a model in this format. */
+export type IsPrompt = (entry: Logged<Heard | Signal>) => boolean;
+
+const asksForWork: IsPrompt = (entry) =>
+  entry.type === "heard" ? reachesPersonas(entry.to) && !entry.earlier : entry.name !== "stop";
+
+/** Who pays for a step: the first of these who is not at their own cap. */
+export function promptsOf(room: Room, step: Step, isPrompt: IsPrompt = asksForWork): Prompting[] {
+  const named = step.promptedBy ? promptsAt(room, step.promptedBy) : [];
+  if (named.length > 0 || (step.promptedBy && step.background)) return named;
+
+  const { ending, opened } = room;
+  const before = (seq: number): Prompting => newestBefore(room, seq, isPrompt);
+  if (room.status === "ending" && ending) {
+    const ender = promptOf(ending)[0] ?? (opened.origin === "schedule" ? opened : before(ending.seq));
+    return [ender, ...backTo(before(Infinity), before, ({ seq }) => seq > ending.seq).slice(0, -1)];
+  }
+  // Someone at their cap who speaks up while the room works for another does not stop that work.
+  const results = [...room.results.values()];
+  const cameMidWork = ({ seq }: Prompting): boolean =>
+    results.some((result) => (result.began ?? Infinity) < seq && seq < result.seq);
+  return backTo(before(Infinity), before, cameMidWork);
+}
+
+/** The messages and signals with these numbers that are still there. */
+export function promptsAt(room: Room, seqs: number[]): Prompting[] {
+  const after = Math.min(...seqs) - 1;
+  const signals = room.signals.slice(room.signals.findLastIndex(({ seq }) => seq <= after) + 1);
+  return [...talkAfter(room, after).filter(isHeard), ...signals]
+    .filter(({ seq }) => seqs.includes(seq))
+    .flatMap(promptOf);
+}
+
+/** From `newest` backwards, up to and including the first that `goesOn` turns down. */
+function backTo(
+  newest: Prompting,
+  before: (seq: number) => Prompting,
+  goesOn: (prompt: Prompting) => boolean,
+): Prompting[] {
+  const prompts = [newest];
+  for (let last = newest; goesOn(last);) prompts.push((last = before(last.seq)));
+  return prompts;
+}
+
+function newestBefore(room: Room, before: number, isPrompt: IsPrompt): Prompting {
+  const counts = (entry: Logged<Heard | Signal>): boolean =>
+    entry.seq < before && isPrompt(entry) && promptOf(entry).length > 0;
+  const line = room.talk.findLast((each): each is Logged<Heard> => isHeard(each) && counts(each));
+  const signal = room.signals.findLast(counts);
+  const newest = line && line.seq > (signal?.seq ?? 0) ? line : signal;
+  return (newest && promptOf(newest)[0]) ?? room.opened;
+}
+
+function promptOf(entry: Logged<Heard | Signal>): Prompting[] {
+  const by = entry.type === "heard" ? entry.author : entry.by;
+  return by && !by.bot ? [{ seq: entry.seq, by }] : [];
+}

@@ -1,0 +1,169 @@
+import type { Place } from "../../base/place.ts";
+import { countOf, estimateTokens, listOf } from "../../base/wording.ts";
+import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room } from "../log/room.ts";
+import {
+  type Account,
+  type Block,
+  type Call,
+  type Caller,
+  PROMPT_TOKEN_LIMIT,
+  SeatError,
+  type Seats,
+} from "../../models/call.ts";
+import { unlessAborted } from "../../models/waiting.ts";
+import { material } from "./material.ts";
+import { prompt } from "./prompts.ts";
+import type { Desk, Request } from "./step.ts";
+import { type Placed, transcriptOf } from "./transcript.ts";
+
+export interface DeskParts {
+  seats: Seats;
+  /** Who pays, beside the room and its channel. */
+  account?: Pick<Account, "payers" | "forRecord">;
+  signal: AbortSignal;
+  /** The room as it is now. */
+  room: () => Promise<Room>;
+  brief(place: Place, ids: number[]): Promise<string>;
+  /** Entries with an id are logged once, however many steps offer them. */
+  append(entries: NewEntry[], id?: string): Promise<void>;
+  draft: Desk["draft"];
+}
+
+/** Space kept for the rules, the briefing and memory. */
+const RESERVED_TOKENS = 4_000;
+
+const dayOf = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
+
+export function createDesk(parts: DeskParts, startRoom: Room): Desk {
+  const { seats, signal } = parts;
+  const modelOf = ({ role, model }: Pick<Request, "role" | "model">): string | undefined =>
+    model ?? (role === "voice" ? startRoom.setup.model : undefined);
+
+  /** Makes the call, and again without any attachment that the model will not take. */
+  async function call<T>(request: Request, send: (call: Call, caller: Caller) => Promise<T>): Promise<T> {
+    const room = await parts.room();
+    const {
+      task,
+      upTo: _upTo,
+      material: _material,
+      withoutAttachments: _without,
+      signal: own,
+      ...rest
+    } = request;
+    const caller = {
+      ...parts.account,
+      place: room.place,
+      opened: room.opened.at,
+      signal: own ? AbortSignal.any([signal, own]) : signal,
+    };
+    const model = modelOf(request);
+    try {
+      const sizes = await fileSizes(seats, room, { ...request, model }, caller.signal);
+      const shared = [...(await talkBlocks(parts, room, request, sizes)), ...(request.material ?? [])];
+      return await send({ ...rest, model, prompt: { rules: prompt("rules"), shared, task } }, caller);
+    } catch (error) {
+      if (!(error instanceof SeatError) || !(await leaveOut(parts, room, error))) throw error;
+      return call(request, send);
+    }
+  }
+
+  return {
+    signal,
+    offline: seats.offline,
+    room: parts.room,
+    write: (request) => call(request, (made, caller) => seats.write(made, caller)),
+    answer: (schema, request) => call(request, (made, caller) => seats.answer(schema, made, caller)),
+    modelFor: (request) => seats.modelFor(request.role, modelOf(request)),
+    append: (...entries) => parts.append(entries),
+    draft: parts.draft,
+  };
+}
+
+/** The tokens of each image and PDF that this request could hold. */
+async function fileSizes(
+  seats: Seats,
+  room: Room,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Map<Attachment, number>> {
+  const { upTo = room.seq, withoutAttachments } = request;
+  const sizes = new Map<Attachment, number>();
+  for (const line of withoutAttachments ? [] : room.talk) {
+    if (!isHeard(line) || line.seq > upTo) continue;
+    for (const file of line.attachments ?? []) {
+      if (file.kind !== "text" && !room.leftOut.has(`${line.seq}/${file.name}`))
+        sizes.set(file, await unlessAborted(seats.sizeOf(file, request), signal));
+    }
+  }
+  return sizes;
+}
+
+async function talkBlocks(
+  parts: DeskParts,
+  room: Room,
+  request: Request,
+  sizes: Map<Attachment, number>,
+): Promise<Block[]> {
+  const upTo = request.upTo ?? room.seq;
+  const own = (request.material ?? []).map((block) => (block.kind === "text" ? block.text : ""));
+  const { blocks, tooLarge, skipped } = transcriptOf(room, {
+    upTo,
+    sizes,
+    attachments: !request.withoutAttachments,
+    tokens: [request.task, ...own].reduce(
+      (left, text) => left - estimateTokens(text),
+      PROMPT_TOKEN_LIMIT - RESERVED_TOKENS,
+    ),
+  });
+
+  const limit = `${PROMPT_TOKEN_LIMIT.toLocaleString("en")} tokens and 20 MB`;
+  // One post for a message's files, since each post uses up the channel's pace.
+  for (const seq of new Set(tooLarge.map((file) => file.seq))) {
+    const names = tooLarge.flatMap((file) => (file.seq === seq ? file.name : []));
+    const [does, it] = names.length === 1 ? ["does", "it"] : ["do", "them"];
+    const text = `${listOf(names)} ${does} not fit in a prompt (${limit}), so the talk goes on without ${it}. Paste the part that matters.`;
+    await parts.append(
+      [notice(text)],
+      `too-large:${seq}/${names.length === 1 ? names.join() : names.length}`,
+    );
+  }
+  if (skipped > 0) {
+    const text = `This thread is longer than a prompt (${limit}), so the oldest ${countOf(skipped, "message")} cannot be heard in full. The record still covers them.`;
+    await parts.append([notice(text)], `too-long:${room.opened.seq}`);
+  }
+
+  const briefing = [prompt("date", { date: dayOf.format(room.opened.at) }), ...room.setup.briefing].join(
+    "\n",
+  );
+  const placed: Placed[] = [
+    { seq: 0, block: { kind: "text", text: material("briefing", briefing) } },
+    ...blocks,
+  ];
+  for (const { seq, ids } of room.recalled.filter((recalled) => recalled.seq <= upTo)) {
+    const brief = await parts.brief(room.place, ids);
+    if (brief) placed.push({ seq, block: { kind: "text", text: material("memory", brief) } });
+  }
+  return placed.sort((a, b) => a.seq - b.seq).map(({ block }) => block);
+}
+
+/** Resolves to whether any of the blocks was one of the room's attachments. */
+async function leaveOut(
+  parts: DeskParts,
+  room: Room,
+  { kind, message, blocks: refused }: SeatError,
+): Promise<boolean> {
+  const files = room.talk
+    .filter(isHeard)
+    .flatMap(({ seq, attachments = [] }) =>
+      attachments.filter((file) => refused.includes(file)).map(({ name }) => ({ seq, name })),
+    );
+  for (const { seq, name } of files) {
+    const text =
+      kind === "uncounted"
+        ? `The talk goes on without ${name}. ${message}`
+        : `The model would not take ${name}, so the talk goes on without it. Send it as text, or as a smaller or unlocked file.`;
+    await parts.append([{ type: "left-out", of: seq, name }, notice(text)], `refused:${seq}/${name}`);
+  }
+  return files.length > 0;
+}

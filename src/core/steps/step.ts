@@ -1,0 +1,65 @@
+import type { z } from "zod";
+import type { Face } from "../../cast/cast.ts";
+import type { Derived, NewEntry } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
+import type { Block, Call } from "../../models/call.ts";
+
+/**
+ * One piece of work that a room calls for. It runs unless the log holds a result under its key, and
+ * its outcome is appended in one write, so a restart repeats only what was not finished.
+ */
+export interface Step {
+  key: string;
+  /** Not before this time. */
+  at?: number;
+  /** Off the reply path: `stop` and the wrap-up leave it running, and its failure is not announced. */
+  background?: boolean;
+  /** Starts again if the talk is edited or erased meanwhile, so that it cannot repeat what was taken back. */
+  quotesTalk?: boolean;
+  /** Who is named if the step fails; without it, the failure is logged but not announced. */
+  who?: string;
+  /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */
+  promptedBy?: number[];
+  run(desk: Desk): Promise<Outcome> | Outcome;
+}
+
+export interface Outcome extends Derived {
+  /** JSON, read back with `valueOf(room, key)`. */
+  value?: unknown;
+  entries?: NewEntry[];
+  /** What it read was edited or erased meanwhile, so nothing is logged and it runs again. */
+  again?: boolean;
+}
+
+/** A call as a step asks for it. The desk puts the house rules, memory and the talk before the task. */
+export interface Request extends Omit<Call, "prompt"> {
+  task: string;
+  /** Freezes the talk at this entry, which keeps a round blind and its prefix cached. 0: no talk at all. */
+  upTo?: number;
+  /** Leaves attachments out of the talk, for a step that brings what is needed as `material`. */
+  withoutAttachments?: boolean;
+  /** Cached after the talk, for calls side by side that read the same thing. */
+  material?: Block[];
+  /** Ends this call early, as a time limit does. */
+  signal?: AbortSignal;
+}
+
+/** What a running step can use. Calls throw `SeatError`. */
+export interface Desk {
+  /** Aborts on `stop`, on the wrap-up and when another format starts. */
+  signal: AbortSignal;
+  offline: boolean;
+  /** The room as it is now. The one that the step was planned from may have been left behind. */
+  room: () => Promise<Room>;
+  write(request: Request): Promise<string>;
+  answer<T>(schema: z.ZodType<T>, request: Request): Promise<T>;
+  /** The id of the model that such a request goes to. */
+  modelFor(request: Pick<Request, "role" | "model">): string;
+  /** Logs entries before the step ends, such as each turn of a reply for several. */
+  append(...entries: NewEntry[]): Promise<void>;
+  /** Shows unfinished words where the platform can. They go when the step ends or the turn is posted. */
+  draft: (speaker: Face, text: string) => void;
+}
+
+/** A step that only logs entries, once. */
+export const announce = (key: string, ...entries: NewEntry[]): Step => ({ key, run: () => ({ entries }) });

@@ -1,0 +1,129 @@
+import { fenceAfter } from "../../base/fences.ts";
+import { NameIndex } from "../../base/mentions.ts";
+import { foldName } from "../../base/names.ts";
+import type { Face } from "../../cast/cast.ts";
+import { type Label, labelsIn, labelSoFar } from "./labels.ts";
+
+export interface Turn {
+  speaker: Face;
+  text: string;
+}
+
+export interface Voices {
+  /** Those who were asked to speak. */
+  speakers: (Face & { title?: string })[];
+  /** Personas who were not. Their lines are dropped. */
+  silent: string[];
+  /** People and the host. The reply is cut at a line of theirs, since all that follows answers it. */
+  people: string[];
+  /** An unknown name with an icon, at the head of a paragraph, is a new speaker. */
+  walkOns?: boolean;
+}
+
+export interface Reading {
+  turns: Turn[];
+  /** The last turn may still grow. */
+  growing: boolean;
+  /** Words were dropped because they were not a speaker's own. */
+  strayed: boolean;
+}
+
+type Owner = Face | "silent" | "person";
+
+const LONGEST_LABEL = 160;
+/** These head the points of a list, and are nobody's face. */
+const BULLET = /^[✅❌⚠👉💡📌✔✖❗❓➡]/u;
+/** Small models think aloud, and some wrap a whole reply in a fence. */
+const WRAPPING = /^\s*(?:<think>[^]*?(?:<\/think>|$)\s*)?/;
+const FENCED = /^```(?:text|markdown|md)?\n([^]*?)(?:\n```\s*)?$/;
+
+/** Makes the reader of a model's reply, which says whose words each part is. Nobody's words are rewritten. */
+export function turnReader(voices: Voices): (reply: string, finished?: boolean) => Reading {
+  const owners = new NameIndex<{ names: string[]; owner: Owner }>(
+    [
+      ...voices.silent.map((name) => ({ names: [name], owner: "silent" as const })),
+      ...voices.people.map((name) => ({ names: [name], owner: "person" as const })),
+      // The prompt heads a card with the name and the title, and a model may do the same.
+      ...voices.speakers.map((owner) => ({
+        names: [owner.name, `${owner.name}, ${owner.title ?? ""}`],
+        owner,
+      })),
+    ],
+    ({ names }) => names,
+  );
+  const alone = voices.speakers.length === 1 && !voices.walkOns ? voices.speakers[0] : undefined;
+
+  function ownerOf({ name, icon }: Label, turns: Turn[], startsParagraph: boolean): Owner | undefined {
+    const code = `walk-on-${foldName(name)}`;
+    const walksOn = voices.walkOns && startsParagraph && icon && !BULLET.test(icon) && name.length <= 40;
+    const known = owners.exactly(name)?.owner ?? turns.find(({ speaker }) => speaker.code === code)?.speaker;
+    return known ?? (walksOn ? { code, name, icon } : undefined);
+  }
+
+  function mayBecomeLabel(line: string): boolean {
+    if (line.length > LONGEST_LABEL || labelsIn(line).some(({ name, rest }) => rest && owners.exactly(name)))
+      return false;
+    const { name, icon } = labelSoFar(line);
+    const letters = name.replace(/\P{L}+$/u, "");
+    return (
+      /^\s*[<:#]/.test(line) ||
+      Boolean(icon && voices.walkOns && !line.includes(":")) ||
+      !letters ||
+      owners.begins(letters)
+    );
+  }
+
+  return (reply, finished = true) => {
+    const bare = reply.replaceAll("\r\n", "\n").replace(WRAPPING, "");
+    const lines = ((alone ? undefined : FENCED.exec(bare)?.[1]) ?? bare).split("\n");
+    if (!finished && mayBecomeLabel(lines.at(-1) ?? "")) lines.pop();
+
+    const turns: Turn[] = alone ? [{ speaker: alone, text: "" }] : [];
+    let current = turns[0];
+    let strayed = false;
+    let fence: string | undefined;
+    /** The reply's first label shows whether it heads turns with a weak form. */
+    let weakLabels: boolean | undefined;
+    for (const [index, line] of lines.entries()) {
+      const [label] = (fence === undefined ? labelsIn(line) : []).flatMap((found) => {
+        const owner = ownerOf(found, turns, !lines[index - 1]?.trim());
+        const counts = !found.weak || (typeof owner === "object" && (weakLabels ?? !current?.text));
+        return owner && counts ? { ...found, owner } : [];
+      });
+      weakLabels ??= label?.weak;
+      if (typeof label?.owner === "string") {
+        strayed = true;
+        current = undefined;
+        if (alone || label.owner === "person") break;
+      } else if (label && label.owner.code !== current?.speaker.code) {
+        current = { speaker: label.owner, text: "" };
+        turns.push(current);
+      }
+      const words = label?.rest ?? (fence === undefined ? line.replace(/<\/message>\s*$/, "") : line);
+      fence = fenceAfter(fence, words);
+      if (current) current.text += `${words}\n`;
+      else strayed ||= spokenPart(words, true) !== "";
+    }
+
+    const spoken = turns.map((turn) => ({
+      ...turn,
+      text: spokenPart(turn.text, finished || turn !== current),
+    }));
+    return {
+      turns: spoken.filter(({ text }) => text),
+      growing: !finished && current !== undefined && Boolean(spoken.at(-1)?.text),
+      strayed,
+    };
+  };
+}
+
+/** A turn's words without the marks around them. Nothing, if it passes or may be about to. */
+function spokenPart(written: string, complete: boolean): string {
+  const text = written
+    .trim()
+    .replace(/\n(?:-{3,}|PASS\.?)$/, "")
+    .trimEnd();
+  const passes =
+    /^[*_([]{0,3}(?:PASS(?![\w-]| \w)|[Pp]ass\W{0,4}$)/.test(text) || (!complete && "PASS".startsWith(text));
+  return passes || /^[\s*_([]*$/.test(text) ? "" : text;
+}

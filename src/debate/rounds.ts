@@ -1,0 +1,96 @@
+import type { Derived, NewEntry } from "../core/log/entry.ts";
+import type { Room } from "../core/log/room.ts";
+import type { Desk, Step } from "../core/steps/step.ts";
+
+/** Whoever argues: a persona, a persona with one part of a diff, or an outside agent. */
+export interface Debater {
+  /** Unique in its debate. */
+  code: string;
+  name: string;
+}
+
+/** A round in which every seat that was asked has answered or failed. */
+export interface Round<Seat, Answer> {
+  answers: { seat: Seat; answer: Answer }[];
+  /** Their step failed. Nothing is assumed about what they would have said. */
+  absent: { seat: Seat; why: string }[];
+  /** The newest entry that every seat which answered had seen. */
+  sawUpTo: number;
+  /** The entry that completed the round. */
+  endedAt: number;
+}
+
+export interface DebateTurn<Seat, Answer> {
+  seat: Seat;
+  /** Finished rounds only, so an empty list is the blind round and no seat sees its own round. */
+  rounds: Round<Seat, Answer>[];
+}
+
+/** What a format supplies: who speaks, when to stop, and how a seat is asked. */
+export interface Debate<Seat extends Debater, Answer> extends Derived {
+  key: string;
+  /**
+   * Who speaks after these rounds; nobody ends the debate. It is replayed from the first round on every
+   * call, so once it has named seats for some rounds it must go on naming them.
+   */
+  seatsFor(rounds: Round<Seat, Answer>[]): Seat[];
+  /** Throws if the seat gives no usable answer, which makes it absent. The answer must be JSON. */
+  ask(turn: DebateTurn<Seat, Answer>, desk: Desk): Promise<{ answer: Answer; entries?: NewEntry[] }>;
+}
+
+export interface Progress<Seat, Answer> {
+  rounds: Round<Seat, Answer>[];
+  /** The turns that the round under way still needs. With none, the debate is over. */
+  steps: Step[];
+}
+
+interface Stored<Answer> {
+  answer: Answer;
+  sawUpTo: number;
+}
+
+/** The result that holds one seat's turn. Rounds count from 1. */
+export const turnKey = (debate: string, round: number, seat: string): string =>
+  `${debate}/round-${round}/${seat}`;
+
+/** Replays a debate from the room's results, so a restart repeats only the turns that had not ended. */
+export function progressOf<Seat extends Debater, Answer>(
+  room: Room,
+  debate: Debate<Seat, Answer>,
+): Progress<Seat, Answer> {
+  let rounds: Round<Seat, Answer>[] = [];
+  for (let seats = debate.seatsFor(rounds); seats.length > 0; seats = debate.seatsFor(rounds)) {
+    const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: Infinity, endedAt: 0 };
+    const steps: Step[] = [];
+    for (const seat of seats) {
+      const key = turnKey(debate.key, rounds.length + 1, seat.code);
+      const result = room.results.get(key);
+      const stored = result?.value as Stored<Answer> | undefined;
+      if (!result) steps.push(turnStep(room, debate, key, { seat, rounds }));
+      else if (stored) round.answers.push({ seat, answer: stored.answer });
+      else round.absent.push({ seat, why: result.failure ?? "The answer was erased." });
+      round.sawUpTo = Math.min(round.sawUpTo, stored?.sawUpTo ?? Infinity);
+      round.endedAt = Math.max(round.endedAt, result?.seq ?? 0);
+    }
+    if (steps.length > 0) return { rounds, steps };
+    rounds = [...rounds, { ...round, sawUpTo: Math.min(round.sawUpTo, round.endedAt) }];
+  }
+  return { rounds, steps: [] };
+}
+
+function turnStep<Seat extends Debater, Answer>(
+  room: Room,
+  debate: Debate<Seat, Answer>,
+  key: string,
+  turn: DebateTurn<Seat, Answer>,
+): Step {
+  return {
+    key,
+    who: turn.seat.name,
+    async run(desk) {
+      const sawUpTo = room.seq;
+      const { answer, entries } = await debate.ask(turn, desk);
+      return { value: { answer, sawUpTo } satisfies Stored<Answer>, entries, sources: debate.sources };
+    },
+  };
+}

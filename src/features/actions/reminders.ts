@@ -1,0 +1,103 @@
+import { audiencePath, type Place } from "../../base/place.ts";
+import { DAY_MS, dayOf, HOUR_MS } from "../../base/time.ts";
+import type { Services } from "../../core/commands/verb.ts";
+import { actionLine } from "../../memory/action-line.ts";
+import { Actions } from "../../memory/actions.ts";
+import type { Remembered } from "../../memory/remembered.ts";
+import { channelSettings } from "../../core/room/channel-settings.ts";
+import { isPassing } from "../../core/room/post-sender.ts";
+import type { Uses } from "../../core/room/parts.ts";
+import { DeliveryError } from "../../core/room/platform.ts";
+import type { Job, Store } from "../../store/store.ts";
+import { knownZone } from "../../core/commands/time-zone.ts";
+import { instantOf } from "../../dates/zones.ts";
+
+interface Reminders {
+  /** Where they are posted: the channel, or the private thread or conversation that the items belong to. */
+  place: Place;
+  /** By action item: the time that its owner named, or that it has had its reminder. */
+  items: Record<number, number | "sent">;
+}
+
+const MORNING_MS = 9 * HOUR_MS;
+/** An item that is made on the day when it is due is not reminded of at once. */
+const SOONEST_MS = 3 * HOUR_MS;
+
+/** Names both the stored state and its job. */
+const keyOf = (place: Place): string => `reminders:${audiencePath(place)}`;
+
+async function note(store: Store, place: Place, items: Reminders["items"]): Promise<void> {
+  await store.values.update<Reminders>(keyOf(place), (known) => ({
+    place: place.privacy ? place : { ...place, thread: undefined },
+    items: { ...known?.items, ...items },
+  }));
+}
+
+/** Has every dated action item reminded of, whether a retro, a meeting or a record made it. */
+export function watchActions({ store, memory }: Uses<"store" | "memory">): void {
+  memory.onChange(async (place, added) => {
+    if (!added.some(({ type, due }) => type === "action" && due)) return;
+    await note(store, place, {});
+    await store.queue.wake(keyOf(place));
+  });
+}
+
+/** For an item that is due at a time of day. */
+export async function remindAt(store: Store, place: Place, id: number, at: number): Promise<void> {
+  await note(store, place, { [id]: at });
+  await store.queue.wake(keyOf(place), at);
+}
+
+/** Posts the reminders that are due, and resolves to the next one's time. */
+export async function workReminders(services: Services, job: Job): Promise<number | undefined> {
+  const { store, memory, access } = services;
+  const state = await store.values.get<Reminders>(job.key);
+  if (!state) return undefined;
+  const { place, items } = state;
+  const tomorrow = Date.now() + DAY_MS;
+  const isSilent = (await channelSettings(store, place)).off || !access.allowsPlace(place);
+  if (isSilent || !(await memory.isOn(place))) return tomorrow;
+
+  let next: number | undefined;
+  for (const action of await new Actions(memory).open(place)) {
+    const at = items[action.id] ?? (await morningOf(services, place, action));
+    if (at === "sent" || at === undefined || job.closing.aborted) continue;
+    if (at > Date.now()) next = Math.min(at, next ?? at);
+    else {
+      await remind(services, place, action, job.closing);
+      await note(store, place, { [action.id]: "sent" });
+    }
+  }
+  return next;
+}
+
+/** Nothing for an item with no date, or with one that had passed when it was noted. */
+async function morningOf(services: Services, place: Place, action: Remembered): Promise<number | undefined> {
+  const { due = "", owner, at } = action;
+  const day = Date.parse(due);
+  if (Number.isNaN(day) || due < dayOf(at - DAY_MS)) return undefined;
+  const zone = owner?.id && (await knownZone(services, place, { id: owner.id, name: owner.name }));
+  return Math.max(instantOf(day + MORNING_MS, zone || "UTC"), at + SOONEST_MS);
+}
+
+async function remind(
+  services: Services,
+  place: Place,
+  action: Remembered,
+  signal: AbortSignal,
+): Promise<void> {
+  const { id, at, owner } = action;
+  const words = {
+    text: `This action item is due: ${actionLine(action)}`,
+    notify: owner?.id ? { id: owner.id, name: owner.name } : undefined,
+    buttons: [{ label: "Done", command: `done ${id}` }],
+  };
+  try {
+    // An earlier attempt may have posted it and died before noting that.
+    const errand = { unsure: true, signal };
+    await services.courier.say(services.platformAt(place), place, `reminder/${at}/${id}`, words, errand);
+  } catch (error) {
+    if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    services.telemetry.log.warn({ reminders: keyOf(place), reason: error.message }, "reminder refused");
+  }
+}

@@ -1,0 +1,62 @@
+import { promptFile } from "../../base/prompt-file.ts";
+import { shorten } from "../../base/wording.ts";
+import type { Persona } from "../../cast/cast.ts";
+import { isHeard, isSaid, type Room, talkAfter } from "../../core/log/room.ts";
+import { menuText } from "./menu.ts";
+import type { Method } from "./method.ts";
+import { isWritten, type AgentTurn } from "./turn.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+/** What stands before the agent's card in the task, and what follows it. */
+export interface Instruction {
+  before: string;
+  after: string;
+}
+
+/** Only these moves answer a person's words, so only they may take them for a menu item. */
+export const mayStart = ({ move }: AgentTurn): boolean =>
+  move === "answer" || move === "guide" || move === "revise";
+
+export const hasSpoken = (room: Room, agent: Persona): boolean =>
+  talkAfter(room, room.since).some((line) => isSaid(line) && line.speaker.code === agent.code);
+
+/** In the order of activation: first steps, the card, who is asking, the greeting, further steps, the work. */
+export function instructionFor(room: Room, agent: Persona, turn: AgentTurn, method?: Method): Instruction {
+  const { move = "answer", work } = turn;
+  const { prepend = [], append = [], greeting } = agent.agent ?? {};
+  const isFirst = !hasSpoken(room, agent);
+  const steps = (section: string, list: string[]): string =>
+    list.length > 0 ? prompt(isFirst ? section : "steps-taken", { steps: list.join("\n- ") }) : "";
+  const asker = room.talk.filter(isHeard).findLast(({ to }) => to !== "nobody")?.author ?? room.opened.by;
+  const menu = mayStart(turn) ? menuText(agent) : "";
+
+  const after = [
+    prompt("person", { name: shorten(asker.name, 60) }),
+    (isFirst || move === "greet") && prompt(move === "greet" ? "greet" : "hello"),
+    move === "greet" && isFirst && greeting && prompt("greeting", { greeting }),
+    steps("further-steps", append),
+    work && method && prompt("method", { title: work.title, method: method.text }),
+    method?.command && prompt("no-shell"),
+    method?.isResearch && prompt("research"),
+    move === "write" ? writing(room, turn) : move !== "greet" && prompt(move),
+    method && move !== "write" && prompt(work && isWritten(room, work) ? "rewrite-mark" : "guiding"),
+    menu && prompt("menu", { menu }),
+  ];
+  return { before: steps("first-steps", prepend), after: after.filter(Boolean).join("\n\n") };
+}
+
+function writing(room: Room, { work }: AgentTurn): string {
+  const { documentLanguage = "", unattended, onComplete } = room.setup;
+  return [
+    prompt("write", { language: documentLanguage }),
+    unattended && prompt("unattended"),
+    work && isWritten(room, work) && prompt("rewrite"),
+    // Any other room ends with a record, whose closing words follow these.
+    room.opened.origin === "mention" &&
+      onComplete.length > 0 &&
+      prompt("on-complete", { steps: onComplete.join("\n- ") }),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

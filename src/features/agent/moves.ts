@@ -1,0 +1,145 @@
+import { type Catalog, faceOf, type Persona } from "../../cast/cast.ts";
+import { type NewEntry, notice, type Said } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
+import { SeatError } from "../../models/call.ts";
+import { speak, type Speech } from "../../core/steps/speak.ts";
+import type { Desk, Outcome, Step } from "../../core/steps/step.ts";
+import { isResearcher } from "../../chat/voices.ts";
+import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
+import { findItem, FINISH_BUTTON, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
+import { type Method, methodOf } from "./method.ts";
+import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
+import { isWritten, type Sequel, spokenKey, type AgentTurn, type Work } from "./turn.ts";
+
+export interface MoveParts {
+  /** Holds the skills that the room's opener may run. */
+  catalogFor: (room: Room) => Promise<Catalog>;
+  /** The operator allows searching the web. */
+  webSearch: boolean;
+}
+
+interface Move {
+  desk: Desk;
+  room: Room;
+  agent: Persona;
+  turn: AgentTurn;
+  method?: Method;
+}
+
+/** Some 2,500 words in any language, and the thinking before them. */
+const DOCUMENT_TOKENS = 16_000;
+
+/** The agent's part in a turn: at most one call. */
+export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: AgentTurn): Step {
+  async function run(desk: Desk): Promise<Outcome> {
+    const { work } = turn;
+    const move = { desk, room, agent, turn };
+    if (turn.move === "greet") return { entries: await greet(move) };
+    if (!work) return talk(move);
+
+    const method = await methodOf(work, await parts.catalogFor(room));
+    if (!method) {
+      const text = `The skill \`${work.skill}\` is not installed. The operator can add its folder to PARTY_PATH.`;
+      return { value: { drop: true } satisfies Sequel, entries: [notice(text)] };
+    }
+    const { value, entries = [] } =
+      turn.move === "write" ? await write({ ...move, method }, work, parts) : await talk({ ...move, method });
+    const limits = method.command && work.since === turn.upTo ? [noShell(agent, method.command)] : [];
+    return { value, entries: [...limits, ...entries] };
+  }
+  return { key: spokenKey(turn), who: agent.name, run };
+}
+
+const noShell = ({ name }: Persona, command: string): NewEntry =>
+  notice(
+    `This skill asks for commands such as \`${command}\`. Nothing is run and no file is opened here, so ${name} does the talking and writing, and says what is left for you.`,
+  );
+
+/** A card's own greeting needs no call, unless there are steps to follow or a language to put it in. */
+async function greet(move: Move): Promise<Said[]> {
+  const { room, agent } = move;
+  const { greeting = "", prepend = [], append = [] } = agent.agent ?? {};
+  const isFirst = !hasSpoken(room, agent);
+  const asWritten =
+    isFirst && greeting !== "" && prepend.length + append.length === 0 && !room.setup.language;
+  const menu = menuText(agent);
+  const needsCall = !asWritten && (isFirst || !menu);
+  const written = asWritten ? greeting : "";
+  const words = needsCall ? (await call(move, readTalk)).words : written;
+  const text = [words, menu].filter(Boolean).join("\n\n") || `Hello. I am ${agent.name}.`;
+  return [said(agent, text, { buttons: menuButtons(agent) })];
+}
+
+async function talk(move: Move): Promise<Outcome> {
+  const { room, agent, turn, method } = move;
+  const { work } = turn;
+  const reply = await call(move, readTalk, { research: method?.isResearch ?? isResearcher(agent) });
+  const item = reply.start && mayStart(turn) ? findItem([agent], reply.start)?.item : undefined;
+  const isUnderWay = work !== undefined && !isWritten(room, work);
+  if (item && !(isUnderWay && item.code === work.code))
+    return { value: { start: jobOf(item) } satisfies Sequel };
+
+  const isReady = work !== undefined && reply.write === true;
+  const buttons = isUnderWay && !isReady ? [FINISH_BUTTON] : undefined;
+  const silence = isReady ? [] : [notice(`${agent.name} has nothing to add to that.`, { buttons })];
+  return {
+    value: { write: isReady } satisfies Sequel,
+    entries: reply.words ? [said(agent, reply.words, { buttons })] : silence,
+  };
+}
+
+/** What the seat puts under a reply that cites pages. */
+const CITED = /\n\*\*Sources\*\*\n- \[/;
+
+async function write(move: Move, work: Work, { webSearch }: MoveParts): Promise<Outcome> {
+  const { agent, method } = move;
+  const research = method?.isResearch;
+  const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
+  if (!document || document === "PASS")
+    throw new SeatError("malformed", "The document came back empty. Say `finish` to try again.");
+
+  const file = documentOf(document, work.title);
+  const buttons = menuOf(agent).length > 0 ? [MENU_BUTTON] : undefined;
+  const why = webSearch ? "No search result is cited" : "Web search is off (PARTY_WEB_SEARCH)";
+  const unchecked = `${why}, so nothing in this document was checked beyond the thread. Verify its facts and figures before you rely on them.`;
+  return {
+    entries: [
+      said(agent, words || `\`${file.name}\``, { documents: [file], buttons }),
+      ...(research && !(webSearch && CITED.test(document)) ? [notice(unchecked)] : []),
+    ],
+  };
+}
+
+/**
+ * Speaks through a desk that takes the marks or the document out of the reply. So drafts and the label
+ * check see only what is said aloud, and a document may hold a line such as `Sam: owner`.
+ */
+async function call(
+  { desk, room, agent, turn, method }: Move,
+  read: (text: string, finished: boolean) => Reply,
+  options: Omit<Speech, "instruction"> = {},
+): Promise<Reply> {
+  const { before, after } = instructionFor(room, agent, turn, method);
+  let reply: Reply = { words: "" };
+  const parting: Desk = {
+    ...desk,
+    async write(request) {
+      // The first line names the speaker, and the card follows it.
+      const task = before ? request.task.replace("\n", () => `\n${before}\n`) : request.task;
+      const onText = (text: string): void => request.onText?.(read(text, false).words);
+      reply = read(await desk.write({ ...request, task, onText }), true);
+      return reply.words;
+    },
+  };
+  // Guests spoke after the turn was planned, and must be heard.
+  const upTo = turn.guests.length > 0 ? room.seq : turn.upTo;
+  const [spoken] = await speak(parting, room, agent, { ...options, upTo, instruction: after });
+  return { ...reply, words: spoken?.text ?? "" };
+}
+
+const said = (agent: Persona, text: string, more: Pick<Said, "buttons" | "documents">): Said => ({
+  type: "said",
+  speaker: faceOf(agent),
+  text,
+  ...more,
+});

@@ -1,0 +1,110 @@
+import type { Persona } from "../../cast/cast.ts";
+import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { wantsAnswer } from "../../chat/listening.ts";
+import { cutOffOf } from "../../core/format/cues.ts";
+import { intentOf } from "./intent.ts";
+import { findItem, jobOf } from "./menu.ts";
+import { isMidSkill, type Job, lastTurn, sequelOf, type AgentTurn, type Work, workIn } from "./turn.ts";
+
+/** One thing that a person said or pressed. */
+interface Cue {
+  seq: number;
+  guests?: string[];
+  /** What it asks of the agent, if anything. */
+  wants?: "reply" | "menu" | "finish" | Job;
+  /** It asks that of this persona, who leads from now on. */
+  of?: Persona;
+}
+
+/** The turn that answers what has come since the last one. After a visit, the visitors have answered the talk. */
+export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentTurn | undefined {
+  const last = lastTurn(room);
+  const after = Math.max(last?.upTo ?? 0, cutOffOf(room));
+  const sequel = last?.upTo === after ? sequelOf(room, last) : {};
+  const { skill } = room.setup.options;
+  const signals = room.signals.filter(({ seq, name }) => seq > after && !(afterVisit && name === "more"));
+  const cues = [
+    ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => cueOfLine(room, agent, line)),
+    ...signals.map((signal) => cueOfSignal(room, agent, signal)),
+    ...(skill && !last ? [cueOfSkill(room, agent, skill, room.seq)] : []),
+  ].sort((a, b) => a.seq - b.seq);
+
+  const wants = cues.flatMap((cue) => cue.wants ?? []);
+  const { code } = cues.findLast((cue) => cue.of)?.of ?? agent;
+  const guests = [...new Set(cues.flatMap((cue) => cue.guests ?? []))].filter((guest) => guest !== code);
+  const turn = (move: AgentTurn["move"], work?: Work): AgentTurn => ({
+    upTo: room.seq,
+    agent: code,
+    guests,
+    move,
+    work,
+  });
+
+  const job = wants.findLast((wanted) => typeof wanted === "object") ?? sequel.start;
+  if (job) return turn(room.setup.unattended ? "write" : "begin", { ...job, since: room.seq });
+  const work = workIn(room);
+  const midSkill = isMidSkill(room);
+  if (work && (sequel.write || (midSkill && wants.includes("finish")))) return turn("write", work);
+  if (wants.at(-1) === "menu") return turn("greet", work);
+  if (work && (afterVisit || (guests.length > 0 && midSkill)) && !room.setup.quiet)
+    return turn("resume", work);
+  if (wants.includes("reply") && work) return turn(midSkill ? "guide" : "revise", work);
+  if (wants.includes("reply")) return turn("answer");
+  return guests.length > 0 || afterVisit ? turn(undefined, work) : undefined;
+}
+
+function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: Logged<Heard>): Cue {
+  const { cast } = room.setup;
+  const named = Array.isArray(to) ? cast.filter(({ code }) => to.includes(code)) : [agent];
+  const called = to === "everyone" ? cast : named;
+  const guests = called.map(({ code }) => code).filter((code) => code !== agent.code);
+  const isForAgent = guests.length < called.length;
+  const of = isForAgent ? agent : called[0];
+  const midSkill = isMidSkill(room);
+  const intent = of && intentOf(text, of, midSkill);
+  if (typeof intent === "object") return { seq, guests, of, wants: jobOf(intent) };
+  // A name and a file ask for a view of the file.
+  if (intent === "menu" && !attachments && (isForAgent || (of?.agent && !midSkill)))
+    return { seq, guests, of, wants: intent };
+  return isForAgent ? { seq, guests, wants: intent === "finish" ? intent : "reply" } : { seq, guests };
+}
+
+function cueOfSignal(room: Room, agent: Persona, { seq, name, value }: Logged<Signal>): Cue {
+  if (name === "skill" && value) return cueOfSkill(room, agent, value, seq);
+  if (name === "finish" || name === "menu") return { seq, wants: name };
+  if (name === "more" && value) return { seq, guests: value.split(",") };
+  return name === "more" || name === "next" ? { seq, wants: "reply" } : { seq };
+}
+
+function cueOfSkill(room: Room, agent: Persona, name: string, seq: number): Cue {
+  const found = findItem([agent, ...room.setup.cast], name);
+  return { seq, of: found?.owner, wants: found ? jobOf(found.item) : { title: name, skill: name } };
+}
+
+function linesToAnswer(room: Room, after: number): Logged<Heard>[] {
+  return talkAfter(room, after)
+    .filter(isHeard)
+    .filter((line) => wantsAnswer(room, line) || answersQuestion(room, line));
+}
+
+const ASSENT = /^(?:ok|okay|great|cool|got it|👍|:\+1:)[.!]?$/i;
+
+/**
+ * In ordinary talk, people who take turns are talking to each other, and "ok" asks for nothing.
+ * Straight after the agent's question, both are answers to it.
+ */
+function answersQuestion(room: Room, line: Logged<Heard>): boolean {
+  const index = room.talk.lastIndexOf(line);
+  if (room.talk[index - 1]?.type !== "said" || line.earlier || room.setup.quiet || !isMidSkill(room))
+    return false;
+  if (line.to === "room") return true;
+  // Such a line has passed neither the access check nor the rate limit, so it must follow one that did.
+  const before = room.talk.slice(0, index).findLast(isHeard);
+  return (
+    line.to === "nobody" &&
+    ASSENT.test(line.text) &&
+    before?.author.id === line.author.id &&
+    before.to !== "nobody"
+  );
+}

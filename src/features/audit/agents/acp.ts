@@ -1,0 +1,120 @@
+import { Readable, Writable } from "node:stream";
+import * as acp from "@agentclientprotocol/sdk";
+import { messageOf } from "../../../base/problem.ts";
+import { pathInside } from "../../../material/repository-tools.ts";
+import { ProcessTree } from "./process-tree.ts";
+import { AgentFailure, type Launch, MOST_OUTPUT, type Session, unlessAborted, waitUpTo } from "./session.ts";
+
+const { agent: AGENT, client: CLIENT } = acp.methods;
+/** The pipe closes a moment before we learn how the program ended. */
+const EXIT_WAIT_MS = 500;
+
+interface Live {
+  tree: ProcessTree;
+  connection: acp.ClientConnection;
+  session: Promise<acp.ActiveSession>;
+}
+
+/** One process and one session over the Agent Client Protocol, kept from turn to turn. */
+export class AcpSession implements Session {
+  remembers = false;
+  readonly refused: string[] = [];
+  readonly #command: string[];
+  readonly #launch: Launch;
+  #live: Live | undefined;
+
+  constructor(command: string[], launch: Launch) {
+    this.#command = command;
+    this.#launch = launch;
+  }
+
+  async ask(prompt: string, timeUp: AbortSignal): Promise<string> {
+    const live = (this.#live ??= this.#start());
+    const { tree, connection } = live;
+    // A grandchild can hold the pipe open after the agent has died.
+    const died = tree.exited.then((how) => Promise.reject(tree.failure(how ?? "left without answering")));
+    const turn = Promise.race([live.session.then((session) => answerTo(prompt, session)), died]);
+    try {
+      const text = await unlessAborted(turn, timeUp);
+      this.remembers = true;
+      return text;
+    } catch (error) {
+      if (timeUp.aborted) {
+        void live.session
+          .then(({ sessionId }) => connection.agent.notify(AGENT.session.cancel, { sessionId }))
+          .catch(() => {});
+        await waitUpTo(this.#launch.drainMs, turn);
+      }
+      if (timeUp.aborted || error instanceof AgentFailure) throw error;
+      if (connection.signal.aborted) await waitUpTo(EXIT_WAIT_MS, died);
+      const how = await Promise.race([tree.exited, Promise.resolve(undefined)]);
+      throw how ? tree.failure(how) : tree.failure("answered with an error", messageOf(error));
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#live?.tree.end();
+    this.#live?.connection.close();
+  }
+
+  #start(): Live {
+    const tree = new ProcessTree(this.#command, this.#launch);
+    const refuse = (what: string) => (): never => {
+      this.refused.push(what);
+      throw new acp.RequestError(-32601, "This audit is read-only.");
+    };
+    const output = Readable.toWeb(tree.child.stdout) as ReadableStream<Uint8Array>;
+    const connection = acp
+      .client({ name: "partyline" })
+      .onRequest(CLIENT.session.requestPermission, ({ params }) => this.#decide(params))
+      .onRequest(CLIENT.fs.writeTextFile, refuse(ACTIONS.edit))
+      .onRequest(CLIENT.terminal.create, refuse(ACTIONS.execute))
+      .connect(acp.ndJsonStream(Writable.toWeb(tree.child.stdin), output));
+    const session = connection.agent
+      .request(AGENT.initialize, { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} })
+      .then(() => connection.agent.buildSession(this.#launch.folder).start());
+    return { tree, connection, session };
+  }
+
+  /** Only reading inside the copy is allowed, and only once at a time. */
+  #decide({ toolCall, options }: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
+    const { kind, locations } = toolCall;
+    const reads = kind === "read" || kind === "search";
+    const places = (locations ?? []).map(({ path }) => pathInside(this.#launch.folder, path));
+    const isAllowed = reads && places.length > 0 && places.every(Boolean);
+    if (!isAllowed) this.refused.push(reads ? "read outside the copy" : actionOf(kind));
+    const option = options.find((offered) => offered.kind === (isAllowed ? "allow_once" : "reject_once"));
+    return {
+      outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" },
+    };
+  }
+}
+
+const ACTIONS = {
+  edit: "write a file",
+  delete: "delete a file",
+  move: "move a file",
+  execute: "run a command",
+};
+
+const actionOf = (kind: string | null | undefined): string =>
+  new Map(Object.entries(ACTIONS)).get(kind ?? "") ?? "use another tool";
+
+async function answerTo(prompt: string, session: acp.ActiveSession): Promise<string> {
+  // Its failure reaches us through the updates.
+  session.prompt(prompt).catch(() => {});
+  let text = "";
+  for (;;) {
+    const message = await session.nextUpdate();
+    if (message.kind === "stop") {
+      if (message.stopReason === "end_turn") return text;
+      throw new AgentFailure(`ended its turn abnormally (${message.stopReason})`);
+    }
+    const { update } = message;
+    // What it says between tools is commentary, and the answer comes last.
+    if (update.sessionUpdate === "tool_call") text = "";
+    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text")
+      text += update.content.text;
+    if (text.length > MOST_OUTPUT) throw new AgentFailure("wrote without end");
+  }
+}

@@ -1,0 +1,51 @@
+import { Problem } from "../../../base/problem.ts";
+
+export type Transport = "acp" | "headless";
+
+export const MOST_OUTPUT = 20_000_000;
+
+export interface Launch {
+  folder: string;
+  env: Record<string, string>;
+  /** How long an agent has to wind up a turn that has run out of time. */
+  drainMs: number;
+  /** How long its processes then have between SIGTERM and SIGKILL. */
+  graceMs: number;
+}
+
+/** A conversation with an outside agent. After a failure it is closed, and never asked again. */
+export interface Session {
+  /** It knows what it was told before, so it needs no context. */
+  readonly remembers: boolean;
+  /** What it has asked to do and was refused. The reader empties the list. */
+  readonly refused: string[];
+  /** When `timeUp` aborts, the agent is told to stop and the question fails. */
+  ask(prompt: string, timeUp: AbortSignal): Promise<string>;
+  /** Ends its whole process tree, and with that any question under way. */
+  close(): Promise<void>;
+}
+
+/** A turn crashed, hung or ended abnormally. The message follows the agent's name, as in "crashed". */
+export class AgentFailure extends Problem {
+  /** The agent's own last words, which are for the operator alone. */
+  readonly detail: string;
+
+  constructor(message: string, detail = "") {
+    super(message);
+    this.detail = detail;
+  }
+}
+
+/** Settles as `work` does, unless `signal` aborts first. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** Waits until `work` has settled, either way, or the time is over. */
+export const waitUpTo = (ms: number, work: Promise<unknown>): Promise<unknown> =>
+  unlessAborted(work, AbortSignal.timeout(ms)).catch(() => {});

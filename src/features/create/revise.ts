@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { sameName, slugOf } from "../../base/names.ts";
+import { Problem } from "../../base/problem.ts";
+import { shorten } from "../../base/wording.ts";
+import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import { MAX_MEMBERS } from "../../cast/schema.ts";
+import { isImpostor } from "../../core/log/room.ts";
+import { Card, freeCode, freeName, personaFrom, plainName } from "../../chat/card.ts";
+
+/** Only what changes is written out, so a persona that nobody mentioned stays the same to the letter. */
+export const Revision = z.object({
+  name: z.string(),
+  scene: z.string(),
+  personas: z.array(z.object({ name: z.string(), replaces: z.string().catch(""), ...Card.shape })),
+  invite: z.array(z.string()).catch([]),
+  remove: z.array(z.string()).catch([]),
+  open_cast: z.boolean().catch(false),
+  memory: z.boolean().catch(false),
+  say: z.string().catch(""),
+});
+type Revision = z.infer<typeof Revision>;
+
+export interface Surroundings {
+  catalog: Catalog;
+  people: { name: string }[];
+  /** Words that a command would take for a verb. */
+  verbs: string[];
+  /** The id of the saved party that the draft is to replace. */
+  replacing?: string;
+}
+
+/** The draft with a model's changes made, and a warning for each that could not be made as it stood. */
+export function revise(
+  draft: Party,
+  revision: Revision,
+  around: Surroundings,
+): { party: Party; warnings: string[] } {
+  const warnings: string[] = [];
+  const members = membersAfter(draft.members, revision, around, warnings);
+  if (members.length === 0 && !revision.open_cast)
+    throw new Problem("That would leave the party with nobody in it. Say who should be there.");
+  if (members.length > MAX_MEMBERS)
+    throw new Problem(`A party holds at most ${MAX_MEMBERS} personas. Ask for fewer.`);
+
+  const { catalog, verbs, replacing } = around;
+  const isTaken = (name: string): boolean =>
+    verbs.some((verb) => sameName(verb, name)) ||
+    [name, slugOf(name)].some((token) => ![undefined, replacing].includes(catalog.findParty(token)?.id));
+  const wanted = revision.name === draft.name ? draft.name : plainName(revision.name, 60) || draft.name;
+  const name = replacing && wanted === draft.name ? wanted : freeName(wanted || "New Party", isTaken);
+  if (wanted && name !== wanted)
+    warnings.push(`"${wanted}" is already the name of a party or a command, so this one is ${name}.`);
+
+  // A saved party keeps its id, which its memory and schedules go by.
+  const party = {
+    ...draft,
+    id: replacing ?? slugOf(name),
+    name,
+    scene: revision.scene === draft.scene ? draft.scene : shorten(revision.scene, 1_200) || draft.scene,
+    members,
+    memory: revision.memory,
+    openCast: revision.open_cast,
+  };
+  return { party, warnings };
+}
+
+function membersAfter(
+  before: Persona[],
+  revision: Revision,
+  { catalog, people }: Surroundings,
+  warnings: string[],
+): Persona[] {
+  const isCalled = (token: string) => (persona: Persona) =>
+    sameName(persona.code, token) || sameName(persona.name, token);
+  const members = before.filter((member) => !revision.remove.some((token) => isCalled(token)(member)));
+  for (const guest of revision.invite.flatMap((token) => catalog.findPersona(token) ?? []))
+    if (!members.some(({ code }) => code === guest.code)) members.push(guest);
+
+  const rewritten = new Set<Persona>();
+  for (const card of revision.personas) {
+    const untouched = members.filter((member) => !rewritten.has(member));
+    const old = untouched.find(isCalled(card.replaces)) ?? untouched.find(isCalled(card.name));
+    const others = members.filter((member) => member !== old);
+
+    let wanted = plainName(card.name) || plainName(card.title) || "Guest";
+    if (!(old && sameName(wanted, old.name)) && isImpostor(wanted, people)) {
+      const instead = [old?.name, plainName(card.title)].find((name) => name && !isImpostor(name, people));
+      warnings.push(
+        `${wanted} is the name of someone in this room, so a persona cannot take it. That one is ${instead ?? "Guest"} for now.`,
+      );
+      wanted = instead ?? "Guest";
+    }
+    const keeps = old && sameName(wanted, old.name) ? old : undefined;
+    const name = keeps?.name ?? freeName(wanted, (tried) => others.some(isCalled(tried)));
+    const code =
+      keeps?.code ??
+      freeCode(name, (tried) => catalog.findPersona(tried) !== undefined || others.some(isCalled(tried)));
+    const namesake = keeps ? undefined : catalog.findPersona(name);
+    if (namesake) {
+      warnings.push(
+        `${name} already calls ${labelOf(namesake)}${namesake.title && ` (${namesake.title})`}. The new one has the code \`${code}\`, and answers to the name only in this party's rooms.`,
+      );
+    }
+
+    const persona = { ...keeps, ...personaFrom(card, code, name) };
+    rewritten.add(persona);
+    members.splice(old ? members.indexOf(old) : members.length, old ? 1 : 0, persona);
+  }
+  return members;
+}

@@ -1,0 +1,87 @@
+import { shorten } from "../../base/wording.ts";
+import { isSaid, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
+import type { Annex, Section } from "../../record/format-report.ts";
+import { type Group, shareOf, sizeOf } from "./gather.ts";
+import { answerKey, type FocusRound, roundsIn } from "./rounds.ts";
+
+export const GROUP = "group";
+
+interface Exchange {
+  question: string;
+  /** By persona code. */
+  answers: Map<string, string>;
+}
+
+const SIMULATED =
+  "These answers are simulated. AI personas gave them, not customers: treat them as guesses to check with real people.";
+
+export function focusAnnex(room: Room): Annex | undefined {
+  const rounds = roundsIn(room);
+  // The group is gone if its file was deleted; what the personas said is not.
+  const group = valueOf<Group>(room, GROUP);
+  if (rounds.length === 0 && !group) return undefined;
+  const voices = new Map(room.talk.filter(isSaid).map(({ speaker }) => [speaker.code, speaker.name]));
+  const panel =
+    group?.segments.map(({ code, persona, title }) => ({ code, persona, heading: `${persona}, ${title}` })) ??
+    [...voices].map(([code, persona]) => ({ code, persona, heading: persona }));
+  const exchanges = rounds.map((round) => exchangeIn(room, round));
+  const sideBySide: Section = {
+    title: "Simulated answers, side by side",
+    table: {
+      header: ["Question", ...panel.map(({ heading }) => heading)],
+      rows: exchanges.map(({ question, answers }) => [
+        question,
+        ...panel.map(({ code }) => answers.get(code) ?? "(no answer)"),
+      ]),
+    },
+  };
+  return {
+    caveats: [SIMULATED],
+    data: {
+      simulated: true,
+      segments: group?.segments.map(({ title, persona, rule, count }) => ({
+        title,
+        persona,
+        rule,
+        rows: count,
+      })),
+      rows: group?.total,
+      unplaced: group?.unplaced,
+      answers: exchanges.flatMap(({ question, answers }) =>
+        panel.flatMap(({ code, persona }) =>
+          answers.has(code) ? { question, persona, text: answers.get(code) } : [],
+        ),
+      ),
+    },
+    sections: [...(group ? [segmentsSection(group)] : []), ...(exchanges.length > 0 ? [sideBySide] : [])],
+  };
+}
+
+function segmentsSection(group: Group): Section {
+  const rows = group.segments.map(({ title, persona, rule, count }) => [
+    title,
+    persona,
+    shareOf(group, count),
+    rule,
+  ]);
+  if (group.unplaced > 0) rows.push(["Unplaced", "", shareOf(group, group.unplaced), ""]);
+  const width = group.kind === "table" ? 4 : 3;
+  const points = [`${group.source}: ${sizeOf(group, group.total)}. ${group.basis}`, ...group.remarks];
+  return {
+    title: "Segments",
+    points: points.map((text) => ({ text })),
+    table: {
+      header: ["Segment", "Persona", "Size", "Rule (the first that fits)"].slice(0, width),
+      rows: rows.map((row) => row.slice(0, width)),
+    },
+  };
+}
+
+function exchangeIn(room: Room, round: FocusRound): Exchange {
+  const asked = room.talk.filter(({ seq }) => round.questions.includes(seq)).map(({ text }) => text);
+  const answers = new Map<string, string>();
+  for (const { speaker, seq, text } of talkAfter(room, round.upTo).filter(isSaid)) {
+    if (seq < (room.results.get(answerKey(round, speaker.code))?.seq ?? 0)) answers.set(speaker.code, text);
+  }
+  return { question: shorten(asked.join(" "), 300) || "What matters to you?", answers };
+}

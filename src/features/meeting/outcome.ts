@@ -1,0 +1,173 @@
+import { grouped, likeness } from "../../base/likeness.ts";
+import { wordsOf } from "../../base/wording.ts";
+import type { Persona } from "../../cast/cast.ts";
+import { campsOf, changesOf, type State, type Verdict, verdictOf } from "../../debate/verdict.ts";
+import {
+  blindRoundOf,
+  type ItemRound,
+  lettered,
+  type Opinion,
+  opinionOf,
+  type Option,
+  positionsOf,
+} from "./opinions.ts";
+import type { Choice, Stance } from "./people.ts";
+import type { Item } from "./plan.ts";
+
+/** Texts that share this much of their wording make the same point. */
+const SAME_POINT = 0.6;
+
+/** What has happened to one agenda item so far. */
+export interface Proceedings {
+  item: Item;
+  experts: Persona[];
+  rounds: ItemRound[];
+  /** Absent until the debate has ended. */
+  state?: State;
+  stances: Stance[];
+  accepted?: Choice & { seq: number };
+  /** The clerk's: groups of places in `blindConcernsOf`, from 1, and what to do next. */
+  sameConcerns: number[][];
+  actions: string[];
+}
+
+export interface Outcome extends Proceedings {
+  options: Option[];
+  verdict: Verdict;
+  /** The option that a majority backs. */
+  conclusion?: Option;
+  /** Every position that someone holds at the end, in their words. */
+  sides: { position: string; voices: { name: string; words: string }[] }[];
+  corroboratedBy: string[];
+  independentRisks: { text: string; names: string[] }[];
+  /** `position` is that of whoever holds the concern. */
+  open: { name: string; text: string; blocker: boolean; position: string }[];
+  missing: string[];
+  /** What those who took a side were still asking at the end. */
+  questions: { name: string; text: string }[];
+  changes: { name: string; round: number; from: string; to: string; why: string }[];
+  lost: { name: string; round: number; why: string }[];
+  /** The items that it depends on which people have since decided otherwise. */
+  overruled?: number[];
+}
+
+export function outcomeOf(proceedings: Proceedings): Outcome {
+  const { item, experts, state, stances } = proceedings;
+  const { options, rounds } = lettered(item, proceedings.rounds);
+  const last = rounds.at(-1);
+  const finals = last?.answers ?? [];
+  const positions = last && state ? positionsOf(last) : new Map<string, null>();
+  const leading = campsOf(positions)[0]?.id;
+  const lost = rounds.flatMap(({ absent }, index) =>
+    absent
+      .filter(({ seat }) => !opinionOf(last, seat.code))
+      .map(({ seat, why }) => ({ name: seat.name, round: index + 1, why })),
+  );
+  // A stand-in fills a seat, but cannot make up for whoever was meant to be in it.
+  const seats = lost.length > 0 ? item.experts.length : experts.length;
+  const counted = verdictOf(
+    positions,
+    seats,
+    lost.length > 0 || stances.some(({ option }) => option !== leading),
+  );
+  // Experts who block, or who leave it to the team, do not lack information.
+  const informed = finals.filter(({ answer }) => answer.position !== "UNSURE").length;
+  const isStuck = state && counted === "insufficient" && informed > 1 && informed * 2 > seats;
+  const verdict = isStuck ? "deadlock" : counted;
+  const conclusion = options.find(({ id }) => id === leading && ["consensus", "partial"].includes(verdict));
+  const independentRisks = independentRisksOf(rounds, proceedings.sameConcerns);
+  return {
+    ...proceedings,
+    options,
+    rounds,
+    verdict,
+    conclusion,
+    sides: sidesOf(finals, stances),
+    corroboratedBy: conclusion ? corroborators(rounds, conclusion.id) : [],
+    independentRisks,
+    open: finals.flatMap(({ seat: { name }, answer }) => {
+      const blocks = answer.position === "BLOCK";
+      const texts = blocks && answer.concerns.length === 0 ? [wordsIn(answer)] : answer.concerns;
+      return texts
+        .map((text, index) => ({ name, text, blocker: blocks && index === 0, position: answer.position }))
+        .filter(({ text, blocker }) => blocker || !independentRisks.some((risk) => risk.text === text));
+    }),
+    missing: [
+      ...new Set(finals.flatMap(({ answer }) => (answer.position === "UNSURE" ? answer.questions : []))),
+    ],
+    questions: finals.flatMap(({ seat: { name }, answer }) =>
+      answer.position === "UNSURE" ? [] : answer.questions.map((text) => ({ name, text })),
+    ),
+    changes: changesIn(rounds, experts),
+    lost,
+  };
+}
+
+export const wordsIn = ({ reasons, say }: { reasons: string[]; say: string }): string =>
+  reasons.join(" ") || say;
+
+function sidesOf(finals: ItemRound["answers"], stances: Stance[]): Outcome["sides"] {
+  const voices = [
+    ...finals.map(({ seat, answer }) => ({
+      position: answer.position,
+      name: seat.name,
+      words: wordsIn(answer),
+    })),
+    ...stances.map(({ option, name, why }) => ({ position: option, name, words: why })),
+  ];
+  return grouped(voices, (a, b) => a.position === b.position)
+    .sort((a, b) => b.length - a.length)
+    .map((group) => ({
+      position: group[0].position,
+      voices: group.map(({ name, words }) => ({ name, words })),
+    }));
+}
+
+/** Those who held the conclusion blind and still do, if they did not all give the same reasons. */
+function corroborators(rounds: ItemRound[], option: string): string[] {
+  const holders = (blindRoundOf(rounds)?.answers ?? []).filter(
+    ({ seat, answer }) =>
+      answer.position === option &&
+      answer.reasons.length > 0 &&
+      opinionOf(rounds.at(-1), seat.code)?.position === option,
+  );
+  const routes = grouped(holders, (a, b) => likeness(wordsIn(a.answer), wordsIn(b.answer)) >= SAME_POINT);
+  return routes.length > 1 ? holders.map(({ seat }) => seat.name) : [];
+}
+
+export const blindConcernsOf = (rounds: ItemRound[]): { id: number; name: string; text: string }[] =>
+  (blindRoundOf(rounds)?.answers ?? [])
+    .flatMap(({ seat, answer }) => answer.concerns.map((text) => ({ name: seat.name, text })))
+    .map((concern, index) => ({ ...concern, id: index + 1 }));
+
+/** Read from the blind round alone, so nothing said later can drop one. The clerk can only add to them. */
+const independentRisksOf = (rounds: ItemRound[], sameConcerns: number[][]): Outcome["independentRisks"] =>
+  grouped(
+    blindConcernsOf(rounds),
+    (a, b) =>
+      likeness(a.text, b.text) >= SAME_POINT ||
+      sameConcerns.some((ids) => ids.includes(a.id) && ids.includes(b.id)),
+  )
+    .map((group) => ({ text: group[0].text, names: [...new Set(group.map(({ name }) => name))] }))
+    .filter(({ names }) => names.length > 1);
+
+/** A word or two explains no change of mind, so the new reasons stand in for it. */
+function whyMoved({ changed_because: because = "", ...opinion }: Opinion): string {
+  return wordsOf(because).length > 3 ? because : wordsIn(opinion) || because;
+}
+
+function changesIn(rounds: ItemRound[], experts: Persona[]): Outcome["changes"] {
+  const history = rounds.map(
+    ({ answers }) => new Map(answers.map(({ seat, answer }) => [seat.code, answer.position])),
+  );
+  return changesOf(history).map(({ seat, round, from, to }) => {
+    const opinion = opinionOf(rounds[round - 1], seat);
+    return {
+      name: experts.find(({ code }) => code === seat)?.name ?? seat,
+      round,
+      from: from ?? "",
+      to: to ?? "",
+      why: opinion ? whyMoved(opinion) : "",
+    };
+  });
+}

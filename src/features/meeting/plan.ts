@@ -1,0 +1,175 @@
+import { z } from "zod";
+import { foldName } from "../../base/names.ts";
+import { listOf, shorten } from "../../base/wording.ts";
+import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
+import type { Room } from "../../core/log/room.ts";
+import { SeatError } from "../../models/call.ts";
+import { material } from "../../core/steps/material.ts";
+import type { Desk } from "../../core/steps/step.ts";
+import { englishJson, soundPhrases, translationSchema, type Phrases } from "./phrases.ts";
+import { prompt } from "./prompts.ts";
+import { findTemplate, meetingTemplates } from "./templates.ts";
+
+const MOST_ITEMS = 6;
+const MOST_EXPERTS = 5;
+
+// An agenda stands on its items, so a slip in any other field costs only that field.
+const draftSchema = z.object({
+  language: z.string().catch("en"),
+  topic: z.string().catch(""),
+  goal: z.string().catch(""),
+  constraints: z.array(z.string()).catch([]),
+  unclear: z.array(z.object({ question: z.string(), answers: z.array(z.string()) })).catch([]),
+  assumptions: z.array(z.string()).catch([]),
+  items: z
+    .array(
+      z.object({
+        question: z.string(),
+        options: z.array(z.string()).min(2).max(8),
+        experts: z.array(z.string()),
+        stand_in: z.string().catch(""),
+        depends_on: z.array(z.number()),
+      }),
+    )
+    .min(1)
+    .max(MOST_ITEMS),
+});
+
+type Draft = z.infer<typeof draftSchema>;
+
+export interface Item {
+  /** From 1. */
+  number: number;
+  question: string;
+  options: string[];
+  /** Persona codes. */
+  experts: string[];
+  /** Asked only if an expert gives no first opinion. */
+  standIn?: Persona;
+  dependsOn: number[];
+}
+
+export interface Plan extends Omit<Draft, "items"> {
+  items: Item[];
+  experts: Persona[];
+  /** Named for an item, but in no catalog. */
+  unavailable: string[];
+  words?: Partial<Phrases>;
+  /** The newest entry that the plan takes into account. */
+  sawUpTo: number;
+}
+
+/** Has the chair draft the agenda, or draft it again after what people said to the `earlier` one. */
+export async function draftPlan(desk: Desk, room: Room, catalog: Catalog, earlier?: Plan): Promise<Plan> {
+  const { options, unattended, documentLanguage, language } = room.setup;
+  const sawUpTo = room.seq;
+  const template = findTemplate(options.template ?? "");
+  const candidates = candidatesFor(room, catalog);
+  const mayAsk = !unattended && !earlier;
+  const task = prompt("plan", {
+    language: documentLanguage ?? language ?? "",
+    template: template
+      ? prompt("template", {
+          name: template.name,
+          experts: listOf(template.experts.flatMap((code) => catalog.findPersona(code)?.name ?? [])),
+          pinDown: template.pin_down.join("; "),
+          cover: template.cover.join("; "),
+        })
+      : "",
+    draft: earlier ? prompt("redraft", { draft: material("draft", draftJson(earlier)) }) : "",
+    experts: candidates.map((persona) => `- ${introduce(persona)}`).join("\n"),
+    unclear: prompt(mayAsk ? "may-ask" : "may-not-ask"),
+  });
+  const draft = await desk.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
+  return {
+    ...draft,
+    ...seated(draft.items, candidates, catalog),
+    topic: draft.topic.trim() || (draft.items[0]?.question ?? ""),
+    unclear: mayAsk ? draft.unclear.filter(({ question }) => question.trim()).slice(0, 3) : [],
+    words: earlier?.language === draft.language ? earlier.words : await translated(desk, draft.language),
+    sawUpTo,
+  };
+}
+
+/** A title says what someone knows. How their card starts and ends says which way they lean. */
+function introduce({ name, title, capabilities = "", persona }: Persona): string {
+  const blindSpot = /Blind spot:.*/is.exec(persona)?.[0] ?? "";
+  const traits = [shorten(capabilities, 120), shorten(persona, 200), shorten(blindSpot, 200)];
+  return `${name} (${title}): ${traits.filter(Boolean).join(" ")}`;
+}
+
+/** A cast that people chose is kept to. The default party is joined by every template's specialists. */
+function candidatesFor({ setup }: Room, catalog: Catalog): Persona[] {
+  const named = findTemplate(setup.options.template ?? "")?.experts ?? [];
+  const isOpen = setup.party.id === catalog.defaultParty.id || setup.cast.length < 2;
+  const specialists = isOpen ? meetingTemplates().flatMap(({ experts }) => experts) : [];
+  const find = (code: string): Persona[] | Persona => catalog.findPersona(code) ?? [];
+  return distinct([...named.flatMap(find), ...setup.cast, ...specialists.flatMap(find)]);
+}
+
+function seated(
+  drafted: Draft["items"],
+  candidates: Persona[],
+  catalog: Catalog,
+): Pick<Plan, "items" | "experts" | "unavailable"> {
+  const isCalled = ({ code, name }: Persona, typed: string): boolean =>
+    [code, name].map(foldName).includes(foldName(typed));
+  const find = (typed: string): Persona | undefined =>
+    candidates.find((each) => isCalled(each, typed)) ?? catalog.findPersona(typed);
+  const panels = drafted.map(({ experts }) => {
+    const found = distinct(experts.flatMap((name) => find(name) ?? [])).slice(0, MOST_EXPERTS);
+    // One voice is no debate.
+    return found.length > 1 ? found : distinct([...found, ...candidates]).slice(0, 2);
+  });
+  const items = drafted.map(({ question, options, stand_in }, index): Item => ({
+    number: index + 1,
+    question: shorten(question, 300),
+    options: options.map((option) => shorten(option.replace(/^[A-Z][:)] /, ""), 200)),
+    experts: panels[index]?.map(({ code }) => code) ?? [],
+    standIn: candidates.find((each) => isCalled(each, stand_in) && !panels[index]?.includes(each)),
+    dependsOn: [],
+  }));
+  // Links are added one by one, and one that would close a circle is left out.
+  const reaches = (from: number, to: number): boolean =>
+    from === to || (items[from - 1]?.dependsOn.some((next) => reaches(next, to)) ?? false);
+  for (const item of items.toReversed()) {
+    for (const needed of new Set(drafted[item.number - 1]?.depends_on)) {
+      if (items[needed - 1] && !reaches(needed, item.number)) item.dependsOn.push(needed);
+    }
+  }
+  const unavailable = [...new Set(drafted.flatMap(({ experts }) => experts))].filter(
+    (name) => name.trim() && !find(name),
+  );
+  return { items, experts: distinct(panels.flat()), unavailable };
+}
+
+export const expertsOf = (plan: Plan, item: Item): Persona[] =>
+  item.experts.flatMap((code) => plan.experts.find((persona) => persona.code === code) ?? []);
+
+function draftJson(plan: Plan): string {
+  const { topic, goal, constraints, unclear, assumptions } = plan;
+  const items = plan.items.map((item) => ({
+    question: item.question,
+    options: item.options,
+    experts: expertsOf(plan, item).map(({ name }) => name),
+    stand_in: item.standIn?.name ?? "",
+    depends_on: item.dependsOn,
+  }));
+  return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });
+}
+
+async function translated(desk: Desk, language: string): Promise<Partial<Phrases> | undefined> {
+  const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
+  if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
+    return undefined;
+  const task = prompt("translate", { language, words: englishJson });
+  try {
+    return soundPhrases(
+      await desk.answer(translationSchema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
+    );
+  } catch (error) {
+    // English headings are no reason to call off a meeting.
+    if (error instanceof SeatError) return undefined;
+    throw error;
+  }
+}

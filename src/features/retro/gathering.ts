@@ -1,0 +1,125 @@
+import { Problem } from "../../base/problem.ts";
+import { type Catalog, faceOf } from "../../cast/cast.ts";
+import { type NewEntry, notice } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
+import { Actions } from "../../memory/actions.ts";
+import type { Memory } from "../../memory/memory.ts";
+import type { Step } from "../../core/steps/step.ts";
+import { anonymousNotes, BOX, notesOf, subjectOf } from "./notes.ts";
+import { FACILITATOR } from "./party.ts";
+import { revealPost, tallyPost, themesPost, welcomePost, writingButtons } from "./posts.ts";
+import { Sorter } from "./sorter.ts";
+import { begin, closerOf, deadlineOf, type Grouping, noteSources, notesIn, type Phase } from "./state.ts";
+import { REST_TITLE, templateOf, type Theme, TITLES, topThemes, type Writing } from "./state.ts";
+import { templateFor } from "./templates.ts";
+
+export interface RetroParts {
+  memory: Memory;
+  /** How long a room may be idle. No pause in a retro is longer, unless people set a deadline. */
+  idleMs: number;
+  /** The personas that the room's opener may call on. */
+  catalogFor: (room: Room) => Promise<Catalog>;
+}
+
+/** A form that was accepted just before a deadline is in the log by the time that we look. */
+const GRACE_MS = 1_000;
+
+/** The facilitator's opening is written by code, so opening a retro costs nothing. */
+export function welcomeStep(room: Room, { memory, catalogFor }: RetroParts): Step {
+  const run: Step["run"] = async () => {
+    const { cast, options, unattended } = room.setup;
+    const seated = cast.find(({ code }) => code === FACILITATOR);
+    const facilitator = seated ?? (await catalogFor(room)).findPersona(FACILITATOR);
+    if (!facilitator)
+      throw new Problem("No file defines the persona `facilitator`. Restore parties/specialists.toml.");
+    const template = templateFor(
+      options.template,
+      `${subjectOf(room)?.text ?? ""} ${room.talk[0]?.text ?? ""}`,
+    );
+    const open = await new Actions(memory).open(room.place);
+    const notes = notesOf(room, room.seq).length;
+    const writing: Writing = { template: template.id, deadline: Number(options.deadline) || undefined };
+    const welcome = welcomePost({ template, open, notes, until: options.until, unattended });
+    return {
+      entries: [
+        { type: "changed", setup: { quiet: true, cast: seated ? cast : [facilitator, ...cast] } },
+        { type: "result", key: BOX, value: [], verbatim: true },
+        begin("writing", writing),
+        { type: "said", speaker: faceOf(facilitator), ...welcome },
+      ],
+    };
+  };
+  return { key: "retro/welcome", who: "The facilitator", run };
+}
+
+/** Runs on `next`, at the deadline, or at once where nobody is there to wait for. */
+function closing(room: Room, phase: Phase, entries: () => NewEntry[]): Step[] {
+  const closer = closerOf(room, phase);
+  const deadline = deadlineOf(room, phase);
+  const run: Step["run"] = () => ({ entries: entries() });
+  if (closer || room.setup.unattended) return [{ key: `retro/close-${phase}/${closer?.seq ?? 0}`, run }];
+  return deadline ? [{ key: `retro/close-${phase}/${deadline}`, at: deadline + GRACE_MS, run }] : [];
+}
+
+export const closeWritingSteps = (room: Room): Step[] =>
+  closing(room, "writing", () => {
+    const anonymous = anonymousNotes(room);
+    if (notesIn(room).length > 0)
+      return [
+        begin("sorting"),
+        ...(anonymous.length > 0 ? [notice(revealPost(anonymous), { inTalk: true })] : []),
+      ];
+    const template = templateOf(room);
+    const text = "There are no notes yet, so writing stays open. Write one here, or say `@Party end`.";
+    return room.setup.unattended
+      ? [notice("There are no notes. Give them as the topic or in a file, one to a line.")]
+      : [begin("writing", { template: template.id }), notice(text, { buttons: writingButtons(template) })];
+  });
+
+export function sortStep(room: Room): Step {
+  const run: Step["run"] = async (desk) => {
+    const notes = notesIn(room);
+    const sorter = new Sorter(desk, room);
+    const found = await sorter.sort(notes.map(({ text }) => text));
+    const placed = new Set(found.flatMap(({ members }) => members));
+    const rest = {
+      title: REST_TITLE,
+      rest: true,
+      members: [...notes.keys()].filter((at) => !placed.has(at)),
+    };
+    const themes = [...found, rest]
+      .filter(({ members }) => members.length > 0)
+      .map(({ members, ...group }, index): Theme => ({
+        ...group,
+        number: index + 1,
+        notes: members.sort((a, b) => a - b).flatMap((at) => notes[at] ?? []),
+        voters: new Set(),
+      }));
+
+    const { byWords } = sorter;
+    const groups = themes.map(({ notes: own, column, rest: isRest }) => ({
+      notes: own.map(({ id }) => id),
+      column,
+      rest: isRest,
+    }));
+    const votes = themes.length > 1 && !room.setup.unattended;
+    const sources = noteSources(room);
+    const { text, ...more } = themesPost(themes, { votes, byWords });
+    return {
+      value: themes.map(({ title }) => title),
+      sources,
+      entries: [
+        begin("voting", { groups, byWords } satisfies Grouping),
+        notice(text, { ...more, sources, inTalk: true }),
+        ...(votes ? [] : [begin("probing")]),
+      ],
+    };
+  };
+  return { key: TITLES, who: "The facilitator", run };
+}
+
+export const closeVotingSteps = (room: Room): Step[] =>
+  closing(room, "voting", () => [
+    begin("probing"),
+    notice(tallyPost(topThemes(room)), { inTalk: true, sources: noteSources(room) }),
+  ]);

@@ -1,0 +1,134 @@
+import PQueue from "p-queue";
+import { z } from "zod";
+import { sha256 } from "../../base/digest.ts";
+import { sameName } from "../../base/names.ts";
+import { estimateTokens, shorten } from "../../base/wording.ts";
+import { type Room, valueOf } from "../../core/log/room.ts";
+import { SeatError } from "../../models/call.ts";
+import { material } from "../../core/steps/material.ts";
+import type { Desk } from "../../core/steps/step.ts";
+import { type Group, groupByWords } from "./by-words.ts";
+import { prompt } from "./prompts.ts";
+import { noteSources, templateOf } from "./state.ts";
+
+const MOST_THEMES = 8;
+/** A model that must place more ids than this in one answer starts to drop them. */
+const PORTION = { notes: 150, tokens: 40_000 };
+/** The start of a long note is enough to say what it is about. */
+const NOTE_LENGTH = 1_500;
+const CALLS_AT_ONCE = 4;
+const MOST_FAILURES = 3;
+
+const Answer = z.object({
+  themes: z.array(z.object({ title: z.string(), column: z.string().catch(""), notes: z.array(z.number()) })),
+});
+
+/**
+ * Groups texts a portion at a time, and then groups the groups' titles in the same way, so the cost is in
+ * proportion to the length. A model only ever gives numbers: no text is in two groups, and none is made up.
+ */
+export class Sorter {
+  /** Why some texts were grouped by their words, if any were. */
+  byWords: string | undefined;
+  readonly #desk: Desk;
+  readonly #room: Room;
+  #failures = 0;
+
+  constructor(desk: Desk, room: Room) {
+    this.#desk = desk;
+    this.#room = room;
+  }
+
+  async sort(texts: string[], task: "sort" | "merge" = "sort"): Promise<Group[]> {
+    if (this.#desk.offline) {
+      this.byWords = "No model is connected.";
+      return groupByWords(texts, MOST_THEMES);
+    }
+    const portions = portionsOf(texts.map((text) => shorten(text, NOTE_LENGTH)));
+    const queue = new PQueue({ concurrency: CALLS_AT_ONCE });
+    const sorted = await queue
+      .addAll(
+        portions.map(({ from, texts: some }) => async () => {
+          const groups = await this.#sortPortion(some, task, portions.length > 1);
+          return groups.map((group) => ({ ...group, members: group.members.map((index) => from + index) }));
+        }),
+      )
+      .finally(() => queue.clear());
+    const groups = sorted.flat();
+    if (portions.length < 2 || groups.length < 2) return groups;
+
+    const merged = await this.sort(
+      groups.map(({ title }) => title),
+      "merge",
+    );
+    const joined = new Set(merged.flatMap(({ members }) => members));
+    return [
+      ...merged.map((group) => ({
+        ...group,
+        members: group.members.flatMap((at) => groups[at]?.members ?? []),
+      })),
+      ...groups.filter((_, index) => !joined.has(index)),
+    ]
+      .sort((a, b) => b.members.length - a.members.length)
+      .slice(0, MOST_THEMES);
+  }
+
+  async #sortPortion(texts: string[], task: string, isOneOfMany: boolean): Promise<Group[]> {
+    const text = texts.map((note, index) => material("note", note, { id: index + 1 })).join("\n");
+    // A long retro's portions are logged, so that a restart or an edit does not pay for them all again.
+    const key = `retro/sorted/${sha256(text).slice(0, 16)}`;
+    const known = valueOf<Group[]>(this.#room, key);
+    if (known) return known;
+    if (this.#failures >= MOST_FAILURES) return groupByWords(texts, MOST_THEMES);
+
+    const columns = templateOf(this.#room).columns.map(({ name }) => name);
+    try {
+      const { themes } = await this.#desk.answer(Answer, {
+        role: "record",
+        task: prompt(task, { most: MOST_THEMES, columns: columns.join(", ") }),
+        upTo: 0,
+        material: [{ kind: "text", text }],
+        maxTokens: 8_000,
+      });
+      const groups = checked(themes, texts.length, columns);
+      if (groups.length === 0) throw new SeatError("malformed", "The model found no themes.");
+      if (isOneOfMany)
+        await this.#desk.append({ type: "result", key, value: groups, sources: noteSources(this.#room) });
+      return groups;
+    } catch (error) {
+      if (!(error instanceof SeatError) || error.kind === "cap") throw error;
+      this.#failures++;
+      this.byWords = error.message;
+      return groupByWords(texts, MOST_THEMES);
+    }
+  }
+}
+
+/** Drops the numbers that no note has or that an earlier theme took, and any theme that is then empty. */
+function checked(themes: z.infer<typeof Answer>["themes"], count: number, columns: string[]): Group[] {
+  const free = new Set(Array.from({ length: count }, (_, index) => index));
+  return themes
+    .filter(({ title }) => title.trim())
+    .map(({ title, column, notes }) => ({
+      title: shorten(title, 80),
+      column: columns.find((name) => sameName(name, column)),
+      members: notes.map((id) => id - 1).filter((index) => free.delete(index)),
+    }))
+    .filter(({ members }) => members.length > 0)
+    .sort((a, b) => b.members.length - a.members.length)
+    .slice(0, MOST_THEMES);
+}
+
+function portionsOf(texts: string[]): { from: number; texts: string[] }[] {
+  const portions: { from: number; texts: string[] }[] = [];
+  let tokens = Infinity;
+  for (const [from, text] of texts.entries()) {
+    tokens += estimateTokens(text);
+    if (tokens > PORTION.tokens || portions.at(-1)?.texts.length === PORTION.notes) {
+      portions.push({ from, texts: [] });
+      tokens = estimateTokens(text);
+    }
+    portions.at(-1)?.texts.push(text);
+  }
+  return portions;
+}

@@ -1,0 +1,145 @@
+import { sha256 } from "../../base/digest.ts";
+import { paragraphs } from "../../base/wording.ts";
+import { notice, type Said } from "../../core/log/entry.ts";
+import { type Room, valueOf } from "../../core/log/room.ts";
+import { ownTurn } from "../../core/steps/speak.ts";
+import { announce, type Step } from "../../core/steps/step.ts";
+import { chatFormat, chatSteps } from "../../chat/chat.ts";
+import { progressOf } from "../../debate/rounds.ts";
+import type { Format } from "../../core/format/format.ts";
+import { rankOf, SEVERITIES } from "./findings.ts";
+import { isComplete, type Report, reportOf } from "./report.ts";
+import { type Case, reviewDebate, type ReviewRound } from "./reviewers.ts";
+import { type CodeSources, partsFor, readSubmission, requestsIn, type Submission } from "./submission.ts";
+import { annexOf, summaryOf } from "./summary.ts";
+
+const NO_CODE =
+  "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.";
+const NO_MODEL = "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.";
+const UNCHECKED =
+  "`--fail-on` cannot pass, since a finding that would fail it could not be checked. Run the review again.";
+const UNFINISHED = "The room ended before the review of the newest code did.";
+
+/** A step holds its whole prompt until it is answered, so a review in many parts takes a few at a time. */
+const MOST_AT_ONCE = 25;
+
+interface Reviews {
+  hasCode: boolean;
+  /** What the first unfinished review needs. */
+  steps: Step[];
+  latest?: Report;
+  /** The newest code could not be fetched. */
+  unfetched?: boolean;
+  /** Reviews have answered everything up to this entry. */
+  answered: number;
+}
+
+/** Reviews the code in each message that brings some, one after another, and talks in between. */
+export function reviewFormat(from: CodeSources): Format {
+  return {
+    flags: { "fail-on": SEVERITIES },
+    next(room) {
+      const reviews = reviewsIn(room, from);
+      if (reviews.steps.length > 0) return reviews.steps;
+      if (reviews.hasCode || thresholdOf(room) === undefined) return chatSteps(room, reviews.answered);
+      return [
+        announce("review/gate", notice(NO_CODE)),
+        ...(room.setup.unattended ? [] : chatSteps(room, room.since)),
+      ];
+    },
+    annex(room) {
+      const { latest, steps } = reviewsIn(room, from);
+      const annex = latest && annexOf(latest);
+      if (steps.length === 0) return annex;
+      return { data: {}, sections: [], ...annex, caveats: [UNFINISHED, ...(annex?.caveats ?? [])] };
+    },
+    standing(room) {
+      const { steps, latest, unfetched } = reviewsIn(room, from);
+      const gate = thresholdOf(room);
+      if (gate !== undefined && latest?.findings.some(({ severity }) => rankOf(severity) <= gate))
+        return "finding";
+      if (steps.length > 0 || unfetched || (latest && !isComplete(latest))) return "failed";
+      if (gate !== undefined && (!(latest?.parts || latest?.sameLines) || isUnchecked(latest, gate)))
+        return "failed";
+      return chatFormat.standing?.(room);
+    },
+  };
+}
+
+/** The rank of `--fail-on`: findings of that rank or worse stand in the way. */
+function thresholdOf(room: Room): number | undefined {
+  const name = room.setup.options["fail-on"]?.toLowerCase();
+  return name === undefined ? undefined : SEVERITIES.findIndex((severity) => severity === name);
+}
+
+/** A finding that would stop the change was dropped for its quote, which does not make it untrue. */
+const isUnchecked = ({ worstDropped }: Report, gate: number | undefined): boolean =>
+  gate !== undefined && worstDropped !== undefined && rankOf(worstDropped) <= gate;
+
+function reviewsIn(room: Room, from: CodeSources): Reviews {
+  const requests = requestsIn(room, from.gitHub);
+  const reviews: Reviews = { hasCode: requests.length > 0, steps: [], answered: room.since };
+  let digest: string | undefined;
+  for (const { message, answers } of requests) {
+    // An edit erases what was made from the message, so the new wording is reviewed afresh.
+    const key = `review/${message.seq}-${sha256(message.text).slice(0, 8)}`;
+    const sources = { first: message.seq, last: message.seq };
+    const read = room.results.get(`${key}/read`);
+    if (!read) {
+      const run: Step["run"] = async (desk) =>
+        desk.offline
+          ? {
+              entries: [notice(NO_MODEL)],
+            }
+          : { value: await readSubmission(room, message, from, desk.signal), sources };
+      return { ...reviews, steps: [{ key: `${key}/read`, who: "The review", run }] };
+    }
+    reviews.unfetched = read.failure !== undefined;
+    if (reviews.unfetched) reviews.answered = answers;
+    const submission = read.value as Submission | undefined;
+    // The same code again is talk about it, unless its review fell short.
+    if (!submission || (submission.digest === digest && reviews.latest && isComplete(reviews.latest)))
+      continue;
+
+    const report = valueOf<Report>(room, `${key}/report`);
+    if (!room.results.has(`${key}/report`)) {
+      const earlier = reviews.latest?.findings ?? [];
+      const review = { key, sources, submission, frozenAt: read.seq, earlier };
+      return { ...reviews, steps: stepsOf(room, review) };
+    }
+    Object.assign(reviews, { latest: report, unfetched: !report, answered: answers });
+    digest = submission.digest;
+  }
+  return reviews;
+}
+
+function stepsOf(room: Room, review: Case): Step[] {
+  const { key, sources } = review;
+  const { rounds, steps } = progressOf(room, reviewDebate(room, review));
+  const [blind] = rounds;
+  if (blind && partsFor(review.submission).length > 1 && !room.results.has(`${key}/words`))
+    return [announce(`${key}/words`, ...wordsAfterParts(room, review, blind))];
+  if (steps.length > 0) return steps.slice(0, MOST_AT_ONCE);
+  const run: Step["run"] = () => {
+    const report = reportOf(review, rounds);
+    const links = [...report.findings, ...report.fixed, ...report.withdrawn].flatMap(
+      ({ link }) => link ?? [],
+    );
+    const text = paragraphs(summaryOf(report), isUnchecked(report, thresholdOf(room)) && UNCHECKED);
+    return { value: report, sources, entries: [notice(text, { inTalk: true, sources, links })] };
+  };
+  return [{ key: `${key}/report`, who: "The review", run }];
+}
+
+/** What each reviewer said of the part where they found the worst. */
+const wordsAfterParts = (room: Room, { submission }: Case, blind: ReviewRound): Said[] =>
+  submission.reviewers.flatMap((persona) => {
+    const [worst] = blind.answers
+      .filter(({ seat }) => seat.persona === persona)
+      .map(({ answer: { say, findings } }) => ({
+        say,
+        rank: Math.min(SEVERITIES.length, ...findings.map(({ severity }) => rankOf(severity))),
+      }))
+      .sort((a, b) => a.rank - b.rank);
+    return worst ? ownTurn(room, persona, worst.say) : [];
+  });

@@ -1,0 +1,138 @@
+import { sha256 } from "../../base/digest.ts";
+import { Problem } from "../../base/problem.ts";
+import { countLines } from "../../base/wording.ts";
+import type { Persona } from "../../cast/cast.ts";
+import type { Heard, Logged } from "../../core/log/entry.ts";
+import { isHeard, type Room } from "../../core/log/room.ts";
+import {
+  codeInFile,
+  holdsCode,
+  isProse,
+  pastedDiffIn,
+  snippetsIn,
+  withoutDiffLines,
+} from "../../material/diff-in-message.ts";
+import { partsOf } from "../../material/diff-parts.ts";
+import { quoteFinder } from "../../material/diff-quotes.ts";
+import { skipByName } from "../../material/diff-skips.ts";
+import { type CodeFile, MOST_LINES } from "../../material/diff.ts";
+import { generatedInCheckout } from "../../material/generated.ts";
+import { type GitHub, nameOf } from "../../material/pull-request.ts";
+
+/** Half of a prompt, which leaves the rest for the talk. */
+export const PART_TOKENS = 40_000;
+const MOST_PARTS = 30;
+
+/** The code in one message, as it was read. */
+export interface Submission {
+  files: CodeFile[];
+  pulls: { name: string; description: string }[];
+  digest: string;
+  /** Kept with the code, so that a change of cast does not alter a review that has begun. */
+  reviewers: Persona[];
+}
+
+export interface CodeSources {
+  gitHub: GitHub;
+  /** Where the process runs. In the terminal, that is the checkout which a diff comes from. */
+  folder?: string;
+}
+
+type CodeKind = "files" | "snippets" | "none";
+
+/** Every plan asks about every message, and reading a diff is not cheap. */
+const kinds = new WeakMap<Heard, CodeKind>();
+
+function codeKind(message: Heard, gitHub: GitHub): CodeKind {
+  const kind = kinds.get(message) ?? readKind(message, gitHub);
+  kinds.set(message, kind);
+  return kind;
+}
+
+function readKind(message: Heard, gitHub: GitHub): CodeKind {
+  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) return "files";
+  return snippetsIn(message.text).length > 0 ? "snippets" : "none";
+}
+
+/** The messages that call for a review, each with the entry that the review answers. */
+export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>; answers: number }[] {
+  const heard = room.talk.filter(isHeard);
+  const isOlder = ({ earlier, seq }: Logged<Heard>): boolean => Boolean(earlier) || seq < room.since;
+  const calls = heard.filter(
+    (message) =>
+      !isOlder(message) &&
+      (message.to === "room" ? !room.setup.quiet : message.to === "group" || message.to === "everyone"),
+  );
+  const requests = calls
+    .filter((message) => codeKind(message, gitHub) !== "none")
+    // Once a review has been held, a code block is part of the talk about it.
+    .filter((message, index) => index === 0 || codeKind(message, gitHub) === "files")
+    .map((message) => ({ message, answers: message.seq }));
+  if (calls[0] && calls[0] === requests[0]?.message) return requests;
+
+  // Called into a thread that already holds the code.
+  const message = heard.findLast((each) => isOlder(each) && codeKind(each, gitHub) === "files");
+  const cue = calls[0] ?? room.signals.find(({ name }) => name === "more");
+  return message && cue ? [{ message, answers: cue.seq }, ...requests] : requests;
+}
+
+export async function readSubmission(
+  room: Room,
+  message: Heard,
+  { gitHub, folder }: CodeSources,
+  signal: AbortSignal,
+): Promise<Submission> {
+  const { text, attachments = [], unread = [] } = message;
+  let lines = 0;
+  function count(more: number): void {
+    lines += more;
+    if (lines > MOST_LINES) throw tooMuch(`${MOST_LINES.toLocaleString("en")} lines`);
+  }
+  // Counted before any is parsed, which takes many times the memory.
+  for (const file of attachments)
+    if (file.kind === "text" && !isProse(file.name)) count(countLines(file.text));
+
+  const diff = pastedDiffIn(text);
+  const pasted = codeKind(message, gitHub) === "snippets" ? snippetsIn(text) : diff;
+  const given = [...pasted, ...attachments.flatMap(codeInFile)];
+  const inCheckout = folder !== undefined && room.place.platform === "terminal";
+  let files = withSkips(given, inCheckout ? await generatedInCheckout(folder, given) : []);
+
+  const pulls: Submission["pulls"] = [];
+  for (const link of gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text)) {
+    const { title, description, files: changed, generated } = await gitHub.read(link, room.place, signal);
+    pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
+    const kept = withSkips(changed, generated);
+    count(kept.reduce((sum, file) => sum + file.lines.length, 0));
+    files = files.concat(kept);
+    refuseIfTooLong(files);
+  }
+  files = files.concat(unread.map((why) => ({ path: "an attachment", change: "", lines: [], unread: why })));
+  refuseIfTooLong(files);
+  return { files, pulls, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
+}
+
+function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {
+  const marked = new Set(generated);
+  return files.map((file) => skipByName(file, marked));
+}
+
+const tooMuch = (limit: string): Problem =>
+  new Problem(`That is more code than ${limit}. Send it a few folders at a time.`);
+
+function refuseIfTooLong(files: CodeFile[]): void {
+  if (partsOf(files, PART_TOKENS).length > MOST_PARTS) throw tooMuch(`${MOST_PARTS} prompts hold`);
+}
+
+/** Works something out once for each submission, since every plan and every reviewer asks for it. */
+function once<T>(make: (submission: Submission) => T): (submission: Submission) => T {
+  const made = new WeakMap<Submission, T>();
+  return (submission) => {
+    const value = made.get(submission) ?? make(submission);
+    made.set(submission, value);
+    return value;
+  };
+}
+
+export const partsFor = once(({ files }) => partsOf(files, PART_TOKENS));
+export const quoteFinderFor = once(({ files }) => quoteFinder(files));

@@ -1,0 +1,179 @@
+import { z } from "zod";
+import { likeness } from "../../base/likeness.ts";
+import type { Person, Place } from "../../base/place.ts";
+import { promptFile } from "../../base/prompt-file.ts";
+import { dayOf } from "../../base/time.ts";
+import { estimateTokens, oneLine, shorten, wordsOf } from "../../base/wording.ts";
+import { isAside } from "../../core/room/addressing.ts";
+import type { Uses } from "../../core/room/parts.ts";
+import { type Caller, SeatError } from "../../models/call.ts";
+import { material } from "../../core/steps/material.ts";
+import { prompt as housePrompt } from "../../core/steps/prompts.ts";
+
+export const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+/** All that is kept of a channel's reading. Code has found `quote` in what it links to. */
+export interface Agreement {
+  quote: string;
+  by: string;
+  /** Ids of those whose words these are. */
+  people: string[];
+  link?: string;
+  /** Absent if it is a recorded decision. */
+  messageId?: string;
+  thread?: string;
+  /** How many of the oldest messages there was no space to read. */
+  unread: number;
+}
+
+interface Candidate extends Omit<Agreement, "quote" | "unread"> {
+  kind: "message" | "decision";
+  text: string;
+  thread: string;
+}
+
+export interface Search {
+  since: number;
+  /** What earlier meetings took up. */
+  earlier: { text: string; link?: string }[];
+  /** The party's own meetings, which are not its next topic. */
+  ownThreads: (string | undefined)[];
+}
+
+const QUOTE_LENGTH = 300;
+const MESSAGE_LENGTH = 4_000;
+const PART_TOKENS = 50_000;
+const MOST_PARTS = 5;
+const REPEAT = 0.8;
+
+const Answer = z.object({
+  nothing_agreed: z.boolean().catch(false),
+  id: z.number().catch(0),
+  quote: z.string().catch(""),
+  challenge: z.number().catch(5),
+});
+
+/** The agreement that met the least challenge since `since`; nothing in a quiet week. */
+export async function findAgreement(
+  parts: Uses<"platformAt" | "memory" | "seats">,
+  search: Search,
+  caller: Caller,
+): Promise<Agreement | undefined> {
+  const all = await candidatesIn(parts, caller.place, search);
+  const portions = portionsOf(all).slice(0, MOST_PARTS);
+  const isFresh = (text: string): boolean =>
+    !search.earlier.some((taken) => likeness(taken.text, text) >= REPEAT);
+
+  const picks = await Promise.all(portions.map((portion) => pickIn(parts, portion, search, caller)));
+  const best = picks
+    .flat()
+    .sort((a, b) => a.challenge - b.challenge)
+    .find(({ quote }) => isFresh(quote));
+  if (!best) return undefined;
+  const { by, people, link, messageId, thread } = best.from;
+  return {
+    quote: shorten(best.quote, QUOTE_LENGTH),
+    by,
+    people,
+    link,
+    messageId,
+    thread,
+    unread: all.length - portions.flat().length,
+  };
+}
+
+async function candidatesIn(
+  { platformAt, memory }: Uses<"platformAt" | "memory">,
+  place: Place,
+  { since, earlier, ownThreads }: Search,
+): Promise<Candidate[]> {
+  const said = (author: Person, at: number): string => `${author.name}, ${dayOf(at)}`;
+  const messages = (await platformAt(place).history(place, { since }))
+    .filter(({ author, text }) => !author.bot && text && !isAside(text) && !text.startsWith("@Party"))
+    .filter(({ place: { privacy, thread } }) => !privacy && !(thread && ownThreads.includes(thread)))
+    .map(({ id, place: { thread = id }, author, at, text, link }): Candidate => {
+      return {
+        kind: "message",
+        text,
+        thread,
+        link,
+        messageId: id,
+        by: said(author, at),
+        people: [author.id],
+      };
+    });
+  const decisions = ((await memory.isOn(place)) ? await memory.list(place) : [])
+    .filter(({ type, at }) => type === "decision" && at >= since)
+    .map(({ text, by = "someone", at, link, people = [] }): Candidate => {
+      return { kind: "decision", text, thread: "", link, by: `recorded for ${by}, ${dayOf(at)}`, people };
+    });
+  const takenLinks = new Set(earlier.flatMap(({ link }) => link ?? []));
+  return [...messages, ...decisions]
+    .filter(({ kind, link = "" }) => kind === "decision" || !takenLinks.has(link))
+    .map((candidate) => ({ ...candidate, text: shorten(candidate.text, MESSAGE_LENGTH) }));
+}
+
+/** Runs that each fit a prompt, the newest run first. */
+function portionsOf(candidates: Candidate[]): Candidate[][] {
+  const portions: Candidate[][] = [];
+  let space = 0;
+  for (const candidate of candidates.toReversed()) {
+    const tokens = estimateTokens(blockOf(candidate, candidates.length));
+    if (tokens > space) {
+      portions.push([]);
+      space = PART_TOKENS;
+    }
+    space -= tokens;
+    portions.at(-1)?.push(candidate);
+  }
+  return portions.map((portion) => portion.reverse());
+}
+
+const blockOf = ({ kind, text, thread, by }: Candidate, id: number): string =>
+  material(kind, text, { id, from: by, thread });
+
+interface Nomination {
+  from: Candidate;
+  quote: string;
+  challenge: number;
+}
+
+async function pickIn(
+  { seats }: Uses<"seats">,
+  portion: Candidate[],
+  search: Search,
+  caller: Caller,
+): Promise<Nomination[]> {
+  const earlier = search.earlier.map(({ text }) => material("earlier", text)).join("\n");
+  const shared = [{ kind: "text" as const, text: portion.map(blockOf).join("\n") }];
+  const call = { rules: housePrompt("rules"), shared, task: prompt("pick", { earlier }) };
+  const answer = await seats
+    .answer(Answer, { role: "record", prompt: call }, caller)
+    .catch((error: unknown) => {
+      if (!(error instanceof SeatError) || error.kind === "cap") throw error;
+    });
+  if (answer?.nothing_agreed) return [];
+  const words = oneLine(answer?.quote ?? "");
+  // One word is found almost anywhere, and says nothing.
+  const quote = wordsOf(words).length > 1 && words;
+  // A real quote under the wrong id is still real.
+  const from = quote && [portion[answer?.id ?? 0], ...portion].find((other) => other?.text.includes(quote));
+  return answer && from ? [{ from, quote, challenge: answer.challenge }] : pickByWords(portion);
+}
+
+const PROPOSES =
+  /\b(?:let['’]?s|we(?:['’]ll| will| should| are going)|decided|decision|propose|going with|go with)\b/i;
+const ASSENTS = /^\W*(?:\+1|lgtm|agreed?|sounds good|ship it|sure|ok(?:ay)?|yes|yep)\b|^\+1|👍/i;
+const DOUBTS = /\?|\b(?:but|however|risk\w*|concern\w*|worr\w+|disagree|instead|not sure)\b/i;
+
+/** With no model, or one that misquotes: proposals, ranked by the assent and doubt in what followed them. */
+function pickByWords(portion: Candidate[]): Nomination[] {
+  return portion.flatMap((from, index) => {
+    if (from.kind === "message" && !PROPOSES.test(from.text)) return [];
+    const following = portion.slice(index + 1, index + 30).filter(({ kind }) => kind === "message");
+    const inThread = following.filter(({ thread }) => thread === from.thread);
+    const replies = inThread.length > 0 ? inThread : following.slice(0, 3);
+    const count = (words: RegExp): number => replies.filter(({ text }) => words.test(text)).length;
+    return { from, quote: from.text, challenge: 5 + 2 * count(DOUBTS) - count(ASSENTS) };
+  });
+}

@@ -1,0 +1,131 @@
+import { messageOf, Problem } from "../../base/problem.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { listOf, oneLine, shorten } from "../../base/wording.ts";
+import { splitTimeOfDay } from "../../dates/time-of-day.ts";
+import { splitZone, wallClock } from "../../dates/zones.ts";
+
+export interface Recurrence {
+  cron: string;
+  zone: string;
+  /** How it was understood, to say back. */
+  words: string;
+  /** For every other week: whether it meets in the even weeks (0) or the odd ones (1). */
+  weeks?: number;
+}
+
+type Pattern = Omit<Recurrence, "zone" | "weeks"> & { fortnightly?: boolean };
+
+const DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
+const ORDINALS = ["first", "second", "third", "fourth"];
+const CRON = /^(?:cron )?([\d*][\d*,/-]* [\d*][\d*,/-]*(?: [\w*,/#?-]+){3})$/i;
+const FILLER = /\b(?:every|each|on|the|of|a|and|at|once)\b|[,&]/g;
+const DAY = /\b(sun|mon|tue|wed|thu|fri|sat)(?:s|r|rs|(?:s|nes|rs|ur)?days?)?\b/g;
+const LONGEST_WORDS = 120;
+const EXAMPLES =
+  "`every Friday at 10:00`, `weekdays at 9am`, `every other Monday at 14:00`, `monthly on the 1st at 10:00` or five-field cron";
+
+/** Plain words or five-field cron. `zoneOf` is asked only if the words are clear and name no zone. */
+export async function readRecurrence(text: string, zoneOf: () => Promise<string>): Promise<Recurrence> {
+  if (text.length > LONGEST_WORDS) throw unreadable(text);
+  const named = splitZone(text.replace(/["`]|\.$/g, "").replace(/\s+/g, " "));
+  const [, typedCron] = CRON.exec(named.words) ?? [];
+  const { fortnightly, ...pattern }: Pattern = typedCron
+    ? { cron: typedCron, words: `by \`${typedCron}\`` }
+    : patternOf(named.words.toLowerCase());
+
+  const [ever] = await timesAfter({ ...pattern, zone: "UTC" }, Date.now(), 1).catch((error: unknown) => {
+    const cause = shorten(messageOf(error).replace("CronPattern: ", ""), 80);
+    throw new Problem(`That cron line cannot be read (${cause}). Write it like \`0 10 * * 5\`.`);
+  });
+  if (ever === undefined) throw new Problem(`\`${pattern.cron}\` never comes. Check its day and month.`);
+
+  const recurrence = { ...pattern, zone: named.zone ?? (await zoneOf()) };
+  if (!fortnightly) return recurrence;
+  const [first = 0] = await timesAfter(recurrence, Date.now(), 1);
+  return { ...recurrence, weeks: weekOf(first, recurrence.zone) % 2 };
+}
+
+const unreadable = (text: string): Problem =>
+  new Problem(
+    `${text.trim() ? `I cannot read "${shorten(text, 60)}" as a time that repeats.` : "When shall it meet?"} Write it like ${EXAMPLES}.`,
+  );
+
+function patternOf(text: string): Pattern {
+  if (/\bbi-?(?:weekly|monthly)\b/.test(text))
+    throw new Problem("Is that twice as often or half as often? Say `every other Friday`, or name two days.");
+  const { words, minutes } = splitTimeOfDay(text);
+  const dates = datesOf(words);
+  if (!dates) throw unreadable(text);
+  if (minutes === undefined)
+    throw new Problem(`At what time of day? Say it again like \`${dates.words} at 10:00\`.`);
+  const [hour, minute] = [Math.floor(minutes / 60), minutes % 60];
+  const time = [hour, minute].map((part) => String(part).padStart(2, "0")).join(":");
+  return { ...dates, cron: `${minute} ${hour} ${dates.cron}`, words: `${dates.words} at ${time}` };
+}
+
+/** Ways to say Monday to Friday. */
+const WORKING_WEEK = /\b(?:week ?days?|work(?:ing )?days?|mon(?:day)? ?(?:-|–|to) ?fri(?:day)?)\b/;
+
+/** The last three fields. Every word must be accounted for, so that "except Fridays" is not passed over. */
+function datesOf(text: string): Pattern | undefined {
+  const listed = text.replace(WORKING_WEEK, "mon tue wed thu fri").replace(FILLER, " ");
+  const named = [...listed.matchAll(DAY)].map(([, short = ""]) => short);
+  const days = DAYS.flatMap((day, index) => (named.includes(day.slice(0, 3).toLowerCase()) ? index : []));
+  const rest = oneLine(listed.replace(DAY, " "));
+  const names = days.join() === "1,2,3,4,5" ? "weekday" : listOf(days.flatMap((day) => DAYS[day] ?? []));
+
+  if (/^(?:day|daily|everyday)$/.test(rest) && days.length === 0)
+    return { cron: "* * *", words: "every day" };
+  if (/\bmonth(?:ly)?\b/.test(rest)) return monthly(rest.replace(/ ?\bmonth(?:ly)?\b ?/, " ").trim(), days);
+  const fortnightly = /^(?:other(?: week)?|(?:2|two) weeks|second week|fortnight(?:ly)?)$/.test(rest);
+  if (!fortnightly && !/^(?:week(?:ly)?)?$/.test(rest)) return undefined;
+  const every = fortnightly ? "every other" : "every";
+  if (days.length === 0 && rest !== "")
+    throw new Problem(`On which day? Say it again like \`${every} Friday at 10:00\`.`);
+  // "Friday at 10:00" may mean one Friday.
+  if (days.length === 0 || (rest === "" && days.length === 1 && !/\b(?:every|each)\b|days\b/.test(text)))
+    return undefined;
+  if (fortnightly && days.length > 1 && rest === "other") return undefined;
+  const words = fortnightly && days.length > 1 ? `every other week on ${names}` : `${every} ${names}`;
+  return { cron: `* * ${days.join()}`, words, fortnightly };
+}
+
+function monthly(which: string, days: number[]): Pattern | undefined {
+  const [day, another] = days;
+  const [, word = "", digits] = /^(?:day )?(?:([a-z]+)|(\d\d?)(?:st|nd|rd|th)?)(?: day)?$/.exec(which) ?? [];
+  const number = digits ? Number(digits) : ORDINALS.indexOf(word) + 1;
+  if (which === "")
+    throw new Problem(
+      "On which day of the month? Say it again like `monthly on the 1st at 10:00` or `monthly on the last Friday at 10:00`.",
+    );
+  if (another !== undefined || (number === 0 && word !== "last")) return undefined;
+  if (number > (day === undefined ? 28 : ORDINALS.length))
+    throw new Problem(
+      "Not every month has that day. Name an earlier one, or say `the last day` or `the last Friday`.",
+    );
+  if (day === undefined)
+    return { cron: `${number || "L"} * *`, words: `monthly on ${number ? `day ${number}` : "the last day"}` };
+  const words = `monthly on the ${ORDINALS[number - 1] ?? "last"} ${DAYS[day]}`;
+  return { cron: `* * ${day}#${number || "L"}`, words };
+}
+
+/** Weeks start on Monday, and 1970 began on a Thursday. */
+const weekOf = (at: number, zone: string): number => Math.floor((wallClock(at, zone) / DAY_MS + 3) / 7);
+
+/** Up to `count` times later than `after`, and none later than `until`. */
+export async function timesAfter(
+  { cron, zone, weeks }: Omit<Recurrence, "words">,
+  after: number,
+  count: number,
+  until = Infinity,
+): Promise<number[]> {
+  const { Cron } = await import("croner");
+  const pattern = new Cron(cron, { timezone: zone });
+  const times: number[] = [];
+  for (let at = after; times.length < count;) {
+    at = pattern.nextRun(new Date(at))?.getTime() ?? NaN;
+    if (!(at <= until)) break;
+    if (weeks === undefined || weekOf(at, zone) % 2 === weeks) times.push(at);
+  }
+  return times;
+}

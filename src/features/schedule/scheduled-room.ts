@@ -1,0 +1,170 @@
+import type { Person, Place } from "../../base/place.ts";
+import type { Problem } from "../../base/problem.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { countOf } from "../../base/wording.ts";
+import type { Party } from "../../cast/cast.ts";
+import { openRoom } from "../../core/commands/open.ts";
+import type { Services } from "../../core/commands/verb.ts";
+import { HOST_NAME } from "../../core/log/room.ts";
+import { roomKey } from "../../core/log/rooms.ts";
+import { markdownText, safeLink } from "../../record/escape.ts";
+import { channelSettings } from "../../core/room/channel-settings.ts";
+import type { Words } from "../../core/room/posts.ts";
+import { type Agreement, findAgreement, prompt } from "./agreement.ts";
+import { timesAfter } from "./recurrence.ts";
+import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
+import { noteQuoted } from "./stored.ts";
+
+/** A topic that a schedule sets is nobody's words, so no record can take it for a person's decision. */
+const HOST: Person = { id: "host", name: HOST_NAME, bot: true };
+
+const MOST_UNJOINED = 3;
+const MOST_QUIET = 8;
+const LONGEST_READING_MS = 35 * DAY_MS;
+/** The type of the memory entry in which a party keeps what it took up. */
+const TAKEN_UP = "taken-up";
+
+export interface Meeting {
+  schedule: Schedule;
+  /** The same on every attempt, so that a post which is already there is found and not repeated. */
+  id: string;
+  /** A line for the opener. */
+  remark?: string;
+  closing: AbortSignal;
+}
+
+/** Opens the room, or says why not. Resolves to what has changed about the schedule. */
+export async function holdMeeting(services: Services, planned: Meeting): Promise<Partial<Schedule>> {
+  const meeting = await whereItIsNow(services, planned);
+  const { store, access, library, memory, rooms } = services;
+  const { schedule } = meeting;
+  const { id, place, by } = schedule;
+  const channel = await channelSettings(store, place);
+  if (channel.off || !access.allowsPlace(place)) return { readUntil: Date.now() };
+
+  const catalog = await library.catalog(services.viewOf(place, by ?? HOST));
+  const party = scheduledParty(catalog, schedule.party);
+  if (!party) return pause(services, meeting, `there is no party called \`${schedule.party}\` any more`);
+  if (by && !(await isStillAllowed(services, place, by)))
+    return pause(services, meeting, `${markdownText(by.name)}, who set it, may no longer use Partyline here`);
+  if (await isDeserted(services, schedule))
+    return pause(services, meeting, `nobody joined the last three meetings of ${party.name}`);
+
+  const readUntil = Date.now();
+  const reads = readsChannel(schedule, party);
+  const agreement = reads ? await agreementFor(services, meeting, party) : undefined;
+  if (reads && !agreement) {
+    if (schedule.quiet + 1 >= MOST_QUIET)
+      return pause(services, meeting, `${party.name} found nothing to take up ${MOST_QUIET} times running`);
+    await tell(services, meeting, {
+      text: `${party.name} found no new agreement to question here, so it is not meeting this time.`,
+    });
+    return { readUntil, quiet: schedule.quiet + 1 };
+  }
+
+  const note = [
+    [`Schedule ${id}, ${schedule.when.words}.`, meeting.remark].filter(Boolean).join(" "),
+    agreement
+      ? describeAgreement(agreement)
+      : schedule.topic && `\n**Topic:** ${markdownText(schedule.topic)}\n`,
+  ];
+  const words = agreement ? prompt("topic", { quote: agreement.quote, by: agreement.by }) : schedule.topic;
+  const rules = [...(channel.rules ?? []), prompt("standing"), ...(reads ? [] : [prompt("unread")])];
+  const opened = await openRoom(
+    { words, literal: true, party, memory: true, origin: "schedule", note: note.filter(Boolean).join("\n") },
+    {
+      id: meeting.id,
+      place,
+      platform: services.platformAt(place),
+      author: HOST,
+      uploads: [],
+      catalog,
+      channel: { ...channel, rules },
+    },
+    services,
+  );
+  if (agreement) {
+    const { quote, link, people, messageId, thread } = agreement;
+    await memory.add(place, [
+      { type: TAKEN_UP, party: party.id, text: quote, link, people, messageId, thread },
+    ]);
+  }
+  const openedAt = (await rooms.read(roomKey(opened)))?.opened.at ?? readUntil;
+  const recent = [...schedule.recent, { thread: opened.thread, openedAt }].slice(-MOST_UNJOINED);
+  return { readUntil, recent, quiet: 0 };
+}
+
+/** A channel that has since been shared with outsiders must not be given the operator's files. */
+async function whereItIsNow({ platformAt }: Services, meeting: Meeting): Promise<Meeting> {
+  const { schedule } = meeting;
+  const place = (await platformAt(schedule.place).placeNow?.(schedule.place)) ?? schedule.place;
+  return { ...meeting, schedule: { ...schedule, place } };
+}
+
+/** The platform is asked only if it takes a role to let them in. */
+async function isStillAllowed({ access, platformAt }: Services, place: Place, by: Person): Promise<boolean> {
+  if (access.allowsPerson(place, { ...by, roles: [] })) return true;
+  return access.allowsPerson(place, (await platformAt(place).personNow?.(place, by)) ?? by);
+}
+
+async function agreementFor(
+  services: Services,
+  { schedule, id, closing }: Meeting,
+  party: Party,
+): Promise<Agreement | undefined> {
+  if (schedule.picked?.meeting === id) return schedule.picked.agreement;
+  const { place, when, readUntil, recent } = schedule;
+  const now = Date.now();
+  // The first meeting looks back as far as it is to the next one, and at least a week.
+  const [soon = 0, later = 0] = await timesAfter(when, now, 2);
+  const since = Math.max(readUntil ?? now - Math.max(later - soon, 7 * DAY_MS), now - LONGEST_READING_MS);
+  const kept = (await services.memory.isOn(place)) ? await services.memory.list(place) : [];
+  const earlier = kept.filter((entry) => entry.type === TAKEN_UP && entry.party === party.id).slice(-20);
+  const agreement = await findAgreement(
+    services,
+    { since, earlier, ownThreads: recent.map(({ thread }) => thread) },
+    { place, opened: now, signal: closing },
+  );
+  if (agreement) await noteQuoted(services.store, place, agreement);
+  if (agreement) await changeSchedule(services.store, schedule, { picked: { meeting: id, agreement } });
+  return agreement;
+}
+
+function describeAgreement({ quote, by, link, unread }: Agreement): string {
+  const address = safeLink(link);
+  const source = address ? `[${markdownText(by)}](${address})` : markdownText(by);
+  const gap = unread > 0 ? ` The oldest ${countOf(unread, "message")} did not fit and went unread.` : "";
+  return `\n**Agreed with the least challenge** (${source}):${gap}\n> ${markdownText(quote)}\n`;
+}
+
+async function isDeserted({ rooms, records }: Services, { place, recent }: Schedule): Promise<boolean> {
+  if (recent.length < MOST_UNJOINED) return false;
+  for (const { thread, openedAt } of recent) {
+    const room = await rooms.read(roomKey({ ...place, thread }));
+    // A record outlasts its transcript.
+    const people = room?.people ?? (await records.get({ ...place, thread }, openedAt))?.data.people;
+    if (Array.isArray(people) && people.length > 0) return false;
+    if (room?.signals.some(({ by }) => by && !by.bot && by.id !== HOST.id)) return false;
+  }
+  return true;
+}
+
+async function pause(services: Services, meeting: Meeting, reason: string): Promise<Partial<Schedule>> {
+  const { id } = meeting.schedule;
+  await tell(services, meeting, {
+    text: `Schedule ${id} is paused: ${reason}. \`unpause ${id}\` starts it again.`,
+    buttons: [{ label: "Unpause", command: `unpause ${id}` }],
+  });
+  return { paused: true };
+}
+
+export const tellFailure = (services: Services, meeting: Meeting, problem: Problem): Promise<void> =>
+  tell(services, meeting, { text: `Schedule ${meeting.schedule.id} could not meet. ${problem.message}` });
+
+async function tell(services: Services, meeting: Meeting, words: Words): Promise<void> {
+  const { place } = meeting.schedule;
+  await services.courier.say(services.platformAt(place), place, `instead/${meeting.id}`, words, {
+    unsure: true,
+    signal: meeting.closing,
+  });
+}

@@ -1,0 +1,120 @@
+import { channelPath, type Person, type Place } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import type { Catalog, Party } from "../../cast/cast.ts";
+import { RETRO, retroParty } from "../retro/party.ts";
+import type { Store } from "../../store/store.ts";
+import type { Agreement } from "./agreement.ts";
+import { type Recurrence, timesAfter } from "./recurrence.ts";
+
+export interface NewSchedule {
+  place: Place;
+  /** Absent if the operator's file declares it. */
+  by?: Person;
+  party: string;
+  /** Without one, a party that talks reads the channel for its topic. */
+  topic: string;
+  when: Recurrence;
+  /** The message that set it, and its thread: the topic follows an edit, and goes with a deletion. */
+  messageId?: string;
+  thread?: string;
+  at?: number;
+}
+
+export interface Schedule extends NewSchedule {
+  /** Counts up from 1 in each channel and is never used again. */
+  id: number;
+  /** It moves on only once the meeting has opened, and never back. */
+  next: number;
+  paused?: boolean;
+  /** The id of a request to meet now. */
+  called?: string;
+  /** What the meeting that is being opened will take up, so that a second attempt opens the same one. */
+  picked?: { meeting: string; agreement: Agreement };
+  /** The channel has been read up to this time. */
+  readUntil?: number;
+  /** The latest meetings since a person last showed interest. */
+  recent: { thread?: string; openedAt: number }[];
+  /** How many times in a row there was nothing to take up. */
+  quiet: number;
+}
+
+const MOST_IN_A_CHANNEL = 20;
+
+/** Names both the stored schedule and its job. */
+export const scheduleKey = ({ place, id }: Pick<Schedule, "place" | "id">): string =>
+  `schedule:${channelPath(place)}/${id}`;
+
+export const scheduledParty = (catalog: Catalog, id: string): Party | undefined =>
+  catalog.findParty(id) ?? (id === RETRO ? retroParty(catalog) : undefined);
+
+/** A retro's topic is what people write, so it needs none found for it. */
+export const readsChannel = ({ topic }: NewSchedule, party: Party | undefined): boolean =>
+  topic === "" && party?.format !== RETRO;
+
+const isSame = (one: NewSchedule, other: NewSchedule): boolean => identityOf(one) === identityOf(other);
+
+const identityOf = ({ place, by, party, topic, when }: NewSchedule): string =>
+  JSON.stringify([channelPath(place), !by, party, topic, when.words, when.zone]);
+
+export async function nextTime(when: Recurrence, after: number): Promise<number> {
+  const [next = Number.MAX_SAFE_INTEGER] = await timesAfter(when, after, 1);
+  return next;
+}
+
+/** The schedules whose path starts so, oldest first within a channel. */
+export async function schedulesUnder(store: Store, path: string): Promise<Schedule[]> {
+  const keys = await store.values.keys(`schedule:${path}/`);
+  const found = await Promise.all(keys.map((key) => store.values.get<Schedule>(key)));
+  return found.filter((schedule) => schedule !== undefined).sort((a, b) => a.id - b.id);
+}
+
+/** The same schedule is never made twice, so a repeated command or a restart finds the first. */
+export function addSchedule(store: Store, wanted: NewSchedule): Promise<Schedule> {
+  const path = channelPath(wanted.place);
+  return store.lock(`schedules:${path}`, async () => {
+    const here = await schedulesUnder(store, path);
+    let schedule = here.find((other) => isSame(other, wanted));
+    if (!schedule) {
+      if (here.length >= MOST_IN_A_CHANNEL)
+        throw new Problem(`A channel holds ${MOST_IN_A_CHANNEL} schedules. \`unschedule ID\` makes room.`);
+      const id = (await store.values.update<number>(`schedule-count:${path}`, (last = 0) => last + 1)) ?? 1;
+      schedule = {
+        ...wanted,
+        id,
+        next: await nextTime(wanted.when, Date.now()),
+        recent: [],
+        quiet: 0,
+      };
+      await store.values.set(scheduleKey(schedule), schedule);
+    }
+    await store.queue.wake(scheduleKey(schedule), schedule.next);
+    return schedule;
+  });
+}
+
+/** Changes only these fields, and does not bring back a schedule that was removed meanwhile. */
+export const changeSchedule = (
+  store: Store,
+  schedule: Schedule,
+  change: Partial<Schedule>,
+): Promise<Schedule | undefined> =>
+  store.values.update<Schedule>(scheduleKey(schedule), (now) => now && { ...now, ...change });
+
+export const removeSchedule = (store: Store, schedule: Schedule): Promise<void> =>
+  store.values.delete(scheduleKey(schedule));
+
+/** Makes the stored schedules of these platforms agree with the operator's file. People's own are left alone. */
+export async function declareSchedules(
+  store: Store,
+  declared: NewSchedule[],
+  platforms: string[],
+): Promise<void> {
+  for (const platform of platforms) {
+    const wanted = declared.filter(({ place }) => place.platform === platform);
+    for (const schedule of await schedulesUnder(store, platform)) {
+      if (!schedule.by && !wanted.some((other) => isSame(other, schedule)))
+        await removeSchedule(store, schedule);
+    }
+    for (const schedule of wanted) await addSchedule(store, schedule);
+  }
+}

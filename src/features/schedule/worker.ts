@@ -1,0 +1,81 @@
+import { messageOf, Problem } from "../../base/problem.ts";
+import { DAY_MS, MINUTE_MS } from "../../base/time.ts";
+import type { Services } from "../../core/commands/verb.ts";
+import { isPassing } from "../../core/room/post-sender.ts";
+import { DeliveryError } from "../../core/room/platform.ts";
+import type { Job } from "../../store/store.ts";
+import { holdMeeting, type Meeting, tellFailure } from "./scheduled-room.ts";
+import { timesAfter } from "./recurrence.ts";
+import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
+import { showTime } from "../../dates/zones.ts";
+
+const LATE_MS = 5 * MINUTE_MS;
+
+/**
+ * Holds whatever meeting is due, and resolves to the next one's time. A meeting is named for the time that
+ * it was due, and `next` moves on only afterwards: so a crash repeats the attempt, and never the meeting.
+ */
+export async function workSchedule(services: Services, { key, closing }: Job): Promise<number | undefined> {
+  for (;;) {
+    const schedule = await services.store.values.get<Schedule>(key);
+    const now = Date.now();
+    if (!schedule || closing.aborted) return undefined;
+    const { called, paused, next, when } = schedule;
+
+    if (called) {
+      // Someone wants it, so earlier meetings that nobody joined no longer count.
+      const wanted = { ...schedule, recent: schedule.recent.slice(-1) };
+      const remark = "This is an extra meeting, on request.";
+      await meet(
+        services,
+        { schedule: wanted, id: `${key}/${called}`, remark, closing },
+        { called: undefined },
+      );
+    } else if (paused) return undefined;
+    else if (next > now) return next;
+    else {
+      const due = (await timesAfter(when, Math.max(next - 1, now - DAY_MS), Infinity, now)).at(-1);
+      const movedOn = { next: await nextTime(when, now) };
+      if (due === undefined) await changeSchedule(services.store, schedule, movedOn);
+      else {
+        const remark =
+          now - due > LATE_MS ? `This meeting was due on ${showTime(due, when.zone)}.` : undefined;
+        await meet(services, { schedule, id: `${key}/${due}`, remark, closing }, movedOn);
+      }
+    }
+  }
+}
+
+/** Pauses a schedule whose meeting keeps killing the process before its room is open. */
+export async function setScheduleAside(services: Services, key: string): Promise<void> {
+  const { store, courier, platformAt } = services;
+  const schedule = await store.values.get<Schedule>(key);
+  if (!schedule) return;
+  const { id, place, next } = schedule;
+  await changeSchedule(store, schedule, { paused: true, called: undefined });
+  const text = `Schedule ${id} is paused, because Partyline crashed repeatedly while opening its meeting. \`unpause ${id}\` tries again.`;
+  await courier
+    .say(platformAt(place), place, `set-aside/${key}/${next}`, { text })
+    .catch((error: unknown) => {
+      if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    });
+}
+
+async function meet(services: Services, meeting: Meeting, afterwards: Partial<Schedule>): Promise<void> {
+  const { store, telemetry } = services;
+  const { schedule } = meeting;
+  let change: Partial<Schedule> | void = undefined;
+  try {
+    change = await holdMeeting(services, meeting).catch((error: unknown) => {
+      const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
+      if (!(error instanceof Problem) || isUndeliverable) throw error;
+      return tellFailure(services, meeting, error);
+    });
+  } catch (error) {
+    // The queue tries again, until the meeting is a day late.
+    if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
+    telemetry.log.warn({ schedule: scheduleKey(schedule), reason: messageOf(error) }, "cannot meet");
+    if (error.kind === "gone") return removeSchedule(store, schedule);
+  }
+  await changeSchedule(store, schedule, { ...change, ...afterwards, picked: undefined });
+}

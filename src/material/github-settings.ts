@@ -1,0 +1,17 @@
+import { Problem } from "../base/problem.ts";
+import type { GitHubSettings } from "./pull-request.ts";
+import type { Environment } from "../base/environment.ts";
+
+export function gitHubSettings(env: Environment): GitHubSettings {
+  const repositories = env.list("PARTY_GITHUB_REPOS");
+  const wrong = repositories.find((name) => !/^[\w-]+\/([\w.-]+|\*)$/.test(name));
+  if (wrong) throw new Problem(`PARTY_GITHUB_REPOS holds "${wrong}": write owner/name or owner/*.`);
+  // Many shells export a GITHUB_TOKEN for other tools. With no repository listed, it is never sent.
+  const secrets = repositories.length > 0 ? ["GITHUB_TOKEN"] : [];
+  return {
+    apiUrl: env.url("GITHUB_API_URL", ...secrets),
+    token: env.text("GITHUB_TOKEN"),
+    repositories,
+    sharedChannels: env.list("PARTY_SHARED_CHANNELS"),
+  };
+}

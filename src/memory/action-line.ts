@@ -1,0 +1,17 @@
+import { showDay } from "../base/time.ts";
+import type { Remembered } from "./remembered.ts";
+import { markdownText, safeLink } from "../record/escape.ts";
+
+/** An action item as every list and reminder shows it. */
+export function actionLine(
+  action: Pick<Remembered, "text" | "owner" | "due" | "link"> & { id?: number },
+): string {
+  const { id, text, owner, due, link } = action;
+  const address = safeLink(link);
+  const facts = [
+    owner ? markdownText(owner.name) : "no owner",
+    due && `due ${showDay(due)}`,
+    address && `[thread](${address})`,
+  ];
+  return `${id ? `\`${id}\` ` : ""}${markdownText(text)} (${facts.filter(Boolean).join(", ")})`;
+}

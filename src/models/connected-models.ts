@@ -1,0 +1,156 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { z } from "zod";
+import { promptFile } from "../base/prompt-file.ts";
+import { estimateTokens } from "../base/wording.ts";
+import type { Mode } from "../cast/cast.ts";
+import { findModel, type Model, modelName, nearestMode } from "./models.ts";
+import { checkPromptBytes, checkPromptTokens, promptTokens } from "./prompt-size.ts";
+import type { ModelRequest } from "./request.ts";
+import { type Call, type Caller, type FileBlock, PROMPT_TOKEN_LIMIT, SeatError, type Seats } from "./call.ts";
+import { type SeatServices, Sender, textOf } from "./sender.ts";
+import type { ModelSettings } from "./settings.ts";
+import { jsonSchemaOf, readAnswer } from "./structured.ts";
+import { FileSizes } from "./token-count.ts";
+import { describeTool, runTools } from "./tools.ts";
+import { unlessAborted } from "./waiting.ts";
+import { sourcesOf, WEB_SEARCH } from "./web-search.ts";
+
+const prompts = promptFile(new URL("connected-models.md", import.meta.url));
+
+/** Thinking spends `maxTokens` too, so they are generous; the prompt sets the length. */
+const ROLES = {
+  voice: { effort: "low", maxTokens: 4096 },
+  record: { effort: "medium", maxTokens: 8192 },
+} as const;
+
+const MOST_TOOL_ROUNDS = 12;
+
+/** Seats on the Messages API. */
+export class ModelSeats implements Seats {
+  readonly offline = false;
+  readonly #settings: ModelSettings;
+  readonly #sender: Sender;
+  readonly #sizes = new FileSizes();
+  /** Claude models whose gateway turned out to drop the schema. */
+  readonly #ignoringSchemas = new Set<string>();
+
+  constructor(settings: ModelSettings, services: SeatServices) {
+    this.#settings = settings;
+    this.#sender = new Sender(settings, services);
+  }
+
+  async write(call: Call, caller: Caller): Promise<string> {
+    const reply = await this.#converse(await this.#requestFor(call, caller), call, caller);
+    return textOf(reply).trim() + sourcesOf(reply.content);
+  }
+
+  async answer<T>(schema: z.ZodType<T>, call: Call, caller: Caller): Promise<T> {
+    const json = jsonSchemaOf(schema);
+    const request = await this.#requestFor(call, caller, { type: "json_schema", schema: json });
+    const { model, prompt } = request;
+    const ask = async (...additions: string[]): Promise<string> => {
+      const task = [prompt.task, ...additions].join("\n\n");
+      return textOf(await this.#converse({ ...request, prompt: { ...prompt, task } }, call, caller));
+    };
+
+    const spelledOut = prompts("schema", { schema: JSON.stringify(json) });
+    const text = await (model.isClaude && !this.#ignoringSchemas.has(model.name) ? ask() : ask(spelledOut));
+    const first = readAnswer(schema, text);
+    if ("value" in first) return first.value;
+    if (!first.isJson && !text.startsWith("{")) this.#ignoringSchemas.add(model.name);
+
+    const answer = text.replaceAll("</", "<\\/");
+    const second = readAnswer(
+      schema,
+      await ask(prompts("repair", { answer, faults: first.faults }), spelledOut),
+    );
+    if ("value" in second) return second.value;
+    throw new SeatError(
+      "malformed",
+      `${model.name} twice answered in the wrong form: try again, or use a stronger model.`,
+    );
+  }
+
+  async sizeOf(file: FileBlock, { role, model }: Pick<Call, "role" | "model">): Promise<number> {
+    return this.#sizes.of(file, findModel(this.#settings, this.modelFor(role, model)));
+  }
+
+  modelFor(role: Call["role"], model?: string): string {
+    return modelName(this.#settings, role, model);
+  }
+
+  allows(model: string): boolean {
+    return this.#settings.allowed.includes(this.modelFor("voice", model));
+  }
+
+  modeFor(mode: Mode, models: (string | undefined)[]): Mode {
+    return nearestMode(this.#settings, mode, models);
+  }
+
+  async #requestFor(
+    call: Call,
+    { signal }: Caller,
+    format?: Anthropic.JSONOutputFormat,
+  ): Promise<ModelRequest> {
+    const model = findModel(this.#settings, this.modelFor(call.role, call.model));
+    // The API refuses a request that holds an empty block.
+    const shared = call.prompt.shared.filter((block) => block.kind !== "text" || block.text.trim());
+    const prompt = { ...call.prompt, shared, sizes: new Map<FileBlock, number>() };
+    checkPromptBytes(prompt);
+    for (const file of shared.filter((block) => block.kind !== "text"))
+      prompt.sizes.set(file, await unlessAborted(this.#sizes.of(file, model), signal));
+    checkPromptTokens(prompt);
+
+    const { effort, maxTokens } = ROLES[call.role];
+    // Citations cannot be combined with a format.
+    const searches = call.research && this.#settings.webSearch && model.isClaude && !format;
+    const tools = [...(call.tools ?? []).map(describeTool), ...(searches ? [WEB_SEARCH] : [])];
+    const output = { ...(model.takesEffort && { effort }), ...(format && { format }) };
+    const options = {
+      ...(Object.keys(output).length > 0 && { output_config: output }),
+      ...(tools.length > 0 && { tools }),
+    };
+    return { model, prompt, options, maxTokens: call.maxTokens ?? maxTokens, turns: [] };
+  }
+
+  /** Sends the request, and again with what its tools return, until the model has answered. */
+  async #converse(request: ModelRequest, call: Call, caller: Caller): Promise<Anthropic.Message> {
+    const turns: ModelRequest["turns"] = [];
+    // A long search pauses, and its answer then comes in several replies.
+    let paused: Anthropic.Message | undefined;
+    for (let round = 0; round <= MOST_TOOL_ROUNDS; round++) {
+      const last = round === MOST_TOOL_ROUNDS;
+      const options = last ? { ...request.options, tool_choice: { type: "none" } as const } : request.options;
+      const before = paused ? textOf(paused) : "";
+      const onText = call.onText && ((text: string): void => call.onText?.(before + text));
+      const reply = await this.#sender.send({ ...request, options, turns, onText }, caller);
+      checkStop(reply, request.model);
+
+      const whole = { ...reply, content: [...(paused?.content ?? []), ...reply.content] };
+      const uses = reply.content.filter((block) => block.type === "tool_use");
+      paused = reply.stop_reason === "pause_turn" ? whole : undefined;
+      if (!paused && uses.length === 0) return whole;
+
+      turns.push({ role: "assistant", content: reply.content as Anthropic.ContentBlockParam[] });
+      if (uses.length === 0 || last) continue;
+      const spare = PROMPT_TOKEN_LIMIT - promptTokens(request.prompt) - estimateTokens(JSON.stringify(turns));
+      turns.push({ role: "user", content: await runTools(call.tools ?? [], uses, spare) });
+    }
+    throw new SeatError(
+      "failed",
+      `${request.model.name} kept looking things up and never answered: ask something narrower.`,
+    );
+  }
+}
+
+function checkStop({ stop_reason }: Anthropic.Message, { name }: Model): void {
+  if (stop_reason === "refusal") {
+    throw new SeatError("refused", `${name} declined to answer: put it another way, or use another model.`);
+  }
+  if (stop_reason === "max_tokens" || stop_reason === "model_context_window_exceeded") {
+    throw new SeatError(
+      "cut-off",
+      `The answer from ${name} was cut off at its length limit: ask for less at a time.`,
+    );
+  }
+}

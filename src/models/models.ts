@@ -1,0 +1,71 @@
+import type { Mode } from "../cast/cast.ts";
+import { type Call, SeatError } from "./call.ts";
+import type { ModelSettings, Price, Provider } from "./settings.ts";
+
+export const CLAUDE = { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-6", opus: "claude-opus-5-6" };
+
+const PRICES: [RegExp, Price][] = [
+  [/^haiku-5-5/, { input: 0.1, output: 0.5, cacheRead: 0.01, long: { over: 100_000, times: 5 } }],
+  [/^haiku-4-5/, { input: 1, output: 5, cacheRead: 0.1 }],
+  [/^sonnet-5-[56]/, { input: 2, output: 10, cacheRead: 0.1 }],
+  [/^opus-5-[56]/, { input: 4, output: 20, cacheRead: 0.2 }],
+  [/^fable-5-2/, { input: 8, output: 40, cacheRead: 0.2 }],
+];
+
+/** Where a call goes, and what may be sent with it. */
+export interface Model {
+  /** As people write it, with any provider. */
+  name: string;
+  /** As its server knows it. */
+  id: string;
+  provider: Provider;
+  /** Takes cache marks, PDFs and web search, and keeps to a schema. */
+  isClaude: boolean;
+  takesEffort: boolean;
+  /** The smallest prefix that it caches. */
+  cacheMinimum: number;
+  price?: Price;
+}
+
+export function modelName(settings: ModelSettings, role: Call["role"], model = "inherit"): string {
+  const short = model.toLowerCase();
+  // A shared party file may ask for `opus` where no Claude is to be had.
+  const isShortName = short === "inherit" || Object.hasOwn(CLAUDE, short);
+  return isShortName ? (settings.aliases.get(short) ?? settings.models[role]) : model;
+}
+
+/** Variable names cannot hold the hyphen of `lm-studio/…`. */
+const namedProvider = (settings: ModelSettings, name: string): Provider | undefined =>
+  settings.providers.get(/^([^/]+)\//.exec(name)?.[1]?.toLowerCase().replaceAll("-", "_") ?? "");
+
+export function providerOf(settings: ModelSettings, name: string): Provider {
+  const provider = namedProvider(settings, name) ?? settings.main;
+  if (provider) return provider;
+  throw new SeatError(
+    "failed",
+    `No server is set for the model ${name}: set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or write the model as provider/model and set PARTY_PROVIDER_<NAME>_URL.`,
+  );
+}
+
+export function findModel(settings: ModelSettings, name: string): Model {
+  const id = namedProvider(settings, name) ? name.slice(name.indexOf("/") + 1) : name;
+  // Gateways put a vendor before the id, and some write 5.5 for 5-5.
+  const claude = /(?:^|[/.])claude-(.+)/.exec(id)?.[1]?.replaceAll(".", "-");
+  return {
+    name,
+    id,
+    provider: providerOf(settings, name),
+    isClaude: claude !== undefined,
+    takesEffort: /^[a-z]+-([5-9]|4-[6-8])\b/.test(claude ?? ""),
+    cacheMinimum: /^(haiku|opus)-4/.test(claude ?? "") ? 4096 : 512,
+    price: settings.prices.get(name) ?? PRICES.find(([family]) => family.test(claude ?? ""))?.[1],
+  };
+}
+
+export function nearestMode(settings: ModelSettings, mode: Mode, models: (string | undefined)[]): Mode {
+  const providers = (models.length > 0 ? models : [undefined]).flatMap(
+    (model) => namedProvider(settings, modelName(settings, "voice", model)) ?? settings.main ?? [],
+  );
+  const nearest: Mode[] = mode === "session" ? [] : [mode, "subagent"];
+  return nearest.find((each) => providers.every(({ modes }) => modes.includes(each))) ?? "session";
+}

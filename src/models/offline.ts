@@ -1,0 +1,92 @@
+import { promptFile } from "../base/prompt-file.ts";
+import { wordsOf } from "../base/wording.ts";
+import type { Persona } from "../cast/cast.ts";
+import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
+import { type Call, SeatError, type Seats } from "./call.ts";
+
+const prompts = promptFile(new URL("offline.md", import.meta.url));
+
+const NOTHING_TO_ADD = "PASS";
+const COMMON_WORDS = new Set(
+  `about and any are but can could did does for from had has have here how into its not one our out should
+  that the their them then there they this was were what when where which who why will with would you your`.split(
+    /\s+/,
+  ),
+);
+
+/** The voice with no model: each persona puts the questions from its own card, and judges nothing. */
+export const offlineSeats: Seats = {
+  offline: true,
+  async write(call, { signal }) {
+    signal.throwIfAborted();
+    const text = askProbes(call);
+    call.onText?.(text);
+    return text;
+  },
+  answer: () => Promise.reject(needsModel()),
+  sizeOf: () => Promise.resolve(0),
+  modelFor: () => "offline",
+  allows: (model) => model === "offline",
+  modeFor: (mode) => mode,
+};
+
+const needsModel = (): SeatError =>
+  new SeatError(
+    "failed",
+    "That needs a model: set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL and PARTY_MODEL.",
+  );
+
+interface Line extends Quotable {
+  stems: Set<string>;
+}
+
+function askProbes({ cue, prompt }: Call): string {
+  if (!cue) throw needsModel();
+  const changes = changedLines(cue.text);
+  const quotables = changes.length > 0 ? changes : sentencesOf(cue.text);
+  const lines = quotables.map((line) => ({ ...line, stems: stemsOf(line.text) }));
+  const general = prompts(changes.length > 0 ? "diff-questions" : "questions").split("\n");
+  const said = prompt.shared.flatMap((block) => (block.kind === "text" ? block.text : []));
+  const turns = cue.speakers.flatMap((speaker) => {
+    const unasked = probesOf(speaker, general).filter((probe) => !said.some((text) => text.includes(probe)));
+    const turn = turnOf(unasked, lines);
+    said.push(turn);
+    return turn === "" ? [] : cue.speakers.length > 1 ? `${speaker.name}: ${turn}` : turn;
+  });
+  return turns.join("\n\n") || NOTHING_TO_ADD;
+}
+
+function probesOf({ probes, title }: Persona, general: string[]): string[] {
+  return probes?.length ? probes : [prompts("own-view", { title }), ...general].filter(Boolean);
+}
+
+/** The best question, and a second if another line calls for one. */
+function turnOf(probes: string[], lines: Line[]): string {
+  const [best, ...others] = probes.map((probe) => bestLineFor(probe, lines)).sort((a, b) => b.fit - a.fit);
+  if (!best) return "";
+  const second = others.find(({ fit }) => fit > 0);
+  if (second && second.line === best.line) second.line = undefined;
+  return [best, second]
+    .flatMap((asked) => [asked?.line?.quote ?? [], asked?.probe ?? []].flat())
+    .join("\n\n");
+}
+
+function bestLineFor(probe: string, lines: Line[]): { probe: string; line?: Line; fit: number } {
+  const fits = lines.map(() => 0);
+  for (const stem of stemsOf(probe)) {
+    const holders = lines.flatMap(({ stems }, index) => (stems.has(stem) ? index : []));
+    // A word that is on every line says little about any of them.
+    for (const index of holders) fits[index] = (fits[index] ?? 0) + 1 / Math.sqrt(holders.length);
+  }
+  const fit = Math.max(0, ...fits);
+  return { probe, line: lines[fits.indexOf(fit)], fit };
+}
+
+/** Rough stems, with names in code taken apart, so that `parseTokens` meets "token". */
+function stemsOf(text: string): Set<string> {
+  return new Set(
+    wordsOf(text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"))
+      .filter((word) => Buffer.byteLength(word) > 2 && !COMMON_WORDS.has(word))
+      .map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, "").slice(0, 6)),
+  );
+}

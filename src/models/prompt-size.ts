@@ -1,0 +1,42 @@
+import { countOf, estimateTokens } from "../base/wording.ts";
+import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, SeatError } from "./call.ts";
+
+export interface SizedPrompt extends Prompt {
+  /** The tokens of each image and PDF in `shared`. */
+  sizes: ReadonlyMap<Block, number>;
+}
+
+export const blockTokens = (block: Block, { sizes }: Pick<SizedPrompt, "sizes">): number =>
+  block.kind === "text" ? estimateTokens(block.text) : (sizes.get(block) ?? 0);
+
+const blockBytes = (block: Block): number =>
+  block.kind === "text" ? Buffer.byteLength(block.text) : block.base64.length;
+
+const sumOver = ({ rules, shared, task }: Prompt, size: (block: Block) => number): number =>
+  shared.reduce(
+    (sum, block) => sum + size(block),
+    size({ kind: "text", text: rules }) + size({ kind: "text", text: task }),
+  );
+
+export const promptTokens = (prompt: SizedPrompt): number =>
+  sumOver(prompt, (block) => blockTokens(block, prompt));
+
+export const fileTokens = (prompt: SizedPrompt): number =>
+  sumOver(prompt, (block) => prompt.sizes.get(block) ?? 0);
+
+export const mediaBytes = (prompt: Prompt): number =>
+  sumOver(prompt, (block) => (block.kind === "text" ? 0 : blockBytes(block)));
+
+export const textBytes = (prompt: Prompt): number =>
+  sumOver(prompt, (block) => (block.kind === "text" ? blockBytes(block) : 0));
+
+export function checkPromptBytes(prompt: Prompt): void {
+  if (sumOver(prompt, blockBytes) > PROMPT_BYTE_LIMIT) throw overLimit(`${PROMPT_BYTE_LIMIT / 1e6} MB`);
+}
+
+export function checkPromptTokens(prompt: SizedPrompt): void {
+  if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(countOf(PROMPT_TOKEN_LIMIT, "token"));
+}
+
+const overLimit = (limit: string): SeatError =>
+  new SeatError("too-large", `The prompt is over the limit of ${limit}: open a new room with less material.`);

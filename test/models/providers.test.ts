@@ -1,0 +1,93 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { checkModels } from "../../src/models/create-models.ts";
+import { callOf, setUp, settingsOf, startModel } from "./set-up.ts";
+
+const NOWHERE = "http://127.0.0.1:1";
+
+test("a named provider gets its own models and none of Anthropic's secrets", async () => {
+  vi.stubEnv("ANTHROPIC_API_KEY", "secret-key");
+  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway: secret-header");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const local = await startModel({ key: false });
+  const { model, write } = await setUp({ PARTY_PROVIDER_LM_STUDIO_URL: `${local.url}/v1/` });
+  await write(callOf([], { model: "lm-studio/qwen/qwen3" }));
+  await write(callOf([], { model: "anthropic/claude-haiku-5.5" }));
+  expect(local.requests.map((request) => request.model)).toEqual(["qwen/qwen3"]);
+  expect(JSON.stringify(local.requests[0].headers)).not.toMatch(/secret|sk-ant/);
+  expect(model.requests[0].headers["x-gateway"]).toBe("secret-header");
+  expect(model.requests[0].body).toMatchObject({
+    model: "anthropic/claude-haiku-5.5",
+    output_config: { effort: "low" },
+  });
+});
+
+test("a base URL needs no key, and its model also keeps the records and stands in for short names", async () => {
+  const { seats, write } = await setUp({ PARTY_MODEL: "qwen3" }, { key: false });
+  expect(await write()).toContain("Vex");
+  expect([seats.modelFor("record"), seats.modelFor("voice", "opus")]).toEqual(["qwen3", "qwen3"]);
+});
+
+test("people may pick the two configured models, or those that the operator lists", async () => {
+  const { seats } = await setUp();
+  expect(seats.modelFor("voice", "Opus")).toBe("claude-opus-5-6");
+  expect(["haiku", "claude-sonnet-5-6", "opus", "other"].map((name) => seats.allows(name))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+  const listed = await setUp({ PARTY_ALLOWED_MODELS: "opus, qwen3" });
+  expect(["claude-opus-5-6", "qwen3", "sonnet"].map((name) => listed.seats.allows(name))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+});
+
+test("a mode falls back to the nearest that every provider serves", async () => {
+  const { seats } = await setUp({
+    PARTY_PROVIDER_A_URL: NOWHERE,
+    PARTY_PROVIDER_A_MODES: "session,subagent",
+    PARTY_PROVIDER_B_URL: NOWHERE,
+    PARTY_PROVIDER_B_MODES: "session",
+  });
+  expect(seats.modeFor("agent-team", [undefined])).toBe("agent-team");
+  expect(seats.modeFor("agent-team", [undefined, "a/x"])).toBe("subagent");
+  expect(seats.modeFor("auto", ["a/x", "b/x"])).toBe("session");
+  expect(seats.modeFor("session", [undefined])).toBe("session");
+});
+
+test("the settings tell no model from the offline voice by choice", () => {
+  expect(settingsOf({}).offline).toBe("unconfigured");
+  expect(settingsOf({ PARTY_MODEL: "offline", ANTHROPIC_BASE_URL: NOWHERE }).offline).toBe("chosen");
+  expect(settingsOf({ ANTHROPIC_BASE_URL: NOWHERE }).offline).toBeUndefined();
+});
+
+test.each([
+  [{ PARTY_MODEL: "qwen3" }, "ANTHROPIC_BASE_URL"],
+  [{ PARTY_PROVIDER_A_URL: NOWHERE }, "PARTY_MODEL=a/"],
+  [{ PARTY_PROVIDER_A_KEY: "k" }, "set PARTY_PROVIDER_A_URL"],
+  [{ PARTY_PROVIDER_A_URL: NOWHERE, PARTY_PROVIDER_A_MODES: "solo" }, "the modes are"],
+  [{ ANTHROPIC_API_KEY: "“sk-ant”" }, "paste the key again"],
+  [{ PARTY_CAP_ROOM: "$5" }, "plain number"],
+  [{ PARTY_PRICES: "qwen3" }, "model=in/out"],
+])("%j is refused with the fix", (variables, fix) => {
+  expect(() => settingsOf(variables)).toThrow(fix);
+});
+
+test("a .env cannot redirect a key from the environment", () => {
+  const file = { ANTHROPIC_BASE_URL: NOWHERE, PARTY_PROVIDER_A_URL: NOWHERE };
+  for (const secret of ["ANTHROPIC_API_KEY", "PARTY_PROVIDER_A_KEY"]) {
+    expect(() => settingsOf({ [secret]: "k" }, file)).toThrow(`${secret} is from the environment`);
+  }
+});
+
+test("the doctor's check names the model that fails, and the fix", async () => {
+  const model = await startModel();
+  expect(await checkModels(settingsOf({ ...model.env, PARTY_RECORD_MODEL: "claude-sonet" }))).toEqual([
+    { name: "Model claude-haiku-5-5" },
+    { name: "Model claude-sonet", problem: expect.stringContaining("knows no model") },
+  ]);
+  const [wrongKey] = await checkModels(settingsOf({ ...model.env, ANTHROPIC_API_KEY: "wrong" }));
+  expect(wrongKey.problem).toContain("ANTHROPIC_API_KEY");
+});
