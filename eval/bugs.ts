@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { formatOf } from "../src/core/room/plan.ts";
+import { material } from "../src/core/steps/material.ts";
 import { SEVERITIES } from "../src/features/review/findings.ts";
 import { partsOf } from "../src/material/diff-parts.ts";
 import { readDiff } from "../src/material/diff.ts";
-import { formatOf } from "../src/core/room/plan.ts";
-import { material } from "../src/core/steps/material.ts";
 import planted from "./diffs/planted.json" with { type: "json" };
 import type { Lab } from "./lab.ts";
 import { type Measure, prompt, runTrials, type Score, scoreOf } from "./measure.ts";
@@ -65,7 +65,7 @@ async function askCrew(lab: Lab, diff: string): Promise<Finding[]> {
   const bytes = Buffer.from(diff);
   const upload = { name: "change.diff", size: bytes.length, read: async () => bytes };
   const room = await lab.open("code-review-crew", [upload]);
-  return reviewSchema.parse(formatOf(lab.services, room).annex?.(room)?.data).findings;
+  return reviewSchema.parse(formatOf(lab.services, room).formatReport?.(room)?.data).findings;
 }
 
 /** It sees the same numbered lines as the crew, so neither has to count. */

@@ -4,21 +4,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
+import { createServices } from "../src/app/services.ts";
+import { createTelemetry } from "../src/app/telemetry.ts";
+import { secrets } from "../src/base/common-settings.ts";
+import type { Environment } from "../src/base/environment.ts";
 import type { Place } from "../src/base/place.ts";
 import { Problem } from "../src/base/problem.ts";
-import type { Environment } from "../src/base/environment.ts";
-import { createServices } from "../src/app/services.ts";
-import { secrets } from "../src/app/settings.ts";
-import { createTelemetry } from "../src/app/telemetry.ts";
 import { createInbox } from "../src/core/commands/inbox.ts";
 import type { Services } from "../src/core/commands/verb.ts";
 import type { Room } from "../src/core/log/room.ts";
 import { roomKey } from "../src/core/log/rooms.ts";
-import type { Upload } from "../src/material/upload.ts";
-import { createTerminal } from "../src/platforms/terminal/terminal.ts";
 import { formatOf } from "../src/core/room/plan.ts";
 import { workRoom } from "../src/core/room/worker.ts";
+import type { Upload } from "../src/material/upload.ts";
 import type { Call, Caller } from "../src/models/call.ts";
+import { createTerminal } from "../src/platforms/terminal/terminal.ts";
 
 /** The product as `ask` runs it, with a store that is thrown away. Every call counts against one cap. */
 export interface Lab {
@@ -48,7 +48,7 @@ export async function openLab(environment: Environment, capDollars: number): Pro
     platforms: [terminal],
     onFileProblems: () => {},
   });
-  const { store, rooms, seats, ledger } = services;
+  const { store, rooms, models, ledger } = services;
   await store.queue.start({ room: (job) => workRoom(services, job) }, () => true);
   const inbox = createInbox(services, terminal, AbortSignal.abort());
   const author = { id: "local", name: "Sam" };
@@ -95,8 +95,8 @@ export async function openLab(environment: Environment, capDollars: number): Pro
       });
       return paused(place);
     },
-    write: (...what) => seats.write(...callOf(...what)),
-    answer: (schema, ...what) => seats.answer(schema, ...callOf(...what)),
+    write: (...what) => models.write(...callOf(...what)),
+    answer: (schema, ...what) => models.answer(schema, ...callOf(...what)),
     spent: async () => (await ledger.spend(terminal.channel)).month,
     async close() {
       await store.queue.drain(GRACE_MS);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Problem } from "../src/base/problem.ts";
-import { anonymised } from "../src/debate/blind.ts";
 import { isSaid, type Room, talkAfter } from "../src/core/log/room.ts";
 import { material } from "../src/core/steps/material.ts";
+import { anonymised } from "../src/debate/blind.ts";
 import type { Lab } from "./lab.ts";
 import { type Measure, prompt, runTrials, type Score, scoreOf } from "./measure.ts";
 import { type Choice, CHOICES } from "./questions.ts";

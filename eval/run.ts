@@ -1,11 +1,11 @@
 import { confirm } from "@clack/prompts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { printable } from "../src/base/invisible.ts";
-import { Problem } from "../src/base/problem.ts";
 import { openEnvironment } from "../src/app/env-approval.ts";
-import { EXIT } from "../src/base/exit.ts";
 import { readModelSettings } from "../src/app/model-settings.ts";
 import { checkNames } from "../src/app/settings.ts";
+import { EXIT } from "../src/base/exit.ts";
+import { printable } from "../src/base/invisible.ts";
+import { Problem } from "../src/base/problem.ts";
 import { plantedBugs } from "./bugs.ts";
 import { openLab } from "./lab.ts";
 import { barePushback } from "./pushback.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { shuffled } from "../src/base/digest.ts";
 import { Problem } from "../src/base/problem.ts";
-import { anonymised } from "../src/debate/blind.ts";
 import { isSaid } from "../src/core/log/room.ts";
 import { material } from "../src/core/steps/material.ts";
+import { anonymised } from "../src/debate/blind.ts";
 import type { Lab } from "./lab.ts";
 import { type Measure, prompt, type Result, runTrials, scoreOf } from "./measure.ts";
 import { TOPICS } from "./questions.ts";

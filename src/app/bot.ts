@@ -1,20 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DestinationStream } from "pino";
+import { secrets, storeSettings } from "../base/common-settings.ts";
+import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
 import { createInbox } from "../core/commands/inbox.ts";
 import type { Services } from "../core/commands/verb.ts";
 import { wakePausedRooms } from "../core/room/pauses.ts";
 import type { Inbox, Platform } from "../core/room/platform.ts";
-import { declareSchedules } from "../features/schedule/schedules.ts";
+import { FEATURES } from "../features/index.ts";
 import { CrashNote } from "../store/crash-note.ts";
 import { claimDataFolder } from "../store/open.ts";
-import type { Environment } from "../base/environment.ts";
-import { createWorkers } from "../features/index.ts";
+import { createWorkers } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { createPlatforms, discordSettings, slackSettings } from "./platforms.ts";
-import { declaredSchedules } from "../features/schedule/declared.ts";
 import { createServices, describeProblem } from "./services.ts";
-import { port, secrets, storeSettings } from "./settings.ts";
+import { port } from "./settings.ts";
 import { createTelemetry } from "./telemetry.ts";
 
 export interface Bot {
@@ -75,11 +75,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     const created = await createPlatforms(environment, services);
     platforms.push(...created);
     const names = platforms.map(({ name }) => name);
-    await declareSchedules(
-      store,
-      await declaredSchedules(environment, await services.library.catalog()),
-      names,
-    );
+    for (const feature of FEATURES) await feature.start?.(services, environment, names);
     const opsPort = port(environment, "PARTY_OPS_PORT");
     if (opsPort !== undefined) {
       const { serveOperations } = await import("./operations.ts");
@@ -102,7 +98,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
 
     await wakePausedRooms(services);
     // A key's path starts with its platform, and a room elsewhere is left for the process that has it.
-    await store.queue.start(createWorkers(services), (key) =>
+    await store.queue.start(createWorkers(FEATURES, services), (key) =>
       names.some((name) => key.startsWith(`${name}/`, key.indexOf(":") + 1)),
     );
     return {

@@ -4,12 +4,12 @@ import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sha256 } from "../base/digest.ts";
+import { Environment, type Variables } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
-import { type EnvFile, readEnvFile, type Variables } from "./env-file.ts";
-import { Environment } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
+import { type EnvFile, readEnvFile } from "./env-file.ts";
 
 /** Whoever can write a `.env` here can write the program too. */
 const OWN_FOLDER = realpathSync(fileURLToPath(new URL("../..", import.meta.url)));

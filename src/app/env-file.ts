@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 // Node 20's own parser drops the setting that follows a line of spaces, and reads comments as settings.
 import { parse } from "dotenv";
+import type { Variables } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
-
-export type Variables = Record<string, string | undefined>;
 
 export interface EnvFile {
   path: string;

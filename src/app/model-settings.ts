@@ -1,9 +1,9 @@
+import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
 import { listOf } from "../base/wording.ts";
 import { type Mode, MODES } from "../cast/cast.ts";
 import { CLAUDE, providerOf } from "../models/models.ts";
 import { type Cap, CAP_SETTINGS, type ModelSettings, type Price, type Provider } from "../models/settings.ts";
-import type { Environment } from "../base/environment.ts";
 
 const ANTHROPIC_URL = "https://api.anthropic.com";
 const PROVIDER_SETTING = /^PARTY_PROVIDER_(\w+)_(URL|KEY|MODES)$/;

@@ -1,9 +1,9 @@
+import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
 import type { Services } from "../core/commands/verb.ts";
+import type { Platform } from "../core/room/platform.ts";
 import type { DiscordOptions } from "../platforms/discord/session.ts";
 import type { SlackSettings } from "../platforms/slack/client.ts";
-import type { Platform } from "../core/room/platform.ts";
-import type { Environment } from "../base/environment.ts";
 import { port } from "./settings.ts";
 
 type DiscordSettings = Omit<DiscordOptions, "telemetry">;
@@ -61,7 +61,7 @@ export async function createPlatforms(
     platforms.push((await import("../platforms/slack/slack.ts")).createSlack({ ...slack, telemetry }));
   if (platforms.length === 0 || webPort !== undefined) {
     const { createWebRoom } = await import("../platforms/web/web.ts");
-    platforms.push(createWebRoom({ ...services, port: webPort, offline: services.seats.offline }));
+    platforms.push(createWebRoom({ ...services, port: webPort, offline: services.models.offline }));
   }
   return platforms;
 }

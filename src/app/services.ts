@@ -1,20 +1,21 @@
+import { storeSettings } from "../base/common-settings.ts";
+import type { Environment } from "../base/environment.ts";
 import { isLocal } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { FileProblem } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import type { Services } from "../core/commands/verb.ts";
 import { Access } from "../core/room/access.ts";
-import { Courier } from "../core/room/post-sender.ts";
 import type { Platform } from "../core/room/platform.ts";
+import { PostSender } from "../core/room/post-sender.ts";
 import { Suspects } from "../core/room/suspects.ts";
-import { watchActions } from "../features/actions/reminders.ts";
+import { FEATURES } from "../features/index.ts";
+import { createModels } from "../models/create-models.ts";
 import { Ledger } from "../models/ledger.ts";
-import { createSeats } from "../models/create-models.ts";
 import { openStore } from "../store/open.ts";
-import type { Environment } from "../base/environment.ts";
-import { createFormats, createVerbs } from "../features/index.ts";
+import { withFeatures } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
-import { accessRules, lifetimes, partyPaths, storeSettings } from "./settings.ts";
+import { accessRules, lifetimes, partyPaths } from "./settings.ts";
 import { erasureParts } from "./stored-kinds.ts";
 
 interface Options {
@@ -41,14 +42,13 @@ export async function createServices(environment: Environment, options: Options)
     });
     options.onFileProblems((await library.catalog({ personal: true })).problems);
     const stored = erasureParts(store);
-    watchActions(stored);
     const parts: Omit<Services, "formats" | "verbs"> = {
       ...stored,
       telemetry,
       library,
-      seats: await createSeats(modelSettings, { store, telemetry, onRequest }),
+      models: await createModels(modelSettings, { store, telemetry, onRequest }),
       ledger: new Ledger(store, modelSettings.caps),
-      courier: new Courier(store, telemetry),
+      postSender: new PostSender(store, telemetry),
       suspects: new Suspects(store.values, telemetry.log),
       catchUps: new Map(),
       access: new Access(accessRules(environment), store),
@@ -66,7 +66,7 @@ export async function createServices(environment: Environment, options: Options)
         return platform;
       },
     };
-    return { ...parts, formats: createFormats(environment, parts), verbs: createVerbs(environment) };
+    return withFeatures(FEATURES, parts, environment);
   } catch (error) {
     await store.close();
     throw error;

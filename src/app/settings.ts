@@ -1,23 +1,21 @@
-import { homedir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter } from "node:path";
+import { pathFrom } from "../base/common-settings.ts";
+import type { Environment } from "../base/environment.ts";
 import { nearNames } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
 import { DAY_MS, MINUTE_MS } from "../base/time.ts";
 import type { AccessRules } from "../core/room/access.ts";
 import type { Parts } from "../core/room/parts.ts";
-import type { Environment } from "../base/environment.ts";
+import { FEATURES } from "../features/index.ts";
 import { isModelSetting, MODEL_SETTINGS } from "./model-settings.ts";
 
 /** Every `PARTY_` variable but the models'. docs/settings.md describes each. */
 export const PARTY_SETTINGS = [
   "PARTY_ADMINS",
-  "PARTY_AGENT_PEOPLE",
-  "PARTY_AGENT_REGISTRY",
   "PARTY_ALLOWED_CHANNELS",
   "PARTY_ALLOWED_PEOPLE",
   "PARTY_ALLOWED_ROLES",
   "PARTY_ALLOWED_WORKSPACES",
-  "PARTY_AUDIT_REPOS",
   "PARTY_DATABASE_URL",
   "PARTY_DATA_DIR",
   "PARTY_DISCORD_SHARDS",
@@ -30,10 +28,10 @@ export const PARTY_SETTINGS = [
   "PARTY_PATH",
   "PARTY_PERSONAL_FILES",
   "PARTY_RATE_LIMIT",
-  "PARTY_SCHEDULES",
   "PARTY_SHARED_CHANNELS",
   "PARTY_TRANSCRIPT_DAYS",
   "PARTY_WEB_PORT",
+  ...FEATURES.flatMap(({ settings = [] }) => settings),
 ];
 
 /** A slip in the name of a cap or an allow-list would silently leave it off, so it stops us. */
@@ -44,26 +42,6 @@ export function checkNames(environment: Environment, warn: (line: string) => voi
     if (near) throw new Problem(`${name} is not a setting. Did you mean ${near}?`);
     warn(`${name} is not a setting, so it is ignored. docs/settings.md lists them.`);
   }
-}
-
-export const pathFrom = (environment: Environment, path: string): string =>
-  resolve(environment.folder, path.replace(/^~(?=$|[/\\])/, homedir()));
-
-export function storeSettings(environment: Environment): { dataDir: string; databaseUrl?: string } {
-  if (
-    environment.isFromFile("PARTY_DATABASE_URL") &&
-    environment.text("PGPASSWORD") &&
-    !environment.isFromFile("PGPASSWORD")
-  ) {
-    throw new Problem(
-      "PGPASSWORD is from the environment and would be sent to PARTY_DATABASE_URL from .env: set both in the same place.",
-    );
-  }
-  const dataHome = environment.text("XDG_DATA_HOME") ?? join(homedir(), ".local", "share");
-  return {
-    dataDir: pathFrom(environment, environment.text("PARTY_DATA_DIR") ?? join(dataHome, "partyline")),
-    databaseUrl: environment.text("PARTY_DATABASE_URL"),
-  };
 }
 
 export const partyPaths = (environment: Environment): string[] =>
@@ -84,15 +62,6 @@ export const lifetimes = (environment: Environment): Parts["lifetimes"] => ({
   idleMs: Math.round((positive(environment, "PARTY_IDLE_MINUTES") ?? 24 * 60) * MINUTE_MS),
   transcriptMs: Math.round((environment.number("PARTY_TRANSCRIPT_DAYS") ?? 90) * DAY_MS),
 });
-
-/** Their values are kept out of logs and away from outside agents. */
-const SECRET_SETTING = /^(?:SLACK|DISCORD|ANTHROPIC|GITHUB|PARTY)_(?:\w*_)?(?:TOKEN|KEY|DATABASE_URL)$/;
-
-export const secrets = (environment: Environment): (string | undefined)[] =>
-  environment
-    .names()
-    .filter((name) => SECRET_SETTING.test(name))
-    .map((name) => environment.text(name));
 
 export function port(environment: Environment, name: string): number | undefined {
   const value = environment.number(name);

@@ -1,5 +1,6 @@
 import { Problem } from "./problem.ts";
-import type { Variables } from "../app/env-file.ts";
+
+export type Variables = Record<string, string | undefined>;
 
 /** Settings from the process's environment, which wins, and from the `.env` that `openEnvironment` let in. An empty value is no value. */
 export class Environment {

@@ -11,8 +11,8 @@ import { Disk } from "./disk.ts";
 import { expandPath, readInside } from "./facts.ts";
 import { isPersonal, mergeTables } from "./layer.ts";
 import { addressedTo, mentionsUser, withSaved } from "./overlay.ts";
+import { type Change, changeSavedCasts, readSavedCasts, type Saved, type SavedCasts } from "./saved.ts";
 import { MAX_MEMBERS } from "./schema.ts";
-import { type Change, changeSavedCasts, readShelves, type Saved, type Shelf } from "./saved.ts";
 import { readBuiltIn, readPaths, type Source } from "./sources.ts";
 
 interface Options {
@@ -63,9 +63,9 @@ export class Library {
 
   /** With no view: the files alone, personal layers left out unless asked for. */
   async catalog(view: Partial<View> = {}): Promise<Catalog> {
-    const shelves = await this.#savedFor(view);
+    const allSaved = await this.#savedFor(view);
     this.#reloadIfChanged();
-    const { catalog, needsName } = this.#merged(view, shelves);
+    const { catalog, needsName } = this.#merged(view, allSaved);
     if (!needsName) return catalog;
     return addressedTo(catalog, view.person?.name ?? catalog.user.name ?? "the user");
   }
@@ -126,8 +126,8 @@ export class Library {
     return this.#options.store;
   }
 
-  async #savedFor({ place, person }: Partial<View>): Promise<Shelf[]> {
-    return this.#options.store && place ? readShelves(this.#options.store, place, person) : [];
+  async #savedFor({ place, person }: Partial<View>): Promise<SavedCasts[]> {
+    return this.#options.store && place ? readSavedCasts(this.#options.store, place, person) : [];
   }
 
   #read(disk: Disk): Files {
@@ -144,12 +144,12 @@ export class Library {
     this.#checkedAt = performance.now();
   }
 
-  #merged(view: Partial<View>, shelves: Shelf[]): { catalog: Catalog; needsName: boolean } {
+  #merged(view: Partial<View>, allSaved: SavedCasts[]): { catalog: Catalog; needsName: boolean } {
     const { personal = false, operatorFiles = !view.place?.shared } = view;
-    const key = [personal, operatorFiles, ...shelves.map((casts) => casts.revision)].join();
+    const key = [personal, operatorFiles, ...allSaved.map((casts) => casts.revision)].join();
     const cached = this.#catalogs.get(key);
     if (cached) return cached;
-    const saved = shelves.flatMap((casts) => casts.items);
+    const saved = allSaved.flatMap((casts) => casts.items);
     const catalog =
       saved.length > 0
         ? withSaved(this.#merged(view, []).catalog, saved)

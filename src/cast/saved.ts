@@ -17,7 +17,7 @@ export type Saved = { id: string; name: string; scope: Scope; maker: Person } & 
 );
 
 /** Everything saved for one workspace, channel, private thread or person: one value, one read. */
-export interface Shelf {
+export interface SavedCasts {
   key: string;
   revision: string;
   items: Saved[];
@@ -31,16 +31,16 @@ export interface Change {
   moderator?: boolean;
 }
 
-const MAX_SHELF_BYTES = 2 * 2 ** 20;
+const MAX_SAVED_BYTES = 2 * 2 ** 20;
 
 const ownKey = (place: Place, person: Person): string => `own-cast:${workspacePath(place)}/${person.id}`;
 
 /** Widest first. Another organisation does not get to see what the workspace keeps. */
-export async function readShelves(store: Store, place: Place, person?: Person): Promise<Shelf[]> {
+export async function readSavedCasts(store: Store, place: Place, person?: Person): Promise<SavedCasts[]> {
   const paths = [...(place.shared ? [] : [workspacePath(place)]), channelPath(place), audiencePath(place)];
   const keys = [...new Set(paths)].map((path) => `cast:${path}`).concat(person ? ownKey(place, person) : []);
-  const shelves = await Promise.all(keys.map((key) => store.values.get<Shelf>(key)));
-  return shelves.filter((shelf) => shelf !== undefined);
+  const allSaved = await Promise.all(keys.map((key) => store.values.get<SavedCasts>(key)));
+  return allSaved.filter((saved) => saved !== undefined);
 }
 
 function keyFor({ scope, place, by }: Change): string {
@@ -63,18 +63,18 @@ export async function changeSavedCasts(
   const label = ({ kind, id }: Pick<Saved, "kind" | "id">): string => `${kind} ${foldName(id)}`;
   const going = new Set(old.map(label));
   let gone: Saved[] = [];
-  await store.values.update<Shelf>(key, (shelf) => {
-    gone = shelf?.items.filter((item) => going.has(label(item))) ?? [];
+  await store.values.update<SavedCasts>(key, (saved) => {
+    gone = saved?.items.filter((item) => going.has(label(item))) ?? [];
     const theirs = gone.find((item) => item.maker.id !== change.by.id);
     if (theirs && !change.moderator) {
       throw new Problem(`${theirs.maker.name} made ${theirs.name}: ask them or a moderator to change it.`);
     }
     const makers = new Map(gone.map((item) => [label(item), item.maker]));
     const items = [
-      ...(shelf?.items.filter((item) => !going.has(label(item))) ?? []),
+      ...(saved?.items.filter((item) => !going.has(label(item))) ?? []),
       ...added.map((item) => ({ ...item, maker: makers.get(label(item)) ?? item.maker })),
     ];
-    if (Buffer.byteLength(JSON.stringify(items)) > MAX_SHELF_BYTES) {
+    if (Buffer.byteLength(JSON.stringify(items)) > MAX_SAVED_BYTES) {
       throw new Problem("The parties saved here would pass 2 MB: delete one first.");
     }
     return items.length > 0 ? { key, revision: randomUUID(), items } : undefined;

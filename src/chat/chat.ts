@@ -1,9 +1,9 @@
+import { type Format, undone } from "../core/format/format.ts";
 import { notice } from "../core/log/entry.ts";
 import { isSaid, type Room, valueOf } from "../core/log/room.ts";
 import { pauseOf } from "../core/steps/pause.ts";
 import { promptsAt } from "../core/steps/payers.ts";
 import { announce, type Step } from "../core/steps/step.ts";
-import { type Format, undone } from "../core/format/format.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
 import { type Round, turnsAfter } from "./round.ts";
 import { voiceSteps } from "./voices.ts";

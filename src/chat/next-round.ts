@@ -2,6 +2,7 @@ import { likeness } from "../base/likeness.ts";
 import { wordsOf } from "../base/wording.ts";
 import type { Heard, Logged } from "../core/log/entry.ts";
 import { isHeard, type Room, talkAfter, topicLine } from "../core/log/room.ts";
+import { MORE } from "../core/log/signals.ts";
 import { wantsAnswer } from "./listening.ts";
 import { type Round, turnsAfter } from "./round.ts";
 import { byDissent, byFit, byRotation, calledIn } from "./speakers.ts";
@@ -20,14 +21,10 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
   const lines = talkAfter(room, after)
     .filter(isHeard)
     .filter((line) => wantsAnswer(room, line));
-  // The value of `more` is `everyone` or persona codes, as when a cast changes.
-  const calls = room.signals.filter(({ name, seq }) => name === "more" && seq > after);
+  const calls = MORE.all(room).filter(({ seq }) => seq > after);
   if (lines.length === 0 && (calls.length === 0 || room.talk.length === 0)) return undefined;
 
-  const audiences = [
-    ...lines.map(({ to }) => to),
-    ...calls.map(({ value }) => (value === "everyone" ? value : (value?.split(",") ?? "group"))),
-  ];
+  const audiences = [...lines.map(({ to }) => to), ...calls.map(({ value }) => value ?? "group")];
   const named = distinct(audiences.filter((to) => Array.isArray(to)).flat());
   const about = {
     upTo: room.seq,

@@ -26,13 +26,13 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     who: persona.name,
     quotesTalk: true,
     promptedBy: round.promptedBy,
-    async run(desk) {
-      const turns = await speak(desk, room, persona, {
+    async run(context) {
+      const turns = await speak(context, room, persona, {
         instruction: instructionOf(kindFor(persona)),
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
       });
-      return { entries: admitted(await desk.room(), turns) };
+      return { entries: admitted(await context.room(), turns) };
     },
   });
 
@@ -41,18 +41,18 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     who: listOf(group.map(({ name }) => name)) || party.name,
     quotesTalk: true,
     promptedBy: round.promptedBy,
-    async run(desk) {
+    async run(context) {
       // After a restart, the turns that were logged stand and only the rest are asked for.
       const spoken = new Set(turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code));
       const left = group.filter(({ code }) => !spoken.has(code));
       if (left.length === 0 && (group.length > 0 || spoken.size > 0)) return {};
-      await speakTogether(desk, room, left, {
+      await speakTogether(context, room, left, {
         instruction: instructionOf(round.kind),
         walkOns,
         upTo: left.length < group.length ? undefined : round.upTo,
         async onTurn(turn) {
-          const entries = admitted(await desk.room(), [turn]);
-          if (entries.length > 0) await desk.append(...entries);
+          const entries = admitted(await context.room(), [turn]);
+          if (entries.length > 0) await context.append(...entries);
         },
       });
       return {};

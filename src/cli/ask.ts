@@ -1,5 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { userInfo } from "node:os";
+import { createServices, describeProblem } from "../app/services.ts";
+import { createTelemetry } from "../app/telemetry.ts";
+import { secrets } from "../base/common-settings.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
 import { messageOf } from "../base/problem.ts";
 import { createInbox } from "../core/commands/inbox.ts";
@@ -7,19 +12,14 @@ import type { Services } from "../core/commands/verb.ts";
 import type { Document } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
 import { roomKey } from "../core/log/rooms.ts";
-import { Screen } from "../platforms/terminal/screen.ts";
-import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
 import { formatOf } from "../core/room/plan.ts";
 import { dropTranscript } from "../core/room/retirement.ts";
 import { workRoom } from "../core/room/worker.ts";
+import { type AskInput, resumingCommand, saveAudit, withAuditFlags } from "../features/audit/in-terminal.ts";
+import { Screen } from "../platforms/terminal/screen.ts";
+import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
 import { commandText, fileUpload, pipedUpload } from "./ask-input.ts";
 import { prepareFolder, printableJson, writeDocuments } from "./ask-output.ts";
-import { type AskInput, resumingCommand, saveAudit, withAuditFlags } from "../features/audit/in-terminal.ts";
-import type { Environment } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
-import { createServices, describeProblem } from "../app/services.ts";
-import { secrets } from "../app/settings.ts";
-import { createTelemetry } from "../app/telemetry.ts";
 
 export interface AskOptions {
   file?: string[];

@@ -1,6 +1,10 @@
 import { open, rm } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { erasureParts } from "../app/stored-kinds.ts";
+import { storeSettings } from "../base/common-settings.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import { countOf, listOf } from "../base/wording.ts";
@@ -10,10 +14,6 @@ import { linesOf, readRows, type Row } from "../store/export-file.ts";
 import { openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { exportLines } from "../store/transfer.ts";
-import type { Environment } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
-import { storeSettings } from "../app/settings.ts";
-import { erasureParts } from "../app/stored-kinds.ts";
 
 export interface DataOptions {
   channel?: string;

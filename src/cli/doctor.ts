@@ -1,25 +1,24 @@
 import { createRequire } from "node:module";
 import { styleText } from "node:util";
+import { openEnvironment } from "../app/env-approval.ts";
+import { readModelSettings } from "../app/model-settings.ts";
+import { discordSettings, slackSettings } from "../app/platforms.ts";
+import { createServices, describeProblem } from "../app/services.ts";
+import { accessRules, checkNames, lifetimes, partyPaths, port } from "../app/settings.ts";
+import { createTelemetry } from "../app/telemetry.ts";
+import { storeSettings } from "../base/common-settings.ts";
+import { Environment, type Variables } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
 import { type Check, messageOf } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
+import { FEATURES } from "../features/index.ts";
+import { gitHubSettings } from "../material/github-settings.ts";
 import { checkModels } from "../models/create-models.ts";
 import type { Caps, Scope } from "../models/settings.ts";
 import { openStore } from "../store/open.ts";
-import { checkAgents } from "../features/audit/doctor.ts";
-import { openEnvironment } from "../app/env-approval.ts";
-import type { Variables } from "../app/env-file.ts";
-import { Environment } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
-import { gitHubSettings } from "../material/github-settings.ts";
-import { readModelSettings } from "../app/model-settings.ts";
-import { discordSettings, slackSettings } from "../app/platforms.ts";
-import { declaredSchedules } from "../features/schedule/declared.ts";
-import { createServices, describeProblem } from "../app/services.ts";
-import { accessRules, checkNames, lifetimes, partyPaths, port, storeSettings } from "../app/settings.ts";
-import { createTelemetry } from "../app/telemetry.ts";
 
 type Finding = Check & { warning?: string };
 type Examination = (environment: Environment) => Finding[] | Promise<Finding[]>;
@@ -74,10 +73,6 @@ const EXAMINATIONS: Record<string, Examination> = {
   Settings: checkSettings,
   Store: checkStore,
   "Party files": checkPartyFiles,
-  async Schedules(environment) {
-    const { length } = await declaredSchedules(environment, await catalogOf(environment));
-    return length > 0 ? [{ name: `Read ${countOf(length, "schedule")}` }] : [];
-  },
   Model: checkModel,
   async Slack(environment) {
     const settings = slackSettings(environment);
@@ -96,7 +91,12 @@ const EXAMINATIONS: Record<string, Examination> = {
       ? (await import("../platforms/discord/checks.ts")).checkDiscord(settings)
       : [{ name: "Discord: not set up" }];
   },
-  Audits: checkAgents,
+  ...Object.fromEntries(
+    FEATURES.map(({ name, doctor: examine }): [string, Examination] => [
+      name,
+      (environment) => examine?.(environment, () => catalogOf(environment)) ?? [],
+    ]),
+  ),
 };
 
 export function checkNode(version: string): Check {

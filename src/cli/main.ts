@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
+import type { Use } from "../app/env-approval.ts";
+import type { Environment } from "../base/environment.ts";
+import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
 import { Problem } from "../base/problem.ts";
 import type { AskOptions } from "./ask.ts";
 import type { DataOptions } from "./data.ts";
-import type { Use } from "../app/env-approval.ts";
-import type { Environment } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
 import type { SetupOptions } from "./setup.ts";
 
 // Each command's code is imported when it runs, so that `--help` is instant.

@@ -1,8 +1,8 @@
+import { EXIT } from "../base/exit.ts";
 import { INVISIBLE, spelledOut } from "../base/invisible.ts";
 import { countOf } from "../base/wording.ts";
 import { type Catalog, type FileProblem, labelOf, type Party, type Persona, unseated } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
-import { EXIT } from "../base/exit.ts";
 
 /** `partyline parties`. Only `check` makes a problem fail it, since the bot runs with whatever did load. */
 export async function listParties(

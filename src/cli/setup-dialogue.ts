@@ -1,7 +1,7 @@
 import { confirm, isCancel, log, type Option, password, select, text } from "@clack/prompts";
+import type { Environment } from "../base/environment.ts";
 import { printable } from "../base/invisible.ts";
 import { type Check, messageOf, Problem } from "../base/problem.ts";
-import type { Environment } from "../base/environment.ts";
 
 export type Values = Record<string, string>;
 

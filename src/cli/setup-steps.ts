@@ -1,8 +1,8 @@
 import { log } from "@clack/prompts";
+import { readModelSettings } from "../app/model-settings.ts";
+import type { Environment } from "../base/environment.ts";
 import { printable } from "../base/invisible.ts";
 import { checkModels } from "../models/create-models.ts";
-import type { Environment } from "../base/environment.ts";
-import { readModelSettings } from "../app/model-settings.ts";
 import {
   addressFor,
   askChecked,

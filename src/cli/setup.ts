@@ -1,9 +1,9 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
-import { listOf } from "../base/wording.ts";
 import { approve, unapprovedIn } from "../app/env-approval.ts";
 import { readEnvFile, writeEnvFile } from "../app/env-file.ts";
 import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
+import { listOf } from "../base/wording.ts";
 import { Cancelled, choose, type Dialogue, scripted, spoken, type Values } from "./setup-dialogue.ts";
 import { connectDiscord, connectModel, connectSlack } from "./setup-steps.ts";
 

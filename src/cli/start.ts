@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import { listOf } from "../base/wording.ts";
 import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
+import { listOf } from "../base/wording.ts";
 
 /** Docker kills a process 10 seconds after asking it to stop. */
 const LONGEST_STOP_MS = 9_500;
@@ -16,10 +16,13 @@ export async function start(environment: Environment): Promise<number> {
   const told = new Promise<undefined>((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));
   });
-  const bot = await Promise.race([import("../app/bot.ts").then(({ startBot }) => startBot(environment)), told]);
+  const bot = await Promise.race([
+    import("../app/bot.ts").then(({ startBot }) => startBot(environment)),
+    told,
+  ]);
   if (!bot) return EXIT.done;
 
-  if (bot.services.seats.offline) {
+  if (bot.services.models.offline) {
     console.log(
       "No model is connected, so the personas only ask the questions on their cards. `partyline setup` connects one.",
     );

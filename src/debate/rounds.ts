@@ -1,6 +1,6 @@
 import type { Derived, NewEntry } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
-import type { Desk, Step } from "../core/steps/step.ts";
+import type { StepContext, Step } from "../core/steps/step.ts";
 
 /** Whoever argues: a persona, a persona with one part of a diff, or an outside agent. */
 export interface Debater {
@@ -35,7 +35,10 @@ export interface Debate<Seat extends Debater, Answer> extends Derived {
    */
   seatsFor(rounds: Round<Seat, Answer>[]): Seat[];
   /** Throws if the seat gives no usable answer, which makes it absent. The answer must be JSON. */
-  ask(turn: DebateTurn<Seat, Answer>, desk: Desk): Promise<{ answer: Answer; entries?: NewEntry[] }>;
+  ask(
+    turn: DebateTurn<Seat, Answer>,
+    context: StepContext,
+  ): Promise<{ answer: Answer; entries?: NewEntry[] }>;
 }
 
 export interface Progress<Seat, Answer> {
@@ -87,9 +90,9 @@ function turnStep<Seat extends Debater, Answer>(
   return {
     key,
     who: turn.seat.name,
-    async run(desk) {
+    async run(context) {
       const sawUpTo = room.seq;
-      const { answer, entries } = await debate.ask(turn, desk);
+      const { answer, entries } = await debate.ask(turn, context);
       return { value: { answer, sawUpTo } satisfies Stored<Answer>, entries, sources: debate.sources };
     },
   };

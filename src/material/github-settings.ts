@@ -1,6 +1,6 @@
+import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
 import type { GitHubSettings } from "./pull-request.ts";
-import type { Environment } from "../base/environment.ts";
 
 export function gitHubSettings(env: Environment): GitHubSettings {
   const repositories = env.list("PARTY_GITHUB_REPOS");

@@ -1,6 +1,6 @@
 import { showDay } from "../base/time.ts";
-import type { Remembered } from "./remembered.ts";
 import { markdownText, safeLink } from "../record/escape.ts";
+import type { Remembered } from "./remembered.ts";
 
 /** An action item as every list and reminder shows it. */
 export function actionLine(

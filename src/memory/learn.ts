@@ -3,7 +3,7 @@ import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
 import { reachesPersonas } from "../core/log/entry.ts";
 import { isHeard, isSaid, type Line, type Room, talkAfter } from "../core/log/room.ts";
-import type { Desk, Outcome, Step } from "../core/steps/step.ts";
+import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
 import { portionsOf, readingOf } from "./reading.ts";
 import { madeFrom, type NewMemory, type Remembered } from "./remembered.ts";
 import { seriesOf } from "./series.ts";
@@ -53,9 +53,9 @@ export function learningSteps(room: Room, notebook: Notebook): Step[] {
   if (!topUp && !(enough && room.status === "open" && !isHeard(last) && room.outbox.length === 0)) return [];
 
   const { seq } = room;
-  const run = async (desk: Desk): Promise<Outcome> => {
+  const run = async (context: StepContext): Promise<Outcome> => {
     for (const portion of portionsOf(await notebook.learnable(lines))) {
-      const entries = desk.offline ? noteTopic(room, portion) : await learnFrom(room, portion, desk);
+      const entries = context.offline ? noteTopic(room, portion) : await learnFrom(room, portion, context);
       const notes = entries.map((entry) => ({ ...entry, party }));
       if (!(await notebook.add(notes, seq))) return { again: true };
     }
@@ -88,8 +88,8 @@ function countExchanges(lines: Line[]): number {
   return turns.filter((line, index) => isHeard(line) && turns[index + 1]?.type === "said").length;
 }
 
-async function learnFrom(room: Room, lines: Line[], desk: Desk): Promise<NewMemory[]> {
-  const { entries } = await desk.answer(Lesson, {
+async function learnFrom(room: Room, lines: Line[], context: StepContext): Promise<NewMemory[]> {
+  const { entries } = await context.answer(Lesson, {
     role: "record",
     task: prompt("learn", {
       most: ENTRIES_AT_ONCE,

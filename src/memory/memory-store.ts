@@ -25,7 +25,7 @@ const stateKey = (path: string): string => `memory-state:${path}`;
  * Stores each audience's entries as a list of batches, and keeps a copy that only has to catch up.
  * Whoever writes holds `locked`.
  */
-export class Shelf {
+export class MemoryStore {
   readonly #store: Store;
   readonly #copies = new LRUCache<string, Copy>({ max: 200, ttl: 300_000, ttlAutopurge: true });
 

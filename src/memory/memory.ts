@@ -5,9 +5,9 @@ import type { Line, Room } from "../core/log/room.ts";
 import type { Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { learningSteps } from "./learn.ts";
+import { MemoryStore } from "./memory-store.ts";
 import { briefLine, recall } from "./recall.ts";
 import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered } from "./remembered.ts";
-import { Shelf } from "./memory-store.ts";
 import { unlessRevised } from "./unless-revised.ts";
 import { WordIndex } from "./word-index.ts";
 
@@ -26,14 +26,14 @@ const barredKey = (roomKey: string): string => roomKey.replace(/^room:/, "memory
 /** What each channel, private thread and direct conversation remembers, apart from all others. */
 export class Memory {
   readonly #store: Store;
-  readonly #shelf: Shelf;
+  readonly #stored: MemoryStore;
   /** By the shelf's copy of the entries, so an index goes when that copy does. */
   readonly #indexes = new WeakMap<object, WordIndex>();
   readonly #listeners: Listener[] = [];
 
   constructor(store: Store) {
     this.#store = store;
-    this.#shelf = new Shelf(store);
+    this.#stored = new MemoryStore(store);
   }
 
   /** A private thread is also off when its channel is. */
@@ -43,16 +43,16 @@ export class Memory {
 
   setOn(place: Place, on: boolean): Promise<void> {
     const path = audiencePath(place);
-    return this.#shelf.locked(path, async () => {
-      const { off = false } = await this.#shelf.state(path);
-      if (off === on) await this.#shelf.setState(path, { off: !on, blankUntil: Date.now() });
+    return this.#stored.locked(path, async () => {
+      const { off = false } = await this.#stored.state(path);
+      if (off === on) await this.#stored.setState(path, { off: !on, blankUntil: Date.now() });
     });
   }
 
   /** The ids for a room's brief: the channel's own entries, and those of `party`. */
   async pick(place: Place, { party, topic }: { party?: string; topic: string }): Promise<number[]> {
     if (!(await this.isOn(place))) return [];
-    const entries = await this.#shelf.read(audiencePath(place));
+    const entries = await this.#stored.read(audiencePath(place));
     const index = this.#indexes.get(entries) ?? new WordIndex();
     this.#indexes.set(entries, index.catchUp(entries.values()));
     const readable = [...entries.values()].filter(
@@ -64,7 +64,7 @@ export class Memory {
   /** One line for each entry that is still there, oldest first. */
   async brief(place: Place, ids: number[]): Promise<string> {
     if (ids.length === 0 || !(await this.isOn(place))) return "";
-    const entries = await this.#shelf.read(audiencePath(place));
+    const entries = await this.#stored.read(audiencePath(place));
     return [...new Set(ids)]
       .sort((a, b) => a - b)
       .flatMap((id) => entries.get(id) ?? [])
@@ -75,7 +75,7 @@ export class Memory {
 
   /** Oldest first. Works while memory is off, so that people can see what to forget. */
   async list(place: Place): Promise<Remembered[]> {
-    return [...(await this.#shelf.read(audiencePath(place))).values()];
+    return [...(await this.#stored.read(audiencePath(place))).values()];
   }
 
   /** Resolves to what was kept: nothing while memory is off, and nothing that a party already has. */
@@ -84,7 +84,7 @@ export class Memory {
       throw new Problem("A memory can hold 2,000 characters. Shorten it, or split it into several.");
     }
     const path = audiencePath(place);
-    const added = await this.#shelf.locked(path, async () => {
+    const added = await this.#stored.locked(path, async () => {
       if (!(await this.isOn(place))) return [];
       const identity = ({ party, text }: NewMemory): string => `${party}/${text}`;
       const known = new Set((await this.list(place)).map(identity));
@@ -96,7 +96,7 @@ export class Memory {
         known.add(identity(entry));
         fresh.push(entry);
       }
-      return this.#shelf.append(path, fresh);
+      return this.#stored.append(path, fresh);
     });
     await this.#tell(place, added);
     return added;
@@ -118,11 +118,11 @@ export class Memory {
   /** Changes an entry in place. Resolves to the entry as it now is, if there is one. */
   amend(place: Place, id: number, change: Partial<NewMemory>): Promise<Remembered | undefined> {
     const path = audiencePath(place);
-    return this.#shelf.locked(path, async () => {
-      const entry = (await this.#shelf.read(path)).get(id);
+    return this.#stored.locked(path, async () => {
+      const entry = (await this.#stored.read(path)).get(id);
       if (!entry) return undefined;
       const amended = { ...entry, ...change };
-      await this.#shelf.rewrite(path, [entry], () => [amended]);
+      await this.#stored.rewrite(path, [entry], () => [amended]);
       return amended;
     });
   }
@@ -131,9 +131,9 @@ export class Memory {
   async replace(place: Place, changes: ReadonlyMap<number, Remembered | undefined>): Promise<void> {
     if (changes.size === 0) return;
     const path = audiencePath(place);
-    await this.#shelf.locked(path, async () => {
+    await this.#stored.locked(path, async () => {
       const entries = (await this.list(place)).filter(({ id }) => changes.has(id));
-      await this.#shelf.rewrite(path, entries, ({ id, done }) => {
+      await this.#stored.rewrite(path, entries, ({ id, done }) => {
         const entry = changes.get(id);
         return entry ? [{ ...entry, done }] : [];
       });
@@ -147,7 +147,7 @@ export class Memory {
   /** Erases every entry. Nothing that was said before is learned afterwards. */
   clear(place: Place): Promise<void> {
     const path = audiencePath(place);
-    return this.#shelf.locked(path, () => this.#shelf.clear(path));
+    return this.#stored.locked(path, () => this.#stored.clear(path));
   }
 
   /** Its sources give no more notes, and the message that made a commitment does not make it again. */
@@ -201,6 +201,6 @@ export class Memory {
 
   #switches(place: Place): Promise<{ off?: boolean; blankUntil?: number }[]> {
     const paths = new Set([channelPath(place), audiencePath(place)]);
-    return Promise.all([...paths].map((path) => this.#shelf.state(path)));
+    return Promise.all([...paths].map((path) => this.#stored.state(path)));
   }
 }

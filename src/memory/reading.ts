@@ -1,9 +1,9 @@
 import { dayOf } from "../base/time.ts";
 import { estimateTokens } from "../base/wording.ts";
 import { isHeard, type Line } from "../core/log/room.ts";
-import type { Block } from "../models/call.ts";
 import { material } from "../core/steps/material.ts";
 import { messageText } from "../core/steps/transcript.ts";
+import type { Block } from "../models/call.ts";
 
 /** Leaves room in one prompt for the rules, the memory brief and the task. */
 const PORTION_TOKENS = 50_000;

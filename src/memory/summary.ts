@@ -1,9 +1,9 @@
 import { promptFile } from "../base/prompt-file.ts";
 import { countOf } from "../base/wording.ts";
 import { type Line, type Room, talkAfter } from "../core/log/room.ts";
-import { SeatError } from "../models/call.ts";
 import { material } from "../core/steps/material.ts";
-import type { Desk, Outcome, Step } from "../core/steps/step.ts";
+import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
+import { ModelError } from "../models/call.ts";
 import { portionsOf, readingOf, tokensOf } from "./reading.ts";
 import { seriesOf } from "./series.ts";
 
@@ -32,14 +32,14 @@ export function summarySteps(room: Room): Step[] {
   const failed = results.at(-1)?.failure === undefined ? undefined : results.at(-1);
   if (failed && talkAfter(room, failed.seq).length === 0) return [];
 
-  const run = async (desk: Desk): Promise<Outcome> => {
+  const run = async (context: StepContext): Promise<Outcome> => {
     let text = previous?.text ?? "";
     let last = 0;
     for (const portion of portionsOf(lines)) {
       // One portion to a step, so that each is paid for once; but a divided line is read to its end.
       if (last > 0 && portion[0]?.seq !== last) break;
       last = portion.at(-1)?.seq ?? last;
-      text = desk.offline ? countUpTo(room, last) : await fold(text, portion, desk);
+      text = context.offline ? countUpTo(room, last) : await fold(text, portion, context);
     }
     const sources = { first: first.seq, last };
     return { sources, entries: [{ type: "summary", text, sources }] };
@@ -57,8 +57,8 @@ function foldable(lines: Line[]): Line[] {
 const countUpTo = (room: Room, last: number): string =>
   `${countOf(room.talk.length - talkAfter(room, last).length, "earlier message")}, not summarised: no model was connected.`;
 
-async function fold(summary: string, lines: Line[], desk: Desk): Promise<string> {
-  const text = await desk.write({
+async function fold(summary: string, lines: Line[], context: StepContext): Promise<string> {
+  const text = await context.write({
     role: "record",
     task: prompt("summarise", { words: SUMMARY_WORDS }),
     upTo: 0,
@@ -68,6 +68,6 @@ async function fold(summary: string, lines: Line[], desk: Desk): Promise<string>
     ],
     maxTokens: 4000,
   });
-  if (!text.trim()) throw new SeatError("malformed", "The model's summary was empty.");
+  if (!text.trim()) throw new ModelError("malformed", "The model's summary was empty.");
   return text.trim();
 }

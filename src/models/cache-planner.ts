@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { blockTokens, type SizedPrompt } from "./prompt-size.ts";
 import type { Block } from "./call.ts";
+import { blockTokens, type SizedPrompt } from "./prompt-size.ts";
 import { unlessAborted } from "./waiting.ts";
 
 /** Just under the provider's five minutes. */

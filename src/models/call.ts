@@ -60,7 +60,7 @@ export interface Caller extends Account {
   signal: AbortSignal;
 }
 
-export interface Seats {
+export interface Models {
   /** No model is connected: `write` asks the speakers' probes and `answer` fails. */
   offline: boolean;
   write(call: Call, caller: Caller): Promise<string>;
@@ -87,7 +87,7 @@ export type SeatFailure =
   | "failed";
 
 /** Why a call gave nothing. The message is one line that a room can be told. */
-export class SeatError extends Problem {
+export class ModelError extends Problem {
   readonly kind: SeatFailure;
   /** For `attachment` and `uncounted`: the blocks of `shared` that cannot be sent. */
   readonly blocks: Block[];

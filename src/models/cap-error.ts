@@ -1,6 +1,6 @@
 import type { Person } from "../base/place.ts";
 import { countOf } from "../base/wording.ts";
-import { SeatError } from "./call.ts";
+import { ModelError } from "./call.ts";
 import { type Cap, CAP_SETTINGS, type Scope } from "./settings.ts";
 
 /** What a call needs of every cap, in the ledger's whole units. */
@@ -23,7 +23,7 @@ export interface Shortfall {
 }
 
 /** The next call does not fit under a spending cap. */
-export class CapError extends SeatError {
+export class CapError extends ModelError {
   readonly shortfall: Shortfall;
 
   constructor(shortfall: Shortfall) {

@@ -3,10 +3,17 @@ import type { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Mode } from "../cast/cast.ts";
+import {
+  type Call,
+  type Caller,
+  type FileBlock,
+  PROMPT_TOKEN_LIMIT,
+  ModelError,
+  type Models,
+} from "./call.ts";
 import { findModel, type Model, modelName, nearestMode } from "./models.ts";
 import { checkPromptBytes, checkPromptTokens, promptTokens } from "./prompt-size.ts";
 import type { ModelRequest } from "./request.ts";
-import { type Call, type Caller, type FileBlock, PROMPT_TOKEN_LIMIT, SeatError, type Seats } from "./call.ts";
 import { type SeatServices, Sender, textOf } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 import { jsonSchemaOf, readAnswer } from "./structured.ts";
@@ -26,7 +33,7 @@ const ROLES = {
 const MOST_TOOL_ROUNDS = 12;
 
 /** Seats on the Messages API. */
-export class ModelSeats implements Seats {
+export class ConnectedModels implements Models {
   readonly offline = false;
   readonly #settings: ModelSettings;
   readonly #sender: Sender;
@@ -65,7 +72,7 @@ export class ModelSeats implements Seats {
       await ask(prompts("repair", { answer, faults: first.faults }), spelledOut),
     );
     if ("value" in second) return second.value;
-    throw new SeatError(
+    throw new ModelError(
       "malformed",
       `${model.name} twice answered in the wrong form: try again, or use a stronger model.`,
     );
@@ -136,7 +143,7 @@ export class ModelSeats implements Seats {
       const spare = PROMPT_TOKEN_LIMIT - promptTokens(request.prompt) - estimateTokens(JSON.stringify(turns));
       turns.push({ role: "user", content: await runTools(call.tools ?? [], uses, spare) });
     }
-    throw new SeatError(
+    throw new ModelError(
       "failed",
       `${request.model.name} kept looking things up and never answered: ask something narrower.`,
     );
@@ -145,10 +152,10 @@ export class ModelSeats implements Seats {
 
 function checkStop({ stop_reason }: Anthropic.Message, { name }: Model): void {
   if (stop_reason === "refusal") {
-    throw new SeatError("refused", `${name} declined to answer: put it another way, or use another model.`);
+    throw new ModelError("refused", `${name} declined to answer: put it another way, or use another model.`);
   }
   if (stop_reason === "max_tokens" || stop_reason === "model_context_window_exceeded") {
-    throw new SeatError(
+    throw new ModelError(
       "cut-off",
       `The answer from ${name} was cut off at its length limit: ask for less at a time.`,
     );

@@ -1,14 +1,14 @@
 import { type Check, messageOf } from "../base/problem.ts";
-import { offlineSeats } from "./offline.ts";
-import type { Seats } from "./call.ts";
+import type { Models } from "./call.ts";
+import { offlineModels } from "./offline.ts";
 import type { SeatServices } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 
 /** The SDK is slow to import, so it loads only where there is a model to call. */
-export async function createSeats(settings: ModelSettings, services: SeatServices): Promise<Seats> {
-  if (settings.offline) return offlineSeats;
-  const { ModelSeats } = await import("./connected-models.ts");
-  return new ModelSeats(settings, services);
+export async function createModels(settings: ModelSettings, services: SeatServices): Promise<Models> {
+  if (settings.offline) return offlineModels;
+  const { ConnectedModels } = await import("./connected-models.ts");
+  return new ConnectedModels(settings, services);
 }
 
 /** Asks each model in the settings for a word. */

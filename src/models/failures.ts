@@ -1,8 +1,8 @@
 import type * as Sdk from "@anthropic-ai/sdk";
 import { shorten } from "../base/wording.ts";
+import { type Block, ModelError } from "./call.ts";
 import type { Model } from "./models.ts";
 import { AnthropicError, APIConnectionTimeoutError, APIError } from "./sdk.ts";
-import { type Block, SeatError } from "./call.ts";
 
 const RETRIES = 3;
 const FIRST_WAIT_MS = 400;
@@ -49,8 +49,8 @@ export function suspectsOf(error: unknown, shared: Block[]): Block[] {
   return shared.filter(({ kind }) => about[kind]);
 }
 
-export const refusedAttachments = (model: Model, blocks: Block[]): SeatError =>
-  new SeatError(
+export const refusedAttachments = (model: Model, blocks: Block[]): ModelError =>
+  new ModelError(
     "attachment",
     `${model.name} could not read the file: save it anew, or paste its text.`,
     blocks,
@@ -59,7 +59,7 @@ export const refusedAttachments = (model: Model, blocks: Block[]): SeatError =>
 /** The line that a room is told. Errors that are not the model's are returned as they are. */
 export function explain(error: unknown, { name, provider }: Model): unknown {
   if (!(error instanceof AnthropicError)) return error;
-  const failed = (line: string): SeatError => new SeatError("failed", line);
+  const failed = (line: string): ModelError => new ModelError("failed", line);
   const status = statusOf(error);
   const words = wordsOfServer(error);
   if (isOutOfCredit(error)) {
@@ -76,7 +76,7 @@ export function explain(error: unknown, { name, provider }: Model): unknown {
     );
   }
   if (status === 413 || (status === 400 && /too long|context.(size|length|window)/i.test(words))) {
-    return new SeatError(
+    return new ModelError(
       "too-large",
       `The prompt is too long for ${name}: open a new room with less material, or give the model a larger context.`,
     );

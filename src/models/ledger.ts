@@ -1,8 +1,8 @@
 import { channelPath, isLocal, type Person, type Place, threadPath } from "../base/place.ts";
 import type { Counters, Store } from "../store/store.ts";
+import type { Account, Caller, Usage } from "./call.ts";
 import { CapError, type Need } from "./cap-error.ts";
 import { costOf, promptTokensOf, type Tokens } from "./cost.ts";
-import type { Account, Caller, Usage } from "./call.ts";
 import type { Cap, Caps, Price, Scope } from "./settings.ts";
 import { unlessAborted } from "./waiting.ts";
 

@@ -1,8 +1,8 @@
 import { promptFile } from "../base/prompt-file.ts";
 import { wordsOf } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
+import { type Call, ModelError, type Models } from "./call.ts";
 import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
-import { type Call, SeatError, type Seats } from "./call.ts";
 
 const prompts = promptFile(new URL("offline.md", import.meta.url));
 
@@ -15,7 +15,7 @@ const COMMON_WORDS = new Set(
 );
 
 /** The voice with no model: each persona puts the questions from its own card, and judges nothing. */
-export const offlineSeats: Seats = {
+export const offlineModels: Models = {
   offline: true,
   async write(call, { signal }) {
     signal.throwIfAborted();
@@ -30,8 +30,8 @@ export const offlineSeats: Seats = {
   modeFor: (mode) => mode,
 };
 
-const needsModel = (): SeatError =>
-  new SeatError(
+const needsModel = (): ModelError =>
+  new ModelError(
     "failed",
     "That needs a model: set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL and PARTY_MODEL.",
   );

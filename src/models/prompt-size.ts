@@ -1,5 +1,5 @@
 import { countOf, estimateTokens } from "../base/wording.ts";
-import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, SeatError } from "./call.ts";
+import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, ModelError } from "./call.ts";
 
 export interface SizedPrompt extends Prompt {
   /** The tokens of each image and PDF in `shared`. */
@@ -38,5 +38,8 @@ export function checkPromptTokens(prompt: SizedPrompt): void {
   if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(countOf(PROMPT_TOKEN_LIMIT, "token"));
 }
 
-const overLimit = (limit: string): SeatError =>
-  new SeatError("too-large", `The prompt is over the limit of ${limit}: open a new room with less material.`);
+const overLimit = (limit: string): ModelError =>
+  new ModelError(
+    "too-large",
+    `The prompt is over the limit of ${limit}: open a new room with less material.`,
+  );

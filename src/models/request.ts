@@ -1,7 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import type { Block, Call } from "./call.ts";
 import type { Model } from "./models.ts";
 import type { SizedPrompt } from "./prompt-size.ts";
-import type { Block, Call } from "./call.ts";
 
 export type RequestBody = Anthropic.MessageStreamParams;
 

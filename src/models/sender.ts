@@ -7,6 +7,7 @@ import type { Telemetry } from "../base/telemetry.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
 import { type CachePlan, CachePlanner } from "./cache-planner.ts";
+import { type Block, type Caller, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
 import { costOf, type Tokens } from "./cost.ts";
 import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
@@ -16,7 +17,6 @@ import { mediaBytes, promptTokens } from "./prompt-size.ts";
 import { quoteFor, shortened } from "./quote.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
 import { APIConnectionTimeoutError } from "./sdk.ts";
-import { type Block, type Caller, SeatError } from "./call.ts";
 import type { ModelSettings, Price } from "./settings.ts";
 import { unlessAborted } from "./waiting.ts";
 
@@ -53,7 +53,7 @@ export class Sender {
         );
       } catch (error) {
         caller.signal.throwIfAborted();
-        if (error instanceof SeatError) throw error;
+        if (error instanceof ModelError) throw error;
         const suspects = suspectsOf(error, request.prompt.shared);
         if (suspects.length > 0)
           throw refusedAttachments(request.model, await this.#culprits(suspects, request, caller));
@@ -78,7 +78,7 @@ export class Sender {
         this.send(trialRequest(model, [block], prompt.sizes), caller).then(
           () => [],
           (error: unknown) => {
-            if (error instanceof SeatError && error.kind === "attachment") return [block];
+            if (error instanceof ModelError && error.kind === "attachment") return [block];
             throw error;
           },
         ),

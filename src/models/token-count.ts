@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../base/digest.ts";
+import { type FileBlock, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
 import { explain, refusedAttachments, retryDelay, statusOf } from "./failures.ts";
 import type { Model } from "./models.ts";
 import { bodyOf, type ModelRequest, trialRequest } from "./request.ts";
-import { type FileBlock, SeatError } from "./call.ts";
 
 /** Claude scales a larger image down to this. */
 const MOST_IMAGE_TOKENS = 4784;
@@ -38,7 +38,7 @@ export class FileSizes {
     if (!model.isClaude) {
       if (file.kind === "image") return MOST_IMAGE_TOKENS;
       // Local servers drop a PDF without a word, and the persona would talk as if it had read it.
-      throw new SeatError("attachment", `${model.name} is not sent PDFs: paste the text.`, [file]);
+      throw new ModelError("attachment", `${model.name} is not sent PDFs: paste the text.`, [file]);
     }
     const digest = this.#digests.get(file) ?? sha256(file.base64);
     this.#digests.set(file, digest);
@@ -52,7 +52,7 @@ export class FileSizes {
     if (size === "unreadable") throw refusedAttachments(model, [file]);
     if (size !== "uncounted") return size;
     const line = `The server for ${model.name} cannot count a PDF's tokens, so its cost is unknown: paste the text.`;
-    throw new SeatError("uncounted", line, [file]);
+    throw new ModelError("uncounted", line, [file]);
   }
 }
 

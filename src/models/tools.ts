@@ -2,8 +2,8 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { estimateTokens } from "../base/wording.ts";
-import { textBlock } from "./request.ts";
 import type { Tool } from "./call.ts";
+import { textBlock } from "./request.ts";
 import { jsonSchemaOf } from "./structured.ts";
 
 export const describeTool = ({ name, description, input }: Tool): Anthropic.Tool => ({

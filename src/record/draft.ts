@@ -3,10 +3,10 @@ import { Problem } from "../base/problem.ts";
 import { promptFile } from "../base/prompt-file.ts";
 import { countOf } from "../base/wording.ts";
 import type { Line, Room } from "../core/log/room.ts";
+import { material } from "../core/steps/material.ts";
+import type { StepContext } from "../core/steps/step.ts";
 import { portionsOf, readingOf } from "../memory/reading.ts";
 import type { Block } from "../models/call.ts";
-import { material } from "../core/steps/material.ts";
-import type { Desk } from "../core/steps/step.ts";
 import type { Commitments } from "./commitments.ts";
 import { LABELS } from "./labels.ts";
 
@@ -48,7 +48,11 @@ export interface Known {
 }
 
 /** Has the model read the whole talk, in parts if need be. Never throws. */
-export async function draftRecord(room: Room, desk: Desk, { confirmsOwn, earlier }: Known): Promise<Drafted> {
+export async function draftRecord(
+  room: Room,
+  context: StepContext,
+  { confirmsOwn, earlier }: Known,
+): Promise<Drafted> {
   const standing = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
   const task = prompt("record", {
@@ -60,7 +64,7 @@ export async function draftRecord(room: Room, desk: Desk, { confirmsOwn, earlier
     labels: JSON.stringify(LABELS),
   });
   const ask = (read: Block, lead: string): Promise<Draft> =>
-    desk.answer(Draft, {
+    context.answer(Draft, {
       role: "record",
       task: `${lead}\n${task}`,
       upTo: 0,

@@ -1,11 +1,10 @@
 import { bullets } from "../base/wording.ts";
 import { type NewEntry, type Notice, notice } from "../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../core/log/room.ts";
+import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
 import type { Memory } from "../memory/memory.ts";
 import { unlessRevised } from "../memory/unless-revised.ts";
-import type { Desk, Outcome, Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
-import type { Annex } from "./format-report.ts";
 import {
   carryOver,
   type Commitments,
@@ -16,6 +15,7 @@ import {
 } from "./commitments.ts";
 import { markdownText } from "./escape.ts";
 import { type Filed, recordKey } from "./filed.ts";
+import type { FormatReport } from "./format-report.ts";
 import { recordPost } from "./markdown.ts";
 import type { Minutes } from "./minutes.ts";
 import { type RecordParts, takeMinutes } from "./take-minutes.ts";
@@ -30,14 +30,14 @@ const keyOf = ({ place, opened }: Room): string => recordKey({ place, openedAt: 
 
 /** Makes the record, whatever the model does. It replaces the room's last one, unless that one is better. */
 export function recordStep(live: Room, parts: Filing): Step {
-  const run = async (desk: Desk): Promise<Outcome> => {
+  const run = async (context: StepContext): Promise<Outcome> => {
     // The room goes on changing while the model reads.
     const room = { ...live, talk: [...live.talk] };
     const sources = { first: room.opened.seq, last: room.seq };
     const earlier = await parts.store.values.get<Filed>(keyOf(room));
-    const minutes = await takeMinutes(room, desk, parts, earlier?.minutes);
+    const minutes = await takeMinutes(room, context, parts, earlier?.minutes);
     // An aborted step runs again, and must not file a record that blames the model.
-    desk.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     const keepsake = room.ending?.value !== "no-keepsake" && minutes.voices.length > 0;
     const fresh = {
       place: room.place,
@@ -75,12 +75,16 @@ const isWorthKeeping = ({ complete, decisions, actions }: Minutes): boolean =>
 
 /** What the format knows needs no model, so that part is brought up to date. */
 async function keepEarlier(room: Room, last: Filed, failed: Minutes, parts: Filing): Promise<NewEntry[]> {
-  const filed = { ...last, minutes: withAnnex(last.minutes, parts.annex ?? last.minutes.annex) };
+  const filed = {
+    ...last,
+    minutes: withFormatReport(last.minutes, parts.formatReport ?? last.minutes.formatReport),
+  };
   await parts.store.values.set(keyOf(room), filed);
-  const hasNewAnnex = JSON.stringify(filed.minutes.annex) !== JSON.stringify(last.minutes.annex);
+  const hasNewReport =
+    JSON.stringify(filed.minutes.formatReport) !== JSON.stringify(last.minutes.formatReport);
   const text = `The model could not write a new record, so the earlier one stands. ${failed.failure ?? ""} **End** tries again.`;
   return [
-    ...(hasNewAnnex ? [postOf(filed)] : []),
+    ...(hasNewReport ? [postOf(filed)] : []),
     notice(text, { buttons: [{ label: "End", command: "end" }] }),
   ];
 }
@@ -92,7 +96,7 @@ export const remakeKey = ({ revisedAt }: Room): string => `record-again:${revise
  * back the words of a decision or an action item can cost one.
  */
 export function remakeStep(live: Room, parts: Filing): Step {
-  const run = async (desk: Desk): Promise<Outcome> => {
+  const run = async (context: StepContext): Promise<Outcome> => {
     const { store, memory } = parts;
     const covered = (await store.values.get<Filed>(keyOf(live)))?.sources.last ?? 0;
     const room = { ...live, talk: live.talk.filter(({ seq }) => seq <= covered) };
@@ -100,20 +104,20 @@ export function remakeStep(live: Room, parts: Filing): Step {
     const stale = await unlessRevised(store, room, async () => {
       const last = await store.values.get<Filed>(keyOf(room));
       if (!last?.stale) return undefined;
-      const { annex } = last.minutes;
+      const { formatReport } = last.minutes;
       const now =
         room.since > covered
-          ? annex
-          : (parts.annex ?? (annex && (await confirmedIn(room, last.minutes, memory))));
-      const filed = { ...last, minutes: withAnnex(last.minutes, now) };
+          ? formatReport
+          : (parts.formatReport ?? (formatReport && (await confirmedIn(room, last.minutes, memory))));
+      const filed = { ...last, minutes: withFormatReport(last.minutes, now) };
       await store.values.set(keyOf(room), filed);
       return { ...last.stale, filed };
     });
     if (!stale) return {};
 
     const before = stale.filed.minutes;
-    const reread = await takeMinutes(room, desk, { ...parts, annex: before.annex }, before);
-    desk.signal.throwIfAborted();
+    const reread = await takeMinutes(room, context, { ...parts, formatReport: before.formatReport }, before);
+    context.signal.throwIfAborted();
     const entries = await unlessRevised(store, room, async () => {
       const last = await store.values.get<Filed>(keyOf(room));
       if (!last?.stale) return [];
@@ -155,28 +159,30 @@ export const lostNotices = (lost: Lost[]): Notice[] =>
 /** A format can lose its own part with the message that began it. What people confirmed there still stands. */
 async function confirmedIn(
   room: Room,
-  { labels, annex }: Minutes,
+  { labels, formatReport }: Minutes,
   memory: Memory,
-): Promise<Annex | undefined> {
+): Promise<FormatReport | undefined> {
   const points = (await memory.list(room.place))
     .filter(({ confirmed, source }) => confirmed && source?.room === room.key && source.at >= room.opened.at)
     .map(({ text }) => ({ text }));
   const sections = points.length > 0 ? [{ title: labels.decisions, inPost: true, points }] : [];
-  return annex?.confirmsOwn ? { name: annex.name, confirmsOwn: true, data: {}, sections } : undefined;
+  return formatReport?.confirmsOwn
+    ? { name: formatReport.name, confirmsOwn: true, data: {}, sections }
+    : undefined;
 }
 
-const withAnnex = (minutes: Minutes, annex: Annex | undefined): Minutes => ({
+const withFormatReport = (minutes: Minutes, formatReport: FormatReport | undefined): Minutes => ({
   ...minutes,
-  annex,
+  formatReport,
   caveats: [
-    ...minutes.caveats.filter((caveat) => !minutes.annex?.caveats?.includes(caveat)),
-    ...(annex?.caveats ?? []),
+    ...minutes.caveats.filter((caveat) => !minutes.formatReport?.caveats?.includes(caveat)),
+    ...(formatReport?.caveats ?? []),
   ],
 });
 
 async function file(room: Room, filed: Filed, { store, memory }: Filing): Promise<Filed> {
   const { minutes } = filed;
-  const remembers = room.opened.origin !== "guest" && !minutes.annex?.confirmsOwn;
+  const remembers = room.opened.origin !== "guest" && !minutes.formatReport?.confirmsOwn;
   const agreed = {
     ...filed,
     minutes: { ...minutes, ...(remembers && (await rememberCommitments(memory, room, minutes))) },

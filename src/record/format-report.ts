@@ -1,5 +1,5 @@
 /** A format's own part of the record, as data, so that Markdown and HTML are each escaped in one place. */
-export interface Annex {
+export interface FormatReport {
   /** What the record is headed with, if the format chose its own cast and the party's name would mislead. */
   name?: string;
   /** Joined to the top level of the record's JSON, such as a meeting's `items`. */
@@ -14,8 +14,11 @@ export interface Annex {
 }
 
 /** The sections that lead the record, and the others. */
-export function splitSections(annex: Annex | undefined): { leading: Section[]; others: Section[] } {
-  const sections = annex?.sections ?? [];
+export function splitSections(formatReport: FormatReport | undefined): {
+  leading: Section[];
+  others: Section[];
+} {
+  const sections = formatReport?.sections ?? [];
   return {
     leading: sections.filter(({ inPost }) => inPost),
     others: sections.filter(({ inPost }) => !inPost),

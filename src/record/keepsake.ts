@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { type Section, splitSections } from "./format-report.ts";
 import { safeLink } from "./escape.ts";
+import { type Section, splitSections } from "./format-report.ts";
 import { Html, markup } from "./html.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
@@ -12,7 +12,7 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 
 /** One page that needs nothing else: no script, font, image or address is loaded. */
 export function keepsakeHtml(minutes: Minutes): string {
-  const { labels, voices, annex } = minutes;
+  const { labels, voices, formatReport } = minutes;
   const style = STYLES.map((name) =>
     readFileSync(new URL(name, import.meta.url), "utf8").replace(/\s+/g, " "),
   ).join("");
@@ -28,9 +28,9 @@ export function keepsakeHtml(minutes: Minutes): string {
     ...(minutes.decisions.length > 0 ? [outcome(minutes, labels.decisions, minutes.decisions)] : []),
     ...(minutes.actions.length > 0 ? [outcome(minutes, labels.actions, minutes.actions)] : []),
   ];
-  const { leading, others } = splitSections(annex);
-  const whole = (part: Section): Html | false => section(part.title, "stack", annexBlocks(minutes, part));
-  const figures = (annex?.movements ?? []).map((movement) =>
+  const { leading, others } = splitSections(formatReport);
+  const whole = (part: Section): Html | false => section(part.title, "stack", sectionBlocks(minutes, part));
+  const figures = (formatReport?.movements ?? []).map((movement) =>
     movementFigure(movement, labels.absent, (name) => tintOf(minutes, name)),
   );
 
@@ -68,7 +68,7 @@ export function keepsakeHtml(minutes: Minutes): string {
   ${section(labels.movements, "grid", figures)}
   ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
   ${others.map(whole)}
-  ${section(labels.documents, "stack", annexBlocks(minutes, { points: minutes.documents }))}
+  ${section(labels.documents, "stack", sectionBlocks(minutes, { points: minutes.documents }))}
   ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
 </main>
 <footer><p>${labels.disclosure}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${labels.thread}</a>`}</p></footer>
@@ -148,7 +148,7 @@ function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Ht
   return markup`<section><h2 dir="auto">${title}</h2><ul class="points">${items}</ul></section>\n`;
 }
 
-function annexBlocks(minutes: Minutes, { points = [], table }: Omit<Section, "title">): Html[] {
+function sectionBlocks(minutes: Minutes, { points = [], table }: Omit<Section, "title">): Html[] {
   const items = points.map(
     (item) =>
       markup`<li dir="auto">${point(minutes, item)}${item.quote && (item.code ? markup`<small><code>${item.quote}</code></small>` : markup`<small><q>${item.quote}</q></small>`)}</li>`,

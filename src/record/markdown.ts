@@ -1,8 +1,8 @@
 import { cutTo } from "../base/lists.ts";
 import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import { type Section, splitSections } from "./format-report.ts";
 import { markdownCode, markdownTable, markdownText as text, safeLink } from "./escape.ts";
+import { type Section, splitSections } from "./format-report.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
 /** How many points of each kind the post shows; the attached record has them all. */
@@ -10,7 +10,7 @@ const POINTS_IN_POST = 5;
 
 /** The whole record. */
 export function recordMarkdown(minutes: Minutes): string {
-  const { labels, annex } = minutes;
+  const { labels, formatReport } = minutes;
   const write = new Writer(minutes);
   const names = minutes.people.map(({ name }) => name).join(", ");
   const voices = minutes.voices.flatMap((voice) => [
@@ -18,7 +18,7 @@ export function recordMarkdown(minutes: Minutes): string {
     text(voice.stance),
     ...voice.lines.map((line) => `> ${write.point(line)}`),
   ]);
-  const { leading, others } = splitSections(annex);
+  const { leading, others } = splitSections(formatReport);
   const whole = (section: Section): string => headed(section.title, write.section(section));
   return `${paragraphs(
     `# ${text(minutes.title)}`,
@@ -46,10 +46,9 @@ export function recordMarkdown(minutes: Minutes): string {
 export function recordPost(minutes: Minutes): string {
   const { labels } = minutes;
   const write = new Writer(minutes, true);
-  const leading = splitSections(minutes.annex).leading.map(({ title, points = [] }): [string, string[]] => [
-    title,
-    points.map((point) => write.point(point)),
-  ]);
+  const leading = splitSections(minutes.formatReport).leading.map(
+    ({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))],
+  );
   const lists = [...leading, ...write.lists()].filter(
     ([title, items]) => title !== labels.proposals && items.length > 0,
   );
@@ -87,9 +86,9 @@ class Writer {
   }
 
   lists(): [title: string, items: string[]][] {
-    const { labels, takeaways, decisions, disagreements, actions, proposals, complete, annex } =
+    const { labels, takeaways, decisions, disagreements, actions, proposals, complete, formatReport } =
       this.#minutes;
-    const none = complete && !annex?.confirmsOwn ? [text(labels.undecided)] : [];
+    const none = complete && !formatReport?.confirmsOwn ? [text(labels.undecided)] : [];
     return [
       [labels.takeaways, takeaways.map((point) => this.point(point))],
       [labels.decisions, decisions.length > 0 ? decisions.map((made) => this.#commitment(made)) : none],

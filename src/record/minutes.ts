@@ -2,7 +2,7 @@ import type { Person } from "../base/place.ts";
 import type { Face } from "../cast/cast.ts";
 import type { NewMemory } from "../memory/remembered.ts";
 import type { Usage } from "../models/call.ts";
-import type { Annex } from "./format-report.ts";
+import type { FormatReport } from "./format-report.ts";
 import type { Labels } from "./labels.ts";
 
 /** Words that code found in the message `seq`. */
@@ -74,6 +74,6 @@ export interface Minutes extends Findings {
   caveats: string[];
   /** Why the model did not read it all. */
   failure?: string;
-  annex?: Annex;
+  formatReport?: FormatReport;
   usage: Usage;
 }

@@ -1,8 +1,8 @@
 import { shorten } from "../base/wording.ts";
-import type { Annex } from "./format-report.ts";
+import type { FormatReport } from "./format-report.ts";
 import { type Html, markup } from "./html.ts";
 
-type Movement = NonNullable<Annex["movements"]>[number];
+type Movement = NonNullable<FormatReport["movements"]>[number];
 
 const WIDTH = 380;
 const LEFT = 104;

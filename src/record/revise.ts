@@ -75,7 +75,7 @@ export function reviseRecord(
     doubtedFrom,
   });
   // A record from before its messages were listed cannot tell whose notes are whose.
-  if (attended && !hasLog && !filed.messages) delete minutes.annex;
+  if (attended && !hasLog && !filed.messages) delete minutes.formatReport;
 
   const lost = KINDS.flatMap(([type, list]) =>
     start[list].filter(({ quote }) => isGone(changes.get(quote.seq))).map(() => ({ type })),
@@ -114,7 +114,7 @@ function expiredLines({ messages = [], minutes }: Filed, { messageId, now, perso
 /** All that the record itself still holds of these messages. */
 function wordsFrom({ messages = [], minutes }: Filed, changes: Map<number, LineChange>): string[] {
   const links = new Set(messages.flatMap(({ seq, link }) => (changes.has(seq) && link) || []));
-  const points = minutes.annex?.sections.flatMap((section) => section.points ?? []) ?? [];
+  const points = minutes.formatReport?.sections.flatMap((section) => section.points ?? []) ?? [];
   return [
     ...quotesIn(minutes).filter(({ seq }) => changes.has(seq)),
     ...points.filter(({ link }) => link && links.has(link)),
@@ -175,11 +175,18 @@ function revised(minutes: Minutes, { changes, strike, person, doubtedFrom }: Rev
       const sources = made.sources.filter((seq) => !isGone(changes.get(seq)));
       return { ...made, text, quote, sources, ...(owner && { owner }) };
     });
-  const { title, takeaways, proposals, documents, closing, annex } = minutes;
+  const { title, takeaways, proposals, documents, closing, formatReport } = minutes;
   return {
     ...minutes,
     ...mapProse(
-      { title, takeaways, proposals, closing, ...(documents && { documents }), ...(annex && { annex }) },
+      {
+        title,
+        takeaways,
+        proposals,
+        closing,
+        ...(documents && { documents }),
+        ...(formatReport && { formatReport }),
+      },
       strike,
     ),
     people: minutes.people.filter(({ id }) => id !== person),

@@ -3,17 +3,17 @@ import { whoIs } from "../base/place.ts";
 import { dayOf } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
+import type { StepContext } from "../core/steps/step.ts";
 import type { Usage } from "../models/call.ts";
-import type { Desk } from "../core/steps/step.ts";
-import type { Annex } from "./format-report.ts";
 import { Checker } from "./check.ts";
 import type { Commitments } from "./commitments.ts";
 import { type Draft, type Drafted, draftRecord, type Known, WITHOUT_MODEL } from "./draft.ts";
+import type { FormatReport } from "./format-report.ts";
 import { LABELS, type Labels } from "./labels.ts";
 import type { Minutes } from "./minutes.ts";
 
 export interface RecordParts {
-  annex?: Annex;
+  formatReport?: FormatReport;
   /** Asked last, so that it counts the record's own calls. */
   usage: () => Promise<Usage>;
 }
@@ -24,19 +24,19 @@ const OFFLINE =
 /** `earlier` is what the room's last record listed. */
 export async function takeMinutes(
   room: Room,
-  desk: Desk,
-  { annex, usage }: RecordParts,
+  context: StepContext,
+  { formatReport, usage }: RecordParts,
   earlier?: Commitments,
 ): Promise<Minutes> {
-  const { draft, gaps, failure } = await draftIfWorthIt(room, desk, {
-    confirmsOwn: annex?.confirmsOwn,
+  const { draft, gaps, failure } = await draftIfWorthIt(room, context, {
+    confirmsOwn: formatReport?.confirmsOwn,
     earlier,
   });
   const labels = labelsOf(draft);
   const { party } = room.setup;
   return {
     title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
-    party: annex?.name ?? party.name,
+    party: formatReport?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
     link: room.opened.link,
     language: /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.exec(draft?.language ?? "")?.[0] ?? "en",
@@ -44,10 +44,10 @@ export async function takeMinutes(
     people: peopleIn(room),
     messages: room.talk.length,
     complete: gaps.length === 0,
-    caveats: [...gaps, ...(annex?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
+    caveats: [...gaps, ...(formatReport?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
     failure,
     ...new Checker(room).findings(draft),
-    annex,
+    formatReport,
     usage: await usage(),
   };
 }
@@ -58,12 +58,12 @@ function peopleIn({ people, signals }: Room): Minutes["people"] {
   return lastByKey([...people, ...pressed], ({ id }) => id).map(whoIs);
 }
 
-async function draftIfWorthIt(room: Room, desk: Desk, known: Known): Promise<Drafted> {
-  if (desk.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
+async function draftIfWorthIt(room: Room, context: StepContext, known: Known): Promise<Drafted> {
+  if (context.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
   // A question that nobody answered leaves nothing to write up.
   if (room.talk.length < 2 && !room.talk.some(isSaid))
     return { gaps: ["Nothing was discussed in this room."] };
-  return draftRecord(room, desk, known);
+  return draftRecord(room, context, known);
 }
 
 function labelsOf(draft?: Draft): Labels {

@@ -11,9 +11,9 @@ export interface RoomRecord {
 }
 
 export function viewOf({ minutes, keepsake }: Filed): RoomRecord {
-  const { annex, labels: _labels, ...data } = minutes;
+  const { formatReport, labels: _labels, ...data } = minutes;
   return {
-    data: { ...data, ...annex?.data },
+    data: { ...data, ...formatReport?.data },
     markdown: recordMarkdown(minutes),
     keepsake: keepsake ? keepsakeHtml(minutes) : undefined,
     names: { markdown: `${minutes.date}-record.md`, keepsake: `${minutes.date}-keepsake.html` },

@@ -1,5 +1,5 @@
 import type { Query } from "./database.ts";
-import { toFormat2 } from "./format-2.ts";
+import { toFormat2 } from "./format-2/index.ts";
 
 /**
  * Rewrites what is stored under one key for the next format, or gives nothing if that key stays as it is. The

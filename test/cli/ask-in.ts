@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { ask, type AskOptions } from "../../src/cli/ask.ts";
 import { openEnvironment } from "../../src/app/env-approval.ts";
+import { ask, type AskOptions } from "../../src/cli/ask.ts";
 import { captured } from "./command.ts";
 
 /** `partyline ask` in this process, whose standard input is not its to read. Not for concurrent tests. */

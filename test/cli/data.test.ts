@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, type TestContext } from "vitest";
-import { type DataOptions, eraseData, exportData, importData } from "../../src/cli/data.ts";
 import { Environment } from "../../src/base/environment.ts";
-import { notice } from "../../src/core/log/entry.ts";
+import { type DataOptions, eraseData, exportData, importData } from "../../src/cli/data.ts";
 import { learnZone } from "../../src/core/commands/time-zone.ts";
+import { notice } from "../../src/core/log/entry.ts";
 import { readRecurrence } from "../../src/features/schedule/recurrence.ts";
 import { addSchedule } from "../../src/features/schedule/schedules.ts";
 import { FORMAT_VERSION } from "../../src/store/migrations.ts";

@@ -4,9 +4,9 @@ import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { describe, expect, test } from "vitest";
 import { readEnvFile, writeEnvFile } from "../../src/app/env-file.ts";
-import { Environment } from "../../src/base/environment.ts";
 import { MODEL_SETTINGS } from "../../src/app/model-settings.ts";
 import { PARTY_SETTINGS } from "../../src/app/settings.ts";
+import { Environment } from "../../src/base/environment.ts";
 import { folderFor, ROOT } from "./command.ts";
 
 const CLEAN = "# Caps\nPARTY_CAP_ROOM=5\nPARTY_ADMINS=U1,U2\n";

@@ -3,8 +3,8 @@ import type { Format } from "../../src/core/format/format.ts";
 import type { Heard, NewEntry, Setup } from "../../src/core/log/entry.ts";
 import { foldEntry } from "../../src/core/log/fold.ts";
 import type { Room } from "../../src/core/log/room.ts";
-import { type Call, SeatError, type Seats } from "../../src/models/call.ts";
-import { createDesk } from "../../src/core/steps/step-context.ts";
+import { createStepContext } from "../../src/core/steps/step-context.ts";
+import { type Call, ModelError, type Models } from "../../src/models/call.ts";
 
 export const catalog = await (await Library.open({ paths: [] })).catalog({});
 export const sam = { id: "U1", name: "Sam" };
@@ -38,16 +38,16 @@ export function tableFor(
     asked.push({ name: /^Speak as (.+?)\./.exec(task)?.[1] ?? "", task, text });
     return asked.at(-1)!;
   };
-  const seats = {
+  const models = {
     offline: false,
     modelFor: (_role, model) => model ?? "one-model",
     write: async (call) => `${ask(call).name.split(",")[0]}: Just talk.`,
     async answer(schema, call) {
       const { data, error } = schema.safeParse(script(ask(call)));
-      if (error) throw new SeatError("malformed", "The answer was malformed.");
+      if (error) throw new ModelError("malformed", "The answer was malformed.");
       return data;
     },
-  } as Seats;
+  } as Models;
 
   const { members, ...named } = catalog.findParty(party)!;
   const setup = { party: named, cast: members, mode: "subagent", format: "any", memory: false } as const;
@@ -66,16 +66,16 @@ export function tableFor(
     for (let steps = toDo(); steps.length > 0; steps = toDo()) {
       for (const { key, run } of steps.map((step) => ({ key: step.key, run: step.run.bind(step) }))) {
         const signal = new AbortController().signal;
-        const parts = { seats, signal, room: async () => room, brief: async () => "", draft() {} };
+        const parts = { models, signal, room: async () => room, brief: async () => "", draft() {} };
         try {
           const {
             value,
             sources,
             entries = [],
-          } = await run(createDesk({ ...parts, append: async (more) => append(...more) }, room));
+          } = await run(createStepContext({ ...parts, append: async (more) => append(...more) }, room));
           append(...entries, { type: "result", key, value, sources });
         } catch (error) {
-          if (!(error instanceof SeatError)) throw error;
+          if (!(error instanceof ModelError)) throw error;
           append({ type: "result", key, failure: error.message });
         }
       }
@@ -84,14 +84,14 @@ export function tableFor(
 
   return {
     asked,
-    seats,
+    models,
     append,
     after,
     hear: (text: string, rest: Partial<Heard> = {}) =>
       after({ type: "heard", author: sam, text, to: "room", ...rest }),
     notices: () => log.filter((entry) => entry.type === "notice"),
     turns: () => log.filter((entry) => entry.type === "said"),
-    annex: () => format.annex!(room)!,
+    formatReport: () => format.formatReport!(room)!,
     standing: () => format.standing!(room),
   };
 }

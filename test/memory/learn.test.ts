@@ -93,7 +93,7 @@ test("a forgotten entry is not learned again when its step repeats after a crash
   const room = await open();
   await room.exchange("One!");
   await room.exchange("Two!");
-  await memory.steps(await room.read())[0].run(await room.desk());
+  await memory.steps(await room.read())[0].run(await room.context());
   await forget(store, room.place, [1]);
   await room.settle();
   expect(await texts(room)).toEqual(["Two!"]);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { erasureParts } from "../../src/app/stored-kinds.ts";
 import { erase } from "../../src/core/erasure/erase.ts";
 import { Rooms, roomKey } from "../../src/core/log/rooms.ts";
-import { createDesk } from "../../src/core/steps/step-context.ts";
+import { createStepContext } from "../../src/core/steps/step-context.ts";
 
 export const priya = { id: "U1", name: "Priya Rao" };
 export const tom = { id: "U2", name: "Tom" };
@@ -71,7 +71,7 @@ export async function openRoom(
     room.requests.push(request);
     return room.reply(request);
   };
-  const seats = {
+  const models = {
     offline,
     write: call,
     answer: async (schema, made) => schema.parse(await call(made)),
@@ -97,20 +97,20 @@ export async function openRoom(
     erase: (seq) => erase(erasureParts(store), { type: "delete", place, messageId: messageIdOf(seq) }),
     edit: (seq, text) =>
       erase(erasureParts(store), { type: "edit", place, messageId: messageIdOf(seq), text, files: [] }),
-    async desk() {
+    async context() {
       const parts = {
-        seats,
+        models,
         signal: new AbortController().signal,
         room: read,
         brief: (...args) => memory.brief(...args),
         append: (entries) => log(...entries),
       };
-      return createDesk(parts, await read());
+      return createStepContext(parts, await read());
     },
     /** Runs a step as the worker would. */
     async run(step) {
       try {
-        const { value, entries = [], sources, again } = await step.run(await room.desk());
+        const { value, entries = [], sources, again } = await step.run(await room.context());
         if (again) return undefined;
         await log(...entries, { type: "result", key: step.key, value, sources, lasting: true });
         return entries;

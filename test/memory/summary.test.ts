@@ -24,7 +24,7 @@ async function roomOf(talk) {
 }
 
 async function turnPrompt(room) {
-  await (await room.desk()).write({ role: "voice", task: "Speak as Vex." });
+  await (await room.context()).write({ role: "voice", task: "Speak as Vex." });
   return room.requests.pop().text;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createSeats } from "../../src/models/create-models.ts";
+import { createModels } from "../../src/models/create-models.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { silentTelemetry } from "../fakes/store.ts";
 import { callerIn, callOf, setUp, textOf } from "./set-up.ts";
@@ -79,7 +79,7 @@ test("the last write is found however many blocks were added, and after a restar
   const { model, write, settings, store } = await setUp();
   await write(callOf([topic]));
   await write(callOf([topic, ...turns(70)]));
-  const restarted = await createSeats(settings, { store, telemetry: silentTelemetry });
+  const restarted = await createModels(settings, { store, telemetry: silentTelemetry });
   await restarted.write(callOf([topic, ...turns(100)]), callerIn());
   expect(model.requests.map(({ usage }) => usage.cache_read_input_tokens)).toEqual([0, 6003, 6003 + 70 * 80]);
 });

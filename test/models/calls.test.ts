@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { Problem } from "../../src/base/problem.ts";
 import type { Block, Tool } from "../../src/models/call.ts";
-import { createSeats } from "../../src/models/create-models.ts";
+import { createModels } from "../../src/models/create-models.ts";
 import { pdfOf } from "../fakes/model/cache.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { silentTelemetry } from "../fakes/store.ts";
@@ -27,12 +27,12 @@ describe("words", () => {
   test("each request is shown as it is sent, and its tokens are measured", async () => {
     const { model, store, settings } = await setUp();
     const [onRequest, measure] = [vi.fn(), vi.fn()];
-    const seats = await createSeats(settings, {
+    const models = await createModels(settings, {
       store,
       telemetry: { ...silentTelemetry, measure },
       onRequest,
     });
-    await seats.write(callOf([textOf("topic", 1000)]), callerIn());
+    await models.write(callOf([textOf("topic", 1000)]), callerIn());
     expect({ ...onRequest.mock.calls[0][0], stream: true }).toEqual(model.requests[0].body);
     expect(measure).toHaveBeenCalledWith("cache_write_tokens", 1003);
   });
@@ -205,9 +205,9 @@ describe("structured answers", () => {
   });
 
   test("Claude gets the schema as a format alone, and drifting case needs no repair", async () => {
-    const { model, seats } = await setUp();
+    const { model, models } = await setUp();
     model.once({ json: { say: "High", confidence: 2, findings: [{ severity: "High" }] } });
-    expect(await seats.answer(schema, callOf(), callerIn())).toEqual({
+    expect(await models.answer(schema, callOf(), callerIn())).toEqual({
       say: "High",
       confidence: 2,
       findings: [{ severity: "high" }],
@@ -218,13 +218,13 @@ describe("structured answers", () => {
   });
 
   test("one repair is tried, with the faults, and no second", async () => {
-    const { model, seats } = await setUp();
+    const { model, models } = await setUp();
     const wrong = { json: { say: "No.", confidence: 9 } };
     model.once(wrong);
-    expect((await seats.answer(schema, callOf(), callerIn())).confidence).toBe(1);
+    expect((await models.answer(schema, callOf(), callerIn())).confidence).toBe(1);
     expect(model.requests[1].task).toMatch(/^Speak as Vex\..*"confidence":9.*<=5/s);
     model.script(() => wrong);
-    expect((await failureOf(seats.answer(schema, callOf(), callerIn()))).kind).toBe("malformed");
+    expect((await failureOf(models.answer(schema, callOf(), callerIn()))).kind).toBe("malformed");
     expect(model.requests).toHaveLength(4);
   });
 
@@ -232,8 +232,8 @@ describe("structured answers", () => {
     ["qwen3", 2],
     ["claude-haiku-5-5", 3],
   ])("%s on a server that ignores schemas reads it in the prompt", async (name, calls) => {
-    const { model, seats } = await setUp({ PARTY_MODEL: name }, { ignoresSchemas: true });
-    for (const _ of [1, 2]) expect((await seats.answer(schema, callOf(), callerIn())).confidence).toBe(1);
+    const { model, models } = await setUp({ PARTY_MODEL: name }, { ignoresSchemas: true });
+    for (const _ of [1, 2]) expect((await models.answer(schema, callOf(), callerIn())).confidence).toBe(1);
     expect(model.requests.map(({ speakers }) => speakers)).toEqual(Array(calls).fill(["Vex"]));
   });
 });

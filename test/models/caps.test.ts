@@ -57,7 +57,7 @@ test("no cap is passed, whatever is asked side by side", async () => {
       fc.array(ask, { minLength: 10, maxLength: 24 }),
       fc.boolean(),
       async (caps, asks, dense) => {
-        const { model, seats } = await setUp(
+        const { model, models } = await setUp(
           {
             ...SONNET,
             PARTY_WEB_SEARCH: "on",
@@ -98,8 +98,8 @@ test("no cap is passed, whatever is asked side by side", async () => {
             const call = callOf([textOf(`${index}`, text), ...(pdf ? [file] : [])], more, `Voice ${index}`);
             const caller = by(person, channel, thread);
             return kind === "repair"
-              ? seats.answer(z.object({ a: z.string() }), call, caller)
-              : seats.write(call, caller);
+              ? models.answer(z.object({ a: z.string() }), call, caller)
+              : models.write(call, caller);
           }),
         );
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { offlineSeats } from "../../src/models/offline.ts";
+import { offlineModels } from "../../src/models/offline.ts";
 import { callerIn, callOf } from "./set-up.ts";
 
 const persona = (name: string, probes?: string[]) => ({
@@ -19,7 +19,7 @@ const vex = persona("Vex", [
 ]);
 
 const ask = (speakers, text: string, said: string[] = []) =>
-  offlineSeats.write(
+  offlineModels.write(
     callOf(
       said.map((turn) => ({ kind: "text", text: turn })),
       { cue: { speakers, text } },
@@ -70,6 +70,6 @@ test("whatever the text, it asks each question once and then passes", async () =
 });
 
 test("it gives no verdict, and says how to connect a model", async () => {
-  await expect(offlineSeats.answer(z.object({}), callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
-  await expect(offlineSeats.write(callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
+  await expect(offlineModels.answer(z.object({}), callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
+  await expect(offlineModels.write(callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
 });

@@ -22,22 +22,22 @@ test("a named provider gets its own models and none of Anthropic's secrets", asy
 });
 
 test("a base URL needs no key, and its model also keeps the records and stands in for short names", async () => {
-  const { seats, write } = await setUp({ PARTY_MODEL: "qwen3" }, { key: false });
+  const { models, write } = await setUp({ PARTY_MODEL: "qwen3" }, { key: false });
   expect(await write()).toContain("Vex");
-  expect([seats.modelFor("record"), seats.modelFor("voice", "opus")]).toEqual(["qwen3", "qwen3"]);
+  expect([models.modelFor("record"), models.modelFor("voice", "opus")]).toEqual(["qwen3", "qwen3"]);
 });
 
 test("people may pick the two configured models, or those that the operator lists", async () => {
-  const { seats } = await setUp();
-  expect(seats.modelFor("voice", "Opus")).toBe("claude-opus-5-6");
-  expect(["haiku", "claude-sonnet-5-6", "opus", "other"].map((name) => seats.allows(name))).toEqual([
+  const { models } = await setUp();
+  expect(models.modelFor("voice", "Opus")).toBe("claude-opus-5-6");
+  expect(["haiku", "claude-sonnet-5-6", "opus", "other"].map((name) => models.allows(name))).toEqual([
     true,
     true,
     false,
     false,
   ]);
   const listed = await setUp({ PARTY_ALLOWED_MODELS: "opus, qwen3" });
-  expect(["claude-opus-5-6", "qwen3", "sonnet"].map((name) => listed.seats.allows(name))).toEqual([
+  expect(["claude-opus-5-6", "qwen3", "sonnet"].map((name) => listed.models.allows(name))).toEqual([
     true,
     true,
     false,
@@ -45,16 +45,16 @@ test("people may pick the two configured models, or those that the operator list
 });
 
 test("a mode falls back to the nearest that every provider serves", async () => {
-  const { seats } = await setUp({
+  const { models } = await setUp({
     PARTY_PROVIDER_A_URL: NOWHERE,
     PARTY_PROVIDER_A_MODES: "session,subagent",
     PARTY_PROVIDER_B_URL: NOWHERE,
     PARTY_PROVIDER_B_MODES: "session",
   });
-  expect(seats.modeFor("agent-team", [undefined])).toBe("agent-team");
-  expect(seats.modeFor("agent-team", [undefined, "a/x"])).toBe("subagent");
-  expect(seats.modeFor("auto", ["a/x", "b/x"])).toBe("session");
-  expect(seats.modeFor("session", [undefined])).toBe("session");
+  expect(models.modeFor("agent-team", [undefined])).toBe("agent-team");
+  expect(models.modeFor("agent-team", [undefined, "a/x"])).toBe("subagent");
+  expect(models.modeFor("auto", ["a/x", "b/x"])).toBe("session");
+  expect(models.modeFor("session", [undefined])).toBe("session");
 });
 
 test("the settings tell no model from the offline voice by choice", () => {

@@ -1,9 +1,9 @@
 import { expect, onTestFinished } from "vitest";
-import { Environment } from "../../src/base/environment.ts";
 import { readModelSettings } from "../../src/app/model-settings.ts";
+import { Environment } from "../../src/base/environment.ts";
+import type { Block, Call, Caller, ModelError } from "../../src/models/call.ts";
+import { createModels } from "../../src/models/create-models.ts";
 import { Ledger } from "../../src/models/ledger.ts";
-import type { Block, Call, Caller, SeatError } from "../../src/models/call.ts";
-import { createSeats } from "../../src/models/create-models.ts";
 import { type FakeModelOptions, startFakeModel } from "../fakes/model/model.ts";
 import { silentTelemetry, temporaryStore } from "../fakes/store.ts";
 
@@ -24,15 +24,15 @@ export async function setUp(variables: Record<string, string> = {}, options?: Fa
   const store = await temporaryStore();
   onTestFinished(() => store.close());
   const settings = settingsOf({ ...model.env, ...variables });
-  const seats = await createSeats(settings, { store, telemetry: silentTelemetry });
+  const models = await createModels(settings, { store, telemetry: silentTelemetry });
   const ledger = new Ledger(store, settings.caps);
   return {
     model,
     store,
     settings,
-    seats,
+    models,
     ledger,
-    write: (call: Call = callOf(), caller = callerIn()) => seats.write(call, caller),
+    write: (call: Call = callOf(), caller = callerIn()) => models.write(call, caller),
     usage: (caller = callerIn()) => ledger.room(caller.place, caller.opened),
   };
 }
@@ -55,7 +55,7 @@ export const textOf = (label: string, tokens: number): Block => ({
   text: label.padEnd(tokens * 4, "."),
 });
 
-export const failureOf = (call: Promise<unknown>): Promise<SeatError> =>
+export const failureOf = (call: Promise<unknown>): Promise<ModelError> =>
   call.then(
     () => expect.unreachable("The call should have failed"),
     (error) => error,

@@ -36,7 +36,7 @@ function minutesOf(text) {
     actions: [commitment],
     disagreements: [{ topic: text, sides: [quote, { ...quote, by: `${text}2` }] }],
     voices: [{ name: text, icon: text, title: text, stance: text, lines: [quote] }],
-    annex: {
+    formatReport: {
       sections: [
         { title: text, points: [{ text, quote: text, link }], table: { header: [text], rows: [[text]] } },
       ],

@@ -3,8 +3,8 @@ import { erasureParts } from "../../src/app/stored-kinds.ts";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { Actions } from "../../src/memory/actions.ts";
 import { Memory } from "../../src/memory/memory.ts";
+import { ModelError } from "../../src/models/call.ts";
 import { Records } from "../../src/record/records.ts";
-import { SeatError } from "../../src/models/call.ts";
 import { temporaryStore } from "../fakes/store.ts";
 import { forget, heard, newPlace, openRoom, partyOf, priya, tom } from "../memory/rooms.ts";
 
@@ -65,11 +65,11 @@ async function argument(options?) {
   return Object.assign(room, { draft, seqs: { vex, dana, decided, taken } });
 }
 
-async function finish(room, { ending = "full", annex } = {}) {
+async function finish(room, { ending = "full", formatReport } = {}) {
   await room.end(ending);
   const now = await room.read();
   const step = async () =>
-    records.step(await room.read(), { annex, usage: async () => ({ calls: room.requests.length }) });
+    records.step(await room.read(), { formatReport, usage: async () => ({ calls: room.requests.length }) });
   const [post] = (await room.run(await step())) ?? (await room.run(await step()));
   await room.log({ type: "ended" });
   return { post, ...(await records.get(room.place, now.opened.at)) };
@@ -177,7 +177,7 @@ test.each([
   ["offline", { offline: true }, /offline voice[^]*lacks takeaways/, 0],
 ])("%s, the record is made from the log and says so", async (_, options, caveat, calls) => {
   const room = await argument(options);
-  room.reply = () => Promise.reject(new SeatError("cap", "This room reached its cap."));
+  room.reply = () => Promise.reject(new ModelError("cap", "This room reached its cap."));
   const { post, markdown, keepsake } = await finish(room);
   for (const view of [post.text, markdown, keepsake]) {
     expect(view).toMatch(caveat);
@@ -211,15 +211,15 @@ test("a room too long for one prompt is read whole, and a part that fails is own
 
 test("an annex joins every view, and its format can keep decisions out of memory", async () => {
   const room = await argument();
-  const annex = {
+  const formatReport = {
     confirmsOwn: true,
     data: { items: [{ verdict: "deadlock" }] },
     caveats: ["All experts were one model"],
     sections: [{ title: "Positions", table: { header: ["Who", "Round 1"], rows: [["Vex", "A | B"]] } }],
     movements: [{ title: "Tokens", rounds: ["1", "2"], rows: [{ name: "Vex", positions: ["A", null] }] }],
   };
-  const { post, data, markdown, keepsake } = await finish(room, { annex });
-  expect(data.items).toEqual(annex.data.items);
+  const { post, data, markdown, keepsake } = await finish(room, { formatReport });
+  expect(data.items).toEqual(formatReport.data.items);
   expect(post.text).toContain("All experts were one model");
   expect(markdown).toContain("| Vex | A \\| B |");
   expect(keepsake).toMatch(/<svg[^>]*Vex: A → absent/);

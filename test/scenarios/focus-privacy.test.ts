@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
-import { cutAs } from "../features/focus/script.ts";
 import { csvOf, customers, PERSONAL } from "../features/focus/customers.ts";
+import { cutAs } from "../features/focus/script.ts";
 import { scenario, type World } from "./world.ts";
 
 const TABLE = [{ name: "customers.csv", bytes: csvOf(customers(30)) }];

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { cutAs } from "../features/focus/script.ts";
 import { csvOf, customers, PERSONAL } from "../features/focus/customers.ts";
+import { cutAs } from "../features/focus/script.ts";
 import { rowsXml, workbook } from "../features/focus/workbook.ts";
 import { scenario } from "./world.ts";
 

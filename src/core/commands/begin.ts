@@ -2,8 +2,8 @@ import { channelPath, type Person, type Place } from "../../base/place.ts";
 import { type NewEntry, notice, type Opened, type Setup } from "../log/entry.ts";
 import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
-import type { Errand } from "../room/post-sender.ts";
 import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
+import type { SendOptions } from "../room/post-sender.ts";
 import type { Words } from "../room/posts.ts";
 import { markOpen } from "../room/thread-keys.ts";
 import type { Services } from "./verb.ts";
@@ -93,7 +93,7 @@ export async function finishOpenings(services: Services, platform: Platform): Pr
 /** Resolves once no opener in this channel is without its room. One that never left is not sent late. */
 export function awaitOpenings(place: Place, services: Services): Promise<void> {
   const { store } = services;
-  const onlyLook: Errand = { unsure: true, stillWanted: async () => false };
+  const onlyLook: SendOptions = { unsure: true, stillWanted: async () => false };
   return store.lock(openingLock(place), async () => {
     for (const key of await store.values.keys(`opening:${channelPath(place)}/`)) {
       await resuming(key, services, async () => {
@@ -116,10 +116,10 @@ const resuming = <T>(
 
 async function finish(
   unfinished: Unfinished,
-  errand: Errand,
+  options: SendOptions,
   services: Services,
 ): Promise<Place | undefined> {
-  const { store, courier, platformAt } = services;
+  const { store, postSender, platformAt } = services;
   const { id, place, opener, origin } = unfinished;
   const key = unfinishedKey(unfinished);
   let opened: Place | undefined;
@@ -127,8 +127,8 @@ async function finish(
     const root =
       unfinished.root ??
       (opener &&
-        (await courier.say(platformAt(place), place, `opener/${id}`, opener, {
-          ...errand,
+        (await postSender.say(platformAt(place), place, `opener/${id}`, opener, {
+          ...options,
           person: unfinished.by.id,
         })));
     if (root) {

@@ -1,8 +1,8 @@
 import { channelPath, type Place } from "../../base/place.ts";
 import { messageOf, Problem, UNFORESEEN } from "../../base/problem.ts";
+import { FileSpace } from "../../material/file-space.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import { type HeldRoom, roomKey } from "../log/rooms.ts";
-import { FileSpace } from "../../material/file-space.ts";
 import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import { channelSettings } from "../room/channel-settings.ts";
 import { eventId } from "../room/intake.ts";
@@ -13,9 +13,9 @@ import { eventName, skippedEvent } from "../room/set-aside.ts";
 import { intakeLock } from "../room/thread-keys.ts";
 import { awaitOpenings, finishOpenings } from "./begin.ts";
 import { takeMessage } from "./message.ts";
-import { takeOwed } from "./run-once.ts";
-import { obey } from "./run-command.ts";
 import { takeClosing, takeDeletion, takeEdit } from "./revisions.ts";
+import { runCommand } from "./run-command.ts";
+import { takeOwed } from "./run-once.ts";
 import { suggest } from "./suggest.ts";
 import type { Services, VerbRequest } from "./verb.ts";
 
@@ -70,7 +70,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       setAside: () =>
         (event.type === "message"
           ? answerMessage(services, platform, event, skippedEvent(event))
-          : services.courier.say(platform, event.place, name, skippedEvent(event))
+          : services.postSender.say(platform, event.place, name, skippedEvent(event))
         ).catch(unlessItCanWait),
       closing,
     });
@@ -102,7 +102,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
           "Partyline is not allowed here. The operator can add this place to PARTY_ALLOWED_WORKSPACES or PARTY_ALLOWED_CHANNELS.",
         );
       const room = place.thread ? await roomAt(services, held, place, true) : undefined;
-      return obey(command.text, await requestOf(services, platform, command, room, held), services);
+      return runCommand(command.text, await requestOf(services, platform, command, room, held), services);
     };
     const answer = await (place.thread ? inThread(place, run) : rooms.hold(undefined, run)).catch(
       (error: unknown) => {
@@ -128,7 +128,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
 
 /** Answers go in a thread, to keep the channel quiet. */
 async function answerMessage(
-  { courier }: Services,
+  { postSender }: Services,
   platform: Platform,
   message: Message,
   answer: Words,
@@ -136,7 +136,7 @@ async function answerMessage(
   const { place } = message;
   const thread =
     place.thread ?? (await platform.openThread(place, message.id, HOST_NAME).catch(() => undefined));
-  await courier.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
+  await postSender.say(platform, { ...place, thread }, `answer/${message.id}`, answer, {
     after: message.id,
     person: answer.urgent ? undefined : message.author.id,
   });

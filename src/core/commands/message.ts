@@ -10,7 +10,7 @@ import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { isGreeting } from "../room/small-talk.ts";
 import { findVerb } from "./grammar.ts";
-import { obeyOnce } from "./run-once.ts";
+import { runOnce } from "./run-once.ts";
 import type { VerbRequest, Services } from "./verb.ts";
 
 /** Decides what a message is: nothing of ours, a command, or a line in a room. */
@@ -38,7 +38,7 @@ export async function takeMessage(
   const isForHost = (address.host || startsSomething) && address.to !== "nobody";
   if (!author.bot && (isForHost || isVerb)) {
     const text = !listening && isGreeting(address.text) ? "help" : address.text;
-    return obeyOnce(text, { ...request, message }, services, !isForHost && context.bare);
+    return runOnce(text, { ...request, message }, services, !isForHost && context.bare);
   }
   if (room && (listening || (isCall && mayAsk)))
     await logLine(room, message, mayAsk ? address : undefined, request, services);

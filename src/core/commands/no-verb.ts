@@ -85,11 +85,11 @@ function callOf(
   words: string,
   called: Persona[],
   { place, platform }: VerbRequest,
-  { seats }: Services,
+  { models }: Services,
 ): Opening {
   const cast = [...new Set(called)];
   const isVisit = place.thread !== undefined && place.privacy !== "direct";
-  const isAgent = cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !seats.offline;
+  const isAgent = cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !models.offline;
   const inChat = isVisit ? "guest" : "mention";
   return {
     words,

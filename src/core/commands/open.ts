@@ -1,9 +1,10 @@
 import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
+import { FileSpace } from "../../material/file-space.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import { FileSpace } from "../../material/file-space.ts";
+import { MORE } from "../log/signals.ts";
 import { type FileReader, fileReader } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
@@ -12,7 +13,7 @@ import { echo } from "./echo.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { openerText, ROOM_BUTTONS } from "./opener.ts";
 import { partyFor, setupFor } from "./room-setup.ts";
-import { type Opening, type VerbRequest, type Services, signal } from "./verb.ts";
+import { type Opening, type VerbRequest, type Services } from "./verb.ts";
 
 export function invitationOf(opening: Opening, { catalog }: VerbRequest, { formats }: Services): Invitation {
   if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
@@ -49,7 +50,7 @@ const takenBy = ({ keepsTalk, format }: Opening, { room, place }: VerbRequest): 
     : undefined;
 
 async function prepare(opening: Opening, request: VerbRequest, services: Services): Promise<Beginning> {
-  const { memory, seats, formats } = services;
+  const { memory, models, formats } = services;
   const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
   const { topic } = invitation;
@@ -82,7 +83,7 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
     opening.opener ??
       openerText(setup, {
         channelRemembers,
-        offline: seats.offline,
+        offline: models.offline,
         unresolved: party.unresolved,
         note: opening.note,
       }),
@@ -103,13 +104,13 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
     // A persona who is called by name in a message just answers: no host stands between.
     opener:
-      called && message && !seats.offline
+      called && message && !models.offline
         ? undefined
         : { text, buttons: hasButtons ? ROOM_BUTTONS : undefined },
     cue: [
       ...heard,
       ...(message && !hasTopic ? [{ type: "obeyed" as const, messageId: message.id }] : []),
-      ...(speaksOnTalk ? [signal("more", author, called?.join(",") ?? "everyone")] : []),
+      ...(speaksOnTalk ? [MORE.entry(author, called ?? "everyone")] : []),
     ],
   };
 }

@@ -1,10 +1,11 @@
 import { channelPath, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
+import { lostNotices } from "../../record/filing.ts";
 import { erase } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
-import { type Ending, type Room, unaskedEnding } from "../log/room.ts";
+import { type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
-import { lostNotices } from "../../record/filing.ts";
+import { type Ending } from "../log/signals.ts";
 import { addressOf, isAside } from "../room/addressing.ts";
 import { canWait } from "../room/catch-up.ts";
 import { eventId } from "../room/intake.ts";
@@ -84,7 +85,7 @@ export async function takeClosing(
 
 /** When a decision or an action item goes, the host says so: in its room, or else in the channel. */
 async function eraseAndTell(services: Services, request: ErasureRequest): Promise<undefined> {
-  const { rooms, courier, platformAt } = services;
+  const { rooms, postSender, platformAt } = services;
   const { place } = request;
   const told = lostNotices(await erase(services, request));
   const [words] = told;
@@ -94,6 +95,6 @@ async function eraseAndTell(services: Services, request: ErasureRequest): Promis
   else if (request.type !== "thread" || !place.privacy) {
     const where = request.type === "thread" ? { ...place, thread: undefined } : place;
     const name = `lost/${"messageId" in request ? request.messageId : place.thread}`;
-    await courier.say(platformAt(place), where, name, words);
+    await postSender.say(platformAt(place), where, name, words);
   }
 }

@@ -34,7 +34,7 @@ export function setupFor(
   invitation: Invitation,
   opening: Opening,
   request: VerbRequest,
-  { seats, formats }: Services,
+  { models, formats }: Services,
 ): Setup {
   const { catalog, channel, room } = request;
   const { flags } = invitation;
@@ -52,7 +52,7 @@ export function setupFor(
     throw new Problem(
       `${party.name} asks for the format "${formatName}". Set its format to chat, review, retro or meeting.`,
     );
-  if (seats.offline && (format.needsModel || cast.length === 0)) {
+  if (models.offline && (format.needsModel || cast.length === 0)) {
     throw new Problem(
       "That needs a model, and only the offline voice is here. Set ANTHROPIC_API_KEY, or see docs/models.md for others.",
     );
@@ -66,7 +66,7 @@ export function setupFor(
 
   const carried = room?.status === "open" ? room.setup : undefined;
   const model = flags.model ?? carried?.model;
-  if (flags.model && request.place.platform !== "terminal" && !seats.allows(flags.model)) {
+  if (flags.model && request.place.platform !== "terminal" && !models.allows(flags.model)) {
     throw new Problem(
       `The model ${flags.model} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.`,
     );
@@ -77,7 +77,7 @@ export function setupFor(
   return {
     party: { id, name, scene, openCast, contrarian },
     cast,
-    mode: servedMode(seats, mode, { cast, model }),
+    mode: servedMode(models, mode, { cast, model }),
     chosenMode,
     format: formatName,
     memory: opening.memory ?? party.memory,
@@ -96,17 +96,17 @@ export function setupFor(
 
 /** The mode nearest to `wanted` that the providers of this cast's models can serve. */
 export function servedMode(
-  seats: Services["seats"],
+  models: Services["models"],
   wanted: Mode,
   room: Pick<Setup, "cast" | "model">,
 ): Mode {
   const named = room.cast.map(({ model }) => model ?? room.model);
-  return seats.modeFor(wanted, named);
+  return models.modeFor(wanted, named);
 }
 
 /** The entries that put a room in the mode that a person asked for, or in the nearest that can be served. */
-export function modeChange(setup: Setup, wanted: Mode, { seats }: Pick<Services, "seats">): NewEntry[] {
-  const mode = servedMode(seats, wanted, setup);
+export function modeChange(setup: Setup, wanted: Mode, { models }: Pick<Services, "models">): NewEntry[] {
+  const mode = servedMode(models, wanted, setup);
   const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
   const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
   return [

@@ -11,7 +11,7 @@ import { openRoom } from "./open.ts";
 import { type VerbRequest, roomOf, type Services } from "./verb.ts";
 
 /** Does what a command says, and resolves to the answer for the one who gave it, if there is one. */
-export async function obey(
+export async function runCommand(
   text: string,
   request: VerbRequest,
   services: Services,

@@ -2,7 +2,7 @@ import { channelPath, type Place } from "../../base/place.ts";
 import { canWait, type ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
-import { obey } from "./run-command.ts";
+import { runCommand } from "./run-command.ts";
 import type { VerbRequest, Services } from "./verb.ts";
 
 /** Where to find a message that we began to obey. It holds none of the words. */
@@ -14,7 +14,7 @@ const pathOf = (place: Place, id: string): string => `${channelPath(place)}/${id
  * A message can be delivered twice, and read again from the thread's history. It is marked as obeyed only
  * afterwards, so that a crash or a failure that can wait leaves it to be tried again.
  */
-export async function obeyOnce(
+export async function runOnce(
   text: string,
   request: VerbRequest & { message: Message },
   services: Services,
@@ -34,7 +34,7 @@ export async function obeyOnce(
     mark = () => Promise.all([store.values.set(`obeyed:${path}`, true), store.values.delete(`owed:${path}`)]);
   }
 
-  const answer = await obey(text, request, services, bare).catch(async (error: unknown) => {
+  const answer = await runCommand(text, request, services, bare).catch(async (error: unknown) => {
     if (!canWait(error)) await mark();
     throw error;
   });

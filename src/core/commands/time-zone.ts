@@ -1,7 +1,7 @@
 import { type Person, type Place, workspacePath } from "../../base/place.ts";
+import type { Uses } from "../room/parts.ts";
 import { findVerb } from "./grammar.ts";
 import { reply, type VerbRequest, type VerbResponse, type Services } from "./verb.ts";
-import type { Uses } from "../room/parts.ts";
 
 const keyOf = (place: Place, person: Person): string => `zone:${workspacePath(place)}/${person.id}`;
 

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { audiencePath, channelPath, workspacePath } from "../../base/place.ts";
-import type { Shelf } from "../../cast/saved.ts";
-import type { Entry } from "../log/entry.ts";
+import type { SavedCasts } from "../../cast/saved.ts";
 import type { Remembered } from "../../memory/remembered.ts";
+import { personPath } from "../../models/ledger.ts";
 import { isFromRecord } from "../../record/commitments.ts";
 import type { Filed } from "../../record/filed.ts";
 import { quotesIn } from "../../record/revise.ts";
-import { personPath } from "../../models/ledger.ts";
+import type { Entry } from "../log/entry.ts";
 import { excerptsOf, personalKind, placeInKey, type SourceMessage, type StoredKind } from "./stored-kind.ts";
 
 // Logs, memory and records are made from each other, so `erase.ts` revises those three together.
@@ -65,15 +65,15 @@ const savedCast: StoredKind = {
   rowsOf: (row, person) =>
     excerptsOf(
       row,
-      (row.value as Shelf).items.filter(({ maker }) => maker.id === person),
+      (row.value as SavedCasts).items.filter(({ maker }) => maker.id === person),
     ),
   async erase({ request }, { values }) {
     if (request.type !== "person") return;
     for (const pathOf of [workspacePath, channelPath, audiencePath]) {
-      await values.update<Shelf>(`cast:${pathOf(request.place)}`, (shelf) => {
-        const items = shelf?.items.filter(({ maker }) => maker.id !== request.id) ?? [];
-        if (items.length === shelf?.items.length) return shelf;
-        return shelf && items.length > 0 ? { ...shelf, items, revision: randomUUID() } : undefined;
+      await values.update<SavedCasts>(`cast:${pathOf(request.place)}`, (saved) => {
+        const items = saved?.items.filter(({ maker }) => maker.id !== request.id) ?? [];
+        if (items.length === saved?.items.length) return saved;
+        return saved && items.length > 0 ? { ...saved, items, revision: randomUUID() } : undefined;
       });
     }
   },

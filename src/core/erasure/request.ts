@@ -1,6 +1,6 @@
 import type { Place } from "../../base/place.ts";
-import type { NewEntry } from "../log/entry.ts";
 import type { NewMemory } from "../../memory/remembered.ts";
+import type { NewEntry } from "../log/entry.ts";
 
 /** What a command that stores words would store now that its message has been edited. */
 export interface Reworded {

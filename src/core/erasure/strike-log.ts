@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { ErasedWords } from "../../base/erased-words.ts";
 import type { Person } from "../../base/place.ts";
 import { mapProse, proseOf } from "../../base/prose.ts";
-import type { Entry } from "../log/entry.ts";
 import { strikeDocument } from "../../record/strike-document.ts";
+import type { Entry } from "../log/entry.ts";
 import type { Revision } from "./sources.ts";
 
 type Strike = (text: string) => string;

@@ -1,9 +1,9 @@
 import type { z } from "zod";
+import type { Upload } from "../../material/upload.ts";
+import type { Call } from "../../models/call.ts";
+import type { FormatReport } from "../../record/format-report.ts";
 import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import type { Upload } from "../../material/upload.ts";
-import type { Annex } from "../../record/format-report.ts";
-import type { Call } from "../../models/call.ts";
 import type { IsPrompt } from "../steps/payers.ts";
 import type { Step } from "../steps/step.ts";
 
@@ -46,7 +46,7 @@ export interface Format {
   /** Why no other format may take the room over now, if people's work would be lost. */
   holds?(room: Room): string | undefined;
   /** What the format adds to the record and the keepsake. */
-  annex?(room: Room): Annex | undefined;
+  formatReport?(room: Room): FormatReport | undefined;
   /**
    * How it came out, for the exit status of `ask`; nothing if all is well. An unattended room that is
    * `waiting` for a moderator stays open.

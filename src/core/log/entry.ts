@@ -121,7 +121,7 @@ export interface Notice extends Derived {
 export interface Signal {
   type: "signal";
   name: string;
-  value?: string;
+  value?: unknown;
   /** Absent where the author must not be known, or no person caused it. */
   by?: Person;
   /** The message whose words it holds: it is revised or erased with that. */

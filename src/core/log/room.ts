@@ -2,6 +2,7 @@ import { foldName, namesOfPeople } from "../../base/names.ts";
 import type { Person, Place } from "../../base/place.ts";
 import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
 import type { Said, Setup, Signal, Summary } from "./entry.ts";
+import type { Ending } from "./signals.ts";
 
 export type Line = Logged<Heard | Said | Notice>;
 
@@ -68,9 +69,6 @@ export interface Unposted {
   /** A `stop` came while the part was on its way: send nothing further. */
   stopped?: boolean;
 }
-
-/** What a wrap-up leaves: record and keepsake, the record alone, or nothing. */
-export type Ending = "full" | "no-keepsake" | "silent";
 
 /** When nobody said `end`, an empty room leaves no record, and nor does a talk with a persona who was just called. */
 export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>

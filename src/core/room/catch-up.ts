@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Place, threadPath } from "../../base/place.ts";
 import { messageOf } from "../../base/problem.ts";
+import { StoreFailure } from "../../store/store.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
-import { StoreFailure } from "../../store/store.ts";
-import { isPassing } from "./post-sender.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError, type Incoming, type Message, type Platform, ThreadDeleted } from "./platform.ts";
+import { isPassing } from "./post-sender.ts";
 import { type OpenMark, openMark } from "./thread-keys.ts";
 
 type CatchUpParts = Uses<"store" | "rooms" | "suspects" | "telemetry">;

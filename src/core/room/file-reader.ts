@@ -1,10 +1,10 @@
 import { channelPath, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
+import { readAttachment } from "../../material/attachments.ts";
+import type { Upload } from "../../material/upload.ts";
 import type { Reading } from "../format/format.ts";
 import type { Attachment, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import { readAttachment } from "../../material/attachments.ts";
-import type { Upload } from "../../material/upload.ts";
 import type { Utterance } from "./intake.ts";
 import type { Uses } from "./parts.ts";
 
@@ -13,7 +13,7 @@ export interface FileReader {
   /** No format reads files in its own way here. */
   isPlain: boolean;
 }
-export type ReaderParts = Uses<"store" | "seats" | "formats">;
+export type ReaderParts = Uses<"store" | "models" | "formats">;
 
 /** The thread's intake waits for the call, so it cannot be left to hang. */
 const CALL_MS = 90_000;
@@ -23,7 +23,7 @@ const CALL_MS = 90_000;
  * it for as long as `room` lasts, since people go on trusting what its host promised.
  */
 export function fileReader(
-  { store, seats, formats }: ReaderParts,
+  { store, models, formats }: ReaderParts,
   { place, setup }: { place: Place; setup: Setup },
   room: Room | undefined,
   mayCallModel = true,
@@ -45,7 +45,7 @@ export function fileReader(
       async answer(schema, call) {
         if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
         const opened = room?.opened.at ?? Date.now();
-        return seats.answer(schema, call, {
+        return models.answer(schema, call, {
           place,
           opened,
           payers: [author],

@@ -1,12 +1,12 @@
 import type { Person } from "../../base/place.ts";
 import { listOf } from "../../base/wording.ts";
 import { labelOf } from "../../cast/cast.ts";
-import { END_BUTTON } from "../format/format.ts";
-import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
-import type { Room } from "../log/room.ts";
 import { readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
+import { END_BUTTON } from "../format/format.ts";
+import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
+import type { Room } from "../log/room.ts";
 import { type Address, isAside } from "./addressing.ts";
 import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
 import type { Uses } from "./parts.ts";

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Person } from "../../base/place.ts";
 import { type Delivery, type Heard, type Logged, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room, type Unposted } from "../log/room.ts";
-import { isPassing } from "./post-sender.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError } from "./platform.ts";
+import { isPassing } from "./post-sender.ts";
 import { postsOf } from "./posts.ts";
 
-type OutboxParts = Uses<"rooms" | "courier" | "platformAt" | "telemetry">;
+type OutboxParts = Uses<"rooms" | "postSender" | "platformAt" | "telemetry">;
 
 /** A worker that has just died or lost the room may have left a post on its way, which must land before we look. */
 const LANDING_MS = 2_000;
@@ -40,7 +40,7 @@ async function postNextPart(
   unposted: Unposted,
   { signal, leaving }: Record<"signal" | "leaving", AbortSignal>,
 ): Promise<void> {
-  const { rooms, courier, telemetry } = parts;
+  const { rooms, postSender, telemetry } = parts;
   const { entry, part } = unposted;
   const platform = parts.platformAt(room.place);
   const posts = postsOf(platform, `${room.key}/${entry.at}/${entry.seq}`, entry);
@@ -69,7 +69,7 @@ async function postNextPart(
 
   try {
     const after = unposted.after ?? room.lastMessageId;
-    const posted = await courier.send(platform, room.place, post, {
+    const posted = await postSender.send(platform, room.place, post, {
       unsure: unposted.unsure,
       after,
       stillWanted,

@@ -1,28 +1,28 @@
 import type { Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import type { Memory } from "../../memory/memory.ts";
+import type { Models } from "../../models/call.ts";
+import type { Ledger } from "../../models/ledger.ts";
+import type { Records } from "../../record/records.ts";
+import type { Store } from "../../store/store.ts";
 import type { StoredKind } from "../erasure/stored-kind.ts";
 import type { Format } from "../format/format.ts";
 import type { Rooms } from "../log/rooms.ts";
-import type { Memory } from "../../memory/memory.ts";
-import type { Records } from "../../record/records.ts";
-import type { Ledger } from "../../models/ledger.ts";
-import type { Seats } from "../../models/call.ts";
-import type { Store } from "../../store/store.ts";
-import type { Courier } from "./post-sender.ts";
 import type { Platform } from "./platform.ts";
+import type { PostSender } from "./post-sender.ts";
 import type { Suspects } from "./suspects.ts";
 
 /** The long-lived parts, made once in src/cli. Each function names the few that it uses. */
 export interface Parts {
   store: Store;
   rooms: Rooms;
-  seats: Seats;
+  models: Models;
   ledger: Ledger;
   memory: Memory;
   records: Records;
   /** Every kind of key in the store. */
   kinds: StoredKind[];
-  courier: Courier;
+  postSender: PostSender;
   suspects: Suspects;
   /** For each platform that has connected, the means to take in what a thread has missed. */
   catchUps: Map<string, { readThread(place: Place): Promise<void> }>;

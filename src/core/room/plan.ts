@@ -1,9 +1,9 @@
 import { listOf } from "../../base/wording.ts";
 import { chatFormat } from "../../chat/chat.ts";
+import { summarySteps } from "../../memory/summary.ts";
 import { type Format, undone } from "../format/format.ts";
 import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
 import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
-import { summarySteps } from "../../memory/summary.ts";
 import { announce, type Step } from "../steps/step.ts";
 import { type HeldParts, previewSteps } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
@@ -37,12 +37,12 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   if (previews.length > 0) return previews;
 
   const steps = room.halted ? [] : undone(room, format.next(room));
-  const chores = undone(room, [
+  const background = undone(room, [
     ...parts.memory.steps(room),
     ...summarySteps(room),
     ...remakeSteps(parts, room, format),
   ]);
-  const { free, check, resumes } = withoutPaused(parts, room, [...steps, ...chores]);
+  const { free, check, resumes } = withoutPaused(parts, room, [...steps, ...background]);
   const next = [...free, ...check];
   // A room that waits for a cap to start afresh is not idle.
   if (busy || resumes || steps.some((step) => free.includes(step))) return next;

@@ -1,8 +1,8 @@
 import type { Person, Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Face } from "../../cast/cast.ts";
-import type { Button, Document } from "../log/entry.ts";
 import type { Upload } from "../../material/upload.ts";
+import type { Button, Document } from "../log/entry.ts";
 
 /** A message as a person would read it. Our own posts never arrive as one. */
 export interface Message {

@@ -6,7 +6,7 @@ import { bookFor, type ChannelBooking, confirmSlot } from "./pacer.ts";
 import { DeliveryError, type Platform, type Post, type Posted } from "./platform.ts";
 import { postsOf, type Words } from "./posts.ts";
 
-export interface Errand {
+export interface SendOptions {
   /** An earlier attempt had no answer, so look for the post before sending it. */
   unsure?: boolean;
   /** Where in the thread to look from. */
@@ -21,7 +21,7 @@ export interface Errand {
 const MOST_ATTEMPTS = 6;
 
 /** Gets one post to a platform: paced, and once, though no platform promises that. */
-export class Courier {
+export class PostSender {
   readonly #store: Store;
   readonly #telemetry: Telemetry;
 
@@ -31,14 +31,19 @@ export class Courier {
   }
 
   /** Resolves to nothing if the post was called off. Throws the last `DeliveryError` if it cannot be made. */
-  async send(platform: Platform, place: Place, post: Post, errand: Errand = {}): Promise<Posted | undefined> {
-    let unsure = errand.unsure ?? false;
+  async send(
+    platform: Platform,
+    place: Place,
+    post: Post,
+    options: SendOptions = {},
+  ): Promise<Posted | undefined> {
+    let unsure = options.unsure ?? false;
     for (let attempt = 1; ; attempt++) {
       try {
-        const found = unsure ? await platform.findPost(place, post, errand.after) : undefined;
+        const found = unsure ? await platform.findPost(place, post, options.after) : undefined;
         if (found) return found;
-        const slot = await this.#waitForSlot(platform, place, post, errand);
-        if (errand.stillWanted && !(await errand.stillWanted())) return undefined;
+        const slot = await this.#waitForSlot(platform, place, post, options);
+        if (options.stillWanted && !(await options.stillWanted())) return undefined;
         const posted = await platform.post(place, post);
         await this.#changePace(platform, place, ({ state, people }) => ({
           at: slot,
@@ -54,7 +59,7 @@ export class Courier {
           { channel: channelPath(place), failure: error.kind, attempt },
           "post failed",
         );
-        await sleep(error.retryAfterMs || 250 * 2 ** attempt, undefined, { signal: errand.signal });
+        await sleep(error.retryAfterMs || 250 * 2 ** attempt, undefined, { signal: options.signal });
       }
     }
   }
@@ -65,11 +70,11 @@ export class Courier {
     place: Place,
     name: string,
     words: Words,
-    errand?: Errand,
+    options?: SendOptions,
   ): Promise<Posted | undefined> {
     const posted = [];
     for (const post of postsOf(platform, name, words))
-      posted.push(await this.send(platform, place, post, errand));
+      posted.push(await this.send(platform, place, post, options));
     return posted[0];
   }
 
@@ -78,7 +83,7 @@ export class Courier {
     platform: Platform,
     place: Place,
     post: Post,
-    { signal, person }: Errand,
+    { signal, person }: SendOptions,
   ): Promise<number> {
     const { at, isTurn } = await this.#changePace(platform, place, (last) =>
       bookFor(platform.pace, last, { now: Date.now(), byPersona: post.speaker !== undefined, person }),

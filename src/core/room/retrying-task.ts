@@ -2,7 +2,7 @@ const FIRST_WAIT_MS = 1_000;
 const LONGEST_WAIT_MS = 15_000;
 
 /** Work that runs beside a room's steps, one go at a time, and waits longer after each failure. */
-export class Chore {
+export class RetryingTask {
   /** The go that is under way. It never rejects. */
   running: Promise<void> | undefined;
   readonly #onFailure: (error: unknown) => void;

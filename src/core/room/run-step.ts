@@ -3,19 +3,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { draftShown } from "../../base/links.ts";
 import { Problem, UNFORESEEN } from "../../base/problem.ts";
 import type { Face } from "../../cast/cast.ts";
+import { ModelError } from "../../models/call.ts";
+import { CapError } from "../../models/cap-error.ts";
+import { StoreFailure } from "../../store/store.ts";
 import type { Derived, NewEntry, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import { CapError } from "../../models/cap-error.ts";
-import { SeatError } from "../../models/call.ts";
-import { createDesk } from "../steps/step-context.ts";
-import type { Desk, Outcome, Step } from "../steps/step.ts";
-import { StoreFailure } from "../../store/store.ts";
+import { createStepContext } from "../steps/step-context.ts";
+import type { StepContext, Outcome, Step } from "../steps/step.ts";
 import { OUTSIDERS_CAME, outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
 import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
 
 export type StepParts = PauseParts &
-  Uses<"rooms" | "seats" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
+  Uses<"rooms" | "models" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
 
 export interface StepControl {
   /** The room no longer wants this step: nothing more of it is logged. */
@@ -26,7 +26,7 @@ export interface StepControl {
 
 /** Runs a step and logs how it ended, in one write with the entries that it made. */
 export async function runStep(parts: StepParts, room: Room, step: Step, control: StepControl): Promise<void> {
-  const { rooms, seats, memory, telemetry } = parts;
+  const { rooms, models, memory, telemetry } = parts;
   const { signal } = control;
   const platform = parts.platformAt(room.place);
   const from = room.seq;
@@ -69,9 +69,9 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   }
 
   const { prompts, ...account } = accountFor(parts, room, step);
-  const plainDesk = createDesk(
+  const plainContext = createStepContext(
     {
-      seats,
+      models,
       account,
       signal: AbortSignal.any([signal, pausing.signal]),
       append: (entries, id) =>
@@ -90,10 +90,10 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     patiently(work)
       .catch(pauseAtCap)
       .finally(() => calls++);
-  const desk: Desk = {
-    ...plainDesk,
-    write: (request) => call(() => plainDesk.write(request)),
-    answer: (schema, request) => call(() => plainDesk.answer(schema, request)),
+  const context: StepContext = {
+    ...plainContext,
+    write: (request) => call(() => plainContext.write(request)),
+    answer: (schema, request) => call(() => plainContext.answer(schema, request)),
   };
 
   // A nearly full disk can take a call's reservation and then refuse its result, time after time.
@@ -102,7 +102,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     if (step.who && (await outsidersCame(parts, room))) throw new Problem(OUTSIDERS_CAME);
     const before = calls;
     try {
-      return await step.run(desk);
+      return await step.run(context);
     } catch (error) {
       if (error instanceof StoreFailure && calls > before && ++wasted > 1) throw new Problem(error.message);
       throw error;
@@ -131,7 +131,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       "step failed",
     );
     const failure = known ? error.message : UNFORESEEN;
-    const capped = !step.background && error instanceof SeatError && error.kind === "cap";
+    const capped = !step.background && error instanceof ModelError && error.kind === "cap";
     await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }], resultId);
   } finally {
     for (const speaker of drafts.values()) platform.draft?.(room.place, speaker, "");

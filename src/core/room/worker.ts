@@ -1,14 +1,14 @@
 import { messageOf } from "../../base/problem.ts";
+import type { Job } from "../../store/store.ts";
 import { cutOffOf } from "../format/cues.ts";
 import type { Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
-import type { Job } from "../../store/store.ts";
-import { Chore } from "./retrying-task.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
 import { dropStrays, retireRoom } from "./retirement.ts";
+import { RetryingTask } from "./retrying-task.ts";
 import { runStep } from "./run-step.ts";
 import { setAsideSteps, setRoomAside } from "./set-aside.ts";
 
@@ -49,15 +49,15 @@ async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): 
   }
   job.lost?.addEventListener("abort", leave);
 
-  const chore = (name: string): Chore =>
-    new Chore(
+  const retrying = (name: string): RetryingTask =>
+    new RetryingTask(
       (error) => {
         if (job.closing.aborted) return;
         parts.telemetry.log.warn({ room: job.key, reason: messageOf(error) }, `${name} is held up`);
       },
       () => lookAgain(),
     );
-  const [posting, reading] = [chore("posting"), chore("reading the thread")];
+  const [posting, reading] = [retrying("posting"), retrying("reading the thread")];
   let readFor: string | undefined;
 
   function start(room: Room, step: Step): void {

@@ -1,12 +1,12 @@
 import { listOf, shorten } from "../../base/wording.ts";
 import { labelOf } from "../../cast/cast.ts";
-import { type Format, undone } from "../format/format.ts";
-import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
-import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../../memory/remembered.ts";
 import { remakeKey } from "../../record/filing.ts";
 import type { RecordParts } from "../../record/take-minutes.ts";
+import { type Format, undone } from "../format/format.ts";
+import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
+import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
 import { dropHeldSteps, type HeldParts } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
@@ -44,7 +44,7 @@ export function wrapUpSteps(
 }
 
 const recordParts = ({ ledger }: Uses<"ledger">, room: Room, format: Format): RecordParts => ({
-  annex: format.annex?.(room),
+  formatReport: format.formatReport?.(room),
   usage: () => ledger.room(room.place, room.opened.at),
 });
 

@@ -1,6 +1,6 @@
+import type { Shortfall } from "../../models/cap-error.ts";
 import type { Logged, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import type { Shortfall } from "../../models/cap-error.ts";
 
 /** Why a step waits: its next call did not fit under a cap. The step is not done, and runs again when it fits. */
 export interface Pause extends Pick<Shortfall, "scope" | "need" | "until"> {

@@ -1,10 +1,10 @@
 import { namesOfPeople } from "../../base/names.ts";
 import { faceOf, type Persona } from "../../cast/cast.ts";
+import { ModelError } from "../../models/call.ts";
 import type { Said } from "../log/entry.ts";
 import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
-import { SeatError } from "../../models/call.ts";
 import { prompt } from "./prompts.ts";
-import type { Desk, Request } from "./step.ts";
+import type { StepContext, Request } from "./step.ts";
 import { type Turn, turnReader, type Voices } from "./turns.ts";
 
 /** The part of a request that makes it this persona's: its card, the scene, who else is here, its model. */
@@ -30,21 +30,26 @@ export function ownTurn(room: Room, persona: Persona, text: string): Said[] {
 export type Speech = Omit<Request, "task" | "role" | "model" | "onText"> & { instruction: string };
 
 /** One call for one persona's turn, shown as a draft while it is written. No turn means that it passed. */
-export async function speak(desk: Desk, room: Room, persona: Persona, speech: Speech): Promise<Said[]> {
+export async function speak(
+  context: StepContext,
+  room: Room,
+  persona: Persona,
+  speech: Speech,
+): Promise<Said[]> {
   const { instruction, ...options } = speech;
   const read = turnReader(voicesOf(room, [persona]));
   const request = {
     cue: cueOf(room, [persona]),
     ...options,
     ...speakAs(room, persona, instruction),
-    onText: (text: string) => desk.draft(faceOf(persona), read(text, false).turns[0]?.text ?? ""),
+    onText: (text: string) => context.draft(faceOf(persona), read(text, false).turns[0]?.text ?? ""),
   };
-  return (await writeTurns(desk, request, read)).map(saidOf);
+  return (await writeTurns(context, request, read)).map(saidOf);
 }
 
 /** One call for several voices. Each turn goes to `onTurn` as soon as it is complete. */
 export async function speakTogether(
-  desk: Desk,
+  context: StepContext,
   room: Room,
   speakers: Persona[],
   speech: Speech & { walkOns?: boolean; onTurn: (turn: Said) => Promise<void> },
@@ -77,7 +82,7 @@ export async function speakTogether(
     const { turns, growing } = read(text, false);
     const draft = growing ? turns.pop() : undefined;
     passOn(turns);
-    if (draft) desk.draft(faceOf(draft.speaker), draft.text);
+    if (draft) context.draft(faceOf(draft.speaker), draft.text);
   }
 
   try {
@@ -89,7 +94,7 @@ export async function speakTogether(
       model: speakers[0]?.model,
       onText,
     };
-    passOn(await writeTurns(desk, request, read));
+    passOn(await writeTurns(context, request, read));
   } finally {
     await logging;
   }
@@ -99,15 +104,15 @@ export async function speakTogether(
 const MOST_EXTRA_TURNS = 3;
 
 async function writeTurns(
-  desk: Desk,
+  context: StepContext,
   request: Request,
   read: ReturnType<typeof turnReader>,
 ): Promise<Turn[]> {
   for (const task of [request.task, `${request.task}\n${prompt("again")}`]) {
-    const { turns, strayed } = read(await desk.write({ ...request, task }));
+    const { turns, strayed } = read(await context.write({ ...request, task }));
     if (turns.length > 0 || !strayed) return turns;
   }
-  throw new SeatError(
+  throw new ModelError(
     "malformed",
     "The model twice wrote in someone else's voice, so nothing was posted. Ask again.",
   );

@@ -1,24 +1,24 @@
 import type { Place } from "../../base/place.ts";
 import { countOf, estimateTokens, listOf } from "../../base/wording.ts";
-import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
-import { isHeard, type Room } from "../log/room.ts";
 import {
   type Account,
   type Block,
   type Call,
   type Caller,
   PROMPT_TOKEN_LIMIT,
-  SeatError,
-  type Seats,
+  ModelError,
+  type Models,
 } from "../../models/call.ts";
 import { unlessAborted } from "../../models/waiting.ts";
+import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
+import { isHeard, type Room } from "../log/room.ts";
 import { material } from "./material.ts";
 import { prompt } from "./prompts.ts";
-import type { Desk, Request } from "./step.ts";
+import type { StepContext, Request } from "./step.ts";
 import { type Placed, transcriptOf } from "./transcript.ts";
 
-export interface DeskParts {
-  seats: Seats;
+export interface StepContextParts {
+  models: Models;
   /** Who pays, beside the room and its channel. */
   account?: Pick<Account, "payers" | "forRecord">;
   signal: AbortSignal;
@@ -27,7 +27,7 @@ export interface DeskParts {
   brief(place: Place, ids: number[]): Promise<string>;
   /** Entries with an id are logged once, however many steps offer them. */
   append(entries: NewEntry[], id?: string): Promise<void>;
-  draft: Desk["draft"];
+  draft: StepContext["draft"];
 }
 
 /** Space kept for the rules, the briefing and memory. */
@@ -35,8 +35,8 @@ const RESERVED_TOKENS = 4_000;
 
 const dayOf = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
 
-export function createDesk(parts: DeskParts, startRoom: Room): Desk {
-  const { seats, signal } = parts;
+export function createStepContext(parts: StepContextParts, startRoom: Room): StepContext {
+  const { models, signal } = parts;
   const modelOf = ({ role, model }: Pick<Request, "role" | "model">): string | undefined =>
     model ?? (role === "voice" ? startRoom.setup.model : undefined);
 
@@ -59,22 +59,22 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
     };
     const model = modelOf(request);
     try {
-      const sizes = await fileSizes(seats, room, { ...request, model }, caller.signal);
+      const sizes = await fileSizes(models, room, { ...request, model }, caller.signal);
       const shared = [...(await talkBlocks(parts, room, request, sizes)), ...(request.material ?? [])];
       return await send({ ...rest, model, prompt: { rules: prompt("rules"), shared, task } }, caller);
     } catch (error) {
-      if (!(error instanceof SeatError) || !(await leaveOut(parts, room, error))) throw error;
+      if (!(error instanceof ModelError) || !(await leaveOut(parts, room, error))) throw error;
       return call(request, send);
     }
   }
 
   return {
     signal,
-    offline: seats.offline,
+    offline: models.offline,
     room: parts.room,
-    write: (request) => call(request, (made, caller) => seats.write(made, caller)),
-    answer: (schema, request) => call(request, (made, caller) => seats.answer(schema, made, caller)),
-    modelFor: (request) => seats.modelFor(request.role, modelOf(request)),
+    write: (request) => call(request, (made, caller) => models.write(made, caller)),
+    answer: (schema, request) => call(request, (made, caller) => models.answer(schema, made, caller)),
+    modelFor: (request) => models.modelFor(request.role, modelOf(request)),
     append: (...entries) => parts.append(entries),
     draft: parts.draft,
   };
@@ -82,7 +82,7 @@ export function createDesk(parts: DeskParts, startRoom: Room): Desk {
 
 /** The tokens of each image and PDF that this request could hold. */
 async function fileSizes(
-  seats: Seats,
+  models: Models,
   room: Room,
   request: Request,
   signal: AbortSignal,
@@ -93,14 +93,14 @@ async function fileSizes(
     if (!isHeard(line) || line.seq > upTo) continue;
     for (const file of line.attachments ?? []) {
       if (file.kind !== "text" && !room.leftOut.has(`${line.seq}/${file.name}`))
-        sizes.set(file, await unlessAborted(seats.sizeOf(file, request), signal));
+        sizes.set(file, await unlessAborted(models.sizeOf(file, request), signal));
     }
   }
   return sizes;
 }
 
 async function talkBlocks(
-  parts: DeskParts,
+  parts: StepContextParts,
   room: Room,
   request: Request,
   sizes: Map<Attachment, number>,
@@ -149,9 +149,9 @@ async function talkBlocks(
 
 /** Resolves to whether any of the blocks was one of the room's attachments. */
 async function leaveOut(
-  parts: DeskParts,
+  parts: StepContextParts,
   room: Room,
-  { kind, message, blocks: refused }: SeatError,
+  { kind, message, blocks: refused }: ModelError,
 ): Promise<boolean> {
   const files = room.talk
     .filter(isHeard)

@@ -1,8 +1,9 @@
 import type { z } from "zod";
 import type { Face } from "../../cast/cast.ts";
+import type { Block, Call } from "../../models/call.ts";
+import type { DeclaredResult } from "../log/declared.ts";
 import type { Derived, NewEntry } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
-import type { Block, Call } from "../../models/call.ts";
 
 /**
  * One piece of work that a room calls for. It runs unless the log holds a result under its key, and
@@ -20,12 +21,12 @@ export interface Step {
   who?: string;
   /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */
   promptedBy?: number[];
-  run(desk: Desk): Promise<Outcome> | Outcome;
+  run(context: StepContext): Promise<Outcome> | Outcome;
 }
 
-export interface Outcome extends Derived {
-  /** JSON, read back with `valueOf(room, key)`. */
-  value?: unknown;
+export interface Outcome<T = unknown> extends Derived {
+  /** JSON, read back through the result that `stepFor` was given. */
+  value?: T;
   entries?: NewEntry[];
   /** What it read was edited or erased meanwhile, so nothing is logged and it runs again. */
   again?: boolean;
@@ -44,8 +45,8 @@ export interface Request extends Omit<Call, "prompt"> {
   signal?: AbortSignal;
 }
 
-/** What a running step can use. Calls throw `SeatError`. */
-export interface Desk {
+/** What a running step can use. Calls throw `ModelError`. */
+export interface StepContext {
   /** Aborts on `stop`, on the wrap-up and when another format starts. */
   signal: AbortSignal;
   offline: boolean;
@@ -63,3 +64,11 @@ export interface Desk {
 
 /** A step that only logs entries, once. */
 export const announce = (key: string, ...entries: NewEntry[]): Step => ({ key, run: () => ({ entries }) });
+
+/** A step whose value is stored as a declared result. */
+export const stepFor = <T>(
+  { key }: DeclaredResult<T>,
+  step: Omit<Step, "key" | "run"> & {
+    run: (context: StepContext) => Promise<Outcome<NoInfer<T>>> | Outcome<NoInfer<T>>;
+  },
+): Step => ({ ...step, key });

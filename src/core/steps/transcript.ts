@@ -1,7 +1,7 @@
 import { estimateTokens } from "../../base/wording.ts";
+import { type Block, PROMPT_BYTE_LIMIT } from "../../models/call.ts";
 import type { Attachment, Document } from "../log/entry.ts";
 import { authorOf, isHeard, type Line, type Room, talkAfter, topicLine } from "../log/room.ts";
-import { type Block, PROMPT_BYTE_LIMIT } from "../../models/call.ts";
 import { material } from "./material.ts";
 import { prompt } from "./prompts.ts";
 

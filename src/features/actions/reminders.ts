@@ -1,16 +1,16 @@
 import { audiencePath, type Place } from "../../base/place.ts";
 import { DAY_MS, dayOf, HOUR_MS } from "../../base/time.ts";
+import { knownZone } from "../../core/commands/time-zone.ts";
 import type { Services } from "../../core/commands/verb.ts";
+import { channelSettings } from "../../core/room/channel-settings.ts";
+import type { Uses } from "../../core/room/parts.ts";
+import { DeliveryError } from "../../core/room/platform.ts";
+import { isPassing } from "../../core/room/post-sender.ts";
+import { instantOf } from "../../dates/zones.ts";
 import { actionLine } from "../../memory/action-line.ts";
 import { Actions } from "../../memory/actions.ts";
 import type { Remembered } from "../../memory/remembered.ts";
-import { channelSettings } from "../../core/room/channel-settings.ts";
-import { isPassing } from "../../core/room/post-sender.ts";
-import type { Uses } from "../../core/room/parts.ts";
-import { DeliveryError } from "../../core/room/platform.ts";
 import type { Job, Store } from "../../store/store.ts";
-import { knownZone } from "../../core/commands/time-zone.ts";
-import { instantOf } from "../../dates/zones.ts";
 
 interface Reminders {
   /** Where they are posted: the channel, or the private thread or conversation that the items belong to. */
@@ -94,8 +94,8 @@ async function remind(
   };
   try {
     // An earlier attempt may have posted it and died before noting that.
-    const errand = { unsure: true, signal };
-    await services.courier.say(services.platformAt(place), place, `reminder/${at}/${id}`, words, errand);
+    const options = { unsure: true, signal };
+    await services.postSender.say(services.platformAt(place), place, `reminder/${at}/${id}`, words, options);
   } catch (error) {
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     services.telemetry.log.warn({ reminders: keyOf(place), reason: error.message }, "reminder refused");

@@ -1,10 +1,10 @@
 import type { Persona } from "../../cast/cast.ts";
-import { notice } from "../../core/log/entry.ts";
-import { isSaid, type Room } from "../../core/log/room.ts";
-import { announce, type Step } from "../../core/steps/step.ts";
 import { voiceSteps } from "../../chat/voices.ts";
 import { cutOffOf } from "../../core/format/cues.ts";
 import { type Format, undone } from "../../core/format/format.ts";
+import { notice } from "../../core/log/entry.ts";
+import { isSaid, type Room } from "../../core/log/room.ts";
+import { announce, type Step } from "../../core/steps/step.ts";
 import { FINISH_BUTTON } from "./menu.ts";
 import { type MoveParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
@@ -24,7 +24,7 @@ export function agentFormat(parts: AgentParts): Format {
     needsModel: true,
     receive,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
-    annex: (room) =>
+    formatReport: (room) =>
       isMidSkill(room) && !room.setup.unattended
         ? { data: {}, sections: [], caveats: [UNWRITTEN] }
         : undefined,

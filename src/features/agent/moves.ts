@@ -1,10 +1,10 @@
 import { type Catalog, faceOf, type Persona } from "../../cast/cast.ts";
+import { isResearcher } from "../../chat/voices.ts";
 import { type NewEntry, notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { SeatError } from "../../models/call.ts";
 import { speak, type Speech } from "../../core/steps/speak.ts";
-import type { Desk, Outcome, Step } from "../../core/steps/step.ts";
-import { isResearcher } from "../../chat/voices.ts";
+import type { StepContext, Outcome, Step } from "../../core/steps/step.ts";
+import { ModelError } from "../../models/call.ts";
 import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
 import { findItem, FINISH_BUTTON, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
 import { type Method, methodOf } from "./method.ts";
@@ -19,7 +19,7 @@ export interface MoveParts {
 }
 
 interface Move {
-  desk: Desk;
+  context: StepContext;
   room: Room;
   agent: Persona;
   turn: AgentTurn;
@@ -31,9 +31,9 @@ const DOCUMENT_TOKENS = 16_000;
 
 /** The agent's part in a turn: at most one call. */
 export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: AgentTurn): Step {
-  async function run(desk: Desk): Promise<Outcome> {
+  async function run(context: StepContext): Promise<Outcome> {
     const { work } = turn;
-    const move = { desk, room, agent, turn };
+    const move = { context, room, agent, turn };
     if (turn.move === "greet") return { entries: await greet(move) };
     if (!work) return talk(move);
 
@@ -96,7 +96,7 @@ async function write(move: Move, work: Work, { webSearch }: MoveParts): Promise<
   const research = method?.isResearch;
   const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
   if (!document || document === "PASS")
-    throw new SeatError("malformed", "The document came back empty. Say `finish` to try again.");
+    throw new ModelError("malformed", "The document came back empty. Say `finish` to try again.");
 
   const file = documentOf(document, work.title);
   const buttons = menuOf(agent).length > 0 ? [MENU_BUTTON] : undefined;
@@ -115,19 +115,19 @@ async function write(move: Move, work: Work, { webSearch }: MoveParts): Promise<
  * check see only what is said aloud, and a document may hold a line such as `Sam: owner`.
  */
 async function call(
-  { desk, room, agent, turn, method }: Move,
+  { context, room, agent, turn, method }: Move,
   read: (text: string, finished: boolean) => Reply,
   options: Omit<Speech, "instruction"> = {},
 ): Promise<Reply> {
   const { before, after } = instructionFor(room, agent, turn, method);
   let reply: Reply = { words: "" };
-  const parting: Desk = {
-    ...desk,
+  const parting: StepContext = {
+    ...context,
     async write(request) {
       // The first line names the speaker, and the card follows it.
       const task = before ? request.task.replace("\n", () => `\n${before}\n`) : request.task;
       const onText = (text: string): void => request.onText?.(read(text, false).words);
-      reply = read(await desk.write({ ...request, task, onText }), true);
+      reply = read(await context.write({ ...request, task, onText }), true);
       return reply.words;
     },
   };

@@ -1,8 +1,9 @@
 import type { Persona } from "../../cast/cast.ts";
-import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
 import { wantsAnswer } from "../../chat/listening.ts";
 import { cutOffOf } from "../../core/format/cues.ts";
+import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
+import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { MORE } from "../../core/log/signals.ts";
 import { intentOf } from "./intent.ts";
 import { findItem, jobOf } from "./menu.ts";
 import { isMidSkill, type Job, lastTurn, sequelOf, type AgentTurn, type Work, workIn } from "./turn.ts";
@@ -70,10 +71,11 @@ function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: L
   return isForAgent ? { seq, guests, wants: intent === "finish" ? intent : "reply" } : { seq, guests };
 }
 
-function cueOfSignal(room: Room, agent: Persona, { seq, name, value }: Logged<Signal>): Cue {
-  if (name === "skill" && value) return cueOfSkill(room, agent, value, seq);
+function cueOfSignal(room: Room, agent: Persona, signal: Logged<Signal>): Cue {
+  const { seq, name, value } = signal;
+  if (name === "skill" && typeof value === "string") return cueOfSkill(room, agent, value, seq);
   if (name === "finish" || name === "menu") return { seq, wants: name };
-  if (name === "more" && value) return { seq, guests: value.split(",") };
+  if (MORE.is(signal) && signal.value) return { seq, guests: [signal.value].flat() };
   return name === "more" || name === "next" ? { seq, wants: "reply" } : { seq };
 }
 

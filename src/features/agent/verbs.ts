@@ -3,17 +3,17 @@ import { nearNames } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
+import { argumentOf } from "../../core/commands/grammar.ts";
+import { defaultParty } from "../../core/commands/room-setup.ts";
+import { reply, type VerbRequest, type VerbResponse, signal, type Verb } from "../../core/commands/verb.ts";
+import type { Room } from "../../core/log/room.ts";
+import { fileReader } from "../../core/room/file-reader.ts";
+import { hear } from "../../core/room/intake.ts";
 import { FINISH_PHRASES } from "./intent.ts";
 import { findItem, menuOf } from "./menu.ts";
 import { skillCalled } from "./method.ts";
 import { agentOf, isMidSkill, workIn } from "./turn.ts";
 import { homeOf } from "./visit.ts";
-import type { Room } from "../../core/log/room.ts";
-import { fileReader } from "../../core/room/file-reader.ts";
-import { hear } from "../../core/room/intake.ts";
-import { argumentOf } from "../../core/commands/grammar.ts";
-import { defaultParty } from "../../core/commands/room-setup.ts";
-import { reply, type VerbRequest, type VerbResponse, signal, type Verb } from "../../core/commands/verb.ts";
 
 const MOST_LISTED = 60;
 /** A skill's name, typed with spaces for its hyphens, has at most this many words. */

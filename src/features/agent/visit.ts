@@ -1,8 +1,8 @@
+import { chatSteps } from "../../chat/chat.ts";
+import { undone } from "../../core/format/format.ts";
 import type { NewEntry, Setup } from "../../core/log/entry.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { chatSteps } from "../../chat/chat.ts";
-import { undone } from "../../core/format/format.ts";
 import { nextTurn } from "./next-turn.ts";
 import { agentOf, isMidSkill, TURN, workIn } from "./turn.ts";
 

@@ -1,13 +1,13 @@
-import { notice } from "../../core/log/entry.ts";
-import { type Room, talkAfter } from "../../core/log/room.ts";
-import type { GitHub } from "../../material/pull-request.ts";
-import { announce, type Step } from "../../core/steps/step.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { isForPersonas } from "../../core/format/cues.ts";
 import type { Format } from "../../core/format/format.ts";
+import { notice } from "../../core/log/entry.ts";
+import { type Room, talkAfter } from "../../core/log/room.ts";
+import { announce, type Step } from "../../core/steps/step.ts";
+import type { GitHub } from "../../material/pull-request.ts";
 import { briefSteps, START } from "./brief.ts";
 import { Examiner } from "./examiner.ts";
-import { annexOf } from "./final.ts";
+import { formatReportOf } from "./final.ts";
 import type { AuditSettings } from "./permits.ts";
 import { ANOTHER_ROUND, CONCLUDE } from "./posts.ts";
 import { type Audit, auditIn } from "./progress.ts";
@@ -33,9 +33,9 @@ export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }):
           : briefSteps(room, parts);
       return audit.restingSince ? atRest(room, audit, audit.restingSince) : audit.steps;
     },
-    annex(room) {
+    formatReport(room) {
       const audit = auditIn(room);
-      return audit && annexOf(reportOf(audit.facts));
+      return audit && formatReportOf(reportOf(audit.facts));
     },
     standing(room) {
       const audit = auditIn(room);

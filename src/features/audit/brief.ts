@@ -2,13 +2,13 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
+import { isForPersonas } from "../../core/format/cues.ts";
 import { type Derived, type Heard, type Logged, notice } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
+import { announce, type StepContext, type Outcome, type Step } from "../../core/steps/step.ts";
 import { withoutDiffLines } from "../../material/diff-in-message.ts";
 import { type GitHub, nameOf, type PullRequest } from "../../material/pull-request.ts";
 import { repositoryFiles } from "../../material/repository.ts";
-import { announce, type Desk, type Outcome, type Step } from "../../core/steps/step.ts";
-import { isForPersonas } from "../../core/format/cues.ts";
 import { isFatal } from "./incidents.ts";
 import { materialBlocks, papersOf } from "./papers.ts";
 import { type AuditSettings, isTerminal, repositoryFor } from "./permits.ts";
@@ -72,7 +72,7 @@ export function briefSteps(room: Room, parts: Parts): Step[] {
       {
         key,
         who: "The audit",
-        run: (desk) => writeBrief(room, asked, { ...parts, steering, sources }, desk),
+        run: (context) => writeBrief(room, asked, { ...parts, steering, sources }, context),
       },
     ];
 
@@ -106,7 +106,7 @@ async function writeBrief(
   room: Room,
   asked: Logged<Heard>[],
   given: Parts & Pick<Charter, "steering"> & Derived,
-  desk: Desk,
+  context: StepContext,
 ): Promise<Outcome> {
   const { settings, gitHub, steering, sources } = given;
   const { options, cast } = room.setup;
@@ -136,12 +136,12 @@ async function writeBrief(
     warnings: unread,
   };
   for (const link of gitHub.linksIn(withoutDiffLines(words)))
-    charter.pulls.push({ name: nameOf(link), ...(await gitHub.read(link, room.place, desk.signal)) });
+    charter.pulls.push({ name: nameOf(link), ...(await gitHub.read(link, room.place, context.signal)) });
   for (const { path, unread: why } of charter.pulls.flatMap(({ files }) => files))
     if (why) charter.warnings.push(`${path} was not read: ${why}.`);
   charter.request = [...new Set([...charter.request, ...asked.map(({ seq }) => seq)])];
 
-  const value = { ...charter, ...(ownBrief(room, asked) ?? (await hostsBrief(room, charter, desk))) };
+  const value = { ...charter, ...(ownBrief(room, asked) ?? (await hostsBrief(room, charter, context))) };
   return { value, sources, entries: [briefPost(value, sources)] };
 }
 
@@ -159,9 +159,16 @@ function ownBrief(room: Room, asked: Heard[]): Pick<Charter, "brief"> | undefine
   return { brief: file.text.split(/\r?\n/).filter((line) => line.trim()) };
 }
 
-async function hostsBrief(room: Room, charter: Charter, desk: Desk): Promise<Partial<Charter>> {
+async function hostsBrief(room: Room, charter: Charter, context: StepContext): Promise<Partial<Charter>> {
   try {
-    const { target, kind, purpose, scope, verify, context: known } = await desk.answer(briefSchema, {
+    const {
+      target,
+      kind,
+      purpose,
+      scope,
+      verify,
+      context: known,
+    } = await context.answer(briefSchema, {
       role: "record",
       task: prompt("brief", { repository: charter.repository ?? "" }),
       upTo: isGuarded(room) ? 0 : undefined,
@@ -181,7 +188,7 @@ async function hostsBrief(room: Room, charter: Charter, desk: Desk): Promise<Par
     );
     return { title: shorten(target, 100) || charter.title, brief };
   } catch (error) {
-    if (isFatal(error, desk.signal)) throw error;
+    if (isFatal(error, context.signal)) throw error;
     return {
       warnings: [
         ...charter.warnings,

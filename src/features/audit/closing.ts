@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
-import type { Desk } from "../../core/steps/step.ts";
+import type { StepContext } from "../../core/steps/step.ts";
 import { type AuditRound, idOf, type Point } from "./board.ts";
 import type { Examiner } from "./examiner.ts";
 import { isFatal } from "./incidents.ts";
@@ -26,7 +26,7 @@ export async function synthesise(
   examiner: Examiner,
   points: Point[],
   vetoes: string[],
-  desk: Desk,
+  context: StepContext,
 ): Promise<Synthesis> {
   const task = prompt("synthesis", {
     points: points.map((point) => material("point", pointText(point))).join("\n"),
@@ -34,15 +34,15 @@ export async function synthesise(
     vetoes: vetoes.map((text) => material("veto", text)).join("\n"),
   });
   try {
-    const written = await examiner.atSite(desk, (site) =>
-      desk.answer(synthesisSchema, { role: "record", task, ...examiner.reading(site) }),
+    const written = await examiner.atSite(context, (site) =>
+      context.answer(synthesisSchema, { role: "record", task, ...examiner.reading(site) }),
     );
     return {
       ...written,
       tasks: written.tasks.map(({ text, findings }) => ({ text, findings: findings.map(idOf) })),
     };
   } catch (error) {
-    if (isFatal(error, desk.signal)) throw error;
+    if (isFatal(error, context.signal)) throw error;
     return { spec: [], tasks: [], notes: [], failure: (error as Error).message };
   }
 }
@@ -50,11 +50,11 @@ export async function synthesise(
 export async function askForVeto(
   { room, examiner, seat, rounds }: { room: Room; examiner: Examiner; seat: Auditor; rounds: AuditRound[] },
   { draft, deadline }: { draft: string; deadline: number },
-  desk: Desk,
+  context: StepContext,
 ): Promise<{ answer: Veto; entries: NewEntry[] }> {
   const task = prompt("veto", { synthesis: material("synthesis", draft), later: examiner.later });
   const question = { schema: vetoSchema, task, said: saidBy(seat, rounds), deadline };
-  const { answer } = await examiner.atSite(desk, (site) => examiner.ask(seat, question, site, desk));
+  const { answer } = await examiner.atSite(context, (site) => examiner.ask(seat, question, site, context));
   // Assent is not worth a post each: the result names who gave it.
   return {
     answer,

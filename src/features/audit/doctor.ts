@@ -1,11 +1,11 @@
+import type { Environment } from "../../base/environment.ts";
 import { type Check, messageOf, Problem } from "../../base/problem.ts";
-import { type AuditSettings, transportsFor } from "./permits.ts";
 import { repositoryFiles, Scratch } from "../../material/repository.ts";
 import { environmentOf, sessionWith, transportsOf } from "./agents/launch.ts";
 import { type Agent, readRegistry } from "./agents/registry.ts";
 import { AgentFailure, type Transport } from "./agents/session.ts";
+import { type AuditSettings, transportsFor } from "./permits.ts";
 import { auditSettings } from "./settings.ts";
-import type { Environment } from "../../base/environment.ts";
 
 const PATIENCE_MS = 60_000;
 

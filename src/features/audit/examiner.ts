@@ -1,14 +1,14 @@
 import { Problem } from "../../base/problem.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { repositoryTools } from "../../material/repository-tools.ts";
-import type { Agent } from "./agents/registry.ts";
-import { AgentFailure, type Transport } from "./agents/session.ts";
-import { SeatError } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
 import { speakAs } from "../../core/steps/speak.ts";
-import type { Desk, Request } from "../../core/steps/step.ts";
+import type { StepContext, Request } from "../../core/steps/step.ts";
 import { laterMessages } from "../../debate/blind.ts";
+import { repositoryTools } from "../../material/repository-tools.ts";
+import { ModelError } from "../../models/call.ts";
+import type { Agent } from "./agents/registry.ts";
+import { AgentFailure, type Transport } from "./agents/session.ts";
 import { type Charter, isGuarded, mayDirect } from "./brief.ts";
 import { type Incident, incidentEntry, incidentsIn, isFatal } from "./incidents.ts";
 import { askOutside, historyOf, type Question } from "./outside.ts";
@@ -63,14 +63,14 @@ export class Examiner {
     return laterMessages({ ...room, talk }, this.#frozenAt);
   }
 
-  atSite<T>(desk: Desk, work: (site: Site) => Promise<T>): Promise<T> {
+  atSite<T>(context: StepContext, work: (site: Site) => Promise<T>): Promise<T> {
     const { place, setup } = this.#room;
     const sources = (): Sources => ({
       repository: this.#charter.repository && repositoryFor(this.#settings, place, setup.options)?.path,
       except: [this.#settings.dataDir],
       papers: this.papers,
     });
-    return this.#sites.use(this.#key, sources, desk.signal, work);
+    return this.#sites.use(this.#key, sources, context.signal, work);
   }
 
   /** Ends the agents and removes the copies. */
@@ -105,7 +105,7 @@ export class Examiner {
     seat: Auditor,
     question: Question<T>,
     site: Site,
-    desk: Desk,
+    context: StepContext,
   ): Promise<{ answer: T; via: string }> {
     const history = incidentsIn(this.#room).filter((incident) => incident.seat === seat.code);
     const had = new Set(history.map(({ kind }) => kind));
@@ -114,7 +114,7 @@ export class Examiner {
       had.add(kind);
       if (told.has(text)) return;
       told.add(text);
-      await desk.append(
+      await context.append(
         incidentEntry({ seat: seat.code, kind, text }),
         ...(kind === "dropped" ? [] : [notice(`⚠️ ${text}`)]),
       );
@@ -128,14 +128,17 @@ export class Examiner {
       if (ms <= 0) throw new Problem(OUT_OF_TIME);
       const timeUp = AbortSignal.timeout(ms);
       try {
-        if (!outside || !transport) return await this.#askPersona(seat, question, site, desk, timeUp);
-        const background = [prompt("outside", { name: seat.name }), ...this.#materials().map(({ text }) => text)];
+        if (!outside || !transport) return await this.#askPersona(seat, question, site, context, timeUp);
+        const background = [
+          prompt("outside", { name: seat.name }),
+          ...this.#materials().map(({ text }) => text),
+        ];
         const how = {
           ...outside,
           transport,
           site,
           timeUp,
-          stopped: desk.signal,
+          stopped: context.signal,
           context: background,
           warn: (text: string) => tell("warning", text),
         };
@@ -144,7 +147,7 @@ export class Examiner {
           via: transport,
         };
       } catch (error) {
-        if (isMalformed(error) || (timeUp.aborted ? desk.signal.aborted : isFatal(error, desk.signal)))
+        if (isMalformed(error) || (timeUp.aborted ? context.signal.aborted : isFatal(error, context.signal)))
           throw error;
         if (timeUp.aborted && ms < this.#charter.rules.turnMs) throw new Problem(OUT_OF_TIME);
         const what = timeUp.aborted ? `gave no answer within ${ms / 1_000} s` : this.#describe(error);
@@ -186,12 +189,12 @@ export class Examiner {
     seat: Auditor,
     question: Question<T>,
     site: Site,
-    desk: Desk,
+    context: StepContext,
     signal: AbortSignal,
   ): Promise<{ answer: T; via: string }> {
     const task = `${historyOf(question)}\n${question.task}`.trim();
     const request = { ...speakAs(this.#room, seat.persona, task), ...this.reading(site), signal };
-    return { answer: await desk.answer(question.schema, request), via: desk.modelFor(request) };
+    return { answer: await context.answer(question.schema, request), via: context.modelFor(request) };
   }
 
   /** What an agent printed may hold paths and keys, so only the operator's own terminal shows it. */
@@ -203,4 +206,4 @@ export class Examiner {
   }
 }
 
-const isMalformed = (error: unknown): boolean => error instanceof SeatError && error.kind === "malformed";
+const isMalformed = (error: unknown): boolean => error instanceof ModelError && error.kind === "malformed";

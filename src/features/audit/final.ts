@@ -1,7 +1,7 @@
 import { bullets, shorten } from "../../base/wording.ts";
-import type { Annex, Section } from "../../record/format-report.ts";
-import { markdownTable, markdownText } from "../../record/escape.ts";
 import type { Verdict } from "../../debate/verdict.ts";
+import { markdownTable, markdownText } from "../../record/escape.ts";
+import type { FormatReport, Section } from "../../record/format-report.ts";
 import type { Finding, Point } from "./board.ts";
 import type { Report } from "./report.ts";
 
@@ -106,7 +106,7 @@ export function finalOf(report: Report): string {
   return `${[head, ...sectionsOf(report).map(markdownOf)].join("\n\n")}\n`;
 }
 
-export const annexOf = (report: Report): Annex => ({
+export const formatReportOf = (report: Report): FormatReport => ({
   data: { audit: report },
   sections: sectionsOf(report).filter(({ points, table }) => table ?? points?.length),
   caveats: [`${verdictText(report)}. ${report.stopped}`],

@@ -2,13 +2,13 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Problem } from "../../base/problem.ts";
-import { auditIn } from "./progress.ts";
-import { reportOf } from "./report.ts";
+import { fileUpload } from "../../cli/ask-input.ts";
 import type { Document } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import type { Rooms } from "../../core/log/rooms.ts";
 import type { Upload } from "../../material/upload.ts";
-import { fileUpload } from "../../cli/ask-input.ts";
+import { auditIn } from "./progress.ts";
+import { reportOf } from "./report.ts";
 import { readResume, refuseUsedFolder, type Resume, writeAudit } from "./saved-folder.ts";
 
 // What `ask` does for an audit that it does for no other room.

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Problem } from "../../base/problem.ts";
 import type { Result } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { SeatError } from "../../models/call.ts";
+import { ModelError } from "../../models/call.ts";
 
 /** Something that went wrong with a seat. It is logged at once, so a restart gives nobody fresh chances. */
 export interface Incident {
@@ -42,4 +42,4 @@ export const timeOf = (room: Room, stage: number): number =>
 
 /** Whether an error must end the step as it is: a stop, a spending cap or a fault of our own. */
 export const isFatal = (error: unknown, signal: AbortSignal): boolean =>
-  signal.aborted || !(error instanceof Problem) || (error instanceof SeatError && error.kind === "cap");
+  signal.aborted || !(error instanceof Problem) || (error instanceof ModelError && error.kind === "cap");

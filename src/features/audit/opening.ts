@@ -3,6 +3,9 @@ import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
 import { BLANK_PARTY, distinct, labelOf, type Party, type Persona } from "../../cast/cast.ts";
+import type { Invitation } from "../../core/commands/invitation.ts";
+import { invitationOf } from "../../core/commands/open.ts";
+import type { Services, VerbRequest, VerbResponse } from "../../core/commands/verb.ts";
 import {
   agentsFor,
   type AuditSettings,
@@ -12,18 +15,7 @@ import {
   requireAgentUser,
   transportsFor,
 } from "./permits.ts";
-import {
-  auditorsOf,
-  isOutside,
-  itemsOf,
-  memberFor,
-  type Rules,
-  rulesOf,
-  usualCast,
-} from "./rules.ts";
-import type { Invitation } from "../../core/commands/invitation.ts";
-import { invitationOf } from "../../core/commands/open.ts";
-import type { Services, VerbRequest, VerbResponse } from "../../core/commands/verb.ts";
+import { auditorsOf, isOutside, itemsOf, memberFor, type Rules, rulesOf, usualCast } from "./rules.ts";
 
 const OPERATORS_FLAGS = ["cwd", "registry", "brief"];
 
@@ -56,7 +48,7 @@ export async function openAudit(
     throw new Problem(
       `--roles names more roles than the ${cast.length} seats. Give one to each seat, in order.`,
     );
-  if (services.seats.offline && !cast.every(isOutside))
+  if (services.models.offline && !cast.every(isOutside))
     throw new Problem(
       "Personas need a model to audit. Set ANTHROPIC_API_KEY, or name only outside agents with --agents.",
     );

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
+import { material } from "../../core/steps/material.ts";
+import { ModelError } from "../../models/call.ts";
 import { environmentOf, sessionWith, type Surroundings } from "./agents/launch.ts";
 import type { Agent } from "./agents/registry.ts";
 import type { Transport } from "./agents/session.ts";
-import { SeatError } from "../../models/call.ts";
-import { material } from "../../core/steps/material.ts";
 import { prompt } from "./prompts.ts";
 import type { Rules } from "./rules.ts";
 import type { Site } from "./site.ts";
@@ -78,7 +78,7 @@ export async function askOutside<T>(
       await send(repair, [...before, question.task, material("answer", text.slice(-20_000))]),
     );
     if ("value" in second) return second.value;
-    throw new SeatError("malformed", "It twice answered in the wrong form, so it counts as absent.");
+    throw new ModelError("malformed", "It twice answered in the wrong form, so it counts as absent.");
   } finally {
     if (!stopped.aborted) {
       const refused = [...new Set(session.refused.splice(0))];

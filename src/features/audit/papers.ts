@@ -1,11 +1,11 @@
 import { estimateTokens } from "../../base/wording.ts";
 import type { Attachment } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
+import { material } from "../../core/steps/material.ts";
 import { partsOf } from "../../material/diff-parts.ts";
 import { type CodeFile, readDiff, readSource } from "../../material/diff.ts";
 import type { PullRequest } from "../../material/pull-request.ts";
 import type { Block } from "../../models/call.ts";
-import { material } from "../../core/steps/material.ts";
 import { prompt } from "./prompts.ts";
 
 /** Where a copy holds the request's files, so that one of any size can be read with the tools. */

@@ -1,9 +1,9 @@
 import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
+import { END_BUTTON } from "../../core/format/format.ts";
 import { type Button, type Derived, type Notice, notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { END_BUTTON } from "../../core/format/format.ts";
 import { holdersOf, idOf, type Opinion, type Point } from "./board.ts";
 import type { Charter } from "./brief.ts";
 import { finalOf, findingLine, pointLine, sidesOf, verdictText } from "./final.ts";

@@ -1,6 +1,6 @@
 import { type Derived, type NewEntry } from "../../core/log/entry.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
-import type { Desk, Step } from "../../core/steps/step.ts";
+import type { StepContext, Step } from "../../core/steps/step.ts";
 import { progressOf } from "../../debate/rounds.ts";
 import { boardOf } from "./board.ts";
 import { type Charter, START } from "./brief.ts";
@@ -53,7 +53,7 @@ export function auditIn(
     key: "audit",
     sources,
     seatsFor: (rounds) => courseAfter(rounds, conditions).seats,
-    ask: (turn, desk) => takeTurn({ room, examiner: examiner(), conditions }, turn, desk),
+    ask: (turn, context) => takeTurn({ room, examiner: examiner(), conditions }, turn, context),
   });
   const { stop, waiting = false, leftMs } = courseAfter(stages, conditions);
   const facts: Facts = { charter, stages, incidents, stop, vetoes: [], finished: false };
@@ -101,10 +101,12 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
 
   const written = room.results.get(`${key}/synthesis`);
   if (!written) {
-    const run = async (desk: Desk): Promise<{ value: Synthesis; entries: NewEntry[] } & Derived> => {
+    const run = async (
+      context: StepContext,
+    ): Promise<{ value: Synthesis; entries: NewEntry[] } & Derived> => {
       const points = boardOf(stages, droppedBy(incidents, Infinity));
       const vetoes = reportOf(before).vetoes.map(({ say }) => say);
-      const value = await synthesise(examiner(), points, vetoes, desk);
+      const value = await synthesise(examiner(), points, vetoes, context);
       return { value, sources, entries: [synthesisPost(reportOf({ ...before, synthesis: value }), sources)] };
     };
     return working(before, [{ key: `${key}/synthesis`, who: "The host", run }]);
@@ -119,11 +121,11 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
     sources,
     seatsFor: (rounds) =>
       isHeld && rounds.length === 0 ? charter.auditors.filter(({ code }) => !dropped.includes(code)) : [],
-    ask: ({ seat }, desk) =>
+    ask: ({ seat }, context) =>
       askForVeto(
         { room, examiner: examiner(), seat, rounds: stages },
         { draft: draftOf(reportOf({ ...drafted, vetoes: [] })), deadline: Date.now() + leftMs },
-        desk,
+        context,
       ),
   });
   if (veto.steps.length > 0) return working(drafted, veto.steps);

@@ -3,8 +3,8 @@ import { Problem } from "../../base/problem.ts";
 import { MINUTE_MS } from "../../base/time.ts";
 import { countOf, listOf } from "../../base/wording.ts";
 import type { Face, Persona } from "../../cast/cast.ts";
-import type { Debater } from "../../debate/rounds.ts";
 import type { Flag } from "../../core/format/format.ts";
+import type { Debater } from "../../debate/rounds.ts";
 
 const FORMATS = ["panel", "pingpong", "roles"] as const;
 const TRANSPORTS = ["auto", "acp", "headless"] as const;

@@ -2,11 +2,11 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, Problem } from "../../base/problem.ts";
+import type { Entry } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
 import { stagesPerRound } from "./course.ts";
 import { auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
-import type { Entry } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
 
 const STATE = "state.json";
 

@@ -1,8 +1,8 @@
 import { basename, delimiter, isAbsolute } from "node:path";
+import { pathFrom, secrets, storeSettings } from "../../base/common-settings.ts";
+import type { Environment } from "../../base/environment.ts";
 import { Problem } from "../../base/problem.ts";
 import type { AuditSettings, Repository } from "./permits.ts";
-import type { Environment } from "../../base/environment.ts";
-import { pathFrom, secrets, storeSettings } from "../../app/settings.ts";
 
 export function auditSettings(environment: Environment): AuditSettings {
   // A `.env` may be a stranger's, and variables such as PATH decide what an agent runs.

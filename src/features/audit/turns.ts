@@ -1,13 +1,13 @@
 import { faceOf } from "../../cast/cast.ts";
 import type { NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
+import { ownTurn } from "../../core/steps/speak.ts";
+import type { StepContext } from "../../core/steps/step.ts";
+import { anonymised } from "../../debate/blind.ts";
+import type { DebateTurn } from "../../debate/rounds.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { readSource } from "../../material/diff.ts";
 import { readText } from "../../material/repository-tools.ts";
-import { ownTurn } from "../../core/steps/speak.ts";
-import type { Desk } from "../../core/steps/step.ts";
-import { anonymised } from "../../debate/blind.ts";
-import type { DebateTurn } from "../../debate/rounds.ts";
 import { boardOf, type Finding, type Opinion, opinionSchema, type Point } from "./board.ts";
 import { type Conditions, courseAfter } from "./course.ts";
 import type { Examiner } from "./examiner.ts";
@@ -25,7 +25,7 @@ export type Given = Opinion & { via: string };
 export async function takeTurn(
   { room, examiner, conditions }: { room: Room; examiner: Examiner; conditions: Conditions },
   { seat, rounds }: DebateTurn<Auditor, Given>,
-  desk: Desk,
+  context: StepContext,
 ): Promise<{ answer: Given; entries: NewEntry[] }> {
   const points = boardOf(rounds, droppedBy(conditions.incidents, rounds.at(-1)?.endedAt ?? 0));
   const names = conditions.auditors.map(({ name }) => name);
@@ -45,9 +45,9 @@ export async function takeTurn(
   const began = Date.now();
   const deadline = began + courseAfter(rounds, conditions).leftMs;
   try {
-    return await examiner.atSite(desk, async (site) => {
+    return await examiner.atSite(context, async (site) => {
       const question = { schema: opinionSchema, task, said: saidBy(seat, rounds), deadline };
-      const { answer, via } = await examiner.ask(seat, question, site, desk);
+      const { answer, via } = await examiner.ask(seat, question, site, context);
       const findings = await Promise.all(
         answer.findings.map((finding) => checked(finding, site.folder, examiner.papers)),
       );
@@ -56,7 +56,7 @@ export async function takeTurn(
     });
   } finally {
     // A timer can fire a millisecond early, and a turn that the budget ended must have used it up.
-    await desk.append(timeEntry(rounds.length, seat.code, Date.now() - began + 1));
+    await context.append(timeEntry(rounds.length, seat.code, Date.now() - began + 1));
   }
 }
 

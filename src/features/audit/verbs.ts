@@ -1,9 +1,4 @@
 import { Problem } from "../../base/problem.ts";
-import { START } from "./brief.ts";
-import { type AuditSettings, requireAgentUser } from "./permits.ts";
-import { type Audit, auditIn } from "./progress.ts";
-import { STEERING } from "./rules.ts";
-import { type NewEntry, notice } from "../../core/log/entry.ts";
 import { echo } from "../../core/commands/echo.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import {
@@ -15,7 +10,12 @@ import {
   signal,
   type Verb,
 } from "../../core/commands/verb.ts";
+import { type NewEntry, notice } from "../../core/log/entry.ts";
+import { START } from "./brief.ts";
 import { openAudit } from "./opening.ts";
+import { type AuditSettings, requireAgentUser } from "./permits.ts";
+import { type Audit, auditIn } from "./progress.ts";
+import { STEERING } from "./rules.ts";
 
 /** "audit logs are too noisy" */
 const A_TOPIC = /^(logs?|logging|trails?|is|was|went)\b/i;

@@ -3,12 +3,12 @@ import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
 import { asLabel } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/saved.ts";
+import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
+import type { Format } from "../../core/format/format.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
 import { HOST_NAME, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
-import { announce, type Desk, type Step } from "../../core/steps/step.ts";
-import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
-import type { Format } from "../../core/format/format.ts";
+import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
 import { draftButtons, draftText, memoryQuestion, partyFile } from "./posts.ts";
 import { prompt } from "./prompts.ts";
 import { revise, Revision } from "./revise.ts";
@@ -52,7 +52,7 @@ export function makingFormat(needs: Needs): Format {
           {
             key: `${key}:${failuresIn(room).length}`,
             who: HOST_NAME,
-            run: (desk) => redraft(room, desk, needs),
+            run: (context) => redraft(room, context, needs),
           },
         ];
       }
@@ -92,16 +92,17 @@ export function changeAskedIn(room: Room): number | undefined {
 
 /** The id of the party that saving would replace. */
 const replacingIn = (room: Room): string | undefined =>
-  room.signals.findLast(({ name }) => name === SAVED)?.value ?? room.setup.options.edit;
+  (room.signals.findLast(({ name }) => name === SAVED)?.value as string | undefined) ??
+  room.setup.options.edit;
 
-async function redraft(room: Room, desk: Desk, needs: Needs): Promise<{ entries: NewEntry[] }> {
+async function redraft(room: Room, context: StepContext, needs: Needs): Promise<{ entries: NewEntry[] }> {
   const upTo = room.seq;
   const from = changeAskedIn(room) ?? upTo;
   const catalog = await needs.catalogFor(room);
   const replacing = replacingIn(room);
   const before = draftIn(room)?.party ?? (replacing === undefined ? undefined : catalog.findParty(replacing));
   const available = catalog.personas.slice(0, MOST_AVAILABLE);
-  const revision = await desk.answer(Revision, {
+  const revision = await context.answer(Revision, {
     role: "voice",
     maxTokens: 12_000,
     upTo,

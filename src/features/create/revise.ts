@@ -4,8 +4,8 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import { MAX_MEMBERS } from "../../cast/schema.ts";
-import { isImpostor } from "../../core/log/room.ts";
 import { Card, freeCode, freeName, personaFrom, plainName } from "../../chat/card.ts";
+import { isImpostor } from "../../core/log/room.ts";
 
 /** Only what changes is written out, so a persona that nobody mentioned stays the same to the letter. */
 export const Revision = z.object({

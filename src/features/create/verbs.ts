@@ -1,11 +1,6 @@
 import { Problem } from "../../base/problem.ts";
 import { BLANK_PARTY, type Catalog, type Party, type Persona } from "../../cast/cast.ts";
 import type { Scope } from "../../cast/saved.ts";
-import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "./create.ts";
-import { SCOPE_WORDS } from "./posts.ts";
-import { saveParty } from "./saving.ts";
-import { type Button, notice } from "../../core/log/entry.ts";
-import { isImpostor } from "../../core/log/room.ts";
 import { argumentOf, isOneWord, plainPunctuation } from "../../core/commands/grammar.ts";
 import { namesIn, partyCalled, unknownParty } from "../../core/commands/names.ts";
 import { partyButton } from "../../core/commands/opener.ts";
@@ -21,6 +16,11 @@ import {
   type Verb,
 } from "../../core/commands/verb.ts";
 import { keep } from "../../core/commands/verbs/keep.ts";
+import { type Button, notice } from "../../core/log/entry.ts";
+import { isImpostor } from "../../core/log/room.ts";
+import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "./create.ts";
+import { SCOPE_WORDS } from "./posts.ts";
+import { saveParty } from "./saving.ts";
 
 const A_CAST =
   /\b(?:party|panel|cast|crew|personas?|characters|council|committee|board|jury|club|critics|reviewers|experts|advis[eo]rs)\b/i;

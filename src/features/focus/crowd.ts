@@ -1,9 +1,9 @@
 import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf } from "../../base/wording.ts";
-import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
-import type { Profile } from "./table/table.ts";
 import type { Evidence } from "./evidence.ts";
 import { traitName, valueId, valuesText } from "./profile-text.ts";
+import type { Profile } from "./table/table.ts";
+import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
 
 /** Those whom one rule took. */
 export interface Share {

@@ -2,16 +2,16 @@ import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
 import { textOf } from "../../base/utf8.ts";
 import { wordsOf } from "../../base/wording.ts";
+import type { Reading } from "../../core/format/format.ts";
 import type { Attachment, Heard, Logged } from "../../core/log/entry.ts";
 import { type HeldFile, isHeld } from "../../core/log/held.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import { readAttachment } from "../../material/attachments.ts";
-import type { Profile } from "./table/table.ts";
 import type { Upload } from "../../material/upload.ts";
-import type { Reading } from "../../core/format/format.ts";
 import { masked, sectionsOf } from "./notes.ts";
 import { profileText } from "./profile-text.ts";
 import { prompt } from "./prompts.ts";
+import type { Profile } from "./table/table.ts";
 
 export const FOCUS = "focus";
 export const CUSTOMER_DATA = /\.(?:[ct]sv|xls[xm]?|ods|numbers|txt|md|docx?|pdf)$|^stdin$/i;

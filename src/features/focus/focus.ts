@@ -1,18 +1,18 @@
 import { listOf } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
+import { chatSteps } from "../../chat/chat.ts";
+import { wantsAnswer } from "../../chat/listening.ts";
+import { failuresIn } from "../../core/format/cues.ts";
+import { END_BUTTON, type Format, undone } from "../../core/format/format.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
 import { linesWithHeldFiles } from "../../core/log/held.ts";
 import { HOST_NAME, isHeard, isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 import { speak } from "../../core/steps/speak.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { chatSteps } from "../../chat/chat.ts";
-import { wantsAnswer } from "../../chat/listening.ts";
-import { failuresIn } from "../../core/format/cues.ts";
-import { END_BUTTON, type Format, undone } from "../../core/format/format.ts";
-import { focusAnnex, GROUP } from "./report.ts";
 import { evidenceIn, isEvidence, readEvidence } from "./evidence.ts";
 import { gather, groupText } from "./gather.ts";
 import { prompt } from "./prompts.ts";
+import { focusAnnex, GROUP } from "./report.ts";
 import { answerKey, isForTheGroup, type FocusRound, roundKey, roundsIn } from "./rounds.ts";
 
 const ASK_FOR_FILE =
@@ -38,7 +38,7 @@ export const focusFormat: Format = {
       ? [roundStep(room, rounds.length + 1, questions)]
       : chatSteps(room, round.upTo);
   },
-  annex: focusAnnex,
+  formatReport: focusAnnex,
   standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
 };
 
@@ -81,9 +81,9 @@ function gathering(room: Room): Step[] {
     {
       key: `gather:${failures.length}`,
       who: HOST_NAME,
-      async run(desk) {
+      async run(context) {
         const { group, cast } = await gather(
-          desk,
+          context,
           room,
           evidence.map(({ file }) => file),
         );
@@ -144,8 +144,8 @@ const blindAnswers = (room: Room, round: FocusRound): Step[] =>
     .map((persona) => ({
       key: answerKey(round, persona.code),
       who: persona.name,
-      async run(desk) {
+      async run(context) {
         const instruction = prompt(round.questions.length > 0 ? "answer" : "answer-unasked");
-        return { entries: await speak(desk, room, persona, { instruction, upTo: round.upTo }) };
+        return { entries: await speak(context, room, persona, { instruction, upTo: round.upTo }) };
       },
     }));

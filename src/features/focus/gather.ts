@@ -3,15 +3,15 @@ import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { countOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
-import { isImpostor, type Room } from "../../core/log/room.ts";
-import { withoutContacts } from "./table/contacts.ts";
-import { material } from "../../core/steps/material.ts";
-import type { Desk } from "../../core/steps/step.ts";
 import { Card, personaFrom, plainName } from "../../chat/card.ts";
+import { isImpostor, type Room } from "../../core/log/room.ts";
+import { material } from "../../core/steps/material.ts";
+import type { StepContext } from "../../core/steps/step.ts";
 import { prompt as makingPrompt } from "../create/prompts.ts";
 import { type Crowd, crowdOf } from "./crowd.ts";
 import { type Evidence, STAND_INS } from "./evidence.ts";
 import { prompt } from "./prompts.ts";
+import { withoutContacts } from "./table/contacts.ts";
 
 const MOST_SEGMENTS = 6;
 
@@ -27,7 +27,7 @@ export interface Group {
 
 /** One call for the rules, which code then counts, and one for personas that fit what the count found. */
 export async function gather(
-  desk: Desk,
+  context: StepContext,
   room: Room,
   files: Evidence[],
 ): Promise<{ group: Group; cast: Persona[] }> {
@@ -41,7 +41,7 @@ export async function gather(
       .min(1)
       .max(MOST_SEGMENTS),
   });
-  const cut = await desk.answer(Cut, {
+  const cut = await context.answer(Cut, {
     ...request,
     task: prompt("cut", { source: JSON.stringify(crowd.source), rules: prompt(`${crowd.kind}-rules`) }),
   });
@@ -53,7 +53,7 @@ export async function gather(
     throw new Problem("None of the segments fitted any customer. Say `more` to try again.");
 
   const described = segments.map(({ title, makeUp }) => material("segment", makeUp, { title }));
-  const { personas } = await desk.answer(z.object({ personas: z.array(Card).length(segments.length) }), {
+  const { personas } = await context.answer(z.object({ personas: z.array(Card).length(segments.length) }), {
     ...request,
     task: prompt("cast", { segments: described.join("\n"), craft: makingPrompt("craft") }),
   });

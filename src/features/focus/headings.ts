@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
-import { HOLDINGS, type ReadHeadings } from "./table/table.ts";
-import { material } from "../../core/steps/material.ts";
 import type { Reading } from "../../core/format/format.ts";
+import { material } from "../../core/steps/material.ts";
 import { prompt } from "./prompts.ts";
+import { HOLDINGS, type ReadHeadings } from "./table/table.ts";
 
 const LONGEST_HEADING = 120;
 

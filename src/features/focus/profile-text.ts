@@ -1,9 +1,9 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { listOf } from "../../base/wording.ts";
+import { prompt } from "./prompts.ts";
+import type { Profile } from "./table/table.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
 import type { Trait } from "./table/traits.ts";
-import type { Profile } from "./table/table.ts";
-import { prompt } from "./prompts.ts";
 
 const MOST_LINKS = 12;
 const PATTERNS_FOR_LINKS = 1_500;

@@ -1,6 +1,6 @@
 import { shorten } from "../../base/wording.ts";
 import { isSaid, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
-import type { Annex, Section } from "../../record/format-report.ts";
+import type { FormatReport, Section } from "../../record/format-report.ts";
 import { type Group, shareOf, sizeOf } from "./gather.ts";
 import { answerKey, type FocusRound, roundsIn } from "./rounds.ts";
 
@@ -15,7 +15,7 @@ interface Exchange {
 const SIMULATED =
   "These answers are simulated. AI personas gave them, not customers: treat them as guesses to check with real people.";
 
-export function focusAnnex(room: Room): Annex | undefined {
+export function focusAnnex(room: Room): FormatReport | undefined {
   const rounds = roundsIn(room);
   // The group is gone if its file was deleted; what the personas said is not.
   const group = valueOf<Group>(room, GROUP);

@@ -1,6 +1,6 @@
+import { isForPersonas } from "../../core/format/cues.ts";
 import type { Heard, Logged } from "../../core/log/entry.ts";
 import { type Line, type Room, valueOf } from "../../core/log/room.ts";
-import { isForPersonas } from "../../core/format/cues.ts";
 
 /** One putting of questions to the whole group. */
 export interface FocusRound {

@@ -1,14 +1,21 @@
 import { Problem } from "../../base/problem.ts";
 import { paragraphs } from "../../base/wording.ts";
 import { BLANK_PARTY } from "../../cast/cast.ts";
-import { CUSTOMER_DATA, FOCUS } from "./evidence.ts";
-import { prompt } from "./prompts.ts";
+import { numberIn } from "../../core/commands/grammar.ts";
+import { topicHint } from "../../core/commands/topic-hint.ts";
+import {
+  openRoomOf,
+  roomOf,
+  signal,
+  type VerbRequest,
+  type VerbResponse,
+  type Verb,
+} from "../../core/commands/verb.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
 import { linesWithHeldFiles } from "../../core/log/held.ts";
 import { DROP_NOTES, dropHeld, releaseHeld, SEND_NOTES } from "../../core/room/held-files.ts";
-import { numberIn } from "../../core/commands/grammar.ts";
-import { topicHint } from "../../core/commands/topic-hint.ts";
-import { openRoomOf, roomOf, signal, type VerbRequest, type VerbResponse, type Verb } from "../../core/commands/verb.ts";
+import { CUSTOMER_DATA, FOCUS } from "./evidence.ts";
+import { prompt } from "./prompts.ts";
 
 const OPENER =
   "**Focus group.** Its voices are simulated: AI personas, one for each segment in your data. They are not your customers.";

@@ -1,11 +1,11 @@
 import type { Persona } from "../../cast/cast.ts";
 import type { Room } from "../../core/log/room.ts";
-import type { Block } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
 import { speakAs } from "../../core/steps/speak.ts";
-import type { Desk } from "../../core/steps/step.ts";
+import type { StepContext } from "../../core/steps/step.ts";
 import { anonymised, heardSince, laterMessages } from "../../debate/blind.ts";
 import type { DebateTurn } from "../../debate/rounds.ts";
+import type { Block } from "../../models/call.ts";
 import {
   type ItemRound,
   lettered,
@@ -31,7 +31,7 @@ export interface Sitting {
 }
 
 export async function askExpert(
-  desk: Desk,
+  context: StepContext,
   room: Room,
   sitting: Sitting,
   turn: DebateTurn<Persona, Opinion>,
@@ -47,13 +47,13 @@ export async function askExpert(
     round: roundText(sitting, turn.seat, rounds),
   });
   const request = speakAs(room, turn.seat, instruction);
-  const opinion = await desk.answer(opinionSchemaFor(options, item.experts.length), {
+  const opinion = await context.answer(opinionSchemaFor(options, item.experts.length), {
     ...request,
     upTo: frozenAt,
     material: laterFiles(room, frozenAt),
     maxTokens: 4_000,
   });
-  return { ...opinion, model: desk.modelFor(request) };
+  return { ...opinion, model: context.modelFor(request) };
 }
 
 export function itemText({ plan, item, premises }: Sitting, options: Option[]): string {

@@ -1,8 +1,8 @@
 import type { Catalog } from "../../cast/cast.ts";
+import { chatSteps } from "../../chat/chat.ts";
 import { type Derived, type Heard, type Logged, notice, type Result } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { chatSteps } from "../../chat/chat.ts";
 import { draftPlan, type Plan } from "./plan.ts";
 import { agendaNotice, questionNotices } from "./posts.ts";
 
@@ -36,8 +36,8 @@ export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Cat
   const draft: Step = {
     key: draftKey(count + 1),
     who: "The chair",
-    async run(desk) {
-      const value = await draftPlan(desk, room, await catalogFor(room), plan);
+    async run(context) {
+      const value = await draftPlan(context, room, await catalogFor(room), plan);
       const posts =
         value.unclear.length > 0
           ? questionNotices(value)

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Persona } from "../../cast/cast.ts";
+import { undone } from "../../core/format/format.ts";
 import type { Derived } from "../../core/log/entry.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
@@ -7,7 +8,6 @@ import type { Step } from "../../core/steps/step.ts";
 import { heardSince } from "../../debate/blind.ts";
 import { progressOf, turnKey } from "../../debate/rounds.ts";
 import { type State, stateOf, type Verdict } from "../../debate/verdict.ts";
-import { undone } from "../../core/format/format.ts";
 import { askExpert, itemText, type Sitting } from "./ask-expert.ts";
 import { type ItemRound, lettered, type Opinion, positionsOf } from "./opinions.ts";
 import { blindConcernsOf, type Outcome, outcomeOf } from "./outcome.ts";
@@ -44,7 +44,7 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
       if (!last || isReopened(room, sitting, done.length)) return experts;
       return stateAfter(done.length) === "diverged" ? last.answers.map(({ seat }) => seat) : [];
     },
-    ask: async (turn, desk) => ({ answer: await askExpert(desk, room, sitting, turn) }),
+    ask: async (turn, context) => ({ answer: await askExpert(context, room, sitting, turn) }),
   });
 
   const count = rounds.length;
@@ -122,7 +122,7 @@ function isReopened(room: Room, { key, item }: Sitting, count: number): boolean 
 /** The clerk matches concerns that were worded differently and proposes next steps. It decides nothing. */
 const clerk =
   (sitting: Sitting, outcome: Outcome, { sources }: Derived): Step["run"] =>
-  async (desk) => {
+  async (context) => {
     if (outcome.sides.length === 0) return {};
     const sides = outcome.sides.map(
       ({ position, voices }) => `${position}: ${voices.map(({ words }) => words).join(" ")}`,
@@ -134,7 +134,7 @@ const clerk =
       concerns: material("concerns", concerns.join("\n") || "none"),
     });
     return {
-      value: await desk.answer(clerkSchema, { task, role: "record", upTo: 0, maxTokens: 3_000 }),
+      value: await context.answer(clerkSchema, { task, role: "record", upTo: 0, maxTokens: 3_000 }),
       sources,
     };
   };

@@ -1,8 +1,8 @@
 import type { Catalog } from "../../cast/cast.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
-import type { Step } from "../../core/steps/step.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import type { Format } from "../../core/format/format.ts";
+import { type Room, valueOf } from "../../core/log/room.ts";
+import type { Step } from "../../core/steps/step.ts";
 import { framingSteps, START, withdrawn } from "./framing.ts";
 import { itemProgress, type ItemProgress } from "./item.ts";
 import { minutesOf } from "./minutes.ts";
@@ -28,7 +28,7 @@ export function meetingFormat({ catalogFor }: MeetingParts): Format {
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
       return chatSteps(room, Math.max(...heard));
     },
-    annex(room) {
+    formatReport(room) {
       const meeting = meetingIn(room);
       return meeting && minutesOf(meeting.plan, meeting.outcomes);
     },

@@ -1,4 +1,4 @@
-import type { Annex, Section } from "../../record/format-report.ts";
+import type { FormatReport, Section } from "../../record/format-report.ts";
 import { blindRoundOf, type Opinion, opinionOf } from "./opinions.ts";
 import { type Outcome, wordsIn } from "./outcome.ts";
 import { type Phrase, phrasesIn } from "./phrases.ts";
@@ -16,7 +16,7 @@ import {
   verdictText,
 } from "./wording.ts";
 
-export function minutesOf(plan: Plan, outcomes: Outcome[]): Annex {
+export function minutesOf(plan: Plan, outcomes: Outcome[]): FormatReport {
   const phrase = phrasesIn(plan.words);
   const { topic, goal, constraints, assumptions, unavailable } = plan;
   const experts = plan.experts.map(({ name }) => name);
@@ -87,7 +87,7 @@ const dataOf = (outcome: Outcome): Record<string, unknown> => ({
 const movementOf = (
   { item, rounds, experts }: Outcome,
   phrase: Phrase,
-): NonNullable<Annex["movements"]>[number] => ({
+): NonNullable<FormatReport["movements"]>[number] => ({
   title: `${item.number}. ${item.question}`,
   rounds: rounds.map((_, index) => phrase("round", { round: index + 1 })),
   rows: experts.map(({ code, name }) => ({

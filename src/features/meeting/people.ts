@@ -20,7 +20,7 @@ export interface Choice {
 
 export const movesOn = (room: Room, move: Move, item: number): (Choice & { seq: number; id?: string })[] =>
   room.signals.flatMap(({ name, value = "", by, seq }) => {
-    const [number, option = ""] = name === move ? value.split(" ") : [];
+    const [number, option = ""] = name === move ? String(value).split(" ") : [];
     return Number(number) === item ? [{ seq, id: by?.id, name: by?.name ?? "Someone", option }] : [];
   });
 

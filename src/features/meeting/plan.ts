@@ -3,9 +3,9 @@ import { foldName } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
 import type { Room } from "../../core/log/room.ts";
-import { SeatError } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
-import type { Desk } from "../../core/steps/step.ts";
+import type { StepContext } from "../../core/steps/step.ts";
+import { ModelError } from "../../models/call.ts";
 import { englishJson, soundPhrases, translationSchema, type Phrases } from "./phrases.ts";
 import { prompt } from "./prompts.ts";
 import { findTemplate, meetingTemplates } from "./templates.ts";
@@ -60,7 +60,12 @@ export interface Plan extends Omit<Draft, "items"> {
 }
 
 /** Has the chair draft the agenda, or draft it again after what people said to the `earlier` one. */
-export async function draftPlan(desk: Desk, room: Room, catalog: Catalog, earlier?: Plan): Promise<Plan> {
+export async function draftPlan(
+  context: StepContext,
+  room: Room,
+  catalog: Catalog,
+  earlier?: Plan,
+): Promise<Plan> {
   const { options, unattended, documentLanguage, language } = room.setup;
   const sawUpTo = room.seq;
   const template = findTemplate(options.template ?? "");
@@ -80,13 +85,13 @@ export async function draftPlan(desk: Desk, room: Room, catalog: Catalog, earlie
     experts: candidates.map((persona) => `- ${introduce(persona)}`).join("\n"),
     unclear: prompt(mayAsk ? "may-ask" : "may-not-ask"),
   });
-  const draft = await desk.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
+  const draft = await context.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
   return {
     ...draft,
     ...seated(draft.items, candidates, catalog),
     topic: draft.topic.trim() || (draft.items[0]?.question ?? ""),
     unclear: mayAsk ? draft.unclear.filter(({ question }) => question.trim()).slice(0, 3) : [],
-    words: earlier?.language === draft.language ? earlier.words : await translated(desk, draft.language),
+    words: earlier?.language === draft.language ? earlier.words : await translated(context, draft.language),
     sawUpTo,
   };
 }
@@ -158,18 +163,18 @@ function draftJson(plan: Plan): string {
   return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });
 }
 
-async function translated(desk: Desk, language: string): Promise<Partial<Phrases> | undefined> {
+async function translated(context: StepContext, language: string): Promise<Partial<Phrases> | undefined> {
   const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
   if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
     return undefined;
   const task = prompt("translate", { language, words: englishJson });
   try {
     return soundPhrases(
-      await desk.answer(translationSchema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
+      await context.answer(translationSchema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
     );
   } catch (error) {
     // English headings are no reason to call off a meeting.
-    if (error instanceof SeatError) return undefined;
+    if (error instanceof ModelError) return undefined;
     throw error;
   }
 }

@@ -1,6 +1,19 @@
 import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf, shorten } from "../../base/wording.ts";
+import { echo } from "../../core/commands/echo.ts";
+import { topicHint } from "../../core/commands/topic-hint.ts";
+import {
+  heardFrom,
+  type Opening,
+  openRoomOf,
+  type VerbRequest,
+  roomOf,
+  signal,
+  type Verb,
+} from "../../core/commands/verb.ts";
+import { notice } from "../../core/log/entry.ts";
+import { madeFrom } from "../../memory/remembered.ts";
 import { latestDraft, START } from "./framing.ts";
 import { meetingIn } from "./meeting.ts";
 import type { Outcome } from "./outcome.ts";
@@ -8,11 +21,6 @@ import { itemSignal } from "./people.ts";
 import { type Phrase, phrasesIn } from "./phrases.ts";
 import { findTemplate } from "./templates.ts";
 import { acceptanceText, positionText } from "./wording.ts";
-import { notice } from "../../core/log/entry.ts";
-import { madeFrom } from "../../memory/remembered.ts";
-import { echo } from "../../core/commands/echo.ts";
-import { topicHint } from "../../core/commands/topic-hint.ts";
-import { heardFrom, type Opening, openRoomOf, type VerbRequest, roomOf, signal, type Verb } from "../../core/commands/verb.ts";
 
 const inMeeting =
   (pattern: RegExp): Verb["fits"] =>

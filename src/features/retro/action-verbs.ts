@@ -4,18 +4,8 @@ import { type Person, whoIs } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { DAY_MS, dayOf, MINUTE_MS } from "../../base/time.ts";
 import { countOf, listOf, oneLine } from "../../base/wording.ts";
-import { actionLine } from "../../memory/action-line.ts";
-import { RETRO } from "./party.ts";
-import { type Confirmed, confirmedIn, proposalsIn } from "./state.ts";
-import { type NewEntry, notice } from "../../core/log/entry.ts";
-import { Actions } from "../../memory/actions.ts";
-import { askedIn } from "../../memory/remembered.ts";
-import { markdownText } from "../../record/escape.ts";
-import { readMoment } from "../../dates/dates.ts";
-import { knownZone } from "../../core/commands/time-zone.ts";
-import { remindAt } from "../actions/reminders.ts";
-import { wallClock } from "../../dates/zones.ts";
 import { numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
+import { knownZone } from "../../core/commands/time-zone.ts";
 import {
   openRoomOf,
   reply,
@@ -26,6 +16,16 @@ import {
   signal,
   type Verb,
 } from "../../core/commands/verb.ts";
+import { type NewEntry, notice } from "../../core/log/entry.ts";
+import { readMoment } from "../../dates/dates.ts";
+import { wallClock } from "../../dates/zones.ts";
+import { actionLine } from "../../memory/action-line.ts";
+import { Actions } from "../../memory/actions.ts";
+import { askedIn } from "../../memory/remembered.ts";
+import { markdownText } from "../../record/escape.ts";
+import { remindAt } from "../actions/reminders.ts";
+import { RETRO } from "./party.ts";
+import { type Confirmed, confirmedIn, proposalsIn } from "./state.ts";
 
 const MOST_LISTED = 30;
 const ACTION_LENGTH = 300;
@@ -207,4 +207,4 @@ function entriesOf(confirmed: Confirmed, { author, message }: VerbRequest): NewE
   }));
 }
 
-export const actionVerbs: Verb[] = [actions, done, take, action];
+export const retroActionVerbs: Verb[] = [actions, done, take, action];

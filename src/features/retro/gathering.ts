@@ -2,9 +2,9 @@ import { Problem } from "../../base/problem.ts";
 import { type Catalog, faceOf } from "../../cast/cast.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
+import type { Step } from "../../core/steps/step.ts";
 import { Actions } from "../../memory/actions.ts";
 import type { Memory } from "../../memory/memory.ts";
-import type { Step } from "../../core/steps/step.ts";
 import { anonymousNotes, BOX, notesOf, subjectOf } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
 import { revealPost, tallyPost, themesPost, welcomePost, writingButtons } from "./posts.ts";
@@ -77,9 +77,9 @@ export const closeWritingSteps = (room: Room): Step[] =>
   });
 
 export function sortStep(room: Room): Step {
-  const run: Step["run"] = async (desk) => {
+  const run: Step["run"] = async (context) => {
     const notes = notesIn(room);
-    const sorter = new Sorter(desk, room);
+    const sorter = new Sorter(context, room);
     const found = await sorter.sort(notes.map(({ text }) => text));
     const placed = new Set(found.flatMap(({ members }) => members));
     const rest = {

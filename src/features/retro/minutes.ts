@@ -1,11 +1,11 @@
 import { countOf } from "../../base/wording.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
-import type { Annex, Section } from "../../record/format-report.ts";
+import type { FormatReport, Section } from "../../record/format-report.ts";
 import { confirmedIn, type Grouping, phaseKey, phaseOf, proposalsIn, ranked } from "./state.ts";
 import { templateOf, themesOf, topThemes } from "./state.ts";
 
 /** Every note, once, under its theme, however far the retro got. */
-export function minutesOf(room: Room): Annex {
+export function minutesOf(room: Room): FormatReport {
   const themes = ranked(themesOf(room));
   const confirmed = confirmedIn(room);
   const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));

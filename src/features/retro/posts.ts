@@ -1,9 +1,9 @@
 import { bullets, countOf, paragraphs, shorten } from "../../base/wording.ts";
+import { END_BUTTON } from "../../core/format/format.ts";
 import type { Button, Notice } from "../../core/log/entry.ts";
+import { actionLine } from "../../memory/action-line.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
-import { END_BUTTON } from "../../core/format/format.ts";
-import { actionLine } from "../../memory/action-line.ts";
 import type { Theme } from "./state.ts";
 import type { Template } from "./templates.ts";
 

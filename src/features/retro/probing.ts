@@ -2,18 +2,18 @@ import { z } from "zod";
 import { MINUTE_MS } from "../../base/time.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
+import { chatSteps } from "../../chat/chat.ts";
+import { undone } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { material } from "../../core/steps/material.ts";
+import { speak } from "../../core/steps/speak.ts";
+import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
 import { Actions } from "../../memory/actions.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { briefLine } from "../../memory/recall.ts";
 import { madeFrom } from "../../memory/remembered.ts";
-import { type Block, SeatError } from "../../models/call.ts";
-import { material } from "../../core/steps/material.ts";
-import { speak } from "../../core/steps/speak.ts";
-import { announce, type Desk, type Step } from "../../core/steps/step.ts";
-import { chatSteps } from "../../chat/chat.ts";
-import { undone } from "../../core/format/format.ts";
+import { type Block, ModelError } from "../../models/call.ts";
 import type { RetroParts } from "./gathering.ts";
 import type { Note } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
@@ -65,11 +65,11 @@ export function probingSteps(room: Room, { memory, idleMs }: RetroParts): Step[]
 }
 
 function probeStep(room: Room, memory: Memory, persona: Persona, angle: string): Step {
-  const run: Step["run"] = async (desk) => {
+  const run: Step["run"] = async (context) => {
     const earlier = await lastTime(room, memory);
-    if (angle === "again" && (earlier.length === 0 || desk.offline)) return {};
+    if (angle === "again" && (earlier.length === 0 || context.offline)) return {};
     const themes = topThemes(room);
-    const entries = await speak(desk, room, persona, {
+    const entries = await speak(context, room, persona, {
       instruction: `${prompt(angle, { seek: templateOf(room).seek })}\n${prompt("blameless")}`,
       // The talk says who wrote what, so the personas are given the notes without it.
       upTo: 0,
@@ -86,10 +86,10 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: string):
 }
 
 function proposeStep(room: Room, memory: Memory): Step {
-  const run: Step["run"] = async (desk) => {
+  const run: Step["run"] = async (context) => {
     const themes = topThemes(room);
     const sources = { first: room.opened.seq, last: room.seq };
-    const proposals = await propose(desk, reading(room, themes), await lastTime(room, memory));
+    const proposals = await propose(context, reading(room, themes), await lastTime(room, memory));
     await rememberThemes(room, memory, themes);
     const { unattended } = room.setup;
     const { text, buttons } = proposalsPost(proposals, unattended);
@@ -101,13 +101,13 @@ function proposeStep(room: Room, memory: Memory): Step {
 }
 
 /** People can name their own action items, so a model that fails here only leaves the list empty. */
-async function propose(desk: Desk, themes: Block, earlier: Block[]): Promise<string[]> {
+async function propose(context: StepContext, themes: Block, earlier: Block[]): Promise<string[]> {
   try {
     const task = prompt("propose", {
       most: MOST_PROPOSALS,
       earlier: earlier.length > 0 ? prompt("not-again") : "",
     });
-    const { actions } = await desk.answer(Proposals, {
+    const { actions } = await context.answer(Proposals, {
       role: "record",
       task,
       upTo: 0,
@@ -115,7 +115,7 @@ async function propose(desk: Desk, themes: Block, earlier: Block[]): Promise<str
     });
     return [...new Set(actions.map((text) => shorten(text, 200)))].filter(Boolean).slice(0, MOST_PROPOSALS);
   } catch (error) {
-    if (error instanceof SeatError && error.kind !== "cap") return [];
+    if (error instanceof ModelError && error.kind !== "cap") return [];
     throw error;
   }
 }

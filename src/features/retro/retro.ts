@@ -1,8 +1,8 @@
+import { chatSteps } from "../../chat/chat.ts";
+import type { Format } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { chatSteps } from "../../chat/chat.ts";
-import type { Format } from "../../core/format/format.ts";
 import { closeVotingSteps, closeWritingSteps, type RetroParts, sortStep, welcomeStep } from "./gathering.ts";
 import { minutesOf } from "./minutes.ts";
 import { FACILITATOR } from "./party.ts";
@@ -42,7 +42,7 @@ export function retroFormat(parts: RetroParts): Format {
       return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
     holds: () => "A retro is under way here, and its notes would be lost. Say `@Party end` first.",
-    annex: minutesOf,
+    formatReport: minutesOf,
     standing: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };
 }

@@ -4,9 +4,9 @@ import { sha256 } from "../../base/digest.ts";
 import { sameName } from "../../base/names.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
-import { SeatError } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
-import type { Desk } from "../../core/steps/step.ts";
+import type { StepContext } from "../../core/steps/step.ts";
+import { ModelError } from "../../models/call.ts";
 import { type Group, groupByWords } from "./by-words.ts";
 import { prompt } from "./prompts.ts";
 import { noteSources, templateOf } from "./state.ts";
@@ -30,17 +30,17 @@ const Answer = z.object({
 export class Sorter {
   /** Why some texts were grouped by their words, if any were. */
   byWords: string | undefined;
-  readonly #desk: Desk;
+  readonly #context: StepContext;
   readonly #room: Room;
   #failures = 0;
 
-  constructor(desk: Desk, room: Room) {
-    this.#desk = desk;
+  constructor(context: StepContext, room: Room) {
+    this.#context = context;
     this.#room = room;
   }
 
   async sort(texts: string[], task: "sort" | "merge" = "sort"): Promise<Group[]> {
-    if (this.#desk.offline) {
+    if (this.#context.offline) {
       this.byWords = "No model is connected.";
       return groupByWords(texts, MOST_THEMES);
     }
@@ -83,7 +83,7 @@ export class Sorter {
 
     const columns = templateOf(this.#room).columns.map(({ name }) => name);
     try {
-      const { themes } = await this.#desk.answer(Answer, {
+      const { themes } = await this.#context.answer(Answer, {
         role: "record",
         task: prompt(task, { most: MOST_THEMES, columns: columns.join(", ") }),
         upTo: 0,
@@ -91,12 +91,12 @@ export class Sorter {
         maxTokens: 8_000,
       });
       const groups = checked(themes, texts.length, columns);
-      if (groups.length === 0) throw new SeatError("malformed", "The model found no themes.");
+      if (groups.length === 0) throw new ModelError("malformed", "The model found no themes.");
       if (isOneOfMany)
-        await this.#desk.append({ type: "result", key, value: groups, sources: noteSources(this.#room) });
+        await this.#context.append({ type: "result", key, value: groups, sources: noteSources(this.#room) });
       return groups;
     } catch (error) {
-      if (!(error instanceof SeatError) || error.kind === "cap") throw error;
+      if (!(error instanceof ModelError) || error.kind === "cap") throw error;
       this.#failures++;
       this.byWords = error.message;
       return groupByWords(texts, MOST_THEMES);

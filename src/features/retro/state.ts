@@ -123,7 +123,7 @@ export interface Confirmed {
 
 export const confirmedIn = (room: Room): Confirmed[] =>
   room.signals.flatMap(({ name, value }) =>
-    name === "action" && value ? (JSON.parse(value) as Confirmed) : [],
+    name === "action" && typeof value === "string" ? (JSON.parse(value) as Confirmed) : [],
   );
 
 export const proposalsIn = (room: Room): string[] => valueOf<string[]>(room, PROPOSALS) ?? [];

@@ -1,20 +1,27 @@
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
+import { plainPunctuation } from "../../core/commands/grammar.ts";
+import { knownZone, withZone } from "../../core/commands/time-zone.ts";
+import { mayGoOnFromVerb, topicHint } from "../../core/commands/topic-hint.ts";
+import {
+  reply,
+  type VerbRequest,
+  roomOf,
+  type Services,
+  signal,
+  type Verb,
+} from "../../core/commands/verb.ts";
+import { notice } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
+import { fileReader } from "../../core/room/file-reader.ts";
+import { hear } from "../../core/room/intake.ts";
+import { NotADate, readMoment } from "../../dates/dates.ts";
+import { showTime } from "../../dates/zones.ts";
+import { markdownText } from "../../record/escape.ts";
 import { boxWith } from "./notes.ts";
 import { RETRO, retroParty } from "./party.ts";
 import { isOpenFor, type Phase, phaseOf, themesOf } from "./state.ts";
 import { templateCalled } from "./templates.ts";
-import { notice } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
-import { markdownText } from "../../record/escape.ts";
-import { fileReader } from "../../core/room/file-reader.ts";
-import { hear } from "../../core/room/intake.ts";
-import { NotADate, readMoment } from "../../dates/dates.ts";
-import { knownZone, withZone } from "../../core/commands/time-zone.ts";
-import { showTime } from "../../dates/zones.ts";
-import { plainPunctuation } from "../../core/commands/grammar.ts";
-import { mayGoOnFromVerb, topicHint } from "../../core/commands/topic-hint.ts";
-import { reply, type VerbRequest, roomOf, type Services, signal, type Verb } from "../../core/commands/verb.ts";
 
 const UNTIL = /(?:^|[\s,])(--|[–—]-?)?(?:until|till|deadline)[ =]+(.{1,80})$/i;
 

@@ -1,17 +1,17 @@
 import { sha256 } from "../../base/digest.ts";
 import { paragraphs } from "../../base/wording.ts";
+import { chatFormat, chatSteps } from "../../chat/chat.ts";
+import type { Format } from "../../core/format/format.ts";
 import { notice, type Said } from "../../core/log/entry.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { chatFormat, chatSteps } from "../../chat/chat.ts";
 import { progressOf } from "../../debate/rounds.ts";
-import type { Format } from "../../core/format/format.ts";
 import { rankOf, SEVERITIES } from "./findings.ts";
 import { isComplete, type Report, reportOf } from "./report.ts";
 import { type Case, reviewDebate, type ReviewRound } from "./reviewers.ts";
 import { type CodeSources, partsFor, readSubmission, requestsIn, type Submission } from "./submission.ts";
-import { annexOf, summaryOf } from "./summary.ts";
+import { formatReportOf, summaryOf } from "./summary.ts";
 
 const NO_CODE =
   "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.";
@@ -47,11 +47,16 @@ export function reviewFormat(from: CodeSources): Format {
         ...(room.setup.unattended ? [] : chatSteps(room, room.since)),
       ];
     },
-    annex(room) {
+    formatReport(room) {
       const { latest, steps } = reviewsIn(room, from);
-      const annex = latest && annexOf(latest);
-      if (steps.length === 0) return annex;
-      return { data: {}, sections: [], ...annex, caveats: [UNFINISHED, ...(annex?.caveats ?? [])] };
+      const formatReport = latest && formatReportOf(latest);
+      if (steps.length === 0) return formatReport;
+      return {
+        data: {},
+        sections: [],
+        ...formatReport,
+        caveats: [UNFINISHED, ...(formatReport?.caveats ?? [])],
+      };
     },
     standing(room) {
       const { steps, latest, unfetched } = reviewsIn(room, from);
@@ -86,12 +91,12 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
     const sources = { first: message.seq, last: message.seq };
     const read = room.results.get(`${key}/read`);
     if (!read) {
-      const run: Step["run"] = async (desk) =>
-        desk.offline
+      const run: Step["run"] = async (context) =>
+        context.offline
           ? {
               entries: [notice(NO_MODEL)],
             }
-          : { value: await readSubmission(room, message, from, desk.signal), sources };
+          : { value: await readSubmission(room, message, from, context.signal), sources };
       return { ...reviews, steps: [{ key: `${key}/read`, who: "The review", run }] };
     }
     reviews.unfetched = read.failure !== undefined;

@@ -2,12 +2,12 @@ import { promptFile } from "../../base/prompt-file.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Derived } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { type Part, partsOf } from "../../material/diff-parts.ts";
-import type { Block } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
 import { ownTurn, speakAs } from "../../core/steps/speak.ts";
 import { anonymised, laterMessages } from "../../debate/blind.ts";
 import type { Debate, Debater, Round, DebateTurn } from "../../debate/rounds.ts";
+import { type Part, partsOf } from "../../material/diff-parts.ts";
+import type { Block } from "../../models/call.ts";
 import { answerSchema, type Finding, idOf, merged, type Ruling, type Severity, worstOf } from "./findings.ts";
 import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
 
@@ -71,10 +71,10 @@ export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading
         })),
       );
     },
-    async ask(turn, desk) {
+    async ask(turn, context) {
       const { persona, part } = turn.seat;
       const { instruction, code } = briefFor(room, review, turn);
-      const { findings, rulings, say } = await desk.answer(answerSchema, {
+      const { findings, rulings, say } = await context.answer(answerSchema, {
         ...speakAs(room, persona, instruction),
         upTo: review.frozenAt,
         withoutAttachments: true,

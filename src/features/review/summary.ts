@@ -1,6 +1,6 @@
 import { countOf, listOf, shorten } from "../../base/wording.ts";
-import type { Annex, Section } from "../../record/format-report.ts";
 import { markdownCode } from "../../record/escape.ts";
+import type { FormatReport, Section } from "../../record/format-report.ts";
 import type { Finding } from "./findings.ts";
 import { isComplete, type Judged, type Report } from "./report.ts";
 
@@ -81,7 +81,7 @@ export function summaryOf(report: Report): string {
     .trim();
 }
 
-export function annexOf(report: Report): Annex {
+export function formatReportOf(report: Report): FormatReport {
   const point = (finding: Finding, ...more: string[]): NonNullable<Section["points"]>[number] => ({
     text: [`${placeOf(finding)}, ${finding.severity}: ${finding.claim}`, ...more].join(" "),
     link: finding.link,

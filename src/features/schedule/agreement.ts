@@ -6,9 +6,9 @@ import { dayOf } from "../../base/time.ts";
 import { estimateTokens, oneLine, shorten, wordsOf } from "../../base/wording.ts";
 import { isAside } from "../../core/room/addressing.ts";
 import type { Uses } from "../../core/room/parts.ts";
-import { type Caller, SeatError } from "../../models/call.ts";
 import { material } from "../../core/steps/material.ts";
 import { prompt as housePrompt } from "../../core/steps/prompts.ts";
+import { type Caller, ModelError } from "../../models/call.ts";
 
 export const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -55,7 +55,7 @@ const Answer = z.object({
 
 /** The agreement that met the least challenge since `since`; nothing in a quiet week. */
 export async function findAgreement(
-  parts: Uses<"platformAt" | "memory" | "seats">,
+  parts: Uses<"platformAt" | "memory" | "models">,
   search: Search,
   caller: Caller,
 ): Promise<Agreement | undefined> {
@@ -139,7 +139,7 @@ interface Nomination {
 }
 
 async function pickIn(
-  { seats }: Uses<"seats">,
+  { models }: Uses<"models">,
   portion: Candidate[],
   search: Search,
   caller: Caller,
@@ -147,10 +147,10 @@ async function pickIn(
   const earlier = search.earlier.map(({ text }) => material("earlier", text)).join("\n");
   const shared = [{ kind: "text" as const, text: portion.map(blockOf).join("\n") }];
   const call = { rules: housePrompt("rules"), shared, task: prompt("pick", { earlier }) };
-  const answer = await seats
+  const answer = await models
     .answer(Answer, { role: "record", prompt: call }, caller)
     .catch((error: unknown) => {
-      if (!(error instanceof SeatError) || error.kind === "cap") throw error;
+      if (!(error instanceof ModelError) || error.kind === "cap") throw error;
     });
   if (answer?.nothing_agreed) return [];
   const words = oneLine(answer?.quote ?? "");

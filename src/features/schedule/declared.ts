@@ -2,12 +2,12 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
+import type { Environment } from "../../base/environment.ts";
 import { messageOf, Problem } from "../../base/problem.ts";
 import type { Catalog } from "../../cast/cast.ts";
 import { unknownParty } from "../../core/commands/names.ts";
 import { readRecurrence } from "./recurrence.ts";
 import { type NewSchedule, scheduledParty } from "./schedules.ts";
-import type { Environment } from "../../base/environment.ts";
 
 const id = z.string("must be an id in quotes").regex(/^[\w.-]+$/, "must be an id, not a name or a link");
 

@@ -7,9 +7,9 @@ import { openRoom } from "../../core/commands/open.ts";
 import type { Services } from "../../core/commands/verb.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
 import { roomKey } from "../../core/log/rooms.ts";
-import { markdownText, safeLink } from "../../record/escape.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Words } from "../../core/room/posts.ts";
+import { markdownText, safeLink } from "../../record/escape.ts";
 import { type Agreement, findAgreement, prompt } from "./agreement.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
@@ -34,7 +34,7 @@ export interface Meeting {
 }
 
 /** Opens the room, or says why not. Resolves to what has changed about the schedule. */
-export async function holdMeeting(services: Services, planned: Meeting): Promise<Partial<Schedule>> {
+export async function openScheduledRoom(services: Services, planned: Meeting): Promise<Partial<Schedule>> {
   const meeting = await whereItIsNow(services, planned);
   const { store, access, library, memory, rooms } = services;
   const { schedule } = meeting;
@@ -163,7 +163,7 @@ export const tellFailure = (services: Services, meeting: Meeting, problem: Probl
 
 async function tell(services: Services, meeting: Meeting, words: Words): Promise<void> {
   const { place } = meeting.schedule;
-  await services.courier.say(services.platformAt(place), place, `instead/${meeting.id}`, words, {
+  await services.postSender.say(services.platformAt(place), place, `instead/${meeting.id}`, words, {
     unsure: true,
     signal: meeting.closing,
   });

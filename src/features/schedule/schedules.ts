@@ -1,8 +1,8 @@
 import { channelPath, type Person, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
-import { RETRO, retroParty } from "../retro/party.ts";
 import type { Store } from "../../store/store.ts";
+import { RETRO, retroParty } from "../retro/party.ts";
 import type { Agreement } from "./agreement.ts";
 import { type Recurrence, timesAfter } from "./recurrence.ts";
 

@@ -94,5 +94,4 @@ export const SCHEDULE_KINDS: StoredKind[] = [
   quoted,
   personalKind("zone"),
   { name: "schedule-count" },
-  { name: "reminders" },
 ];

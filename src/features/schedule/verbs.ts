@@ -2,10 +2,21 @@ import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
-import { RETRO } from "../retro/party.ts";
+import { argumentOf, numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
+import { partyCalled, unknownParty } from "../../core/commands/names.ts";
+import { defaultParty } from "../../core/commands/room-setup.ts";
+import { knownZone, learnZone, withZone } from "../../core/commands/time-zone.ts";
+import {
+  reply,
+  type VerbRequest,
+  requireModerator,
+  type Services,
+  type Verb,
+} from "../../core/commands/verb.ts";
+import { findZone, showTime, unknownZone } from "../../dates/zones.ts";
 import { askedIn } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
-import { knownZone, learnZone, withZone } from "../../core/commands/time-zone.ts";
+import { RETRO } from "../retro/party.ts";
 import { readRecurrence, timesAfter } from "./recurrence.ts";
 import {
   addSchedule,
@@ -18,11 +29,6 @@ import {
   scheduleKey,
   schedulesUnder,
 } from "./schedules.ts";
-import { findZone, showTime, unknownZone } from "../../dates/zones.ts";
-import { argumentOf, numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
-import { partyCalled, unknownParty } from "../../core/commands/names.ts";
-import { defaultParty } from "../../core/commands/room-setup.ts";
-import { reply, type VerbRequest, requireModerator, type Services, type Verb } from "../../core/commands/verb.ts";
 
 const TOPIC_LENGTH = 2_000;
 const WHEN_STARTS =
@@ -89,7 +95,7 @@ const schedule: Verb = {
       const text = await confirmationOf(made, party, await services.memory.isOn(place));
       if (request.message) return reply(text);
       // The answer to a slash command is private, and the whole channel should know what will read it.
-      await services.courier.say(platform, place, `scheduled/${request.id}`, { text });
+      await services.postSender.say(platform, place, `scheduled/${request.id}`, { text });
       return {};
     }),
 };

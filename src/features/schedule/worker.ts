@@ -1,13 +1,13 @@
 import { messageOf, Problem } from "../../base/problem.ts";
 import { DAY_MS, MINUTE_MS } from "../../base/time.ts";
 import type { Services } from "../../core/commands/verb.ts";
-import { isPassing } from "../../core/room/post-sender.ts";
 import { DeliveryError } from "../../core/room/platform.ts";
-import type { Job } from "../../store/store.ts";
-import { holdMeeting, type Meeting, tellFailure } from "./scheduled-room.ts";
-import { timesAfter } from "./recurrence.ts";
-import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
+import { isPassing } from "../../core/room/post-sender.ts";
 import { showTime } from "../../dates/zones.ts";
+import type { Job } from "../../store/store.ts";
+import { timesAfter } from "./recurrence.ts";
+import { openScheduledRoom, type Meeting, tellFailure } from "./scheduled-room.ts";
+import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
 
 const LATE_MS = 5 * MINUTE_MS;
 
@@ -48,13 +48,13 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
 
 /** Pauses a schedule whose meeting keeps killing the process before its room is open. */
 export async function setScheduleAside(services: Services, key: string): Promise<void> {
-  const { store, courier, platformAt } = services;
+  const { store, postSender, platformAt } = services;
   const schedule = await store.values.get<Schedule>(key);
   if (!schedule) return;
   const { id, place, next } = schedule;
   await changeSchedule(store, schedule, { paused: true, called: undefined });
   const text = `Schedule ${id} is paused, because Partyline crashed repeatedly while opening its meeting. \`unpause ${id}\` tries again.`;
-  await courier
+  await postSender
     .say(platformAt(place), place, `set-aside/${key}/${next}`, { text })
     .catch((error: unknown) => {
       if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
@@ -66,7 +66,7 @@ async function meet(services: Services, meeting: Meeting, afterwards: Partial<Sc
   const { schedule } = meeting;
   let change: Partial<Schedule> | void = undefined;
   try {
-    change = await holdMeeting(services, meeting).catch((error: unknown) => {
+    change = await openScheduledRoom(services, meeting).catch((error: unknown) => {
       const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
       if (!(error instanceof Problem) || isUndeliverable) throw error;
       return tellFailure(services, meeting, error);

@@ -1,7 +1,7 @@
 import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import type { Upload } from "../../material/upload.ts";
 import type { Message } from "../../core/room/platform.ts";
+import type { Upload } from "../../material/upload.ts";
 import { placeOf } from "./places.ts";
 import type { Stored, Threads } from "./threads.ts";
 import type { SentFile } from "./wire.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { findVerb } from "../../../src/core/commands/grammar.ts";
-import { focusVerbs } from "../../../src/features/focus/verbs.ts";
-import { makingVerbs } from "../../../src/features/create/verbs.ts";
 import { sharingVerbs } from "../../../src/core/commands/verbs/sharing.ts";
+import { makingVerbs } from "../../../src/features/create/verbs.ts";
+import { focusVerbs } from "../../../src/features/focus/verbs.ts";
 import { catalog } from "../../debate/table.ts";
 import { uploadOf } from "../../features/focus/customers.ts";
 

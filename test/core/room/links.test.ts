@@ -2,11 +2,11 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { draftShown } from "../../../src/base/links.ts";
+import { postsOf, type Words } from "../../../src/core/room/posts.ts";
 import { toMarkup } from "../../../src/platforms/discord/markup.ts";
 import { plainLinks } from "../../../src/platforms/markdown-links.ts";
 import { toRichText } from "../../../src/platforms/slack/rich-text.ts";
 import { createTerminal } from "../../../src/platforms/terminal/terminal.ts";
-import { postsOf, type Words } from "../../../src/core/room/posts.ts";
 import type { connectWebRoom } from "../../fakes/web.ts";
 import { scenario } from "../../scenarios/world.ts";
 

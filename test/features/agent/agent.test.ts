@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import type { Persona } from "../../../src/cast/cast.ts";
-import { agentFormat } from "../../../src/features/agent/agent.ts";
 import type { NewEntry, Setup } from "../../../src/core/log/entry.ts";
-import { type Call, SeatError } from "../../../src/models/call.ts";
+import { agentFormat } from "../../../src/features/agent/agent.ts";
+import { type Call, ModelError } from "../../../src/models/call.ts";
 import { catalog, sam, tableFor } from "../../debate/table.ts";
 
 const mary = catalog.findPersona("Mary")!;
@@ -16,7 +16,7 @@ function agentTable(agent: Persona = mary, more: Partial<Setup> = {}, webSearch 
   const table = tableFor(untimed, "code-review-crew", () => {}, { cast: [agent], ...more });
   const calls: Call[] = [];
   const replies: (string | Error)[] = [];
-  table.seats.write = async (call) => {
+  table.models.write = async (call) => {
     calls.push(call);
     const reply = replies.shift() ?? "And then?";
     if (reply instanceof Error) throw reply;
@@ -46,9 +46,9 @@ test("activation goes in order, and its steps are not taken twice", async () => 
 test("a record made in mid-skill says that the document can still be written", async () => {
   const table = agentTable();
   await table.hear("@Mary how big is the market?");
-  expect(table.annex()).toBeUndefined();
+  expect(table.formatReport()).toBeUndefined();
   await table.hear("@Mary let's brainstorm");
-  expect(table.annex().caveats).toEqual([expect.stringContaining("@Party finish")]);
+  expect(table.formatReport().caveats).toEqual([expect.stringContaining("@Party finish")]);
 });
 
 test("words that code cannot read are left to the agent, which starts only what is on its menu", async () => {
@@ -89,7 +89,7 @@ test("a reply that runs on into a person's voice is cut there", async () => {
 test("a document that fails or is stopped loses nothing, and can be asked for again", async () => {
   const table = agentTable();
   await table.hear("PB");
-  table.replies.push(new SeatError("cut-off", "Cut off."), "");
+  table.replies.push(new ModelError("cut-off", "Cut off."), "");
   await table.after(signal("finish"));
   await table.after(signal("finish"));
   await table.after(signal("finish"), signal("stop"));

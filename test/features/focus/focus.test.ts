@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { Reading } from "../../../src/core/format/format.ts";
 import { crowdOf } from "../../../src/features/focus/crowd.ts";
 import { type Evidence, readEvidence } from "../../../src/features/focus/evidence.ts";
 import { focusFormat } from "../../../src/features/focus/focus.ts";
-import type { Reading } from "../../../src/core/format/format.ts";
-import { csvOf, customers, uploadOf } from "./customers.ts";
-import { cardFor } from "../create/revisions.ts";
 import { tableFor } from "../../debate/table.ts";
+import { cardFor } from "../create/revisions.ts";
+import { csvOf, customers, uploadOf } from "./customers.ts";
 
 /** The sender has said yes, and the model sees no people in any heading. */
 const reading = {
@@ -146,7 +146,7 @@ test("the annex sets a later question's answers beside the first, and says that 
   // Each hears the two answers to the first question, and none to this one.
   for (const { text } of followUps) expect(text.match(/Just talk/g)).toHaveLength(2);
   expect(table.notices()[0].text).toContain("reasons and stories are invented");
-  const { caveats, data, sections } = table.annex();
+  const { caveats, data, sections } = table.formatReport();
   expect(caveats![0]).toContain("simulated");
   expect(data).toMatchObject({
     rows: 12,

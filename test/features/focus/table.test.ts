@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { type Holding, profileTable as profileWith } from "../../../src/features/focus/table/table.ts";
 import { countValues, unpackTally } from "../../../src/features/focus/table/tally.ts";
 import { sheetAsCsv } from "../../../src/features/focus/table/xlsx.ts";
-import { type Holding, profileTable as profileWith } from "../../../src/features/focus/table/table.ts";
 import { csvOf, customers, PERSONAL } from "./customers.ts";
 import { type Cell, rowsXml, workbook } from "./workbook.ts";
 

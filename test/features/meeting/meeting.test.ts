@@ -63,7 +63,11 @@ function meeting(rounds: string, { plan, setup, opinion, host }: Twists = {}) {
   }
   const format = meetingFormat({ catalogFor: async () => catalog });
   const table = tableFor(format, catalog.defaultParty.id, script, { unattended: true, ...setup });
-  return { ...table, items: () => table.annex().data.items as any[], last: () => table.notices().at(-1)! };
+  return {
+    ...table,
+    items: () => table.formatReport().data.items as any[],
+    last: () => table.notices().at(-1)!,
+  };
 }
 
 async function held(rounds: string, twists?: Twists) {
@@ -111,7 +115,7 @@ test("no run with a standing dissent or a lost seat reads as consensus", async (
       const [{ verdict, rounds: played }] = table.items();
       const run = rounds.slice(0, played.length);
       const isUnanimous = /^([A-Z])\1\1$/.test(run.at(-1)!) && !run.join("").includes("-");
-      const words = JSON.stringify([table.annex(), table.notices()]);
+      const words = JSON.stringify([table.formatReport(), table.notices()]);
       expect([verdict === "consensus", /consensus/i.test(words)]).toEqual([isUnanimous, isUnanimous]);
       seen.add(isUnanimous);
     }),
@@ -168,8 +172,8 @@ test("changes, corroboration and risks raised twice are in the record, whatever 
     independent_risks: [{ text: blind.Winston, names: ["Winston", "Amelia"] }],
     actions: ["Measure the load"],
   });
-  expect(table.annex().movements?.[0]?.rows[2]).toEqual({ name: "John", positions: ["B", "A"] });
-  expect(table.annex().caveats?.join(" ")).toMatch(/recommendation.*one model \(one-model\)/);
+  expect(table.formatReport().movements?.[0]?.rows[2]).toEqual({ name: "John", positions: ["B", "A"] });
+  expect(table.formatReport().caveats?.join(" ")).toMatch(/recommendation.*one model \(one-model\)/);
 });
 
 test("the same reason twice is no corroboration, and the clerk can match concerns that share no words", async () => {
@@ -243,7 +247,7 @@ describe("an agenda of several items", () => {
 
   test("says when people have overruled what an item was built on, until it is debated again", async () => {
     const table = await held("AAA", { plan: { items } });
-    const caveats = () => table.annex().caveats?.join();
+    const caveats = () => table.formatReport().caveats?.join();
     await table.after(itemSignal("accept", sam, 1, "B"));
     expect(caveats()).toContain("Item 3 was debated before item 1 was decided otherwise");
     await table.after(itemSignal("reopen", sam, 3));
@@ -278,7 +282,7 @@ test("the chair asks once, redrafts on request, and starts only when told", asyn
 test("an expert who does not exist is replaced, and the record says so", async () => {
   const table = await held("AA", { plan: { items: [item({ experts: ["architect", "Zed"] })] } });
   expect(table.items()[0].experts).toHaveLength(2);
-  expect(table.annex().caveats?.join()).toContain("Zed was asked for but is not available");
+  expect(table.formatReport().caveats?.join()).toContain("Zed was asked for but is not available");
 });
 
 test.each([
@@ -309,14 +313,14 @@ test("before they accept, people see the risks, the questions, the next steps an
 
 test("the record leads with what was accepted, and says each thing once", async () => {
   const table = await held("AAA");
-  const lead = () => table.annex().sections.find(({ inPost }) => inPost)?.points?.[0]?.text;
+  const lead = () => table.formatReport().sections.find(({ inPost }) => inPost)?.points?.[0]?.text;
   expect(lead()).toBe("Which store? Consensus · A: Postgres · not accepted yet");
   await table.after(itemSignal("accept", sam, 1, "B"));
   expect(lead()).toBe("Which store? Sam accepted B: SQLite (Consensus · A: Postgres)");
-  const sections = JSON.stringify(table.annex().sections);
+  const sections = JSON.stringify(table.formatReport().sections);
   for (const words of ["r0x1", "c0x1"]) expect(sections.split(words)).toHaveLength(2);
   expect(sections).not.toMatch(/"quote"|Positions by round/);
-  expect(table.annex().name).toBe("Meeting");
+  expect(table.formatReport().name).toBe("Meeting");
 });
 
 test("the opinion table points to the risks for an expert whose concerns are all there", async () => {
@@ -326,7 +330,8 @@ test("the opinion table points to the risks for an expert whose concerns are all
   const dropped = await held("ABA AAA", {
     opinion: (name) => ({ Winston: { concerns: ["Backups"] }, John: { concerns: [] } })[name],
   });
-  const opinions = ({ annex }) => annex().sections.find(({ title }) => /opinions/.test(title)).table;
+  const opinions = ({ formatReport }) =>
+    formatReport().sections.find(({ title }) => /opinions/.test(title)).table;
   expect(opinions(table).header).not.toContain("Concerns");
   expect(opinions(dropped).rows.map((row) => row.at(-1))).toEqual(["See Risks.", "c1x1", ""]);
 });
@@ -337,7 +342,7 @@ test("an agenda of bare items, and opinions with nothing said aloud, make a whol
     opinion: () => ({ say: undefined, concerns: [""] }),
   });
   expect(table.turns()[0]?.text).toBe("**A: Postgres**\nr0x1");
-  expect(table.annex().data).toMatchObject({
+  expect(table.formatReport().data).toMatchObject({
     meeting: { topic: "Which store?" },
     items: [{ verdict: "consensus", open: [], independent_risks: [] }],
   });
@@ -355,8 +360,8 @@ test("the record is in the people's language, but for a phrase that lost its pla
     plan: { language: "de" },
     host: ({ task }) => task.startsWith("Translate") && german,
   });
-  expect(table.annex().sections[2]?.points?.[0]?.text).toBe("Konsens · A: Postgres");
-  expect(table.annex().movements?.[0]?.rounds).toEqual(["Round 1"]);
+  expect(table.formatReport().sections[2]?.points?.[0]?.text).toBe("Konsens · A: Postgres");
+  expect(table.formatReport().movements?.[0]?.rounds).toEqual(["Round 1"]);
 });
 
 test("every template's experts exist", () => {

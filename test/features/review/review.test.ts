@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { reviewFormat } from "../../../src/features/review/review.ts";
 import { GitHub } from "../../../src/material/pull-request.ts";
-import { gitDiff } from "../../material/git.ts";
 import { type Asked, sam, tableFor } from "../../debate/table.ts";
+import { gitDiff } from "../../material/git.ts";
 
 const source = (query: string, rest = "") =>
   `function find(id) {\n  const rows = ${query};\n  return rows[0].name;\n${rest}}\n`;
@@ -34,7 +34,7 @@ function review(answer: (asked: Asked) => object | undefined | false, failOn?: s
     ...table,
     send: (text: string, name = "change.diff") =>
       table.hear("", { attachments: [{ kind: "text", name, text }] }),
-    data: () => table.annex().data as any,
+    data: () => table.formatReport().data as any,
     summary: () => table.notices().at(-1)!.text,
   };
 }
@@ -137,7 +137,7 @@ describe("--fail-on", () => {
 
   test("is not green without a model", async () => {
     const table = review(() => ({}), "high");
-    table.seats.offline = true;
+    table.models.offline = true;
     await table.send(diff);
     expect([table.standing(), table.notices()[0]?.text]).toEqual([
       "failed",
@@ -213,7 +213,7 @@ describe("a newer diff", () => {
 test("talks when there is no code, reviews a first code block, and talks about a later one", async () => {
   const table = review(() => ({}));
   await table.hear("tabs or spaces?");
-  expect(table.annex()).toBeUndefined();
+  expect(table.formatReport()).toBeUndefined();
   await table.hear("```js\neval(x)\n```");
   await table.hear("so ```run(x)``` then?");
   expect(table.notices().map(({ text }) => text)).toEqual([

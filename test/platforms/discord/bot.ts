@@ -1,6 +1,6 @@
 import { expect, onTestFinished, vi } from "vitest";
-import { createDiscord } from "../../../src/platforms/discord/discord.ts";
 import type { Command, Inbox, Incoming } from "../../../src/core/room/platform.ts";
+import { createDiscord } from "../../../src/platforms/discord/discord.ts";
 import type { Spot } from "../../fakes/chat.ts";
 import { type FakeDiscord, startFakeDiscord } from "../../fakes/discord/discord.ts";
 

@@ -2,6 +2,7 @@ import { Problem } from "../../../base/problem.ts";
 import { listOf } from "../../../base/wording.ts";
 import { type Catalog, labelOf, type Mode, MODES, type Persona } from "../../../cast/cast.ts";
 import { notice } from "../../log/entry.ts";
+import { MORE } from "../../log/signals.ts";
 import { argumentOf, plainPunctuation } from "../grammar.ts";
 import { improvise, refuseImpostors } from "../improvise.ts";
 import {
@@ -15,7 +16,7 @@ import {
 } from "../names.ts";
 import { describeMode } from "../opener.ts";
 import { modeChange, servedMode } from "../room-setup.ts";
-import { openRoomOf, reply, roomOf, signal, type Verb } from "../verb.ts";
+import { openRoomOf, reply, roomOf, type Verb } from "../verb.ts";
 
 /** One word, or a name in quotes, can only have been meant as a name. */
 const isNameLike = (rest: string): boolean => /^(?:\S*|"[^"]*")$/.test(plainPunctuation(rest));
@@ -81,7 +82,7 @@ export const castingVerbs: Verb[] = [
     bare: true,
     fits: namesPersonas,
     speaks: true,
-    run(rest, request, { seats }) {
+    run(rest, request, { models }) {
       const { setup, people, talk } = roomOf(request);
       if (rest === "") throw new Problem("Name a persona to summon, such as `summon Winston`.");
       const called = personasCalled(rest, request.catalog, setup.cast).map((persona) => {
@@ -93,13 +94,18 @@ export const castingVerbs: Verb[] = [
       const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
       if (newcomers.length === 0) return reply(`${listOf(called.map(labelOf))}: already here.`);
       const cast = [...setup.cast, ...newcomers];
-      const mode = servedMode(seats, setup.mode, { ...setup, cast });
+      const mode = servedMode(models, setup.mode, { ...setup, cast });
       const joined = notice(
         `${listOf(newcomers.map(labelOf))} ${newcomers.length === 1 ? "joins" : "join"} the room.`,
       );
       const speak =
         talk.length > 0 && !setup.quiet
-          ? [signal("more", request.author, newcomers.map(({ code }) => code).join(","))]
+          ? [
+              MORE.entry(
+                request.author,
+                newcomers.map(({ code }) => code),
+              ),
+            ]
           : [];
       return { entries: [{ type: "changed", setup: { cast, mode } }, joined, ...speak] };
     },
@@ -133,12 +139,12 @@ export const castingVerbs: Verb[] = [
     about: "change who does the thinking",
     fits: (rest, { room }) =>
       rest === "" || (room !== undefined && isNameLike(rest)) || modeIn(rest) !== undefined,
-    run(rest, request, { seats }) {
+    run(rest, request, { models }) {
       const { setup } = openRoomOf(request);
       if (rest === "") return reply(describeMode(setup.mode));
       const wanted = modeIn(rest);
       if (!wanted) throw unknownMode();
-      return { entries: modeChange(setup, wanted, { seats }) };
+      return { entries: modeChange(setup, wanted, { models }) };
     },
   },
 ];

@@ -1,8 +1,8 @@
 import { cutTo } from "../../../base/lists.ts";
 import { bullets, countOf, listOf, shorten } from "../../../base/wording.ts";
 import { labelOf, type Party, unseated } from "../../../cast/cast.ts";
-import type { Button } from "../../log/entry.ts";
 import type { Spend } from "../../../models/ledger.ts";
+import type { Button } from "../../log/entry.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
 import { defaultParty } from "../room-setup.ts";
 import { reply, type VerbRequest, type Verb } from "../verb.ts";

@@ -1,8 +1,8 @@
 import { Problem } from "../../../base/problem.ts";
 import { countOf, listOf, shorten } from "../../../base/wording.ts";
-import { erase } from "../../erasure/erase.ts";
 import { askedIn, MEMORY_LENGTH, type Remembered } from "../../../memory/remembered.ts";
 import { markdownText } from "../../../record/escape.ts";
+import { erase } from "../../erasure/erase.ts";
 import { argumentOf } from "../grammar.ts";
 import { memoryIsOff, reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
 

@@ -14,8 +14,8 @@ import { importFile } from "../../../cast/import.ts";
 import { checkSize } from "../../../cast/layer.ts";
 import type { Change, Saved, Scope } from "../../../cast/saved.ts";
 import { partyFile, SCOPE_WORDS } from "../../../features/create/posts.ts";
-import { isImpostor } from "../../log/room.ts";
 import type { Upload } from "../../../material/upload.ts";
+import { isImpostor } from "../../log/room.ts";
 import { argumentOf, isOneWord } from "../grammar.ts";
 import { exportMemory, importMemlog, isMemlog, projectMemlog } from "../memlogs.ts";
 import { partyCalled, personaCalled, unknownParty } from "../names.ts";
@@ -97,7 +97,7 @@ async function importCast(
   const { library } = services;
   const catalog = await library.catalog(services.viewOf(request.place, request.author));
   const found = importFile(bytes, file === "stdin" ? "stdin.toml" : file, catalog, (model) =>
-    services.seats.allows(model),
+    services.models.allows(model),
   );
   const host = found.personas.find(({ name }) => isImpostor(name, []));
   if (host) throw new Problem(`${host.name} is the host's name: give that persona another.`);

@@ -1,6 +1,6 @@
 import { Problem } from "../../../base/problem.ts";
 import { notice } from "../../log/entry.ts";
-import type { Ending } from "../../log/room.ts";
+import { type Ending } from "../../log/signals.ts";
 import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
 import { openRoomOf, roomOf, signal, type Verb } from "../verb.ts";
@@ -78,13 +78,13 @@ export const steeringVerbs: Verb[] = [
     takes: "[--no-keepsake]",
     about: "wrap up with the record and the keepsake",
     fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
-    async run(rest, request, { records, seats }) {
+    async run(rest, request, { records, models }) {
       const room = roomOf(request);
       // A record that waits for one person's cap can be asked for by another.
       if (room.status === "ending" && !hasPauses(room)) return {};
       // A thread that ended without a record, or without a whole one, can still be asked for one.
       const hasRecord =
-        room.ending?.value !== "silent" && (seats.offline || (await records.isComplete(room)));
+        room.ending?.value !== "silent" && (models.offline || (await records.isComplete(room)));
       if (room.status === "ended" && hasRecord) openRoomOf(request);
       const ending: Ending = isFiller(rest) ? "full" : "no-keepsake";
       void request.platform.acknowledge(room.place, request.message?.id);

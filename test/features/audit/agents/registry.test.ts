@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkAgents } from "../../../../src/features/audit/doctor.ts";
 import { Environment } from "../../../../src/base/environment.ts";
 import { environmentOf } from "../../../../src/features/audit/agents/launch.ts";
 import { readRegistry } from "../../../../src/features/audit/agents/registry.ts";
+import { checkAgents } from "../../../../src/features/audit/doctor.ts";
 import { folderFor } from "../../../cli/command.ts";
 import { auditGround } from "../../../fakes/agents/agents.ts";
 

@@ -1,15 +1,7 @@
-// From format 1 to format 2. It names the old shapes itself, so that it stays true when today's change.
-
-type Json = Record<string, unknown>;
-
-export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
-  if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));
-  if (key.startsWith("room:")) return (entry) => logEntry(entry as Json);
-  return undefined;
-}
+import type { Json } from "./json.ts";
 
 /** An entry now says which thread its message is in, and whether a person confirmed it. */
-function memoryEntry(entry: Json, key: string): Json {
+export function memoryEntry(entry: Json, key: string): Json {
   const { type, party, source, link, messageId } = entry;
   const isConfirmed = (type === "decision" || type === "action") && !party && !source && link;
   const thread = typeof link === "string" && typeof messageId === "string" && threadIn(link, messageId, key);
@@ -23,5 +15,7 @@ function threadIn(link: string, messageId: string, key: string): string | undefi
   return holder === channel && workspace !== "dm" ? messageId : holder;
 }
 
-const logEntry = (entry: Json): Json =>
-  entry.type === "result" && entry.key === "retro/box" ? { ...entry, verbatim: true } : entry;
+export function record(filed: Json): Json {
+  const { annex, ...minutes } = filed.minutes as Json;
+  return { ...filed, minutes: { ...minutes, formatReport: annex } };
+}

@@ -1,0 +1,58 @@
+import type { Environment } from "../base/environment.ts";
+import { chatFormat } from "../chat/chat.ts";
+import type { Services } from "../core/commands/verb.ts";
+import { castingVerbs } from "../core/commands/verbs/casting.ts";
+import { lookingVerbs } from "../core/commands/verbs/looking.ts";
+import { rememberingVerbs } from "../core/commands/verbs/remembering.ts";
+import { settingsVerbs } from "../core/commands/verbs/settings.ts";
+import { sharingVerbs } from "../core/commands/verbs/sharing.ts";
+import { steeringVerbs } from "../core/commands/verbs/steering.ts";
+import type { Feature, FeatureContext, FeatureJob } from "../core/feature.ts";
+import { workRoom } from "../core/room/worker.ts";
+import type { Worker } from "../store/store.ts";
+
+/** Adds the features' formats and verbs to the core's. */
+export function withFeatures(
+  features: Feature[],
+  parts: Omit<Services, "formats" | "verbs">,
+  environment: Environment,
+): Services {
+  const context: FeatureContext = {
+    ...parts,
+    environment,
+    catalogFor: (room) => parts.library.catalog(parts.viewOf(room.place, room.opened.by)),
+  };
+  for (const feature of features) feature.watch?.(context);
+  const formats = features.flatMap(({ name, format }) => (format ? [[name, format(context)] as const] : []));
+  return {
+    ...parts,
+    formats: { chat: chatFormat, ...Object.fromEntries(formats) },
+    verbs: [
+      ...lookingVerbs,
+      ...castingVerbs,
+      ...steeringVerbs,
+      ...rememberingVerbs,
+      ...features.flatMap((feature) => feature.verbs?.(context) ?? []),
+      ...sharingVerbs,
+      ...settingsVerbs,
+    ],
+  };
+}
+
+/** The queue's workers, by the kind of key that each takes. */
+export function createWorkers(features: Feature[], services: Services): Record<string, Worker> {
+  const workerFor =
+    ({ run, setAside }: FeatureJob): Worker =>
+    (job) =>
+      services.suspects.watch(job.key, {
+        run: () => run(services, job),
+        setAside: setAside && (() => setAside(services, job.key)),
+        goesOn: setAside !== undefined,
+        closing: job.closing,
+      });
+  const jobs = features.flatMap((feature) => Object.entries(feature.jobs ?? {}));
+  return {
+    room: (job) => workRoom(services, job),
+    ...Object.fromEntries(jobs.map(([kind, job]) => [kind, workerFor(job)])),
+  };
+}

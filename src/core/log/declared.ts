@@ -1,0 +1,70 @@
+import type { z } from "zod";
+import { type Person, whoIs } from "../../base/place.ts";
+import type { Logged, Result, Signal } from "./entry.ts";
+import type { Room } from "./room.ts";
+
+// What a format logs is declared with a schema, and written and read through that declaration alone.
+// A schema only checks: what is read is the stored value itself, so it must not transform or fill in.
+
+type Holding<Entry, T> = Omit<Entry, "value"> & { value: T };
+
+const checked = new WeakSet<object>();
+
+/** Each entry is checked once. A mismatch is a stored shape that changed without an upgrade. */
+function check<T>(entry: Logged<Result | Signal>, schema: z.ZodType<T>): T {
+  if (!checked.has(entry)) {
+    const { error } = schema.safeParse(entry.value);
+    const where = error?.issues.map(({ path, code }) => `${path.join(".")} (${code})`).join(", ");
+    if (error)
+      throw new Error(
+        `Stored ${entry.type === "result" ? entry.key : entry.name} does not fit its schema: ${where}`,
+      );
+    checked.add(entry);
+  }
+  return entry.value as T;
+}
+
+export interface DeclaredResult<T> {
+  key: string;
+  /** Nothing if it has not been logged, its step failed, or its sources were erased. */
+  read: (room: Room) => T | undefined;
+  /** The entry itself, for when and how its step ended. */
+  logged: (room: Room) => Omit<Logged<Result>, "value"> | undefined;
+  /** For a step that logs this result beside its own. */
+  entry: (value: T, more?: Omit<Result, "type" | "key" | "value">) => Result;
+}
+
+/** For a result whose key varies, declare it in a function of that which varies, with one schema for all. */
+export function declareResult<T>(key: string, schema: z.ZodType<T>): DeclaredResult<T> {
+  return {
+    key,
+    read(room) {
+      const entry = room.results.get(key);
+      return entry?.value === undefined ? undefined : check(entry, schema);
+    },
+    logged: (room) => room.results.get(key),
+    entry: (value, more) => ({ type: "result", key, value, ...more }),
+  };
+}
+
+export interface DeclaredSignal<T> {
+  name: string;
+  /** Those since the present format started, oldest first. */
+  all: (room: Pick<Room, "signals">) => Holding<Logged<Signal>, T>[];
+  is: (signal: Logged<Signal>) => signal is Holding<Logged<Signal>, T>;
+  entry: (by: Person | undefined, ...value: undefined extends T ? [value?: T] : [value: T]) => Signal;
+}
+
+/** One that carries no value has the schema `z.undefined()`. */
+export function declareSignal<T>(name: string, schema: z.ZodType<T>): DeclaredSignal<T> {
+  function is(signal: Logged<Signal>): signal is Holding<Logged<Signal>, T> {
+    if (signal.name === name) check(signal, schema);
+    return signal.name === name;
+  }
+  return {
+    name,
+    is,
+    all: ({ signals }) => signals.filter(is),
+    entry: (by, ...[value]) => ({ type: "signal", name, value, by: by && whoIs(by) }),
+  };
+}

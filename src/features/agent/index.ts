@@ -1,0 +1,10 @@
+import type { Feature } from "../../core/feature.ts";
+import { agentFormat } from "./agent.ts";
+import { skillVerbs } from "./verbs.ts";
+
+export const agent: Feature = {
+  name: "agent",
+  format: ({ environment, catalogFor, lifetimes }) =>
+    agentFormat({ catalogFor, webSearch: environment.flag("PARTY_WEB_SEARCH"), idleMs: lifetimes.idleMs }),
+  verbs: () => skillVerbs,
+};

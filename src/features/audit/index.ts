@@ -1,0 +1,16 @@
+import type { Feature } from "../../core/feature.ts";
+import { gitHubSettings } from "../../material/github-settings.ts";
+import { GitHub } from "../../material/pull-request.ts";
+import { auditFormat } from "./audit.ts";
+import { checkAgents } from "./doctor.ts";
+import { auditSettings } from "./settings.ts";
+import { auditVerbs } from "./verbs.ts";
+
+export const audit: Feature = {
+  name: "audit",
+  format: ({ environment }) =>
+    auditFormat({ settings: auditSettings(environment), gitHub: new GitHub(gitHubSettings(environment)) }),
+  verbs: ({ environment }) => auditVerbs(auditSettings(environment)),
+  settings: ["PARTY_AGENT_PEOPLE", "PARTY_AGENT_REGISTRY", "PARTY_AUDIT_REPOS"],
+  doctor: checkAgents,
+};

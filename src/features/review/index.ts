@@ -1,0 +1,10 @@
+import type { Feature } from "../../core/feature.ts";
+import { gitHubSettings } from "../../material/github-settings.ts";
+import { GitHub } from "../../material/pull-request.ts";
+import { reviewFormat } from "./review.ts";
+
+export const review: Feature = {
+  name: "review",
+  format: ({ environment }) =>
+    reviewFormat({ gitHub: new GitHub(gitHubSettings(environment)), folder: environment.folder }),
+};

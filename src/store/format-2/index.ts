@@ -1,0 +1,24 @@
+import { coreEntry } from "./core.ts";
+import type { EntryUpgrade, Json } from "./json.ts";
+import { memoryEntry, record } from "./kept.ts";
+import { retroEntry } from "./retro.ts";
+
+const ENTRY_UPGRADES: EntryUpgrade[] = [coreEntry, retroEntry];
+
+export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
+  if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));
+  if (key.startsWith("record:")) return (filed) => record(filed as Json);
+  return key.startsWith("room:") ? logUpgrade() : undefined;
+}
+
+function logUpgrade(): (entry: unknown) => Json {
+  let format = "chat";
+  let before: Json | undefined;
+  return (value) => {
+    const entry = value as Json;
+    format = (entry.setup as { format?: string } | undefined)?.format ?? format;
+    const where = { format, before };
+    before = entry;
+    return ENTRY_UPGRADES.reduce((now, upgrade) => upgrade(now, where), entry);
+  };
+}

@@ -1,0 +1,6 @@
+// An upgrade names the old shapes itself and imports none of today's, so that it stays true when those change.
+
+export type Json = Record<string, unknown>;
+
+/** Rewrites one entry of a room's log. `format` is the one that the room had then, and `before` the entry before. */
+export type EntryUpgrade = (entry: Json, where: { format: string; before?: Json }) => Json;
