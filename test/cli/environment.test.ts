@@ -107,7 +107,7 @@ describe("what ships", () => {
     const code = globSync("src/**/*.ts", { cwd: ROOT }).map(read).join("");
     const known = [...PARTY_SETTINGS, ...MODEL_SETTINGS];
     expect(known).toEqual(expect.arrayContaining(sorted(namesIn(code, /"(PARTY_\w+)"/g))));
-    const wiring = globSync("src/cli/*.ts", { cwd: ROOT }).map(read).join("");
+    const wiring = globSync(["src/app/*.ts", "src/**/*-settings.ts"], { cwd: ROOT }).map(read).join("");
     const all = sorted([...known, ...namesIn(wiring, /"((?:SLACK|DISCORD|ANTHROPIC|GITHUB)_\w+)"/g)]);
     expect(sorted(namesIn(read("docs/settings.md"), /^\| `([A-Z_]+)`/gm))).toEqual(all);
     expect(sorted(namesIn(read(".env.example"), /^(?:# )?([A-Z_]+)=/gm))).toEqual(all);

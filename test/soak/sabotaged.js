@@ -4,7 +4,7 @@ import { register } from "tsx/esm/api";
 register({ tsconfig: false });
 const { Rooms } = await import("../../src/core/log/rooms.ts");
 const { CatchUp } = await import("../../src/core/room/catch-up.ts");
-const { Courier } = await import("../../src/core/room/post-sender.ts");
+const { PostSender } = await import("../../src/core/room/post-sender.ts");
 
 function patch({ prototype }, name, replacement) {
   const original = Reflect.get(prototype, name);
@@ -24,7 +24,7 @@ const sabotages = {
     });
   },
   reconciling() {
-    patch(Courier, "send", (send, platform, ...rest) =>
+    patch(PostSender, "send", (send, platform, ...rest) =>
       send({ ...platform, findPost: async () => {} }, ...rest),
     );
   },

@@ -12,7 +12,7 @@ import type { Platform } from "./platform.ts";
 import type { PostSender } from "./post-sender.ts";
 import type { Suspects } from "./suspects.ts";
 
-/** The long-lived parts, made once in src/cli. Each function names the few that it uses. */
+/** The long-lived parts, made once in src/app. Each function names the few that it uses. */
 export interface Parts {
   store: Store;
   rooms: Rooms;
