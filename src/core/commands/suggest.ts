@@ -1,7 +1,7 @@
 import { foldName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog } from "../../cast/cast.ts";
-import type { Verb } from "./verb.ts";
+import { type Verb, wordsFor } from "./verb.ts";
 
 const MOST = 25;
 
@@ -13,7 +13,7 @@ export function suggest(typed: string, catalog: Catalog, verbs: Verb[]): { label
     label: `${id}: ${[name, members.map((member) => member.name).join(", ")].filter(Boolean).join(" · ")}`,
   }));
   const commands = verbs.flatMap(({ names: [text = ""], about }) =>
-    about ? { text, label: `${text}: ${about}` } : [],
+    about ? { text, label: `${text}: ${wordsFor(about)}` } : [],
   );
   const wanted = foldName(typed);
   const all = [...parties, ...commands];

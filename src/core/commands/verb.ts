@@ -75,8 +75,8 @@ export interface Verb {
   /** The first is the one that help shows. A name may be several words. */
   names: string[];
   /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
-  takes?: string;
-  about?: string;
+  takes?: string | (() => string);
+  about?: string | (() => string);
   /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
   fits?(
     rest: string,
@@ -142,3 +142,6 @@ export const heardFrom = ({ author, message }: VerbRequest, text: string, to: He
 
 export const memoryIsOff = (): Problem =>
   new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
+
+export const wordsFor = (line: Verb["about"]): string | undefined =>
+  typeof line === "function" ? line() : line;

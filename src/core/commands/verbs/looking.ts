@@ -5,7 +5,7 @@ import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
 import { defaultParty } from "../room-setup.ts";
-import { reply, type VerbRequest, type Verb } from "../verb.ts";
+import { reply, type VerbRequest, type Verb, wordsFor } from "../verb.ts";
 
 const MOST_PICKS = 10;
 const MOST_LISTED = 60;
@@ -52,7 +52,7 @@ export const lookingVerbs: Verb[] = [
     run(rest, request, { verbs }) {
       if (rest === "") return reply(HELP, { buttons: picker(request) });
       const lines = verbs.flatMap(({ names: [name], takes, about }) =>
-        about ? `- \`${[name, takes].filter(Boolean).join(" ")}\`: ${about}` : [],
+        about ? `- \`${[name, wordsFor(takes)].filter(Boolean).join(" ")}\`: ${wordsFor(about)}` : [],
       );
       return reply(lines.join("\n"));
     },
