@@ -1,6 +1,8 @@
+import { z } from "zod";
+import { type DeclaredResult, declareResult } from "../core/log/declared.ts";
 import type { Derived, NewEntry } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
-import type { StepContext, Step } from "../core/steps/step.ts";
+import { type Step, type StepContext, stepFor } from "../core/steps/step.ts";
 
 /** Whoever argues: a persona, a persona with one part of a diff, or an outside agent. */
 export interface Debater {
@@ -29,12 +31,14 @@ export interface DebateTurn<Seat, Answer> {
 /** What a format supplies: who speaks, when to stop, and how a seat is asked. */
 export interface Debate<Seat extends Debater, Answer> extends Derived {
   key: string;
+  /** Of an answer as it is stored. */
+  schema: z.ZodType<Answer>;
   /**
    * Who speaks after these rounds; nobody ends the debate. It is replayed from the first round on every
    * call, so once it has named seats for some rounds it must go on naming them.
    */
   seatsFor(rounds: Round<Seat, Answer>[]): Seat[];
-  /** Throws if the seat gives no usable answer, which makes it absent. The answer must be JSON. */
+  /** Throws if the seat gives no usable answer, which makes it absent. */
   ask(
     turn: DebateTurn<Seat, Answer>,
     context: StepContext,
@@ -47,14 +51,22 @@ export interface Progress<Seat, Answer> {
   steps: Step[];
 }
 
-interface Stored<Answer> {
+interface StoredTurn<Answer> {
   answer: Answer;
   sawUpTo: number;
 }
 
 /** The result that holds one seat's turn. Rounds count from 1. */
-export const turnKey = (debate: string, round: number, seat: string): string =>
-  `${debate}/round-${round}/${seat}`;
+export const turnResult = <Answer>(
+  { key, schema }: { key: string; schema: z.ZodType<Answer> },
+  round: number,
+  seat: string,
+): DeclaredResult<StoredTurn<Answer>> =>
+  // Lazy, since a debate is replayed far more often than a turn is checked.
+  declareResult(
+    `${key}/round-${round}/${seat}`,
+    z.lazy(() => z.object({ answer: schema, sawUpTo: z.number() })),
+  );
 
 /** Replays a debate from the room's results, so a restart repeats only the turns that had not ended. */
 export function progressOf<Seat extends Debater, Answer>(
@@ -66,10 +78,10 @@ export function progressOf<Seat extends Debater, Answer>(
     const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: Infinity, endedAt: 0 };
     const steps: Step[] = [];
     for (const seat of seats) {
-      const key = turnKey(debate.key, rounds.length + 1, seat.code);
-      const result = room.results.get(key);
-      const stored = result?.value as Stored<Answer> | undefined;
-      if (!result) steps.push(turnStep(room, debate, key, { seat, rounds }));
+      const turn = turnResult(debate, rounds.length + 1, seat.code);
+      const result = turn.logged(room);
+      const stored = turn.read(room);
+      if (!result) steps.push(turnStep(room, debate, { seat, rounds }));
       else if (stored) round.answers.push({ seat, answer: stored.answer });
       else round.absent.push({ seat, why: result.failure ?? "The answer was erased." });
       round.sawUpTo = Math.min(round.sawUpTo, stored?.sawUpTo ?? Infinity);
@@ -84,16 +96,14 @@ export function progressOf<Seat extends Debater, Answer>(
 function turnStep<Seat extends Debater, Answer>(
   room: Room,
   debate: Debate<Seat, Answer>,
-  key: string,
   turn: DebateTurn<Seat, Answer>,
 ): Step {
-  return {
-    key,
+  return stepFor(turnResult(debate, turn.rounds.length + 1, turn.seat.code), {
     who: turn.seat.name,
     async run(context) {
       const sawUpTo = room.seq;
       const { answer, entries } = await debate.ask(turn, context);
-      return { value: { answer, sawUpTo } satisfies Stored<Answer>, entries, sources: debate.sources };
+      return { value: { answer, sawUpTo }, entries, sources: debate.sources };
     },
-  };
+  });
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { CodeFile, CodeLine } from "./diff.ts";
 
 export interface Citation {
@@ -7,14 +8,15 @@ export interface Citation {
 }
 
 /** Where a quote really is. */
-export interface Location {
-  file: string;
-  line: number;
-  lastLine: number;
+export const Location = z.object({
+  file: z.string(),
+  line: z.number(),
+  lastLine: z.number(),
   /** It is among the removed lines, so the numbers are the old ones. */
-  removed: boolean;
-  link?: string;
-}
+  removed: z.boolean(),
+  link: z.string().optional(),
+});
+export type Location = z.infer<typeof Location>;
 
 /** One side of a file's diff as a single string, so that a quote may span lines. */
 interface Side {

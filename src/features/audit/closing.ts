@@ -19,8 +19,8 @@ const synthesisSchema = z.object({
 /** The host's part of the result. Code adds the disagreements, so the host cannot leave one out. */
 export type Synthesis = z.infer<typeof synthesisSchema> & { failure?: string };
 
-const vetoSchema = z.object({ veto: z.boolean(), say: z.string() });
-export type Veto = z.infer<typeof vetoSchema>;
+export const Veto = z.object({ veto: z.boolean(), say: z.string() });
+export type Veto = z.infer<typeof Veto>;
 
 export async function synthesise(
   examiner: Examiner,
@@ -53,7 +53,7 @@ export async function askForVeto(
   context: StepContext,
 ): Promise<{ answer: Veto; entries: NewEntry[] }> {
   const task = prompt("veto", { synthesis: material("synthesis", draft), later: examiner.later });
-  const question = { schema: vetoSchema, task, said: saidBy(seat, rounds), deadline };
+  const question = { schema: Veto, task, said: saidBy(seat, rounds), deadline };
   const { answer } = await examiner.atSite(context, (site) => examiner.ask(seat, question, site, context));
   // Assent is not worth a post each: the result names who gave it.
   return {

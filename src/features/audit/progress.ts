@@ -4,7 +4,7 @@ import type { StepContext, Step } from "../../core/steps/step.ts";
 import { progressOf } from "../../debate/rounds.ts";
 import { boardOf } from "./board.ts";
 import { type Charter, START } from "./brief.ts";
-import { askForVeto, type Synthesis, synthesise, type Veto } from "./closing.ts";
+import { askForVeto, type Synthesis, synthesise, Veto } from "./closing.ts";
 import { type Conditions, courseAfter } from "./course.ts";
 import type { Examiner } from "./examiner.ts";
 import { draftOf } from "./final.ts";
@@ -12,7 +12,7 @@ import { droppedBy, incidentsIn, timeOf } from "./incidents.ts";
 import { finalPost, pausePost, synthesisPost } from "./posts.ts";
 import { type Facts, reportOf } from "./report.ts";
 import type { Auditor } from "./rules.ts";
-import { type Given, takeTurn } from "./turns.ts";
+import { Given, takeTurn } from "./turns.ts";
 
 export interface Audit {
   facts: Facts;
@@ -51,6 +51,7 @@ export function auditIn(
 
   const { rounds: stages, steps } = progressOf<Auditor, Given>(room, {
     key: "audit",
+    schema: Given,
     sources,
     seatsFor: (rounds) => courseAfter(rounds, conditions).seats,
     ask: (turn, context) => takeTurn({ room, examiner: examiner(), conditions }, turn, context),
@@ -118,6 +119,7 @@ function close(closing: Closing, before: Facts, edition = 1): Audit {
   const dropped = droppedBy(incidents, written.seq);
   const veto = progressOf<Auditor, Veto>(room, {
     key: `${key}/veto`,
+    schema: Veto,
     sources,
     seatsFor: (rounds) =>
       isHeld && rounds.length === 0 ? charter.auditors.filter(({ code }) => !dropped.includes(code)) : [],

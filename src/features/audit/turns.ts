@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { faceOf } from "../../cast/cast.ts";
 import type { NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
@@ -19,6 +20,7 @@ import { prompt } from "./prompts.ts";
 import type { Auditor } from "./rules.ts";
 
 /** `via` is the model or the transport that gave it. */
+export const Given = opinionSchema.extend({ via: z.string() });
 export type Given = Opinion & { via: string };
 
 /** One seat's turn in a round. */

@@ -6,10 +6,10 @@ import { type Room, valueOf } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { Step } from "../../core/steps/step.ts";
 import { heardSince } from "../../debate/blind.ts";
-import { progressOf, turnKey } from "../../debate/rounds.ts";
+import { progressOf, turnResult } from "../../debate/rounds.ts";
 import { type State, stateOf, type Verdict } from "../../debate/verdict.ts";
 import { askExpert, itemText, type Sitting } from "./ask-expert.ts";
-import { type ItemRound, lettered, type Opinion, positionsOf } from "./opinions.ts";
+import { type ItemRound, lettered, Opinion, positionsOf } from "./opinions.ts";
 import { blindConcernsOf, type Outcome, outcomeOf } from "./outcome.ts";
 import { acceptanceOf, movesOn, stancesOn } from "./people.ts";
 import { expertsOf } from "./plan.ts";
@@ -38,6 +38,7 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
   const stateAfter = (count: number): State | undefined => valueOf<State>(room, `${key}/close-${count}`);
   const { rounds, steps } = progressOf<Persona, Opinion>(room, {
     key,
+    schema: Opinion,
     sources,
     seatsFor(done) {
       const last = done.at(-1);
@@ -87,8 +88,8 @@ export function itemProgress(room: Room, sitting: Sitting, { sources }: Derived)
 
 /** It joins the blind round once an expert has failed in it, unless all have: that is the model, not the seat. */
 function standInFor(room: Room, { key, item }: Sitting): Persona[] {
-  const turns = item.experts.map((code) => room.results.get(turnKey(key, 1, code)));
-  const isNeeded = turns.some((turn) => turn?.failure) && turns.some((turn) => turn?.value);
+  const turns = item.experts.map((code) => turnResult({ key, schema: Opinion }, 1, code));
+  const isNeeded = turns.some((turn) => turn.logged(room)?.failure) && turns.some((turn) => turn.read(room));
   return item.standIn && isNeeded ? [item.standIn] : [];
 }
 

@@ -26,7 +26,8 @@ const opinionSchema = z.object({
   changed_because: z.string().optional(),
 });
 
-export type Opinion = z.infer<typeof opinionSchema> & { model: string };
+export const Opinion = opinionSchema.extend({ model: z.string() });
+export type Opinion = z.infer<typeof Opinion>;
 export type ItemRound = Round<Persona, Opinion>;
 
 export interface Option {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { grouped, likeness } from "../../base/likeness.ts";
-import type { Location } from "../../material/diff-quotes.ts";
+import { Location } from "../../material/diff-quotes.ts";
 
 /** Worst first. */
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
@@ -15,7 +15,7 @@ export const findingSchema = z.object({
   fix: z.string(),
 });
 
-const rulingSchema = z.object({
+export const rulingSchema = z.object({
   id: z.string(),
   position: z.enum(["stands", "overstated", "wrong", "fixed"]),
   reason: z.string().catch(""),
@@ -31,14 +31,16 @@ export const answerSchema = z.object({
 export type Ruling = z.infer<typeof rulingSchema>;
 
 /** A finding whose quote has been found. */
-export interface Finding extends z.infer<typeof findingSchema>, Location {
+export const Finding = findingSchema.extend({
+  ...Location.shape,
   /** Those who raised it without seeing each other's findings. */
-  raisedBy: string[];
+  raisedBy: z.array(z.string()),
   /** How the others put it. */
-  alsoClaimed?: string[];
+  alsoClaimed: z.array(z.string()).optional(),
   /** The lowest severity that any of them gave it. */
-  mildest?: Severity;
-}
+  mildest: z.enum(SEVERITIES).optional(),
+});
+export type Finding = z.infer<typeof Finding>;
 
 export const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
 

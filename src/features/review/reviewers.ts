@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { promptFile } from "../../base/prompt-file.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Derived } from "../../core/log/entry.ts";
@@ -8,7 +9,16 @@ import { anonymised, laterMessages } from "../../debate/blind.ts";
 import type { Debate, Debater, Round, DebateTurn } from "../../debate/rounds.ts";
 import { type Part, partsOf } from "../../material/diff-parts.ts";
 import type { Block } from "../../models/call.ts";
-import { answerSchema, type Finding, idOf, merged, type Ruling, type Severity, worstOf } from "./findings.ts";
+import {
+  answerSchema,
+  Finding,
+  idOf,
+  merged,
+  rulingSchema,
+  SEVERITIES,
+  type Severity,
+  worstOf,
+} from "./findings.ts";
 import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -34,13 +44,14 @@ export interface Reviewer extends Debater {
   part?: number;
 }
 
-export interface Reading {
-  findings: Finding[];
-  dropped: number;
-  worstDropped?: Severity;
-  rulings: Ruling[];
-  say: string;
-}
+const Reading = z.object({
+  findings: z.array(Finding),
+  dropped: z.number(),
+  worstDropped: z.enum(SEVERITIES).optional(),
+  rulings: z.array(rulingSchema),
+  say: z.string(),
+});
+export type Reading = z.infer<typeof Reading>;
 
 export type ReviewRound = Round<Reviewer, Reading>;
 
@@ -58,6 +69,7 @@ export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading
   const parts = partsFor(review.submission);
   return {
     key: review.key,
+    schema: Reading,
     sources: review.sources,
     seatsFor([blind, clash]) {
       if (clash) return [];
