@@ -2,6 +2,7 @@ import type { Environment } from "../base/environment.ts";
 import { chatFormat } from "../chat/chat.ts";
 import type { Services } from "../core/commands/verb.ts";
 import { castingVerbs } from "../core/commands/verbs/casting.ts";
+import { keep } from "../core/commands/verbs/keep.ts";
 import { lookingVerbs } from "../core/commands/verbs/looking.ts";
 import { rememberingVerbs } from "../core/commands/verbs/remembering.ts";
 import { settingsVerbs } from "../core/commands/verbs/settings.ts";
@@ -33,6 +34,7 @@ export function withFeatures(
       ...steeringVerbs,
       ...rememberingVerbs,
       ...features.flatMap((feature) => feature.verbs?.(context) ?? []),
+      keep,
       ...sharingVerbs,
       ...settingsVerbs,
     ],

@@ -1,4 +1,5 @@
 import { stringify } from "smol-toml";
+import { slugOf } from "../base/names.ts";
 import type { Party, Persona } from "./cast.ts";
 import type { GroupEntry, MemberEntry } from "./schema.ts";
 
@@ -38,4 +39,9 @@ function entryOf(member: Persona): MemberEntry {
     avatar,
     greeting: member.agent?.greeting,
   };
+}
+
+export function partyFile(party: Party): { name: string; text: string } {
+  const stem = slugOf(party.id).replace(/[^\p{L}\p{M}\p{N}-]/gu, "");
+  return { name: `${stem.slice(0, 80) || "party"}.toml`, text: exportParty(party) };
 }

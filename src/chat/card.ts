@@ -2,7 +2,7 @@ import { z } from "zod";
 import { slugOf } from "../base/names.ts";
 import { shorten } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
-import { prompt } from "../features/create/prompts.ts";
+import { prompt } from "./prompts.ts";
 
 /** What a model writes of a new persona. */
 export const Card = z.object({
@@ -16,6 +16,9 @@ export const Card = z.object({
   probes: z.array(z.string()),
 });
 export type Card = z.infer<typeof Card>;
+
+/** Tells a model how to fill in a `Card`. */
+export const cardInstructions = (): string => prompt("craft");
 
 const MOST_PROBES = 6;
 const ONE_EMOJI =

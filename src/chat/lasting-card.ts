@@ -1,7 +1,7 @@
 import { shorten } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
 import { isSaid, type Room } from "../core/log/room.ts";
-import { prompt } from "../features/create/prompts.ts";
+import { prompt } from "./prompts.ts";
 
 const MOST_LINES = 5;
 const LINE_LENGTH = 300;

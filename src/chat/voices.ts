@@ -1,13 +1,11 @@
-import { promptFile } from "../base/prompt-file.ts";
 import { listOf } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
 import type { NewEntry, Said } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
 import { speak, speakTogether } from "../core/steps/speak.ts";
 import type { Step } from "../core/steps/step.ts";
+import { prompt } from "./prompts.ts";
 import { type Round, turnsAfter } from "./round.ts";
-
-const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 const MOST_WALK_ONS = 12;
 

@@ -1,18 +1,22 @@
+import { promptFile } from "../../base/prompt-file.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
+import { partyFile } from "../../cast/export.ts";
 import { asLabel } from "../../cast/label.ts";
 import type { Library } from "../../cast/library.ts";
 import type { Scope } from "../../cast/saved.ts";
+import { cardInstructions } from "../../chat/card.ts";
 import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
 import type { Format } from "../../core/format/format.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
 import { HOST_NAME, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
-import { draftButtons, draftText, memoryQuestion, partyFile } from "./posts.ts";
-import { prompt } from "./prompts.ts";
+import { draftButtons, draftText, memoryQuestion } from "./posts.ts";
 import { revise, Revision } from "./revise.ts";
 import { saveParty } from "./saving.ts";
+
+const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 export const SAVED = "saved";
 export const REMEMBERS = "remembers";
@@ -113,7 +117,7 @@ async function redraft(room: Room, context: StepContext, needs: Needs): Promise<
         available.map(({ code, name, title }) => shorten(`${code}: ${name}, ${title}`, 120)).join("\n"),
       ),
       task: before ? prompt("change", { from }) : prompt("first"),
-      craft: prompt("craft"),
+      craft: cardInstructions(),
       taken: listOf([HOST_NAME, ...room.people.map(({ name }) => JSON.stringify(name))], "disjunction"),
     }),
   });

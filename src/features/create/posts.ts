@@ -1,9 +1,7 @@
-import { slugOf } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
-import { exportParty } from "../../cast/export.ts";
 import type { Scope } from "../../cast/saved.ts";
-import type { Button, Document } from "../../core/log/entry.ts";
+import type { Button } from "../../core/log/entry.ts";
 
 export const SCOPE_WORDS: Record<Scope, string> = {
   channel: "for this channel",
@@ -54,8 +52,3 @@ export const draftButtons = (number: number, scopes: Scope[], memory: boolean): 
     ? { label: "Start fresh each time", command: "party memory off" }
     : { label: "Remember rooms", command: "party memory on" },
 ];
-
-export function partyFile(party: Party): Document {
-  const stem = slugOf(party.id).replace(/[^\p{L}\p{M}\p{N}-]/gu, "");
-  return { name: `${stem.slice(0, 80) || "party"}.toml`, text: exportParty(party) };
-}

@@ -15,7 +15,6 @@ import {
   signal,
   type Verb,
 } from "../../core/commands/verb.ts";
-import { keep } from "../../core/commands/verbs/keep.ts";
 import { type Button, notice } from "../../core/log/entry.ts";
 import { isImpostor } from "../../core/log/room.ts";
 import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "./create.ts";
@@ -167,4 +166,4 @@ const remembers: Verb = {
   },
 };
 
-export const makingVerbs: Verb[] = [create, edit, save, remembers, keep];
+export const makingVerbs: Verb[] = [create, edit, save, remembers];

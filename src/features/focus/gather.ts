@@ -3,11 +3,10 @@ import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { countOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
-import { Card, personaFrom, plainName } from "../../chat/card.ts";
+import { Card, cardInstructions, personaFrom, plainName } from "../../chat/card.ts";
 import { isImpostor, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
-import { prompt as makingPrompt } from "../create/prompts.ts";
 import { type Crowd, crowdOf } from "./crowd.ts";
 import { type Evidence, STAND_INS } from "./evidence.ts";
 import { prompt } from "./prompts.ts";
@@ -55,7 +54,7 @@ export async function gather(
   const described = segments.map(({ title, makeUp }) => material("segment", makeUp, { title }));
   const { personas } = await context.answer(z.object({ personas: z.array(Card).length(segments.length) }), {
     ...request,
-    task: prompt("cast", { segments: described.join("\n"), craft: makingPrompt("craft") }),
+    task: prompt("cast", { segments: described.join("\n"), craft: cardInstructions() }),
   });
   const names = STAND_INS.filter(
     (name) => files.every(({ freeNames }) => freeNames.includes(name)) && !isImpostor(name, room.people),

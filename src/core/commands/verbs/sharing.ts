@@ -10,10 +10,10 @@ import {
   type Persona,
   unseated,
 } from "../../../cast/cast.ts";
+import { partyFile } from "../../../cast/export.ts";
 import { importFile } from "../../../cast/import.ts";
 import { checkSize } from "../../../cast/layer.ts";
 import type { Change, Saved, Scope } from "../../../cast/saved.ts";
-import { partyFile, SCOPE_WORDS } from "../../../features/create/posts.ts";
 import type { Upload } from "../../../material/upload.ts";
 import { isImpostor } from "../../log/room.ts";
 import { argumentOf, isOneWord } from "../grammar.ts";
@@ -21,6 +21,12 @@ import { exportMemory, importMemlog, isMemlog, projectMemlog } from "../memlogs.
 import { partyCalled, personaCalled, unknownParty } from "../names.ts";
 import { changeIn, objections, scopeCalled } from "../ownership.ts";
 import { reply, type VerbRequest, type Services, type Verb } from "../verb.ts";
+
+const SCOPE_WORDS: Record<Scope, string> = {
+  channel: "for this channel",
+  workspace: "for the workspace",
+  me: "just for you",
+};
 
 const MOST_FILES = 20;
 const MOST_LISTED = 12;
