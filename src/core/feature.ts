@@ -2,7 +2,7 @@ import type { Environment } from "../base/environment.ts";
 import type { Check } from "../base/problem.ts";
 import type { Catalog } from "../cast/cast.ts";
 import type { Job } from "../store/store.ts";
-import type { Services, Verb } from "./commands/verb.ts";
+import type { AnyVerb, Services } from "./commands/verb.ts";
 import type { StoredKind } from "./erasure/stored-kind.ts";
 import type { Format } from "./format/format.ts";
 import type { Room } from "./log/room.ts";
@@ -27,7 +27,7 @@ export interface Feature {
   /** Also the name of its format, which rooms and party files store. */
   name: string;
   format?: (context: FeatureContext) => Format;
-  verbs?: (context: FeatureContext) => Verb[];
+  verbs?: (context: FeatureContext) => AnyVerb[];
   /** The `PARTY_` variables that it alone reads. */
   settings?: string[];
   kinds?: StoredKind[];

@@ -2,6 +2,7 @@ import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
+import { roomButtons } from "../format/buttons.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
@@ -11,11 +12,15 @@ import { formatOf } from "../room/plan.ts";
 import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
 import { echo } from "./echo.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
-import { openerText, ROOM_BUTTONS } from "./opener.ts";
+import { openerText } from "./opener.ts";
 import { partyFor, setupFor } from "./room-setup.ts";
-import { type Opening, type VerbRequest, type Services } from "./verb.ts";
+import type { Needs, Opening, Services, VerbRequest } from "./verb.ts";
 
-export function invitationOf(opening: Opening, { catalog }: VerbRequest, { formats }: Services): Invitation {
+export function invitationOf(
+  opening: Opening,
+  { catalog }: VerbRequest,
+  { formats }: Needs<"formats">,
+): Invitation {
   if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
   const possible = opening.format ? [formats[opening.format]] : Object.values(formats);
   const flags = Object.fromEntries(possible.flatMap((format) => Object.entries(format?.flags ?? {})));
@@ -106,7 +111,7 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
     opener:
       called && message && !models.offline
         ? undefined
-        : { text, buttons: hasButtons ? ROOM_BUTTONS : undefined },
+        : { text, buttons: hasButtons ? roomButtons() : undefined },
     cue: [
       ...heard,
       ...(message && !hasTopic ? [{ type: "obeyed" as const, messageId: message.id }] : []),

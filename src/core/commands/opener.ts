@@ -1,13 +1,6 @@
 import { listOf } from "../../base/wording.ts";
 import { labelOf, type Mode } from "../../cast/cast.ts";
-import { END_BUTTON } from "../format/format.ts";
 import type { Button, Setup } from "../log/entry.ts";
-
-export const ROOM_BUTTONS: Button[] = [
-  { label: "More", command: "more" },
-  { label: "Stop", command: "stop" },
-  END_BUTTON,
-];
 
 const MODE_WORDS: Record<Mode, string> = {
   session: "one mind voices them all",

@@ -3,7 +3,7 @@ import { Problem } from "../../base/problem.ts";
 import type { Party, Persona } from "../../cast/cast.ts";
 import type { Change, Saved, Scope } from "../../cast/saved.ts";
 import { argumentOf } from "./grammar.ts";
-import type { VerbRequest, Services } from "./verb.ts";
+import type { Needs, VerbRequest } from "./verb.ts";
 
 const SCOPE =
   /^(?:(?:just|only) )?(?:(?:for|to|in|into) )?(?:just )?(?:this |the |our )?(channel|workspace|server|me|myself)$/i;
@@ -20,7 +20,11 @@ export function scopeCalled(words: string): Scope | undefined {
 export const scopesAt = ({ place }: VerbRequest): Scope[] =>
   place.privacy === "direct" || place.shared ? ["channel", "me"] : ["channel", "workspace", "me"];
 
-export async function changeIn(scope: Scope, request: VerbRequest, { access }: Services): Promise<Change> {
+export async function changeIn(
+  scope: Scope,
+  request: VerbRequest,
+  { access }: Needs<"access">,
+): Promise<Change> {
   const { place, author, platform } = request;
   if (!scopesAt(request).includes(scope))
     throw new Problem("The workspace's parties can be changed only from one of its own channels.");
@@ -35,7 +39,7 @@ export async function changeIn(scope: Scope, request: VerbRequest, { access }: S
 /** Says why a party or persona may not be saved, if others would find it in the place of one that is not this person's. */
 export type Objection = (wanted: Party | Persona) => string | undefined;
 
-export async function objections(change: Change, services: Services): Promise<Objection> {
+export async function objections(change: Change, services: Needs<"library" | "viewOf">): Promise<Objection> {
   const { scope, place, by, moderator } = change;
   if (scope === "me" || moderator) return () => undefined;
   const [shared, saved] = await Promise.all([

@@ -16,10 +16,13 @@ import type { Words } from "../room/posts.ts";
 export interface Services extends Parts {
   library: Library;
   access: Access;
-  verbs: Verb[];
+  verbs: AnyVerb[];
   /** The layers that this person may use in this place. */
   viewOf(place: Place, person: Person): View;
 }
+
+/** The few services that a function uses. */
+export type Needs<Name extends keyof Services> = Pick<Services, Name>;
 
 /** A command with all that is known of where it was given. */
 export interface VerbRequest {
@@ -71,7 +74,8 @@ export interface Opening {
   note?: string;
 }
 
-export interface Verb {
+/** `Used` names the services that it is given: `Verb<"memory" | "store">`. */
+export interface Verb<Used extends keyof Services = keyof Services> {
   /** The first is the one that help shows. A name may be several words. */
   names: string[];
   /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
@@ -87,12 +91,14 @@ export interface Verb {
   /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */
-  reword?(rest: string, request: VerbRequest, services: Services): Promise<Reworded> | Reworded;
+  reword?: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<Reworded> | Reworded;
   /** It is obeyed over the rate limit too, and as a button or a form it is not counted. */
   unlimited?: boolean;
   /** Throws a `Problem` to refuse. */
-  run(rest: string, request: VerbRequest, services: Services): Promise<VerbResponse> | VerbResponse;
+  run: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<VerbResponse> | VerbResponse;
 }
+
+export type AnyVerb = Verb<keyof Services>;
 
 export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse => ({
   reply: { text, ...more },
@@ -121,7 +127,7 @@ export function openRoomOf(request: VerbRequest): Room {
 
 export async function requireModerator(
   request: VerbRequest,
-  { access }: Services,
+  { access }: Needs<"access">,
   what: string,
 ): Promise<void> {
   if (await access.isModerator(request.platform, request.place, request.author)) return;

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Upload } from "../../material/upload.ts";
 import type { Call } from "../../models/call.ts";
 import type { FormatReport } from "../../record/format-report.ts";
-import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
+import type { Attachment, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { IsPrompt } from "../steps/payers.ts";
 import type { Step } from "../steps/step.ts";
@@ -57,5 +57,3 @@ export interface Format {
 /** The steps whose result is not in the log yet. */
 export const undone = (room: Room, steps: Step[]): Step[] =>
   steps.filter(({ key }) => !room.results.has(key));
-
-export const END_BUTTON: Button = { label: "End", command: "end" };

@@ -4,7 +4,7 @@ import { labelOf } from "../../cast/cast.ts";
 import { readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
-import { END_BUTTON } from "../format/format.ts";
+import { endButton } from "../format/buttons.ts";
 import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, isAside } from "./addressing.ts";
@@ -67,7 +67,7 @@ export async function hearInRoom(
 
   const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
   if (summoned.length > 0) entries.unshift({ type: "changed", setup: { cast: [...cast, ...summoned] } });
-  if (signsOff) entries.push(notice("Shall I wrap up and post the record?", { buttons: [END_BUTTON] }));
+  if (signsOff) entries.push(notice("Shall I wrap up and post the record?", { buttons: [endButton()] }));
   if (address.unknown)
     entries.push(
       notice(`No persona is called ${address.unknown}. Here: ${listOf(cast.map(labelOf)) || "nobody yet"}.`),

@@ -1,7 +1,7 @@
 import { cutTo } from "../../base/lists.ts";
 import { countOf, listOf, shorten } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
-import { END_BUTTON } from "../../core/format/format.ts";
+import { endButton } from "../../core/format/buttons.ts";
 import { type Button, type Derived, type Notice, notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { holdersOf, idOf, type Opinion, type Point } from "./board.ts";
@@ -117,7 +117,7 @@ export function finalPost(room: Room, report: Report, mayVetoAgain: boolean, sou
   const buttons = [
     ...(wasCutOff ? [ANOTHER_ROUND] : []),
     ...(offersVeto ? [{ label: "Second veto round", command: "veto" }] : []),
-    END_BUTTON,
+    endButton(),
   ];
   const documents = [{ name: "final.md", text: finalOf(report) }];
   return notice(lines.filter(Boolean).join("\n"), {

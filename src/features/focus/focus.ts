@@ -2,8 +2,9 @@ import { listOf } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { wantsAnswer } from "../../chat/listening.ts";
+import { endButton } from "../../core/format/buttons.ts";
 import { failuresIn } from "../../core/format/cues.ts";
-import { END_BUTTON, type Format, undone } from "../../core/format/format.ts";
+import { type Format, undone } from "../../core/format/format.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
 import { linesWithHeldFiles } from "../../core/log/held.ts";
 import { HOST_NAME, isHeard, isSaid, type Room, talkAfter } from "../../core/log/room.ts";
@@ -94,7 +95,7 @@ function gathering(room: Room): Step[] {
             { type: "changed", setup: { cast, party } },
             notice(groupText(group, cast), {
               sources,
-              buttons: room.setup.unattended ? undefined : [END_BUTTON],
+              buttons: room.setup.unattended ? undefined : [endButton()],
             }),
             { type: "result", key: GROUP, value: group, sources },
           ],

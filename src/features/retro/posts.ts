@@ -1,5 +1,5 @@
 import { bullets, countOf, paragraphs, shorten } from "../../base/wording.ts";
-import { END_BUTTON } from "../../core/format/format.ts";
+import { endButton } from "../../core/format/buttons.ts";
 import type { Button, Notice } from "../../core/log/entry.ts";
 import { actionLine } from "../../memory/action-line.ts";
 import type { Remembered } from "../../memory/remembered.ts";
@@ -122,5 +122,5 @@ export function proposalsPost(proposals: string[], unattended: boolean | undefin
     ask: "By when? Such as Friday, or in 2 weeks",
   }));
   const own = { label: "Add an action", command: "action", ask: "Such as: fix the alert by Friday" };
-  return { text, buttons: [...offers, own, END_BUTTON] };
+  return { text, buttons: [...offers, own, endButton()] };
 }

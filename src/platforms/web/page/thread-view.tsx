@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Face } from "../../../cast/cast.ts";
-import { ROOM_BUTTONS } from "../../../core/commands/opener.ts";
+import { roomButtons } from "../../../core/format/buttons.ts";
 import type { Cast, CastCard, Channel, ChatMessage, Home } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
@@ -90,7 +90,7 @@ export function ThreadView({
         ) : (
           <Buttons
             spot={spot}
-            buttons={messages[0]?.title !== undefined || speakers.size > 0 ? ROOM_BUTTONS : []}
+            buttons={messages[0]?.title !== undefined || speakers.size > 0 ? roomButtons() : []}
           />
         )}
       </Composer>
