@@ -72,3 +72,12 @@ test.each([
     problems: [{ file: name, severity: "error", message: expect.stringMatching(message) }],
   });
 });
+
+test("a PNG card is read up to 7.5 MB", async () => {
+  const bare = png(chunk("IDAT", ""), cardChunk("chara", v2)).length;
+  const cardOf = (size: number) => png(chunk("IDAT", "a".repeat(size - bare)), cardChunk("chara", v2));
+  expect((await catalogOf({ "a.png": cardOf(7.5 * 2 ** 20) })).problems).toEqual([]);
+  expect((await catalogOf({ "a.png": cardOf(7.5 * 2 ** 20 + 1) })).problems).toMatchObject([
+    { message: expect.stringContaining("7.5 MB") },
+  ]);
+});

@@ -1,6 +1,9 @@
-import { expect } from "vitest";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { holdBack } from "../fakes/model/model.ts";
-import { eventually, scenario, type World } from "./world.ts";
+import { skipPostgres, startPostgres } from "../fakes/postgres.ts";
+import { createWorld, eventually, scenario, type World } from "./world.ts";
 
 const POISONED = {
   process: true,
@@ -86,4 +89,39 @@ scenario(
     expect(world.postsIn(room).filter(({ text }) => text.includes("set aside"))).toEqual([]);
   },
   { process: true, on: ["slack"] },
+);
+
+test.skipIf(skipPostgres)(
+  "on Postgres too, a room that keeps killing the process is set aside",
+  async (context) => {
+    const postgres = await startPostgres();
+    context.onTestFinished(() => postgres.close());
+    const env = { ...POISONED.env, PARTY_DATABASE_URL: await postgres.newDatabase() };
+    const world = await createWorld(["discord"], { process: true, env });
+    context.onTestFinished(() => world.close());
+    const room = await world.begin("with Vex: fine so far?");
+    await world.posted(room, ({ speaker }) => speaker === "Vex");
+    await world.chat.say(room, "Sam", "@Vex poison-throw");
+    expect(await deathsUntil(world, world.posted(room, /This room is set aside/))).toBeLessThanOrEqual(3);
+  },
+);
+
+scenario(
+  "a schedule that two processes crashed on is paused, and meets again once it is unpaused",
+  async (world) => {
+    const spot = { channel: await world.chat.channel() };
+    await world.answer(spot, "schedule team every Monday at 9:00 UTC : the plan");
+    const [key] = await world.services().store.values.keys("schedule:");
+    for (let crashes = 0; crashes < 2; crashes++) {
+      await world.kill();
+      writeFileSync(join(world.env.PARTY_DATA_DIR, "locks/process-1.note"), `!\n1\t${key}\n`);
+      await world.start();
+    }
+    await world.services().store.queue.wake(key);
+    await world.posted(spot, /Schedule 1 is paused, because Partyline crashed/);
+    await world.answer(spot, "unpause 1");
+    await world.answer(spot, "run 1");
+    await world.posted(spot, ({ speaker }) => speaker !== "Party");
+  },
+  { on: ["slack"] },
 );

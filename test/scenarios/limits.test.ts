@@ -6,6 +6,7 @@ import { Disk } from "../../src/cast/disk.ts";
 import { readSkill } from "../../src/cast/skills.ts";
 import { boxWith } from "../../src/features/retro/notes.ts";
 import { repositoryFiles } from "../../src/material/repository.ts";
+import { catalogOf, table } from "../cast/files.ts";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
@@ -84,6 +85,7 @@ const AT_THE_EDGE: [words: string, files: FakeFile[], answer?: RegExp][] = [
   ["with Vex: this?", sized("a.png", 7.5 * MB)],
   ["with Vex: this?", sized("a.pdf", 10 * MB)],
   ["with Vex: these?", twoPdfsAnd(5 * MB)],
+  ["with Vex: these?", [0, 1, 2, 3, 4].flatMap((index) => sized(`${index}.txt`, 2 * MB))],
   ["with Vex: these?", several(10, ".txt")],
   [`with Vex: ${"a ".repeat(99_990)}`, []],
   ["import", padded("a.json", card, 2 ** 20), /Imported/],
@@ -171,10 +173,15 @@ test("the terminal's limits", async (context) => {
   const answer = async (words: string[], options = {}) =>
     (await askIn(folder, model.env, words, options)).output;
   expect(await answer(["a".repeat(200_001)])).toContain("200 kB");
+  expect(await answer([`with Vex: ${"a".repeat(199_990)}`])).not.toContain("200 kB");
+  expect(await answer(["import"], { file: file.slice(1) })).not.toContain("at most 20 files");
   expect(await answer(["import"], { file })).toContain("at most 20 files");
   expect(await answer(["audit", "--brief", join(folder, "brief.md"), "payments"])).toContain(
     "20,000 characters",
   );
+  writeFiles(folder, { "brief.md": "a".repeat(20_000) });
+  const atTheEdge = ["audit", "--rounds", "20", "--brief", join(folder, "brief.md"), "payments"];
+  expect(await answer(atTheEdge)).not.toMatch(/20,000 characters|--rounds takes/);
   expect(await answer(["with Vex: these?"], { file })).toMatch(/20\.toml is left out. Send at most 20 files/);
   expect(await answer(["with Vex: these?"], { file: file.slice(1) })).not.toContain("left out");
   for (const path of file) truncateSync(path, 0.5 * MB);
@@ -204,6 +211,15 @@ test("a repository of more than 1 GB or 50,000 files is refused before it is cop
   await expect(repositoryFiles(listed)).rejects.toThrow("50,000 files");
   git(["update-index", "--force-remove", "f100000"]);
   await expect(repositoryFiles(listed)).resolves.toBeDefined();
+});
+
+test("facts from files may total 100 kB", async () => {
+  const party = table("workflow", { persistent_facts: ["file:a.txt", "file:b.txt"] });
+  const problemsWith = async (size: number) =>
+    (await catalogOf({ "party.toml": party, "a.txt": "a".repeat(50_000), "b.txt": "b".repeat(size) }))
+      .problems;
+  expect(await problemsWith(50_000)).toEqual([]);
+  expect(await problemsWith(50_001)).toMatchObject([{ message: expect.stringContaining("100 kB") }]);
 });
 
 test("a skill is read up to 120,000 characters", async (context) => {

@@ -24,6 +24,9 @@ export function checkPromises(stage: Stage, threads: Thread[]): Record<string, s
     "no finished turn is paid for twice": checkBill(stage, threads),
     "every schedule and command opens one room": checkOpeners(stage, threads, posts),
     "nothing leaves its channel": checkMarkers(stage, posts),
+    "nothing is set aside for being at work at a kill": stage.workers.flatMap(({ logs }) =>
+      logs.filter((line) => line.includes("set aside, since")),
+    ),
     "nothing unforeseen happens": [
       ...[stage.model, ...stage.chats].flatMap(({ violations }) => violations),
       ...stage.workers.flatMap(({ crashes, logs }) => [
