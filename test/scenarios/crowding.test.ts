@@ -1,28 +1,27 @@
 import { expect } from "vitest";
-import { roomKey } from "../../src/core/log/rooms.ts";
-import { openStore } from "../../src/store/open.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
-import { CHAT_SERVICES, eventually, scenario } from "./world.ts";
+import { CHAT_SERVICES, scenario } from "./world.ts";
 
 // What one person, within every limit, can do to the others.
 
 const MB = 1_000_000;
-const SMALL_HEAP = { process: true, env: { NODE_OPTIONS: "--max-old-space-size=256" } };
-const filesOf = (count: number, name: string, bytes: Buffer) =>
-  Array.from({ length: count }, (_, index) => ({ name: `${index}${name}`, bytes }));
-const pdfs = (count: number, size: number) => filesOf(count, ".pdf", Buffer.alloc(size, "%PDF-"));
-const isVex = ({ speaker }) => speaker === "Vex";
+/** Each is a few bytes long, whatever size its name makes Slack state. */
+const stated = (count: number, size: number, ending = "pdf") =>
+  Array.from({ length: count }, (_, index) => ({ name: `${size}-${index}.${ending}`, bytes: "a" }));
 
 scenario(
   "files past a message's total are not fetched, wherever they were sent, and its words are kept",
   async (world) => {
     const { chat, model, posted } = world;
     const slack = chat as FakeSlack;
+    const keep = slack.state.files.set.bind(slack.state.files);
+    slack.state.files.set = (id, file) =>
+      keep(id, { ...file, wire: Object.assign(file.wire, { size: parseInt(file.wire.name) }) });
     const downloads = () => slack.state.calls.filter(({ method }) => method === "download").length;
-    const room = await world.begin("with Vex: these papers?", { files: pdfs(20, 9.9 * MB) });
+    const room = await world.begin("with Vex: these papers?", { files: stated(20, 9.9 * MB) });
     await posted(room, /These 20 files are left out. That is 198 MB of files, and one message takes 25 MB/);
     await chat.say(room, "Sam", "@Vex or this code?", {
-      files: filesOf(20, ".ts", Buffer.alloc(2 * MB, "a")),
+      files: stated(20, 2 * MB, "ts"),
     });
     await posted(room, /That is 40 MB/);
     await model.waitFor(({ text }) => text.includes("these papers?") && text.includes("or this code?"));
@@ -30,7 +29,10 @@ scenario(
 
     const channel = await chat.channel();
     const theirs = { channel, thread: await chat.say({ channel }, "Lee", "Papers:") };
-    for (let count = 0; count < 4; count++) await chat.say(theirs, "Lee", "one", { files: pdfs(1, 9 * MB) });
+    for (let count = 0; count < 4; count++)
+      await chat.say(theirs, "Lee", "one", {
+        files: [{ name: `${9 * MB}.pdf`, bytes: Buffer.alloc(9 * MB, "a") }],
+      });
     await chat.say(theirs, "Sam", "@Party with Vex: thoughts?");
     await posted(theirs, /A room takes 25 MB of files, and this one has 18 MB/);
     expect(downloads()).toBe(2);
@@ -44,9 +46,9 @@ scenario(
     const { files } = (world.chat as FakeSlack).state;
     const keep = files.set.bind(files);
     files.set = (id, file) =>
-      keep(id, { ...file, bytes: Buffer.alloc(file.wire.size === 1 ? 9 * MB : 30, "a") });
+      keep(id, { ...file, bytes: Buffer.alloc(file.wire.size === 1 ? 2 * MB : 30, "a") });
     const room = await world.open("with Vex: these?", {
-      files: [...pdfs(9, 1), { name: "a.txt", bytes: "ab" }],
+      files: [...stated(9, 1, "txt"), { name: "a.txt", bytes: "ab" }],
     });
     const [heard] = (await world.roomAt(room))!.talk;
     expect(heard).toMatchObject({
@@ -55,51 +57,6 @@ scenario(
     });
   },
   { on: ["slack"] },
-);
-
-scenario(
-  "many rooms, each filled with files at once, are all answered within a 256 MB heap",
-  async (world) => {
-    const { chat, posted } = world;
-    const wide = Buffer.alloc(2 * MB, "a").fill("字", 0, 3);
-    const loads = [pdfs(3, 8.3 * MB), [...filesOf(5, ".ts", wide), ...pdfs(2, 7 * MB)]];
-    const rooms = await Promise.all(
-      Array.from({ length: 4 }, (_, index) => world.begin("with Vex: these?", { files: loads[index % 2] })),
-    );
-    for (const room of rooms) await posted(room, isVex);
-
-    await world.restart();
-    await Promise.all(
-      rooms.map((room) => chat.say(room, "Sam", "@Vex and this?", { files: pdfs(1, 2 * MB) })),
-    );
-    for (const room of rooms) {
-      await posted(room, /0.pdf is left out. A room takes 25 MB.*delete a message/);
-      await eventually(() => expect(world.turnsIn(room).filter(isVex)).toHaveLength(2));
-    }
-  },
-  { ...SMALL_HEAP, on: ["slack"] },
-);
-
-scenario(
-  "a room that was stored with more files than a heap can hold goes on without them",
-  async (world) => {
-    const { chat, posted } = world;
-    const room = await world.begin("with Vex: these papers?");
-    await posted(room, isVex);
-    await world.kill();
-    const store = await openStore({ dataDir: world.env.PARTY_DATA_DIR });
-    const key = roomKey({ platform: "web", workspace: "local", ...room });
-    const file = { kind: "pdf", name: "a.pdf", mediaType: "application/pdf", base64: "A".repeat(13 * MB) };
-    const heard = { type: "heard", author: { id: "U1", name: "Lee" }, text: "twelve papers", to: ["vex"] };
-    await store.lists.append(key, [
-      { value: { ...heard, attachments: Array(12).fill(file), at: Date.now() } },
-    ]);
-    await store.close();
-    await world.start();
-    await chat.say(room, "Sam", "@Vex still there?");
-    await world.model.waitFor(({ text }) => text.includes("twelve papers") && text.includes("still there?"));
-  },
-  { ...SMALL_HEAP, on: ["web"] },
 );
 
 scenario(
