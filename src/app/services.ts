@@ -1,6 +1,6 @@
 import { storeSettings } from "../base/common-settings.ts";
 import type { Environment } from "../base/environment.ts";
-import { isLocal } from "../base/place.ts";
+import type { TraitsAt } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { FileProblem } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
@@ -32,6 +32,7 @@ export async function createServices(environment: Environment, options: Options)
   const modelSettings = readModelSettings(environment);
   const personalFiles = environment.flag("PARTY_PERSONAL_FILES");
   const sharedChannels = environment.list("PARTY_SHARED_CHANNELS");
+  const traitsAt: TraitsAt = (place) => platforms.find(({ name }) => name === place.platform) ?? {};
   const store = await openStore({ ...storeSettings(environment), telemetry });
   try {
     const library = await Library.open({
@@ -46,20 +47,21 @@ export async function createServices(environment: Environment, options: Options)
       ...stored,
       telemetry,
       library,
-      models: await createModels(modelSettings, { store, telemetry, onRequest }),
-      ledger: new Ledger(store, modelSettings.caps),
+      models: await createModels(modelSettings, { store, telemetry, traitsAt, onRequest }),
+      ledger: new Ledger(store, modelSettings.caps, traitsAt),
       postSender: new PostSender(store, telemetry),
       suspects: new Suspects(store.values, telemetry.log),
       catchUps: new Map(),
-      access: new Access(accessRules(environment), store),
+      access: new Access(accessRules(environment), store, traitsAt),
       lifetimes: lifetimes(environment),
       sharedChannels,
       viewOf: (place, person) => ({
         place,
         person,
-        personal: personalFiles || isLocal(place),
+        personal: personalFiles || traitsAt(place).operatorOnly === true,
         operatorFiles: !place.shared || sharedChannels.includes(place.channel),
       }),
+      traitsAt,
       platformAt(place) {
         const platform = platforms.find(({ name }) => name === place.platform);
         if (!platform) throw new Error(`The platform ${place.platform} is not running`);

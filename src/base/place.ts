@@ -32,8 +32,16 @@ export const audiencePath = (place: Place): string =>
 /** A direct message on a platform that gives it no threads: one thread for good, with one room after another. */
 export const isSoleThread = (place: Place): boolean => place.thread === place.channel;
 
-/** The web room and the terminal belong to the operator, whom no list and no personal limit restricts. */
-export const isLocal = (place: Place): boolean => place.platform === "web" || place.platform === "terminal";
+/** What a platform declares of the people on it. By default they are anyone, and are trusted with nothing. */
+export interface PlatformTraits {
+  /** Its one user is the operator at their own machine, whom no list and no personal limit restricts. */
+  operatorOnly?: boolean;
+  /** Each room is one run from the operator's shell: it may name paths and models, and has no buttons to wait for. */
+  inShell?: boolean;
+}
+
+/** Finds them by the name that a place stores. A platform that is not running in this process has none. */
+export type TraitsAt = (place: Pick<Place, "platform">) => PlatformTraits;
 
 /** What is stored of a person beside their deeds: roles would go out of date. */
 export const whoIs = ({ id, name }: Person): Person => ({ id, name });

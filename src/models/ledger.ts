@@ -1,4 +1,4 @@
-import { channelPath, isLocal, type Person, type Place, threadPath } from "../base/place.ts";
+import { channelPath, type Person, type Place, threadPath, type TraitsAt } from "../base/place.ts";
 import type { Counters, Store } from "../store/store.ts";
 import type { Account, Caller, Usage } from "./call.ts";
 import { CapError, type Need } from "./cap-error.ts";
@@ -57,11 +57,13 @@ export class Ledger {
   readonly since = Date.now();
   readonly #counters: Counters;
   readonly #caps: Caps;
+  readonly #traitsAt: TraitsAt;
   readonly #underWay = new Set<{ keys: string[]; settled: Promise<void> }>();
 
-  constructor(store: Pick<Store, "counters">, caps: Caps) {
+  constructor(store: Pick<Store, "counters">, caps: Caps, traitsAt: TraitsAt = () => ({})) {
     this.#counters = store.counters;
     this.#caps = caps;
+    this.#traitsAt = traitsAt;
   }
 
   /** The calls that have ended. */
@@ -90,7 +92,7 @@ export class Ledger {
       const [money = 0, tokens = 0] = await this.#counters.read([`${path}/dollars`, `${path}/tokens`]);
       return [scope, { dollars: money / UNITS.dollars, tokens, cap: this.#caps[scope] }];
     };
-    const spends = await Promise.all(periodsOf({ place, opened }, person).map(read));
+    const spends = await Promise.all(periodsOf({ place, opened }, person, this.#traitsAt).map(read));
     return Object.fromEntries(spends) as Record<Scope, Spend>;
   }
 
@@ -183,7 +185,7 @@ export class Ledger {
   }
 
   #limits(account: Account, payer: Person | undefined, unit: keyof Cap): Limit[] {
-    return periodsOf(account, payer).map(({ scope, path, until }) => {
+    return periodsOf(account, payer, this.#traitsAt).map(({ scope, path, until }) => {
       const cap = Math.round(this.#caps[scope][unit] * UNITS[unit]);
       const keeps = scope === "room" && !account.forRecord && Number.isFinite(cap);
       const kept = keeps ? Math.round(cap * RECORD_SHARE) : 0;
@@ -242,8 +244,8 @@ interface Period {
 
 const roomPath = ({ place, opened }: Account): string => `spend:${threadPath(place)}/${opened}`;
 
-/** The longest first. The web room and the terminal are the operator's own, and a schedule is no person. */
-function periodsOf(account: Account, payer: Person | undefined): Period[] {
+/** The longest first. The operator has no personal cap, and a schedule is no person. */
+function periodsOf(account: Account, payer: Person | undefined, traitsAt: TraitsAt): Period[] {
   const { place } = account;
   const now = new Date();
   const day = now.toISOString().slice(0, 10);
@@ -254,7 +256,7 @@ function periodsOf(account: Account, payer: Person | undefined): Period[] {
     { scope: "month", path: `spend:${day.slice(0, 7)}`, until: first },
     { scope: "channelDay", path: `spend:${channelPath(place)}/${day}`, until: midnight },
   ];
-  if (!payer || payer.bot || isLocal(place)) return periods;
+  if (!payer || payer.bot || traitsAt(place).operatorOnly) return periods;
   const path = `spend:${personPath(payer.id)}/${place.platform}/${day}`;
   return [...periods, { scope: "personDay", path, until: midnight }];
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Anthropic from "@anthropic-ai/sdk";
 import { Budget, partOfHeap } from "../base/budget.ts";
-import { channelPath } from "../base/place.ts";
+import { channelPath, type TraitsAt } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
@@ -23,6 +23,7 @@ import { unlessAborted } from "./waiting.ts";
 export interface SeatServices {
   store: Pick<Store, "counters">;
   telemetry: Telemetry;
+  traitsAt?: TraitsAt;
   /** Sees each request as it is sent. */
   onRequest?: (body: RequestBody) => void;
 }
@@ -38,7 +39,7 @@ export class Sender {
 
   constructor(settings: ModelSettings, services: SeatServices) {
     this.#services = services;
-    this.#ledger = new Ledger(services.store, settings.caps);
+    this.#ledger = new Ledger(services.store, settings.caps, services.traitsAt);
     this.#slots = new FairSlots(settings.maxCalls);
   }
 

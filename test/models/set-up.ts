@@ -24,8 +24,9 @@ export async function setUp(variables: Record<string, string> = {}, options?: Fa
   const store = await temporaryStore();
   onTestFinished(() => store.close());
   const settings = settingsOf({ ...model.env, ...variables });
-  const models = await createModels(settings, { store, telemetry: silentTelemetry });
-  const ledger = new Ledger(store, settings.caps);
+  const traitsAt = ({ platform }: { platform: string }) => ({ operatorOnly: platform === "web" });
+  const models = await createModels(settings, { store, telemetry: silentTelemetry, traitsAt });
+  const ledger = new Ledger(store, settings.caps, traitsAt);
   return {
     model,
     store,

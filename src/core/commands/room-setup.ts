@@ -66,7 +66,7 @@ export function setupFor(
 
   const carried = room?.status === "open" ? room.setup : undefined;
   const model = flags.model ?? carried?.model;
-  if (flags.model && request.place.platform !== "terminal" && !models.allows(flags.model)) {
+  if (flags.model && !request.platform.inShell && !models.allows(flags.model)) {
     throw new Problem(
       `The model ${flags.model} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.`,
     );

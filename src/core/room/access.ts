@@ -1,4 +1,4 @@
-import { isLocal, type Person, type Place, workspacePath } from "../../base/place.ts";
+import { type Person, type Place, type TraitsAt, workspacePath } from "../../base/place.ts";
 import { MINUTE_MS } from "../../base/time.ts";
 import type { Store } from "../../store/store.ts";
 import type { Platform } from "./platform.ts";
@@ -17,16 +17,18 @@ export interface AccessRules {
 export class Access {
   readonly #rules: AccessRules;
   readonly #store: Store;
+  readonly #traitsAt: TraitsAt;
 
-  constructor(rules: AccessRules, store: Store) {
+  constructor(rules: AccessRules, store: Store, traitsAt: TraitsAt) {
     this.#rules = rules;
     this.#store = store;
+    this.#traitsAt = traitsAt;
   }
 
   allowsPlace(place: Place): boolean {
     const lists = (list: string[], id: string): boolean => list.length === 0 || list.includes(id);
     return (
-      isLocal(place) ||
+      this.#traitsAt(place).operatorOnly ||
       (lists(this.#rules.workspaces, place.workspace) && lists(this.#rules.channels, place.channel))
     );
   }
@@ -34,7 +36,7 @@ export class Access {
   /** A person is let in by their own id or by any of their roles. */
   allowsPerson(place: Place, person: Person): boolean {
     const { people, roles, admins } = this.#rules;
-    if (isLocal(place) || people.length + roles.length === 0) return true;
+    if (this.#traitsAt(place).operatorOnly || people.length + roles.length === 0) return true;
     return (
       people.includes(person.id) ||
       admins.includes(person.id) ||
@@ -52,7 +54,7 @@ export class Access {
 
   /** Counts one request. `reached` is the first refusal in this minute, the one worth telling. */
   async countRequest(place: Place, person: Person): Promise<"allowed" | "reached" | "over"> {
-    if (isLocal(place)) return "allowed";
+    if (this.#traitsAt(place).operatorOnly) return "allowed";
     const now = Date.now();
     const minute = await this.#store.transient.update<{ from: number; count: number }>(
       `rate:${workspacePath(place)}/${person.id}`,

@@ -13,7 +13,7 @@ export interface FileReader {
   /** No format reads files in its own way here. */
   isPlain: boolean;
 }
-export type ReaderParts = Uses<"store" | "models" | "formats">;
+export type ReaderParts = Uses<"store" | "models" | "formats" | "traitsAt">;
 
 /** The thread's intake waits for the call, so it cannot be left to hang. */
 const CALL_MS = 90_000;
@@ -23,7 +23,7 @@ const CALL_MS = 90_000;
  * it for as long as `room` lasts, since people go on trusting what its host promised.
  */
 export function fileReader(
-  { store, models, formats }: ReaderParts,
+  { store, models, formats, traitsAt }: ReaderParts,
   { place, setup }: { place: Place; setup: Setup },
   room: Room | undefined,
   mayCallModel = true,
@@ -41,7 +41,7 @@ export function fileReader(
     }
     const reading: Reading = {
       setup,
-      isApproved: place.platform === "terminal" && setup.options.yes !== undefined,
+      isApproved: traitsAt(place).inShell === true && setup.options.yes !== undefined,
       async answer(schema, call) {
         if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
         const opened = room?.opened.at ?? Date.now();

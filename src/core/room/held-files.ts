@@ -8,7 +8,7 @@ import { intakeLock } from "./thread-keys.ts";
 
 // Notes that wait for a yes belong to the room and not to its format, so they wait through a `switch` too.
 
-export type HeldParts = Uses<"store" | "rooms" | "platformAt">;
+export type HeldParts = Uses<"store" | "rooms" | "platformAt" | "traitsAt">;
 
 export const SEND_NOTES = "send notes";
 export const DROP_NOTES = "drop notes";
@@ -19,13 +19,13 @@ const READ_FIRST =
 const previewKey = (seq: number): string => `preview:${seq}`;
 
 /** Shows each line's held files, word for word as a prompt would hold them. */
-export const previewSteps = (room: Room): Step[] =>
+export const previewSteps = ({ traitsAt }: HeldParts, room: Room): Step[] =>
   linesWithHeldFiles(room).map(({ seq, author, attachments = [] }) => ({
     key: previewKey(seq),
     run() {
       const sources = { first: seq, last: seq };
       const documents = attachments.filter(isHeld).map(({ name, held }) => ({ name, text: held }));
-      if (room.place.platform === "terminal") {
+      if (traitsAt(room.place).inShell) {
         const texts = documents.map(({ text }) => text).join("\n\n");
         const text = `This is what would be sent to the model:\n\n${texts}\n\nNothing of these notes was sent. ${READ_FIRST} To send it, run the command again with --yes.`;
         return { sources, entries: [notice(text, { sources })] };

@@ -1,4 +1,4 @@
-import type { Place } from "../../base/place.ts";
+import type { Place, TraitsAt } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Memory } from "../../memory/memory.ts";
 import type { Models } from "../../models/call.ts";
@@ -33,6 +33,7 @@ export interface Parts {
   /** The channels shared with outsiders that may use what is the operator's. */
   sharedChannels: string[];
   platformAt: (place: Pick<Place, "platform">) => Platform;
+  traitsAt: TraitsAt;
 }
 
 export type Uses<Name extends keyof Parts> = Pick<Parts, Name>;

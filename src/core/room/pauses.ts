@@ -1,5 +1,5 @@
 import { sha256 } from "../../base/digest.ts";
-import { threadPath } from "../../base/place.ts";
+import { type PlatformTraits, threadPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
 import type { Account } from "../../models/call.ts";
@@ -42,8 +42,8 @@ export function accountFor(parts: Uses<"formats">, room: Room, step: Step): Acco
  * A terminal must not hang, and a guest does not stay on in people's own thread, which it would go on
  * hearing. Where no cap will start afresh, only an open room with people in it has anything to wait for.
  */
-export const isWorthWaiting = (room: Room, { until }: Shortfall): boolean =>
-  room.place.platform !== "terminal" &&
+export const isWorthWaiting = (room: Room, { inShell }: PlatformTraits, { until }: Shortfall): boolean =>
+  !inShell &&
   room.opened.origin !== "guest" &&
   (until !== undefined || (room.status === "open" && !room.setup.unattended));
 

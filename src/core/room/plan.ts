@@ -33,7 +33,7 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
 
-  const previews = undone(room, previewSteps(room));
+  const previews = undone(room, previewSteps(parts, room));
   if (previews.length > 0) return previews;
 
   const steps = room.halted ? [] : undone(room, format.next(room));

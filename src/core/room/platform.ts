@@ -1,4 +1,4 @@
-import type { Person, Place } from "../../base/place.ts";
+import type { Person, Place, PlatformTraits } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Face } from "../../cast/cast.ts";
 import type { Upload } from "../../material/upload.ts";
@@ -88,7 +88,7 @@ export interface Inbox {
 }
 
 /** All that an adapter supplies. Its verbs try once and throw `DeliveryError`; the core decides on retries. */
-export interface Platform {
+export interface Platform extends PlatformTraits {
   name: string;
   /** Whether this Markdown is within one post's limit once it is in the platform's markup. */
   fits(text: string): boolean;

@@ -64,7 +64,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   // A cap that the room can wait for ends the step there and then, so that no fallback is taken for its result.
   const pausing = new AbortController();
   function pauseAtCap(error: unknown): never {
-    if (error instanceof CapError && isWorthWaiting(room, error.shortfall)) pausing.abort(error);
+    if (error instanceof CapError && isWorthWaiting(room, platform, error.shortfall)) pausing.abort(error);
     throw error;
   }
 

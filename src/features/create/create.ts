@@ -1,3 +1,4 @@
+import type { TraitsAt } from "../../base/place.ts";
 import { promptFile } from "../../base/prompt-file.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
@@ -33,6 +34,7 @@ interface Draft {
 
 interface Needs {
   library: Library;
+  traitsAt: TraitsAt;
   /** What the room's opener may call on. */
   catalogFor: (room: Room) => Promise<Catalog>;
 }
@@ -186,7 +188,7 @@ const saveUnasked = (room: Room, party: Party, needs: Needs): Step => ({
       scope: "channel",
       place: room.place,
       by: room.opened.by,
-      moderator: room.place.platform === "terminal",
+      moderator: needs.traitsAt(room.place).inShell === true,
     });
     const text = `Saved ${party.name} for this folder. Call it with \`${party.id} TOPIC\`, or change it with \`edit ${party.id}: CHANGES\`.`;
     return {

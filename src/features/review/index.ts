@@ -5,6 +5,9 @@ import { reviewFormat } from "./review.ts";
 
 export const review: Feature = {
   name: "review",
-  format: ({ environment }) =>
-    reviewFormat({ gitHub: new GitHub(gitHubSettings(environment)), folder: environment.folder }),
+  format: ({ environment, traitsAt }) =>
+    reviewFormat({
+      gitHub: new GitHub(gitHubSettings(environment)),
+      checkoutAt: (place) => (traitsAt(place).inShell ? environment.folder : undefined),
+    }),
 };

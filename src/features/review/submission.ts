@@ -1,4 +1,5 @@
 import { sha256 } from "../../base/digest.ts";
+import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { countLines } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
@@ -34,8 +35,8 @@ export interface Submission {
 
 export interface CodeSources {
   gitHub: GitHub;
-  /** Where the process runs. In the terminal, that is the checkout which a diff comes from. */
-  folder?: string;
+  /** The checkout that a diff given in this place comes from, if that is known. */
+  checkoutAt?: (place: Place) => string | undefined;
 }
 
 type CodeKind = "files" | "snippets" | "none";
@@ -79,7 +80,7 @@ export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>
 export async function readSubmission(
   room: Room,
   message: Heard,
-  { gitHub, folder }: CodeSources,
+  { gitHub, checkoutAt }: CodeSources,
   signal: AbortSignal,
 ): Promise<Submission> {
   const { text, attachments = [], unread = [] } = message;
@@ -95,8 +96,8 @@ export async function readSubmission(
   const diff = pastedDiffIn(text);
   const pasted = codeKind(message, gitHub) === "snippets" ? snippetsIn(text) : diff;
   const given = [...pasted, ...attachments.flatMap(codeInFile)];
-  const inCheckout = folder !== undefined && room.place.platform === "terminal";
-  let files = withSkips(given, inCheckout ? await generatedInCheckout(folder, given) : []);
+  const checkout = checkoutAt?.(room.place);
+  let files = withSkips(given, checkout ? await generatedInCheckout(checkout, given) : []);
 
   const pulls: Submission["pulls"] = [];
   for (const link of gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text)) {

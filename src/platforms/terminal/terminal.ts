@@ -24,6 +24,8 @@ export function createTerminal(folder: string, screen?: Screen, thread: string =
     },
     thread,
     posts,
+    operatorOnly: true,
+    inShell: true,
     unattended: true,
     pace: [],
     fits: () => true,

@@ -40,6 +40,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
 
   return {
     name: "web",
+    operatorOnly: true,
     ...webVerbs(parts),
     address: () => `${origin}/?token=${token}`,
     connected: () => server.listening,
