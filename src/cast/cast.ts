@@ -1,64 +1,69 @@
+import { z } from "zod";
 import { lastByKey } from "../base/lists.ts";
 
 export const MODES = ["session", "subagent", "auto", "agent-team"] as const;
 export type Mode = (typeof MODES)[number];
 
 /** How a persona shows in a thread. */
-export interface Face {
-  code: string;
-  name: string;
+export const Face = z.object({
+  code: z.string(),
+  name: z.string(),
   /** Any string, often an emoji; may be empty. */
-  icon: string;
+  icon: z.string(),
   /** An https address from a party file, never from a model. */
-  avatar?: string;
-}
+  avatar: z.string().optional(),
+});
+export type Face = z.infer<typeof Face>;
 
-export interface Persona extends Face {
-  title: string;
+const MenuItem = z.object({
+  code: z.string(),
+  description: z.string(),
+  skill: z.string().optional(),
+  prompt: z.string().optional(),
+});
+export type MenuItem = z.infer<typeof MenuItem>;
+
+const Agent = z.object({
+  prepend: z.array(z.string()),
+  append: z.array(z.string()),
+  menu: z.array(MenuItem),
+  greeting: z.string().optional(),
+});
+
+export const Persona = Face.extend({
+  title: z.string(),
   /** How it thinks and talks, with an agent's role, identity, style, principles and facts joined in. */
-  persona: string;
-  capabilities?: string;
-  model?: string;
+  persona: z.string(),
+  capabilities: z.string().optional(),
+  model: z.string().optional(),
   /** The questions that it asks when no model is connected. */
-  probes?: string[];
+  probes: z.array(z.string()).optional(),
   /** What applies when the persona is addressed alone. */
-  agent?: Agent;
+  agent: Agent.optional(),
   /** Made up in a room, so in no catalog. */
-  improvised?: boolean;
+  improvised: z.boolean().optional(),
   /** The party in whose room it was kept, and with which it has been seated since. */
-  comesWith?: string;
-}
+  comesWith: z.string().optional(),
+});
+export type Persona = z.infer<typeof Persona>;
 
-export interface Agent {
-  prepend: string[];
-  append: string[];
-  menu: MenuItem[];
-  greeting?: string;
-}
-
-export interface MenuItem {
-  code: string;
-  description: string;
-  skill?: string;
-  prompt?: string;
-}
-
-export interface Party {
-  id: string;
-  name: string;
-  aliases: string[];
-  scene: string;
-  members: Persona[];
+export const Party = z.object({
+  id: z.string(),
+  name: z.string(),
+  aliases: z.array(z.string()),
+  scene: z.string(),
+  members: z.array(Persona),
   /** Members that no file defines, as they were written. */
-  unresolved: string[];
-  memory: boolean;
-  mode?: Mode;
-  format?: string;
+  unresolved: z.array(z.string()),
+  memory: z.boolean(),
+  mode: z.enum(MODES).optional(),
+  format: z.string().optional(),
   /** Figures may walk on as the talk needs them; the members, if any, are anchors. */
-  openCast: boolean;
+  openCast: z.boolean(),
   /** Never votes or declares consensus, and its record hands the decision back to the people. */
-  contrarian: boolean;
-}
+  contrarian: z.boolean(),
+});
+export type Party = z.infer<typeof Party>;
 
 export interface Skill {
   name: string;
