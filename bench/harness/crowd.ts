@@ -4,6 +4,7 @@ import { dice } from "../inputs/prose.ts";
 import { inTurn, range } from "./measuring.ts";
 import { LIFELIKE } from "./model.ts";
 import { type Delay, DelayMeter } from "./own-delay.ts";
+import type { Settings } from "./partyline.ts";
 import { onStage, type Stage } from "./stage.ts";
 import { Thread } from "./thread.ts";
 
@@ -25,36 +26,48 @@ export interface CrowdRun {
   cpuShare: number;
 }
 
-/** One bot on Slack and Discord with 1,000 open rooms, of which 100 talk for so many seconds. */
+/** One bot on Slack and Discord with 1,000 open rooms, of which `work` gets 100. */
+export const withCrowd = <T>(
+  work: (stage: Stage, talking: Thread[]) => Promise<T>,
+  settings: Settings = {},
+): Promise<T> =>
+  onStage(
+    ["Slack", "Discord"],
+    LIFELIKE,
+    async (stage) => work(stage, (await openRooms(stage)).slice(0, TALKING_ROOMS)),
+    (stage) => Object.assign(stage.settings, settings),
+  );
+
 export const runCrowd = (seconds: number): Promise<CrowdRun> =>
-  onStage(["Slack", "Discord"], LIFELIKE, async (stage) => {
-    const threads = await openRooms(stage);
-    const meter = new DelayMeter(stage.model);
-    const { bot, model } = stage;
-    const run = { delays: [] as Delay[], memoryMb: [] as number[] };
-    const [began, cpuBefore] = [Date.now(), bot.cpuMs()];
+  withCrowd((stage, talking) => talkFor(seconds, stage, talking));
 
-    async function talk(thread: Thread, at: number): Promise<void> {
-      const roll = dice(`pauses ${at}`);
-      await sleep(roll(PAUSE_MS.least + PAUSE_MS.spread));
-      while (Date.now() < began + seconds * 1000) {
-        run.delays.push(...(await meter.turn(thread)));
-        await sleep(PAUSE_MS.least + roll(PAUSE_MS.spread));
-      }
+export async function talkFor(seconds: number, stage: Stage, threads: Thread[]): Promise<CrowdRun> {
+  const meter = new DelayMeter(stage.model);
+  const { bot, model } = stage;
+  const run = { delays: [] as Delay[], memoryMb: [] as number[] };
+  const [began, cpuBefore] = [Date.now(), bot.cpuMs()];
+
+  async function talk(thread: Thread, at: number): Promise<void> {
+    const roll = dice(`pauses ${at}`);
+    await sleep(roll(PAUSE_MS.least + PAUSE_MS.spread));
+    while (Date.now() < began + seconds * 1000) {
+      run.delays.push(...(await meter.turn(thread)));
+      await sleep(PAUSE_MS.least + roll(PAUSE_MS.spread));
     }
+  }
 
-    async function watch(): Promise<number> {
-      while (run.memoryMb.push(bot.memoryMb()) <= seconds) {
-        // The fake model keeps every prompt, which in half an hour would be gigabytes.
-        model.requests.length = 0;
-        await sleep(1000);
-      }
-      return (bot.cpuMs() - cpuBefore) / (Date.now() - began);
+  async function watch(): Promise<number> {
+    while (run.memoryMb.push(bot.memoryMb()) <= seconds) {
+      // The fake model keeps every prompt, which in half an hour would be gigabytes.
+      model.requests.length = 0;
+      await sleep(1000);
     }
+    return (bot.cpuMs() - cpuBefore) / (Date.now() - began);
+  }
 
-    const [cpuShare] = await Promise.all([watch(), ...threads.slice(0, TALKING_ROOMS).map(talk)]);
-    return { ...run, cpuShare, peakMemoryMb: bot.peakMemoryMb() };
-  });
+  const [cpuShare] = await Promise.all([watch(), ...threads.map(talk)]);
+  return { ...run, cpuShare, peakMemoryMb: bot.peakMemoryMb() };
+}
 
 /** Through the chat services, as people would, 100 at a time. */
 async function openRooms(stage: Stage): Promise<Thread[]> {

@@ -19,8 +19,8 @@ if (skipPostgres) console.warn("Skipping the Postgres tests: install the postgre
 
 export type TestPostgres = Awaited<ReturnType<typeof startPostgres>>;
 
-/** A real server of our own, on loopback and in a temporary folder. */
-export async function startPostgres() {
+/** A real server of our own, on loopback and in a temporary folder. `tuning` holds settings such as `fsync=on`. */
+export async function startPostgres(tuning: string[] = []) {
   if (!programs) throw new Error(`REQUIRE_ALL_TESTS is set, but PostgreSQL is not installed in ${DEBIAN}.`);
   const folder = mkdtempSync(join(tmpdir(), "partyline-postgres-"));
   const owner = await serverOwner();
@@ -38,6 +38,7 @@ export async function startPostgres() {
     "unix_socket_directories=",
     "fsync=off",
     "max_connections=200",
+    ...tuning,
   ];
   const server = spawn(
     join(programs, "postgres"),
