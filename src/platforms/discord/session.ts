@@ -3,12 +3,10 @@ import {
   type APIMessage,
   ChannelType,
   Client,
-  type ClientOptions,
   GatewayIntentBits,
   Options,
   type REST,
   Routes,
-  SimpleShardingStrategy,
 } from "discord.js";
 import { LRUCache } from "lru-cache";
 import type { Place } from "../../base/place.ts";
@@ -17,6 +15,7 @@ import { MINUTE_MS } from "../../base/time.ts";
 import { DeliveryError } from "../../core/room/platform.ts";
 import { type Account, release, restOptions, sendOnce } from "./api.ts";
 import { classify, unlessUnknown } from "./failures.ts";
+import { shardsUntil } from "./shards.ts";
 import { Webhooks } from "./webhooks.ts";
 
 export interface DiscordOptions extends Account {
@@ -65,7 +64,7 @@ export class Session {
         ? { shards: options.shards.ids, shardCount: options.shards.count }
         : { shards: "auto" }),
       rest: restOptions(options),
-      ws: this.#stayClosed(),
+      ws: { buildStrategy: (manager) => shardsUntil(() => this.#closed, manager) },
       makeCache: Options.cacheWithLimits({ MessageManager: 0, UserManager: 200, GuildMemberManager: 200 }),
     });
   }
@@ -122,18 +121,6 @@ export class Session {
     this.#closed = true;
     release(this.once);
     await this.client.destroy();
-  }
-
-  /** A shard that is destroyed between two attempts to connect would go on trying for ever. */
-  #stayClosed(): ClientOptions["ws"] {
-    return {
-      buildStrategy: (manager) => {
-        const retrieve = manager.options.retrieveSessionInfo.bind(manager.options);
-        manager.options.retrieveSessionInfo = (shard) =>
-          this.#closed ? new Promise(() => {}) : retrieve(shard);
-        return new SimpleShardingStrategy(manager);
-      },
-    };
   }
 }
 
