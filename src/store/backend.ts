@@ -1,5 +1,5 @@
-import type { KeyvStorageAdapter } from "keyv";
-import type { Database } from "./database.ts";
+import type { Keyv } from "keyv";
+import type { Database, Query } from "./database.ts";
 import type { TryLock } from "./locks.ts";
 import type { Dispatcher } from "./queue.ts";
 import type { Store } from "./store.ts";
@@ -8,7 +8,8 @@ import type { Store } from "./store.ts";
 export interface Backend {
   /** Already migrated. */
   database: Database;
-  keyvAdapter: KeyvStorageAdapter;
+  /** A Keyv whose reads and writes are part of the transaction that `query` belongs to, if any. */
+  keyvOn: (query: Query) => Keyv;
   dispatcher: Dispatcher;
   tryLock: TryLock;
   transient: Store["transient"];

@@ -18,21 +18,11 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
 
   return {
     async append(list, items, { wake = false } = {}) {
-      const now = Date.now();
-      const first = await change(list, async (query) => {
-        if (await repeatsAnId(query, list, items)) return undefined;
-        const [row] = await query<{ last: number | null }>(
-          "SELECT MAX(seq) AS last FROM party_items WHERE key = ?",
-          list,
-        );
-        const next = (row?.last ?? 0) + 1;
-        for (const [index, { id = null, value }] of items.entries()) {
-          await query("INSERT INTO party_items VALUES (?, ?, ?, ?)", list, next + index, id, toJson(value));
-        }
-        if (wake) await queue.record(query, list, now);
-        return next;
+      const [first, woken] = await change(list, async (query) => {
+        const seq = await insertItems(query, list, items);
+        return [seq, wake && seq !== undefined && (await queue.record(query, list, Date.now()))] as const;
       });
-      if (wake && first !== undefined) queue.recorded(list, now);
+      if (woken) await queue.recorded(woken);
       return first;
     },
 
@@ -102,11 +92,29 @@ const toItem = <T>({ seq, id, value }: Row): Item<T> => ({
 
 const toJson = (value: unknown): string => JSON.stringify(value ?? null);
 
-async function repeatsAnId(query: Query, list: string, items: NewItem<unknown>[]): Promise<boolean> {
+const NEXT_SEQ = "SELECT COALESCE(MAX(seq), 0) + 1 AS seq FROM party_items WHERE key = ?";
+const INSERT_ITEM = `INSERT INTO party_items VALUES (?, (${NEXT_SEQ}), ?, ?)
+  ON CONFLICT (key, id) WHERE id IS NOT NULL DO NOTHING RETURNING seq`;
+
+/** Gives the first item's number, or adds none if an id is taken. The usual single item takes one statement. */
+async function insertItems(
+  query: Query,
+  list: string,
+  items: NewItem<unknown>[],
+): Promise<number | undefined> {
+  if (items.length === 0) return (await query<{ seq: number }>(NEXT_SEQ, list))[0]?.seq;
   const ids = items.flatMap(({ id }) => id ?? []);
-  for (const id of ids) {
+  if (new Set(ids).size < ids.length) return undefined;
+  // The first item's id is checked by inserting it.
+  for (const id of items.slice(1).flatMap(({ id }) => id ?? [])) {
     const taken = await query("SELECT 1 FROM party_items WHERE key = ? AND id = ?", list, id);
-    if (taken.length > 0) return true;
+    if (taken.length > 0) return undefined;
   }
-  return new Set(ids).size < ids.length;
+  let first: number | undefined;
+  for (const { id = null, value } of items) {
+    const [row] = await query<{ seq: number }>(INSERT_ITEM, list, list, id, toJson(value));
+    if (!row) return undefined;
+    first ??= row.seq;
+  }
+  return first;
 }

@@ -26,7 +26,7 @@ export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOption
   const queue = new JobQueue(database, backend.dispatcher, telemetry?.log);
   let closed: Promise<void> | undefined;
   return {
-    values: keyvValues(backend.keyvAdapter, database),
+    values: keyvValues(backend.keyvOn, database),
     lists: sqlLists(database, queue),
     counters: sqlCounters(database),
     queue,
@@ -41,6 +41,9 @@ export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOption
       });
     },
     scrub: () => database.scrub(),
-    close: () => (closed ??= queue.close().finally(() => backend.close())),
+    close() {
+      queue.close();
+      return (closed ??= backend.close());
+    },
   };
 }

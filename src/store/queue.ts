@@ -5,8 +5,14 @@ import type { Database, Query } from "./database.ts";
 import type { TryLock } from "./locks.ts";
 import type { Queue, Worker } from "./store.ts";
 
+export interface Wake {
+  key: string;
+  id: string;
+  due: number;
+}
+
 interface QueueEvents {
-  woken: (key: string) => void;
+  woken: (wake: Wake) => void;
   /** Looks for every key that is due. Never rejects. */
   sweep: () => Promise<void>;
   /** Other processes may now take our keys, so the running jobs must wind down. */
@@ -16,16 +22,18 @@ interface QueueEvents {
 /** How the queue learns that a stored wake is due, and keeps other processes off a key. */
 export interface Dispatcher {
   start(queue: QueueEvents): Promise<void>;
-  /** Called inside the transaction that stores a wake. */
-  announce(query: Query, key: string, at: number): Promise<void>;
+  /** Called once the wake is stored. Never rejects. */
+  announce(wake: Wake): Promise<void>;
   claim: TryLock;
-  stop(): Promise<void>;
+  stop(): void;
 }
 
 interface Run {
   listeners: (() => void)[];
   closing: AbortController;
   lost: AbortController;
+  /** The ids of the due wakes that the job knows of. */
+  known: Set<string>;
   wokenAgain: boolean;
   ended?: Promise<void>;
 }
@@ -50,19 +58,22 @@ export class JobQueue implements Queue {
   }
 
   async wake(key: string, at = Date.now()): Promise<void> {
-    await this.#database.transaction([], (query) => this.record(query, key, at));
-    this.recorded(key, at);
+    await this.recorded(await this.#database.transaction([], (query) => this.record(query, key, at)));
   }
 
   /** The half of `wake` that joins a transaction. Call `recorded` once that has committed. */
-  async record(query: Query, key: string, at: number): Promise<void> {
-    if (!Number.isFinite(at)) throw new RangeError(`Cannot wake ${key} at ${at}`);
-    await query("INSERT INTO party_wakes VALUES (?, ?, ?)", key, randomUUID(), at);
-    await this.#dispatcher.announce(query, key, at);
+  async record(query: Query, key: string, due: number): Promise<Wake> {
+    if (!Number.isFinite(due)) throw new RangeError(`Cannot wake ${key} at ${due}`);
+    const id = randomUUID();
+    await query("INSERT INTO party_wakes VALUES (?, ?, ?)", key, id, due);
+    return { key, id, due };
   }
 
-  recorded(key: string, at: number): void {
-    if (at <= Date.now()) this.#woken(key);
+  async recorded(wake: Wake): Promise<void> {
+    // In this order, so that a wake which falls due in between is not missed by both.
+    const announced = this.#dispatcher.announce(wake);
+    if (wake.due <= Date.now()) this.#woken(wake);
+    await announced;
   }
 
   async start(workers: Record<string, Worker>, accepts: (key: string) => boolean): Promise<void> {
@@ -72,7 +83,7 @@ export class JobQueue implements Queue {
       return worker && accepts(key) ? worker : undefined;
     };
     await this.#dispatcher.start({
-      woken: (key) => this.#woken(key),
+      woken: (wake) => this.#woken(wake),
       sweep: () => this.#sweep().catch((error: unknown) => this.#report(undefined, error)),
       claimsLost: () => {
         this.#windDown();
@@ -82,7 +93,9 @@ export class JobQueue implements Queue {
   }
 
   async depth(): Promise<number> {
-    const due = [...(await this.#dueKeys())].filter((key) => !this.#workerFor || this.#workerFor(key));
+    const due = (await this.#dueWakes())
+      .map(({ key }) => key)
+      .filter((key) => !this.#workerFor || this.#workerFor(key));
     return new Set([...due, ...this.#runs.keys()]).size;
   }
 
@@ -97,35 +110,33 @@ export class JobQueue implements Queue {
     clearTimeout(timer);
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.#draining = true;
     this.#windDown();
-    await this.#dispatcher.stop();
+    this.#dispatcher.stop();
   }
 
   #windDown(): void {
     for (const run of this.#runs.values()) run.closing.abort();
   }
 
-  async #dueKeys(): Promise<Set<string>> {
-    const rows = await this.#database.query<{ key: string }>(
-      "SELECT key FROM party_wakes WHERE due <= ? ORDER BY due",
+  #dueWakes(): Promise<Wake[]> {
+    return this.#database.query(
+      "SELECT key, id, due FROM party_wakes WHERE due <= ? ORDER BY due",
       Date.now(),
     );
-    return new Set(rows.map(({ key }) => key));
   }
 
+  /** Reaches running jobs too, since a process can die between storing a wake and announcing it. */
   async #sweep(): Promise<void> {
-    for (const key of await this.#dueKeys()) {
-      const run = this.#runs.get(key);
-      if (run) run.wokenAgain = true;
-      else this.#begin(key);
-    }
+    for (const wake of await this.#dueWakes()) this.#woken(wake);
   }
 
-  #woken(key: string): void {
+  #woken({ key, id }: Wake): void {
     const run = this.#runs.get(key);
     if (!run) return this.#begin(key);
+    if (run.known.has(id)) return;
+    run.known.add(id);
     run.wokenAgain = true;
     // The wake is stored by now, so a listener's failure is not the waker's.
     for (const listener of run.listeners) {
@@ -144,6 +155,7 @@ export class JobQueue implements Queue {
       listeners: [],
       closing: new AbortController(),
       lost: new AbortController(),
+      known: new Set(),
       wokenAgain: false,
     };
     this.#runs.set(key, run);
@@ -156,7 +168,7 @@ export class JobQueue implements Queue {
         // The store itself failed, so the wake is still there and the pause cannot be stored.
         this.#runs.delete(key);
         if (this.#draining) return;
-        this.#retries.set(key, setTimeout(() => this.#woken(key), this.#failed(key, error)).unref());
+        this.#retries.set(key, setTimeout(() => this.#begin(key), this.#failed(key, error)).unref());
       },
     );
   }
@@ -170,7 +182,9 @@ export class JobQueue implements Queue {
         key,
       );
       const closing = run.closing.signal;
-      if (closing.aborted || !wakes.some(({ due }) => due <= Date.now())) return;
+      const due = wakes.filter((wake) => wake.due <= Date.now());
+      if (closing.aborted || due.length === 0) return;
+      for (const { id } of due) run.known.add(id);
       let next: number | undefined;
       let succeeded = false;
       try {
@@ -183,12 +197,12 @@ export class JobQueue implements Queue {
       run.listeners = [];
       // A job that was told to start nothing new may have left work, so its wakes stay for the next start.
       if (closing.aborted) return;
-      await this.#database.transaction([], async (query) => {
+      const again = await this.#database.transaction([], async (query) => {
         for (const { id } of wakes) await query("DELETE FROM party_wakes WHERE key = ? AND id = ?", key, id);
-        if (next !== undefined) await this.record(query, key, next);
+        return next === undefined ? undefined : this.record(query, key, next);
       });
       if (succeeded) this.#failures.delete(key);
-      if (next !== undefined) this.recorded(key, next);
+      if (again) await this.recorded(again);
     } finally {
       await release();
     }

@@ -3,7 +3,7 @@ import { type Database, type Query, startingWith } from "./database.ts";
 import { linesOf, readRows, type Row } from "./export-file.ts";
 import { readItems } from "./lists.ts";
 import { FORMAT_VERSION } from "./migrations.ts";
-import type { JobQueue } from "./queue.ts";
+import type { JobQueue, Wake } from "./queue.ts";
 import type { Transfer } from "./store.ts";
 
 type Range = [from: string, before: string];
@@ -47,18 +47,19 @@ export function sqlTransfer(database: Database, queue: JobQueue): Transfer {
     export: (path) => database.snapshot((query) => exportLines(rowsUnder(query, path))),
 
     async import(file) {
-      const wakes: [key: string, at: number][] = [];
+      const wakes: Wake[] = [];
       const count = await database.transaction(["import"], async (query) => {
+        const wanted: [key: string, at: number][] = [];
         let rows = 0;
         for await (const row of readRows(linesOf(file))) {
-          if (row.type === "wake") wakes.push([row.key, row.at]);
+          if (row.type === "wake") wanted.push([row.key, row.at]);
           else if ((await insert(query, row)).length === 0) throw alreadyStored(row.key);
           rows++;
         }
-        for (const wake of wakes) await queue.record(query, ...wake);
+        for (const wake of wanted) wakes.push(await queue.record(query, ...wake));
         return rows;
       });
-      for (const wake of wakes) queue.recorded(...wake);
+      await Promise.all(wakes.map((wake) => queue.recorded(wake)));
       return count;
     },
 

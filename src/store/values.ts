@@ -1,24 +1,28 @@
-import { Keyv, type KeyvStorageAdapter } from "keyv";
+import { Keyv } from "keyv";
+import type { Backend } from "./backend.ts";
 import { type Database, startingWith } from "./database.ts";
 import type { Values } from "./store.ts";
 
+/** It gets no error listener, with which it would report a failed read as a missing key. */
+export const keyvOver = (store: object): Keyv => new Keyv({ store, serialization: JSON });
+
 /** Keyv has no compare-and-set, so every write takes its key's turn in the database. */
-export function keyvValues(adapter: KeyvStorageAdapter, database: Database): Values {
-  // With an error listener, Keyv would report a failed read as a missing key.
-  const keyv = new Keyv({ store: adapter, serialization: JSON });
-  const inTurn = <T>(key: string, work: () => Promise<T>): Promise<T> => database.transaction([key], work);
-  const write = async (key: string, value: unknown): Promise<void> => {
+export function keyvValues(keyvOn: Backend["keyvOn"], database: Database): Values {
+  const reader = keyvOn(database.query);
+  const inTurn = <T>(key: string, work: (keyv: Keyv) => Promise<T>): Promise<T> =>
+    database.transaction([key], (query) => work(keyvOn(query)));
+  const write = async (keyv: Keyv, key: string, value: unknown): Promise<void> => {
     await (value === undefined ? keyv.delete(key) : keyv.set(key, value));
   };
 
   return {
-    get: (key) => keyv.get(key),
-    set: (key, value) => inTurn(key, () => write(key, value)),
-    delete: (key) => inTurn(key, () => write(key, undefined)),
+    get: (key) => reader.get(key),
+    set: (key, value) => inTurn(key, (keyv) => write(keyv, key, value)),
+    delete: (key) => inTurn(key, (keyv) => write(keyv, key, undefined)),
     update: (key, change) =>
-      inTurn(key, async () => {
+      inTurn(key, async (keyv) => {
         const value = change(await keyv.get(key));
-        await write(key, value);
+        await write(keyv, key, value);
         return value;
       }),
     async keys(prefix) {

@@ -8,6 +8,7 @@ import { type Bot, startBot } from "../../src/app/bot.ts";
 import { Environment } from "../../src/base/environment.ts";
 import { roomKey } from "../../src/core/log/rooms.ts";
 import { openStore } from "../../src/store/open.ts";
+import { lockNumber } from "../../src/store/postgres/database.ts";
 import { StoreFailure } from "../../src/store/store.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import { holdBack } from "../fakes/model/model.ts";
@@ -234,7 +235,7 @@ describe.skipIf(skipPostgres).concurrent("several bots on one Postgres", () => {
     const blocker = new pg.Client(databaseUrl);
     await blocker.connect();
     try {
-      await blocker.query("SELECT pg_advisory_lock(hashtextextended('log:a', 0))");
+      await blocker.query("SELECT pg_advisory_lock($1)", [lockNumber("log:a")]);
       let lost: AbortSignal | undefined;
       let write: Promise<unknown> | undefined;
       await store.queue.start(

@@ -1,10 +1,12 @@
 import { once } from "node:events";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { migrate, MIGRATIONS } from "../../src/store/migrations.ts";
 import { openStore } from "../../src/store/open.ts";
+import { openPostgresDatabase } from "../../src/store/postgres/database.ts";
 import type { Job } from "../../src/store/store.ts";
 import { skipPostgres, startPostgres, type TestPostgres } from "../fakes/postgres.ts";
 import { storeContract } from "./contract.ts";
-import { eventually, gate, type Location, open, startChild, times } from "./support.ts";
+import { eventually, exported, gate, type Location, open, startChild, times } from "./support.ts";
 
 const all = () => true;
 
@@ -78,14 +80,73 @@ describe.skipIf(skipPostgres)("on Postgres", () => {
     expect(new Set(counts).size).toBe(20);
   });
 
-  test("a key has one pg-boss job, set for its earliest wake", async () => {
-    const { queue } = await open(location);
-    for (const at of [4.2e12, 4.1e12, 4.3e12]) await queue.wake("idle:1", at);
-    const alarms = await postgres.sql(
-      location.databaseUrl,
-      "SELECT start_after FROM pgboss.job WHERE start_after >= to_timestamp(4.1e9)",
+  test("the wakes that the last release stored are worked, each at its time", async () => {
+    const databaseUrl = await postgres.newDatabase();
+    const database = openPostgresDatabase(databaseUrl, () => 0);
+    await migrate(database, MIGRATIONS.slice(0, 1));
+    const soon = Date.now() + 300;
+    await database.query(
+      "INSERT INTO party_wakes VALUES ('idle:past', 'a', 1), ('idle:soon', 'b', ?), ('idle:far', 'c', 4e12)",
+      soon,
     );
-    expect(alarms).toEqual([{ start_after: new Date(4.1e12) }]);
+    await database.close();
+    const store = await open({ ...location, databaseUrl });
+    const ranAt: Record<string, number> = {};
+    await store.queue.start({ idle: async ({ key }) => void (ranAt[key] = Date.now()) }, all);
+    await eventually(() => expect(Object.keys(ranAt).sort()).toEqual(["idle:past", "idle:soon"]));
+    expect(ranAt["idle:soon"]).toBeGreaterThanOrEqual(soon);
+    expect(await exported(store)).toContain('"key":"idle:far","at":4000000000000');
+  });
+
+  test("a wake whose process died before announcing it still reaches the running job", async () => {
+    const { queue } = await open(location);
+    const [started, reached] = [gate(), gate()];
+    const room = ({ onWake }: Job) => {
+      onWake(reached.release);
+      started.release();
+      return reached.passed;
+    };
+    await queue.start({ room }, all);
+    await queue.wake("room:1");
+    await started.passed;
+    await postgres.sql(location.databaseUrl, "INSERT INTO party_wakes VALUES ('room:1', 'unannounced', 1)");
+    await eventually(async () => expect(await queue.depth()).toBe(0));
+  });
+
+  test("a job waits for a write to its list that is still on its way", async () => {
+    const { queue, lists } = await open(location);
+    const database = openPostgresDatabase(location.databaseUrl, () => 0);
+    onTestFinished(() => database.close());
+    const seen: number[] = [];
+    await queue.start({ room: async ({ key }) => void seen.push((await lists.read(key)).length) }, all);
+    await database.transaction(["room:1"], async (query) => {
+      await query("INSERT INTO party_items VALUES ('room:1', 1, NULL, '1')");
+      await queue.wake("room:1");
+      await eventually(async () =>
+        expect(await query("SELECT 1 FROM pg_locks WHERE NOT granted")).toHaveLength(1),
+      );
+    });
+    await eventually(() => expect(seen).toEqual([1]));
+  });
+
+  test("additions to one total share commits, and two processes keep its limit between them", async () => {
+    const both = [await open(location), await open(location)];
+    const commits = async () =>
+      Number((await postgres.sql(location.databaseUrl, "SELECT txid_current() AS id"))[0].id);
+    const before = await commits();
+    const refusals = await Promise.all(
+      times(100, (n) =>
+        both[n % 2].counters.add([
+          { key: `spend:room's \\${n}?`, amount: 1 },
+          { key: "spend:month", amount: 1, limit: 70 },
+        ]),
+      ),
+    );
+    expect((await commits()) - before).toBeLessThan(10);
+    expect(await both[0].counters.read(times(100, (n) => `spend:room's \\${n}?`))).toEqual(
+      refusals.map((refusal) => (refusal ? 0 : 1)),
+    );
+    expect(refusals.filter((refusal) => refusal === "spend:month")).toHaveLength(30);
   });
 
   test("when connections are cut, jobs wind down and are run again", async () => {

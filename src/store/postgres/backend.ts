@@ -1,10 +1,10 @@
-import { KeyvPostgres } from "@keyv/postgres";
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Backend } from "../backend.ts";
-import type { Database } from "../database.ts";
+import type { Database, Query } from "../database.ts";
 import { migrate } from "../migrations.ts";
 import type { Store } from "../store.ts";
+import { keyvOver } from "../values.ts";
 import { openPostgresDatabase } from "./database.ts";
 import { postgresDispatcher } from "./dispatcher.ts";
 import { Session } from "./session.ts";
@@ -24,8 +24,8 @@ export async function openPostgres(url: string, log?: Telemetry["log"]): Promise
     await migrate(database);
     return {
       database,
-      keyvAdapter: await keyvOn(database, url),
-      dispatcher: await postgresDispatcher(url, database, session, log),
+      keyvOn: (query) => keyvOver(keyvStore(query)),
+      dispatcher: postgresDispatcher(database, session, log),
       tryLock: (key) => session.tryLock(key),
       transient: unloggedValues(database),
       close,
@@ -37,17 +37,28 @@ export async function openPostgres(url: string, log?: Telemetry["log"]): Promise
 }
 
 /**
- * The adapter's own pool would end the process when the server drops a connection, and its set-up locks
- * a table that we have already made. So that pool is closed before its first query, and ours stands in.
+ * The four methods that Keyv asks of a store. @keyv/postgres keeps a pool to itself, which cannot join
+ * a transaction and ends the process when the server drops an idle connection.
  */
-async function keyvOn(database: Database, uri: string): Promise<KeyvPostgres> {
-  const [current] = await database.query<{ name: string }>("SELECT current_schema() AS name");
-  const adapter = new KeyvPostgres({ uri, schema: current?.name, table: "party_values" });
-  await adapter.disconnect();
-  return Object.assign<KeyvPostgres, object>(adapter, {
-    query: (sql: string, values: string[] = []) => database.query(sql, ...values),
-  });
-}
+const keyvStore = (query: Query) => ({
+  async get(key: string): Promise<string | undefined> {
+    const [row] = await query<{ value: string }>("SELECT value FROM party_values WHERE key = ?", key);
+    return row?.value;
+  },
+  async set(key: string, value: string): Promise<void> {
+    await query(
+      "INSERT INTO party_values (key, value) VALUES (?, ?) ON CONFLICT (key, COALESCE(namespace, '')) DO UPDATE SET value = excluded.value",
+      key,
+      value,
+    );
+  },
+  async delete(key: string): Promise<boolean> {
+    return (await query("DELETE FROM party_values WHERE key = ? RETURNING key", key)).length > 0;
+  },
+  async clear(): Promise<void> {
+    await query("DELETE FROM party_values");
+  },
+});
 
 function unloggedValues(database: Database): Store["transient"] {
   return {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import pg from "pg";
 import { messageOf } from "../../base/problem.ts";
 import type { Database, Query } from "../database.ts";
@@ -34,22 +35,37 @@ export const connectionTo = (url: string): pg.ClientConfig => ({
   keepAlive: true,
 });
 
-export function queryOn(client: pg.Pool | pg.ClientBase): Query {
+/** What a statement is prepared as, so that each connection parses it only once. */
+const prepared = new Map<string, { name: string; text: string }>();
+
+function prepare(sql: string): { name: string; text: string } {
+  let count = 0;
+  const statement = { name: `party_${prepared.size}`, text: sql.replaceAll("?", () => `$${++count}`) };
+  prepared.set(sql, statement);
+  return statement;
+}
+
+function queryOn(client: pg.Pool | pg.ClientBase): Query {
   return async <Row>(sql: string, ...values: unknown[]) => {
-    let count = 0;
-    // Keyv and pg-boss number their own values.
-    const text = sql.includes("$1") ? sql : sql.replaceAll("?", () => `$${++count}`);
-    return (await client.query(text, values).catch(explain)).rows as Row[];
+    const statement = values.length === 0 ? { text: sql } : (prepared.get(sql) ?? prepare(sql));
+    return (await client.query({ ...statement, values }).catch(explain)).rows as Row[];
   };
 }
 
-/**
- * A transaction may wait for a plain query, as Keyv's are, but never the reverse. So each has a pool
- * of its own, and neither can run dry for good.
- */
+/** Postgres names an advisory lock by a number. */
+export const lockNumber = (key: string): bigint => createHash("sha256").update(key).digest().readBigInt64BE();
+
+/** In one round trip, and in one order everywhere, so that two transactions cannot wait for each other. */
+function beginWithLocks(keys: string[]): string {
+  const numbers = keys.toSorted().map(lockNumber).join();
+  return `BEGIN; SELECT pg_advisory_xact_lock(number) FROM unnest('{${numbers}}'::bigint[]) number`;
+}
+
+/** Reads have a pool of their own, so that they never wait behind transactions that wait for a lock. */
 export function openPostgresDatabase(url: string, locksLost: () => number): Database {
-  const queries = poolOf(url);
-  const transactions = poolOf(url);
+  const queries = poolOf(url, 4);
+  // Commits that wait at the same moment share one write to the disk.
+  const transactions = poolOf(url, 8);
 
   return {
     dialect: "postgres",
@@ -59,10 +75,7 @@ export function openPostgresDatabase(url: string, locksLost: () => number): Data
       const client = await transactions.connect().catch(explain);
       const query = queryOn(client);
       try {
-        await query("BEGIN");
-        // Taken in one order everywhere, so that two transactions cannot wait for each other.
-        for (const key of keys.toSorted())
-          await query("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", key);
+        await query(beginWithLocks(keys));
         // It may have been asked for under a lock that another process holds by now.
         if (locksLost() !== lostBefore)
           throw new StoreFailure("The connection to Postgres was cut: try again.");
@@ -94,8 +107,8 @@ export function openPostgresDatabase(url: string, locksLost: () => number): Data
   };
 }
 
-function poolOf(url: string): pg.Pool {
-  const pool = new pg.Pool({ ...connectionTo(url), max: 5 });
+function poolOf(url: string, max: number): pg.Pool {
+  const pool = new pg.Pool({ ...connectionTo(url), max });
   // A dropped connection fails its query and is replaced; unheard, its event would end the process.
   const ignore = (): void => {};
   return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));

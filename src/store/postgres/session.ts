@@ -1,14 +1,30 @@
 import { EventEmitter } from "node:events";
 import pg from "pg";
-import type { Query } from "../database.ts";
+import { inBatches } from "../batches.ts";
 import type { Release } from "../locks.ts";
-import { connectionTo, explain, queryOn } from "./database.ts";
+import { connectionTo, explain, lockNumber } from "./database.ts";
 
 export const WAKE_CHANNEL = "party_wake";
 
 /** Has the server drop our locks about 25 seconds after this machine goes silent. */
 const NOTICE_A_DEAD_PEER =
   "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 25000";
+
+interface LockRequest {
+  action: "take" | "release" | "test";
+  key: string;
+  /** The request is dropped unless this is still the connection. */
+  on?: pg.Client;
+}
+
+const LOCK_REQUESTS = {
+  name: "party_locks",
+  text: `SELECT CASE action
+      WHEN 'take' THEN pg_try_advisory_lock(number)
+      WHEN 'release' THEN pg_advisory_unlock(number)
+      WHEN 'test' THEN pg_try_advisory_xact_lock(number)
+    END AS granted FROM unnest($1::text[], $2::bigint[]) requests (action, number)`,
+};
 
 /**
  * The one connection that holds all of this process's locks and hears its notifications, so a long job
@@ -20,32 +36,38 @@ export class Session extends EventEmitter<{ notification: [payload: string]; los
   #lastTurn: Promise<unknown> = Promise.resolve();
   #closed = false;
 
+  /** All rooms share this connection, so they share its round trips. Gives the connection that granted the request. */
+  readonly #ask = inBatches((requests: LockRequest[]) =>
+    this.#inTurn(async (client) => {
+      const actions = requests.map(({ action, on = client }) => (on === client ? action : null));
+      const values = [actions, requests.map(({ key }) => lockNumber(key))];
+      const { rows } = await client.query<{ granted: boolean | null }>({ ...LOCK_REQUESTS, values });
+      return rows.map(({ granted }) => (granted ? client : undefined));
+    }),
+  );
+
   constructor(url: string) {
     super();
     this.#url = url;
   }
 
-  tryLock(key: string): Promise<Release | undefined> {
-    return this.#inTurn(async (query) => {
-      const [row] = await query<{ taken: boolean }>(
-        "SELECT pg_try_advisory_lock(hashtextextended(?, 0)) AS taken",
-        key,
-      );
-      const holder = this.#client;
-      if (!row?.taken) return undefined;
-      return async () => {
-        if (this.#client !== holder) return;
-        // If this fails the connection is dropped, which frees the lock too.
-        await this.#inTurn((next) => next("SELECT pg_advisory_unlock(hashtextextended(?, 0))", key)).catch(
-          () => {},
-        );
-      };
-    });
+  async tryLock(key: string): Promise<Release | undefined> {
+    const holder = await this.#ask({ action: "take", key });
+    if (!holder) return undefined;
+    return async () => {
+      // If this fails the connection is dropped, which frees the lock too.
+      if (this.#client === holder) await this.#ask({ action: "release", key, on: holder }).catch(() => {});
+    };
+  }
+
+  /** Whether no transaction that names `key` is under way. */
+  async isFree(key: string): Promise<boolean> {
+    return (await this.#ask({ action: "test", key })) !== undefined;
   }
 
   /** Connects if need be, and finds out about a connection that died in silence. */
   async check(): Promise<void> {
-    await this.#inTurn((query) => query("SELECT 1"));
+    await this.#inTurn((client) => client.query("SELECT 1"));
   }
 
   async close(): Promise<void> {
@@ -56,13 +78,13 @@ export class Session extends EventEmitter<{ notification: [payload: string]; los
     await client?.end();
   }
 
-  #inTurn<T>(work: (query: Query) => Promise<T>): Promise<T> {
+  #inTurn<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
     const turn = this.#lastTurn.then(async () => {
       if (this.#closed) throw new Error("The store is closed");
       const client = this.#client ?? (await this.#connect());
-      return work(queryOn(client)).catch((error: unknown) => {
+      return work(client).catch((error: unknown) => {
         this.#drop(client);
-        throw error;
+        explain(error);
       });
     });
     this.#lastTurn = turn.catch(() => {});

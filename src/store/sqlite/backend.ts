@@ -2,18 +2,24 @@ import { KeyvSqlite } from "@keyv/sqlite";
 import type { Backend } from "../backend.ts";
 import type { Database } from "../database.ts";
 import { migrate } from "../migrations.ts";
+import type { Dispatcher } from "../queue.ts";
 import type { Store } from "../store.ts";
+import { WakeTimer } from "../timer.ts";
+import { keyvOver } from "../values.ts";
 import { openSqliteDatabase } from "./database.ts";
 import { fileLocks } from "./folder.ts";
-import { timerDispatcher } from "./timer.ts";
+
+/** Short enough for setTimeout, and to notice a changed clock or another process's wakes. */
+const LONGEST_SLEEP_MS = 60_000;
 
 export async function openSqlite(dataDir: string): Promise<Backend> {
   const database = await openSqliteDatabase(dataDir);
   try {
     await migrate(database);
+    const keyv = keyvOver(await keyvAdapter(database));
     return {
       database,
-      keyvAdapter: await keyvOn(database),
+      keyvOn: () => keyv,
       dispatcher: timerDispatcher(database),
       tryLock: fileLocks(dataDir),
       transient: valuesInMemory(),
@@ -26,7 +32,7 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
 }
 
 /** Keyv shares our connection, so its writes are part of the transaction that they are made in. */
-async function keyvOn(database: Database): Promise<KeyvSqlite> {
+async function keyvAdapter(database: Database): Promise<KeyvSqlite> {
   const connection = {
     query: (sql: string, ...values: unknown[]) => database.query(sql, ...(values as string[])),
     close: async () => {},
@@ -37,6 +43,19 @@ async function keyvOn(database: Database): Promise<KeyvSqlite> {
   });
   await adapter.ready;
   return adapter;
+}
+
+function timerDispatcher(database: Database): Dispatcher {
+  const timer = new WakeTimer(database, LONGEST_SLEEP_MS);
+  return {
+    start: ({ sweep }) => timer.start(sweep),
+    async announce({ due }) {
+      if (due > Date.now()) timer.ringBy(due);
+    },
+    // One bot has the folder, and any other process accepts only keys of its own.
+    claim: async () => () => {},
+    stop: () => timer.stop(),
+  };
 }
 
 function valuesInMemory(): Store["transient"] {
