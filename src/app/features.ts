@@ -1,6 +1,6 @@
 import type { Environment } from "../base/environment.ts";
 import { chatFormat } from "../chat/chat.ts";
-import type { Services } from "../core/commands/verb.ts";
+import type { OfferedParty, Services } from "../core/commands/verb.ts";
 import { castingVerbs } from "../core/commands/verbs/casting.ts";
 import { keep } from "../core/commands/verbs/keep.ts";
 import { lookingVerbs } from "../core/commands/verbs/looking.ts";
@@ -8,9 +8,15 @@ import { rememberingVerbs } from "../core/commands/verbs/remembering.ts";
 import { settingsVerbs } from "../core/commands/verbs/settings.ts";
 import { sharingVerbs } from "../core/commands/verbs/sharing.ts";
 import { steeringVerbs } from "../core/commands/verbs/steering.ts";
+import { timeZoneVerbs } from "../core/commands/verbs/time-zone.ts";
 import type { Feature, FeatureContext, FeatureJob } from "../core/feature.ts";
 import { workRoom } from "../core/room/worker.ts";
 import type { Worker } from "../store/store.ts";
+
+export const partiesOfferedBy =
+  (features: Feature[]): OfferedParty =>
+  (catalog, name) =>
+    features.find((feature) => feature.name === name)?.party?.(catalog);
 
 /** Adds the features' formats and verbs to the core's. */
 export function withFeatures(
@@ -35,6 +41,7 @@ export function withFeatures(
       ...rememberingVerbs,
       ...features.flatMap((feature) => feature.verbs?.(context) ?? []),
       keep,
+      ...timeZoneVerbs,
       ...sharingVerbs,
       ...settingsVerbs,
     ],

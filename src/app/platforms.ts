@@ -2,11 +2,12 @@ import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
 import type { Services } from "../core/commands/verb.ts";
 import type { Platform } from "../core/room/platform.ts";
+import { FEATURES } from "../features/index.ts";
 import type { DiscordOptions } from "../platforms/discord/session.ts";
 import type { SlackSettings } from "../platforms/slack/client.ts";
 import { port } from "./settings.ts";
 
-type DiscordSettings = Omit<DiscordOptions, "telemetry">;
+type DiscordSettings = Omit<DiscordOptions, "telemetry" | "shortcuts">;
 
 export function slackSettings(environment: Environment): SlackSettings | undefined {
   const [botToken, appToken] = [environment.text("SLACK_BOT_TOKEN"), environment.text("SLACK_APP_TOKEN")];
@@ -52,13 +53,16 @@ export async function createPlatforms(
     discordSettings(environment),
     port(environment, "PARTY_WEB_PORT"),
   ];
+  const shortcuts = FEATURES.flatMap(({ shortcut }) => shortcut ?? []);
   const platforms: Platform[] = [];
   if (discord)
     platforms.push(
-      (await import("../platforms/discord/discord.ts")).createDiscord({ ...discord, telemetry }),
+      (await import("../platforms/discord/discord.ts")).createDiscord({ ...discord, telemetry, shortcuts }),
     );
   if (slack)
-    platforms.push((await import("../platforms/slack/slack.ts")).createSlack({ ...slack, telemetry }));
+    platforms.push(
+      (await import("../platforms/slack/slack.ts")).createSlack({ ...slack, telemetry, shortcuts }),
+    );
   if (platforms.length === 0 || webPort !== undefined) {
     const { createWebRoom } = await import("../platforms/web/web.ts");
     platforms.push(createWebRoom({ ...services, port: webPort, offline: services.models.offline }));

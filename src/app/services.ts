@@ -13,7 +13,7 @@ import { FEATURES } from "../features/index.ts";
 import { createModels } from "../models/create-models.ts";
 import { Ledger } from "../models/ledger.ts";
 import { openStore } from "../store/open.ts";
-import { withFeatures } from "./features.ts";
+import { partiesOfferedBy, withFeatures } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
 import { accessRules, lifetimes, partyPaths } from "./settings.ts";
 import { erasureParts } from "./stored-kinds.ts";
@@ -47,6 +47,7 @@ export async function createServices(environment: Environment, options: Options)
       ...stored,
       telemetry,
       library,
+      offeredParty: partiesOfferedBy(FEATURES),
       models: await createModels(modelSettings, { store, telemetry, traitsAt, onRequest }),
       ledger: new Ledger(store, modelSettings.caps, traitsAt),
       postSender: new PostSender(store, telemetry),

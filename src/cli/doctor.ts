@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { styleText } from "node:util";
 import { openEnvironment } from "../app/env-approval.ts";
+import { partiesOfferedBy } from "../app/features.ts";
 import { readModelSettings } from "../app/model-settings.ts";
 import { discordSettings, slackSettings } from "../app/platforms.ts";
 import { createServices, describeProblem } from "../app/services.ts";
@@ -94,7 +95,7 @@ const EXAMINATIONS: Record<string, Examination> = {
   ...Object.fromEntries(
     FEATURES.map(({ name, doctor: examine }): [string, Examination] => [
       name,
-      (environment) => examine?.(environment, () => catalogOf(environment)) ?? [],
+      (environment) => examine?.(environment, () => catalogOf(environment), partiesOfferedBy(FEATURES)) ?? [],
     ]),
   ),
 };

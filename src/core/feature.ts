@@ -1,11 +1,12 @@
 import type { Environment } from "../base/environment.ts";
 import type { Check } from "../base/problem.ts";
-import type { Catalog } from "../cast/cast.ts";
+import type { Catalog, Party } from "../cast/cast.ts";
 import type { Job } from "../store/store.ts";
-import type { AnyVerb, Services } from "./commands/verb.ts";
+import type { AnyVerb, OfferedParty, Services } from "./commands/verb.ts";
 import type { StoredKind } from "./erasure/stored-kind.ts";
 import type { Format } from "./format/format.ts";
 import type { Room } from "./log/room.ts";
+import type { Shortcut } from "./room/platform.ts";
 
 /** What a feature's format and verbs are made from. */
 export interface FeatureContext extends Omit<Services, "formats" | "verbs"> {
@@ -28,6 +29,10 @@ export interface Feature {
   name: string;
   format?: (context: FeatureContext) => Format;
   verbs?: (context: FeatureContext) => AnyVerb[];
+  /** On Slack it must be in manifest.yml too. */
+  shortcut?: Shortcut;
+  /** A party that no file defines, which a schedule can name by the feature's name. */
+  party?: (catalog: Catalog) => Party;
   /** The `PARTY_` variables that it alone reads. */
   settings?: string[];
   kinds?: StoredKind[];
@@ -38,5 +43,9 @@ export interface Feature {
   /** Runs when the bot starts, before its platforms connect. */
   start?: (services: Services, environment: Environment, platforms: string[]) => Promise<void>;
   /** Its lines in `partyline doctor`. */
-  doctor?: (environment: Environment, catalog: () => Promise<Catalog>) => Promise<Check[]>;
+  doctor?: (
+    environment: Environment,
+    catalog: () => Promise<Catalog>,
+    offeredParty: OfferedParty,
+  ) => Promise<Check[]>;
 }

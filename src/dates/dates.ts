@@ -1,6 +1,7 @@
 import { Problem } from "../base/problem.ts";
 import { DAY_MS, dayOf, MINUTE_MS, showDay } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
+import { t } from "./lines.ts";
 import { splitTimeOfDay } from "./time-of-day.ts";
 import { instantOf, splitZone, wallClock } from "./zones.ts";
 
@@ -28,9 +29,7 @@ export async function readMoment(
   now = Date.now(),
 ): Promise<Moment> {
   const typed = text.trim().replace(/[.!]$/, "");
-  const notADate = new NotADate(
-    `I cannot read "${shorten(typed, 40)}" as a date. Write it like \`Friday\`, \`15 Jan 17:00\`, \`2027-01-15\` or \`in 2 days\`.`,
-  );
+  const notADate = new NotADate(t("date.unreadable", { words: shorten(typed, 40) }));
   if (typed === "" || typed.length > LONGEST_WORDS) throw notADate;
   const named = splitZone(typed);
   const { words, minutes } = splitTimeOfDay(named.words);
@@ -67,13 +66,12 @@ async function dateIn(words: string, from: number): Promise<number | undefined> 
 
 function refuseUnclear(words: string, day: number, today: number, hasTime: boolean): void {
   const either = (one: number, other: number): Problem =>
-    new Problem(`Is "${words}" ${showDay(one)} or ${showDay(other)}? Say it again with the date.`);
+    new Problem(t("date.either", { words, one: showDay(one), other: showDay(other) }));
   const week = 7 * DAY_MS;
   const [, first = 0, second = 0] = (/^(\d\d?)[/.-](\d\d?)\b/.exec(words) ?? []).map(Number);
-  if (first !== second && first <= 12 && second <= 12)
-    throw new Problem(`Which is the month in "${words}"? Write it like \`15 Jan\` or \`2027-01-15\`.`);
+  if (first !== second && first <= 12 && second <= 12) throw new Problem(t("date.whichMonth", { words }));
   if (/^(?:next|this) (?:week|month|year)$|weekend|morning|afternoon|evening|night/i.test(words))
-    throw new Problem(`When exactly is "${words}"? Write it like \`Friday\` or \`15 Jan 17:00\`.`);
+    throw new Problem(t("date.vague", { words }));
   if (/^next \w+$/i.test(words) && day - today > week) throw either(day - week, day);
   if (!hasTime && day === today && /^(?:mon|tue|wed|thu|fri|sat|sun)\w*$/i.test(words))
     throw either(today, today + week);
@@ -81,8 +79,7 @@ function refuseUnclear(words: string, day: number, today: number, hasTime: boole
 
 function checked(moment: Omit<Moment, "day"> & { at: number }, now: number): Moment {
   const day = wallClock(moment.at, moment.zone);
-  if (moment.at <= now) throw new Problem(`That time on ${showDay(day)} has passed. Name a later one.`);
-  if (!(moment.at - now <= FURTHEST_MS))
-    throw new Problem("That is more than two years away. Name an earlier date.");
+  if (moment.at <= now) throw new Problem(t("date.passed", { day: showDay(day) }));
+  if (!(moment.at - now <= FURTHEST_MS)) throw new Problem(t("date.tooFar"));
   return { ...moment, day: dayOf(day) };
 }

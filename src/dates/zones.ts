@@ -1,6 +1,7 @@
 import { Problem } from "../base/problem.ts";
 import { DAY_MS, showDay } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
+import { t } from "./lines.ts";
 
 const REGIONS = ["Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "Indian"];
 
@@ -23,9 +24,7 @@ export function findZone(typed: string): string | undefined {
 }
 
 export const unknownZone = (typed: string): Problem =>
-  new Problem(
-    `Which time zone is "${shorten(typed, 40)}"? Name it by its city, such as \`Europe/Berlin\` or \`America/New_York\`, or say \`UTC\`.`,
-  );
+  new Problem(t("zone.unreadable", { words: shorten(typed, 40) }));
 
 const ZONE_LIKE = /^(?!last$)(?:[a-z]+\/[a-z_/-]+|(?:utc|gmt)[+-][\d:]+|(?:[a-z]{1,2}[sd]|[cew]e|[cemp])t)$/i;
 /** Words that end a time, and that would otherwise be tried as a city or pass for an abbreviation. */

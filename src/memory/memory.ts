@@ -107,7 +107,11 @@ export class Memory {
     const identity = ({ type, text, people, messageId, due, done }: NewMemory): string =>
       JSON.stringify([type, oneLine(text), people, messageId, due, done]);
     const known = (await this.isOn(place)) ? await this.list(place) : [];
-    return known.find((other) => identity(other) === identity(entry)) ?? (await this.add(place, [entry]))[0];
+    const found = known.find((other) => identity(other) === identity(entry));
+    if (!found) return (await this.add(place, [entry]))[0];
+    // The first run may have died before the listeners heard of it.
+    await this.#tell(place, [found]);
+    return found;
   }
 
   /** For entries that were added or changed. */

@@ -26,6 +26,8 @@ export interface NewMemory {
   owner?: Pick<Person, "name"> & Partial<Pick<Person, "id">>;
   /** An action item's date, as `2027-01-31`. */
   due?: string;
+  /** When to remind of it, if its date came with a time of day. */
+  remindAt?: number;
   done?: boolean;
 }
 

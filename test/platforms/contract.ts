@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vite
 import type { Place } from "../../src/base/place.ts";
 import { Problem } from "../../src/base/problem.ts";
 import { DeliveryError, type Incoming, type Platform, type Post } from "../../src/core/room/platform.ts";
+import { retro } from "../../src/features/retro/index.ts";
 import type { FakeChat } from "../fakes/chat.ts";
 
 type Of<T extends Incoming["type"]> = Extract<Incoming, { type: T }>;
@@ -334,3 +335,5 @@ export function adapterContract(
     });
   });
 }
+
+export const shortcuts = [retro.shortcut!];

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Disk } from "../../src/cast/disk.ts";
 import { readSkill } from "../../src/cast/skills.ts";
-import { boxWith } from "../../src/features/retro/notes.ts";
+import { withAnonymousNote } from "../../src/features/retro/notes.ts";
 import { repositoryFiles } from "../../src/material/repository.ts";
 import { catalogOf, table } from "../cast/files.ts";
 import { askIn } from "../cli/ask-in.ts";
@@ -233,7 +233,7 @@ test("a skill is read up to 120,000 characters", async (context) => {
 test("a retro takes 500 anonymous notes of 2,000 characters", () => {
   const withNotes = (count: number) =>
     ({ results: new Map([["retro/box", { value: Array(count).fill("a") }]]) }) as never;
-  expect(boxWith(withNotes(499), "a".repeat(2_000)).value).toHaveLength(500);
-  expect(() => boxWith(withNotes(500), "a")).toThrow("500 anonymous notes");
-  expect(() => boxWith(withNotes(0), "a".repeat(2_001))).toThrow("2,000 characters");
+  expect(withAnonymousNote(withNotes(499), "a".repeat(2_000)).value).toHaveLength(500);
+  expect(() => withAnonymousNote(withNotes(500), "a")).toThrow("500 anonymous notes");
+  expect(() => withAnonymousNote(withNotes(0), "a".repeat(2_001))).toThrow("2,000 characters");
 });

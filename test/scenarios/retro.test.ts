@@ -1,5 +1,4 @@
 import { expect } from "vitest";
-import { remindAt } from "../../src/features/actions/reminders.ts";
 import { CHAT_SERVICES, eventually, scenario } from "./world.ts";
 
 const SECRET = "Nobody dares to refuse a Friday deploy";
@@ -64,14 +63,10 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   expect(kept).not.toMatch(/morgan/i);
 
   // Its day has come.
-  const { store, memory } = world.services();
+  const { memory } = world.services();
   const { place } = (await world.roomAt(room))!;
-  await remindAt(
-    store,
-    place,
-    (await memory.list(place)).find(({ type }) => type === "action")!.id,
-    Date.now(),
-  );
+  const item = (await memory.list(place)).find(({ type }) => type === "action")!;
+  await memory.replace(place, new Map([[item.id, { ...item, remindAt: Date.now() }]]));
   const reminder = await posted({ channel: room.channel }, /is due.*Add a rollback button/);
   expect(reminder.buttons).toEqual(["Done"]);
   if (chat.platform !== "web") expect(reminder.pings).toEqual(["Lee"]);

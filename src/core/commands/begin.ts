@@ -1,5 +1,5 @@
 import { channelPath, type Person, type Place } from "../../base/place.ts";
-import { type NewEntry, notice, type Opened, type Setup } from "../log/entry.ts";
+import { type NewEntry, notice, type Opened, type Setup, UNASKED } from "../log/entry.ts";
 import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
@@ -65,15 +65,15 @@ export function openNewThread(
       const introduction = opener ? [notice(opener.text, { buttons: opener.buttons })] : [];
       return growThread(beginning, message, introduction, services);
     }
-    // A schedule asks again if it could not note that the meeting was held.
-    const isScheduled = origin === "schedule";
-    const held = isScheduled ? await store.values.get<Place>(heldKey(beginning)) : undefined;
+    // With nobody asking, the same id comes again if the job could not note that its room opened.
+    const isUnasked = origin === UNASKED;
+    const held = isUnasked ? await store.values.get<Place>(heldKey(beginning)) : undefined;
     if (held) return held;
     const first = await store.values.update<Unfinished>(
       unfinishedKey(beginning),
       (known) => known ?? beginning,
     );
-    const opened = await finish(first ?? beginning, { unsure: isScheduled }, services);
+    const opened = await finish(first ?? beginning, { unsure: isUnasked }, services);
     if (!opened) throw new Error("A new thread needs a message or an opener");
     return opened;
   });
@@ -134,7 +134,7 @@ async function finish(
     if (root) {
       await store.values.set(key, { ...unfinished, root });
       opened = await growThread(unfinished, root, [], services);
-      if (origin === "schedule") await store.values.set(heldKey(unfinished), opened);
+      if (origin === UNASKED) await store.values.set(heldKey(unfinished), opened);
     }
   } catch (error) {
     if (!canWait(error)) await store.values.delete(key);

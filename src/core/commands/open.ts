@@ -3,7 +3,7 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import { roomButtons } from "../format/buttons.ts";
-import { type NewEntry, notice, type Setup } from "../log/entry.ts";
+import { type NewEntry, notice, type Setup, UNASKED } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
 import { type FileReader, fileReader } from "../room/file-reader.ts";
@@ -82,7 +82,7 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
   if (needsTopic && setup.unattended)
     throw new Problem("Give the party something to talk about: a topic or a file.");
   // A slash command is seen by nobody else, so the opener repeats what was asked.
-  const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== "schedule";
+  const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== UNASKED;
   const text = [
     repeatsTopic && `${echo(author, shorten(topic || (uploads[0]?.name ?? ""), 500))}\n`,
     opening.opener ??

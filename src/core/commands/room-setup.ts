@@ -91,6 +91,7 @@ export function setupFor(
     briefing: [...catalog.steps.prepend, ...catalog.facts, ...(channel.rules ?? []), ...catalog.steps.append],
     onComplete: catalog.steps.onComplete,
     options: { ...Object.fromEntries(options), ...opening.options },
+    given: opening.given ?? {},
   };
 }
 

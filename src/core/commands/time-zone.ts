@@ -1,4 +1,5 @@
 import { type Person, type Place, workspacePath } from "../../base/place.ts";
+import { t } from "../../dates/lines.ts";
 import type { Uses } from "../room/parts.ts";
 import { findVerb } from "./grammar.ts";
 import { reply, type VerbRequest, type VerbResponse, type Services } from "./verb.ts";
@@ -26,7 +27,7 @@ class ZoneUnknown extends Error {}
 export async function withZone(
   command: string,
   { place, author }: VerbRequest,
-  services: Services,
+  services: Uses<"store" | "platformAt">,
   run: (zoneOf: () => Promise<string>) => Promise<VerbResponse>,
 ): Promise<VerbResponse> {
   try {
@@ -39,18 +40,9 @@ export async function withZone(
       channel: place.channel,
       command,
     }));
-    return reply(
-      "Which time zone are you in? Tell me once, like `timezone Europe/Berlin`, and I will carry on.",
-      {
-        buttons: [
-          {
-            label: "Set my time zone",
-            command: "set timezone",
-            ask: "Your time zone, such as Europe/Berlin",
-          },
-        ],
-      },
-    );
+    return reply(t("zone.ask"), {
+      buttons: [{ label: t("zone.button"), command: "set timezone", ask: t("zone.form") }],
+    });
   }
 }
 
@@ -68,7 +60,5 @@ export async function learnZone(
     return undefined;
   });
   const found = command && findVerb(command, verbs, { ...request, bare: false });
-  return found
-    ? found.verb.run(found.rest, request, services)
-    : reply(`Your time zone is ${zone} from now on.`);
+  return found ? found.verb.run(found.rest, request, services) : reply(t("zone.set", { zone }));
 }

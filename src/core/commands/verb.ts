@@ -13,7 +13,11 @@ import type { Parts } from "../room/parts.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 
+/** The party that the feature of this name offers, if it does. */
+export type OfferedParty = (catalog: Catalog, name: string) => Party | undefined;
+
 export interface Services extends Parts {
+  offeredParty: OfferedParty;
   library: Library;
   access: Access;
   verbs: AnyVerb[];
@@ -65,6 +69,8 @@ export interface Opening {
   keepsTalk?: boolean;
   /** Added to `setup.options`. */
   options?: Record<string, string>;
+  /** Becomes `setup.given`. */
+  given?: object;
   /** Overrides the party's memory flag. */
   memory?: boolean;
   origin?: Opened["origin"];

@@ -109,5 +109,6 @@ export const CORE_KINDS: StoredKind[] = [
   savedCast,
   spend,
   personalKind("own-cast"),
+  personalKind("zone"),
   ...WITHOUT_WORDS.map((name) => ({ name })),
 ];

@@ -85,6 +85,12 @@ function struck(entry: Entry, strike: Strike): Entry {
         }),
       };
     }
+    case "signal":
+      if (!entry.fromModel) return entry;
+      return {
+        ...entry,
+        value: mapProse(entry.value, (text, field) => (field === "text" ? strike(text) : text)),
+      };
     default:
       return entry;
   }

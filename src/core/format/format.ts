@@ -32,6 +32,10 @@ export interface Format {
   leavesNoRecord?: boolean;
   /** What people write without calling a persona is a note, which starts no call and so meets no rate limit. */
   takesNotes?: boolean;
+  /** People bring what it is about once it is open, so a schedule neither finds it a topic nor says what it knows. */
+  findsOwnTopic?: boolean;
+  /** It goes through open action items, so one that is closed in its thread is announced there. */
+  reviewsActions?: boolean;
   /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
   readUpload?: (upload: Upload, reading: Reading) => Promise<Attachment>;
   /**

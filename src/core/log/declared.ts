@@ -68,3 +68,9 @@ export function declareSignal<T>(name: string, schema: z.ZodType<T>): DeclaredSi
     entry: (by, ...[value]) => ({ type: "signal", name, value, by: by && whoIs(by) }),
   };
 }
+
+/** Reads `setup.given`. Its fields must be optional, since a party file can start a format without its verb. */
+export const declareGiven =
+  <T extends object>(schema: z.ZodType<T>) =>
+  ({ setup }: Pick<Room, "setup">): T =>
+    schema.parse(setup.given ?? {});

@@ -25,6 +25,8 @@ export interface Setup {
   onComplete: string[];
   /** The format's own flags, such as `fail-on`, without their dashes. */
   options: Record<string, string>;
+  /** What the verb that opened the room worked out for the format, which reads it through `declareGiven`. */
+  given?: object;
 }
 
 export type Attachment =
@@ -60,13 +62,16 @@ export interface Derived {
   sources?: { first: number; last: number };
 }
 
+/** The origin of a room that opened with nobody asking. The stored word is older than that meaning. */
+export const UNASKED = "schedule";
+
 /** Starts a room. A thread can hold one after another, and each starts afresh. */
 export interface Opened {
   type: "opened";
   place: Place;
   by: Person;
   /** `mention`: a persona was called at the top of a channel. `guest`: called into people's own thread. */
-  origin: "command" | "mention" | "guest" | "schedule";
+  origin: "command" | "mention" | "guest" | typeof UNASKED;
   setup: Setup;
   link?: string;
 }
@@ -124,6 +129,8 @@ export interface Signal {
   value?: unknown;
   /** Absent where the author must not be known, or no person caused it. */
   by?: Person;
+  /** The `text` in its value is a model's, and so loses erased words. What a person typed does not. */
+  fromModel?: boolean;
   /** The message whose words it holds: it is revised or erased with that. */
   messageId?: string;
 }

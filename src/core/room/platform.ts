@@ -79,6 +79,16 @@ export interface HistoryRange {
   withPersonas?: boolean;
 }
 
+/** An item in a message's menu, which gives a command in that message's thread. */
+export interface Shortcut {
+  /** Also its `callback_id` in Slack's manifest. */
+  command: string;
+  /** Discord knows it by this name, so it is the same in every language. */
+  name: string;
+  /** For a thread under a message with no text. */
+  threadTitle: () => string;
+}
+
 /** What the core offers an adapter. */
 export interface Inbox {
   /** Never rejects. Resolves once the event is logged and answered by the host, not by personas. */

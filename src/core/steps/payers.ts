@@ -1,5 +1,5 @@
 import type { Person } from "../../base/place.ts";
-import { type Heard, type Logged, reachesPersonas, type Signal } from "../log/entry.ts";
+import { type Heard, type Logged, reachesPersonas, type Signal, UNASKED } from "../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../log/room.ts";
 import type { Step } from "./step.ts";
 
@@ -23,7 +23,7 @@ export function promptsOf(room: Room, step: Step, isPrompt: IsPrompt = asksForWo
   const { ending, opened } = room;
   const before = (seq: number): Prompting => newestBefore(room, seq, isPrompt);
   if (room.status === "ending" && ending) {
-    const ender = promptOf(ending)[0] ?? (opened.origin === "schedule" ? opened : before(ending.seq));
+    const ender = promptOf(ending)[0] ?? (opened.origin === UNASKED ? opened : before(ending.seq));
     return [ender, ...backTo(before(Infinity), before, ({ seq }) => seq > ending.seq).slice(0, -1)];
   }
   // Someone at their cap who speaks up while the room works for another does not stop that work.

@@ -11,12 +11,15 @@ import { actionLine } from "../../memory/action-line.ts";
 import { Actions } from "../../memory/actions.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import type { Job, Store } from "../../store/store.ts";
+import { t } from "./lines.ts";
+
+/** By action item: the time that its owner named, or that it has had its reminder. */
+type Items = Record<number, number | "sent">;
 
 interface Reminders {
   /** Where they are posted: the channel, or the private thread or conversation that the items belong to. */
   place: Place;
-  /** By action item: the time that its owner named, or that it has had its reminder. */
-  items: Record<number, number | "sent">;
+  items: Items;
 }
 
 const MORNING_MS = 9 * HOUR_MS;
@@ -26,26 +29,22 @@ const SOONEST_MS = 3 * HOUR_MS;
 /** Names both the stored state and its job. */
 const keyOf = (place: Place): string => `reminders:${audiencePath(place)}`;
 
-async function note(store: Store, place: Place, items: Reminders["items"]): Promise<void> {
+async function changeItems(store: Store, place: Place, change: (items: Items) => Items): Promise<void> {
   await store.values.update<Reminders>(keyOf(place), (known) => ({
     place: place.privacy ? place : { ...place, thread: undefined },
-    items: { ...known?.items, ...items },
+    items: change(known?.items ?? {}),
   }));
 }
 
-/** Has every dated action item reminded of, whether a retro, a meeting or a record made it. */
+/** Has every dated action item reminded of, whatever made it. */
 export function watchActions({ store, memory }: Uses<"store" | "memory">): void {
-  memory.onChange(async (place, added) => {
-    if (!added.some(({ type, due }) => type === "action" && due)) return;
-    await note(store, place, {});
+  memory.onChange(async (place, changed) => {
+    const dated = changed.filter(({ type, due }) => type === "action" && due);
+    if (dated.length === 0) return;
+    const times = Object.fromEntries(dated.flatMap(({ id, remindAt }) => (remindAt ? [[id, remindAt]] : [])));
+    await changeItems(store, place, (known) => ({ ...times, ...known }));
     await store.queue.wake(keyOf(place));
   });
-}
-
-/** For an item that is due at a time of day. */
-export async function remindAt(store: Store, place: Place, id: number, at: number): Promise<void> {
-  await note(store, place, { [id]: at });
-  await store.queue.wake(keyOf(place), at);
 }
 
 /** Posts the reminders that are due, and resolves to the next one's time. */
@@ -65,7 +64,7 @@ export async function workReminders(services: Services, job: Job): Promise<numbe
     if (at > Date.now()) next = Math.min(at, next ?? at);
     else {
       await remind(services, place, action, job.closing);
-      await note(store, place, { [action.id]: "sent" });
+      await changeItems(store, place, (known) => ({ ...known, [action.id]: "sent" }));
     }
   }
   return next;
@@ -88,9 +87,9 @@ async function remind(
 ): Promise<void> {
   const { id, at, owner } = action;
   const words = {
-    text: `This action item is due: ${actionLine(action)}`,
+    text: t("due", { item: actionLine(action) }),
     notify: owner?.id ? { id: owner.id, name: owner.name } : undefined,
-    buttons: [{ label: "Done", command: `done ${id}` }],
+    buttons: [{ label: t("doneButton"), command: `done ${id}` }],
   };
   try {
     // An earlier attempt may have posted it and died before noting that.

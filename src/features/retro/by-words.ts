@@ -1,12 +1,14 @@
+import { z } from "zod";
 import { stemsOf } from "../../base/likeness.ts";
 import { shorten, wordsOf } from "../../base/wording.ts";
 
-export interface Group {
-  title: string;
-  column?: string;
+export const Group = z.object({
+  title: z.string(),
+  column: z.string().optional(),
   /** Positions in the list that was grouped. */
-  members: number[];
-}
+  members: z.array(z.number()),
+});
+export type Group = z.infer<typeof Group>;
 
 /** Words of the templates' own, which say where a note goes and not what it is about. */
 const HEADINGS = stemsOf("went well badly try start stop continue were had too again very about should");

@@ -1,11 +1,15 @@
 import type { Feature } from "../../core/feature.ts";
 import { retroActionVerbs } from "./action-verbs.ts";
+import { t } from "./lines.ts";
+import { RETRO, retroParty } from "./party.ts";
 import { retroFormat } from "./retro.ts";
 import { retroVerbs } from "./verbs.ts";
 
 export const retro: Feature = {
-  name: "retro",
+  name: RETRO,
   format: ({ memory, catalogFor, lifetimes }) =>
     retroFormat({ memory, catalogFor, idleMs: lifetimes.idleMs }),
+  shortcut: { command: RETRO, name: "Run a retro", threadTitle: () => t("name") },
+  party: retroParty,
   verbs: () => [...retroVerbs, ...retroActionVerbs],
 };

@@ -1,28 +1,32 @@
-import { countOf } from "../../base/wording.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
+import type { Room } from "../../core/log/room.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
-import { confirmedIn, type Grouping, phaseKey, phaseOf, proposalsIn, ranked } from "./state.ts";
-import { templateOf, themesOf, topThemes } from "./state.ts";
+import { t } from "./lines.ts";
+import { confirmedIn, phaseOf, proposalsIn, START, templateOf } from "./state.ts";
+import { ranked, themesOf, topThemes } from "./themes.ts";
 
 /** Every note, once, under its theme, however far the retro got. */
 export function minutesOf(room: Room): FormatReport {
   const themes = ranked(themesOf(room));
   const confirmed = confirmedIn(room);
   const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));
-  const { byWords } = valueOf<Grouping>(room, phaseKey("voting")) ?? {};
+  const { byWords } = START.voting.read(room) ?? {};
 
-  const actions = confirmed.map(({ text, owner, due }) => ({ text: `${text} · ${owner.name} · due ${due}` }));
+  const actions = confirmed.map(({ text, owner, due }) => ({
+    text: t("record.action", { text, owner: owner.name, due }),
+  }));
   const top = topThemes(room).map(({ title, notes, voters }) => ({
-    text: [title, voters.size > 0 && countOf(voters.size, "vote"), countOf(notes.length, "note")]
+    text: [title, voters.size > 0 && t("votes", { count: voters.size }), t("notes", { count: notes.length })]
       .filter(Boolean)
       .join(" · "),
   }));
   const sections: (Section | false)[] = [
-    actions.length > 0 && { title: "Confirmed action items", points: actions, inPost: true },
-    top.length > 0 && { title: "Top themes", points: top, inPost: true },
-    untaken.length > 0 && { title: "Proposals that nobody took", points: untaken.map((text) => ({ text })) },
+    actions.length > 0 && { title: t("record.actions"), points: actions, inPost: true },
+    top.length > 0 && { title: t("record.top"), points: top, inPost: true },
+    untaken.length > 0 && { title: t("record.untaken"), points: untaken.map((text) => ({ text })) },
     ...themes.map(({ title, column, notes, voters }) => ({
-      title: [title, column, voters.size > 0 && countOf(voters.size, "vote")].filter(Boolean).join(" · "),
+      title: [title, column, voters.size > 0 && t("votes", { count: voters.size })]
+        .filter(Boolean)
+        .join(" · "),
       points: notes.map(({ text, link }) => ({ text, link })),
     })),
   ];
@@ -30,8 +34,8 @@ export function minutesOf(room: Room): FormatReport {
     confirmsOwn: true,
     sections: sections.filter((section) => section !== false),
     caveats: [
-      phaseOf(room) !== "acting" && "The retro ended before its last phase.",
-      byWords !== undefined && "Notes were grouped by the words that they share, and not by meaning.",
+      phaseOf(room) !== "acting" && t("record.endedEarly"),
+      byWords !== undefined && t("record.byWords"),
     ].filter((caveat) => caveat !== false),
     data: {
       template: templateOf(room).id,

@@ -1,14 +1,19 @@
+import { z } from "zod";
 import { shuffledBy } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
 import { wordsOf } from "../../base/wording.ts";
+import { declareResult } from "../../core/log/declared.ts";
 import type { Heard, Logged, Result } from "../../core/log/entry.ts";
-import { isHeard, type Room, valueOf } from "../../core/log/room.ts";
+import { isHeard, type Room } from "../../core/log/room.ts";
+import { t } from "./lines.ts";
 
 /** It has no author, so that no prompt, post or record can name one. */
 export interface Note {
   /** Stays the same when other notes are deleted. */
   id: string;
   text: string;
+  /** The entry that it was written in, unless it is anonymous. */
+  seq?: number;
   link?: string;
 }
 
@@ -16,30 +21,27 @@ export interface Note {
  * The one entry that holds every anonymous note. It is rewritten in place, so a note has no entry, id, time or
  * position of its own that could be matched with what someone did elsewhere.
  */
-export const BOX = "retro/box";
+export const ANONYMOUS_NOTES = declareResult("retro/box", z.array(z.string()));
 
 const NOTE_LENGTH = 2_000;
 const MOST_ANONYMOUS = 500;
 const LABEL_WORDS = 3;
 
-/** The box with one more note, in an order that depends on the texts alone. */
-export function boxWith(room: Room, text: string): Logged<Result> {
-  const box = room.results.get(BOX);
+/** That entry with one more note, in an order that depends on the texts alone. */
+export function withAnonymousNote(room: Room, text: string): Logged<Result> {
+  const entry = ANONYMOUS_NOTES.logged(room);
   const notes = anonymousNotes(room);
-  if (!box) throw new Problem("This retro takes no notes now.");
-  if (text.length > NOTE_LENGTH) throw new Problem("A note holds 2,000 characters. Send it as several.");
-  if (notes.length >= MOST_ANONYMOUS)
-    throw new Problem(
-      `This retro holds ${MOST_ANONYMOUS} anonymous notes already. Write yours in the thread.`,
-    );
-  return { ...box, value: shuffledBy([...notes, text], (note) => note) };
+  if (!entry) throw new Problem(t("anonymous.notNow"));
+  if (text.length > NOTE_LENGTH) throw new Problem(t("anonymous.tooLong", { most: NOTE_LENGTH }));
+  if (notes.length >= MOST_ANONYMOUS) throw new Problem(t("anonymous.full", { most: MOST_ANONYMOUS }));
+  return { ...entry, ...ANONYMOUS_NOTES.entry(shuffledBy([...notes, text], (note) => note)) };
 }
 
-export const anonymousNotes = (room: Room): string[] => valueOf<string[]>(room, BOX) ?? [];
+export const anonymousNotes = (room: Room): string[] => ANONYMOUS_NOTES.read(room) ?? [];
 
 /** The words that the retro was opened with. */
 export function subjectOf(room: Room): Logged<Heard> | undefined {
-  const openedAt = room.results.get(BOX)?.seq ?? Infinity;
+  const openedAt = ANONYMOUS_NOTES.logged(room)?.seq ?? Infinity;
   const first = room.talk.find((line) => line.seq > room.since && isHeard(line) && !line.earlier);
   return first && isHeard(first) && first.to === "everyone" && first.seq < openedAt ? first : undefined;
 }
@@ -56,7 +58,8 @@ export function notesOf(room: Room, upTo: number): Note[] {
     const isLabel = !room.setup.unattended || (files.length > 0 && wordsOf(line.text).length <= LABEL_WORDS);
     const topicPoints = (): string[] => (isLabel ? [] : pointsOf(line.text));
     const own = line === subject ? topicPoints() : ownPoints(line.text);
-    return [...own, ...files].map((text, index) => ({ id: `${line.seq}.${index}`, text, link: line.link }));
+    const { seq, link } = line;
+    return [...own, ...files].map((text, index) => ({ id: `${seq}.${index}`, text, seq, link }));
   });
   return [...written, ...anonymousNotes(room).map((text, index) => ({ id: `box.${index}`, text }))];
 }

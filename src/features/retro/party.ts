@@ -1,4 +1,5 @@
 import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
+import { t } from "./lines.ts";
 
 export const RETRO = "retro";
 export const FACILITATOR = "facilitator";
@@ -11,7 +12,7 @@ export const retroParty = (catalog: Catalog): Party =>
   catalog.findParty(RETRO) ?? {
     ...BLANK_PARTY,
     id: RETRO,
-    name: "Retro",
+    name: t("name"),
     scene: "A team's blameless retrospective. The people do the work; the personas help them look closer.",
     members: MEMBERS.flatMap((code) => catalog.findPersona(code) ?? []),
     memory: true,

@@ -1,11 +1,12 @@
-import { bullets, countOf, paragraphs, shorten } from "../../base/wording.ts";
+import { bullets, paragraphs, shorten } from "../../base/wording.ts";
 import { endButton } from "../../core/format/buttons.ts";
-import type { Button, Notice } from "../../core/log/entry.ts";
+import { type Button, notice, type Notice } from "../../core/log/entry.ts";
 import { actionLine } from "../../memory/action-line.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
-import type { Theme } from "./state.ts";
+import { t } from "./lines.ts";
 import type { Template } from "./templates.ts";
+import type { Theme } from "./themes.ts";
 
 type HostPost = Pick<Notice, "text" | "buttons" | "documents">;
 
@@ -13,8 +14,8 @@ const MOST_OPEN_ACTIONS = 8;
 const NOTES_SHOWN = 4;
 
 export const writingButtons = ({ form }: Template): Button[] => [
-  { label: "Anonymous note", command: "anonymous note", ask: form },
-  { label: "Close writing", command: "close writing" },
+  { label: t("anonymous.button"), command: "anonymous note", ask: form },
+  { label: t("writing.closeButton"), command: "close writing" },
 ];
 
 export interface Welcome {
@@ -31,34 +32,26 @@ export function welcomePost({ template, open, notes, until, unattended }: Welcom
   const unfinished =
     open.length > 0 &&
     [
-      "**Still open from last time**",
+      t("welcome.stillOpen"),
       bullets(listed.map(actionLine)),
-      open.length > listed.length && `\n\`@Party actions\` lists all ${open.length}.`,
+      open.length > listed.length && `\n${t("welcome.moreOpen", { total: open.length })}`,
     ]
       .filter(Boolean)
       .join("\n");
-  if (unattended) return { text: paragraphs(unfinished, `I have ${countOf(notes, "note")} to work from.`) };
+  if (unattended) return { text: paragraphs(unfinished, t("welcome.unattended", { count: notes })) };
 
   const text = paragraphs(
     unfinished,
     `**${template.name}**\n${bullets(template.columns.map(({ name, question }) => `**${name}:** ${question}`))}`,
-    [
-      notes > 0
-        ? `I have read what is already here, which makes ${countOf(notes, "note")}. Add what is missing in this thread.`
-        : "Write in this thread, one point to a message.",
-      "Anonymous notes stay hidden until writing closes, and nothing records who sent them.",
-      "This is about how we work, not about who is at fault.",
-    ].join(" "),
-    until
-      ? `I will keep quiet until **${until}**, or until someone closes writing.`
-      : "I will keep quiet until someone closes writing. `@Party deadline Friday 17:00` sets a time for that.",
+    `${notes > 0 ? t("welcome.read", { count: notes }) : t("welcome.write")} ${t("welcome.rules")}`,
+    until ? t("welcome.quietUntil", { until }) : t("welcome.quiet"),
   );
-  const done = listed.map(({ id }) => ({ label: `${id} is done`, command: `done ${id}` }));
+  const done = listed.map(({ id }) => ({ label: t("welcome.doneButton", { id }), command: `done ${id}` }));
   return { text, buttons: [...writingButtons(template), ...done] };
 }
 
 export const revealPost = (notes: string[]): string =>
-  `**${countOf(notes.length, "anonymous note")}**${notes.length > 1 ? ", shuffled" : ""}\n${bullets(notes.map(markdownText))}`;
+  `${t("anonymous.heading", { count: notes.length })}\n${bullets(notes.map(markdownText))}`;
 
 const headingOf = ({ number, title }: Theme): string => `**${number}. ${markdownText(title)}**`;
 
@@ -70,16 +63,21 @@ export function themesPost(
   const listing = (most: number, length: number): string[] =>
     themes.map((theme) => {
       const { notes, column } = theme;
-      const heading = [headingOf(theme), column, countOf(notes.length, "note")].filter(Boolean).join(" · ");
+      const heading = [headingOf(theme), column, t("notes", { count: notes.length })]
+        .filter(Boolean)
+        .join(" · ");
       return `${heading}\n${bullets(notes.slice(0, most).map(({ text }) => markdownText(shorten(text, length))))}`;
     });
   const isWhole = themes.every(({ notes }) => notes.length <= NOTES_SHOWN);
+  const closed = t("themes.heading", {
+    notes: t("notes", { count }),
+    themes: t("themes", { count: themes.length }),
+  });
   const text = paragraphs(
-    `Writing is closed: ${countOf(count, "note")} in ${countOf(themes.length, "theme")}.${isWhole ? "" : " The file has them all."}`,
-    byWords && `They are grouped by the words that they share, and not by meaning. ${byWords}`,
+    isWhole ? closed : `${closed} ${t("themes.inFile")}`,
+    byWords && t("themes.byWords", { reason: byWords }),
     ...listing(NOTES_SHOWN, 140),
-    votes &&
-      "Vote for each theme that you want to talk about. Press again to take a vote back. The counts are shown when voting closes.",
+    votes && t("voting.how"),
   );
   const ballots = themes.map(({ number, title }) => ({
     label: shorten(`${number}. ${title}`, 40),
@@ -87,7 +85,7 @@ export function themesPost(
   }));
   return {
     text,
-    buttons: votes ? [...ballots, { label: "Close voting", command: "close voting" }] : undefined,
+    buttons: votes ? [...ballots, { label: t("voting.closeButton"), command: "close voting" }] : undefined,
     documents: isWhole
       ? undefined
       : [{ name: "retro-notes.md", text: `${listing(Infinity, Infinity).join("\n\n")}\n` }],
@@ -96,31 +94,29 @@ export function themesPost(
 
 export function tallyPost(top: Theme[]): string {
   if (top.every(({ voters }) => voters.size === 0))
-    return `Nobody voted, so we take the themes with the most notes.\n${bullets(top.map(headingOf))}`;
-  const lines = top.map((theme) => `${headingOf(theme)} · ${countOf(theme.voters.size, "vote")}`);
-  return `Voting is closed. We take these:\n${bullets(lines)}`;
+    return `${t("voting.nobody")}\n${bullets(top.map(headingOf))}`;
+  const lines = top.map((theme) => `${headingOf(theme)} · ${t("votes", { count: theme.voters.size })}`);
+  return `${t("voting.result")}\n${bullets(lines)}`;
 }
 
-export const INVITATION: HostPost = {
-  text: "Talk it over here; the personas reply when you name them. When the talk is done, or has paused for a while, I will propose action items from it.",
-  buttons: [{ label: "Propose actions", command: "close probing" }],
-};
+export const invitation = (): Notice =>
+  notice(t("probing.invitation"), {
+    buttons: [{ label: t("probing.closeButton"), command: "close probing" }],
+  });
 
 export function proposalsPost(proposals: string[], unattended: boolean | undefined): HostPost {
   const list = proposals.map((text, index) => `${index + 1}. ${markdownText(text)}`).join("\n");
-  if (unattended) return { text: `**Proposed action items**, which nobody has taken yet\n${list}` };
+  if (unattended) return { text: `${t("proposals.unattended")}\n${list}` };
   const text = paragraphs(
-    `**What will we change?**\n${list}`.trim(),
-    proposals.length > 0
-      ? "These are only proposals. One becomes an action item when someone takes it and names a date; or add your own."
-      : "Add an action item: one small change that you will own, with a date.",
-    "**End** posts the record.",
+    `${t("proposals.heading")}\n${list}`.trim(),
+    proposals.length > 0 ? t("proposals.how") : t("proposals.none"),
+    t("proposals.end"),
   );
   const offers = proposals.map((_, index) => ({
-    label: `I'll take ${index + 1}`,
+    label: t("proposals.takeButton", { number: index + 1 }),
     command: `take action ${index + 1}`,
-    ask: "By when? Such as Friday, or in 2 weeks",
+    ask: t("proposals.takeForm"),
   }));
-  const own = { label: "Add an action", command: "action", ask: "Such as: fix the alert by Friday" };
+  const own = { label: t("proposals.addButton"), command: "action", ask: t("proposals.addForm") };
   return { text, buttons: [...offers, own, endButton()] };
 }

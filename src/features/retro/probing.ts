@@ -5,31 +5,23 @@ import type { Persona } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { undone } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { type Room, talkAfter } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { speak } from "../../core/steps/speak.ts";
-import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
+import { announce, type StepContext, type Step, stepFor } from "../../core/steps/step.ts";
 import { Actions } from "../../memory/actions.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { briefLine } from "../../memory/recall.ts";
 import { madeFrom } from "../../memory/remembered.ts";
 import { type Block, ModelError } from "../../models/call.ts";
-import type { RetroParts } from "./gathering.ts";
+import { t } from "./lines.ts";
 import type { Note } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
-import { INVITATION, proposalsPost } from "./posts.ts";
+import { invitation, proposalsPost } from "./posts.ts";
 import { prompt } from "./prompts.ts";
-import {
-  begin,
-  closerOf,
-  noteSources,
-  phaseKey,
-  PROPOSALS,
-  templateOf,
-  type Theme,
-  themesOf,
-  topThemes,
-} from "./state.ts";
+import { closedAt, noteSources, PROPOSALS, START, startOf, templateOf } from "./state.ts";
+import { type Theme, themesOf, topThemes } from "./themes.ts";
+import type { RetroParts } from "./writing-and-voting.ts";
 
 const MOST_PROBERS = 3;
 const MOST_PROPOSALS = 4;
@@ -39,7 +31,6 @@ const OTHER_THEME_TOKENS = 1_000;
 const MOST_REMARKS = 30;
 /** People have finished answering the probes once nobody has written for this long. */
 const PAUSE_MS = 5 * MINUTE_MS;
-const INVITED = "retro/invited";
 /** The type of the memory entry that holds a retro's top themes. */
 const THEMES = "retro-themes";
 
@@ -58,15 +49,16 @@ export function probingSteps(room: Room, { memory, idleMs }: RetroParts): Step[]
   ]);
   if (probes.length > 0) return probes;
   const proposing = proposeStep(room, memory);
-  if (room.setup.unattended || closerOf(room, "probing")) return [proposing];
-  if (!room.results.has(INVITED)) return [announce(INVITED, { type: "notice", ...INVITATION })];
-  const talk = chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0);
+  if (room.setup.unattended || closedAt(room, "probing")) return [proposing];
+  const inviting = undone(room, [announce("retro/invited", invitation())]);
+  if (inviting.length > 0) return inviting;
+  const talk = chatSteps(room, startOf(room, "probing"));
   return [...talk, { ...proposing, at: room.activeAt + Math.min(PAUSE_MS, idleMs) }];
 }
 
-function probeStep(room: Room, memory: Memory, persona: Persona, angle: string): Step {
+function probeStep(room: Room, memory: Memory, persona: Persona, angle: "causes" | "unsaid" | "again"): Step {
   const run: Step["run"] = async (context) => {
-    const earlier = await lastTime(room, memory);
+    const earlier = await earlierRetros(room, memory);
     if (angle === "again" && (earlier.length === 0 || context.offline)) return {};
     const themes = topThemes(room);
     const entries = await speak(context, room, persona, {
@@ -74,9 +66,9 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: string):
       // The talk says who wrote what, so the personas are given the notes without it.
       upTo: 0,
       material: [
-        reading(room, themes),
+        themesBlock(room, themes),
         ...(angle === "again" ? earlier : []),
-        ...(angle === "unsaid" ? unchosen(room, themes) : []),
+        ...(angle === "unsaid" ? otherThemeBlocks(room, themes) : []),
       ],
       cue: { speakers: [persona], text: themes.flatMap(({ notes }) => sampleOf(notes)).join("\n") },
     });
@@ -85,20 +77,21 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: string):
   return { key: `retro/probe/${angle}/${persona.code}`, who: persona.name, run };
 }
 
-function proposeStep(room: Room, memory: Memory): Step {
-  const run: Step["run"] = async (context) => {
-    const themes = topThemes(room);
-    const sources = { first: room.opened.seq, last: room.seq };
-    const proposals = await propose(context, reading(room, themes), await lastTime(room, memory));
-    await rememberThemes(room, memory, themes);
-    const { unattended } = room.setup;
-    const { text, buttons } = proposalsPost(proposals, unattended);
-    const post =
-      unattended && proposals.length === 0 ? [] : [notice(text, { buttons, sources, inTalk: true })];
-    return { value: proposals, sources, entries: [begin("acting"), ...post] };
-  };
-  return { key: PROPOSALS, who: "The facilitator", run };
-}
+const proposeStep = (room: Room, memory: Memory): Step =>
+  stepFor(PROPOSALS, {
+    who: t("facilitator"),
+    async run(context) {
+      const themes = topThemes(room);
+      const sources = { first: room.opened.seq, last: room.seq };
+      const proposals = await propose(context, themesBlock(room, themes), await earlierRetros(room, memory));
+      await rememberThemes(room, memory, themes);
+      const { unattended } = room.setup;
+      const { text, buttons } = proposalsPost(proposals, unattended);
+      const post =
+        unattended && proposals.length === 0 ? [] : [notice(text, { buttons, sources, inTalk: true })];
+      return { value: proposals, sources, entries: [START.acting.entry(undefined), ...post] };
+    },
+  });
 
 /** People can name their own action items, so a model that fails here only leaves the list empty. */
 async function propose(context: StepContext, themes: Block, earlier: Block[]): Promise<string[]> {
@@ -120,7 +113,7 @@ async function propose(context: StepContext, themes: Block, earlier: Block[]): P
   }
 }
 
-function reading(room: Room, themes: Theme[]): Block {
+function themesBlock(room: Room, themes: Theme[]): Block {
   const blocks = themes.map(({ title, notes, voters }) =>
     material("theme", sampleOf(notes).join("\n"), { title, notes: notes.length, votes: voters.size }),
   );
@@ -132,7 +125,7 @@ function reading(room: Room, themes: Theme[]): Block {
 }
 
 /** Nobody can say what went unwritten without seeing all that was written. */
-function unchosen(room: Room, chosen: Theme[]): Block[] {
+function otherThemeBlocks(room: Room, chosen: Theme[]): Block[] {
   return themesOf(room)
     .filter(({ number, notes }) => notes.length > 0 && !chosen.some((theme) => theme.number === number))
     .map(({ title, notes }) => ({
@@ -148,7 +141,7 @@ function sampleOf(notes: Note[], tokens = THEME_TOKENS): string[] {
   return texts.filter((_, index) => index % stride === 0);
 }
 
-async function lastTime({ place, opened }: Room, memory: Memory): Promise<Block[]> {
+async function earlierRetros({ place, opened }: Room, memory: Memory): Promise<Block[]> {
   if (!(await memory.isOn(place))) return [];
   const themes = (await memory.list(place)).filter(({ type }) => type === THEMES).slice(-3);
   const open = (await new Actions(memory).open(place)).filter(({ at }) => at < opened.at).slice(0, 20);
@@ -159,8 +152,8 @@ async function lastTime({ place, opened }: Room, memory: Memory): Promise<Block[
 async function rememberThemes(room: Room, memory: Memory, themes: Theme[]): Promise<void> {
   const named = themes.filter(({ rest }) => !rest);
   if (!room.setup.memory || named.length === 0) return;
-  const ids = new Set(named.flatMap(({ notes }) => notes.map(({ id }) => Number.parseInt(id))));
-  const lines = room.talk.filter((line) => isHeard(line) && ids.has(line.seq));
+  const seqs = new Set(named.flatMap(({ notes }) => notes.map(({ seq }) => seq)));
+  const lines = room.talk.filter((line) => seqs.has(line.seq));
   const text = named.map(({ title }) => title).join("; ");
   await memory.add(room.place, [
     { type: THEMES, party: room.setup.party.id, text, ...madeFrom(room, lines), link: room.opened.link },

@@ -2,13 +2,21 @@ import { chatSteps } from "../../chat/chat.ts";
 import type { Format } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
+import { END, MORE, NEXT } from "../../core/log/signals.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { closeVotingSteps, closeWritingSteps, type RetroParts, sortStep, welcomeStep } from "./gathering.ts";
+import { t } from "./lines.ts";
 import { minutesOf } from "./minutes.ts";
 import { FACILITATOR } from "./party.ts";
 import { probingSteps } from "./probing.ts";
-import { phaseKey, phaseOf } from "./state.ts";
+import { DEADLINE, phaseOf, startOf } from "./state.ts";
 import { retroTemplates } from "./templates.ts";
+import {
+  closeVotingSteps,
+  closeWritingSteps,
+  type RetroParts,
+  sortStep,
+  welcomeStep,
+} from "./writing-and-voting.ts";
 
 /** How far back a question to a persona is looked for, so that a long retro costs no more with each note. */
 const RECENT_LINES = 100;
@@ -16,6 +24,8 @@ const RECENT_LINES = 100;
 export function retroFormat(parts: RetroParts): Format {
   return {
     takesNotes: true,
+    findsOwnTopic: true,
+    reviewsActions: true,
     flags: { template: retroTemplates().map(({ id }) => id) },
     next(room) {
       const phase = phaseOf(room);
@@ -24,24 +34,19 @@ export function retroFormat(parts: RetroParts): Format {
       if (phase === "sorting") return [sortStep(room)];
       if (phase === "voting") return [...closeVotingSteps(room), ...whilePeopleWork(room, phase)];
       if (phase === "probing") return probingSteps(room, parts);
-      const began = room.results.get(phaseKey(phase))?.seq ?? 0;
-      const closer = room.signals.findLast(({ name, seq }) => name === "next" && seq > began);
-      return [
-        ...(closer
-          ? [announce(`retro/end/${closer.seq}`, { type: "signal", name: "end", value: "full" })]
-          : []),
-        ...chatSteps(room, room.results.get(phaseKey("probing"))?.seq ?? 0),
-      ];
+      const next = NEXT.all(room).findLast(({ seq }) => seq > startOf(room, phase));
+      const ending = next ? [announce(`retro/end/${next.seq}`, END.entry(undefined, "full"))] : [];
+      return [...ending, ...chatSteps(room, startOf(room, "probing"))];
     },
     // Notes, votes and action items cost their authors nothing.
-    isPrompt: (entry) => entry.type === "signal" && ["next", "deadline", "more", "end"].includes(entry.name),
+    isPrompt: (entry) => entry.type === "signal" && [NEXT, DEADLINE, MORE, END].some(({ is }) => is(entry)),
     // Another cast joins the retro, since starting afresh would lose the notes and the votes.
     receive({ setup }, guests, isSwitch) {
       const staying = setup.cast.filter(({ code }) => !isSwitch || code === FACILITATOR);
       const newcomers = guests.cast.filter(({ code }) => !staying.some((member) => member.code === code));
       return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
-    holds: () => "A retro is under way here, and its notes would be lost. Say `@Party end` first.",
+    holds: () => t("underWay"),
     formatReport: minutesOf,
     standing: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };
@@ -50,9 +55,9 @@ export function retroFormat(parts: RetroParts): Format {
 /** Only a persona who is asked by name speaks, whatever a note may sound like. */
 function whilePeopleWork(room: Room, phase: "writing" | "voting"): Step[] {
   const talk = room.talk.slice(-RECENT_LINES).filter((line) => !isHeard(line) || Array.isArray(line.to));
-  const began = room.results.get(phaseKey(phase))?.seq ?? 0;
-  const more = room.signals.findLast(({ name, seq }) => name === "more" && seq > began);
-  const wait = notice(`The personas speak once ${phase} has closed. \`@Party next\` closes it.`);
+  const more = MORE.all(room).findLast(({ seq }) => seq > startOf(room, phase));
   const asked = chatSteps({ ...room, talk, signals: [] }, room.since);
-  return more ? [...asked, announce(`retro/wait-${phase}/${more.seq}`, wait)] : asked;
+  return more
+    ? [...asked, announce(`retro/wait-${phase}/${more.seq}`, notice(t(`${phase}.personasWait`)))]
+    : asked;
 }

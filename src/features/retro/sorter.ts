@@ -3,11 +3,13 @@ import { z } from "zod";
 import { sha256 } from "../../base/digest.ts";
 import { sameName } from "../../base/names.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
+import { declareResult } from "../../core/log/declared.ts";
+import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
-import { type Group, groupByWords } from "./by-words.ts";
+import { Group, groupByWords } from "./by-words.ts";
+import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import { noteSources, templateOf } from "./state.ts";
 
@@ -18,6 +20,8 @@ const PORTION = { notes: 150, tokens: 40_000 };
 const NOTE_LENGTH = 1_500;
 const CALLS_AT_ONCE = 4;
 const MOST_FAILURES = 3;
+
+const Groups = z.array(Group);
 
 const Answer = z.object({
   themes: z.array(z.object({ title: z.string(), column: z.string().catch(""), notes: z.array(z.number()) })),
@@ -41,7 +45,7 @@ export class Sorter {
 
   async sort(texts: string[], task: "sort" | "merge" = "sort"): Promise<Group[]> {
     if (this.#context.offline) {
-      this.byWords = "No model is connected.";
+      this.byWords = t("themes.noModel");
       return groupByWords(texts, MOST_THEMES);
     }
     const portions = portionsOf(texts.map((text) => shorten(text, NOTE_LENGTH)));
@@ -76,8 +80,8 @@ export class Sorter {
   async #sortPortion(texts: string[], task: string, isOneOfMany: boolean): Promise<Group[]> {
     const text = texts.map((note, index) => material("note", note, { id: index + 1 })).join("\n");
     // A long retro's portions are logged, so that a restart or an edit does not pay for them all again.
-    const key = `retro/sorted/${sha256(text).slice(0, 16)}`;
-    const known = valueOf<Group[]>(this.#room, key);
+    const sorted = declareResult(`retro/sorted/${sha256(text).slice(0, 16)}`, Groups);
+    const known = sorted.read(this.#room);
     if (known) return known;
     if (this.#failures >= MOST_FAILURES) return groupByWords(texts, MOST_THEMES);
 
@@ -91,9 +95,8 @@ export class Sorter {
         maxTokens: 8_000,
       });
       const groups = checked(themes, texts.length, columns);
-      if (groups.length === 0) throw new ModelError("malformed", "The model found no themes.");
-      if (isOneOfMany)
-        await this.#context.append({ type: "result", key, value: groups, sources: noteSources(this.#room) });
+      if (groups.length === 0) throw new ModelError("malformed", t("themes.noneFound"));
+      if (isOneOfMany) await this.#context.append(sorted.entry(groups, { sources: noteSources(this.#room) }));
       return groups;
     } catch (error) {
       if (!(error instanceof ModelError) || error.kind === "cap") throw error;

@@ -1,5 +1,4 @@
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { knownZone, withZone } from "../../core/commands/time-zone.ts";
 import { mayGoOnFromVerb, topicHint } from "../../core/commands/topic-hint.ts";
@@ -7,21 +6,28 @@ import {
   reply,
   type VerbRequest,
   roomOf,
-  type Services,
-  signal,
+  type Needs,
+  type AnyVerb,
   type Verb,
 } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
+import { NEXT } from "../../core/log/signals.ts";
 import { fileReader } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
 import { NotADate, readMoment } from "../../dates/dates.ts";
 import { showTime } from "../../dates/zones.ts";
 import { markdownText } from "../../record/escape.ts";
-import { boxWith } from "./notes.ts";
+import { t } from "./lines.ts";
+import { withAnonymousNote } from "./notes.ts";
 import { RETRO, retroParty } from "./party.ts";
-import { isOpenFor, type Phase, phaseOf, themesOf } from "./state.ts";
+import { DEADLINE, type Deadline, isOpenFor, phaseOf, UNVOTE, VOTE } from "./state.ts";
 import { templateCalled } from "./templates.ts";
+import { themesOf } from "./themes.ts";
+
+/** The phases that people close. */
+const CLOSABLE = ["writing", "voting", "probing"] as const;
+type Closable = (typeof CLOSABLE)[number];
 
 const UNTIL = /(?:^|[\s,])(--|[–—]-?)?(?:until|till|deadline)[ =]+(.{1,80})$/i;
 
@@ -30,16 +36,15 @@ const isTopic = (rest: string): boolean =>
   /^(?:is|was|went|ran|feels?|felt)\b/i.test(rest) ||
   (mayGoOnFromVerb(rest) && /[?？]$/.test(rest) && !templateCalled(rest.split(" ", 1).join()));
 
-const retro: Verb = {
+const retro: Verb<"store" | "platformAt"> = {
   names: ["retro", "retrospective"],
-  takes: "[TEMPLATE] [topic] [until WHEN]",
-  about: "a retrospective; in a thread, on what was said there",
+  takes: () => t("retro.takes"),
+  about: () => t("retro.about"),
   fits: (rest) => !isTopic(rest),
   run: (rest, request, services) =>
     withZone(`retro ${rest}`, request, services, async (zoneOf) => {
       const { catalog, platform, uploads } = request;
-      if (platform.unattended && rest === "" && uploads.length === 0)
-        throw new Problem("Give the retro its notes: as the topic or with --file, one to a line.");
+      if (platform.unattended && rest === "" && uploads.length === 0) throw new Problem(t("needsNotes"));
 
       const party = retroParty(catalog);
       const [first = ""] = /^[\p{L}-]+/u.exec(rest) ?? [];
@@ -58,36 +63,33 @@ const retro: Verb = {
         }));
       const note = template || platform.unattended ? undefined : topicHint("retro", rest);
       if (!deadline) return { open: { format: RETRO, party, words, options, note } };
-      Object.assign(options, { deadline: String(deadline.at), until: deadline.shown });
-      return { open: { format: RETRO, party, words: words.slice(0, stated.index), options } };
+      return {
+        open: { format: RETRO, party, words: words.slice(0, stated.index), options, given: { deadline } },
+      };
     }),
 };
 
 async function deadlineFrom(
   words: string,
   { place, author }: VerbRequest,
-  services: Services,
+  services: Needs<"store" | "platformAt">,
   zoneOf: () => Promise<string>,
-): Promise<{ at: number; shown: string }> {
+): Promise<Deadline> {
   const { at, zone, relative } = await readMoment(words.replaceAll('"', ""), zoneOf);
-  if (at === undefined) throw new Problem(`At what time of day? Say it again like \`${words} 17:00\`.`);
+  if (at === undefined) throw new Problem(t("deadline.needsTime", { words }));
   const shownIn = (relative && (await knownZone(services, place, author))) || zone;
   return { at, shown: `${showTime(at, shownIn)} (${shownIn})` };
 }
 
-function roomOpenFor(request: VerbRequest, phase: Phase): Room {
+function roomOpenFor(request: VerbRequest, phase: Closable): Room {
   const room = roomOf(request);
   if (isOpenFor(room, phase, Date.now())) return room;
-  if (room.setup.format !== RETRO) throw new Problem("There is no retro here. `@Party retro` starts one.");
+  if (room.setup.format !== RETRO) throw new Problem(t("noRetro"));
   const isEarly = phase === "voting" && isOpenFor(room, "writing", Date.now());
-  throw new Problem(
-    isEarly
-      ? "Voting starts once writing has closed. `@Party next` closes it."
-      : `This retro's ${phase} is closed. You can still say it in the thread.`,
-  );
+  throw new Problem(isEarly ? t("voting.notYet") : t(`${phase}.closed`));
 }
 
-const note: Verb = {
+const anonymousNote: Verb = {
   names: ["anonymous note"],
   unlimited: true,
   // Whatever has become of the room, a form's text must never be taken for a topic and posted under a name.
@@ -95,63 +97,64 @@ const note: Verb = {
   async run(text, request, services) {
     const { rooms } = services;
     const room = roomOpenFor(request, "writing");
-    if (text === "") throw new Problem("The note was empty. Press **Anonymous note** and write in the form.");
+    if (text === "") throw new Problem(t("anonymous.empty"));
     if (request.message) {
-      const told =
-        "That message shows your name, so it is an ordinary note. The button takes anonymous ones.";
       const entries = await hear({ ...request, text }, "room", fileReader(services, room, room));
-      return { entries, reply: { text: told } };
+      return { entries, reply: { text: t("anonymous.typed") } };
     }
     // No entries are returned, since those would be logged with this event's id and time.
-    await rooms.revise(room.key, [boxWith(room, text)]);
-    return reply("Your note is in, with nothing to say that it is yours. It appears when writing closes.");
+    await rooms.revise(room.key, [withAnonymousNote(room, text)]);
+    return reply(t("anonymous.taken"));
   },
 };
+
+const phaseNamed = (word: string): Closable | undefined =>
+  CLOSABLE.find((phase) => phase === word.toLowerCase());
 
 /** A button names its phase, so that two people who press it together do not skip the next one. */
-const close: Verb = {
+const close: Verb<never> = {
   names: ["close"],
-  fits: (rest) => /^(?:writing|voting|probing)$/i.test(rest),
+  fits: (rest) => phaseNamed(rest) !== undefined,
   speaks: true,
   run(rest, request) {
-    roomOpenFor(request, rest.toLowerCase() as Phase);
-    return { entries: [signal("next", request.author)] };
+    roomOpenFor(request, phaseNamed(rest) ?? "writing");
+    return { entries: [NEXT.entry(request.author)] };
   },
 };
 
-const deadline: Verb = {
+const deadline: Verb<"store" | "platformAt"> = {
   names: ["deadline"],
-  takes: "WHEN",
-  about: "in a retro, when writing or voting closes",
+  takes: () => t("deadline.takes"),
+  about: () => t("deadline.about"),
   fits: (rest, { room }) => room?.setup.format === RETRO && /^.{1,80}$/.test(rest),
   run: (rest, request, services) =>
     withZone(`deadline ${rest}`, request, services, async (zoneOf) => {
       const phase = phaseOf(roomOf(request)) === "writing" ? "writing" : "voting";
       roomOpenFor(request, phase);
       const { at, shown } = await deadlineFrom(plainPunctuation(rest), request, services, zoneOf);
-      const text = `${phase === "writing" ? "Writing" : "Voting"} closes on ${shown}.`;
-      return { entries: [signal("deadline", request.author, String(at)), notice(text)] };
+      const text = t(`${phase}.closesOn`, { time: shown });
+      return { entries: [DEADLINE.entry(request.author, at), notice(text)] };
     }),
 };
 
-const vote: Verb = {
+const vote: Verb<never> = {
   names: ["vote"],
   unlimited: true,
-  takes: "THEME",
-  about: "in a retro, give or take back your vote for a theme",
+  takes: () => t("vote.takes"),
+  about: () => t("vote.about"),
   fits: (rest) => /^(?:for )?\d(?:[\d\s,]|and){0,60}$/i.test(rest),
   run(rest, request) {
     const { author } = request;
     const themes = themesOf(roomOpenFor(request, "voting"));
     const entries = [...new Set(rest.match(/\d+/g)?.map(Number))].map((number) => {
       const theme = themes[number - 1];
-      if (!theme) throw new Problem(`There is no theme ${number}. They run from 1 to ${themes.length}.`);
-      if (theme.voters.delete(author.id)) return signal("unvote", author, String(number));
+      if (!theme) throw new Problem(t("voting.noTheme", { number, last: themes.length }));
+      if (theme.voters.delete(author.id)) return UNVOTE.entry(author, number);
       theme.voters.add(author.id);
-      return signal("vote", author, String(number));
+      return VOTE.entry(author, number);
     });
     // The answer to a message is public, and a typed vote already says what it is. Taking one back does not.
-    if (request.message && entries.every((entry) => entry.type === "signal" && entry.name === "vote")) {
+    if (request.message && entries.every(({ name }) => name === VOTE.name)) {
       void request.platform.acknowledge(request.place, request.message.id);
       return { entries };
     }
@@ -160,9 +163,9 @@ const vote: Verb = {
       .map(({ title }) => `**${markdownText(title)}**`);
     return {
       entries,
-      ...reply(own.length > 0 ? `You are voting for ${listOf(own)}.` : "You have no votes in."),
+      ...reply(own.length > 0 ? t("voting.yours", { themes: own }) : t("voting.noneOfYours")),
     };
   },
 };
 
-export const retroVerbs: Verb[] = [retro, note, close, deadline, vote];
+export const retroVerbs: AnyVerb[] = [retro, anonymousNote, close, deadline, vote];

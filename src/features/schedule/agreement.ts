@@ -9,10 +9,11 @@ import type { Uses } from "../../core/room/parts.ts";
 import { material } from "../../core/steps/material.ts";
 import { prompt as housePrompt } from "../../core/steps/prompts.ts";
 import { type Caller, ModelError } from "../../models/call.ts";
+import { t } from "./lines.ts";
 
 export const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
-/** All that is kept of a channel's reading. Code has found `quote` in what it links to. */
+/** All that is kept after reading a channel. Code has found `quote` in what it links to. */
 export interface Agreement {
   quote: string;
   by: string;
@@ -34,9 +35,9 @@ interface Candidate extends Omit<Agreement, "quote" | "unread"> {
 
 export interface Search {
   since: number;
-  /** What earlier meetings took up. */
+  /** What the party took up before. */
   earlier: { text: string; link?: string }[];
-  /** The party's own meetings, which are not its next topic. */
+  /** The party's own threads, which are not its next topic. */
   ownThreads: (string | undefined)[];
 }
 
@@ -104,8 +105,11 @@ async function candidatesIn(
     });
   const decisions = ((await memory.isOn(place)) ? await memory.list(place) : [])
     .filter(({ type, at }) => type === "decision" && at >= since)
-    .map(({ text, by = "someone", at, link, people = [] }): Candidate => {
-      return { kind: "decision", text, thread: "", link, by: `recorded for ${by}, ${dayOf(at)}`, people };
+    .map(({ text, by, at, link, people = [] }): Candidate => {
+      const day = dayOf(at);
+      const source =
+        by === undefined ? t("recordedForSomeone", { day }) : t("recordedFor", { name: by, day });
+      return { kind: "decision", text, thread: "", link, by: source, people };
     });
   const takenLinks = new Set(earlier.flatMap(({ link }) => link ?? []));
   return [...messages, ...decisions]

@@ -3,11 +3,12 @@ import { DAY_MS } from "../../base/time.ts";
 import { listOf, oneLine, shorten } from "../../base/wording.ts";
 import { splitTimeOfDay } from "../../dates/time-of-day.ts";
 import { splitZone, wallClock } from "../../dates/zones.ts";
+import { t } from "./lines.ts";
 
 export interface Recurrence {
   cron: string;
   zone: string;
-  /** How it was understood, to say back. */
+  /** How it was understood, in the words that the command takes. */
   words: string;
   /** For every other week: whether it meets in the even weeks (0) or the odd ones (1). */
   weeks?: number;
@@ -21,8 +22,6 @@ const CRON = /^(?:cron )?([\d*][\d*,/-]* [\d*][\d*,/-]*(?: [\w*,/#?-]+){3})$/i;
 const FILLER = /\b(?:every|each|on|the|of|a|and|at|once)\b|[,&]/g;
 const DAY = /\b(sun|mon|tue|wed|thu|fri|sat)(?:s|r|rs|(?:s|nes|rs|ur)?days?)?\b/g;
 const LONGEST_WORDS = 120;
-const EXAMPLES =
-  "`every Friday at 10:00`, `weekdays at 9am`, `every other Monday at 14:00`, `monthly on the 1st at 10:00` or five-field cron";
 
 /** Plain words or five-field cron. `zoneOf` is asked only if the words are clear and name no zone. */
 export async function readRecurrence(text: string, zoneOf: () => Promise<string>): Promise<Recurrence> {
@@ -30,14 +29,14 @@ export async function readRecurrence(text: string, zoneOf: () => Promise<string>
   const named = splitZone(text.replace(/["`]|\.$/g, "").replace(/\s+/g, " "));
   const [, typedCron] = CRON.exec(named.words) ?? [];
   const { fortnightly, ...pattern }: Pattern = typedCron
-    ? { cron: typedCron, words: `by \`${typedCron}\`` }
+    ? { cron: typedCron, words: t("when.byCron", { cron: typedCron }) }
     : patternOf(named.words.toLowerCase());
 
   const [ever] = await timesAfter({ ...pattern, zone: "UTC" }, Date.now(), 1).catch((error: unknown) => {
     const cause = shorten(messageOf(error).replace("CronPattern: ", ""), 80);
-    throw new Problem(`That cron line cannot be read (${cause}). Write it like \`0 10 * * 5\`.`);
+    throw new Problem(t("when.badCron", { cause }));
   });
-  if (ever === undefined) throw new Problem(`\`${pattern.cron}\` never comes. Check its day and month.`);
+  if (ever === undefined) throw new Problem(t("when.never", { cron: pattern.cron }));
 
   const recurrence = { ...pattern, zone: named.zone ?? (await zoneOf()) };
   if (!fortnightly) return recurrence;
@@ -47,17 +46,15 @@ export async function readRecurrence(text: string, zoneOf: () => Promise<string>
 
 const unreadable = (text: string): Problem =>
   new Problem(
-    `${text.trim() ? `I cannot read "${shorten(text, 60)}" as a time that repeats.` : "When shall it meet?"} Write it like ${EXAMPLES}.`,
+    `${text.trim() ? t("when.unreadable", { words: shorten(text, 60) }) : t("when.missing")} ${t("when.examples")}`,
   );
 
 function patternOf(text: string): Pattern {
-  if (/\bbi-?(?:weekly|monthly)\b/.test(text))
-    throw new Problem("Is that twice as often or half as often? Say `every other Friday`, or name two days.");
+  if (/\bbi-?(?:weekly|monthly)\b/.test(text)) throw new Problem(t("when.twiceOrHalf"));
   const { words, minutes } = splitTimeOfDay(text);
   const dates = datesOf(words);
   if (!dates) throw unreadable(text);
-  if (minutes === undefined)
-    throw new Problem(`At what time of day? Say it again like \`${dates.words} at 10:00\`.`);
+  if (minutes === undefined) throw new Problem(t("when.needsTime", { example: `${dates.words} at 10:00` }));
   const [hour, minute] = [Math.floor(minutes / 60), minutes % 60];
   const time = [hour, minute].map((part) => String(part).padStart(2, "0")).join(":");
   return { ...dates, cron: `${minute} ${hour} ${dates.cron}`, words: `${dates.words} at ${time}` };
@@ -81,7 +78,7 @@ function datesOf(text: string): Pattern | undefined {
   if (!fortnightly && !/^(?:week(?:ly)?)?$/.test(rest)) return undefined;
   const every = fortnightly ? "every other" : "every";
   if (days.length === 0 && rest !== "")
-    throw new Problem(`On which day? Say it again like \`${every} Friday at 10:00\`.`);
+    throw new Problem(t("when.needsDay", { example: `${every} Friday at 10:00` }));
   // "Friday at 10:00" may mean one Friday.
   if (days.length === 0 || (rest === "" && days.length === 1 && !/\b(?:every|each)\b|days\b/.test(text)))
     return undefined;
@@ -94,15 +91,9 @@ function monthly(which: string, days: number[]): Pattern | undefined {
   const [day, another] = days;
   const [, word = "", digits] = /^(?:day )?(?:([a-z]+)|(\d\d?)(?:st|nd|rd|th)?)(?: day)?$/.exec(which) ?? [];
   const number = digits ? Number(digits) : ORDINALS.indexOf(word) + 1;
-  if (which === "")
-    throw new Problem(
-      "On which day of the month? Say it again like `monthly on the 1st at 10:00` or `monthly on the last Friday at 10:00`.",
-    );
+  if (which === "") throw new Problem(t("when.needsDayOfMonth"));
   if (another !== undefined || (number === 0 && word !== "last")) return undefined;
-  if (number > (day === undefined ? 28 : ORDINALS.length))
-    throw new Problem(
-      "Not every month has that day. Name an earlier one, or say `the last day` or `the last Friday`.",
-    );
+  if (number > (day === undefined ? 28 : ORDINALS.length)) throw new Problem(t("when.notEveryMonth"));
   if (day === undefined)
     return { cron: `${number || "L"} * *`, words: `monthly on ${number ? `day ${number}` : "the last day"}` };
   const words = `monthly on the ${ORDINALS[number - 1] ?? "last"} ${DAYS[day]}`;

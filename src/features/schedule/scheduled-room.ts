@@ -1,30 +1,32 @@
 import type { Person, Place } from "../../base/place.ts";
 import type { Problem } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
-import { countOf } from "../../base/wording.ts";
 import type { Party } from "../../cast/cast.ts";
 import { openRoom } from "../../core/commands/open.ts";
 import type { Services } from "../../core/commands/verb.ts";
+import { UNASKED } from "../../core/log/entry.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
 import { roomKey } from "../../core/log/rooms.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Words } from "../../core/room/posts.ts";
 import { markdownText, safeLink } from "../../record/escape.ts";
 import { type Agreement, findAgreement, prompt } from "./agreement.ts";
+import { t } from "./lines.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
-import { noteQuoted } from "./stored.ts";
+import { noteQuoted } from "./stored-kinds.ts";
 
 /** A topic that a schedule sets is nobody's words, so no record can take it for a person's decision. */
 const HOST: Person = { id: "host", name: HOST_NAME, bot: true };
 
 const MOST_UNJOINED = 3;
 const MOST_QUIET = 8;
-const LONGEST_READING_MS = 35 * DAY_MS;
+const FURTHEST_BACK_MS = 35 * DAY_MS;
 /** The type of the memory entry in which a party keeps what it took up. */
 const TAKEN_UP = "taken-up";
 
-export interface Meeting {
+/** One time at which a schedule comes due. */
+export interface Occurrence {
   schedule: Schedule;
   /** The same on every attempt, so that a post which is already there is found and not repeated. */
   id: string;
@@ -34,46 +36,44 @@ export interface Meeting {
 }
 
 /** Opens the room, or says why not. Resolves to what has changed about the schedule. */
-export async function openScheduledRoom(services: Services, planned: Meeting): Promise<Partial<Schedule>> {
-  const meeting = await whereItIsNow(services, planned);
+export async function openScheduledRoom(services: Services, planned: Occurrence): Promise<Partial<Schedule>> {
+  const occurrence = await whereItIsNow(services, planned);
   const { store, access, library, memory, rooms } = services;
-  const { schedule } = meeting;
+  const { schedule } = occurrence;
   const { id, place, by } = schedule;
   const channel = await channelSettings(store, place);
   if (channel.off || !access.allowsPlace(place)) return { readUntil: Date.now() };
 
   const catalog = await library.catalog(services.viewOf(place, by ?? HOST));
-  const party = scheduledParty(catalog, schedule.party);
-  if (!party) return pause(services, meeting, `there is no party called \`${schedule.party}\` any more`);
+  const party = scheduledParty(services, catalog, schedule.party);
+  if (!party) return pause(services, occurrence, t("paused.noParty", { id, party: schedule.party }));
   if (by && !(await isStillAllowed(services, place, by)))
-    return pause(services, meeting, `${markdownText(by.name)}, who set it, may no longer use Partyline here`);
-  if (await isDeserted(services, schedule))
-    return pause(services, meeting, `nobody joined the last three meetings of ${party.name}`);
+    return pause(services, occurrence, t("paused.notAllowed", { id, name: markdownText(by.name) }));
+  if (await wentUnjoined(services, schedule))
+    return pause(services, occurrence, t("paused.unjoined", { id, party: party.name }));
 
   const readUntil = Date.now();
-  const reads = readsChannel(schedule, party);
-  const agreement = reads ? await agreementFor(services, meeting, party) : undefined;
+  const reads = readsChannel(services, schedule, party);
+  const agreement = reads ? await agreementFor(services, occurrence, party) : undefined;
   if (reads && !agreement) {
     if (schedule.quiet + 1 >= MOST_QUIET)
-      return pause(services, meeting, `${party.name} found nothing to take up ${MOST_QUIET} times running`);
-    await tell(services, meeting, {
-      text: `${party.name} found no new agreement to question here, so it is not meeting this time.`,
-    });
+      return pause(services, occurrence, t("paused.quiet", { id, party: party.name, times: MOST_QUIET }));
+    await tell(services, occurrence, { text: t("nothingNew", { party: party.name }) });
     return { readUntil, quiet: schedule.quiet + 1 };
   }
 
   const note = [
-    [`Schedule ${id}, ${schedule.when.words}.`, meeting.remark].filter(Boolean).join(" "),
+    [t("opener.schedule", { id, when: schedule.when.words }), occurrence.remark].filter(Boolean).join(" "),
     agreement
       ? describeAgreement(agreement)
-      : schedule.topic && `\n**Topic:** ${markdownText(schedule.topic)}\n`,
+      : schedule.topic && `\n${t("opener.topic", { topic: markdownText(schedule.topic) })}\n`,
   ];
   const words = agreement ? prompt("topic", { quote: agreement.quote, by: agreement.by }) : schedule.topic;
   const rules = [...(channel.rules ?? []), prompt("standing"), ...(reads ? [] : [prompt("unread")])];
   const opened = await openRoom(
-    { words, literal: true, party, memory: true, origin: "schedule", note: note.filter(Boolean).join("\n") },
+    { words, literal: true, party, memory: true, origin: UNASKED, note: note.filter(Boolean).join("\n") },
     {
-      id: meeting.id,
+      id: occurrence.id,
       place,
       platform: services.platformAt(place),
       author: HOST,
@@ -95,10 +95,10 @@ export async function openScheduledRoom(services: Services, planned: Meeting): P
 }
 
 /** A channel that has since been shared with outsiders must not be given the operator's files. */
-async function whereItIsNow({ platformAt }: Services, meeting: Meeting): Promise<Meeting> {
-  const { schedule } = meeting;
+async function whereItIsNow({ platformAt }: Services, occurrence: Occurrence): Promise<Occurrence> {
+  const { schedule } = occurrence;
   const place = (await platformAt(schedule.place).placeNow?.(schedule.place)) ?? schedule.place;
-  return { ...meeting, schedule: { ...schedule, place } };
+  return { ...occurrence, schedule: { ...schedule, place } };
 }
 
 /** The platform is asked only if it takes a role to let them in. */
@@ -109,15 +109,15 @@ async function isStillAllowed({ access, platformAt }: Services, place: Place, by
 
 async function agreementFor(
   services: Services,
-  { schedule, id, closing }: Meeting,
+  { schedule, id, closing }: Occurrence,
   party: Party,
 ): Promise<Agreement | undefined> {
-  if (schedule.picked?.meeting === id) return schedule.picked.agreement;
+  if (schedule.picked?.occurrence === id) return schedule.picked.agreement;
   const { place, when, readUntil, recent } = schedule;
   const now = Date.now();
-  // The first meeting looks back as far as it is to the next one, and at least a week.
+  // The first occurrence looks back as far as it is to the next one, and at least a week.
   const [soon = 0, later = 0] = await timesAfter(when, now, 2);
-  const since = Math.max(readUntil ?? now - Math.max(later - soon, 7 * DAY_MS), now - LONGEST_READING_MS);
+  const since = Math.max(readUntil ?? now - Math.max(later - soon, 7 * DAY_MS), now - FURTHEST_BACK_MS);
   const kept = (await services.memory.isOn(place)) ? await services.memory.list(place) : [];
   const earlier = kept.filter((entry) => entry.type === TAKEN_UP && entry.party === party.id).slice(-20);
   const agreement = await findAgreement(
@@ -126,18 +126,18 @@ async function agreementFor(
     { place, opened: now, signal: closing },
   );
   if (agreement) await noteQuoted(services.store, place, agreement);
-  if (agreement) await changeSchedule(services.store, schedule, { picked: { meeting: id, agreement } });
+  if (agreement) await changeSchedule(services.store, schedule, { picked: { occurrence: id, agreement } });
   return agreement;
 }
 
 function describeAgreement({ quote, by, link, unread }: Agreement): string {
   const address = safeLink(link);
   const source = address ? `[${markdownText(by)}](${address})` : markdownText(by);
-  const gap = unread > 0 ? ` The oldest ${countOf(unread, "message")} did not fit and went unread.` : "";
-  return `\n**Agreed with the least challenge** (${source}):${gap}\n> ${markdownText(quote)}\n`;
+  const gap = unread > 0 ? ` ${t("opener.unread", { count: unread })}` : "";
+  return `\n${t("opener.agreement", { source })}${gap}\n> ${markdownText(quote)}\n`;
 }
 
-async function isDeserted({ rooms, records }: Services, { place, recent }: Schedule): Promise<boolean> {
+async function wentUnjoined({ rooms, records }: Services, { place, recent }: Schedule): Promise<boolean> {
   if (recent.length < MOST_UNJOINED) return false;
   for (const { thread, openedAt } of recent) {
     const room = await rooms.read(roomKey({ ...place, thread }));
@@ -149,22 +149,22 @@ async function isDeserted({ rooms, records }: Services, { place, recent }: Sched
   return true;
 }
 
-async function pause(services: Services, meeting: Meeting, reason: string): Promise<Partial<Schedule>> {
-  const { id } = meeting.schedule;
-  await tell(services, meeting, {
-    text: `Schedule ${id} is paused: ${reason}. \`unpause ${id}\` starts it again.`,
-    buttons: [{ label: "Unpause", command: `unpause ${id}` }],
+async function pause(services: Services, occurrence: Occurrence, reason: string): Promise<Partial<Schedule>> {
+  const { id } = occurrence.schedule;
+  await tell(services, occurrence, {
+    text: `${reason} ${t("paused.howToStart", { id })}`,
+    buttons: [{ label: t("paused.button"), command: `unpause ${id}` }],
   });
   return { paused: true };
 }
 
-export const tellFailure = (services: Services, meeting: Meeting, problem: Problem): Promise<void> =>
-  tell(services, meeting, { text: `Schedule ${meeting.schedule.id} could not meet. ${problem.message}` });
+export const tellFailure = (services: Services, occurrence: Occurrence, problem: Problem): Promise<void> =>
+  tell(services, occurrence, { text: t("failed", { id: occurrence.schedule.id, reason: problem.message }) });
 
-async function tell(services: Services, meeting: Meeting, words: Words): Promise<void> {
-  const { place } = meeting.schedule;
-  await services.postSender.say(services.platformAt(place), place, `instead/${meeting.id}`, words, {
+async function tell(services: Services, occurrence: Occurrence, words: Words): Promise<void> {
+  const { place } = occurrence.schedule;
+  await services.postSender.say(services.platformAt(place), place, `instead/${occurrence.id}`, words, {
     unsure: true,
-    signal: meeting.closing,
+    signal: occurrence.closing,
   });
 }

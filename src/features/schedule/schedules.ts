@@ -1,9 +1,10 @@
 import { channelPath, type Person, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
+import type { Needs } from "../../core/commands/verb.ts";
 import type { Store } from "../../store/store.ts";
-import { RETRO, retroParty } from "../retro/party.ts";
 import type { Agreement } from "./agreement.ts";
+import { t } from "./lines.ts";
 import { type Recurrence, timesAfter } from "./recurrence.ts";
 
 export interface NewSchedule {
@@ -23,16 +24,16 @@ export interface NewSchedule {
 export interface Schedule extends NewSchedule {
   /** Counts up from 1 in each channel and is never used again. */
   id: number;
-  /** It moves on only once the meeting has opened, and never back. */
+  /** It moves on only once the room has opened, and never back. */
   next: number;
   paused?: boolean;
   /** The id of a request to meet now. */
   called?: string;
-  /** What the meeting that is being opened will take up, so that a second attempt opens the same one. */
-  picked?: { meeting: string; agreement: Agreement };
+  /** What the occurrence that is being opened will take up, so that a second attempt opens the same one. */
+  picked?: { occurrence: string; agreement: Agreement };
   /** The channel has been read up to this time. */
   readUntil?: number;
-  /** The latest meetings since a person last showed interest. */
+  /** The latest rooms since a person last showed interest. */
   recent: { thread?: string; openedAt: number }[];
   /** How many times in a row there was nothing to take up. */
   quiet: number;
@@ -44,17 +45,25 @@ const MOST_IN_A_CHANNEL = 20;
 export const scheduleKey = ({ place, id }: Pick<Schedule, "place" | "id">): string =>
   `schedule:${channelPath(place)}/${id}`;
 
-export const scheduledParty = (catalog: Catalog, id: string): Party | undefined =>
-  catalog.findParty(id) ?? (id === RETRO ? retroParty(catalog) : undefined);
+export const scheduledParty = (
+  { offeredParty }: Needs<"offeredParty">,
+  catalog: Catalog,
+  id: string,
+): Party | undefined => catalog.findParty(id) ?? offeredParty(catalog, id);
 
-/** A retro's topic is what people write, so it needs none found for it. */
-export const readsChannel = ({ topic }: NewSchedule, party: Party | undefined): boolean =>
-  topic === "" && party?.format !== RETRO;
+export const findsOwnTopic = ({ formats }: Needs<"formats">, party: Party | undefined): boolean =>
+  formats[party?.format ?? ""]?.findsOwnTopic === true;
+
+export const readsChannel = (
+  services: Needs<"formats">,
+  { topic }: NewSchedule,
+  party: Party | undefined,
+): boolean => topic === "" && !findsOwnTopic(services, party);
 
 const isSame = (one: NewSchedule, other: NewSchedule): boolean => identityOf(one) === identityOf(other);
 
 const identityOf = ({ place, by, party, topic, when }: NewSchedule): string =>
-  JSON.stringify([channelPath(place), !by, party, topic, when.words, when.zone]);
+  JSON.stringify([channelPath(place), !by, party, topic, when.cron, when.zone, when.weeks === undefined]);
 
 export async function nextTime(when: Recurrence, after: number): Promise<number> {
   const [next = Number.MAX_SAFE_INTEGER] = await timesAfter(when, after, 1);
@@ -75,8 +84,7 @@ export function addSchedule(store: Store, wanted: NewSchedule): Promise<Schedule
     const here = await schedulesUnder(store, path);
     let schedule = here.find((other) => isSame(other, wanted));
     if (!schedule) {
-      if (here.length >= MOST_IN_A_CHANNEL)
-        throw new Problem(`A channel holds ${MOST_IN_A_CHANNEL} schedules. \`unschedule ID\` makes room.`);
+      if (here.length >= MOST_IN_A_CHANNEL) throw new Problem(t("channelFull", { most: MOST_IN_A_CHANNEL }));
       const id = (await store.values.update<number>(`schedule-count:${path}`, (last = 0) => last + 1)) ?? 1;
       schedule = {
         ...wanted,

@@ -5,15 +5,16 @@ import { DeliveryError } from "../../core/room/platform.ts";
 import { isPassing } from "../../core/room/post-sender.ts";
 import { showTime } from "../../dates/zones.ts";
 import type { Job } from "../../store/store.ts";
+import { t } from "./lines.ts";
 import { timesAfter } from "./recurrence.ts";
-import { openScheduledRoom, type Meeting, tellFailure } from "./scheduled-room.ts";
+import { openScheduledRoom, type Occurrence, tellFailure } from "./scheduled-room.ts";
 import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
 
 const LATE_MS = 5 * MINUTE_MS;
 
 /**
- * Holds whatever meeting is due, and resolves to the next one's time. A meeting is named for the time that
- * it was due, and `next` moves on only afterwards: so a crash repeats the attempt, and never the meeting.
+ * Opens whatever room is due, and resolves to the next one's time. An occurrence is named for the time that
+ * it was due, and `next` moves on only afterwards: so a crash repeats the attempt, and never the room.
  */
 export async function workSchedule(services: Services, { key, closing }: Job): Promise<number | undefined> {
   for (;;) {
@@ -23,10 +24,10 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
     const { called, paused, next, when } = schedule;
 
     if (called) {
-      // Someone wants it, so earlier meetings that nobody joined no longer count.
+      // Someone wants it, so earlier rooms that nobody joined no longer count.
       const wanted = { ...schedule, recent: schedule.recent.slice(-1) };
-      const remark = "This is an extra meeting, on request.";
-      await meet(
+      const remark = t("opener.extra");
+      await runOccurrence(
         services,
         { schedule: wanted, id: `${key}/${called}`, remark, closing },
         { called: undefined },
@@ -38,22 +39,21 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
       const movedOn = { next: await nextTime(when, now) };
       if (due === undefined) await changeSchedule(services.store, schedule, movedOn);
       else {
-        const remark =
-          now - due > LATE_MS ? `This meeting was due on ${showTime(due, when.zone)}.` : undefined;
-        await meet(services, { schedule, id: `${key}/${due}`, remark, closing }, movedOn);
+        const remark = now - due > LATE_MS ? t("opener.late", { time: showTime(due, when.zone) }) : undefined;
+        await runOccurrence(services, { schedule, id: `${key}/${due}`, remark, closing }, movedOn);
       }
     }
   }
 }
 
-/** Pauses a schedule whose meeting keeps killing the process before its room is open. */
+/** Pauses a schedule that keeps killing the process before its room is open. */
 export async function setScheduleAside(services: Services, key: string): Promise<void> {
   const { store, postSender, platformAt } = services;
   const schedule = await store.values.get<Schedule>(key);
   if (!schedule) return;
   const { id, place, next } = schedule;
   await changeSchedule(store, schedule, { paused: true, called: undefined });
-  const text = `Schedule ${id} is paused, because Partyline crashed repeatedly while opening its meeting. \`unpause ${id}\` tries again.`;
+  const text = t("paused.crashed", { id });
   await postSender
     .say(platformAt(place), place, `set-aside/${key}/${next}`, { text })
     .catch((error: unknown) => {
@@ -61,18 +61,22 @@ export async function setScheduleAside(services: Services, key: string): Promise
     });
 }
 
-async function meet(services: Services, meeting: Meeting, afterwards: Partial<Schedule>): Promise<void> {
+async function runOccurrence(
+  services: Services,
+  occurrence: Occurrence,
+  afterwards: Partial<Schedule>,
+): Promise<void> {
   const { store, telemetry } = services;
-  const { schedule } = meeting;
+  const { schedule } = occurrence;
   let change: Partial<Schedule> | void = undefined;
   try {
-    change = await openScheduledRoom(services, meeting).catch((error: unknown) => {
+    change = await openScheduledRoom(services, occurrence).catch((error: unknown) => {
       const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
       if (!(error instanceof Problem) || isUndeliverable) throw error;
-      return tellFailure(services, meeting, error);
+      return tellFailure(services, occurrence, error);
     });
   } catch (error) {
-    // The queue tries again, until the meeting is a day late.
+    // The queue tries again, until the occurrence is a day late.
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     telemetry.log.warn({ schedule: scheduleKey(schedule), reason: messageOf(error) }, "cannot meet");
     if (error.kind === "gone") return removeSchedule(store, schedule);

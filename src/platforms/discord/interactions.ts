@@ -20,7 +20,7 @@ import { Responder } from "./responder.ts";
 import { isDirect, placeOf, type Session } from "./session.ts";
 import { uploadOf } from "./uploads.ts";
 
-const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
+const commandsOf = ({ options }: Session): RESTPutAPIApplicationCommandsJSONBody => [
   {
     type: Kind.ChatInput,
     name: "party",
@@ -40,7 +40,7 @@ const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
       },
     ],
   },
-  { type: Kind.Message, name: "Run a retro", contexts: [Context.Guild] },
+  ...options.shortcuts.map(({ name }) => ({ type: Kind.Message as const, name, contexts: [Context.Guild] })),
 ];
 
 /** Discord waits three seconds for completions, and they cannot be deferred. */
@@ -53,17 +53,19 @@ interface Core extends Pick<Inbox, "suggest"> {
 
 type Asked = Pick<Command, "place" | "text" | "uploads">;
 
-const isOurCommand = ({ type, name }: { type: Kind; name: string }): boolean =>
-  COMMANDS.some((command) => command.type === type && command.name === name);
+const isOurCommand = (session: Session, { type, name }: { type: Kind; name: string }): boolean =>
+  commandsOf(session).some((command) => command.type === type && command.name === name);
 
 /** The list that we send replaces all of the application's commands, so the others go back in it. */
-export async function registerCommands({ client: { rest }, identity }: Session): Promise<void> {
-  const route = Routes.applicationCommands(identity.applicationId);
+export async function registerCommands(session: Session): Promise<void> {
+  const { rest } = session.client;
+  const route = Routes.applicationCommands(session.identity.applicationId);
   const query = new URLSearchParams({ with_localizations: "true" });
   const present = (await rest.get(route, { query }).catch(unlessUnknown)) as
     | APIApplicationCommand[]
     | undefined;
-  await rest.put(route, { body: [...COMMANDS, ...(present ?? []).filter((one) => !isOurCommand(one))] });
+  const others = (present ?? []).filter((one) => !isOurCommand(session, one));
+  await rest.put(route, { body: [...commandsOf(session), ...others] });
 }
 
 export async function handleInteraction(
@@ -73,7 +75,7 @@ export async function handleInteraction(
 ): Promise<void> {
   const user = interaction.member?.user ?? interaction.user;
   if (!user || !interaction.channel || interaction.type === InteractionType.Ping) return;
-  if ("name" in interaction.data && !isOurCommand(interaction.data)) return;
+  if ("name" in interaction.data && !isOurCommand(session, interaction.data)) return;
   const author = personOf(user, interaction.member);
   const responder = new Responder(session, interaction);
   const located = interaction.guild_id
@@ -141,10 +143,11 @@ async function readCommand(
   place: Place,
   { data }: APIApplicationCommandInteraction,
 ): Promise<Asked> {
-  if (data.type === Kind.Message) {
-    const title = data.resolved.messages[data.target_id]?.content || "Retro";
+  const shortcut = session.options.shortcuts.find(({ name }) => name === data.name);
+  if (data.type === Kind.Message && shortcut) {
+    const title = data.resolved.messages[data.target_id]?.content || shortcut.threadTitle();
     const thread = await openThread(session, place, data.target_id, title);
-    return { place: { ...place, thread }, text: "retro", uploads: [] };
+    return { place: { ...place, thread }, text: shortcut.command, uploads: [] };
   }
   const { options = [], resolved = {} } = data.type === Kind.ChatInput ? data : {};
   const typed = options.find((option) => option.type === Option.String)?.value ?? "";

@@ -12,7 +12,7 @@ import { LRUCache } from "lru-cache";
 import type { Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import { MINUTE_MS } from "../../base/time.ts";
-import { DeliveryError } from "../../core/room/platform.ts";
+import { DeliveryError, type Shortcut } from "../../core/room/platform.ts";
 import { type Account, release, restOptions, sendOnce } from "./api.ts";
 import { classify, unlessUnknown } from "./failures.ts";
 import { shardsUntil } from "./shards.ts";
@@ -21,6 +21,7 @@ import { Webhooks } from "./webhooks.ts";
 export interface DiscordOptions extends Account {
   /** The shards that this process connects, out of `count`. Without it, all that Discord recommends. */
   shards?: { ids: number[]; count: number };
+  shortcuts: Shortcut[];
   telemetry: Telemetry;
 }
 

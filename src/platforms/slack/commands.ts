@@ -29,7 +29,7 @@ export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut):
   const { channel, user, response_url: responseUrl } = shortcut;
   const origin = { channel: channel.id, user: user.id, responseUrl, ...threadsOf(shortcut.message) };
   if (!(await enter(slack, origin, channel.name))) return [];
-  return toCommand(slack, shortcut.trigger_id, origin, "retro");
+  return toCommand(slack, shortcut.trigger_id, origin, shortcut.callback_id);
 }
 
 export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {

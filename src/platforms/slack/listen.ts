@@ -36,10 +36,11 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
     await ack();
     deliver(command.channel_id, () => fromSlash(slack, command));
   });
-  app.shortcut<MessageShortcut>("retro", async ({ ack, shortcut }) => {
-    await ack();
-    deliver(shortcut.channel.id, () => fromShortcut(slack, shortcut));
-  });
+  for (const { command } of slack.shortcuts)
+    app.shortcut<MessageShortcut>(command, async ({ ack, shortcut }) => {
+      await ack();
+      deliver(shortcut.channel.id, () => fromShortcut(slack, shortcut));
+    });
   app.action<BlockButtonAction>(/^button-/, async ({ ack, body }) => {
     await ack();
     deliver(body.channel?.id ?? "", () => fromButton(slack, body));

@@ -16,10 +16,14 @@ import type { Workspace } from "./workspace.ts";
 /** No room works without these. Any other missing scope costs one feature, which names it when used. */
 const ESSENTIAL_SCOPES = new Set(["chat:write", "chat:write.customize", "channels:history"]);
 
-export function createSlack({ telemetry, ...settings }: SlackSettings & { telemetry: Telemetry }): Platform {
+export function createSlack({
+  telemetry,
+  shortcuts,
+  ...settings
+}: SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry }): Platform {
   const client = createClient(settings.botToken, settings.apiUrl);
   const directory = new Directory(client, telemetry);
-  const slack: Workspace = { settings, client, directory, log: telemetry.log };
+  const slack: Workspace = { settings, shortcuts, client, directory, log: telemetry.log };
   let connection: Connection | undefined;
   let archives: string | undefined;
 

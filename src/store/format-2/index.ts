@@ -2,11 +2,13 @@ import { coreEntry } from "./core.ts";
 import type { EntryUpgrade, Json } from "./json.ts";
 import { memoryEntry, record } from "./kept.ts";
 import { retroEntry } from "./retro.ts";
+import { schedule } from "./schedule.ts";
 
 const ENTRY_UPGRADES: EntryUpgrade[] = [coreEntry, retroEntry];
 
 export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));
+  if (key.startsWith("schedule:")) return (stored) => schedule(stored as Json);
   if (key.startsWith("record:")) return (filed) => record(filed as Json);
   return key.startsWith("room:") ? logUpgrade() : undefined;
 }

@@ -181,6 +181,20 @@ test("the proposals wait for a pause in the talk and hear it, and the record hea
   );
 });
 
+test("a deleted note's words leave an action item that a model proposed, but not one that a person typed", async () => {
+  setClock("2027-01-06T12:00Z");
+  const bot = await retro("", ["deploys need the zebra handshake", ...many(6)]);
+  const actions = ["Retire the zebra handshake"];
+  bot.model.script(({ fields }) => fields.join() === "actions" && { json: { actions } });
+  for (const command of ["next", "next", "next", "take action 1 Friday"]) await bot.command(command);
+  await bot.command("action document the zebra handshake by Friday");
+  await bot.inbox.receive({ type: "delete", place: { ...CHANNEL, thread: "T" }, id: bot.messages[0].id });
+  expect(minutesOf((await bot.room("T"))!).data.actionItems).toMatchObject([
+    { text: expect.stringMatching(/^Retire (?!.*zebra).*\[…\]/), owner: "Sam" },
+    { text: "document the zebra handshake", owner: "Sam" },
+  ]);
+});
+
 test("an action item needs an owner who is here and a clear date", async () => {
   setClock("2027-01-06T12:00Z");
   const bot = await retro("", many(2));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { Environment } from "../../../src/base/environment.ts";
 import { DeliveryError } from "../../../src/core/room/platform.ts";
-import { declaredSchedules } from "../../../src/features/schedule/declared.ts";
+import { declaredSchedules } from "../../../src/features/schedule/schedule-file.ts";
 import { declareSchedules } from "../../../src/features/schedule/schedules.ts";
 import { iso, restoreClockAfterEach, setClock } from "./clock.ts";
 import { CHANNEL, handDrivenBot } from "./hand-driven-bot.ts";
@@ -225,7 +225,12 @@ test("the operator's file adds and removes its own schedules, and names a mistak
       `[[schedules]]\r\nplatform = "slack"\r\nworkspace = "W"\r\nchannel = "C"\r\n${line}`;
     writeFileSync(join(bot.folder, "schedules.toml"), `\ufeff${lines.map(entry).join("\r\n")}`);
     const environment = new Environment({ PARTY_SCHEDULES: "schedules.toml" }, bot.folder);
-    await declareSchedules(store, await declaredSchedules(environment, await library.catalog({})), ["slack"]);
+    const declared = await declaredSchedules(
+      environment,
+      await library.catalog({}),
+      bot.services.offeredParty,
+    );
+    await declareSchedules(store, declared, ["slack"]);
     return (await bot.command("schedules")).split("\n");
   }
   const retro = 'party = "retro"\nwhen = "every other Friday at 15:00 Europe/Berlin"';
@@ -242,30 +247,4 @@ test("the operator's file adds and removes its own schedules, and names a mistak
   await expect(declare(`${retro}\ntopik = "x"`)).rejects.toThrow(/schedule 1: .*topik/);
   await expect(declare("party = ")).rejects.toThrow(/schedules.toml:5: not valid TOML/);
   expect(await declare()).toEqual([expect.stringContaining("set by Sam")]);
-});
-
-test("an action item from anywhere is reminded of once, on its owner's morning", async () => {
-  const bot = await handDrivenBot();
-  const owner = { id: "id-Lee", name: "Lee" };
-  await bot.services.memory.add(CHANNEL, [
-    { type: "action", text: "Fix the alert", owner, due: "2027-01-08" },
-    { type: "action", text: "Done in time", owner, due: "2027-01-05" },
-    { type: "action", text: "Long overdue when it was noted", owner, due: "2026-03-01" },
-    { type: "action", text: "No date", owner },
-  ]);
-  expect(await bot.command("actions")).toMatch(/4 open.*\n- `3`.*overdue\*\*\n- `2`.*\n- `1`.*\n- `4`/);
-  expect(await bot.command("done 2")).toContain("Done in time");
-  expect(await bot.command("done 2")).toContain("No open action item");
-  const due = (await bot.workReminders())!;
-  expect(iso(due)).toBe("2027-01-08T00:00");
-
-  setClock(due);
-  const post = bot.platform.post.bind(bot.platform);
-  bot.platform.post = (...what) => post(...what).then(() => Promise.reject(new Error("crash")));
-  await expect(bot.workReminders()).rejects.toThrow("crash");
-  expect(await bot.workReminders()).toBeUndefined();
-  expect(bot.posts).toMatchObject([{ text: expect.stringContaining("Fix the alert"), notify: owner }]);
-  bot.posts.length = 0;
-  await bot.workReminders();
-  expect(bot.posts).toEqual([]);
 });

@@ -3,6 +3,7 @@ import type { Command, Inbox, Incoming } from "../../../src/core/room/platform.t
 import { createDiscord } from "../../../src/platforms/discord/discord.ts";
 import type { Spot } from "../../fakes/chat.ts";
 import { type FakeDiscord, startFakeDiscord } from "../../fakes/discord/discord.ts";
+import { shortcuts } from "../contract.ts";
 
 export const vex = { code: "sec-hawk", name: "Vex", icon: "🔒" };
 
@@ -37,7 +38,7 @@ export async function startBot(
   const logs: unknown[] = [];
   const keep = (...line: unknown[]) => void logs.push(line);
   const telemetry = { log: { debug: keep, info: keep, warn: keep, error: keep }, measure() {} };
-  const discord = createDiscord({ ...accountOf(fake), telemetry, ...options });
+  const discord = createDiscord({ ...accountOf(fake), shortcuts, telemetry, ...options });
   onTestFinished(() => discord.stop());
   await discord.start({
     suggest,

@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from "vitest";
 import { createSlack } from "../../../src/platforms/slack/slack.ts";
 import { startFakeSlack, type FakeSlack } from "../../fakes/slack/slack.ts";
-import { recordingInbox } from "../contract.ts";
+import { recordingInbox, shortcuts } from "../contract.ts";
 
 export const settingsOf = ({ env }: FakeSlack) => ({
   botToken: env.SLACK_BOT_TOKEN!,
@@ -13,7 +13,7 @@ export function adapterFor(fake: FakeSlack, settings = {}) {
   const log = { debug: vi.fn(), info: vi.fn(), warn: vi.fn(), error: vi.fn() };
   return {
     log,
-    platform: createSlack({ ...settingsOf(fake), ...settings, telemetry: { log, measure() {} } }),
+    platform: createSlack({ ...settingsOf(fake), ...settings, shortcuts, telemetry: { log, measure() {} } }),
   };
 }
 

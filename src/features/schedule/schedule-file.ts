@@ -6,6 +6,7 @@ import type { Environment } from "../../base/environment.ts";
 import { messageOf, Problem } from "../../base/problem.ts";
 import type { Catalog } from "../../cast/cast.ts";
 import { unknownParty } from "../../core/commands/names.ts";
+import type { OfferedParty } from "../../core/commands/verb.ts";
 import { readRecurrence } from "./recurrence.ts";
 import { type NewSchedule, scheduledParty } from "./schedules.ts";
 
@@ -23,7 +24,11 @@ const Declared = z.strictObject({
 const File = z.strictObject({ schedules: z.array(z.unknown()).default([]) });
 
 /** The schedules in the file that PARTY_SCHEDULES names. One that cannot be read stops the start. */
-export async function declaredSchedules(environment: Environment, catalog: Catalog): Promise<NewSchedule[]> {
+export async function declaredSchedules(
+  environment: Environment,
+  catalog: Catalog,
+  offeredParty: OfferedParty,
+): Promise<NewSchedule[]> {
   const name = environment.text("PARTY_SCHEDULES");
   if (!name) return [];
   const path = resolve(environment.folder, name);
@@ -33,7 +38,7 @@ export async function declaredSchedules(environment: Environment, catalog: Catal
   const schedules: NewSchedule[] = [];
   for (const [index, entry] of data.schedules.entries()) {
     try {
-      schedules.push(await scheduleOf(entry, catalog));
+      schedules.push(await scheduleOf(entry, catalog, offeredParty));
     } catch (error) {
       throw new Problem(`${path}, schedule ${index + 1}: ${messageOf(error)}`);
     }
@@ -51,12 +56,16 @@ async function readToml(path: string): Promise<unknown> {
   }
 }
 
-async function scheduleOf(entry: unknown, catalog: Catalog): Promise<NewSchedule> {
+async function scheduleOf(
+  entry: unknown,
+  catalog: Catalog,
+  offeredParty: OfferedParty,
+): Promise<NewSchedule> {
   const { data, error } = Declared.safeParse(entry);
   if (error)
     throw new Problem(error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; "));
   const { platform, workspace, channel, topic } = data;
-  const party = scheduledParty(catalog, data.party);
+  const party = scheduledParty({ offeredParty }, catalog, data.party);
   if (!party) throw unknownParty(catalog, data.party);
   const when = await readRecurrence(data.when, () =>
     Promise.reject(new Problem(`End "when" with a time zone, as in "${data.when} Europe/Berlin".`)),

@@ -1,6 +1,6 @@
 import { channelPath, type Place } from "../../base/place.ts";
 import { concerns, type ErasureRequest, keptAfter } from "../../core/erasure/request.ts";
-import { excerptsOf, personalKind, placeInKey, type StoredKind } from "../../core/erasure/stored-kind.ts";
+import { excerptsOf, placeInKey, type StoredKind } from "../../core/erasure/stored-kind.ts";
 import type { Store } from "../../store/store.ts";
 import type { Agreement } from "./agreement.ts";
 import { changeSchedule, removeSchedule, type Schedule, schedulesUnder } from "./schedules.ts";
@@ -41,7 +41,7 @@ const schedule: StoredKind = {
     ),
 };
 
-/** A message that a meeting took up. With it, deleting the message finds the room that quotes it. */
+/** A message that a scheduled room took up. With it, deleting the message finds the room that quotes it. */
 type Quoted = Pick<Agreement, "quote" | "people" | "messageId" | "thread"> & { at: number };
 
 export async function noteQuoted(
@@ -89,9 +89,4 @@ const quoted: StoredKind = {
     })),
 };
 
-export const SCHEDULE_KINDS: StoredKind[] = [
-  schedule,
-  quoted,
-  personalKind("zone"),
-  { name: "schedule-count" },
-];
+export const SCHEDULE_KINDS: StoredKind[] = [schedule, quoted, { name: "schedule-count" }];

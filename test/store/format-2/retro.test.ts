@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { toFormat2 } from "../../../src/store/format-2/index.ts";
+
+const signal = (name: string, value: unknown) => ({ type: "signal", name, value });
+
+test("a retro's deadline, votes and action items come out of their strings", () => {
+  const typed = { text: "Fix it", owner: { id: "U", name: "Lee" }, due: "2027-01-08" };
+  const taken = { ...typed, proposal: 1 };
+  const options = { template: "incident", deadline: "1800", until: "Friday" };
+  const log = [
+    { type: "changed", setup: { format: "retro", options } },
+    signal("deadline", "1900"),
+    signal("vote", "2"),
+    signal("unvote", "2"),
+    signal("action", JSON.stringify(typed)),
+    signal("action", JSON.stringify(taken)),
+  ];
+  expect(log.map(toFormat2("room:slack/W/C/T")!)).toEqual([
+    {
+      type: "changed",
+      setup: {
+        format: "retro",
+        options: { template: "incident" },
+        given: { deadline: { at: 1800, shown: "Friday" } },
+      },
+    },
+    signal("deadline", 1900),
+    signal("vote", 2),
+    signal("unvote", 2),
+    signal("action", typed),
+    { ...signal("action", taken), fromModel: true },
+  ]);
+});
+
+test("a schedule that was opening a room keeps the agreement that it picked", () => {
+  const agreement = { quote: "ship it on Friday" };
+  expect(toFormat2("schedule:slack/W/C/1")!({ id: 1, picked: { meeting: "1/900", agreement } })).toEqual({
+    id: 1,
+    picked: { occurrence: "1/900", agreement },
+  });
+});
