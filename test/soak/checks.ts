@@ -2,6 +2,7 @@
 import type { Entry, Logged, Opened, Said } from "../../src/core/log/entry.ts";
 import type { SeenPost, Spot } from "../fakes/chat.ts";
 import type { ModelRequest } from "../fakes/model/model.ts";
+import { checkOversized } from "./kept.ts";
 import type { Deed, Stage } from "./stage.ts";
 import { cutShort, markersIn, turnsIn } from "./voices.ts";
 
@@ -23,6 +24,7 @@ export function checkPromises(stage: Stage, threads: Thread[]): Record<string, s
     ],
     "no finished turn is paid for twice": checkBill(stage, threads),
     "every schedule and command opens one room": checkOpeners(stage, threads, posts),
+    "too much is refused, once and unread": checkOversized(stage, threads),
     "nothing leaves its channel": checkMarkers(stage, posts),
     "nothing is set aside for being at work at a kill": stage.workers.flatMap(({ logs }) =>
       logs.filter((line) => line.includes("set aside, since")),
@@ -85,7 +87,10 @@ function checkPosts(stage: Stage, { channel, thread, log }: Thread, all: SeenPos
   const stopped = log.some((entry) => entry.type === "signal" && entry.name === "stop");
   const due = log.filter(
     (entry) =>
-      entry.type === "notice" || (isSaid(entry) && (!stopped || sent.some(({ of }) => of === entry.seq))),
+      entry.type === "notice" ||
+      // The post of a record that has since been revised.
+      (entry.type === "erased" && sent.some(({ of, last }) => of === entry.seq && last)) ||
+      (isSaid(entry) && (!stopped || sent.some(({ of }) => of === entry.seq))),
   );
   const differ = (what: string, logged: unknown[], seen: unknown[]) =>
     logged.join() === seen.join()

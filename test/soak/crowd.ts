@@ -9,15 +9,17 @@ import type { Deed, Stage } from "./stage.ts";
 const ROOMS_IN_A_CHANNEL = 3;
 const PATIENCE_MS = 6000;
 const DIFF = "```\n--- a/pay.js\n+++ b/pay.js\n@@ -1 +1 @@\n-charge(1);\n+charge(2);\n```";
+/** Each is within its own limit, and together they are past that for one message. */
+const TOO_MUCH = [..."abcdef"].map((name) => ({ name: `${name}.txt`, bytes: "x".repeat(1_700_000) }));
 
 interface Plot {
   /** What follows `/party`, around the topic. */
   opens(topic: string): string;
   /** What the room has to show before people go on. */
   after?: RegExp;
-  /** `…` is something new to say; `edit` and `delete` act on the last message. */
+  /** `…` is something new to say; `edit` and `delete` act on the last message; `oversized` brings too much. */
   lines: string[];
-  finale: "end" | "idle" | "thread-deletion" | "channel-deletion";
+  finale: "end" | "second-thoughts" | "idle" | "thread-deletion" | "channel-deletion";
 }
 
 const chat = (mode: string) => (topic: string) => `with Vex, Dana --mode ${mode} ${topic}`;
@@ -40,6 +42,8 @@ const PLOTS: Record<string, Plot> = {
     lines: ["@Party remember …", "@Level …"],
     finale: "end",
   },
+  "changed after End": { opens: chat("session"), lines: ["…"], finale: "second-thoughts" },
+  oversized: { opens: chat("subagent"), lines: ["oversized", "@Vex …"], finale: "end" },
 };
 
 async function markedChannel({ markers }: Stage, service: FakeChat) {
@@ -96,15 +100,60 @@ async function play(stage: Stage, part: Part) {
       await service.remove(id);
     } else {
       const at = Date.now();
-      const text = line.replace("…", words);
-      id = await service.say(spot, "Sam", text);
-      stage.deeds.push({ kind: text.startsWith("@Party") ? "command" : "message", spot, id, text, at });
+      const files = line === "oversized" ? TOO_MUCH : undefined;
+      const text = files ? words : line.replace("…", words);
+      const kind = text.startsWith("@Party") ? "command" : "message";
+      id = await service.say(spot, "Sam", text, { files });
+      stage.deeds.push({ kind: files ? "oversized" : kind, spot, id, text, at });
     }
   }
+  if (finale === "second-thoughts") return thinkAgain(stage, part, spot, dice);
   if (finale === "end" || finale === "idle") return;
   await sleep(dice.between(0, 400));
   note(finale);
   await service.destroy(finale === "thread-deletion" ? spot : { channel });
+}
+
+/** People decide three things and end the room. Then they mend a typo, edit a secret out and delete a decision. */
+async function thinkAgain(stage: Stage, { service, index }: Part, spot: Spot, dice: Dice) {
+  const [mended, trimmed, dropped, secret] = [..."abcd"].map((letter) => `word${index}${letter}x`);
+  const ids: string[] = [];
+  for (const text of [
+    `We decide on ${mended} todday.`,
+    `We decide on ${trimmed}. The key is ${secret}.`,
+    `We decide on ${dropped}.`,
+    "@Party end",
+  ]) {
+    // Long enough for some turns to repeat the words.
+    await sleep(dice.between(300, 1200));
+    const at = Date.now();
+    ids.push(await service.say(spot, "Sam", text));
+    stage.deeds.push({
+      kind: text.startsWith("@Party") ? "command" : "message",
+      spot,
+      id: ids.at(-1)!,
+      text,
+      at,
+    });
+  }
+  const record = await stage.until(() =>
+    service.posts.find(({ thread, file }) => thread === spot.thread && file?.name.endsWith("record.md")),
+  );
+  // A model outage or an idle end can leave a decision out of the record, and what was never kept cannot be lost.
+  const recorded = [mended, trimmed].filter((word) => record?.file?.text.includes(`Decided: ${word}`));
+  for (const [id, text] of dice.shuffled([
+    [ids[0], `We decide on ${mended} today.`],
+    [ids[1], `We decide on ${trimmed}.`],
+    [ids[2], ""],
+  ])) {
+    await sleep(dice.between(0, 1200));
+    stage.deeds.push({ kind: text ? "edit" : "deletion", spot, id, text, at: Date.now() });
+    await (text ? service.edit(id, text) : service.remove(id));
+    stage.count("edits and deletions after End");
+  }
+  stage.words.erased.push(secret, dropped);
+  stage.words.decided.push(...recorded);
+  stage.count("decisions checked", recorded.length);
 }
 
 /** Asks again if nothing happens, as a person would: a request that no process took in is not kept. */

@@ -7,7 +7,13 @@ import { fileURLToPath } from "node:url";
 const BIN = fileURLToPath(new URL("../../bin/partyline.js", import.meta.url));
 const SABOTAGED = fileURLToPath(new URL("sabotaged.js", import.meta.url));
 
-export type Sabotage = "deduplication" | "reconciling" | "catching-up";
+export type Sabotage =
+  | "deduplication"
+  | "reconciling"
+  | "catching-up"
+  | "striking"
+  | "keeping-decisions"
+  | "file-totals";
 
 /** `prlimit` comes with Linux. */
 export const canFillDisk = spawnSync("prlimit", ["--version"]).status === 0;

@@ -23,7 +23,8 @@ const long = {
   repeats: Math.ceil(kills / 10),
   odds: 0.08,
   idleSeconds: 20,
-  mostSeconds: 120 + 25 * kills,
+  recheckSeconds: 60 + 3 * rooms,
+  mostSeconds: 120 + 25 * kills + 3 * rooms,
 };
 
 /** The promise that has to break without each defence. */
@@ -31,6 +32,9 @@ const DEFENCES: Record<Sabotage, string> = {
   deduplication: "every message is logged once",
   reconciling: "every turn is posted once and in order",
   "catching-up": "every message is logged once",
+  striking: "erased words are gone",
+  "keeping-decisions": "a decision whose message stands is kept",
+  "file-totals": "too much is refused, once and unread",
 };
 
 async function mustHold(name: string, plan: Plan) {
@@ -53,7 +57,9 @@ async function mustBreak() {
     const { broken } = await soak({
       ...SHORT,
       seed,
-      odds: 0.25,
+      // The defences against faults need many faults, and the others a model that gets its record written.
+      odds: promise.startsWith("every") ? 0.25 : 0.05,
+      recheckSeconds: 10,
       losses: sabotage === "catching-up" ? 0.3 : 0,
       sabotage,
     });

@@ -2,6 +2,9 @@
 import { register } from "tsx/esm/api";
 
 register({ tsconfig: false });
+const { ErasedWords } = await import("../../src/base/erased-words.ts");
+const { TOTALS } = await import("../../src/material/file-space.ts");
+const { Records } = await import("../../src/record/records.ts");
 const { Rooms } = await import("../../src/core/log/rooms.ts");
 const { CatchUp } = await import("../../src/core/room/catch-up.ts");
 const { PostSender } = await import("../../src/core/room/post-sender.ts");
@@ -30,6 +33,17 @@ const sabotages = {
   },
   "catching-up"() {
     patch(CatchUp, "readThread", async () => {});
+  },
+  striking() {
+    patch(ErasedWords, "strike", (_, text) => text);
+  },
+  "keeping-decisions"() {
+    patch(Records, "revise", (revise, change, cause) =>
+      revise({ ...change, lines: change.lines.map(({ seq }) => ({ seq })) }, cause),
+    );
+  },
+  "file-totals"() {
+    TOTALS.text = TOTALS.files;
   },
 };
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Rooms } from "../../src/core/log/rooms.ts";
 import { checkPromises, type Thread } from "./checks.ts";
 import { addSchedules, castRooms } from "./crowd.ts";
+import { checkKept } from "./kept.ts";
 import { brewMischief } from "./mischief.ts";
 import { type Plan, setStage, type Stage } from "./stage.ts";
 import { scriptModel } from "./voices.ts";
@@ -11,12 +12,13 @@ const BREATH_MS = 700;
 
 export const SHORT: Plan = {
   seed: 1,
-  rooms: 9,
+  rooms: 11,
   kills: 2,
   repeats: 1,
   odds: 0.15,
   workers: 1,
   idleSeconds: 5,
+  recheckSeconds: 60,
   mostSeconds: 150,
 };
 
@@ -47,11 +49,21 @@ export async function soak(plan: Plan, onFault: (done: number, of: number) => vo
     await Promise.all(playing);
 
     const rooms = new Rooms(stage.store.lists);
+    // An edit or a deletion that was lost after End is found only at the slow pace of rechecking.
+    await stage.until(
+      async () => (await checkKept(stage))["erased words are gone"].length === 0,
+      plan.recheckSeconds * 1000,
+      1000,
+    );
     await stage.until(async () => (await unfinished(stage, rooms)).length === 0, Infinity, 300);
     const late = await unfinished(stage, rooms);
     await Promise.all(stage.workers.map((worker) => worker.retire()));
     const threads = await threadsOf(stage, rooms);
-    const promises = { "every room comes to its end": late, ...checkPromises(stage, threads) };
+    const promises = {
+      "every room comes to its end": late,
+      ...checkPromises(stage, threads),
+      ...(await checkKept(stage)),
+    };
     stage.count("posts", stage.chats.flatMap(({ posts }) => posts).length);
     stage.count("model calls", stage.model.requests.length);
     stage.count("seconds", Math.round((Date.now() - began) / 1000));

@@ -24,6 +24,8 @@ export interface Plan {
   /** With more than one, they share a Postgres. */
   workers: number;
   idleSeconds: number;
+  /** How long erased words may take to go, once people have done. */
+  recheckSeconds: number;
   /** The run stops by then, and has failed if it was not done. */
   mostSeconds: number;
   sabotage?: Sabotage;
@@ -31,7 +33,7 @@ export interface Plan {
 
 /** Something that a person did in a room that they had seen open. */
 export interface Deed {
-  kind: "message" | "command" | "edit" | "deletion" | "thread-deletion" | "channel-deletion";
+  kind: "message" | "oversized" | "command" | "edit" | "deletion" | "thread-deletion" | "channel-deletion";
   spot: Spot;
   id: string;
   text: string;
@@ -97,6 +99,8 @@ export async function setStage(plan: Plan) {
     markers: new Map<string, string>(),
     /** The words in the topics of scheduled meetings, and of rooms that were asked for by `/party`. */
     topics: { scheduled: [] as string[], slashed: [] as string[] },
+    /** The words that people took back after End, and those of the decisions that they left standing. */
+    words: { erased: [] as string[], decided: [] as string[] },
     /** When work in flight was lost for a good reason. */
     blows: [] as number[],
     tally,

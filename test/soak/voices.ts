@@ -19,18 +19,34 @@ const agenda = {
 };
 const opinion = { position: "A", reasons: ["It is ready."], evidence: [], confidence: "high" };
 
-/** A model that numbers every turn and repeats every marker that it is shown, so that a leak spreads. */
+const DECISION = /<message id="(\d+)"[^>]*role="person">\n(We decide on (\w+))/g;
+
+const recordOf = (prompt: string, heard: string) => ({
+  title: "The talk",
+  takeaways: [{ text: `They spoke of ${heard}.`, sources: [] }],
+  decisions: [...prompt.matchAll(DECISION)].map(([, id, quote, word]) => ({
+    text: `Decided: ${word}`,
+    quote,
+    sources: [Number(id)],
+  })),
+  actions: [],
+  disagreements: [],
+  voices: [],
+});
+
+/** A model that numbers every turn and repeats every marker and planted word that it is shown, so that a leak spreads. */
 export function scriptModel({ model, plan, moments, count }: Stage) {
   const dice = diceOf(plan.seed, "model");
   let turns = 0;
 
   function replyTo({ text, speakers, fields }: ModelRequest): RichReply {
-    const markers = markersIn(text).join(" ");
+    const markers = [...markersIn(text), ...new Set(text.match(/word\d+[a-z]x/g))].join(" ");
     const line = () => `This is turn${++turns}x about ${markers}.`;
     if (fields.includes("findings")) return { json: { findings: [], rulings: [], say: line() } };
     if (fields.includes("position"))
       return { json: { ...opinion, concerns: [], questions: [], say: line() } };
     if (fields.includes("items")) return { json: agenda };
+    if (fields.includes("takeaways")) return { json: recordOf(text, markers) };
     if (fields.join() === "entries")
       return { json: { entries: [{ type: "moment", text: `They said ${markers}.`, by: "", sources: [] }] } };
     if (fields.length > 0 || speakers.length === 0) return {};
