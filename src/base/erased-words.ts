@@ -10,27 +10,35 @@ const SENTENCE_END = /[.!?](?=\s)|[\n。！？]/;
 
 /** Texts that can be asked whether they hold some words in a row. */
 class Passages {
-  readonly #words = new Set<string>();
-  readonly #lines: string[] = [];
+  /** Where each word stands in `#text`, so that a run is looked for only where its rarest word is. */
+  readonly #places = new Map<string, number[]>();
+  /** Every word in order, as its list of places. An empty list parts one text from the next. */
+  readonly #text: number[][] = [];
   readonly #shortSentences = new Set<string>();
 
   add(text: string): void {
-    const sentences = text.split(SENTENCE_END).map(wordsOf);
-    for (const words of sentences) {
-      for (const word of words) this.#words.add(word);
+    for (const sentence of text.split(SENTENCE_END)) {
+      const words = wordsOf(sentence);
+      for (const word of words) {
+        const places = this.#places.get(word) ?? [];
+        if (places.push(this.#text.length) === 1) this.#places.set(word, places);
+        this.#text.push(places);
+      }
       if (words.length < RUN) this.#shortSentences.add(words.join(" "));
     }
-    this.#lines.push(` ${sentences.flat().join(" ")} `);
+    this.#text.push([]);
   }
 
   get isEmpty(): boolean {
-    return this.#words.size === 0;
+    return this.#places.size === 0;
   }
 
   has(run: string[]): boolean {
-    if (!run.every((word) => this.#words.has(word))) return false;
-    const wanted = ` ${run.join(" ")} `;
-    return run.length === 1 || this.#lines.some((line) => line.includes(wanted));
+    if (!run.every((word) => this.#places.has(word))) return false;
+    const wanted = run.map((word) => this.#places.get(word) ?? []);
+    const rarest = wanted.reduce((least, places) => (places.length < least.length ? places : least));
+    const offset = wanted.indexOf(rarest);
+    return rarest.some((at) => wanted.every((places, index) => this.#text[at - offset + index] === places));
   }
 
   isQuotedBy(run: string[]): boolean {

@@ -14,7 +14,7 @@ export interface NewMemory {
   link?: string;
   /** The message in which a person asked for it to be remembered: it is erased with that. */
   messageId?: string;
-  /** The thread that that message is in, or would start. */
+  /** The thread that it was asked for in, or that its message would start. */
   thread?: string;
   /** Ids of the people it came from or is about: it is erased with any of them. */
   people?: string[];
@@ -59,6 +59,9 @@ export function madeFrom(room: Room, lines: Line[]): Pick<NewMemory, "link" | "p
 export const isCommitment = ({ type, party }: NewMemory): boolean =>
   party === undefined && (type === "decision" || type === "action");
 
-/** Ties an entry to the message in which a person asked for it, if they asked in one. */
-export const askedIn = (message?: { id: string; place: Place }): Pick<NewMemory, "messageId" | "thread"> =>
-  message ? { messageId: message.id, thread: message.place.thread ?? message.id } : {};
+/** Ties an entry to the message in which a person asked for it, or else to the thread that their command was in. */
+export const askedIn = (
+  message?: { id: string; place: Place },
+  place?: Place,
+): Pick<NewMemory, "messageId" | "thread"> =>
+  message ? { messageId: message.id, thread: message.place.thread ?? message.id } : { thread: place?.thread };

@@ -170,7 +170,9 @@ function revised(minutes: Minutes, { changes, strike, person, doubtedFrom }: Rev
   const committed = (made: Commitment): Commitment[] =>
     (person && made.owner?.id === person ? [] : quoted(made.quote)).map((quote) => {
       const hasChanged = made.sources.some((seq) => changes.has(seq) && !changes.get(seq)?.isTypo);
-      const text = hasChanged || strike(made.text) !== made.text ? quote.text : made.text;
+      // Even a typo can turn a decision round, as "now" to "not" does.
+      const isDoubted = hasChanged || quote.text !== made.quote.text || strike(made.text) !== made.text;
+      const text = isDoubted ? quote.text : made.text;
       const owner = made.owner && !made.owner.id ? { name: strike(made.owner.name) } : made.owner;
       const sources = made.sources.filter((seq) => !isGone(changes.get(seq)));
       return { ...made, text, quote, sources, ...(owner && { owner }) };

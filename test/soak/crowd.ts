@@ -10,7 +10,7 @@ const ROOMS_IN_A_CHANNEL = 3;
 const PATIENCE_MS = 6000;
 const DIFF = "```\n--- a/pay.js\n+++ b/pay.js\n@@ -1 +1 @@\n-charge(1);\n+charge(2);\n```";
 /** Each is within its own limit, and together they are past that for one message. */
-const TOO_MUCH = [..."abcdef"].map((name) => ({ name: `${name}.txt`, bytes: "x".repeat(1_700_000) }));
+const TOO_MUCH = Array.from("abcdef").map((name) => ({ name: `${name}.txt`, bytes: "x".repeat(1_700_000) }));
 
 interface Plot {
   /** What follows `/party`, around the topic. */
@@ -116,7 +116,7 @@ async function play(stage: Stage, part: Part) {
 
 /** People decide three things and end the room. Then they mend a typo, edit a secret out and delete a decision. */
 async function thinkAgain(stage: Stage, { service, index }: Part, spot: Spot, dice: Dice) {
-  const [mended, trimmed, dropped, secret] = [..."abcd"].map((letter) => `word${index}${letter}x`);
+  const [mended, trimmed, dropped, secret] = Array.from("abcd").map((letter) => `word${index}${letter}x`);
   const ids: string[] = [];
   for (const text of [
     `We decide on ${mended} todday.`,

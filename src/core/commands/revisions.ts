@@ -1,4 +1,4 @@
-import { channelPath, type Place } from "../../base/place.ts";
+import { channelPath, type Place, threadPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { lostNotices } from "../../record/filing.ts";
 import { erase } from "../erasure/erase.ts";
@@ -79,8 +79,9 @@ export async function takeClosing(
       }
     });
   }
-  // Nobody could reach a deleted channel's memory, records and schedules again, not even to erase them.
-  if (reason === "deleted" && !place.thread) await store.transfer.erase(channelPath(place));
+  // Nobody could reach what a deleted channel or private thread held again, not even to erase it.
+  if (reason === "deleted" && (!place.thread || place.privacy === "private-thread"))
+    await store.transfer.erase(place.thread ? threadPath(place) : channelPath(place));
 }
 
 /** When a decision or an action item goes, the host says so: in its room, or else in the channel. */

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { ErasedWords } from "../../base/erased-words.ts";
 import { audiencePath, channelPath, type Place } from "../../base/place.ts";
@@ -46,6 +47,8 @@ class Run {
   readonly #strikers = new Map<string | undefined, (text: string) => string>();
   /** By room. They are written last: after a crash, the repeated request finds them and finishes the job. */
   readonly #sources = new Map<string, Entry[]>();
+  /** The rooms that have not ended and have recalled erased words. */
+  readonly #recalling = new Map<string, { place: Place; recall: Entry }>();
   readonly #lost: Lost[] = [];
   #hasChanged = false;
 
@@ -69,6 +72,7 @@ class Run {
     for (const kind of kinds)
       this.#lost.push(...((await kind.erase?.({ request, hasSpread, strikerFor }, store)) ?? []));
     await this.#remembered.save(memory);
+    await this.#overtakeCalls();
     for (const [key, entries] of this.#sources) await rooms.revise(key, entries);
     await store.scrub();
     return [...this.#lost, ...this.#remembered.lost];
@@ -85,7 +89,19 @@ class Run {
       for (const text of news) this.#quoted.addQuoted(text);
       if (news.length === 0 && (hasSpread || (this.#quoted.isEmpty && type !== "person"))) return hasSpread;
       hasSpread = true;
-      for (const thread of await this.#threads()) await this.#eraseInThread({ ...place, thread });
+      for (const thread of await this.#threads()) {
+        await this.#eraseInThread({ ...place, thread });
+        // SQLite never waits, so other channels would stand still until the last room was done.
+        await setImmediate();
+      }
+    }
+  }
+
+  /** A call that began before memory was saved holds the words. It starts afresh, or if it is done, is struck. */
+  async #overtakeCalls(): Promise<void> {
+    for (const [key, { place, recall }] of new Map(this.#recalling)) {
+      await this.#parts.rooms.revise(key, [recall]);
+      await this.#eraseInThread(place);
     }
   }
 
@@ -128,7 +144,9 @@ class Run {
       since: Number.isFinite(since) ? since : 0,
     };
     const struck = isIdle ? [] : strikeLog(log, striking);
-    if (!isIdle) this.#strikers.set(place.thread, strike);
+    // A second look at the thread no longer finds the words that the first took out of its log.
+    const earlier = this.#strikers.get(place.thread);
+    if (!isIdle) this.#strikers.set(place.thread, earlier ? (text) => strike(earlier(text)) : strike);
 
     const unposted =
       revisions.length > 0 && foldRoom(key, log)?.outbox.some(({ entry }) => isRecordPost(entry));
@@ -162,6 +180,8 @@ class Run {
         key,
         revisions.map(({ after }) => after),
       );
+    const [recall] = liveRecalls(log, this.#remembered.erasedWords);
+    if (recall) this.#recalling.set(key, { place, recall });
     this.#hasChanged ||= revisions.length + revised.length > 0;
   }
 
@@ -194,6 +214,15 @@ class Run {
 
 const isRecordPost = (entry: Entry): entry is Logged<Notice> =>
   entry.type === "notice" && entry.documents !== undefined && entry.sources !== undefined;
+
+/** The entries by which a room that may still make calls has recalled any of these memories. */
+function liveRecalls(log: Entry[], ids: ReadonlyMap<number, unknown>): Entry[] {
+  const hasEnded =
+    log.findLast(({ type }) => ["opened", "ended", "reopened"].includes(type))?.type === "ended";
+  return hasEnded
+    ? []
+    : log.filter((entry) => entry.type === "recalled" && entry.ids.some((id) => ids.has(id)));
+}
 
 const lineChangeOf = ({ before, after, isTypo }: Revision): LineChange => ({
   seq: before.seq,

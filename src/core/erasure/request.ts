@@ -40,7 +40,7 @@ export function concerns(request: ErasureRequest, { messageId, thread, people = 
     case "edit":
       return messageId === request.messageId;
     case "thread":
-      return messageId !== undefined && thread === request.place.thread;
+      return thread !== undefined && thread === request.place.thread;
     case "person":
       return people.includes(request.id);
     case "forget":

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ErasedWords } from "../../base/erased-words.ts";
 import type { Person } from "../../base/place.ts";
 import { mapProse, proseOf } from "../../base/prose.ts";
+import type { Persona } from "../../cast/cast.ts";
 import { strikeDocument } from "../../record/strike-document.ts";
 import type { Entry } from "../log/entry.ts";
 import type { Revision } from "./sources.ts";
@@ -26,8 +27,10 @@ export function strikeLog(log: Entry[], { words, strike, revisions, recalled, si
   // An opener or an echo is logged just ahead of the words that it repeats.
   const ahead = [...revisions].sort((a, b) => b.before.at - a.before.at);
   return log.flatMap((entry): Entry[] => {
-    for (let next; (next = ahead.at(-1)) && next.before.at <= entry.at; ahead.pop())
-      words.addHeard(wordsIn(next.before));
+    for (let next; (next = ahead.at(-1)) && next.before.at <= entry.at; ahead.pop()) {
+      words.addHeard(wordsLostIn(next));
+      words.addStanding(wordsIn(next.after));
+    }
     if (revised.has(entry.seq)) return [];
     if (entry.type === "recalled") for (const id of entry.ids) words.addHeard(recalled.get(id) ?? "");
     if (isMadeFrom(entry, changed)) return [emptied(entry)];
@@ -38,6 +41,12 @@ export function strikeLog(log: Entry[], { words, strike, revisions, recalled, si
     return isDeepStrictEqual(left, entry) ? [] : [left];
   });
 }
+
+/** An edit that keeps a message's files takes none of their words back. */
+const wordsLostIn = ({ before, after }: Revision): string =>
+  before.type === "heard" && after.type === "heard"
+    ? proseOf([before.text, before.attachments?.filter((file) => !after.attachments?.includes(file))])
+    : wordsIn(before);
 
 /** The words that go with an entry. The host's own are nobody's secret. */
 function wordsIn(entry: Entry): string {
@@ -61,6 +70,11 @@ const isPeoples = (entry: Entry): boolean =>
 
 function struck(entry: Entry, strike: Strike): Entry {
   switch (entry.type) {
+    case "opened":
+    case "changed": {
+      const cast = entry.setup.cast?.map((persona) => struckCard(persona, strike));
+      return { ...entry, setup: { ...entry.setup, ...(cast && { cast }) } } as Entry;
+    }
     case "heard":
     case "summary":
       return { ...entry, text: strike(entry.text) };
@@ -94,6 +108,12 @@ function struck(entry: Entry, strike: Strike): Entry {
     default:
       return entry;
   }
+}
+
+/** A model wrote such a card from what the room held, such as a focus group's notes. People know it by its face. */
+function struckCard(persona: Persona, strike: Strike): Persona {
+  const { name, icon } = persona;
+  return persona.improvised ? { ...mapProse(persona, strike), name, icon } : persona;
 }
 
 const ALWAYS_PROSE = new Set(["", "text", "title", "topic", "say", "quote", "claim"]);

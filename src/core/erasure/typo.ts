@@ -1,14 +1,22 @@
+import { isDeepStrictEqual } from "node:util";
 import { distance } from "fastest-levenshtein";
 import { wordsOf } from "../../base/wording.ts";
-import { holdsCode, snippetsIn } from "../../material/diff-in-message.ts";
+import { pastedDiffIn, snippetsIn } from "../../material/diff-in-message.ts";
 
 const MOST_WORDS = 3;
 const MOST_LETTERS = 2;
 
-/** The same words but for a few letters. A figure, or anything in code, is never a mere slip. */
+const exactPartsOf = (text: string): unknown => [
+  pastedDiffIn(text),
+  snippetsIn(text),
+  text.match(/\S*[/#]\S+/g),
+];
+
+/** The same words but for a few letters. A figure, an address or anything in code is never a mere slip. */
 export function isTypoRepair(before: string, after: string): boolean {
   const [old, now] = [wordsOf(before), wordsOf(after)];
-  if (old.length !== now.length || holdsCode({ text: before }) || snippetsIn(before).length > 0) return false;
+  if (old.length !== now.length || !isDeepStrictEqual(exactPartsOf(before), exactPartsOf(after)))
+    return false;
   const changes = old.flatMap((word, index) =>
     word === now[index] ? [] : [[word, now[index] ?? ""] as const],
   );

@@ -130,7 +130,7 @@ async function confirm(
     confirmed: true,
     people: [author.id, owner.id],
     link: room.opened.link,
-    ...askedIn(message),
+    ...askedIn(message, place),
   });
   return { entries: entriesOf({ ...item, id: kept?.id }, request) };
 }

@@ -2,7 +2,7 @@ import { sha256 } from "../../base/digest.ts";
 import { paragraphs } from "../../base/wording.ts";
 import { chatFormat, chatSteps } from "../../chat/chat.ts";
 import type { Format } from "../../core/format/format.ts";
-import { notice, type Said } from "../../core/log/entry.ts";
+import { type Heard, type Logged, notice, type Said } from "../../core/log/entry.ts";
 import { type Room, valueOf } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
@@ -86,8 +86,7 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
   const reviews: Reviews = { hasCode: requests.length > 0, steps: [], answered: room.since };
   let digest: string | undefined;
   for (const { message, answers } of requests) {
-    // An edit erases what was made from the message, so the new wording is reviewed afresh.
-    const key = `review/${message.seq}-${sha256(message.text).slice(0, 8)}`;
+    const key = keyOf(room, message);
     const sources = { first: message.seq, last: message.seq };
     const read = room.results.get(`${key}/read`);
     if (!read) {
@@ -116,6 +115,18 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
     digest = submission.digest;
   }
   return reviews;
+}
+
+/** An edit empties what was made from the message, and the new wording is reviewed afresh. A mended typo does neither. */
+function keyOf({ results }: Room, { seq, text }: Logged<Heard>): string {
+  const reads = [...results.values()].filter(
+    ({ key }) => key.startsWith(`review/${seq}-`) && key.endsWith("/read"),
+  );
+  const key = `review/${seq}-${sha256(text).slice(0, 8)}`;
+  const last = reads.at(-1);
+  if (last && (last.value !== undefined || last.key.startsWith(key))) return last.key.replace(/\/read$/, "");
+  // An edit that is undone must not find the emptied results of the first wording.
+  return results.has(`${key}/read`) ? `${key}-${reads.length}` : key;
 }
 
 function stepsOf(room: Room, review: Case): Step[] {

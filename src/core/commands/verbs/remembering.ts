@@ -69,7 +69,14 @@ export const rememberingVerbs: Verb[] = [
     async run(text, { place, author, message, room }, { memory }) {
       if (text === "") throw new Problem("Say what to remember, such as `remember we deploy on Tuesdays`.");
       const link = message?.link ?? room?.opened.link;
-      const fact = { type: "fact", text, by: author.name, people: [author.id], link, ...askedIn(message) };
+      const fact = {
+        type: "fact",
+        text,
+        by: author.name,
+        people: [author.id],
+        link,
+        ...askedIn(message, place),
+      };
       const kept = await memory.addOnce(place, fact);
       if (!kept) throw memoryIsOff();
       const entries = room?.status === "open" ? [{ type: "recalled" as const, ids: [kept.id] }] : undefined;
