@@ -96,7 +96,6 @@ const WITHOUT_WORDS = [
   "opening",
   "obeyed",
   "owed",
-  "withheld",
   "paused",
   "settings",
   "doctor",

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Place } from "../../base/place.ts";
 import type { Upload } from "../../material/upload.ts";
 import type { Call } from "../../models/call.ts";
 import type { FormatReport } from "../../record/format-report.ts";
@@ -10,16 +11,18 @@ import type { Step } from "../steps/step.ts";
 /** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
 export type Flag = "switch" | "number" | { from: number; to: number } | "text" | readonly string[];
 
+/** Where a file was sent. Without `messageId` it came with a command, so it is in no thread's history. */
+export interface UploadOrigin {
+  place: Place;
+  messageId?: string;
+}
+
 /** What a format can use while it reads a file, which is before anything of the message is logged. */
-export interface Reading {
+export interface UploadContext extends UploadOrigin {
   /** The room's, in which another format may have taken over. */
   setup: Setup;
-  /** The sender has said yes beforehand, so nothing need be held. */
-  isApproved: boolean;
   /** A model call that holds nothing of the talk. */
   answer: <T>(schema: z.ZodType<T>, call: Call) => Promise<T>;
-  /** Keeps later rooms in the thread from reading the file whole. */
-  withhold(): Promise<void>;
 }
 
 /** How a room proceeds. Every method that is given the room is a pure function of it. */
@@ -36,8 +39,14 @@ export interface Format {
   findsOwnTopic?: boolean;
   /** It goes through open action items, so one that is closed in its thread is announced there. */
   reviewsActions?: boolean;
-  /** Reads a file in its own way, as a focus group does a table too large for any prompt. */
-  readUpload?: (upload: Upload, reading: Reading) => Promise<Attachment>;
+  /** Reads files in its own way, for as long as a room that has had this format lasts. */
+  readUpload?: (upload: Upload, context: UploadContext) => Promise<Attachment>;
+  /** Asked in any room before a file is read whole. It throws a `Problem` to refuse. */
+  guardUpload?: (origin: UploadOrigin) => Promise<void>;
+  /** In an open room that has ever had this format, these steps run before any other, even after `stop`. */
+  beforeNext?: (room: Room) => Step[];
+  /** In a room that has ever had this format, these steps run before the record is made. */
+  beforeWrapUp?: (room: Room) => Step[];
   /**
    * The steps that the room calls for now. They run side by side, and those that are done or under
    * way are passed over. When none is left, an unattended room ends.

@@ -1,8 +1,8 @@
-import { channelPath, type Place } from "../../base/place.ts";
+import { type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { readAttachment } from "../../material/attachments.ts";
 import type { Upload } from "../../material/upload.ts";
-import type { Reading } from "../format/format.ts";
+import type { UploadContext } from "../format/format.ts";
 import type { Attachment, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Utterance } from "./intake.ts";
@@ -13,7 +13,7 @@ export interface FileReader {
   /** No format reads files in its own way here. */
   isPlain: boolean;
 }
-export type ReaderParts = Uses<"store" | "models" | "formats" | "traitsAt">;
+export type ReaderParts = Uses<"store" | "models" | "formats">;
 
 /** The thread's intake waits for the call, so it cannot be left to hang. */
 const CALL_MS = 90_000;
@@ -23,7 +23,7 @@ const CALL_MS = 90_000;
  * it for as long as `room` lasts, since people go on trusting what its host promised.
  */
 export function fileReader(
-  { store, models, formats, traitsAt }: ReaderParts,
+  { models, formats }: ReaderParts,
   { place, setup }: { place: Place; setup: Setup },
   room: Room | undefined,
   mayCallModel = true,
@@ -32,16 +32,14 @@ export function fileReader(
     .map((name) => formats[name]?.readUpload)
     .find(Boolean);
   const reader = async (upload: Upload, { message, author }: Utterance): Promise<Attachment> => {
-    const mark = message && `withheld:${channelPath(place)}/${message.id}`;
+    const origin = { place, messageId: message?.id };
     if (!read) {
-      // A later room in the thread finds the file in its history, whole.
-      if (mark && (await store.values.get(mark)))
-        throw new Problem("It was meant for a focus group: attach it again if the model may read it whole.");
+      for (const { guardUpload } of Object.values(formats)) await guardUpload?.(origin);
       return readAttachment(upload);
     }
-    const reading: Reading = {
+    const context: UploadContext = {
+      ...origin,
       setup,
-      isApproved: traitsAt(place).inShell === true && setup.options.yes !== undefined,
       async answer(schema, call) {
         if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
         const opened = room?.opened.at ?? Date.now();
@@ -52,11 +50,8 @@ export function fileReader(
           signal: AbortSignal.timeout(CALL_MS),
         });
       },
-      async withhold() {
-        if (mark) await store.values.set(mark, true);
-      },
     };
-    return read(upload, reading);
+    return read(upload, context);
   };
   return Object.assign(reader, { isPlain: !read });
 }

@@ -5,14 +5,11 @@ import { type Format, undone } from "../format/format.ts";
 import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
 import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
 import { announce, type Step } from "../steps/step.ts";
-import { type HeldParts, previewSteps } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
 import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 
-export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> &
-  HeldParts &
-  PauseParts;
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> & PauseParts;
 
 /** The result that holds the newest failure which the room was told of. */
 const TOLD = "told";
@@ -33,8 +30,11 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
 
-  const previews = undone(room, previewSteps(parts, room));
-  if (previews.length > 0) return previews;
+  const first = undone(
+    room,
+    room.formats.flatMap((name) => parts.formats[name]?.beforeNext?.(room) ?? []),
+  );
+  if (first.length > 0) return first;
 
   const steps = room.halted ? [] : undone(room, format.next(room));
   const background = undone(room, [

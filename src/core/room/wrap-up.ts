@@ -8,12 +8,11 @@ import { type Format, undone } from "../format/format.ts";
 import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
-import { dropHeldSteps, type HeldParts } from "./held-files.ts";
 import type { Uses } from "./parts.ts";
 
 /** The record and the last of the memory, side by side; then the room is ended. */
 export function wrapUpSteps(
-  parts: Uses<"memory" | "records" | "ledger"> & HeldParts,
+  parts: Uses<"memory" | "records" | "ledger" | "formats">,
   room: Room,
   format: Format,
 ): Step[] {
@@ -21,10 +20,13 @@ export function wrapUpSteps(
   const began = room.ending?.seq ?? 0;
   const silent = room.ending?.value === "silent" || format.leavesNoRecord;
   const record = silent ? [] : [records.step(room, recordParts(parts, room, format))];
-  const dropping = undone(room, dropHeldSteps(parts, room));
+  const first = undone(
+    room,
+    room.formats.flatMap((name) => parts.formats[name]?.beforeWrapUp?.(room) ?? []),
+  );
   const left =
-    dropping.length > 0
-      ? dropping
+    first.length > 0
+      ? first
       : undone(room, [...record, ...memory.steps(room), ...rememberWalkOns(memory, room)]);
 
   // The record links to each message, so it waits for the last turns to be posted.

@@ -1,36 +1,39 @@
-import { listOf } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { wantsAnswer } from "../../chat/listening.ts";
 import { endButton } from "../../core/format/buttons.ts";
-import { failuresIn } from "../../core/format/cues.ts";
+import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
 import { type Format, undone } from "../../core/format/format.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
-import { linesWithHeldFiles } from "../../core/log/held.ts";
-import { HOST_NAME, isHeard, isSaid, type Room, talkAfter } from "../../core/log/room.ts";
+import { HOST_NAME, isHeard, isSaid, type Line, type Room, talkAfter } from "../../core/log/room.ts";
+import { END, MORE, RESUME } from "../../core/log/signals.ts";
+import type { Uses } from "../../core/room/parts.ts";
 import { speak } from "../../core/steps/speak.ts";
-import { announce, type Step } from "../../core/steps/step.ts";
-import { evidenceIn, isEvidence, readEvidence } from "./evidence.ts";
-import { gather, groupText } from "./gather.ts";
+import { announce, type Step, stepFor } from "../../core/steps/step.ts";
+import { customerFilesIn, isCustomerFile, readUpload } from "./customer-files.ts";
+import { formGroup, groupText } from "./group.ts";
+import { t } from "./lines.ts";
+import { dropSteps, linesWithPendingNotes, type NotesParts, previewSteps } from "./pending-notes.ts";
 import { prompt } from "./prompts.ts";
-import { focusAnnex, GROUP } from "./report.ts";
-import { answerKey, isForTheGroup, type FocusRound, roundKey, roundsIn } from "./rounds.ts";
-
-const ASK_FOR_FILE =
-  "Attach your customers in this thread: a CSV or xlsx with one row each, or interview notes as text. Of a table, the model sees only the headings, and counts of numbers and short labels. Of notes, it sees nothing until you have read what would be sent and said yes.";
+import { focusReport } from "./report.ts";
+import { answerKey, type FocusRound, GROUP, roundResult, roundsIn } from "./state.ts";
+import { refuseIfWithheld } from "./withheld.ts";
 
 /** Customers are sorted into segments, and every segment's persona answers each question blind. The rest is chat. */
-export const focusFormat: Format = {
+export const focusFormat = (parts: NotesParts & Uses<"traitsAt">): Format => ({
   needsModel: true,
   flags: { yes: "switch" },
-  readUpload: readEvidence,
+  readUpload: (upload, context) => readUpload(parts, upload, context),
+  guardUpload: (origin) => refuseIfWithheld(parts.store, origin),
+  beforeNext: (room) => previewSteps(parts, room),
+  beforeWrapUp: (room) => dropSteps(parts, room),
   next(room) {
-    const settingAside = setAsideWholeFiles(room);
-    if (settingAside.length > 0) return settingAside;
-    if (!room.results.has(GROUP)) return gathering(room);
+    const leavingOut = leaveOutWholeFiles(room);
+    if (leavingOut.length > 0) return leavingOut;
+    if (!GROUP.logged(room)) return groupSteps(room);
     const rounds = roundsIn(room);
     const round = rounds.at(-1);
-    if (!round) return asking(room);
+    if (!round) return firstRoundSteps(room);
     const isCutOff = Math.max(room.stoppedAt, room.ending?.seq ?? 0) > round.upTo;
     const answers = isCutOff ? [] : undone(room, blindAnswers(room, round));
     if (answers.length > 0) return answers;
@@ -39,54 +42,58 @@ export const focusFormat: Format = {
       ? [roundStep(room, rounds.length + 1, questions)]
       : chatSteps(room, round.upTo);
   },
-  formatReport: focusAnnex,
+  formatReport: focusReport,
   standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
-};
+});
+
+const isForTheGroup = (line: Line): line is Logged<Heard> =>
+  isForPersonas(line) && line.text !== "" && !line.earlier;
 
 /** Files that came before the group took the room over were read whole, so its prompts go without them. */
-function setAsideWholeFiles(room: Room): Step[] {
+function leaveOutWholeFiles(room: Room): Step[] {
   if (room.formats.length === 1) return [];
   const whole = room.talk
     .filter(isHeard)
     .flatMap(({ seq, attachments = [] }) =>
       attachments
         .filter(
-          (file) => file.kind !== "image" && !isEvidence(file) && !room.leftOut.has(`${seq}/${file.name}`),
+          (file) =>
+            file.kind !== "image" && !isCustomerFile(file) && !room.leftOut.has(`${seq}/${file.name}`),
         )
         .map(({ name }) => ({ type: "left-out" as const, of: seq, name })),
     );
   if (whole.length === 0) return [];
-  const text = `The earlier cast was given ${listOf(whole.map(({ name }) => asLabel(name)))} whole. The focus group is not: attach again what it should count.`;
+  const text = t("earlierFilesLeftOut", { names: whole.map(({ name }) => asLabel(name)) });
   return [announce(`set-aside:${whole.at(-1)?.of}`, ...whole, notice(text))];
 }
 
-function gathering(room: Room): Step[] {
-  const isWaiting = linesWithHeldFiles(room).length > 0;
-  const evidence = isWaiting ? [] : evidenceIn(room);
+function groupSteps(room: Room): Step[] {
+  const isWaiting = linesWithPendingNotes(room).length > 0;
+  const files = isWaiting ? [] : customerFilesIn(room);
   const failures = failuresIn(room);
   const triedAt = failures.at(-1)?.seq ?? 0;
-  if (room.setup.unattended && (evidence.length === 0 || triedAt > 0))
-    return [announce("give-up", { type: "signal", name: "end", value: "silent" })];
+  if (room.setup.unattended && (files.length === 0 || triedAt > 0))
+    return [announce("give-up", END.entry(undefined, "silent"))];
   if (isWaiting) return [];
   const heard = talkAfter(room, room.since)
     .filter(isHeard)
     .filter(({ earlier }) => !earlier);
   // A file that was refused has had its own answer.
-  if (evidence.length === 0)
-    return heard.some(({ unread }) => unread) ? [] : [announce("ask-for-file", notice(ASK_FOR_FILE))];
+  if (files.length === 0)
+    return heard.some(({ unread }) => unread) ? [] : [announce("ask-for-file", notice(t("askForFile")))];
 
-  const cues = [...heard, ...room.signals.filter(({ name }) => name === "more")];
-  if (triedAt > 0 && !cues.some(({ seq }) => seq > triedAt)) return [];
-  const sources = { first: evidence[0]?.line.seq ?? 0, last: evidence.at(-1)?.line.seq ?? 0 };
+  const retries = [...heard, ...MORE.all(room)];
+  if (triedAt > 0 && !retries.some(({ seq }) => seq > triedAt)) return [];
+  const sources = { first: files[0]?.line.seq ?? 0, last: files.at(-1)?.line.seq ?? 0 };
   return [
     {
       key: `gather:${failures.length}`,
       who: HOST_NAME,
       async run(context) {
-        const { group, cast } = await gather(
+        const { group, cast } = await formGroup(
           context,
           room,
-          evidence.map(({ file }) => file),
+          files.map(({ file }) => file),
         );
         const party = { ...room.setup.party, openCast: false };
         return {
@@ -97,7 +104,7 @@ function gathering(room: Room): Step[] {
               sources,
               buttons: room.setup.unattended ? undefined : [endButton()],
             }),
-            { type: "result", key: GROUP, value: group, sources },
+            GROUP.entry(group, { sources }),
           ],
         };
       },
@@ -106,23 +113,20 @@ function gathering(room: Room): Step[] {
 }
 
 /** What people asked with the file, or since. With no question, `more` has the customers say what matters to them. */
-function asking(room: Room): Step[] {
+function firstRoundSteps(room: Room): Step[] {
   const questions: Logged<Heard>[] = talkAfter(room, room.since).filter(isForTheGroup);
-  const gatheredAt = room.results.get(GROUP)?.seq ?? 0;
-  const goesAhead =
-    room.setup.unattended || room.signals.some(({ name, seq }) => name === "more" && seq > gatheredAt);
+  const formedAt = GROUP.logged(room)?.seq ?? 0;
+  const goesAhead = room.setup.unattended || MORE.all(room).some(({ seq }) => seq > formedAt);
   if (questions.length === 0 && !goesAhead) {
-    const buttons = [{ label: "Just let them talk", command: "more" }];
-    return [
-      announce("ask-for-question", notice("What shall I ask them? Reply in this thread.", { buttons })),
-    ];
+    const buttons = [{ label: t("letThemTalk"), command: "more" }];
+    return [announce("ask-for-question", notice(t("askForQuestion"), { buttons }))];
   }
   return [roundStep(room, 1, questions)];
 }
 
 /** A remark gets a few voices, as in any room. A question to nobody by name gets them all. */
 function questionsAfter(room: Room, upTo: number): Logged<Heard>[] {
-  const resumedAt = room.signals.findLast(({ name }) => name === "resume")?.seq ?? 0;
+  const resumedAt = RESUME.all(room).at(-1)?.seq ?? 0;
   return talkAfter(room, Math.max(upTo, resumedAt, room.stoppedAt, room.ending?.seq ?? 0))
     .filter(isForTheGroup)
     .filter(({ to, text }) => (to === "room" ? /[?？؟]/.test(text) : !Array.isArray(to)))
@@ -135,7 +139,7 @@ function roundStep(room: Room, number: number, questions: Logged<Heard>[]): Step
     questions: questions.map(({ seq }) => seq),
     speakers: room.setup.cast.map(({ code }) => code),
   };
-  return { key: roundKey(number), run: () => ({ value: round }) };
+  return stepFor(roundResult(number), { run: () => ({ value: round }) });
 }
 
 /** One call each, whatever the mode, and all of them frozen at the same point. */

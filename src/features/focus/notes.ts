@@ -5,7 +5,7 @@ const WORD = String.raw`\p{Lu}[\p{Ll}\p{M}'’-]{1,20}(?:\p{Lu}\p{Ll}{1,20})?`;
 const FULL_NAME = new RegExp(String.raw`(?<![\p{L}\p{M}])${WORD}(?: ${WORD}){1,2}`, "gu");
 
 /**
- * Saves the sender some work, and promises nothing. It masks contact details, and the words of full names
+ * A first pass, which the sender must still check. It masks contact details, and the words of full names
  * and email addresses that never stand in lower case. People are numbered, so that their words stay apart.
  */
 export function masked(notes: string): string {

@@ -1,5 +1,4 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
-import { listOf } from "../../base/wording.ts";
 import { prompt } from "./prompts.ts";
 import type { Profile } from "./table/table.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
@@ -12,14 +11,16 @@ const PATTERNS_FOR_LINKS = 1_500;
 export const valueId = (trait: number, value: number): string =>
   `${String.fromCharCode(65 + trait)}${value + 1}`;
 
-export const traitName = ({ name, kind }: Trait): string =>
-  `${name.replaceAll("_", " ")}${kind === "words" ? " mentions" : ""}`;
+export const traitName = ({ name }: Trait): string => name.replaceAll("_", " ");
+
+export const traitLabel = (trait: Trait): string =>
+  `${traitName(trait)}${trait.kind === "words" ? " mentions" : ""}`;
 
 /** Some of a trait's values in words. Bands of numbers that follow each other read as one. */
-export function valuesText({ kind, values }: Trait, chosen: number[]): string {
+export function valueNames({ kind, values }: Trait, chosen: number[]): string[] {
   const isBand = (at: number): boolean =>
     kind === "number" && chosen.includes(at) && !values[at]?.startsWith("(");
-  const runs = chosen
+  return chosen
     .filter((at) => !(isBand(at) && isBand(at - 1)))
     .map((first) => {
       let last = first;
@@ -27,7 +28,6 @@ export function valuesText({ kind, values }: Trait, chosen: number[]): string {
       const [low = "", high = ""] = [values[first], values[last]];
       return last === first ? low : `${low.split(" to ")[0]} to ${high.split(" to ").at(-1)}`;
     });
-  return listOf(runs, "disjunction");
 }
 
 /** What a model is told of a table. Its size follows the columns, and not the rows. */
@@ -37,7 +37,7 @@ export async function profileText({ rows, traits, tally: packed }: Profile): Pro
   for (const [index, trait] of traits.entries()) {
     const counts = await letOthersRun(countValues(tally, index, trait.values.length));
     const values = trait.values.map((value, at) => `${valueId(index, at)} ${value} (${counts[at]})`);
-    lines.push(`${traitName(trait)}: ${values.join("; ")}`);
+    lines.push(`${traitLabel(trait)}: ${values.join("; ")}`);
   }
   const links = linksIn(tally, traits).join(", ");
   return prompt("table", { rows, traits: lines.join("\n"), links: links && prompt("links", { links }) });

@@ -1,10 +1,9 @@
 import { shorten } from "../../base/wording.ts";
-import { isSaid, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
+import { isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
-import { type Group, shareOf, sizeOf } from "./gather.ts";
-import { answerKey, type FocusRound, roundsIn } from "./rounds.ts";
-
-export const GROUP = "group";
+import { shareOf, sizeOf } from "./group.ts";
+import { t } from "./lines.ts";
+import { answerKey, type FocusRound, GROUP, type Group, roundsIn } from "./state.ts";
 
 interface Exchange {
   question: string;
@@ -12,13 +11,10 @@ interface Exchange {
   answers: Map<string, string>;
 }
 
-const SIMULATED =
-  "These answers are simulated. AI personas gave them, not customers: treat them as guesses to check with real people.";
-
-export function focusAnnex(room: Room): FormatReport | undefined {
+export function focusReport(room: Room): FormatReport | undefined {
   const rounds = roundsIn(room);
   // The group is gone if its file was deleted; what the personas said is not.
-  const group = valueOf<Group>(room, GROUP);
+  const group = GROUP.read(room);
   if (rounds.length === 0 && !group) return undefined;
   const voices = new Map(room.talk.filter(isSaid).map(({ speaker }) => [speaker.code, speaker.name]));
   const panel =
@@ -26,17 +22,17 @@ export function focusAnnex(room: Room): FormatReport | undefined {
     [...voices].map(([code, persona]) => ({ code, persona, heading: persona }));
   const exchanges = rounds.map((round) => exchangeIn(room, round));
   const sideBySide: Section = {
-    title: "Simulated answers, side by side",
+    title: t("sideBySide"),
     table: {
-      header: ["Question", ...panel.map(({ heading }) => heading)],
+      header: [t("question"), ...panel.map(({ heading }) => heading)],
       rows: exchanges.map(({ question, answers }) => [
         question,
-        ...panel.map(({ code }) => answers.get(code) ?? "(no answer)"),
+        ...panel.map(({ code }) => answers.get(code) ?? t("noAnswer")),
       ]),
     },
   };
   return {
-    caveats: [SIMULATED],
+    caveats: [t("simulated")],
     data: {
       simulated: true,
       segments: group?.segments.map(({ title, persona, rule, count }) => ({
@@ -64,14 +60,14 @@ function segmentsSection(group: Group): Section {
     shareOf(group, count),
     rule,
   ]);
-  if (group.unplaced > 0) rows.push(["Unplaced", "", shareOf(group, group.unplaced), ""]);
+  if (group.unplaced > 0) rows.push([t("unplaced"), "", shareOf(group, group.unplaced), ""]);
   const width = group.kind === "table" ? 4 : 3;
   const points = [`${group.source}: ${sizeOf(group, group.total)}. ${group.basis}`, ...group.remarks];
   return {
-    title: "Segments",
+    title: t("segments"),
     points: points.map((text) => ({ text })),
     table: {
-      header: ["Segment", "Persona", "Size", "Rule (the first that fits)"].slice(0, width),
+      header: [t("segment"), t("persona"), t("size"), t("rule")].slice(0, width),
       rows: rows.map((row) => row.slice(0, width)),
     },
   };
@@ -83,5 +79,5 @@ function exchangeIn(room: Room, round: FocusRound): Exchange {
   for (const { speaker, seq, text } of talkAfter(room, round.upTo).filter(isSaid)) {
     if (seq < (room.results.get(answerKey(round, speaker.code))?.seq ?? 0)) answers.set(speaker.code, text);
   }
-  return { question: shorten(asked.join(" "), 300) || "What matters to you?", answers };
+  return { question: shorten(asked.join(" "), 300) || t("defaultQuestion"), answers };
 }

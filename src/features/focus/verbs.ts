@@ -6,25 +6,28 @@ import { topicHint } from "../../core/commands/topic-hint.ts";
 import {
   openRoomOf,
   roomOf,
-  signal,
   type VerbRequest,
   type VerbResponse,
   type Verb,
 } from "../../core/commands/verb.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
-import { linesWithHeldFiles } from "../../core/log/held.ts";
-import { DROP_NOTES, dropHeld, releaseHeld, SEND_NOTES } from "../../core/room/held-files.ts";
-import { CUSTOMER_DATA, FOCUS } from "./evidence.ts";
+import { CUSTOMER_DATA } from "./customer-files.ts";
+import { t } from "./lines.ts";
+import {
+  DROP_NOTES,
+  dropNotes,
+  linesWithPendingNotes,
+  type NotesParts,
+  SEND_NOTES,
+  sendNotes,
+} from "./pending-notes.ts";
 import { prompt } from "./prompts.ts";
-
-const OPENER =
-  "**Focus group.** Its voices are simulated: AI personas, one for each segment in your data. They are not your customers.";
+import { FOCUS, NOTES_SENT } from "./state.ts";
 
 function run(question: string, { uploads, platform }: VerbRequest): VerbResponse {
-  if (uploads.length === 0 && platform.unattended)
-    throw new Problem("Give the customers with --file: a CSV, an xlsx or interview notes.");
-  const party = { ...BLANK_PARTY, id: "focus", name: "Focus group", scene: prompt("scene"), openCast: true };
-  const opener = paragraphs(OPENER, uploads.length === 0 && topicHint("focus", question));
+  if (uploads.length === 0 && platform.unattended) throw new Problem(t("needsFileFlag"));
+  const party = { ...BLANK_PARTY, id: "focus", name: t("partyName"), scene: prompt("scene"), openCast: true };
+  const opener = paragraphs(t("opener"), uploads.length === 0 && topicHint("focus", question));
   // After a colon, flags are read but names are not.
   return {
     open: { format: FOCUS, words: `: ${question}`, party: { ...party, mode: "subagent" }, opener },
@@ -39,24 +42,21 @@ const GOES_ON_FROM_FOCUS = /^(?:on\b|groups?\b|[,.!])/i;
 
 /** The lines whose notes still wait: the one that a button numbers, or all. */
 function waitingLines(rest: string, request: VerbRequest): Logged<Heard>[] {
-  const lines = linesWithHeldFiles(roomOf(request)).filter(
+  const lines = linesWithPendingNotes(roomOf(request)).filter(
     ({ seq }) => rest === "" || seq === numberIn(rest),
   );
-  if (lines.length === 0)
-    throw new Problem(
-      "Those notes are no longer waiting: they were sent or dropped. Attach them again if need be.",
-    );
+  if (lines.length === 0) throw new Problem(t("notWaiting"));
   return lines;
 }
 
 const namesNotes: Verb["fits"] = (rest, { room }) =>
   room?.formats.includes(FOCUS) === true && (rest === "" || numberIn(rest) !== undefined);
 
-export const focusVerbs: Verb[] = [
+export const focusVerbs: Verb<keyof NotesParts>[] = [
   {
     names: ["focus"],
-    takes: "[QUESTION]",
-    about: "ask a focus group made from an attached table or interview notes",
+    takes: () => t("takes"),
+    about: () => t("about"),
     // In doubt it is the command, as an ordinary room would give the model the next table whole.
     fits(rest, { uploads, room }) {
       if (rest === "" || uploads.some(({ name }) => CUSTOMER_DATA.test(name))) return true;
@@ -73,14 +73,10 @@ export const focusVerbs: Verb[] = [
       const { author } = request;
       const room = openRoomOf(request);
       const own = waitingLines(rest, request).filter((line) => line.author.id === author.id);
-      if (own.length === 0)
-        throw new Problem("Only whoever attached the notes can say yes. Anyone can drop them.");
-      await releaseHeld(services, room, own);
+      if (own.length === 0) throw new Problem(t("notYours"));
+      await sendNotes(services, room, own);
       return {
-        entries: [
-          signal("notes-sent", author),
-          notice(`${author.name} said yes: the model may read the notes.`),
-        ],
+        entries: [NOTES_SENT.entry(author), notice(t("sent", { name: author.name }))],
       };
     },
   },
@@ -88,14 +84,8 @@ export const focusVerbs: Verb[] = [
     names: [DROP_NOTES],
     fits: namesNotes,
     async run(rest, request, services) {
-      await dropHeld(services, roomOf(request), waitingLines(rest, request));
-      return {
-        entries: [
-          notice(
-            `${request.author.name} dropped the notes, and the model saw none of them. Attach another file when ready.`,
-          ),
-        ],
-      };
+      await dropNotes(services, roomOf(request), waitingLines(rest, request));
+      return { entries: [notice(t("dropped", { name: request.author.name }))] };
     },
   },
 ];

@@ -1,25 +1,25 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Reading } from "../../../src/core/format/format.ts";
-import { crowdOf } from "../../../src/features/focus/crowd.ts";
-import { type Evidence, readEvidence } from "../../../src/features/focus/evidence.ts";
+import type { UploadContext } from "../../../src/core/format/format.ts";
+import { type CustomerFile, readUpload } from "../../../src/features/focus/customer-files.ts";
 import { focusFormat } from "../../../src/features/focus/focus.ts";
+import { populationOf } from "../../../src/features/focus/population.ts";
 import { tableFor } from "../../debate/table.ts";
 import { cardFor } from "../create/revisions.ts";
 import { csvOf, customers, uploadOf } from "./customers.ts";
 
+const parts = { traitsAt: () => ({ inShell: true }) } as unknown as Parameters<typeof focusFormat>[0];
+
 /** The sender has said yes, and the model sees no people in any heading. */
-const reading = {
-  setup: { format: "focus" },
-  isApproved: true,
-  withhold: async () => {},
+const context = {
+  setup: { format: "focus", options: { yes: "true" } },
   answer: async (_, { prompt }) => ({
     columns: prompt.task.match(/^\d+\. /gm).map(() => ({ holds: "traits" })),
   }),
-} as Reading;
+} as unknown as UploadContext;
 
 const read = async (name: string, text: string | Uint8Array) =>
-  (await readEvidence(uploadOf(name, text), reading)) as Evidence;
+  (await readUpload(parts, uploadOf(name, text), context)) as CustomerFile;
 
 const NOTES = `# Spring interviews
 
@@ -49,18 +49,18 @@ test("notes lose their contact details and full names, and keep the rest", async
   ])
     expect(file.text).toContain(kept);
   expect(file.text.match(/\[person 1\]/g)).toHaveLength(3);
-  expect(crowdOf([file]).total).toBe(3);
+  expect(populationOf([file]).total).toBe(3);
 });
 
 test("a section of the notes counts once, however often the model lists it", async () => {
-  const crowd = crowdOf([
+  const population = populationOf([
     await read("notes.txt", NOTES),
     await read("more.txt", "A florist wants invoices."),
   ]);
-  const [a, b, , d] = crowd.ids;
+  const [a, b, , d] = population.ids;
   expect(
     (
-      await crowd.divide([
+      await population.divide([
         [a, b, a],
         [b, d],
       ])
@@ -85,7 +85,7 @@ test("a segment's count is that of the rows which its rule is the first to fit",
         [plans, goals].every(
           (values, at) => rule.includes(cells[at]) || !values.some((value) => rule.includes(value)),
         );
-      const shares = await crowdOf([file]).divide(wanted.map((rule) => rule.map(idOf)));
+      const shares = await populationOf([file]).divide(wanted.map((rule) => rule.map(idOf)));
       expect(shares.map(({ count }) => count)).toEqual(
         wanted.map((_, index) => rows.filter((cells) => wanted.findIndex(fits(cells)) === index).length),
       );
@@ -96,16 +96,16 @@ test("a segment's count is that of the rows which its rule is the first to fit",
 
 test("a rule reads as words, with neighbouring numbers as one range", async () => {
   const rows = [0, 1, 2, 3, 4, 5, 5, ""].map((skipped) => [`${skipped}`, "box"]);
-  const crowd = crowdOf([await read("t.csv", csvOf([["boxes_skipped", "kind"], ...rows]))]);
-  const [{ rule }] = await crowd.divide([["A1", "A4", "A5", "A6", "A7"]]);
+  const population = populationOf([await read("t.csv", csvOf([["boxes_skipped", "kind"], ...rows]))]);
+  const [{ rule }] = await population.divide([["A1", "A4", "A5", "A6", "A7"]]);
   expect(rule).toBe("boxes skipped is 0, 3 to 5 or (empty)");
 });
 
 test("whoever writes a segment's persona is told how many rows it has", async () => {
   const rows = ["a", "a", "a", "b", "b"].map((plan) => [plan, "box"]);
-  const crowd = crowdOf([await read("t.csv", csvOf([["Plan", "Kind"], ...rows]))]);
-  const [{ makeUp }] = await crowd.divide([["A1"]]);
-  expect(makeUp).toBe("Rows: 3 of 5\nPlan: a 100%");
+  const population = populationOf([await read("t.csv", csvOf([["Plan", "Kind"], ...rows]))]);
+  const [{ description }] = await population.divide([["A1"]]);
+  expect(description).toBe("Rows: 3 of 5\nPlan: a 100%");
 });
 
 test("the prompt does not grow with the rows, and a piped table is still a table", async () => {
@@ -119,8 +119,8 @@ test("the prompt does not grow with the rows, and a piped table is still a table
 
 test("a file is refused by its size without being fetched, and so is one that cannot be checked for people", async () => {
   const unread = () => Promise.reject(new Error("fetched"));
-  await expect(readEvidence({ name: "a.csv", size: 21e6, read: unread }, reading)).rejects.toThrow(/20 MB/);
-  await expect(readEvidence({ name: "a.pdf", size: 9, read: unread }, reading)).rejects.toThrow(
+  await expect(readUpload(parts, { name: "a.csv", size: 21e6, read: unread }, context)).rejects.toThrow(/20 MB/);
+  await expect(readUpload(parts, { name: "a.pdf", size: 9, read: unread }, context)).rejects.toThrow(
     /CSV, xlsx or plain text/,
   );
   await expect(read("a.csv", Buffer.from("plan\ncafé", "latin1"))).rejects.toThrow(/UTF-8/);
@@ -128,7 +128,7 @@ test("a file is refused by its size without being fetched, and so is one that ca
   await expect(read("a.md", "word\n\n".repeat(1_001))).rejects.toThrow(/1,000 sections/);
 });
 
-test("the annex sets a later question's answers beside the first, and says that all are simulated", async () => {
+test("the report sets a later question's answers beside the first, and says that all are simulated", async () => {
   const cut = {
     basis: "Plan.",
     segments: [
@@ -136,7 +136,7 @@ test("the annex sets a later question's answers beside the first, and says that 
       { title: "Paying", rule: [] },
     ],
   };
-  const table = tableFor(focusFormat, "team", ({ task }) =>
+  const table = tableFor(focusFormat(parts), "team", ({ task }) =>
     task.includes("<segment") ? { personas: [cardFor("one"), cardFor("two")] } : cut,
   );
   await table.hear("Would you pay?", { attachments: [await read("c.csv", csvOf(customers(12)))] });

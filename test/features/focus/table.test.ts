@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { type Holding, profileTable as profileWith } from "../../../src/features/focus/table/table.ts";
+import { type ColumnContent, profileTable as profileWith } from "../../../src/features/focus/table/table.ts";
 import { countValues, unpackTally } from "../../../src/features/focus/table/tally.ts";
 import { sheetAsCsv } from "../../../src/features/focus/table/xlsx.ts";
 import { csvOf, customers, PERSONAL } from "./customers.ts";
 import { type Cell, rowsXml, workbook } from "./workbook.ts";
 
 /** Unless told otherwise the model sees no people anywhere, so that code's check stands alone. */
-const profileTable = (csv: string, holdings: Record<string, Holding> = {}, shown: string[] = []) =>
+const profileTable = (csv: string, contents: Record<string, ColumnContent> = {}, shown: string[] = []) =>
   profileWith(csv, async (headings) => {
     shown.push(...headings);
-    return headings.map((heading) => holdings[heading] ?? "traits");
+    return headings.map((heading) => contents[heading] ?? "traits");
   });
 
 /** Each column's values, with how many rows have them. */
@@ -103,7 +103,7 @@ test("a number that could be read two ways is read by its column, or said to be 
     1200: 1,
   });
   const { profile } = await profileTable(table("Spend", ["1,200", "1,200", "950"]));
-  expect(profile.assumed).toEqual(["Spend: 1,200 is read as 1200"]);
+  expect(profile.assumed).toEqual([{ column: "Spend", written: "1,200", read: "1200" }]);
 });
 
 const beside = (heading: string, cells: string[]) =>

@@ -1,11 +1,17 @@
 import { DAY_MS } from "../../../base/time.ts";
 
+/** A number that could be read two ways, and the way that was chosen. */
+export interface Assumption {
+  written: string;
+  read: string;
+}
+
 /** How a column's texts are read as numbers. */
-export interface NumberReading {
+export interface NumberParser {
   read(text: string): number | undefined;
   show(value: number): string;
   /** What had to be assumed, for the people to check. */
-  assumed?: string;
+  assumed?: Assumption;
 }
 
 const NUMBER =
@@ -38,12 +44,8 @@ function markIn(digits: string): string | undefined {
   return mark === "." ? "," : ".";
 }
 
-/** A reading for a column whose texts are nearly all numbers, or nearly all dates. */
-export function numberReading(
-  heading: string,
-  sample: string[],
-  delimiter: string,
-): NumberReading | undefined {
+/** A parser for a column whose texts are nearly all numbers, or nearly all dates. */
+export function numberParser(heading: string, sample: string[], delimiter: string): NumberParser | undefined {
   const isUsual = (count: number): boolean => count >= sample.length * 0.8;
   if (isUsual(sample.filter((text) => DATE.test(text)).length)) return { read: yearOf, show: String };
   if (DATE_HEADING.test(heading) && sample.every((text) => DAY_NUMBER.test(text)))
@@ -67,5 +69,9 @@ export function numberReading(
     return bracket || minus || /[-−]/.test(sign) ? -value : value;
   }
   const show = (value: number): string => String(Number(value.toPrecision(12)));
-  return { read, show, assumed: doubtful && `${doubtful} is read as ${show(read(doubtful) ?? 0)}` };
+  return {
+    read,
+    show,
+    assumed: doubtful ? { written: doubtful, read: show(read(doubtful) ?? 0) } : undefined,
+  };
 }

@@ -7,7 +7,7 @@ const LABEL = { words: 2, characters: 30 };
 const CAPITAL_INSIDE = /[\p{L}\p{M}][^\p{L}\p{M}]+\p{Lu}/u;
 const CAPITALISED_INSIDE = /[\p{L}\p{M}][^\p{L}\p{M}]+\p{Lu}['’]?[\p{Ll}\p{M}]/u;
 /** Headings are trusted once this many columns are plainly unlike theirs. One could be chance. */
-const WITNESSES = 2;
+const UNLIKE_COLUMNS = 2;
 
 /** "Priya Patel" and "Referred by Tom", but "New York" too: it errs towards leaving out. */
 export const looksPersonal = (text: string): boolean => CAPITALISED_INSIDE.test(text) || hasContact(text);
@@ -34,7 +34,7 @@ export function hasClearHeadings(columns: Column[]): boolean {
   const isUnlikeItsHeading = (column: Column): boolean =>
     (!isCoded(column.heading) && column.texts.slice(1).every(isCoded)) ||
     (!column.texts.includes(column.heading) && rowCounts(column).every((rows, text) => !text || rows > 1));
-  return columns.filter(isUnlikeItsHeading).length >= WITNESSES;
+  return columns.filter(isUnlikeItsHeading).length >= UNLIKE_COLUMNS;
 }
 
 /** How many of these columns' cells hold each of the lower-case words. */

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import Papa from "papaparse";
 import { Problem } from "../../../base/problem.ts";
+import { t } from "../lines.ts";
 import { hasContact } from "./contacts.ts";
 
 export const MOST_ROWS = 200_000;
@@ -48,10 +49,8 @@ export function rowCounts({ texts, cells }: Column): Uint32Array {
   return counts;
 }
 
-export const tooManyRows = (): Problem =>
-  new Problem(`It has over ${MOST_ROWS.toLocaleString("en")} rows: send a sample of them.`);
-export const tooManyColumns = (): Problem =>
-  new Problem(`It has over ${MOST_COLUMNS} columns: keep those that tell customers apart.`);
+export const tooManyRows = (): Problem => new Problem(t("tooManyRows", { most: MOST_ROWS }));
+export const tooManyColumns = (): Problem => new Problem(t("tooManyColumns", { most: MOST_COLUMNS }));
 
 const EMPTY = /^(?:[-–—?]|#?n\/a|null|nan)$/i;
 const TOTAL = /^(?:grand |sub-?)?(?:totals?|sum|summe|gesamt)\b/i;
@@ -108,9 +107,7 @@ export async function readTable(csv: string): Promise<Table> {
     }
     if (header.every((heading, index) => heading === (row[index] ?? ""))) return;
     if (row.findLastIndex(Boolean) >= columns.length) {
-      throw new Problem(
-        `Row ${line} has more cells than the header: put quotes around any cell that holds "${delimiter}".`,
-      );
+      throw new Problem(t("rowTooWide", { row: line, delimiter }));
     }
     const label = filled < fullest ? labelOfFigures(row) : "";
     if (SUBTOTAL.test(label)) {
@@ -135,7 +132,7 @@ export async function readTable(csv: string): Promise<Table> {
 
   await parseInSlices(text, delimiter, (row) => take(row.map(tidy)));
   rows -= footnotes;
-  if (rows < 2) throw new Problem("It needs a header row and at least two rows under it.");
+  if (rows < 2) throw new Problem(t("tooFewRows"));
   if (columns.filter(({ heading, numbers }) => numbers.has(heading)).length > 1) throw noHeader();
   return {
     rows,
@@ -146,8 +143,7 @@ export async function readTable(csv: string): Promise<Table> {
 }
 
 /** Without this check, the first customer's details would be shown as headings. */
-export const noHeader = (): Problem =>
-  new Problem("Its first row holds data: add a row of headings above it.");
+export const noHeader = (): Problem => new Problem(t("noHeader"));
 
 function columnsUnder(header: string[], width: number): (Column & { numbers: Map<string, number> })[] {
   if (header.findLastIndex(Boolean) >= MOST_COLUMNS) throw tooManyColumns();
@@ -173,10 +169,7 @@ function parseInSlices(text: string, delimiter: string, take: (row: string[]) =>
       newline: "\n",
       chunk({ data, errors }) {
         const unclosed = errors.find(({ code }) => code === "MissingQuotes");
-        if (unclosed)
-          throw new Problem(
-            `A quote in row ${rowsBefore + (unclosed.row ?? 0) + 1} is never closed: close it, or take it out.`,
-          );
+        if (unclosed) throw new Problem(t("unclosedQuote", { row: rowsBefore + (unclosed.row ?? 0) + 1 }));
         rowsBefore += data.length;
         data.forEach(take);
       },

@@ -1,5 +1,7 @@
 import { Problem } from "../../../base/problem.ts";
 import { shorten, wordsOf } from "../../../base/wording.ts";
+import { t } from "../lines.ts";
+import type { Assumption } from "./numbers.ts";
 import { hasClearHeadings, isLabel, looksLikeNames, mentionsIn, mostOf } from "./people.ts";
 import { type Column, noHeader, readTable } from "./rows.ts";
 import { packTally } from "./tally.ts";
@@ -13,22 +15,22 @@ const COMMONER_THAN_A_NAME = 10;
 export interface Profile {
   rows: number;
   traits: Trait[];
-  /** See table-tally.ts. */
+  /** See tally.ts. */
   tally: string;
   /** The columns that may say who people are, each by its heading or its letter. */
   personal: string[];
   /** The columns that do not tell rows apart, or that there was no space for. */
   unused: string[];
-  assumed: string[];
+  assumed: (Assumption & { column: string })[];
   footnotes: number;
 }
 
 /** What a column holds, going by its heading; `not-a-heading` if that is itself somebody's data. */
-export const HOLDINGS = ["traits", "names", "personal", "not-a-heading"] as const;
-export type Holding = (typeof HOLDINGS)[number];
+export const COLUMN_CONTENTS = ["traits", "names", "personal", "not-a-heading"] as const;
+export type ColumnContent = (typeof COLUMN_CONTENTS)[number];
 
 /** One answer for each heading. If it rejects, nothing of the table is kept. */
-export type ReadHeadings = (headings: string[]) => Promise<Holding[]>;
+export type ReadHeadings = (headings: string[]) => Promise<ColumnContent[]>;
 
 /**
  * A column is counted only if its values, and then its heading, show no people.
@@ -55,14 +57,14 @@ export async function profileTable(
   const asked = isClear ? filled : [...passed.keys()];
   const answers = await readHeadings(asked.map(({ heading }) => heading));
   if (mostOf(answers, (answer) => answer === "not-a-heading")) throw noHeader();
-  const holdings = new Map(asked.map((column, index) => [column, answers[index] ?? "not-a-heading"]));
-  for (const [column, holding] of holdings) if (holding !== "traits") personal.add(column);
+  const contents = new Map(asked.map((column, index) => [column, answers[index] ?? "not-a-heading"]));
+  for (const [column, content] of contents) if (content !== "traits") personal.add(column);
 
   const labels = [...passed].flatMap(([column, { labels = [] }]) =>
     labels.flatMap(({ text, rows }) => wordsOf(text).map((word) => ({ column, word, rows }))),
   );
   const mentions = await mentionsIn(
-    filled.filter((column) => holdings.get(column) === "names" || looksLikeNames(column)),
+    filled.filter((column) => contents.get(column) === "names" || looksLikeNames(column)),
     [...labels.map(({ word }) => word), ...wanted.map((name) => name.toLowerCase())],
   );
   for (const { column, word, rows } of labels)
@@ -73,8 +75,8 @@ export async function profileTable(
   const traits = [...counted.values()];
   const read = [...counted];
   const nameOf = (column: Column): string =>
-    (holdings.get(column) ?? "not-a-heading") === "not-a-heading"
-      ? `column ${letterOf(table.columns.indexOf(column))}`
+    (contents.get(column) ?? "not-a-heading") === "not-a-heading"
+      ? t("column", { letter: letterOf(table.columns.indexOf(column)) })
       : shorten(column.heading, 40);
   const profile = {
     rows: table.rows,
@@ -85,15 +87,12 @@ export async function profileTable(
     footnotes: table.footnotes,
     personal: filled.filter((column) => personal.has(column)).map(nameOf),
     unused: filled.filter((column) => !personal.has(column) && !counted.has(column)).map(nameOf),
-    assumed: traits.flatMap(({ name, assumed }) => (assumed ? `${name}: ${assumed}` : [])),
+    assumed: traits.flatMap(({ name, assumed }) => (assumed ? { column: name, ...assumed } : [])),
   };
   return { profile, freeNames: wanted.filter((name) => !mentions.get(name.toLowerCase())) };
 }
 
-const nothingToCount = (): Problem =>
-  new Problem(
-    "No column tells its rows apart, other than those that may hold people or free text: add some of numbers, dates or labels of a word or two, such as goal, budget or plan.",
-  );
+const nothingToCount = (): Problem => new Problem(t("nothingToCount"));
 
 /** As a spreadsheet has it: column 27, counting from 0, is AB. */
 const letterOf = (index: number): string =>

@@ -5,7 +5,7 @@ import { deflate, inflate } from "node:zlib";
 /** For each trait, a bit for each value that a row has. */
 export type Pattern = Uint16Array;
 
-/** A table with nobody left in it: each pattern that occurs, and how many rows have it. */
+/** A table reduced to counts: each pattern that occurs, and how many rows have it. */
 export type Tally = { pattern: Pattern; rows: number }[];
 
 const BATCH = 10_000;

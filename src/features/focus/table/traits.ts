@@ -1,10 +1,10 @@
 import { shorten } from "../../../base/wording.ts";
 import { hasContact } from "./contacts.ts";
-import { type NumberReading, numberReading } from "./numbers.ts";
+import { type NumberParser, numberParser } from "./numbers.ts";
 import { isLabel, looksPersonal, mostOf } from "./people.ts";
 import { type Column, eachText, rowCounts, sampleOf, type Table } from "./rows.ts";
 
-/** A column boiled down to a few values that many rows share. */
+/** A column reduced to a few values that many rows share. */
 export interface Trait {
   name: string;
   /** A row has one of the values, or for `words`, which only rooms from 0.1.0 hold, any number. */
@@ -15,7 +15,7 @@ export interface Trait {
 export interface ReadTrait extends Trait {
   /** For each of the column's texts, a bit for each value that it has. */
   bits: Uint16Array;
-  assumed?: string;
+  assumed?: NumberParser["assumed"];
   /** The values that are the table's own words, and the rows that hold each. */
   labels?: { text: string; rows: number }[];
 }
@@ -32,9 +32,9 @@ const LONG_NUMBER = 1e6;
 export async function traitOf(column: Column, table: Table): Promise<ReadTrait | "personal" | undefined> {
   const counts = rowCounts(column);
   const sample = sampleOf(column);
-  const reading = numberReading(column.heading, sample, table.delimiter);
-  if (reading && areIdentifiers(sample, reading)) return "personal";
-  const trait = reading ? await banded(column, counts, reading) : await categorised(column, counts);
+  const parser = numberParser(column.heading, sample, table.delimiter);
+  if (parser && areIdentifiers(sample, parser)) return "personal";
+  const trait = parser ? await banded(column, counts, parser) : await categorised(column, counts);
   if (!trait || trait === "personal") return trait;
 
   const { values, bits } = trait;
@@ -51,19 +51,15 @@ export async function traitOf(column: Column, table: Table): Promise<ReadTrait |
 type Found = Omit<ReadTrait, "name">;
 
 /** A band ends in real values, so phone and account numbers must not be banded. Amounts vary in length. */
-function areIdentifiers(sample: string[], reading: NumberReading): boolean {
-  const long = sample.map((text) => reading.read(text) ?? 0).filter((number) => number >= LONG_NUMBER);
+function areIdentifiers(sample: string[], parser: NumberParser): boolean {
+  const long = sample.map((text) => parser.read(text) ?? 0).filter((number) => number >= LONG_NUMBER);
   const areAlike = long.every(Number.isInteger) && new Set(long.map((number) => `${number}`.length)).size < 2;
   return mostOf(sample, hasContact) || (areAlike && long.length >= sample.length * 0.8);
 }
 
-async function banded(
-  column: Column,
-  counts: Uint32Array,
-  reading: NumberReading,
-): Promise<Found | undefined> {
+async function banded(column: Column, counts: Uint32Array, parser: NumberParser): Promise<Found | undefined> {
   const numbers = new Float64Array(column.texts.length).fill(NaN);
-  await eachText(column, (text, index) => (numbers[index] = reading.read(text) ?? NaN));
+  await eachText(column, (text, index) => (numbers[index] = parser.read(text) ?? NaN));
   const sorted = Float64Array.from(column.cells, (cell) => numbers[cell] ?? NaN)
     .filter((number) => !Number.isNaN(number))
     .sort();
@@ -81,12 +77,12 @@ async function banded(
   if (lows.length < 3) lows.push(...different.filter((number) => number > (lows.at(-1) ?? 0)).slice(0, 1));
   const values = lows.map((low, band) => {
     const high = different.findLast((number) => number < (lows[band + 1] ?? Infinity)) ?? low;
-    return high === low ? reading.show(low) : `${reading.show(low)} to ${reading.show(high)}`;
+    return high === low ? parser.show(low) : `${parser.show(low)} to ${parser.show(high)}`;
   });
   const bits = Uint16Array.from(numbers, (number, index) =>
     Number.isNaN(number) || !counts[index] ? 0 : 1 << lows.findLastIndex((low) => low <= number),
   );
-  return { kind: "number", values, bits, assumed: reading.assumed };
+  return { kind: "number", values, bits, assumed: parser.assumed };
 }
 
 const valueIn = (text: string): string => text.toLowerCase().replace(/(?<=[^.])\.$/, "");

@@ -1,5 +1,6 @@
 import { Problem } from "../../../base/problem.ts";
 import { DAY_MS } from "../../../base/time.ts";
+import { t } from "../lines.ts";
 import { DAY_ZERO } from "./numbers.ts";
 import { MOST_COLUMNS, MOST_ROWS, tooManyColumns, tooManyRows } from "./rows.ts";
 import { partsOf, tooLarge, type XmlPart } from "./zip.ts";
@@ -34,7 +35,7 @@ export async function sheetAsCsv(workbook: Uint8Array): Promise<string> {
     });
   } catch (error) {
     if (error instanceof Problem) throw error;
-    throw new Problem("It cannot be read as a workbook: save it again as .xlsx with no password, or as CSV.");
+    throw new Problem(t("notAWorkbook"));
   }
 }
 

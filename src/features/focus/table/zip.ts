@@ -1,6 +1,7 @@
 import { Parser } from "saxen";
 import yauzl from "yauzl";
 import { Problem } from "../../../base/problem.ts";
+import { t } from "../lines.ts";
 
 const MOST_PARTS = 2_000;
 const MOST_UNPACKED_BYTES = 150_000_000;
@@ -20,8 +21,7 @@ export interface XmlPart {
   read(visitor: XmlVisitor): Promise<void>;
 }
 
-export const tooLarge = (): Problem =>
-  new Problem("The workbook unpacks to more than can be read: send a sample of its rows, or save it as CSV.");
+export const tooLarge = (): Problem => new Problem(t("workbookTooLarge"));
 
 /** A few kilobytes of zip can unpack to gigabytes, so parts are streamed. yauzl holds each to its stated size. */
 export async function partsOf(bytes: Uint8Array): Promise<XmlPart[]> {

@@ -1,56 +1,56 @@
 import { cutTo } from "../../base/lists.ts";
-import { countOf, listOf } from "../../base/wording.ts";
-import type { Evidence } from "./evidence.ts";
-import { traitName, valueId, valuesText } from "./profile-text.ts";
+import { listOf } from "../../base/wording.ts";
+import type { CustomerFile } from "./customer-files.ts";
+import { t } from "./lines.ts";
+import { traitLabel, traitName, valueId, valueNames } from "./profile-text.ts";
+import type { Group } from "./state.ts";
 import type { Profile } from "./table/table.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
 
-/** Those whom one rule took. */
-export interface Share {
+/** The customers that one rule takes. */
+interface Segment {
   count: number;
   /** The rule in words, where it has any. */
   rule: string;
   /** What they are like, for whoever writes their persona. */
-  makeUp: string;
+  description: string;
 }
 
 /** The customers, as code counts them. A model only writes the rules. */
-export interface Crowd {
-  kind: "table" | "notes";
+export interface Population {
+  kind: Group["kind"];
   source: string;
   total: number;
-  /** All that a rule may list. */
+  /** The ids of the values or sections that a rule may list. */
   ids: string[];
-  /** Each goes to the first rule that fits, or to none. */
-  divide(rules: string[][]): Promise<Share[]>;
+  /** Each customer goes to the first rule that fits, or to none. */
+  divide(rules: string[][]): Promise<Segment[]>;
   /** What the people should know of how the file was read. */
   remarks: string[];
 }
 
 /** The newest table, or with none all the notes. */
-export function crowdOf(files: Evidence[]): Crowd {
+export function populationOf(files: CustomerFile[]): Population {
   const table = files.findLast((file) => "profile" in file);
-  if (!table) return notesCrowd(files);
+  if (!table) return notesPopulation(files);
   const others = files.filter((file) => file !== table).map(({ name }) => name);
-  const crowd = tableCrowd(table.name, table.profile);
-  if (others.length > 0) crowd.remarks.push(`Read as background, but not counted: ${listOf(others)}.`);
-  return crowd;
+  const population = tablePopulation(table.name, table.profile);
+  if (others.length > 0) population.remarks.push(t("notCounted", { names: others }));
+  return population;
 }
 
-function notesCrowd(files: Evidence[]): Crowd {
+function notesPopulation(files: CustomerFile[]): Population {
   const ids = [...new Set(files.flatMap((file) => ("sections" in file ? file.sections : [])))];
   return {
     kind: "notes",
     source: listOf(files.map(({ name }) => name)),
     total: ids.length,
     ids,
-    remarks: [
-      "The model read the notes with contact details and some names masked. Other names may have been left in.",
-    ],
+    remarks: [t("notesMasked")],
     async divide(rules) {
       return rules.map((rule) => {
         const own = ids.filter((id) => rules.find((other) => other.includes(id)) === rule);
-        return { count: own.length, rule: "", makeUp: `Sections ${own.join(", ")}` };
+        return { count: own.length, rule: "", description: `Sections ${own.join(", ")}` };
       });
     },
   };
@@ -59,21 +59,24 @@ function notesCrowd(files: Evidence[]): Crowd {
 const MOST_HEADINGS = 12;
 const MOST_TYPICAL = 3;
 
-function tableCrowd(source: string, profile: Profile): Crowd {
+function tablePopulation(source: string, profile: Profile): Population {
   const { rows, traits, personal, unused, assumed, footnotes } = profile;
-  const headings = (all: string[]): string => listOf(cutTo(all, MOST_HEADINGS, () => "others"));
+  const headings = (all: string[]): string[] => cutTo(all, MOST_HEADINGS, () => t("otherColumns"));
 
   /** For each trait that a rule touches, the values that it accepts. */
   const testsOf = (rule: string[]): { trait: number; bits: number; words: string }[] =>
     traits.flatMap((one, trait) => {
       const listed = [...one.values.keys()].filter((value) => rule.includes(valueId(trait, value)));
-      const words = `${traitName(one)} ${one.kind === "words" ? "" : "is "}${valuesText(one, listed)}`;
+      const words = t(one.kind === "words" ? "ruleMentions" : "ruleIs", {
+        trait: traitName(one),
+        values: valueNames(one, listed),
+      });
       return listed.length > 0
         ? { trait, bits: listed.reduce((bits, value) => bits | (1 << value), 0), words }
         : [];
     });
 
-  function makeUp(tally: Tally): string {
+  function description(tally: Tally): string {
     const total = rowsIn(tally);
     const lines = traits.map((one, trait) => {
       const typical = countValues(tally, trait, one.values.length)
@@ -81,7 +84,7 @@ function tableCrowd(source: string, profile: Profile): Crowd {
         .filter(({ count }) => count > 0)
         .sort((a, b) => b.count - a.count)
         .slice(0, MOST_TYPICAL);
-      return `${traitName(one)}: ${typical.map(({ count, value }) => `${value} ${Math.round((100 * count) / total)}%`).join(", ")}`;
+      return `${traitLabel(one)}: ${typical.map(({ count, value }) => `${value} ${Math.round((100 * count) / total)}%`).join(", ")}`;
     });
     return [`Rows: ${total} of ${rows}`, ...lines].join("\n");
   }
@@ -92,14 +95,11 @@ function tableCrowd(source: string, profile: Profile): Crowd {
     total: rows,
     ids: traits.flatMap(({ values }, trait) => values.map((_, value) => valueId(trait, value))),
     remarks: [
-      "The personas are drawn from counts alone, and no row reaches the model: their reasons and stories are invented.",
-      personal.length > 0 &&
-        `Left out, as they may hold people or free text: ${headings(personal)}. Partyline has not kept their values or sent them to the model.`,
-      unused.length > 0 && `Not used to tell rows apart: ${headings(unused)}.`,
-      footnotes > 0 && `Left out as totals or notes: ${countOf(footnotes, "row")}.`,
-      ...assumed.map(
-        (assumption) => `In ${assumption}; if that is wrong, write the numbers without separators.`,
-      ),
+      t("countsOnly"),
+      personal.length > 0 && t("personalColumns", { columns: headings(personal) }),
+      unused.length > 0 && t("unusedColumns", { columns: headings(unused) }),
+      footnotes > 0 && t("footnotes", { count: footnotes }),
+      ...assumed.map((assumption) => t("assumed", assumption)),
     ].filter((remark) => remark !== false),
     async divide(rules) {
       const groups = rules.map((rule) => ({ tests: testsOf(rule), tally: [] as Tally }));
@@ -110,8 +110,8 @@ function tableCrowd(source: string, profile: Profile): Crowd {
       }
       return groups.map(({ tests, tally }) => ({
         count: rowsIn(tally),
-        rule: tests.map(({ words }) => words).join("; ") || "everyone else",
-        makeUp: makeUp(tally),
+        rule: tests.map(({ words }) => words).join("; ") || t("everyoneElse"),
+        description: description(tally),
       }));
     },
   };

@@ -1,66 +1,63 @@
 import { z } from "zod";
 import { slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
-import { countOf, shorten } from "../../base/wording.ts";
+import { shorten } from "../../base/wording.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
 import { Card, cardInstructions, personaFrom, plainName } from "../../chat/card.ts";
 import { isImpostor, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
-import { type Crowd, crowdOf } from "./crowd.ts";
-import { type Evidence, STAND_INS } from "./evidence.ts";
+import { type CustomerFile, PERSONA_NAMES } from "./customer-files.ts";
+import { t } from "./lines.ts";
+import { populationOf } from "./population.ts";
 import { prompt } from "./prompts.ts";
+import type { Group } from "./state.ts";
 import { withoutContacts } from "./table/contacts.ts";
 
 const MOST_SEGMENTS = 6;
 
-export interface Group {
-  kind: Crowd["kind"];
-  source: string;
-  total: number;
-  basis: string;
-  segments: { code: string; persona: string; title: string; rule: string; count: number }[];
-  unplaced: number;
-  remarks: string[];
-}
-
 /** One call for the rules, which code then counts, and one for personas that fit what the count found. */
-export async function gather(
+export async function formGroup(
   context: StepContext,
   room: Room,
-  files: Evidence[],
+  files: CustomerFile[],
 ): Promise<{ group: Group; cast: Persona[] }> {
-  const crowd = crowdOf(files);
+  const population = populationOf(files);
   const request = { role: "voice", upTo: room.seq, maxTokens: 12_000 } as const;
-  const id = z.string().refine((given) => crowd.ids.includes(given), "is not one of the ids given");
-  const Cut = z.object({
+  const id = z.string().refine((given) => population.ids.includes(given), "is not one of the ids given");
+  const Segmentation = z.object({
     basis: z.string(),
     segments: z
       .array(z.object({ title: z.string(), rule: z.array(id) }))
       .min(1)
       .max(MOST_SEGMENTS),
   });
-  const cut = await context.answer(Cut, {
+  const proposed = await context.answer(Segmentation, {
     ...request,
-    task: prompt("cut", { source: JSON.stringify(crowd.source), rules: prompt(`${crowd.kind}-rules`) }),
+    task: prompt("cut", {
+      source: JSON.stringify(population.source),
+      rules: prompt(`${population.kind}-rules`),
+    }),
   });
-  const shares = await crowd.divide(cut.segments.map(({ rule }) => rule));
-  const segments = shares
-    .map((share, index) => ({ ...share, title: plainName(scrubbed(cut.segments[index]?.title), 60) }))
+  const counted = await population.divide(proposed.segments.map(({ rule }) => rule));
+  const segments = counted
+    .map((segment, index) => ({
+      ...segment,
+      title: plainName(scrubbed(proposed.segments[index]?.title), 60),
+    }))
     .filter(({ count }) => count > 0);
-  if (segments.length === 0)
-    throw new Problem("None of the segments fitted any customer. Say `more` to try again.");
+  if (segments.length === 0) throw new Problem(t("noSegments"));
 
-  const described = segments.map(({ title, makeUp }) => material("segment", makeUp, { title }));
+  const described = segments.map(({ title, description }) => material("segment", description, { title }));
   const { personas } = await context.answer(z.object({ personas: z.array(Card).length(segments.length) }), {
     ...request,
     task: prompt("cast", { segments: described.join("\n"), craft: cardInstructions() }),
   });
-  const names = STAND_INS.filter(
+  const names = PERSONA_NAMES.filter(
     (name) => files.every(({ freeNames }) => freeNames.includes(name)) && !isImpostor(name, room.people),
   );
   const cast = personas.map((card, index): Persona => {
-    const name = names[index] ?? `Customer ${index + 1}`;
+    const name = names[index] ?? t("customer", { number: index + 1 });
     const made = personaFrom(card, `focus-${slugOf(name)}`, name);
     const title = segments[index]?.title ?? "";
     return {
@@ -72,13 +69,13 @@ export async function gather(
     };
   });
 
-  const { kind, source, total, remarks } = crowd;
+  const { kind, source, total, remarks } = population;
   const group = {
     kind,
     source,
     total,
     remarks,
-    basis: shorten(scrubbed(cut.basis), 400),
+    basis: shorten(scrubbed(proposed.basis), 400),
     segments: segments.map(({ title, rule, count }, index) => {
       const { code = "", name = "" } = cast[index] ?? {};
       return { code, persona: name, title, rule, count };
@@ -88,17 +85,18 @@ export async function gather(
   return { group, cast };
 }
 
-const scrubbed = (text = ""): string => withoutContacts(text, "…").replace(/\[person \d+\]/g, "someone");
+const scrubbed = (text = ""): string => withoutContacts(text, "…").replace(/\[person \d+\]/g, t("someone"));
 
 export const sizeOf = ({ kind }: Group, count: number): string =>
-  countOf(count, kind === "table" ? "row" : "section");
+  t(kind === "table" ? "rows" : "sections", { count });
 
 export function shareOf(group: Group, count: number): string {
   const percent = Math.round((100 * count) / group.total);
-  return `${sizeOf(group, count)} (${percent === 0 ? "under 1" : percent}%)`;
+  const size = sizeOf(group, count);
+  return percent === 0 ? t("tinyShare", { size }) : t("share", { size, percent });
 }
 
-/** The cut as the host explains it. Every figure in it is the code's. */
+/** The segments as the host explains them. Code worked out every figure. */
 export function groupText(group: Group, cast: Persona[]): string {
   const { source, total, basis, segments, unplaced, remarks, kind } = group;
   const lines = segments.map(({ title, rule, count }, index) => {
@@ -106,11 +104,11 @@ export function groupText(group: Group, cast: Persona[]): string {
     return `- **${persona && labelOf(persona)}, ${title}**: ${shareOf(group, count)}${rule && `. ${rule}`}`;
   });
   const placing = [
-    kind === "table" && "Each row counts once, in the first segment that it fits.",
-    unplaced > 0 && `Unplaced, so nobody speaks for them: ${shareOf(group, unplaced)}.`,
+    kind === "table" && t("countedOnce"),
+    unplaced > 0 && t("unplacedShare", { share: shareOf(group, unplaced) }),
   ];
   return [
-    `${source}: ${sizeOf(group, total)} in ${countOf(segments.length, "segment")}. ${basis}`,
+    t("segmented", { source, size: sizeOf(group, total), count: segments.length, basis }),
     lines.join("\n"),
     [...placing, ...remarks].filter(Boolean).join(" "),
   ].join("\n\n");

@@ -1,0 +1,88 @@
+import { type Attachment, type Entry, type Heard, type Logged, notice } from "../../core/log/entry.ts";
+import { isHeard, type Room } from "../../core/log/room.ts";
+import type { Uses } from "../../core/room/parts.ts";
+import { intakeLock } from "../../core/room/thread-keys.ts";
+import type { Step } from "../../core/steps/step.ts";
+import { t } from "./lines.ts";
+
+export type NotesParts = Uses<"store" | "rooms" | "platformAt">;
+
+/** Notes that wait for their sender's yes. Their words are in `held`; `text`, which prompts hold, only says so. */
+export type PendingNotes = Extract<Attachment, { kind: "text" }> & { held: string };
+
+export const isPending = (file: Attachment): file is PendingNotes => "held" in file;
+
+export const linesWithPendingNotes = (room: Room): Logged<Heard>[] =>
+  room.talk.filter(
+    (line): line is Logged<Heard> => isHeard(line) && line.attachments?.some(isPending) === true,
+  );
+
+export const SEND_NOTES = "send notes";
+export const DROP_NOTES = "drop notes";
+
+const previewKey = (seq: number): string => `preview:${seq}`;
+
+/** Shows each line's pending notes, word for word as a prompt would hold them. */
+export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[] =>
+  linesWithPendingNotes(room).map(({ seq, author, attachments = [] }) => ({
+    key: previewKey(seq),
+    run() {
+      const sources = { first: seq, last: seq };
+      const documents = attachments.filter(isPending).map(({ name, held }) => ({ name, text: held }));
+      if (traitsAt(room.place).inShell) {
+        const notes = documents.map(({ text }) => text).join("\n\n");
+        return { sources, entries: [notice(t("previewInShell", { notes }), { sources })] };
+      }
+      const text = t("preview", { name: author.name, files: documents.map(({ name }) => name) });
+      const buttons = [
+        { label: t("send"), command: `${SEND_NOTES} ${seq}` },
+        { label: t("drop"), command: `${DROP_NOTES} ${seq}` },
+      ];
+      return { sources, entries: [notice(text, { sources, documents, buttons })] };
+    },
+  }));
+
+export function sendNotes({ rooms }: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
+  const released = lines.map((line) => ({
+    ...line,
+    attachments: line.attachments?.map((file) => {
+      if (!isPending(file)) return file;
+      const { held, ...rest } = file;
+      return { ...rest, text: held };
+    }),
+  }));
+  return rooms.revise(room.key, released);
+}
+
+/** Erases the lines' pending notes and their previews. Nothing else was made from them. */
+export async function dropNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
+  const keys = lines.map(({ seq }) => previewKey(seq));
+  const log = await parts.rooms.entries(room.key, lines[0]?.seq);
+  // A preview is logged just before its step's result, which outlasts it if an edit has erased it already.
+  const previews = log.filter((_, index) => {
+    const next = log[index + 1];
+    return next?.type === "result" && keys.includes(next.key) && !next.failure;
+  });
+  for (const entry of log)
+    if (entry.type === "delivery" && entry.messageId && previews.some(({ seq }) => seq === entry.of))
+      await parts.platformAt(room.place).retract?.(room.place, entry.messageId);
+  await parts.rooms.revise(room.key, [
+    ...previews.map(({ seq, at }): Entry => ({ type: "erased", seq, at })),
+    ...lines.map((line) => ({ ...line, attachments: line.attachments?.filter((file) => !isPending(file)) })),
+  ]);
+  await parts.store.scrub();
+}
+
+/** For the wrap-up: what nobody has said yes to by then goes. */
+export function dropSteps(parts: NotesParts, room: Room): Step[] {
+  const last = linesWithPendingNotes(room).at(-1);
+  if (!last) return [];
+  const run = (): Promise<object> =>
+    parts.store.lock(intakeLock(room.place), async () => {
+      const now = await parts.rooms.read(room.key);
+      const lines = now ? linesWithPendingNotes(now) : [];
+      if (now && lines.length > 0) await dropNotes(parts, now, lines);
+      return {};
+    });
+  return [{ key: `drop-held:${room.ending?.seq}:${last.seq}`, run }];
+}
