@@ -1,8 +1,12 @@
+import { z } from "zod";
+
 /** One round on one question: for each seat that answered, its option's id, or null if it backs none. */
 export type Positions = Map<string, string | null>;
 
-export type State = "converged" | "diverged" | "stalled" | "out-of-rounds";
-export type Verdict = "consensus" | "partial" | "deadlock" | "insufficient";
+export const State = z.enum(["converged", "diverged", "stalled", "out-of-rounds"]);
+export type State = z.infer<typeof State>;
+export const Verdict = z.enum(["consensus", "partial", "deadlock", "insufficient"]);
+export type Verdict = z.infer<typeof Verdict>;
 
 /** The ids that are backed, each with its seats, the most backed first. */
 export function campsOf(positions: Positions): { id: string; seats: string[] }[] {

@@ -93,6 +93,8 @@ export interface Heard {
   /** Absent where the words came in a command and not in a message. */
   messageId?: string;
   link?: string;
+  /** Lets a signal name the line that was logged with it. */
+  commandId?: string;
   /** Read from the thread's history, so said before the room opened. */
   earlier?: boolean;
 }

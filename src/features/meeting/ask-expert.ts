@@ -6,23 +6,22 @@ import type { StepContext } from "../../core/steps/step.ts";
 import { anonymised, heardSince, laterMessages } from "../../debate/blind.ts";
 import type { DebateTurn } from "../../debate/rounds.ts";
 import type { Block } from "../../models/call.ts";
+import { stancesOn } from "./choices.ts";
 import {
   type ItemRound,
-  lettered,
+  withOptionLetters,
   type Opinion,
   opinionOf,
   opinionSchemaFor,
   type Option,
 } from "./opinions.ts";
-import { stancesOn } from "./people.ts";
-import type { Item, Plan } from "./plan.ts";
 import { prompt } from "./prompts.ts";
+import { type Item, itemKey, type Plan } from "./state.ts";
 
 const LATER_FILE_CHARACTERS = 40_000;
 
 /** One agenda item, once it has been opened. */
-export interface Sitting {
-  key: string;
+export interface OpenItem {
   plan: Plan;
   item: Item;
   frozenAt: number;
@@ -33,18 +32,18 @@ export interface Sitting {
 export async function askExpert(
   context: StepContext,
   room: Room,
-  sitting: Sitting,
+  open: OpenItem,
   turn: DebateTurn<Persona, Opinion>,
 ): Promise<Opinion> {
-  const { item, frozenAt } = sitting;
-  const { options, rounds } = lettered(item, turn.rounds);
-  const stances = stancesOn(room, item.number).map(({ name, option, why }) =>
+  const { item, frozenAt } = open;
+  const { options, rounds } = withOptionLetters(item, turn.rounds);
+  const stances = stancesOn(room, item).map(({ name, option, why }) =>
     material("message", `I back option ${option}. ${why}`.trim(), { from: name }),
   );
   const instruction = prompt("opinion", {
-    item: itemText(sitting, options),
+    item: itemText(open, options),
     messages: [laterMessages(room, frozenAt), ...stances].filter(Boolean).join("\n"),
-    round: roundText(sitting, turn.seat, rounds),
+    round: roundText(open, turn.seat, rounds),
   });
   const request = speakAs(room, turn.seat, instruction);
   const opinion = await context.answer(opinionSchemaFor(options, item.experts.length), {
@@ -56,7 +55,7 @@ export async function askExpert(
   return { ...opinion, model: context.modelFor(request) };
 }
 
-export function itemText({ plan, item, premises }: Sitting, options: Option[]): string {
+export function itemText({ plan, item, premises }: OpenItem, options: Option[]): string {
   const lines = [
     `Meeting: ${plan.topic}`,
     ...(plan.goal ? [`Goal: ${plan.goal}`] : []),
@@ -69,14 +68,14 @@ export function itemText({ plan, item, premises }: Sitting, options: Option[]): 
   return material("agenda-item", lines.join("\n"));
 }
 
-function roundText({ plan, item, key }: Sitting, expert: Persona, rounds: ItemRound[]): string {
+function roundText({ plan, item }: OpenItem, expert: Persona, rounds: ItemRound[]): string {
   const last = rounds.findLast(({ answers }) => answers.length > 0);
   const others =
     last?.answers.filter(({ seat }) => seat.code !== expert.code).map(({ answer }) => answer) ?? [];
   if (others.length === 0) return prompt("blind");
 
   const names = [...plan.experts, item.standIn].flatMap((persona) => persona?.name ?? []);
-  const seed = `${key}/${rounds.length}/${expert.code}`;
+  const seed = `${itemKey(item)}/${rounds.length}/${expert.code}`;
   const questions = others
     .flatMap((opinion) => opinion.questions)
     .filter((question) => question.includes(expert.name) || !names.some((name) => question.startsWith(name)));

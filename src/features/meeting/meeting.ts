@@ -1,28 +1,25 @@
-import type { Catalog } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
+import type { FeatureContext } from "../../core/feature.ts";
 import type { Format } from "../../core/format/format.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
-import type { Step } from "../../core/steps/step.ts";
-import { framingSteps, START, withdrawn } from "./framing.ts";
+import { type Room } from "../../core/log/room.ts";
+import { NEXT } from "../../core/log/signals.ts";
+import { type Step, stepFor } from "../../core/steps/step.ts";
+import { agendaSteps, withdrawn } from "./agenda-steps.ts";
 import { itemProgress, type ItemProgress } from "./item.ts";
-import { minutesOf } from "./minutes.ts";
-import { type Outcome, outcomeOf } from "./outcome.ts";
-import { expertsOf, type Item, type Plan } from "./plan.ts";
+import { type ItemOutcome, outcomeOf } from "./outcome.ts";
+import { expertsOf } from "./plan.ts";
 import { prompt } from "./prompts.ts";
+import { meetingReport } from "./report.ts";
+import { type Item, type Plan, premisesResult, START } from "./state.ts";
 import { meetingTemplates } from "./templates.ts";
 
-export interface MeetingParts {
-  /** The personas that the room's opener may call on. */
-  catalogFor: (room: Room) => Promise<Catalog>;
-}
-
-export function meetingFormat({ catalogFor }: MeetingParts): Format {
+export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">): Format {
   return {
     needsModel: true,
     flags: { template: meetingTemplates().map(({ id }) => id), rounds: { from: 1, to: 10 } },
     next(room) {
       const meeting = meetingIn(room);
-      if (!meeting) return room.results.has(START) ? withdrawn(room) : framingSteps(room, catalogFor);
+      if (!meeting) return START.logged(room) ? withdrawn(room) : agendaSteps(room, catalogFor);
       if (meeting.steps.length > 0) return meeting.steps;
       // What the last rounds did not hear is answered as ordinary talk.
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
@@ -30,26 +27,25 @@ export function meetingFormat({ catalogFor }: MeetingParts): Format {
     },
     formatReport(room) {
       const meeting = meetingIn(room);
-      return meeting && minutesOf(meeting.plan, meeting.outcomes);
+      return meeting && meetingReport(meeting.plan, meeting.outcomes);
     },
     standing(room) {
-      const wasHeld = meetingIn(room)?.outcomes.every(({ state, sides }) => state && sides.length > 0);
-      return wasHeld ? undefined : "failed";
+      const isComplete = meetingIn(room)?.outcomes.every(({ state, sides }) => state && sides.length > 0);
+      return isComplete ? undefined : "failed";
     },
   };
 }
 
 export interface Meeting {
   plan: Plan;
-  outcomes: Outcome[];
+  outcomes: ItemOutcome[];
   steps: Step[];
 }
 
 /** The meeting, once its agenda is confirmed. Items run side by side, each as soon as what it needs is settled. */
 export function meetingIn(room: Room): Meeting | undefined {
-  const start = room.results.get(START);
-  if (!start?.value) return undefined;
-  const plan = start.value as Plan;
+  const [plan, start] = [START.read(room), START.logged(room)];
+  if (!plan || !start) return undefined;
   const { sources, seq: frozenAt } = start;
 
   const progress = new Map<number, ItemProgress>();
@@ -58,16 +54,15 @@ export function meetingIn(room: Room): Meeting | undefined {
     progress.set(item.number, known);
     return known;
   }
-  function advance(item: Item): ItemProgress {
-    const key = `meeting/item-${item.number}`;
+  const advance = (item: Item): ItemProgress => {
     const needed = plan.items.filter(({ number }) => item.dependsOn.includes(number)).map(progressOn);
-    const given = needed.length === 0 ? [] : valueOf<string[]>(room, `${key}/premises`);
+    const given = needed.length === 0 ? [] : premisesResult(item).read(room);
     if (given) {
       // What people accept later replaces what the item started from, for any round that follows.
       const premises = needed.map(
         ({ outcome }, at) => (!outcome.accepted && given[at]) || premiseOf(outcome),
       );
-      const { outcome, steps } = itemProgress(room, { key, plan, item, frozenAt, premises }, { sources });
+      const { outcome, steps } = itemProgress(room, { plan, item, frozenAt, premises }, { sources });
       const sawUpTo = outcome.rounds.at(-1)?.sawUpTo ?? Infinity;
       const overruled = needed
         .filter(
@@ -78,7 +73,9 @@ export function meetingIn(room: Room): Meeting | undefined {
     }
 
     const isReady = needed.every(({ outcome, steps }) => steps.length === 0 && canBuildOn(room, outcome));
-    const run: Step["run"] = () => ({ value: needed.map(({ outcome }) => premiseOf(outcome)), sources });
+    const opening = stepFor(premisesResult(item), {
+      run: () => ({ value: needed.map(({ outcome }) => premiseOf(outcome)), sources }),
+    });
     const untouched = {
       item,
       experts: expertsOf(plan, item),
@@ -87,22 +84,22 @@ export function meetingIn(room: Room): Meeting | undefined {
       sameConcerns: [],
       actions: [],
     };
-    return { outcome: outcomeOf(untouched), steps: isReady ? [{ key: `${key}/premises`, run }] : [] };
-  }
+    return { outcome: outcomeOf(untouched), steps: isReady ? [opening] : [] };
+  };
 
   const all = plan.items.map(progressOn);
   return { plan, outcomes: all.map(({ outcome }) => outcome), steps: all.flatMap(({ steps }) => steps) };
 }
 
 /** An unsettled item holds up those that need it, until people settle it or say `next`. */
-function canBuildOn(room: Room, { state, conclusion, accepted, rounds }: Outcome): boolean {
+function canBuildOn(room: Room, { state, conclusion, accepted, rounds }: ItemOutcome): boolean {
   if (!state) return false;
   const endedAt = rounds.at(-1)?.endedAt ?? 0;
-  const passedOver = room.signals.some(({ name, seq }) => name === "next" && seq > endedAt);
+  const passedOver = NEXT.all(room).some(({ seq }) => seq > endedAt);
   return Boolean(conclusion || accepted || room.setup.unattended || passedOver);
 }
 
-function premiseOf({ item: { question }, options, conclusion, accepted }: Outcome): string {
+function premiseOf({ item: { question }, options, conclusion, accepted }: ItemOutcome): string {
   const answer = (options.find(({ id }) => id === accepted?.option) ?? conclusion)?.text;
   return answer ? prompt("premise", { question, answer }) : prompt("no-premise", { question });
 }

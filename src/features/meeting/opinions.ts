@@ -3,7 +3,7 @@ import { shorten } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Round } from "../../debate/rounds.ts";
 import type { Positions } from "../../debate/verdict.ts";
-import type { Item } from "./plan.ts";
+import type { Item } from "./state.ts";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ".split("");
 /** The ways to back no option. */
@@ -36,7 +36,7 @@ export interface Option {
   addedBy?: string;
 }
 
-/** The same JSON schema for every item and round, but a letter that is not on the table is malformed. */
+/** The same JSON schema for every item and round, but a letter that no option has is malformed. */
 export const opinionSchemaFor = (options: Option[], seats: number): z.ZodType<Omit<Opinion, "model">> =>
   opinionSchema
     .refine(({ position }) => position.length > 1 || options.some(({ id }) => id === position), {
@@ -53,7 +53,10 @@ export const opinionSchemaFor = (options: Option[], seats: number): z.ZodType<Om
  * Gives each added option the next letter and puts that in its author's position. Two that read alike
  * still get two letters: whether they are the same is for their authors to say in the next round.
  */
-export function lettered(item: Item, given: ItemRound[]): { options: Option[]; rounds: ItemRound[] } {
+export function withOptionLetters(
+  item: Item,
+  given: ItemRound[],
+): { options: Option[]; rounds: ItemRound[] } {
   const options: Option[] = [];
   function add(text: string, addedBy?: string): string {
     const id = LETTERS[options.length] ?? "";

@@ -2,36 +2,36 @@ import { grouped, likeness } from "../../base/likeness.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { campsOf, changesOf, type State, type Verdict, verdictOf } from "../../debate/verdict.ts";
+import type { Choice, Stance } from "./choices.ts";
 import {
   blindRoundOf,
   type ItemRound,
-  lettered,
+  withOptionLetters,
   type Opinion,
   opinionOf,
   type Option,
   positionsOf,
 } from "./opinions.ts";
-import type { Choice, Stance } from "./people.ts";
-import type { Item } from "./plan.ts";
+import type { Item } from "./state.ts";
 
 /** Texts that share this much of their wording make the same point. */
 const SAME_POINT = 0.6;
 
 /** What has happened to one agenda item so far. */
-export interface Proceedings {
+export interface ItemHistory {
   item: Item;
   experts: Persona[];
   rounds: ItemRound[];
   /** Absent until the debate has ended. */
   state?: State;
   stances: Stance[];
-  accepted?: Choice & { seq: number };
+  accepted?: Choice;
   /** The clerk's: groups of places in `blindConcernsOf`, from 1, and what to do next. */
   sameConcerns: number[][];
   actions: string[];
 }
 
-export interface Outcome extends Proceedings {
+export interface ItemOutcome extends ItemHistory {
   options: Option[];
   verdict: Verdict;
   /** The option that a majority backs. */
@@ -51,9 +51,9 @@ export interface Outcome extends Proceedings {
   overruled?: number[];
 }
 
-export function outcomeOf(proceedings: Proceedings): Outcome {
-  const { item, experts, state, stances } = proceedings;
-  const { options, rounds } = lettered(item, proceedings.rounds);
+export function outcomeOf(history: ItemHistory): ItemOutcome {
+  const { item, experts, state, stances } = history;
+  const { options, rounds } = withOptionLetters(item, history.rounds);
   const last = rounds.at(-1);
   const finals = last?.answers ?? [];
   const positions = last && state ? positionsOf(last) : new Map<string, null>();
@@ -75,9 +75,9 @@ export function outcomeOf(proceedings: Proceedings): Outcome {
   const isStuck = state && counted === "insufficient" && informed > 1 && informed * 2 > seats;
   const verdict = isStuck ? "deadlock" : counted;
   const conclusion = options.find(({ id }) => id === leading && ["consensus", "partial"].includes(verdict));
-  const independentRisks = independentRisksOf(rounds, proceedings.sameConcerns);
+  const independentRisks = independentRisksOf(rounds, history.sameConcerns);
   return {
-    ...proceedings,
+    ...history,
     options,
     rounds,
     verdict,
@@ -106,7 +106,7 @@ export function outcomeOf(proceedings: Proceedings): Outcome {
 export const wordsIn = ({ reasons, say }: { reasons: string[]; say: string }): string =>
   reasons.join(" ") || say;
 
-function sidesOf(finals: ItemRound["answers"], stances: Stance[]): Outcome["sides"] {
+function sidesOf(finals: ItemRound["answers"], stances: Stance[]): ItemOutcome["sides"] {
   const voices = [
     ...finals.map(({ seat, answer }) => ({
       position: answer.position,
@@ -141,7 +141,7 @@ export const blindConcernsOf = (rounds: ItemRound[]): { id: number; name: string
     .map((concern, index) => ({ ...concern, id: index + 1 }));
 
 /** Read from the blind round alone, so nothing said later can drop one. The clerk can only add to them. */
-const independentRisksOf = (rounds: ItemRound[], sameConcerns: number[][]): Outcome["independentRisks"] =>
+const independentRisksOf = (rounds: ItemRound[], sameConcerns: number[][]): ItemOutcome["independentRisks"] =>
   grouped(
     blindConcernsOf(rounds),
     (a, b) =>
@@ -156,11 +156,11 @@ function whyMoved({ changed_because: because = "", ...opinion }: Opinion): strin
   return wordsOf(because).length > 3 ? because : wordsIn(opinion) || because;
 }
 
-function changesIn(rounds: ItemRound[], experts: Persona[]): Outcome["changes"] {
-  const history = rounds.map(
+function changesIn(rounds: ItemRound[], experts: Persona[]): ItemOutcome["changes"] {
+  const positions = rounds.map(
     ({ answers }) => new Map(answers.map(({ seat, answer }) => [seat.code, answer.position])),
   );
-  return changesOf(history).map(({ seat, round, from, to }) => {
+  return changesOf(positions).map(({ seat, round, from, to }) => {
     const opinion = opinionOf(rounds[round - 1], seat);
     return {
       name: experts.find(({ code }) => code === seat)?.name ?? seat,

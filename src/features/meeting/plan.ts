@@ -6,20 +6,22 @@ import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
-import { englishJson, soundPhrases, translationSchema, type Phrases } from "./phrases.ts";
+import { type Translation, usableTranslation } from "../../record/translation.ts";
+import { PHRASES } from "./lines.ts";
 import { prompt } from "./prompts.ts";
+import { type Item, type Plan, Questions } from "./state.ts";
 import { findTemplate, meetingTemplates } from "./templates.ts";
 
 const MOST_ITEMS = 6;
 const MOST_EXPERTS = 5;
 
-// An agenda stands on its items, so a slip in any other field costs only that field.
+// Only the items are essential, so a slip in any other field costs only that field.
 const draftSchema = z.object({
   language: z.string().catch("en"),
   topic: z.string().catch(""),
   goal: z.string().catch(""),
   constraints: z.array(z.string()).catch([]),
-  unclear: z.array(z.object({ question: z.string(), answers: z.array(z.string()) })).catch([]),
+  unclear: Questions.catch([]),
   assumptions: z.array(z.string()).catch([]),
   items: z
     .array(
@@ -36,28 +38,6 @@ const draftSchema = z.object({
 });
 
 type Draft = z.infer<typeof draftSchema>;
-
-export interface Item {
-  /** From 1. */
-  number: number;
-  question: string;
-  options: string[];
-  /** Persona codes. */
-  experts: string[];
-  /** Asked only if an expert gives no first opinion. */
-  standIn?: Persona;
-  dependsOn: number[];
-}
-
-export interface Plan extends Omit<Draft, "items"> {
-  items: Item[];
-  experts: Persona[];
-  /** Named for an item, but in no catalog. */
-  unavailable: string[];
-  words?: Partial<Phrases>;
-  /** The newest entry that the plan takes into account. */
-  sawUpTo: number;
-}
 
 /** Has the chair draft the agenda, or draft it again after what people said to the `earlier` one. */
 export async function draftPlan(
@@ -88,7 +68,7 @@ export async function draftPlan(
   const draft = await context.answer(draftSchema, { task, role: "record", maxTokens: 6_000 });
   return {
     ...draft,
-    ...seated(draft.items, candidates, catalog),
+    ...assignExperts(draft.items, candidates, catalog),
     topic: draft.topic.trim() || (draft.items[0]?.question ?? ""),
     unclear: mayAsk ? draft.unclear.filter(({ question }) => question.trim()).slice(0, 3) : [],
     words: earlier?.language === draft.language ? earlier.words : await translated(context, draft.language),
@@ -112,7 +92,7 @@ function candidatesFor({ setup }: Room, catalog: Catalog): Persona[] {
   return distinct([...named.flatMap(find), ...setup.cast, ...specialists.flatMap(find)]);
 }
 
-function seated(
+function assignExperts(
   drafted: Draft["items"],
   candidates: Persona[],
   catalog: Catalog,
@@ -123,7 +103,7 @@ function seated(
     candidates.find((each) => isCalled(each, typed)) ?? catalog.findPersona(typed);
   const panels = drafted.map(({ experts }) => {
     const found = distinct(experts.flatMap((name) => find(name) ?? [])).slice(0, MOST_EXPERTS);
-    // One voice is no debate.
+    // A debate needs two experts.
     return found.length > 1 ? found : distinct([...found, ...candidates]).slice(0, 2);
   });
   const items = drafted.map(({ question, options, stand_in }, index): Item => ({
@@ -163,14 +143,17 @@ function draftJson(plan: Plan): string {
   return JSON.stringify({ topic, goal, constraints, unclear, assumptions, items });
 }
 
-async function translated(context: StepContext, language: string): Promise<Partial<Phrases> | undefined> {
+async function translated(context: StepContext, language: string): Promise<Translation | undefined> {
   const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
   if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
     return undefined;
-  const task = prompt("translate", { language, words: englishJson });
+  const { english } = PHRASES;
+  const schema = z.object(Object.fromEntries(Object.keys(english).map((key) => [key, z.string().catch("")])));
+  const task = prompt("translate", { language, words: JSON.stringify(english) });
   try {
-    return soundPhrases(
-      await context.answer(translationSchema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
+    return usableTranslation(
+      english,
+      await context.answer(schema, { task, role: "record", upTo: 0, maxTokens: 6_000 }),
     );
   } catch (error) {
     // English headings are no reason to call off a meeting.

@@ -2,17 +2,18 @@ import { shorten } from "../../base/wording.ts";
 import { type Button, notice, type Notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
-import { isAbstention, lettered } from "./opinions.ts";
-import { type Outcome, wordsIn } from "./outcome.ts";
-import { type Phrase, phrasesIn } from "./phrases.ts";
-import { expertsOf, type Plan } from "./plan.ts";
-import { absences, briefly, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
+import { type Phrase, phrasesOf } from "./lines.ts";
+import { isAbstention, withOptionLetters } from "./opinions.ts";
+import { type ItemOutcome, wordsIn } from "./outcome.ts";
+import { expertsOf } from "./plan.ts";
+import type { Plan } from "./state.ts";
+import { absences, shortPosition, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
 import { qualifications, questionsOf, type Remark, verdictText } from "./wording.ts";
 
 /** One post for each thing that the chair must know, with its likely answers. */
 export const questionNotices = (plan: Plan): Notice[] =>
   plan.unclear.map(({ question, answers }, index) => {
-    const hint = index === plan.unclear.length - 1 ? `\n${phrasesIn(plan.words)("pinDown")}` : "";
+    const hint = index === plan.unclear.length - 1 ? `\n${phrasesOf(plan)("pinDown")}` : "";
     const buttons = answers.slice(0, 5).map((answer, choice) => ({
       label: shorten(answer, 70) || "…",
       command: `answer ${index + 1} ${choice + 1}`,
@@ -21,23 +22,23 @@ export const questionNotices = (plan: Plan): Notice[] =>
   });
 
 export function agendaNotice(plan: Plan, unattended: boolean): Notice {
-  const phrase = phrasesIn(plan.words);
-  const basics = basicsOf(plan, phrase).map(([label, text]) => `**${label}:** ${text}`);
+  const phrase = phrasesOf(plan);
+  const facts = planFacts(plan, phrase).map(([label, text]) => `**${label}:** ${text}`);
   const items = plan.items.map((item) => {
     const names = expertsOf(plan, item).map(({ name }) => name);
     const after =
       item.dependsOn.length > 0 ? ` · ${phrase("after", { items: item.dependsOn.join(", ") })}` : "";
-    const options = lettered(item, []).options.map(({ id, text }) => `- ${id}: ${text}`);
+    const options = withOptionLetters(item, []).options.map(({ id, text }) => `- ${id}: ${text}`);
     return [`**${item.number}. ${item.question}** (${names.join(", ")}${after})`, ...options].join("\n");
   });
-  const text = [basics.join("\n"), ...items].join("\n\n");
+  const text = [facts.join("\n"), ...items].join("\n\n");
   if (unattended) return notice(text);
   return notice(`${text}\n\n${phrase("confirm")}`, {
     buttons: [{ label: label(phrase("start")), command: "next" }],
   });
 }
 
-export const basicsOf = (plan: Plan, phrase: Phrase): string[][] =>
+export const planFacts = (plan: Plan, phrase: Phrase): string[][] =>
   [
     [phrase("topic"), plan.topic],
     [phrase("goal"), plan.goal],
@@ -52,13 +53,13 @@ export const basicsOf = (plan: Plan, phrase: Phrase): string[][] =>
 const label = (text: string): string => shorten(text, 45);
 
 /** The latest round. Each turn shows its position, and the first also the item and the round. */
-export function turnsOf(room: Room, plan: Plan, outcome: Outcome): Said[] {
-  const phrase = phrasesIn(plan.words);
+export function turnsOf(room: Room, plan: Plan, outcome: ItemOutcome): Said[] {
+  const phrase = phrasesOf(plan);
   const { item, rounds, changes } = outcome;
   const round = rounds.length;
   const turns = (rounds.at(-1)?.answers ?? []).flatMap(({ seat, answer }) => {
     const change = changes.find((each) => each.name === seat.name && each.round === round);
-    const from = change ? `${briefly(change.from, phrase)} → ` : "";
+    const from = change ? `${shortPosition(change.from, phrase)} → ` : "";
     const tag = `**${from}${positionText(outcome, answer.position, phrase)}**`;
     // Only someone who has spoken before and stands where they stood may keep silent.
     const words = answer.say.trim() || (round === 1 ? wordsIn(answer) : (change?.why ?? ""));
@@ -85,8 +86,8 @@ function firstOfEach(remarks: Remark[], phrase: Phrase): string[] {
 const listed = (title: string, lines: string[]): string =>
   lines.length > 0 ? [`**${title}**`, ...lines.map((line) => `- ${shorten(line, 400)}`)].join("\n") : "";
 
-export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRounds: number): Notice {
-  const phrase = phrasesIn(plan.words);
+export function verdictNotice(room: Room, plan: Plan, outcome: ItemOutcome, maxRounds: number): Notice {
+  const phrase = phrasesOf(plan);
   const { item, verdict, sides, rounds, conclusion } = outcome;
   const isSettled = verdict === "consensus";
   const inTheirWords = (isSettled ? [] : sides).map(({ position, voices }) =>
@@ -128,7 +129,7 @@ export function verdictNotice(room: Room, plan: Plan, outcome: Outcome, maxRound
   return notice(paragraphs.filter(Boolean).join("\n\n"), { inTalk: true, buttons });
 }
 
-function buttonsFor({ item: { number }, sides, options, verdict }: Outcome, phrase: Phrase): Button[] {
+function buttonsFor({ item: { number }, sides, options, verdict }: ItemOutcome, phrase: Phrase): Button[] {
   const backed = sides.map(({ position }) => position).filter((position) => !isAbstention(position));
   const choices = backed.length > 0 ? backed : options.map(({ id }) => id);
   const accept = label(phrase("accept"));

@@ -1,6 +1,6 @@
+import type { Phrase } from "./lines.ts";
 import { isAbstention } from "./opinions.ts";
-import type { Outcome } from "./outcome.ts";
-import type { Phrase } from "./phrases.ts";
+import type { ItemOutcome } from "./outcome.ts";
 
 // What the thread and the record both say, as plain text.
 
@@ -9,17 +9,17 @@ export interface Remark {
   text: string;
 }
 
-export const briefly = (position: string, phrase: Phrase): string =>
+export const shortPosition = (position: string, phrase: Phrase): string =>
   isAbstention(position) ? phrase(position) : position;
 
-export function positionText({ options }: Outcome, position: string, phrase: Phrase): string {
+export function positionText({ options }: ItemOutcome, position: string, phrase: Phrase): string {
   if (isAbstention(position)) return phrase(position);
   const option = options.find(({ id }) => id === position);
   const credit = option?.addedBy ? ` (${phrase("addedBy", { name: option.addedBy })})` : "";
   return `${position}: ${option?.text}${credit}`;
 }
 
-export function verdictText(outcome: Outcome, phrase: Phrase): string {
+export function verdictText(outcome: ItemOutcome, phrase: Phrase): string {
   const { state, verdict, conclusion } = outcome;
   if (!state) return phrase("unfinished");
   return conclusion
@@ -28,33 +28,38 @@ export function verdictText(outcome: Outcome, phrase: Phrase): string {
 }
 
 /** How far the verdict can be trusted, and what stands against it. */
-export const qualifications = (outcome: Outcome, phrase: Phrase): string[] => [
+export const qualifications = (outcome: ItemOutcome, phrase: Phrase): string[] => [
   ...(outcome.corroboratedBy.length > 0
     ? [phrase("corroborated", { names: outcome.corroboratedBy.join(", ") })]
     : []),
   ...outcome.missing.map((text) => phrase("missing", { text })),
 ];
 
-export const gravestRisks = ({ open, independentRisks }: Outcome, phrase: Phrase): string[] => [
+export const gravestRisks = ({ open, independentRisks }: ItemOutcome, phrase: Phrase): string[] => [
   ...open.filter(({ blocker }) => blocker).map(({ name, text }) => phrase("blocker", { name, text })),
   ...independentRisks.map(({ text, names }) => phrase("independentRisk", { text, names: names.join(", ") })),
 ];
 
 /** A concern is about its holder's own choice, so it is marked where that choice did not win. */
-export function concernsOf({ open, accepted, conclusion }: Outcome, phrase: Phrase): Remark[] {
+export function concernsOf({ open, accepted, conclusion }: ItemOutcome, phrase: Phrase): Remark[] {
   const chosen = accepted?.option ?? conclusion?.id;
   return open
     .filter(({ blocker }) => !blocker)
     .map(({ name, text, position }) => {
       const dissents = chosen !== undefined && position !== chosen && !isAbstention(position);
-      return { name, text: phrase(dissents ? "dissentersConcern" : "concern", { name, text, position }) };
+      return {
+        name,
+        text: dissents
+          ? phrase("dissentersConcern", { name, text, position })
+          : phrase("concern", { name, text }),
+      };
     });
 }
 
-export const questionsOf = ({ questions }: Outcome, phrase: Phrase): Remark[] =>
+export const questionsOf = ({ questions }: ItemOutcome, phrase: Phrase): Remark[] =>
   questions.map(({ name, text }) => ({ name, text: phrase("question", { name, text }) }));
 
-export function absences({ lost, item, experts }: Outcome, phrase: Phrase): string[] {
+export function absences({ lost, item, experts }: ItemOutcome, phrase: Phrase): string[] {
   const standIns = experts.filter(({ code }) => !item.experts.includes(code));
   return [
     ...lost.map(({ name, round }) => phrase("lost", { name, round, item: item.number })),
@@ -63,15 +68,8 @@ export function absences({ lost, item, experts }: Outcome, phrase: Phrase): stri
 }
 
 /** The warning that is due if one model gave every opinion. */
-export function oneModel(outcomes: Outcome[], phrase: Phrase): string[] {
+export function oneModel(outcomes: ItemOutcome[], phrase: Phrase): string[] {
   const opinions = outcomes.flatMap(({ rounds }) => rounds.flatMap(({ answers }) => answers));
   const [model, ...others] = new Set(opinions.map(({ answer }) => answer.model));
   return model && others.length === 0 ? [phrase("oneModel", { model })] : [];
-}
-
-export function acceptanceText(outcome: Outcome, phrase: Phrase): string {
-  const { accepted, item } = outcome;
-  if (!accepted) return phrase("recommendation");
-  const option = positionText(outcome, accepted.option, phrase);
-  return phrase("accepted", { name: accepted.name, option, item: item.number });
 }

@@ -119,7 +119,9 @@ test("the prompt does not grow with the rows, and a piped table is still a table
 
 test("a file is refused by its size without being fetched, and so is one that cannot be checked for people", async () => {
   const unread = () => Promise.reject(new Error("fetched"));
-  await expect(readUpload(parts, { name: "a.csv", size: 21e6, read: unread }, context)).rejects.toThrow(/20 MB/);
+  await expect(readUpload(parts, { name: "a.csv", size: 21e6, read: unread }, context)).rejects.toThrow(
+    /20 MB/,
+  );
   await expect(readUpload(parts, { name: "a.pdf", size: 9, read: unread }, context)).rejects.toThrow(
     /CSV, xlsx or plain text/,
   );

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { PHRASES } from "../../../src/features/meeting/lines.ts";
 import { meetingFormat } from "../../../src/features/meeting/meeting.ts";
-import { itemSignal } from "../../../src/features/meeting/people.ts";
-import { englishJson } from "../../../src/features/meeting/phrases.ts";
+import { ACCEPT, POSITION, REOPEN } from "../../../src/features/meeting/state.ts";
 import { meetingTemplates } from "../../../src/features/meeting/templates.ts";
 import { type Asked, catalog, sam, tableFor } from "../../debate/table.ts";
 
@@ -205,7 +205,7 @@ test("a fact that arrives during a round is heard in another, and a person's dis
     opinion(name, round) {
       if (name !== "John" || round > 1) return;
       table.append({ type: "heard", author: sam, text: "We have no DBA", to: "room" });
-      table.append(itemSignal("position", { id: "U2", name: "Lee" }, 1, "B"));
+      table.append(POSITION.entry({ id: "U2", name: "Lee" }, { item: 1, option: "B" }));
     },
   });
   await table.hear("Where?");
@@ -248,9 +248,9 @@ describe("an agenda of several items", () => {
   test("says when people have overruled what an item was built on, until it is debated again", async () => {
     const table = await held("AAA", { plan: { items } });
     const caveats = () => table.formatReport().caveats?.join();
-    await table.after(itemSignal("accept", sam, 1, "B"));
+    await table.after(ACCEPT.entry(sam, { item: 1, option: "B" }));
     expect(caveats()).toContain("Item 3 was debated before item 1 was decided otherwise");
-    await table.after(itemSignal("reopen", sam, 3));
+    await table.after(REOPEN.entry(sam, { item: 3 }));
     expect(table.asked.at(-1)?.task).toContain("Take as given: Which store? SQLite");
     expect(caveats()).not.toContain("decided otherwise");
   });
@@ -259,7 +259,7 @@ describe("an agenda of several items", () => {
     const table = await held("ABC", { plan: { items }, setup: attended });
     await table.after(next);
     expect(table.items()[2]).toMatchObject({ state: "unfinished", verdict: "insufficient" });
-    await table.after(itemSignal("accept", sam, 1, "B"));
+    await table.after(ACCEPT.entry(sam, { item: 1, option: "B" }));
     expect(table.asked.at(-1)?.task).toContain("Take as given: Which store? SQLite");
   });
 });
@@ -315,7 +315,7 @@ test("the record leads with what was accepted, and says each thing once", async 
   const table = await held("AAA");
   const lead = () => table.formatReport().sections.find(({ inPost }) => inPost)?.points?.[0]?.text;
   expect(lead()).toBe("Which store? Consensus · A: Postgres · not accepted yet");
-  await table.after(itemSignal("accept", sam, 1, "B"));
+  await table.after(ACCEPT.entry(sam, { item: 1, option: "B" }));
   expect(lead()).toBe("Which store? Sam accepted B: SQLite (Consensus · A: Postgres)");
   const sections = JSON.stringify(table.formatReport().sections);
   for (const words of ["r0x1", "c0x1"]) expect(sections.split(words)).toHaveLength(2);
@@ -355,13 +355,28 @@ test("filler in the language or in the reason for a change costs nothing", async
 });
 
 test("the record is in the people's language, but for a phrase that lost its placeholder", async () => {
-  const german = { ...JSON.parse(englishJson), consensus: "Konsens", round: "Runde" };
+  const german = { ...PHRASES.english, consensus: "Konsens", round: "Runde" };
   const table = await held("AAA", {
     plan: { language: "de" },
     host: ({ task }) => task.startsWith("Translate") && german,
   });
   expect(table.formatReport().sections[2]?.points?.[0]?.text).toBe("Konsens · A: Postgres");
   expect(table.formatReport().movements?.[0]?.rounds).toEqual(["Round 1"]);
+});
+
+test("a position's reason is the line that it names, and not whatever was said just before", async () => {
+  const table = await held("AAA");
+  const lee = { id: "U2", name: "Lee" };
+  await table.after(
+    { type: "heard", author: lee, text: "It is cheaper", to: "nobody", commandId: "c1" },
+    { type: "heard", author: sam, text: "Back in a minute", to: "nobody" },
+    POSITION.entry(sam, { item: 1, option: "B" }),
+    POSITION.entry(lee, { item: 1, option: "B", reason: "c1" }),
+  );
+  expect(table.items()[0].sides[1].voices).toEqual([
+    { name: "Sam", words: "" },
+    { name: "Lee", words: "It is cheaper" },
+  ]);
 });
 
 test("every template's experts exist", () => {

@@ -2,40 +2,41 @@ import type { Catalog } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { type Derived, type Heard, type Logged, notice, type Result } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
-import { announce, type Step } from "../../core/steps/step.ts";
-import { draftPlan, type Plan } from "./plan.ts";
+import { MORE, NEXT } from "../../core/log/signals.ts";
+import { announce, type Step, stepFor } from "../../core/steps/step.ts";
+import { t } from "./lines.ts";
+import { draftPlan } from "./plan.ts";
 import { agendaNotice, questionNotices } from "./posts.ts";
-
-/** The result that holds the confirmed plan. */
-export const START = "meeting/start";
+import { ANSWER, draftResult, type Plan, START } from "./state.ts";
 
 const CONFIRMS =
   /^\W*(?:(?:yes|yep|ok|okay|sure|go|ahead|on|start|confirm(?:ed)?|proceed|approved?|looks|sounds|good|fine|lgtm|please|thanks)\b\W*){1,4}$|^(?:👍|:\+1:)/i;
 
 const isForTheChair = ({ to }: Heard): boolean => to === "room" || to === "group" || to === "everyone";
 
-const draftKey = (count: number): string => `meeting/draft-${count}`;
-
 /** The newest attempt at an agenda, and how many there have been. */
-export function latestDraft(room: Room): { count: number; result?: Logged<Result>; plan?: Plan } {
+export function latestDraft(room: Room): {
+  count: number;
+  result?: Omit<Logged<Result>, "value">;
+  plan?: Plan;
+} {
   const latest: ReturnType<typeof latestDraft> = { count: 0 };
-  for (let result; (result = room.results.get(draftKey(latest.count + 1))); latest.count++) {
+  for (let result; (result = draftResult(latest.count + 1).logged(room)); latest.count++) {
     latest.result = result;
-    if (!result.failure) latest.plan = result.value as Plan | undefined;
+    if (!result.failure) latest.plan = draftResult(latest.count + 1).read(room);
   }
   return latest;
 }
 
 /** From the request to a confirmed agenda: a draft, perhaps some questions, and a new draft for each change. */
-export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Catalog>): Step[] {
+export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Catalog>): Step[] {
   const { count, result, plan } = latestDraft(room);
   const request = talkAfter(room, room.since)
     .filter(isHeard)
     .find((line) => !line.earlier && isForTheChair(line));
   const sources = result?.sources ?? (request && { first: request.seq, last: request.seq });
-  const draft: Step = {
-    key: draftKey(count + 1),
-    who: "The chair",
+  const draft = stepFor(draftResult(count + 1), {
+    who: t("chair"),
     async run(context) {
       const value = await draftPlan(context, room, await catalogFor(room), plan);
       const posts =
@@ -44,15 +45,12 @@ export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Cat
           : [agendaNotice(value, Boolean(room.setup.unattended))];
       return { value, sources, entries: posts.map((post) => ({ ...post, sources })) };
     },
-  };
+  });
   if (!result) {
     const hasBackground = room.talk.some((line) => line.seq < room.since || (isHeard(line) && line.earlier));
     if (request || hasBackground) return [draft];
-    const how = room.setup.unattended ? "Write that after `meeting`." : "Reply in this thread.";
-    return [
-      announce("meeting/topic", notice(`What is this meeting to decide? ${how}`)),
-      ...chatSteps(room, room.since),
-    ];
+    const text = t(room.setup.unattended ? "askForTopicUnattended" : "askForTopic");
+    return [announce("meeting/topic", notice(text)), ...chatSteps(room, room.since)];
   }
   if (!result.failure && !plan) return withdrawn(room);
 
@@ -60,31 +58,32 @@ export function framingSteps(room: Room, catalogFor: (room: Room) => Promise<Cat
   const heard = talkAfter(room, since)
     .filter(isHeard)
     .filter(({ author }) => !author.bot);
-  const signals = room.signals.filter(({ seq }) => seq > result.seq);
-  const goOn = signals.some(({ name }) => name === "next" || name === "more");
+  const isNew = ({ seq }: { seq: number }): boolean => seq > result.seq;
+  const goOn = [...NEXT.all(room), ...MORE.all(room)].some(isNew);
   const talk = (): Step[] => chatSteps(room, since);
   if (result.failure || !plan) return goOn || heard.some(isForTheChair) ? [draft] : talk();
   if (plan.unclear.length > 0) {
-    const answered = new Set(signals.filter(({ name }) => name === "answer").map(({ value }) => value));
+    const answered = new Set(
+      ANSWER.all(room)
+        .filter(isNew)
+        .map(({ value }) => value),
+    );
     return goOn || answered.size === plan.unclear.length || heard.some(isForTheChair) ? [draft] : talk();
   }
   const confirms = ({ text, to }: Heard): boolean =>
     to !== "person" && text.length < 60 && CONFIRMS.test(text);
   if (heard.some((line) => isForTheChair(line) && !confirms(line))) return [draft];
-  const isConfirmed =
-    room.setup.unattended || goOn || heard.some((line) => line.seq > result.seq && confirms(line));
+  const isConfirmed = room.setup.unattended || goOn || heard.some((line) => isNew(line) && confirms(line));
   return isConfirmed ? [start(plan, { sources })] : talk();
 }
 
-const start = (plan: Plan, { sources }: Derived): Step => ({
-  key: START,
-  run: () => ({ value: plan, sources, entries: [{ type: "changed", setup: { cast: plan.experts } }] }),
-});
+const start = (plan: Plan, { sources }: Derived): Step =>
+  stepFor(START, {
+    run: () => ({ value: plan, sources, entries: [{ type: "changed", setup: { cast: plan.experts } }] }),
+  });
 
 /** The agenda was made from a message, and went when that message did. */
 export function withdrawn(room: Room): Step[] {
   const told = room.results.get("meeting/withdrawn");
-  const text =
-    "The request was edited or deleted, so its agenda is withdrawn. `@Party meeting` starts afresh.";
-  return told ? chatSteps(room, told.seq) : [announce("meeting/withdrawn", notice(text))];
+  return told ? chatSteps(room, told.seq) : [announce("meeting/withdrawn", notice(t("withdrawn")))];
 }

@@ -1,12 +1,12 @@
 import type { FormatReport, Section } from "../../record/format-report.ts";
+import { type Phrase, phrasesOf } from "./lines.ts";
 import { blindRoundOf, type Opinion, opinionOf } from "./opinions.ts";
-import { type Outcome, wordsIn } from "./outcome.ts";
-import { type Phrase, phrasesIn } from "./phrases.ts";
-import type { Plan } from "./plan.ts";
-import { basicsOf } from "./posts.ts";
+import { type ItemOutcome, wordsIn } from "./outcome.ts";
+import { planFacts } from "./posts.ts";
+import type { Plan } from "./state.ts";
 import {
   absences,
-  briefly,
+  shortPosition,
   concernsOf,
   gravestRisks,
   oneModel,
@@ -16,11 +16,11 @@ import {
   verdictText,
 } from "./wording.ts";
 
-export function minutesOf(plan: Plan, outcomes: Outcome[]): FormatReport {
-  const phrase = phrasesIn(plan.words);
+export function meetingReport(plan: Plan, outcomes: ItemOutcome[]): FormatReport {
+  const phrase = phrasesOf(plan);
   const { topic, goal, constraints, assumptions, unavailable } = plan;
   const experts = plan.experts.map(({ name }) => name);
-  const basics = basicsOf(plan, phrase);
+  const facts = planFacts(plan, phrase);
   const movements = outcomes
     .filter(({ rounds }) => rounds.length > 0)
     .map((each) => movementOf(each, phrase));
@@ -42,7 +42,7 @@ export function minutesOf(plan: Plan, outcomes: Outcome[]): FormatReport {
         inPost: true,
         points: outcomes.map((each) => ({ text: resultOf(each, phrase) })),
       },
-      { title: phrase("meeting"), points: basics.map(([label, text]) => ({ text: `${label}: ${text}` })) },
+      { title: phrase("meeting"), points: facts.map(([label, text]) => ({ text: `${label}: ${text}` })) },
       ...outcomes.flatMap((outcome) => sectionsOf(outcome, phrase)),
     ],
     movements,
@@ -50,7 +50,7 @@ export function minutesOf(plan: Plan, outcomes: Outcome[]): FormatReport {
   };
 }
 
-function resultOf(outcome: Outcome, phrase: Phrase): string {
+function resultOf(outcome: ItemOutcome, phrase: Phrase): string {
   const { item, accepted, conclusion } = outcome;
   const verdict = verdictText(outcome, phrase);
   if (!accepted) return `${item.question} ${verdict}${conclusion ? ` · ${phrase("notAccepted")}` : ""}`;
@@ -60,7 +60,7 @@ function resultOf(outcome: Outcome, phrase: Phrase): string {
   return `${item.question} ${phrase("acceptedBy", { name: accepted.name, option })} (${experts})`;
 }
 
-const dataOf = (outcome: Outcome): Record<string, unknown> => ({
+const dataOf = (outcome: ItemOutcome): Record<string, unknown> => ({
   question: outcome.item.question,
   options: outcome.options,
   experts: outcome.experts.map(({ name }) => name),
@@ -85,7 +85,7 @@ const dataOf = (outcome: Outcome): Record<string, unknown> => ({
 });
 
 const movementOf = (
-  { item, rounds, experts }: Outcome,
+  { item, rounds, experts }: ItemOutcome,
   phrase: Phrase,
 ): NonNullable<FormatReport["movements"]>[number] => ({
   title: `${item.number}. ${item.question}`,
@@ -94,19 +94,19 @@ const movementOf = (
     name,
     positions: rounds.map((round) => {
       const opinion = opinionOf(round, code);
-      return opinion ? briefly(opinion.position, phrase) : null;
+      return opinion ? shortPosition(opinion.position, phrase) : null;
     }),
   })),
 });
 
 /** Concerns that are listed as risks are only pointed to, and the column is left out if all of them are. */
-function opinionTable({ rounds, open, independentRisks }: Outcome, phrase: Phrase): Section["table"] {
+function opinionTable({ rounds, open, independentRisks }: ItemOutcome, phrase: Phrase): Section["table"] {
   const answers = blindRoundOf(rounds)?.answers ?? [];
   const listed = new Set([...open, ...independentRisks].map(({ text }) => text));
   const unlisted = ({ concerns }: Opinion): string => concerns.filter((text) => !listed.has(text)).join(" ");
   const rows = answers.map(({ seat, answer }) => [
     seat.name,
-    briefly(answer.position, phrase),
+    shortPosition(answer.position, phrase),
     phrase(answer.confidence),
     wordsIn(answer),
     answer.evidence.join(" "),
@@ -119,9 +119,9 @@ function opinionTable({ rounds, open, independentRisks }: Outcome, phrase: Phras
   return { header: header.slice(0, width), rows: rows.map((row) => row.slice(0, width)) };
 }
 
-function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
+function sectionsOf(outcome: ItemOutcome, phrase: Phrase): Section[] {
   const { item, options, sides, changes, actions } = outcome;
-  const title = (key: Parameters<Phrase>[0]): string => `${item.number}. ${phrase(key)}`;
+  const title = (text: string): string => `${item.number}. ${text}`;
   const points = (texts: string[]): Section["points"] => texts.map((text) => ({ text }));
   const movement = movementOf(outcome, phrase);
   const blind = blindRoundOf(outcome.rounds)?.answers ?? [];
@@ -141,7 +141,7 @@ function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
               ({ name, words }) =>
                 words && !blind.some(({ seat, answer }) => seat.name === name && wordsIn(answer) === words),
             )
-            .map(({ name, words }) => ({ text: `${name} · ${briefly(position, phrase)}: ${words}` })),
+            .map(({ name, words }) => ({ text: `${name} · ${shortPosition(position, phrase)}: ${words}` })),
         ]),
         ...unbacked.map(({ id }) => ({
           text: phrase("unbacked", { option: positionText(outcome, id, phrase) }),
@@ -150,17 +150,17 @@ function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
       ],
     },
     {
-      title: title("risks"),
+      title: title(phrase("risks")),
       points: points([
         ...gravestRisks(outcome, phrase),
         ...concernsOf(outcome, phrase).map(({ text }) => text),
       ]),
     },
-    { title: title("questions"), points: questionsOf(outcome, phrase).map(({ text }) => ({ text })) },
-    { title: title("actions"), points: points(actions) },
-    { title: title("opinions"), table: opinionTable(outcome, phrase) },
+    { title: title(phrase("questions")), points: questionsOf(outcome, phrase).map(({ text }) => ({ text })) },
+    { title: title(phrase("actions")), points: points(actions) },
+    { title: title(phrase("opinions")), table: opinionTable(outcome, phrase) },
     {
-      title: title("positions"),
+      title: title(phrase("positions")),
       table: {
         header: [phrase("expert"), ...movement.rounds],
         rows: (movement.rounds.length > 1 ? movement.rows : []).map(({ name, positions }) => [
@@ -170,13 +170,13 @@ function sectionsOf(outcome: Outcome, phrase: Phrase): Section[] {
       },
     },
     {
-      title: title("changes"),
+      title: title(phrase("changes")),
       points: points(
         changes.map((change) =>
           phrase("changed", {
             ...change,
-            from: briefly(change.from, phrase),
-            to: briefly(change.to, phrase),
+            from: shortPosition(change.from, phrase),
+            to: shortPosition(change.to, phrase),
           }),
         ),
       ),
