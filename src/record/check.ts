@@ -34,7 +34,7 @@ export function openingOf(message: string): string {
 const isPersons = (line: Line): boolean => isHeard(line) && !line.author.bot;
 
 /** Holds what a model wrote against the talk, and keeps what the talk bears out. */
-export class Checker {
+export class DraftChecker {
   readonly #room: Room;
   readonly #bySeq: Map<number, Line>;
   readonly #searchable = new Map<Line, string>();

@@ -1,16 +1,21 @@
 import { likeness } from "../base/likeness.ts";
-import { countOf, listOf } from "../base/wording.ts";
+import { lastByKey } from "../base/lists.ts";
 import type { Room } from "../core/log/room.ts";
 import type { Memory } from "../memory/memory.ts";
 import { isCommitment, madeFrom, type NewMemory, type Remembered } from "../memory/remembered.ts";
+import { t } from "./lines.ts";
 import type { Commitment, Findings } from "./minutes.ts";
 
 // A record's decisions and action items are in the channel's memory too, and the two must agree.
 
 export type Commitments = Pick<Findings, "decisions" | "actions">;
 
-/** A decision, an action item or a schedule that is no more. Its words may have been erased, so they are not here. */
-export type Lost = Pick<NewMemory, "type">;
+/** Something that the channel no longer keeps. Its words may have been erased, so they are not here. */
+export interface Lost {
+  type: string;
+  /** Names so many of its type, if it is neither a decision nor an action item. */
+  counted?: (count: number) => string;
+}
 
 export const KINDS = [
   ["decision", "decisions"],
@@ -20,12 +25,12 @@ export const KINDS = [
 export const isFromRecord = (entry: Remembered): boolean =>
   isCommitment(entry) && entry.source !== undefined && !entry.confirmed;
 
-export function describeLost(lost: Lost[]): string {
-  const nouns = lost.map(({ type }) => (type === "action" ? "action item" : type));
-  return listOf(
-    [...new Set(nouns)].map((noun) => countOf(nouns.filter((each) => each === noun).length, noun)),
-  );
-}
+/** How many went of each type, such as "2 decisions". */
+export const countLost = (lost: Lost[]): string[] =>
+  lastByKey(lost, ({ type }) => type).map(({ type, counted }) => {
+    const count = lost.filter((each) => each.type === type).length;
+    return counted?.(count) ?? t(type === "action" ? "actions" : "decisions", { count });
+  });
 
 /** Finds a room's memory entries in its record: by their message, and among those of one message by their words. */
 export function pairUp(

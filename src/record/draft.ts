@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { promptFile } from "../base/prompt-file.ts";
-import { countOf } from "../base/wording.ts";
 import type { Line, Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext } from "../core/steps/step.ts";
 import { portionsOf, readingOf } from "../memory/reading.ts";
 import type { Block } from "../models/call.ts";
 import type { Commitments } from "./commitments.ts";
-import { LABELS } from "./labels.ts";
+import { LABELS, t } from "./lines.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -42,7 +41,7 @@ export interface Drafted {
   failure?: string;
 }
 
-export interface Known {
+export interface DraftHints {
   confirmsOwn?: boolean;
   earlier?: Commitments;
 }
@@ -51,7 +50,7 @@ export interface Known {
 export async function draftRecord(
   room: Room,
   context: StepContext,
-  { confirmsOwn, earlier }: Known,
+  { confirmsOwn, earlier }: DraftHints,
 ): Promise<Drafted> {
   const standing = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
@@ -61,7 +60,7 @@ export async function draftRecord(
     confirmed: confirmsOwn ? prompt("confirmed") : "",
     earlier: standing.length > 0 ? prompt("earlier", { ids: [...new Set(standing)].join(", ") }) : "",
     closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
-    labels: JSON.stringify(LABELS),
+    labels: JSON.stringify(LABELS.english),
   });
   const ask = (read: Block, lead: string): Promise<Draft> =>
     context.answer(Draft, {
@@ -92,32 +91,26 @@ export async function draftRecord(
       if (answer.status === "fulfilled") drafts.push(answer.value);
       else {
         unread.push(...(batch[index] ?? []));
-        reason = answer.reason instanceof Problem ? answer.reason.message : "The model failed.";
+        reason = answer.reason instanceof Problem ? answer.reason.message : t("modelFailed");
       }
     }
   }
 
   const [first, ...others] = drafts;
-  if (!first) return { gaps: [`${WITHOUT_MODEL} ${reason}`], failure: reason };
-  const gaps =
-    unread.length > 0
-      ? [`This record leaves out ${countOf(unread.length, "message")} that the model did not read. ${reason}`]
-      : [];
+  if (!first) return { gaps: [`${t("withoutModel")} ${reason}`], failure: reason };
+  const gaps = unread.length > 0 ? [t("unread", { count: unread.length, reason })] : [];
   if (others.length === 0) return { draft: first, gaps, failure: reason || undefined };
 
   const joined = others.reduce(join, first);
   const notes = material("notes", JSON.stringify({ ...joined, labels: [] }));
   const merged = await ask({ kind: "text", text: notes }, prompt("merge")).catch(() => joined);
-  // What people committed to is never left to a second reading.
+  // The merging call could drop a decision or an action item, so those come from the parts.
   return {
     draft: { ...merged, decisions: joined.decisions, actions: joined.actions },
     gaps,
     failure: reason || undefined,
   };
 }
-
-export const WITHOUT_MODEL =
-  "This record was made from the log without a model, so it lacks takeaways, decisions, disagreements and action items.";
 
 const join = (earlier: Draft, later: Draft): Draft => ({
   ...earlier,

@@ -2,7 +2,7 @@
 export interface FormatReport {
   /** What the record is headed with, if the format chose its own cast and the party's name would mislead. */
   name?: string;
-  /** Joined to the top level of the record's JSON, such as a meeting's `items`. */
+  /** Joined to the top level of the record's JSON. */
   data: Record<string, unknown>;
   sections: Section[];
   /** Lines that say how far the result can be trusted, shown at the top. */

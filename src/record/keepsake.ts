@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
 import { Html, markup } from "./html.ts";
+import { labelsOf } from "./lines.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
 
@@ -12,7 +13,8 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 
 /** One page that needs nothing else: no script, font, image or address is loaded. */
 export function keepsakeHtml(minutes: Minutes): string {
-  const { labels, voices, formatReport } = minutes;
+  const { voices, formatReport } = minutes;
+  const label = labelsOf(minutes);
   const style = STYLES.map((name) =>
     readFileSync(new URL(name, import.meta.url), "utf8").replace(/\s+/g, " "),
   ).join("");
@@ -25,13 +27,13 @@ export function keepsakeHtml(minutes: Minutes): string {
   );
   const people = minutes.people.map(({ name }) => name).join(", ");
   const outcomes = [
-    ...(minutes.decisions.length > 0 ? [outcome(minutes, labels.decisions, minutes.decisions)] : []),
-    ...(minutes.actions.length > 0 ? [outcome(minutes, labels.actions, minutes.actions)] : []),
+    ...(minutes.decisions.length > 0 ? [outcome(minutes, label("decisions"), minutes.decisions)] : []),
+    ...(minutes.actions.length > 0 ? [outcome(minutes, label("actions"), minutes.actions)] : []),
   ];
   const { leading, others } = splitSections(formatReport);
   const whole = (part: Section): Html | false => section(part.title, "stack", sectionBlocks(minutes, part));
   const figures = (formatReport?.movements ?? []).map((movement) =>
-    movementFigure(movement, labels.absent, (name) => tintOf(minutes, name)),
+    movementFigure(movement, label("absent"), (name) => tintOf(minutes, name)),
   );
 
   return markup`<!doctype html>
@@ -49,29 +51,29 @@ export function keepsakeHtml(minutes: Minutes): string {
   <div class="cast" aria-hidden="true">${voices.map(({ name }) => medal(minutes, name))}</div>
   <p class="eyebrow">${minutes.party} · <time datetime="${minutes.date}">${date}</time></p>
   <h1 dir="auto">${prose(minutes.title)}</h1>
-  ${people && markup`<p class="people">${labels.people}: ${people}</p>`}
+  ${people && markup`<p class="people">${label("people")}: ${people}</p>`}
 </header>
 <main>
   ${minutes.caveats.map((caveat) => markup`<p class="caveat" dir="auto">${caveat}</p>`)}
   ${leading.map(whole)}
-  ${section(labels.takeaways, "", minutes.takeaways.length > 0 ? [markup`<ol class="takeaways">${minutes.takeaways.map((taken) => markup`<li dir="auto">${point(minutes, taken)}</li>`)}</ol>`] : [])}
+  ${section(label("takeaways"), "", minutes.takeaways.length > 0 ? [markup`<ol class="takeaways">${minutes.takeaways.map((taken) => markup`<li dir="auto">${point(minutes, taken)}</li>`)}</ol>`] : [])}
   ${section(
-    labels.voices,
+    label("voices"),
     "grid",
     voices.map((voice) => voiceCard(minutes, voice)),
   )}
   ${section(
-    labels.disagreements,
+    label("disagreements"),
     "stack",
     minutes.disagreements.map((clash) => clashCard(minutes, clash)),
   )}
-  ${section(labels.movements, "grid", figures)}
+  ${section(label("movements"), "grid", figures)}
   ${outcomes.length > 0 && markup`<div class="grid">${outcomes}</div>`}
   ${others.map(whole)}
-  ${section(labels.documents, "stack", sectionBlocks(minutes, { points: minutes.documents }))}
-  ${section(labels.closing, "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
+  ${section(label("documents"), "stack", sectionBlocks(minutes, { points: minutes.documents }))}
+  ${section(label("closing"), "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
 </main>
-<footer><p>${labels.disclosure}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${labels.thread}</a>`}</p></footer>
+<footer><p>${label("disclosure")}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${label("thread")}</a>`}</p></footer>
 </body>
 </html>
 `.markup;
@@ -85,11 +87,12 @@ const section = (title: string, layout: string, blocks: Html[]): Html | false =>
 const prose = (text: string): Html =>
   markup`${text.split(/(?<!`)`([^`]{1,200})`(?!`)/).map((part, index) => (index % 2 ? markup`<code>${part}</code>` : part))}`;
 
-function point({ labels }: Minutes, { text, link, otherLinks = [] }: Point): Html {
+function point(minutes: Minutes, { text, link, otherLinks = [] }: Point): Html {
   const arrows = [link, ...otherLinks]
     .flatMap((address) => safeLink(address) || [])
     .map(
-      (href) => markup`&nbsp;<a class="source" href="${href}" aria-label="${labels.source}">↗&#xfe0e;</a>`,
+      (href) =>
+        markup`&nbsp;<a class="source" href="${href}" aria-label="${labelsOf(minutes)("source")}">↗&#xfe0e;</a>`,
     );
   return markup`${prose(text)}${arrows}`;
 }
@@ -121,7 +124,7 @@ function voiceCard(minutes: Minutes, { name, title, stance, lines }: Voice): Htm
     <div class="name">${medal(minutes, name)}<div><h3 dir="auto">${name}</h3>${title && markup`<p dir="auto">${title}</p>`}</div></div>
     ${stance && markup`<p class="stance" dir="auto">${prose(stance)}</p>`}
     ${lines.map((line) => blockquote(minutes, line))}
-    ${chips.length > 0 && markup`<p class="rivals">${minutes.labels.clashed}${chips}</p>`}
+    ${chips.length > 0 && markup`<p class="rivals">${labelsOf(minutes)("clashed")}${chips}</p>`}
   </article>\n`;
 }
 
@@ -140,9 +143,9 @@ function clashCard(minutes: Minutes, { topic, sides }: Disagreement): Html {
 }
 
 function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Html {
-  const { labels } = minutes;
+  const label = labelsOf(minutes);
   const items = commitments.map(({ text, owner, due, quote }) => {
-    const notes = [owner ? `${labels.owner}: ${owner.name}` : quote.by, due && `${labels.due}: ${due}`];
+    const notes = [owner ? `${label("owner")}: ${owner.name}` : quote.by, due && `${label("due")}: ${due}`];
     return markup`<li dir="auto">${point(minutes, { text, link: quote.link })}<small>${notes.filter(Boolean).join(" · ")}</small></li>`;
   });
   return markup`<section><h2 dir="auto">${title}</h2><ul class="points">${items}</ul></section>\n`;

@@ -3,6 +3,7 @@ import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
 import { markdownCode, markdownTable, markdownText as text, safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
+import { labelsOf } from "./lines.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
 
 /** How many points of each kind the post shows; the attached record has them all. */
@@ -10,7 +11,8 @@ const POINTS_IN_POST = 5;
 
 /** The whole record. */
 export function recordMarkdown(minutes: Minutes): string {
-  const { labels, formatReport } = minutes;
+  const { formatReport } = minutes;
+  const label = labelsOf(minutes);
   const write = new Writer(minutes);
   const names = minutes.people.map(({ name }) => name).join(", ");
   const voices = minutes.voices.flatMap((voice) => [
@@ -25,8 +27,8 @@ export function recordMarkdown(minutes: Minutes): string {
     [
       text(minutes.party),
       minutes.date,
-      names && text(`${labels.people}: ${names}`),
-      link(labels.thread, minutes.link),
+      names && text(`${label("people")}: ${names}`),
+      link(label("thread"), minutes.link),
     ]
       .filter(Boolean)
       .join(" · "),
@@ -34,32 +36,30 @@ export function recordMarkdown(minutes: Minutes): string {
     ...leading.map(whole),
     ...write.lists().map(([title, items]) => headed(title, bullets(items))),
     ...others.map(whole),
-    headed(labels.remarks, bullets(minutes.remarks.map((remark) => write.quote(remark)))),
-    headed(labels.voices, paragraphs(...voices)),
-    headed(labels.closing, text(minutes.closing)),
+    headed(label("remarks"), bullets(minutes.remarks.map((remark) => write.quote(remark)))),
+    headed(label("voices"), paragraphs(...voices)),
+    headed(label("closing"), text(minutes.closing)),
     "---",
-    text(labels.disclosure),
+    text(label("disclosure")),
   )}\n`;
 }
 
 /** The short message that is posted in the thread. */
 export function recordPost(minutes: Minutes): string {
-  const { labels } = minutes;
+  const label = labelsOf(minutes);
   const write = new Writer(minutes, true);
   const leading = splitSections(minutes.formatReport).leading.map(
     ({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))],
   );
-  const lists = [...leading, ...write.lists()].filter(
-    ([title, items]) => title !== labels.proposals && items.length > 0,
-  );
+  const lists = [...leading, ...write.lists()].filter(([, items]) => items.length > 0);
   if (lists.length === 0 && minutes.voices.length > 0) {
     lists.push([
-      labels.voices,
+      label("voices"),
       minutes.voices.flatMap(({ lines }) => lines.slice(0, 1).map((line) => write.quote(line))),
     ]);
   }
   return paragraphs(
-    `**${text(`${labels.record}: ${minutes.title}`)}**`,
+    `**${text(`${label("record")}: ${minutes.title}`)}**`,
     ...minutes.caveats.map(text),
     ...lists.map(
       ([title, items]) =>
@@ -86,27 +86,27 @@ class Writer {
   }
 
   lists(): [title: string, items: string[]][] {
-    const { labels, takeaways, decisions, disagreements, actions, proposals, complete, formatReport } =
-      this.#minutes;
-    const none = complete && !formatReport?.confirmsOwn ? [text(labels.undecided)] : [];
+    const { takeaways, decisions, disagreements, actions, proposals, complete, formatReport } = this.#minutes;
+    const label = labelsOf(this.#minutes);
+    const none = complete && !formatReport?.confirmsOwn ? [text(label("undecided"))] : [];
     return [
-      [labels.takeaways, takeaways.map((point) => this.point(point))],
-      [labels.decisions, decisions.length > 0 ? decisions.map((made) => this.#commitment(made)) : none],
+      [label("takeaways"), takeaways.map((point) => this.point(point))],
+      [label("decisions"), decisions.length > 0 ? decisions.map((made) => this.#commitment(made)) : none],
       [
-        labels.disagreements,
+        label("disagreements"),
         disagreements.map(({ topic, sides }) =>
           [text(topic), ...sides.map((side) => this.quote(side))].join("\n  - "),
         ),
       ],
-      [labels.actions, actions.map((action) => this.#commitment(action))],
-      [labels.documents, (this.#minutes.documents ?? []).map((point) => this.point(point))],
-      [labels.proposals, proposals.map((point) => this.point(point))],
+      [label("actions"), actions.map((action) => this.#commitment(action))],
+      [label("documents"), (this.#minutes.documents ?? []).map((point) => this.point(point))],
+      [label("proposals"), this.#short ? [] : proposals.map((point) => this.point(point))],
     ];
   }
 
   point(point: Point): string {
     const sources = [
-      link(this.#minutes.labels.source, point.link),
+      link(labelsOf(this.#minutes)("source"), point.link),
       ...(point.otherLinks ?? []).map((address, index) => link(`${index + 2}`, address)),
     ].filter(Boolean);
     return text(point.text) + (sources.length > 0 ? ` (${sources.join(", ")})` : "");
@@ -121,8 +121,8 @@ class Writer {
   }
 
   #commitment({ text: what, owner, due, quote }: Commitment): string {
-    const { labels } = this.#minutes;
-    const line = [what, owner && `${labels.owner}: ${owner.name}`, due && `${labels.due}: ${due}`]
+    const label = labelsOf(this.#minutes);
+    const line = [what, owner && `${label("owner")}: ${owner.name}`, due && `${label("due")}: ${due}`]
       .filter(Boolean)
       .join(" · ");
     if (!this.#short) return `${text(line)}\n  - ${this.quote(quote)}`;

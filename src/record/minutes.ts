@@ -3,7 +3,7 @@ import type { Face } from "../cast/cast.ts";
 import type { NewMemory } from "../memory/remembered.ts";
 import type { Usage } from "../models/call.ts";
 import type { FormatReport } from "./format-report.ts";
-import type { Labels } from "./labels.ts";
+import type { Translation } from "./translation.ts";
 
 /** Words that code found in the message `seq`. */
 export interface Quote {
@@ -65,13 +65,16 @@ export interface Minutes extends Findings {
   link?: string;
   /** A BCP 47 tag. */
   language: string;
-  labels: Labels;
+  /** The lines of `LABELS` that the model translated. */
+  labels: Translation;
   people: Pick<Person, "id" | "name">[];
   messages: number;
   /** Whether a model read the whole room, so that what is not listed can be taken as not said. */
   complete: boolean;
   /** What the record lacks, and how far it can be trusted. */
   caveats: string[];
+  /** An erasure took out all that the model wrote, and a caveat says so. */
+  reduced?: boolean;
   /** Why the model did not read it all. */
   failure?: string;
   formatReport?: FormatReport;

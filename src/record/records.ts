@@ -5,16 +5,16 @@ import { roomKey } from "../core/log/rooms.ts";
 import type { Step } from "../core/steps/step.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { Store } from "../store/store.ts";
-import { type Filed, recordKey, recordsUnder } from "./filed.ts";
-import { recordStep, remakeStep } from "./filing.ts";
 import type { Minutes } from "./minutes.ts";
 import { type Cause, type RevisedRecord, reviseRecord, type ThreadChange } from "./revise.ts";
+import { recordStep, remakeStep } from "./steps.ts";
+import { type StoredRecord, recordKey, recordsUnder } from "./stored-record.ts";
 import type { RecordParts } from "./take-minutes.ts";
 import { type RoomRecord, viewOf } from "./view.ts";
 
 /** `place` and `openedAt` are what `get` takes. */
 export type RecordListing = Pick<Minutes, "title" | "date" | "party" | "link"> &
-  Pick<Filed, "place" | "openedAt">;
+  Pick<StoredRecord, "place" | "openedAt">;
 
 /** What ended rooms left behind. */
 export class Records {
@@ -35,21 +35,21 @@ export class Records {
   }
 
   async get(place: Place, openedAt: number): Promise<RoomRecord | undefined> {
-    const filed = await this.#store.values.get<Filed>(recordKey({ place, openedAt }));
-    return filed && viewOf(filed);
+    const stored = await this.#store.values.get<StoredRecord>(recordKey({ place, openedAt }));
+    return stored && viewOf(stored);
   }
 
   /** Whether a model has read all that was said up to the room's last end. */
   async isComplete({ place, opened, ending }: Room): Promise<boolean> {
-    const filed = await this.#store.values.get<Filed>(recordKey({ place, openedAt: opened.at }));
-    return filed !== undefined && filed.minutes.complete && filed.sources.last >= (ending?.seq ?? 0);
+    const stored = await this.#store.values.get<StoredRecord>(recordKey({ place, openedAt: opened.at }));
+    return stored !== undefined && stored.minutes.complete && stored.sources.last >= (ending?.seq ?? 0);
   }
 
   /** Newest first. A private thread's records are listed only there. */
   async list(place: Place): Promise<RecordListing[]> {
     const audience = audiencePath(place);
     return (await recordsUnder(this.#store, audience))
-      .filter((filed) => audiencePath(filed.place) === audience)
+      .filter((stored) => audiencePath(stored.place) === audience)
       .sort((a, b) => b.openedAt - a.openedAt)
       .map(({ place, openedAt, minutes: { title, date, party, link } }) => ({
         title,
@@ -69,14 +69,14 @@ export class Records {
       ({ party, source }) => !party && source?.room === roomKey(change.place),
     );
     for (const before of await recordsUnder(this.#store, threadPath(change.place))) {
-      const { filed, lost } = reviseRecord(before, change, cause);
-      const isSame = isDeepStrictEqual(filed, before);
-      if (!isSame) await this.#store.values.set(recordKey(filed), filed);
-      const from = filed.openedAt >= change.began ? filed.sources.first : 0;
+      const { stored, lost } = reviseRecord(before, change, cause);
+      const isSame = isDeepStrictEqual(stored, before);
+      if (!isSame) await this.#store.values.set(recordKey(stored), stored);
+      const from = stored.openedAt >= change.began ? stored.sources.first : 0;
       if (!isSame || gaveOne || change.lines.length > 0)
         revised.push({
-          openedAt: filed.openedAt,
-          minutes: filed.minutes,
+          openedAt: stored.openedAt,
+          minutes: stored.minutes,
           lost,
           from: isSame && !gaveOne ? 0 : from,
         });
@@ -85,7 +85,7 @@ export class Records {
   }
 
   async drop(place: Place): Promise<void> {
-    for (const filed of await recordsUnder(this.#store, threadPath(place)))
-      await this.#store.values.delete(recordKey(filed));
+    for (const stored of await recordsUnder(this.#store, threadPath(place)))
+      await this.#store.values.delete(recordKey(stored));
   }
 }

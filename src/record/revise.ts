@@ -5,8 +5,9 @@ import { roomKey } from "../core/log/rooms.ts";
 import type { Remembered } from "../memory/remembered.ts";
 import { holdsQuote, openingOf } from "./check.ts";
 import { KINDS, type Lost, pairUp } from "./commitments.ts";
-import type { Filed } from "./filed.ts";
+import { t } from "./lines.ts";
 import type { Commitment, Minutes, Quote } from "./minutes.ts";
+import type { StoredRecord } from "./stored-record.ts";
 
 export interface LineChange {
   seq: number;
@@ -34,32 +35,29 @@ export interface Cause {
   forgotten: Remembered[];
 }
 
-export interface RevisedRecord extends Pick<Filed, "openedAt" | "minutes"> {
+export interface RevisedRecord extends Pick<StoredRecord, "openedAt" | "minutes"> {
   /** The first entry that it covers. */
   from: number;
   lost: Lost[];
 }
 
-const REDUCED =
-  "Something said in this room was changed or erased, so the record now holds only the words of the messages that remain.";
-
-/** In bytes. Without a floor, anyone could remember and forget "the" to riddle every record. */
+/** In bytes. Without a floor, anyone could remember and forget "the" to strike it out of every record. */
 const SHORTEST_PHRASE = 8;
 
 /** The record without the erased words, by code alone. A model may make it whole again later. */
 export function reviseRecord(
-  filed: Filed,
+  stored: StoredRecord,
   change: ThreadChange,
   cause: Cause,
-): { filed: Filed; lost: Lost[] } {
-  const hasLog = filed.openedAt >= change.began;
+): { stored: StoredRecord; lost: Lost[] } {
+  const hasLog = stored.openedAt >= change.began;
   const lines = hasLog
-    ? change.lines.filter(({ seq }) => filed.sources.first <= seq && seq <= filed.sources.last)
-    : expiredLines(filed, cause);
+    ? change.lines.filter(({ seq }) => stored.sources.first <= seq && seq <= stored.sources.last)
+    : expiredLines(stored, cause);
   const changes = new Map(lines.map((line) => [line.seq, line]));
-  const attended = filed.minutes.people.find(({ id }) => id === cause.person);
+  const attended = stored.minutes.people.find(({ id }) => id === cause.person);
   const expired = new ErasedWords();
-  if (!hasLog) for (const text of wordsFrom(filed, changes)) expired.addQuoted(text);
+  if (!hasLog) for (const text of wordsFrom(stored, changes)) expired.addQuoted(text);
   expired.addStanding(cause.now ?? "");
   const strike = (text: string): string =>
     strikePhrases(expired.strike(change.strike(text)), attended ? [attended.name] : []);
@@ -67,7 +65,7 @@ export function reviseRecord(
   const isReduced = attended !== undefined || lines.some(({ isTypo }) => !isTypo);
   // With no transcript to tell which words came from the message, every later turn may repeat it.
   const doubtedFrom = hasLog ? Infinity : Math.min(...changes.keys());
-  const start = withoutForgotten(filed, cause.forgotten);
+  const start = withoutForgotten(stored, cause.forgotten);
   const minutes = revised(isReduced ? withoutWording(start) : start, {
     changes,
     strike,
@@ -75,7 +73,7 @@ export function reviseRecord(
     doubtedFrom,
   });
   // A record from before its messages were listed cannot tell whose notes are whose.
-  if (attended && !hasLog && !filed.messages) delete minutes.formatReport;
+  if (attended && !hasLog && !stored.messages) delete minutes.formatReport;
 
   const lost = KINDS.flatMap(([type, list]) =>
     start[list].filter(({ quote }) => isGone(changes.get(quote.seq))).map(() => ({ type })),
@@ -86,13 +84,18 @@ export function reviseRecord(
     return now !== undefined && !isTypo && !holdsQuote(now, quote.text) ? quote.seq : [];
   });
   const stale = {
-    edited: [...(filed.stale?.edited ?? []), ...edited],
-    reworded: [...(filed.stale?.reworded ?? []), ...reworded],
-    unposted: filed.stale?.unposted || change.unposted,
+    edited: [...(stored.stale?.edited ?? []), ...edited],
+    reworded: [...(stored.stale?.reworded ?? []), ...reworded],
+    unposted: stored.stale?.unposted || change.unposted,
   };
-  const messages = filed.messages?.filter(({ seq }) => !isGone(changes.get(seq)));
+  const messages = stored.messages?.filter(({ seq }) => !isGone(changes.get(seq)));
   return {
-    filed: { ...filed, minutes, ...(messages && { messages }), ...(hasLog && lines.length > 0 && { stale }) },
+    stored: {
+      ...stored,
+      minutes,
+      ...(messages && { messages }),
+      ...(hasLog && lines.length > 0 && { stale }),
+    },
     lost,
   };
 }
@@ -105,14 +108,17 @@ export const quotesIn = ({ decisions, actions, disagreements, remarks }: Minutes
   ...remarks,
 ];
 
-function expiredLines({ messages = [], minutes }: Filed, { messageId, now, person }: Cause): LineChange[] {
+function expiredLines(
+  { messages = [], minutes }: StoredRecord,
+  { messageId, now, person }: Cause,
+): LineChange[] {
   const theirs = quotesIn(minutes).filter((quote) => person !== undefined && quote.person === person);
   const listed = messages.filter((message) => message.id === messageId || message.person === person);
   return [...theirs, ...listed].map(({ seq }) => ({ seq, now }));
 }
 
 /** All that the record itself still holds of these messages. */
-function wordsFrom({ messages = [], minutes }: Filed, changes: Map<number, LineChange>): string[] {
+function wordsFrom({ messages = [], minutes }: StoredRecord, changes: Map<number, LineChange>): string[] {
   const links = new Set(messages.flatMap(({ seq, link }) => (changes.has(seq) && link) || []));
   const points = minutes.formatReport?.sections.flatMap((section) => section.points ?? []) ?? [];
   return [
@@ -122,7 +128,7 @@ function wordsFrom({ messages = [], minutes }: Filed, changes: Map<number, LineC
 }
 
 /** A forgotten commitment leaves its record, and any forgotten entry's words are struck out of all. */
-function withoutForgotten({ minutes, place, openedAt }: Filed, forgotten: Remembered[]): Minutes {
+function withoutForgotten({ minutes, place, openedAt }: StoredRecord, forgotten: Remembered[]): Minutes {
   const own = forgotten.filter(({ source }) => source?.room === roomKey(place));
   const going = new Set(pairUp(own, minutes, openedAt).values());
   const phrases = forgotten
@@ -139,7 +145,8 @@ const withoutWording = (minutes: Minutes): Minutes => ({
   ...minutes,
   title: minutes.party,
   complete: false,
-  caveats: [REDUCED, ...minutes.caveats.filter((caveat) => caveat !== REDUCED)],
+  reduced: true,
+  caveats: minutes.reduced ? minutes.caveats : [t("reduced"), ...minutes.caveats],
   takeaways: [],
   proposals: [],
   closing: "",

@@ -5,21 +5,19 @@ import { shorten } from "../base/wording.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
 import type { StepContext } from "../core/steps/step.ts";
 import type { Usage } from "../models/call.ts";
-import { Checker } from "./check.ts";
+import { DraftChecker } from "./check.ts";
 import type { Commitments } from "./commitments.ts";
-import { type Draft, type Drafted, draftRecord, type Known, WITHOUT_MODEL } from "./draft.ts";
+import { type Draft, type Drafted, draftRecord, type DraftHints } from "./draft.ts";
 import type { FormatReport } from "./format-report.ts";
-import { LABELS, type Labels } from "./labels.ts";
+import { LABELS, labelsOf, t } from "./lines.ts";
 import type { Minutes } from "./minutes.ts";
+import { type Translation, usableTranslation } from "./translation.ts";
 
 export interface RecordParts {
   formatReport?: FormatReport;
   /** Asked last, so that it counts the record's own calls. */
   usage: () => Promise<Usage>;
 }
-
-const OFFLINE =
-  "The personas spoke in the offline voice: these are questions from their cards, not a verdict.";
 
 /** `earlier` is what the room's last record listed. */
 export async function takeMinutes(
@@ -32,7 +30,7 @@ export async function takeMinutes(
     confirmsOwn: formatReport?.confirmsOwn,
     earlier,
   });
-  const labels = labelsOf(draft);
+  const labels = translationIn(draft);
   const { party } = room.setup;
   return {
     title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
@@ -44,9 +42,13 @@ export async function takeMinutes(
     people: peopleIn(room),
     messages: room.talk.length,
     complete: gaps.length === 0,
-    caveats: [...gaps, ...(formatReport?.caveats ?? []), ...(party.contrarian ? [labels.handBack] : [])],
+    caveats: [
+      ...gaps,
+      ...(formatReport?.caveats ?? []),
+      ...(party.contrarian ? [labelsOf({ labels })("handBack")] : []),
+    ],
     failure,
-    ...new Checker(room).findings(draft),
+    ...new DraftChecker(room).findings(draft),
     formatReport,
     usage: await usage(),
   };
@@ -58,18 +60,17 @@ function peopleIn({ people, signals }: Room): Minutes["people"] {
   return lastByKey([...people, ...pressed], ({ id }) => id).map(whoIs);
 }
 
-async function draftIfWorthIt(room: Room, context: StepContext, known: Known): Promise<Drafted> {
-  if (context.offline) return { gaps: [OFFLINE, WITHOUT_MODEL] };
+async function draftIfWorthIt(room: Room, context: StepContext, known: DraftHints): Promise<Drafted> {
+  if (context.offline) return { gaps: [t("offline"), t("withoutModel")] };
   // A question that nobody answered leaves nothing to write up.
-  if (room.talk.length < 2 && !room.talk.some(isSaid))
-    return { gaps: ["Nothing was discussed in this room."] };
+  if (room.talk.length < 2 && !room.talk.some(isSaid)) return { gaps: [t("nothingDiscussed")] };
   return draftRecord(room, context, known);
 }
 
-function labelsOf(draft?: Draft): Labels {
-  if (!draft || /^en\b/i.test(draft.language)) return LABELS;
-  const translated = draft.labels
-    .filter(({ key, text }) => Object.hasOwn(LABELS, key) && text.trim())
-    .map(({ key, text }): [string, string] => [key, shorten(text, 200)]);
-  return { ...LABELS, ...Object.fromEntries(translated) };
+function translationIn(draft?: Draft): Translation {
+  if (!draft || /^en\b/i.test(draft.language)) return {};
+  return usableTranslation(
+    LABELS.english,
+    Object.fromEntries(draft.labels.map(({ key, text }) => [key, text])),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Document } from "../core/log/entry.ts";
-import type { Filed } from "./filed.ts";
 import { keepsakeHtml } from "./keepsake.ts";
 import { recordMarkdown } from "./markdown.ts";
+import type { StoredRecord } from "./stored-record.ts";
 
 export interface RoomRecord {
   data: Record<string, unknown>;
@@ -10,8 +10,8 @@ export interface RoomRecord {
   names: { markdown: string; keepsake: string };
 }
 
-export function viewOf({ minutes, keepsake }: Filed): RoomRecord {
-  const { formatReport, labels: _labels, ...data } = minutes;
+export function viewOf({ minutes, keepsake }: StoredRecord): RoomRecord {
+  const { formatReport, labels: _labels, reduced: _reduced, ...data } = minutes;
   return {
     data: { ...data, ...formatReport?.data },
     markdown: recordMarkdown(minutes),

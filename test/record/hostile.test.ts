@@ -3,7 +3,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { markdownText } from "../../src/record/escape.ts";
 import { keepsakeHtml } from "../../src/record/keepsake.ts";
-import { LABELS } from "../../src/record/labels.ts";
+import { LABELS } from "../../src/record/lines.ts";
 import { recordMarkdown, recordPost } from "../../src/record/markdown.ts";
 
 const viewer = new MarkdownIt({ html: true, linkify: true });
@@ -26,7 +26,7 @@ function minutesOf(text) {
     date: "2027-01-02",
     language: "en",
     link: "javascript:alert(1)",
-    labels: Object.fromEntries(Object.keys(LABELS).map((key) => [key, `${text}${key}`])),
+    labels: Object.fromEntries(Object.keys(LABELS.english).map((key) => [key, `${text}${key}`])),
     people: [{ name: text }],
     caveats: [text],
     remarks: [quote],

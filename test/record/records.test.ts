@@ -209,7 +209,7 @@ test("a room too long for one prompt is read whole, and a part that fails is own
   expect(data.caveats).toEqual([expect.stringMatching(/leaves out \d+ messages.*The model failed\.$/)]);
 });
 
-test("an annex joins every view, and its format can keep decisions out of memory", async () => {
+test("a format's report joins every view, and its format can keep decisions out of memory", async () => {
   const room = await argument();
   const formatReport = {
     confirmsOwn: true,

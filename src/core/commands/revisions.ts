@@ -1,6 +1,6 @@
 import { channelPath, type Place, threadPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { lostNotices } from "../../record/filing.ts";
+import { lostNotices } from "../../record/steps.ts";
 import { erase } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";

@@ -4,8 +4,8 @@ import type { SavedCasts } from "../../cast/saved.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { personPath } from "../../models/ledger.ts";
 import { isFromRecord } from "../../record/commitments.ts";
-import type { Filed } from "../../record/filed.ts";
 import { quotesIn } from "../../record/revise.ts";
+import type { StoredRecord } from "../../record/stored-record.ts";
 import type { Entry } from "../log/entry.ts";
 import { excerptsOf, personalKind, placeInKey, type SourceMessage, type StoredKind } from "./stored-kind.ts";
 
@@ -52,7 +52,7 @@ const memory: StoredKind = {
 const record: StoredKind = {
   name: "record",
   rowsOf(row, person) {
-    const { minutes } = row.value as Filed;
+    const { minutes } = row.value as StoredRecord;
     const { date, party, link, people } = minutes;
     const attended = people.find(({ id }) => id === person);
     const quotes = quotesIn(minutes).filter((quote) => quote.person === person);

@@ -1,6 +1,6 @@
 import { audiencePath, type Place } from "../../base/place.ts";
 import type { Remembered } from "../../memory/remembered.ts";
-import type { Filed } from "../../record/filed.ts";
+import type { StoredRecord } from "../../record/stored-record.ts";
 import { readRows, type Row } from "../../store/export-file.ts";
 import { erase, type ErasureParts } from "./erase.ts";
 import { kindOf, placeInKey, type ValueRow } from "./stored-kind.ts";
@@ -46,7 +46,7 @@ export async function erasePerson(parts: ErasureParts, id: string): Promise<bool
 const isOfPrivateThread = (key: string, value: unknown): boolean =>
   ["memory", "cast"].includes(kindOf(key))
     ? placeInKey(key).thread !== undefined
-    : (value as Partial<Filed> | undefined)?.place?.privacy === "private-thread";
+    : (value as Partial<StoredRecord> | undefined)?.place?.privacy === "private-thread";
 
 const isAbout = (key: string, value: unknown, id: string): boolean =>
   kindOf(key) === "memory" && (value as Remembered[]).some(({ people }) => people?.includes(id));

@@ -2,7 +2,7 @@ import { listOf, shorten } from "../../base/wording.ts";
 import { labelOf } from "../../cast/cast.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../../memory/remembered.ts";
-import { remakeKey } from "../../record/filing.ts";
+import { remakeKey } from "../../record/steps.ts";
 import type { RecordParts } from "../../record/take-minutes.ts";
 import { type Format, undone } from "../format/format.ts";
 import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";

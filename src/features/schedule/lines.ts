@@ -5,6 +5,8 @@ export const t = catalogue("schedule", {
   "schedule.about": "a party or a retro that meets here regularly",
   "schedules.about": "the standing parties of this channel",
   "id.takes": "ID",
+  counted_one: "{{count, number}} schedule",
+  counted_other: "{{count, number}} schedules",
   "unschedule.about": "end a schedule",
   "pause.about": "stop a schedule for now",
   "unpause.about": "start it again",

@@ -3,6 +3,7 @@ import { concerns, type ErasureRequest, keptAfter } from "../../core/erasure/req
 import { excerptsOf, placeInKey, type StoredKind } from "../../core/erasure/stored-kind.ts";
 import type { Store } from "../../store/store.ts";
 import type { Agreement } from "./agreement.ts";
+import { t } from "./lines.ts";
 import { changeSchedule, removeSchedule, type Schedule, schedulesUnder } from "./schedules.ts";
 
 /** The schedules whose topic a request takes back. A person's go even without one. */
@@ -26,7 +27,7 @@ const schedule: StoredKind = {
     for (const found of await concerned(request, store)) {
       const topic = keptAfter(request, found.topic)?.text;
       await (topic ? changeSchedule(store, found, { topic }) : removeSchedule(store, found));
-      if (!topic) lost.push({ type: "schedule" });
+      if (!topic) lost.push({ type: "schedule", counted: (count: number) => t("counted", { count }) });
     }
     for (const found of await schedulesUnder(store, channelPath(request.place))) {
       const quote = found.picked?.agreement.quote;

@@ -8,7 +8,9 @@ import { tableFor } from "../../debate/table.ts";
 import { cardFor } from "../create/revisions.ts";
 import { csvOf, customers, uploadOf } from "./customers.ts";
 
-const parts = { traitsAt: () => ({ inShell: true }) } as unknown as Parameters<typeof focusFormat>[0];
+const parts = { store: {}, traitsAt: () => ({ inShell: true }) } as unknown as Parameters<
+  typeof focusFormat
+>[0];
 
 /** The sender has said yes, and the model sees no people in any heading. */
 const context = {

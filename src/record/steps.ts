@@ -8,20 +8,21 @@ import type { Store } from "../store/store.ts";
 import {
   carryOver,
   type Commitments,
-  describeLost,
+  countLost,
   KINDS,
   type Lost,
   rememberCommitments,
 } from "./commitments.ts";
 import { markdownText } from "./escape.ts";
-import { type Filed, recordKey } from "./filed.ts";
 import type { FormatReport } from "./format-report.ts";
+import { labelsOf, t } from "./lines.ts";
 import { recordPost } from "./markdown.ts";
 import type { Minutes } from "./minutes.ts";
+import { type StoredRecord, recordKey } from "./stored-record.ts";
 import { type RecordParts, takeMinutes } from "./take-minutes.ts";
 import { documentsOf, viewOf } from "./view.ts";
 
-interface Filing extends RecordParts {
+interface RecordStepParts extends RecordParts {
   store: Store;
   memory: Memory;
 }
@@ -29,14 +30,14 @@ interface Filing extends RecordParts {
 const keyOf = ({ place, opened }: Room): string => recordKey({ place, openedAt: opened.at });
 
 /** Makes the record, whatever the model does. It replaces the room's last one, unless that one is better. */
-export function recordStep(live: Room, parts: Filing): Step {
+export function recordStep(live: Room, parts: RecordStepParts): Step {
   const run = async (context: StepContext): Promise<Outcome> => {
     // The room goes on changing while the model reads.
     const room = { ...live, talk: [...live.talk] };
     const sources = { first: room.opened.seq, last: room.seq };
-    const earlier = await parts.store.values.get<Filed>(keyOf(room));
+    const earlier = await parts.store.values.get<StoredRecord>(keyOf(room));
     const minutes = await takeMinutes(room, context, parts, earlier?.minutes);
-    // An aborted step runs again, and must not file a record that blames the model.
+    // An aborted step runs again, and must not store a record that blames the model.
     context.signal.throwIfAborted();
     const keepsake = room.ending?.value !== "no-keepsake" && minutes.voices.length > 0;
     const fresh = {
@@ -49,7 +50,7 @@ export function recordStep(live: Room, parts: Filing): Step {
     };
 
     const entries = await unlessRevised(parts.store, room, async () => {
-      const last = await parts.store.values.get<Filed>(keyOf(room));
+      const last = await parts.store.values.get<StoredRecord>(keyOf(room));
       if (last && !minutes.complete && isWorthKeeping(last.minutes))
         return keepEarlier(room, last, minutes, parts);
       const hasNews = talkAfter(room, last?.sources.last ?? 0).some(
@@ -60,10 +61,10 @@ export function recordStep(live: Room, parts: Filing): Step {
         minutes,
         ({ quote }) => hasNews || Boolean(last?.stale?.reworded.includes(quote.seq)),
       );
-      const filed = await file(room, { ...fresh, minutes: { ...minutes, ...kept } }, parts);
-      const superseded = `This record replaces the last, so the channel no longer remembers ${describeLost(lost)} from it:`;
+      const stored = await saveRecord(room, { ...fresh, minutes: { ...minutes, ...kept } }, parts);
+      const superseded = t("superseded", { lost: countLost(lost) });
       const listed = bullets(lost.map(({ text }) => markdownText(text)));
-      return [postOf(filed), ...(lost.length > 0 ? [notice(`${superseded}\n${listed}`, { sources })] : [])];
+      return [postOf(stored), ...(lost.length > 0 ? [notice(`${superseded}\n${listed}`, { sources })] : [])];
     });
     return { sources, entries, again: !entries };
   };
@@ -74,18 +75,23 @@ const isWorthKeeping = ({ complete, decisions, actions }: Minutes): boolean =>
   complete || decisions.length + actions.length > 0;
 
 /** What the format knows needs no model, so that part is brought up to date. */
-async function keepEarlier(room: Room, last: Filed, failed: Minutes, parts: Filing): Promise<NewEntry[]> {
-  const filed = {
+async function keepEarlier(
+  room: Room,
+  last: StoredRecord,
+  failed: Minutes,
+  parts: RecordStepParts,
+): Promise<NewEntry[]> {
+  const stored = {
     ...last,
     minutes: withFormatReport(last.minutes, parts.formatReport ?? last.minutes.formatReport),
   };
-  await parts.store.values.set(keyOf(room), filed);
+  await parts.store.values.set(keyOf(room), stored);
   const hasNewReport =
-    JSON.stringify(filed.minutes.formatReport) !== JSON.stringify(last.minutes.formatReport);
-  const text = `The model could not write a new record, so the earlier one stands. ${failed.failure ?? ""} **End** tries again.`;
+    JSON.stringify(stored.minutes.formatReport) !== JSON.stringify(last.minutes.formatReport);
+  const text = t("earlierStands", { reason: failed.failure ?? "" });
   return [
-    ...(hasNewReport ? [postOf(filed)] : []),
-    notice(text, { buttons: [{ label: "End", command: "end" }] }),
+    ...(hasNewReport ? [postOf(stored)] : []),
+    notice(text, { buttons: [{ label: t("end"), command: "end" }] }),
   ];
 }
 
@@ -95,31 +101,31 @@ export const remakeKey = ({ revisedAt }: Room): string => `record-again:${revise
  * After an edit or a deletion, makes the record again from the messages as they now are. Only an edit that took
  * back the words of a decision or an action item can cost one.
  */
-export function remakeStep(live: Room, parts: Filing): Step {
+export function remakeStep(live: Room, parts: RecordStepParts): Step {
   const run = async (context: StepContext): Promise<Outcome> => {
     const { store, memory } = parts;
-    const covered = (await store.values.get<Filed>(keyOf(live)))?.sources.last ?? 0;
+    const covered = (await store.values.get<StoredRecord>(keyOf(live)))?.sources.last ?? 0;
     const room = { ...live, talk: live.talk.filter(({ seq }) => seq <= covered) };
     // The format's own part is put right first, since that does not wait for a model.
     const stale = await unlessRevised(store, room, async () => {
-      const last = await store.values.get<Filed>(keyOf(room));
+      const last = await store.values.get<StoredRecord>(keyOf(room));
       if (!last?.stale) return undefined;
       const { formatReport } = last.minutes;
       const now =
         room.since > covered
           ? formatReport
           : (parts.formatReport ?? (formatReport && (await confirmedIn(room, last.minutes, memory))));
-      const filed = { ...last, minutes: withFormatReport(last.minutes, now) };
-      await store.values.set(keyOf(room), filed);
-      return { ...last.stale, filed };
+      const stored = { ...last, minutes: withFormatReport(last.minutes, now) };
+      await store.values.set(keyOf(room), stored);
+      return { ...last.stale, stored };
     });
     if (!stale) return {};
 
-    const before = stale.filed.minutes;
+    const before = stale.stored.minutes;
     const reread = await takeMinutes(room, context, { ...parts, formatReport: before.formatReport }, before);
     context.signal.throwIfAborted();
     const entries = await unlessRevised(store, room, async () => {
-      const last = await store.values.get<Filed>(keyOf(room));
+      const last = await store.values.get<StoredRecord>(keyOf(room));
       if (!last?.stale) return [];
       const { kept, lost } = carryOver(
         last.minutes,
@@ -127,18 +133,21 @@ export function remakeStep(live: Room, parts: Filing): Step {
         ({ quote }) => stale.reworded.includes(quote.seq),
       );
       const remade = { ...last, stale: undefined, minutes: { ...reread, ...kept, date: before.date } };
-      const filed = reread.complete
-        ? await file(room, remade, parts)
+      const stored = reread.complete
+        ? await saveRecord(room, remade, parts)
         : { ...last, stale: { ...last.stale, unposted: false } };
-      if (!reread.complete) await store.values.set(keyOf(room), filed);
-      return [...(last.stale.unposted ? [postOf(filed)] : []), ...(reread.complete ? lostNotices(lost) : [])];
+      if (!reread.complete) await store.values.set(keyOf(room), stored);
+      return [
+        ...(last.stale.unposted ? [postOf(stored)] : []),
+        ...(reread.complete ? lostNotices(lost) : []),
+      ];
     });
     return { entries };
   };
   return { key: remakeKey(live), background: true, quotesTalk: true, promptedBy: live.revised, run };
 }
 
-/** Of a second reading: what edited messages now commit to, and for the others only its wording. */
+/** Takes from the new reading what edited messages now commit to. Other commitments take only its wording. */
 function followingEdits(before: Commitments, reread: Commitments, edited: number[]): Commitments {
   const [decisions = [], actions = []] = KINDS.map(([, list]) =>
     reread[list].flatMap((made) => {
@@ -152,9 +161,7 @@ function followingEdits(before: Commitments, reread: Commitments, edited: number
 }
 
 export const lostNotices = (lost: Lost[]): Notice[] =>
-  lost.length > 0
-    ? [notice(`What was edited or deleted held ${describeLost(lost)}, which this channel no longer keeps.`)]
-    : [];
+  lost.length > 0 ? [notice(t("lost", { lost: countLost(lost) }))] : [];
 
 /** A format can lose its own part with the message that began it. What people confirmed there still stands. */
 async function confirmedIn(
@@ -165,7 +172,8 @@ async function confirmedIn(
   const points = (await memory.list(room.place))
     .filter(({ confirmed, source }) => confirmed && source?.room === room.key && source.at >= room.opened.at)
     .map(({ text }) => ({ text }));
-  const sections = points.length > 0 ? [{ title: labels.decisions, inPost: true, points }] : [];
+  const sections =
+    points.length > 0 ? [{ title: labelsOf({ labels })("decisions"), inPost: true, points }] : [];
   return formatReport?.confirmsOwn
     ? { name: formatReport.name, confirmsOwn: true, data: {}, sections }
     : undefined;
@@ -180,21 +188,25 @@ const withFormatReport = (minutes: Minutes, formatReport: FormatReport | undefin
   ],
 });
 
-async function file(room: Room, filed: Filed, { store, memory }: Filing): Promise<Filed> {
-  const { minutes } = filed;
+async function saveRecord(
+  room: Room,
+  stored: StoredRecord,
+  { store, memory }: RecordStepParts,
+): Promise<StoredRecord> {
+  const { minutes } = stored;
   const remembers = room.opened.origin !== "guest" && !minutes.formatReport?.confirmsOwn;
   const agreed = {
-    ...filed,
+    ...stored,
     minutes: { ...minutes, ...(remembers && (await rememberCommitments(memory, room, minutes))) },
   };
   await store.values.set(keyOf(room), agreed);
   return agreed;
 }
 
-const postOf = (filed: Filed): NewEntry =>
-  notice(recordPost(filed.minutes), { documents: documentsOf(viewOf(filed)), sources: filed.sources });
+const postOf = (stored: StoredRecord): NewEntry =>
+  notice(recordPost(stored.minutes), { documents: documentsOf(viewOf(stored)), sources: stored.sources });
 
-const messagesIn = ({ talk }: Room): Filed["messages"] =>
+const messagesIn = ({ talk }: Room): StoredRecord["messages"] =>
   talk
     .filter(isHeard)
     .flatMap(({ messageId: id, seq, author, link }) =>

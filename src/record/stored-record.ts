@@ -3,7 +3,7 @@ import type { Store } from "../store/store.ts";
 import type { Minutes } from "./minutes.ts";
 
 /** A record as it is stored: apart from its room's log, so that it outlasts it. */
-export interface Filed {
+export interface StoredRecord {
   place: Place;
   openedAt: number;
   /** The room's entries that it covers. */
@@ -22,12 +22,12 @@ export interface Filed {
   };
 }
 
-export const recordKey = ({ place, openedAt }: Pick<Filed, "place" | "openedAt">): string =>
+export const recordKey = ({ place, openedAt }: Pick<StoredRecord, "place" | "openedAt">): string =>
   `record:${threadPath(place)}/${openedAt}`;
 
-export async function recordsUnder({ values }: Store, path: string): Promise<Filed[]> {
+export async function recordsUnder({ values }: Store, path: string): Promise<StoredRecord[]> {
   const records = await Promise.all(
-    (await values.keys(`record:${path}/`)).map((key) => values.get<Filed>(key)),
+    (await values.keys(`record:${path}/`)).map((key) => values.get<StoredRecord>(key)),
   );
-  return records.filter((filed) => filed !== undefined);
+  return records.filter((stored) => stored !== undefined);
 }
