@@ -3,6 +3,7 @@ import type { DestinationStream } from "pino";
 import { secrets, storeSettings } from "../base/common-settings.ts";
 import type { Environment } from "../base/environment.ts";
 import { Problem } from "../base/problem.ts";
+import type { Telemetry } from "../base/telemetry.ts";
 import { createInbox } from "../core/commands/inbox.ts";
 import type { Services } from "../core/commands/verb.ts";
 import { wakePausedRooms } from "../core/room/pauses.ts";
@@ -12,6 +13,7 @@ import { CrashNote } from "../store/crash-note.ts";
 import { claimDataFolder } from "../store/open.ts";
 import { createWorkers } from "./features.ts";
 import { readModelSettings } from "./model-settings.ts";
+import { isIdle, serveOperations } from "./operations.ts";
 import { createPlatforms, discordSettings, slackSettings } from "./platforms.ts";
 import { createServices, describeProblem } from "./services.ts";
 import { port } from "./settings.ts";
@@ -22,8 +24,7 @@ export interface Bot {
   platforms: string[];
   /** The web room's address, with its token. */
   webAddress?: string;
-  /** An event is being taken in, or a job is running or due. */
-  isBusy(): Promise<boolean>;
+  isIdle(): Promise<boolean>;
   /** Finishes what is under way, for up to `graceMs`. The rest is in the log for the next start. */
   stop(graceMs?: number): Promise<void>;
 }
@@ -78,7 +79,6 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     for (const feature of FEATURES) await feature.start?.(services, environment, names);
     const opsPort = port(environment, "PARTY_OPS_PORT");
     if (opsPort !== undefined) {
-      const { serveOperations } = await import("./operations.ts");
       const operations = await serveOperations({
         port: opsPort,
         host: environment.text("PARTY_OPS_HOST"),
@@ -92,7 +92,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     const arriving = new Set<Promise<void>>();
     await Promise.all(
       platforms.map((platform) =>
-        platform.start(watched(createInbox(services, platform, closing.signal), arriving)),
+        platform.start(watched(createInbox(services, platform, closing.signal), arriving, telemetry)),
       ),
     );
 
@@ -105,7 +105,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
       services,
       platforms: names,
       webAddress: created.find((platform) => platform.address)?.address?.(),
-      isBusy: async () => (await store.queue.depth()) + arriving.size > 0,
+      isIdle: () => isIdle({ platforms, store, telemetry }),
       async stop(graceMs = GRACE_MS) {
         await Promise.all([
           store.queue.drain(graceMs),
@@ -121,11 +121,12 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
 }
 
 /** Keeps each event in `arriving` while it is taken in, so that stopping can let a command finish. */
-const watched = (inbox: Inbox, arriving: Set<Promise<void>>): Inbox => ({
+const watched = (inbox: Inbox, arriving: Set<Promise<void>>, telemetry: Telemetry): Inbox => ({
   ...inbox,
   receive(incoming) {
     const taking = inbox.receive(incoming).finally(() => arriving.delete(taking));
     arriving.add(taking);
+    telemetry.track(taking);
     return taking;
   },
 });

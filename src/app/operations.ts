@@ -23,6 +23,14 @@ interface Answer {
   body: string;
 }
 
+/** Nothing is on its way in, running, due or being posted, and no platform is about to reconnect and catch up. */
+export async function isIdle(parts: Omit<OperationsOptions, "port" | "host">): Promise<boolean> {
+  const isQuiet = (): boolean =>
+    parts.telemetry.underWay() === 0 && parts.platforms.every((platform) => platform.connected());
+  // Asked twice, because an event can arrive while the queue is read.
+  return isQuiet() && (await parts.store.queue.depth()) === 0 && isQuiet();
+}
+
 const COUNTERS: Record<Exclude<Metric, "reply_seconds">, string> = {
   input_tokens: "Prompt tokens that were neither read from the cache nor written to it.",
   output_tokens: "Tokens that models wrote.",
@@ -127,6 +135,14 @@ async function registryOf({ platforms, store, telemetry }: OperationsOptions): P
     registers,
     async collect() {
       this.set(await store.queue.depth().catch(() => NaN));
+    },
+  });
+  new Gauge({
+    name: "partyline_idle",
+    help: "1 while every platform is connected and no event, job or post is under way or due.",
+    registers,
+    async collect() {
+      this.set(await isIdle({ platforms, store, telemetry }).then(Number, () => NaN));
     },
   });
   new Gauge({

@@ -8,6 +8,8 @@ type Observer = (metric: Metric, amount: number) => void;
 export interface ObservableTelemetry extends Telemetry {
   /** Passes on every later measurement. With no observer, measuring costs nothing. */
   observe(observer: Observer): void;
+  /** How many of the tracked pieces of work have not ended. */
+  underWay(): number;
 }
 
 interface TelemetryOptions {
@@ -41,6 +43,7 @@ export function createTelemetry({
     throw new Problem(`PARTY_LOG_LEVEL is "${level}": write ${listOf(LEVELS, "disjunction")}.`);
   }
   const observers: Observer[] = [];
+  let underWay = 0;
   return {
     log: pino(
       {
@@ -56,6 +59,11 @@ export function createTelemetry({
     ),
     measure: (metric, amount) => observers.forEach((observer) => observer(metric, amount)),
     observe: (observer) => void observers.push(observer),
+    track(work) {
+      underWay++;
+      void work.finally(() => underWay--);
+    },
+    underWay: () => underWay,
   };
 }
 

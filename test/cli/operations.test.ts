@@ -47,6 +47,22 @@ test("metrics show what was measured and what is waiting", async () => {
   );
 });
 
+test("the bot is idle only with no tracked work, no job due and every platform connected", async () => {
+  const { store, telemetry, up, get } = await serving();
+  const idle = async () => /^partyline_idle (.*)$/m.exec((await get("/metrics"))[1])![1];
+  let finish = () => {};
+  telemetry.track(new Promise<void>((resolve) => (finish = resolve)));
+  expect(await idle()).toBe("0");
+  finish();
+  up.slack = false;
+  expect(await idle()).toBe("0");
+  up.slack = true;
+  await store.queue.wake("room:1", Date.now() + 60_000);
+  expect(await idle()).toBe("1");
+  await store.queue.wake("room:1");
+  expect(await idle()).toBe("0");
+});
+
 test("it serves two paths, on loopback, and explains a port that cannot be had", async () => {
   const { url, get } = await serving();
   expect(url.hostname).toBe("127.0.0.1");

@@ -69,6 +69,8 @@ export interface FakeChat {
   remove(messageId: string): Promise<void>;
   /** Deletes a thread, or with none the channel. */
   destroy(spot: Spot): Promise<void>;
+  /** Waits until nothing is on the wire between the bot and this fake. False if the bot is not connected. */
+  flush(): Promise<boolean>;
   /** Delivers a message's event once more. */
   redeliver(messageId: string): Promise<void>;
   /** The bot's next post meets this fault. */

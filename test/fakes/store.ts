@@ -8,6 +8,7 @@ import type { Store } from "../../src/store/store.ts";
 const ignore = () => {};
 
 export const silentTelemetry: Telemetry = {
+  track() {},
   log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
   measure: ignore,
 };

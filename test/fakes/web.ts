@@ -42,6 +42,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
   const messages = new Map<string, ChatMessage>();
   let listeningTo: string | undefined;
   let channels = 0;
+  let handled = -1;
 
   async function ask<T>(method: string, path: string, body?: unknown): Promise<T> {
     // A note is sent only to those who are listening.
@@ -94,13 +95,23 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     }
   }
 
-  async function follow(at: string) {
+  async function* eventsAt(at: string) {
     const response = await fetch(apiUrl(at, "/events"), { signal: closing.signal });
     let unread = "";
     for await (const chunk of response.body!.pipeThrough(new TextDecoderStream())) {
       const events = (unread + chunk).split("\n\n");
       unread = events.pop()!;
-      for (const event of events) await handle(at, JSON.parse(event.slice("data: ".length)));
+      for (const event of events) {
+        const [data, id] = event.split("\nid: ");
+        yield { event: JSON.parse(data!.slice("data: ".length)) as ChatEvent, id: Number(id) };
+      }
+    }
+  }
+
+  async function follow(at: string) {
+    for await (const { event, id } of eventsAt(at)) {
+      await handle(at, event);
+      handled = id;
     }
   }
 
@@ -110,6 +121,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
       // It fails whenever the bot stops, and is tried again.
       if (at) await follow(at).catch(() => {});
       listeningTo = undefined;
+      handled = -1;
       await sleep(10);
     }
   })();
@@ -165,6 +177,16 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     },
     remove: (id) => ask("DELETE", `${pathOf(messages.get(id)!)}/messages/${id}`),
     destroy: (spot) => ask("DELETE", pathOf(spot)),
+    async flush() {
+      const at = address();
+      if (!at) return false;
+      // A new connection's greeting has the number of the latest event.
+      for await (const { id } of eventsAt(at)) {
+        while (listeningTo === at && handled < id) await sleep(1);
+        break;
+      }
+      return listeningTo === at;
+    },
     shortcut: cannot("message shortcut"),
     redeliver: cannot("repeated events"),
     failNextPost: cannot("network to fail"),

@@ -32,6 +32,13 @@ export interface WorldOptions {
   process?: boolean;
 }
 
+interface Running {
+  webAddress?: string;
+  isIdle(): Promise<boolean>;
+  stop(): Promise<unknown>;
+  exited?: Promise<unknown>;
+}
+
 export type World = Awaited<ReturnType<typeof createWorld>>;
 
 /** One test for each platform, each with a bot, a chat service and a model of its own. */
@@ -59,7 +66,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
   const folder = mkdtempSync(join(tmpdir(), "partyline-"));
   const logs: string[] = [];
   let bot: Bot | undefined;
-  let running: { webAddress?: string; stop(): Promise<unknown>; exited?: Promise<unknown> } | undefined;
+  let running: Running | undefined;
 
   const model = await startFakeModel();
   const chats: FakeChat[] = await Promise.all(
@@ -79,7 +86,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     const started = await startBot(new Environment(env, folder), { write: (line) => void logs.push(line) });
     if (!options.paced) for (const platform of platforms) started.services.platformAt({ platform }).pace = [];
     bot = started;
-    running = { webAddress: started.webAddress, stop: () => started.stop(0) };
+    running = { webAddress: started.webAddress, isIdle: () => started.isIdle(), stop: () => started.stop(0) };
   }
 
   async function kill() {
@@ -114,24 +121,20 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     return key === undefined ? undefined : rooms.read(key);
   }
 
-  /** Waits until the bot has no job running or due, several looks running, so that silence can be asserted. */
-  async function settled() {
-    let calm = 0;
-    let seen = "";
-    await eventually(async () => {
-      const now = `${model.requests.length}/${chats.map((each) => each.posts.length).join()}`;
-      calm = now === seen && !(await bot?.isBusy()) ? calm + 1 : 0;
-      seen = now;
-      if (calm < (bot ? 5 : 50)) throw new Error("The bot is still at work");
+  /** Waits until the bot has had every event and says that it is idle, so that silence can be asserted. */
+  const settled = () =>
+    eventually(async () => {
+      const flushed = async () => (await Promise.all(chats.map((each) => each.flush()))).every(Boolean);
+      // The second round takes in what the bot's own last posts set off, such as their echoes.
+      for (let round = 0; round < 2; round++) {
+        if (!(await flushed())) throw new Error("The bot is not connected");
+        if (!(await running!.isIdle())) throw new Error("The bot is still at work");
+      }
     });
-  }
 
   /** Says something in a room, and waits until the bot has taken it in and done all that follows. */
   async function say(spot: Spot, person: string, text: string, more?: Parameters<FakeChat["say"]>[3]) {
     const id = await chat.say(spot, person, text, more);
-    if (bot && spot.thread && !text.startsWith("//") && (await roomAt(spot))?.status === "open") {
-      await eventually(async () => expect((await roomAt(spot))?.messages.has(id) ?? true).toBe(true));
-    }
     await settled();
     return id;
   }
@@ -235,15 +238,27 @@ async function startChat(
 }
 
 async function startProcess(env: Record<string, string>, cwd: string, logs: string[]) {
-  const child = spawn(process.execPath, [BIN, "start"], { env: { PATH: process.env.PATH, ...env }, cwd });
+  const child = spawn(process.execPath, [BIN, "start"], {
+    env: { PATH: process.env.PATH, PARTY_OPS_PORT: "0", ...env },
+    cwd,
+  });
   const exited = once(child, "exit");
+  const firstLog = logs.length;
   let output = "";
   child.stderr.on("data", (chunk) => logs.push(String(chunk)));
   await new Promise<void>((resolve, reject) => {
     child.stdout.on("data", (chunk) => (output += chunk).includes("ready") && resolve());
     void exited.then(() => reject(new Error(`The bot did not start: ${logs.join("")}`)));
   });
-  return { webAddress: /^http\S+$/m.exec(output)?.[0], stop: () => (child.kill("SIGKILL"), exited), exited };
+  return {
+    webAddress: /^http\S+$/m.exec(output)?.[0],
+    async isIdle() {
+      const url = /"url":"(http:[^"]+)"/.exec(logs.slice(firstLog).join(""))![1];
+      return /^partyline_idle 1$/m.test(await (await fetch(`${url}/metrics`)).text());
+    },
+    stop: () => (child.kill("SIGKILL"), exited),
+    exited,
+  };
 }
 
 export const speakersOf = (posts: { speaker: string }[]) => posts.map(({ speaker }) => speaker);

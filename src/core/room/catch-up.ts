@@ -52,7 +52,7 @@ export class CatchUp {
   /** Runs a task in the background, in its turn, and again for as long as it meets a failure that can wait. */
   keepTrying(name: string, task: Task): void {
     this.#tasks.set(name, task);
-    if (!this.#running) void this.#run();
+    if (!this.#running) this.#parts.telemetry.track(this.#run());
   }
 
   /** Past a limit an event is not held in memory, and is read from its thread instead. */

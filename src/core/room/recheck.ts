@@ -45,7 +45,7 @@ export class Recheck {
   start(): void {
     if (!this.#platform.findMessage) return;
     this.#waiting.set("", () => this.#list());
-    if (!this.#running) void this.#run();
+    if (!this.#running) this.#parts.telemetry.track(this.#run());
   }
 
   async #list(): Promise<void> {

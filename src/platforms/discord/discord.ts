@@ -45,7 +45,9 @@ export function createDiscord(options: DiscordOptions): Platform {
     findMessage: (place, id) => findMessage(session, place, id),
     history: (place, range) => readHistory(session, place, range),
     async acknowledge(place) {
-      await session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
+      const typing = session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
+      options.telemetry.track(typing);
+      await typing;
     },
     isModerator: (place, person, scope) => isModerator(session, place, person, scope),
     personNow: (place, person) => personNow(session, place, person),
@@ -65,7 +67,7 @@ async function connect(session: Session, inbox: Inbox, liveShards: Set<number>):
     }
     if (event.t === GatewayDispatchEvents.Ready || event.t === GatewayDispatchEvents.Resumed)
       liveShards.add(shard);
-    translator.dispatch(event);
+    options.telemetry.track(translator.dispatch(event));
   });
   client.on(Events.ShardReconnecting, (shard) => liveShards.delete(shard));
   client.on(Events.ShardDisconnect, ({ code }, shard) => {

@@ -26,29 +26,30 @@ export class Translator {
     this.#inbox = inbox;
   }
 
-  dispatch({ t: type, d: data }: GatewayDispatchPayload): void {
+  /** Resolves once the core is done with the event. Never rejects. */
+  async dispatch({ t: type, d: data }: GatewayDispatchPayload): Promise<void> {
     switch (type) {
       case Event.Ready:
-        return void this.#deliver("", { type: "connected", platform: "discord" });
+        return this.#deliver("", { type: "connected", platform: "discord" });
       case Event.MessageCreate:
-        return void this.#deliver(data.channel_id, this.#created(data));
+        return this.#deliver(data.channel_id, this.#created(data));
       case Event.MessageUpdate:
-        return void this.#deliver(data.channel_id, this.#updated(data));
+        return this.#deliver(data.channel_id, this.#updated(data));
       case Event.MessageDelete:
       case Event.MessageDeleteBulk: {
         const located = this.#session.locate(data.guild_id, data.channel_id);
-        for (const id of "ids" in data ? data.ids : [data.id]) {
+        const deletions = ("ids" in data ? data.ids : [data.id]).map((id) => {
           this.#originals.deleted(id);
-          void this.#deliver(
+          return this.#deliver(
             data.channel_id,
             located.then((place) => ({ type: "delete", place, id })),
           );
-        }
-        return;
+        });
+        return void (await Promise.all(deletions));
       }
       case Event.ThreadUpdate:
         if (!data.guild_id || !(data.thread_metadata?.archived || data.thread_metadata?.locked)) return;
-        return void this.#deliver(data.id, {
+        return this.#deliver(data.id, {
           type: "closed",
           place: placeOf(data.guild_id, data),
           reason: "archived",
@@ -56,13 +57,13 @@ export class Translator {
       case Event.ThreadDelete:
       case Event.ChannelDelete:
         if (!data.guild_id) return;
-        return void this.#deliver(data.id, {
+        return this.#deliver(data.id, {
           type: "closed",
           place: placeOf(data.guild_id, data),
           reason: "deleted",
         });
       case Event.InteractionCreate:
-        return void handleInteraction(this.#session, data, {
+        return handleInteraction(this.#session, data, {
           suggest: (...args) => this.#inbox.suggest(...args),
           deliver: (command) => this.#deliver(data.channel?.id ?? "", command),
         }).catch(this.#session.logFailure("Could not answer a Discord interaction"));

@@ -20,10 +20,11 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
         slack.log.warn({ channel, error: error instanceof Error && error.name }, "Slack event not handled");
         return [];
       });
-    void lanes.add(channel, translated, (events) => {
+    const handedOver = lanes.add(channel, translated, (events) => {
       // Not awaited: `stop` must not wait behind a slow answer.
       for (const event of events) void inbox.receive(event);
     });
+    slack.track(handedOver);
   }
 
   app.event("message", async ({ event }) => deliver(event.channel, () => fromMessageEvent(slack, event)));

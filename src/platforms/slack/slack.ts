@@ -23,7 +23,14 @@ export function createSlack({
 }: SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry }): Platform {
   const client = createClient(settings.botToken, settings.apiUrl);
   const directory = new Directory(client, telemetry);
-  const slack: Workspace = { settings, shortcuts, client, directory, log: telemetry.log };
+  const slack: Workspace = {
+    settings,
+    shortcuts,
+    client,
+    directory,
+    log: telemetry.log,
+    track: telemetry.track,
+  };
   let connection: Connection | undefined;
   let archives: string | undefined;
 
@@ -54,9 +61,11 @@ export function createSlack({
 
     async acknowledge({ channel }, timestamp) {
       if (!isTs(timestamp)) return;
-      await client.reactions.add({ channel, timestamp, name: "eyes" }).catch((error: unknown) => {
+      const reacting = client.reactions.add({ channel, timestamp, name: "eyes" }).catch((error: unknown) => {
         slack.log.debug({ channel, reason: classify(error).message }, "No reaction added");
       });
+      slack.track(reacting);
+      await reacting;
     },
     placeNow: (place) => directory.place(place.channel, place.thread).catch(rethrow),
     isShared: async ({ channel }) => (await directory.channel(channel))?.shared === true,

@@ -11,4 +11,5 @@ export interface Workspace {
   client: WebClient;
   directory: Directory;
   log: Telemetry["log"];
+  track: Telemetry["track"];
 }

@@ -28,7 +28,9 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
 
   api.get("/events", (context) =>
     streamSSE(context, async (stream) => {
-      const stop = events.listen((event) => void stream.write(`data: ${JSON.stringify(event)}\n\n`));
+      const stop = events.listen(
+        (event, id) => void stream.write(`data: ${JSON.stringify(event)}\nid: ${id}\n\n`),
+      );
       await new Promise<void>((resolve) => stream.onAbort(resolve));
       stop();
     }),

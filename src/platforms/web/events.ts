@@ -1,16 +1,18 @@
 import type { ChatEvent, Draft, Spot } from "./wire.ts";
 
-type Listener = (event: ChatEvent) => void;
+/** `emitted` counts the events since the start, so a listener can tell whether it has had them all. */
+type Listener = (event: ChatEvent, emitted: number) => void;
 
 /** Tells every open tab what happens, and a new one which turns are being written. */
 export class Events {
   readonly #listeners = new Set<Listener>();
   readonly #drafts = new Map<string, Draft>();
+  #emitted = 0;
 
   /** Returns the function that stops listening. */
   listen(listener: Listener): () => void {
-    listener({ type: "hello" });
-    for (const draft of this.#drafts.values()) listener({ type: "draft", draft });
+    listener({ type: "hello" }, this.#emitted);
+    for (const draft of this.#drafts.values()) listener({ type: "draft", draft }, this.#emitted);
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -23,7 +25,8 @@ export class Events {
     } else if (event.type === "posted" && event.message.speaker) {
       this.#drafts.delete(draftKey(event.message, event.message.speaker.code));
     }
-    for (const listener of this.#listeners) listener(event);
+    this.#emitted++;
+    for (const listener of this.#listeners) listener(event, this.#emitted);
   }
 }
 

@@ -57,6 +57,7 @@ export async function startFakeDiscord(): Promise<FakeDiscord> {
     acknowledged: world.acknowledged,
     violations: world.violations,
     failNextPost: (fault) => void posting.faults.push(fault),
+    flush: () => gateway.flush(),
     dropConnection: () => gateway.drop(true),
     async close() {
       gateway.close();

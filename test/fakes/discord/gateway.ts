@@ -1,5 +1,6 @@
 import type { Server } from "node:http";
 import { type WebSocket, WebSocketServer } from "ws";
+import { allRead } from "../round-trip.ts";
 import { isThread, type Json, snowflake, TOKEN, type World } from "./world.ts";
 
 const INTENTS = { guilds: 1, guildMessages: 512, directMessages: 4096, messageContent: 32768 };
@@ -37,6 +38,10 @@ export class Gateway {
   listeners(guild?: string): number {
     return [...this.#sessions.values()].filter((session) => session.socket && this.#serves(session, guild))
       .length;
+  }
+
+  flush() {
+    return allRead([...this.#sessions.values()].flatMap(({ socket }) => socket ?? []));
   }
 
   drop(lost: boolean) {

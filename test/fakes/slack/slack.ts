@@ -42,6 +42,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
       return id;
     },
     failNextPost: (fault) => void state.faults.push(fault),
+    flush: () => sockets.flush(),
     dropConnection: () => sockets.drop(),
     async close() {
       sockets.drop();

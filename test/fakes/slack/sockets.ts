@@ -1,5 +1,6 @@
 import type { Server } from "node:http";
 import { WebSocketServer, type WebSocket } from "ws";
+import { allRead } from "../round-trip.ts";
 import { kindOf, manifest, TEAM, type Channel, type State, type Wire } from "./state.ts";
 
 /** Slack allows 3 s. A busy test machine gets longer, so that only a missing ack is a violation. */
@@ -30,6 +31,10 @@ export class Sockets {
 
   get count() {
     return this.#open.size;
+  }
+
+  flush() {
+    return allRead(this.#open.keys());
   }
 
   /** Resolves on the ack, or when there can be none. */

@@ -37,7 +37,7 @@ export async function startBot(
   const events: Incoming[] = [];
   const logs: unknown[] = [];
   const keep = (...line: unknown[]) => void logs.push(line);
-  const telemetry = { log: { debug: keep, info: keep, warn: keep, error: keep }, measure() {} };
+  const telemetry = { log: { debug: keep, info: keep, warn: keep, error: keep }, measure() {}, track() {} };
   const discord = createDiscord({ ...accountOf(fake), shortcuts, telemetry, ...options });
   onTestFinished(() => discord.stop());
   await discord.start({

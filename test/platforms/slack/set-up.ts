@@ -13,7 +13,12 @@ export function adapterFor(fake: FakeSlack, settings = {}) {
   const log = { debug: vi.fn(), info: vi.fn(), warn: vi.fn(), error: vi.fn() };
   return {
     log,
-    platform: createSlack({ ...settingsOf(fake), ...settings, shortcuts, telemetry: { log, measure() {} } }),
+    platform: createSlack({
+      ...settingsOf(fake),
+      ...settings,
+      shortcuts,
+      telemetry: { log, measure() {}, track() {} },
+    }),
   };
 }
 
