@@ -5,12 +5,21 @@ const COMMON = new Set(
   them there their would could should which what into also more only does use our may might`.split(/\s+/),
 );
 
-/** Five letters are a crude stem, but one that needs no dictionary and so works in any language. */
-export const stemsOf = (text: string): Set<string> =>
+interface Stemming {
+  letters?: number;
+  /** Taken off before the letters are counted. */
+  ending?: RegExp;
+}
+
+/** A word's first letters are a crude stem, but one that needs no dictionary and so works in any language. */
+export const stemOf = (word: string, { letters = 5, ending }: Stemming = {}): string =>
+  (ending ? word.replace(ending, "") : word).slice(0, letters);
+
+export const stemsOf = (text: string, stemming: Stemming = {}, common = COMMON): Set<string> =>
   new Set(
     wordsOf(text)
-      .filter((word) => Buffer.byteLength(word) > 2 && !COMMON.has(word))
-      .map((word) => word.slice(0, 5)),
+      .filter((word) => Buffer.byteLength(word) > 2 && !common.has(word))
+      .map((word) => stemOf(word, stemming)),
   );
 
 /** The share of the shorter text's words that the other has too. Never used to compare positions. */

@@ -4,7 +4,7 @@ import { shorten } from "../base/wording.ts";
 import { reachesPersonas } from "../core/log/entry.ts";
 import { isHeard, isSaid, type Line, type Room, talkAfter } from "../core/log/room.ts";
 import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
-import { portionsOf, readingOf } from "./reading.ts";
+import { linesInPortions, readingOf } from "./reading.ts";
 import { madeFrom, type NewMemory, type Remembered } from "./remembered.ts";
 import { seriesOf } from "./series.ts";
 
@@ -54,7 +54,7 @@ export function learningSteps(room: Room, notebook: Notebook): Step[] {
 
   const { seq } = room;
   const run = async (context: StepContext): Promise<Outcome> => {
-    for (const portion of portionsOf(await notebook.learnable(lines))) {
+    for (const portion of linesInPortions(await notebook.learnable(lines))) {
       const entries = context.offline ? noteTopic(room, portion) : await learnFrom(room, portion, context);
       const notes = entries.map((entry) => ({ ...entry, party }));
       if (!(await notebook.add(notes, seq))) return { again: true };

@@ -1,3 +1,4 @@
+import { portionsOf } from "../base/lists.ts";
 import { dayOf } from "../base/time.ts";
 import { estimateTokens } from "../base/wording.ts";
 import { isHeard, type Line } from "../core/log/room.ts";
@@ -29,19 +30,10 @@ export function readingOf(lines: Line[]): Block {
 }
 
 /** Divides lines into runs that each fit a prompt. A line too long for one is divided too, never cut. */
-export function* portionsOf(lines: Line[]): Generator<Line[], void> {
-  let portion: Line[] = [];
-  let tokens = 0;
-  for (const line of lines) {
-    const pieces = tokensOf(line) > PORTION_TOKENS ? line.text.match(PIECE) : undefined;
-    for (const piece of pieces?.map((text) => ({ ...line, text })) ?? [line]) {
-      if (tokens + tokensOf(piece) > PORTION_TOKENS) {
-        yield portion;
-        [portion, tokens] = [[], 0];
-      }
-      portion.push(piece);
-      tokens += tokensOf(piece);
-    }
-  }
-  if (portion.length > 0) yield portion;
-}
+export const linesInPortions = (lines: Line[]): Iterable<Line[]> =>
+  portionsOf(lines.flatMap(piecesOf), tokensOf, { size: PORTION_TOKENS });
+
+const piecesOf = (line: Line): Line[] =>
+  tokensOf(line) > PORTION_TOKENS
+    ? (line.text.match(PIECE) ?? []).map((text) => ({ ...line, text }))
+    : [line];

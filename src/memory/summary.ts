@@ -4,7 +4,7 @@ import { type Line, type Room, talkAfter } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
 import { ModelError } from "../models/call.ts";
-import { portionsOf, readingOf, tokensOf } from "./reading.ts";
+import { linesInPortions, readingOf, tokensOf } from "./reading.ts";
 import { seriesOf } from "./series.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -35,7 +35,7 @@ export function summarySteps(room: Room): Step[] {
   const run = async (context: StepContext): Promise<Outcome> => {
     let text = previous?.text ?? "";
     let last = 0;
-    for (const portion of portionsOf(lines)) {
+    for (const portion of linesInPortions(lines)) {
       // One portion to a step, so that each is paid for once; but a divided line is read to its end.
       if (last > 0 && portion[0]?.seq !== last) break;
       last = portion.at(-1)?.seq ?? last;

@@ -1,14 +1,12 @@
+import { stemOf } from "../base/likeness.ts";
 import { foldName } from "../base/names.ts";
 import { wordsOf } from "../base/wording.ts";
 import type { Remembered } from "./remembered.ts";
 
 const QUERY_STEMS = 30;
 
-/** Crude, but the same for every language: enough for "login" to find "Logins". */
-const stemOf = (word: string): string =>
-  foldName(word)
-    .replace(/(?<=...)s$/, "")
-    .slice(0, 5);
+/** So that "login" finds "Logins". */
+const indexedAs = (word: string): string => stemOf(foldName(word), { ending: /(?<=...)s$/ });
 
 /** Finds entries by their words. It is kept between rooms, so each entry is read once. */
 export class WordIndex {
@@ -22,7 +20,7 @@ export class WordIndex {
       if (id <= this.#lastId) continue;
       this.#lastId = id;
       for (const word of wordsOf(text)) {
-        const stem = stems.get(word) ?? stemOf(word);
+        const stem = stems.get(word) ?? indexedAs(word);
         stems.set(word, stem);
         const ids = this.#idsByStem.get(stem);
         if (!ids) this.#idsByStem.set(stem, [id]);
@@ -35,7 +33,7 @@ export class WordIndex {
   /** How much each entry shares with `text`. A rare word counts for more than a common one. */
   likenessTo(text: string): (entry: Remembered) => number {
     const scores = new Float32Array(this.#lastId + 1);
-    const postings = [...new Set(wordsOf(text.slice(0, 2000)).map(stemOf))]
+    const postings = [...new Set(wordsOf(text.slice(0, 2000)).map(indexedAs))]
       .map((stem) => this.#idsByStem.get(stem) ?? [])
       .filter((ids) => ids.length > 0)
       .sort((a, b) => a.length - b.length);

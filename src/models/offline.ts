@@ -1,5 +1,5 @@
+import { stemsOf } from "../base/likeness.ts";
 import { promptFile } from "../base/prompt-file.ts";
-import { wordsOf } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
 import { type Call, ModelError, type Models } from "./call.ts";
 import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
@@ -44,7 +44,7 @@ function askProbes({ cue, prompt }: Call): string {
   if (!cue) throw needsModel();
   const changes = changedLines(cue.text);
   const quotables = changes.length > 0 ? changes : sentencesOf(cue.text);
-  const lines = quotables.map((line) => ({ ...line, stems: stemsOf(line.text) }));
+  const lines = quotables.map((line) => ({ ...line, stems: stemsInCode(line.text) }));
   const general = prompts(changes.length > 0 ? "diff-questions" : "questions").split("\n");
   const said = prompt.shared.flatMap((block) => (block.kind === "text" ? block.text : []));
   const turns = cue.speakers.flatMap((speaker) => {
@@ -73,7 +73,7 @@ function turnOf(probes: string[], lines: Line[]): string {
 
 function bestLineFor(probe: string, lines: Line[]): { probe: string; line?: Line; fit: number } {
   const fits = lines.map(() => 0);
-  for (const stem of stemsOf(probe)) {
+  for (const stem of stemsInCode(probe)) {
     const holders = lines.flatMap(({ stems }, index) => (stems.has(stem) ? index : []));
     // A word that is on every line says little about any of them.
     for (const index of holders) fits[index] = (fits[index] ?? 0) + 1 / Math.sqrt(holders.length);
@@ -83,10 +83,9 @@ function bestLineFor(probe: string, lines: Line[]): { probe: string; line?: Line
 }
 
 /** Rough stems, with names in code taken apart, so that `parseTokens` meets "token". */
-function stemsOf(text: string): Set<string> {
-  return new Set(
-    wordsOf(text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"))
-      .filter((word) => Buffer.byteLength(word) > 2 && !COMMON_WORDS.has(word))
-      .map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, "").slice(0, 6)),
+const stemsInCode = (text: string): Set<string> =>
+  stemsOf(
+    text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2"),
+    { letters: 6, ending: /(?<=...)(ing|ed|es|e|s)$/ },
+    COMMON_WORDS,
   );
-}

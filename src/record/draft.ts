@@ -4,7 +4,7 @@ import { promptFile } from "../base/prompt-file.ts";
 import type { Line, Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext } from "../core/steps/step.ts";
-import { portionsOf, readingOf } from "../memory/reading.ts";
+import { linesInPortions, readingOf } from "../memory/reading.ts";
 import type { Block } from "../models/call.ts";
 import type { Commitments } from "./commitments.ts";
 import { LABELS, t } from "./lines.ts";
@@ -71,7 +71,7 @@ export async function draftRecord(
       maxTokens: 8000,
     });
 
-  const parts = [...portionsOf(room.talk)];
+  const parts = [...linesInPortions(room.talk)];
   const drafts: Draft[] = [];
   const unread: Line[] = [];
   let reason = "";

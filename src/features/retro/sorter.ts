@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { z } from "zod";
 import { sha256 } from "../../base/digest.ts";
+import { portionsOf } from "../../base/lists.ts";
 import { sameName } from "../../base/names.ts";
 import { estimateTokens, shorten } from "../../base/wording.ts";
 import { declareResult } from "../../core/log/declared.ts";
@@ -14,8 +15,8 @@ import { prompt } from "./prompts.ts";
 import { noteSources, templateOf } from "./state.ts";
 
 const MOST_THEMES = 8;
-/** A model that must place more ids than this in one answer starts to drop them. */
-const PORTION = { notes: 150, tokens: 40_000 };
+/** A model that must place more ids than this in one answer starts to drop them. The size is in tokens. */
+const PORTION = { items: 150, size: 40_000 };
 /** The start of a long note is enough to say what it is about. */
 const NOTE_LENGTH = 1_500;
 const CALLS_AT_ONCE = 4;
@@ -48,11 +49,14 @@ export class Sorter {
       this.byWords = t("themes.noModel");
       return groupByWords(texts, MOST_THEMES);
     }
-    const portions = portionsOf(texts.map((text) => shorten(text, NOTE_LENGTH)));
+    const shortened = texts.map((text) => shorten(text, NOTE_LENGTH));
+    const portions = [...portionsOf(shortened.entries(), ([, text]) => estimateTokens(text), PORTION)];
     const queue = new PQueue({ concurrency: CALLS_AT_ONCE });
     const sorted = await queue
       .addAll(
-        portions.map(({ from, texts: some }) => async () => {
+        portions.map((portion) => async () => {
+          const from = portion[0]?.[0] ?? 0;
+          const some = portion.map(([, text]) => text);
           const groups = await this.#sortPortion(some, task, portions.length > 1);
           return groups.map((group) => ({ ...group, members: group.members.map((index) => from + index) }));
         }),
@@ -120,18 +124,4 @@ function checked(themes: z.infer<typeof Answer>["themes"], count: number, column
     .filter(({ members }) => members.length > 0)
     .sort((a, b) => b.members.length - a.members.length)
     .slice(0, MOST_THEMES);
-}
-
-function portionsOf(texts: string[]): { from: number; texts: string[] }[] {
-  const portions: { from: number; texts: string[] }[] = [];
-  let tokens = Infinity;
-  for (const [from, text] of texts.entries()) {
-    tokens += estimateTokens(text);
-    if (tokens > PORTION.tokens || portions.at(-1)?.texts.length === PORTION.notes) {
-      portions.push({ from, texts: [] });
-      tokens = estimateTokens(text);
-    }
-    portions.at(-1)?.texts.push(text);
-  }
-  return portions;
 }

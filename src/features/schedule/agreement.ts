@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { likeness } from "../../base/likeness.ts";
+import { portionsOf } from "../../base/lists.ts";
 import type { Person, Place } from "../../base/place.ts";
 import { promptFile } from "../../base/prompt-file.ts";
 import { dayOf } from "../../base/time.ts";
@@ -43,8 +44,8 @@ export interface Search {
 
 const QUOTE_LENGTH = 300;
 const MESSAGE_LENGTH = 4_000;
-const PART_TOKENS = 50_000;
-const MOST_PARTS = 5;
+const PORTION_TOKENS = 50_000;
+const MOST_PORTIONS = 5;
 const REPEAT = 0.8;
 
 const Answer = z.object({
@@ -61,7 +62,11 @@ export async function findAgreement(
   caller: Caller,
 ): Promise<Agreement | undefined> {
   const all = await candidatesIn(parts, caller.place, search);
-  const portions = portionsOf(all).slice(0, MOST_PARTS);
+  const tokensOf = (candidate: Candidate): number => estimateTokens(blockOf(candidate, all.length));
+  // Counted from the newest, so that it is the oldest that go unread.
+  const portions = [...portionsOf(all.toReversed(), tokensOf, { size: PORTION_TOKENS })]
+    .slice(0, MOST_PORTIONS)
+    .map((portion) => portion.reverse());
   const isFresh = (text: string): boolean =>
     !search.earlier.some((taken) => likeness(taken.text, text) >= REPEAT);
 
@@ -115,22 +120,6 @@ async function candidatesIn(
   return [...messages, ...decisions]
     .filter(({ kind, link = "" }) => kind === "decision" || !takenLinks.has(link))
     .map((candidate) => ({ ...candidate, text: shorten(candidate.text, MESSAGE_LENGTH) }));
-}
-
-/** Runs that each fit a prompt, the newest run first. */
-function portionsOf(candidates: Candidate[]): Candidate[][] {
-  const portions: Candidate[][] = [];
-  let space = 0;
-  for (const candidate of candidates.toReversed()) {
-    const tokens = estimateTokens(blockOf(candidate, candidates.length));
-    if (tokens > space) {
-      portions.push([]);
-      space = PART_TOKENS;
-    }
-    space -= tokens;
-    portions.at(-1)?.push(candidate);
-  }
-  return portions.map((portion) => portion.reverse());
 }
 
 const blockOf = ({ kind, text, thread, by }: Candidate, id: number): string =>
