@@ -27,11 +27,12 @@ export function withFeatures(
   const context: FeatureContext = {
     ...parts,
     environment,
+    verbNames: () => services.verbs.flatMap(({ names }) => names.slice(0, 1)),
     catalogFor: (room) => parts.library.catalog(parts.viewOf(room.place, room.opened.by)),
   };
   for (const feature of features) feature.watch?.(context);
   const formats = features.flatMap(({ name, format }) => (format ? [[name, format(context)] as const] : []));
-  return {
+  const services: Services = {
     ...parts,
     formats: { chat: chatFormat, ...Object.fromEntries(formats) },
     verbs: [
@@ -46,6 +47,7 @@ export function withFeatures(
       ...settingsVerbs,
     ],
   };
+  return services;
 }
 
 /** The queue's workers, by the kind of key that each takes. */

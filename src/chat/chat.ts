@@ -1,17 +1,17 @@
+import { cutOffOf } from "../core/format/cues.ts";
 import { type Format, undone } from "../core/format/format.ts";
 import { notice } from "../core/log/entry.ts";
-import { isSaid, type Room, valueOf } from "../core/log/room.ts";
+import { isSaid, type Room } from "../core/log/room.ts";
 import { pauseOf } from "../core/steps/pause.ts";
 import { promptsAt } from "../core/steps/payers.ts";
 import { announce, type Step } from "../core/steps/step.ts";
+import { t } from "./lines.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
-import { type Round, turnsAfter } from "./round.ts";
+import { NEWEST_ROUND, type Round, turnsAfter } from "./round.ts";
 import { voiceSteps } from "./voices.ts";
 
-/** The result that holds the newest round. */
-const ROUND = "round";
 /** The keys of the steps that plan, voice and close one round. */
-const OF_A_ROUND = /^(?:round-after|turns?|closed):/;
+const ROUND_STEP_KEY = /^(?:round-after|turns?|closed):/;
 
 export const chatFormat: Format = {
   next: (room) => chatSteps(room, room.since),
@@ -20,27 +20,25 @@ export const chatFormat: Format = {
 
 /** Ordinary talk about whatever came after the entry `after`: one round at a time, and people first. */
 export function chatSteps(room: Room, after: number): Step[] {
-  const cutOff = Math.max(after, room.stoppedAt, room.ending?.seq ?? 0);
-  const last = valueOf<Round>(room, ROUND);
+  const cutOff = Math.max(after, cutOffOf(room));
+  const last = NEWEST_ROUND.read(room);
   const current = last && last.upTo >= cutOff && !isWithdrawn(room, last) ? last : undefined;
 
   const unspoken = current ? undone(room, voiceSteps(room, current)) : [];
   const asked = (): Round | undefined => roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0));
-  if (unspoken.length > 0 && !givesWay(room, unspoken, asked)) return unspoken;
+  if (unspoken.length > 0 && !isSuperseded(room, unspoken, asked)) return unspoken;
 
   const round = asked() ?? (current && roundAmongPersonas(room, current));
   if (round) {
-    const retires = [...room.results.keys()].filter((key) => OF_A_ROUND.test(key));
-    return [
-      announce(`round-after:${last?.upTo ?? 0}`, { type: "result", key: ROUND, value: round, retires }),
-    ];
+    const retires = [...room.results.keys()].filter((key) => ROUND_STEP_KEY.test(key));
+    return [announce(`round-after:${last?.upTo ?? 0}`, NEWEST_ROUND.entry(round, { retires }))];
   }
   const closing = current && closingWords(room, current);
   return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
 }
 
-/** A round that waits for one person's cap gives way when someone else asks, whose round hears them both. */
-function givesWay(room: Room, unspoken: Step[], asked: () => Round | undefined): boolean {
+/** A round paused by one person's spending cap is dropped when someone else asks. The next round answers both. */
+function isSuperseded(room: Room, unspoken: Step[], asked: () => Round | undefined): boolean {
   if (!unspoken.every(({ key }) => pauseOf(room, key)?.value.scope === "personDay")) return false;
   const peopleIn = (seqs: number[] = []): string[] => promptsAt(room, seqs).map(({ by }) => by.id);
   const waiting = peopleIn(unspoken[0]?.promptedBy);
@@ -50,10 +48,10 @@ function givesWay(room: Room, unspoken: Step[], asked: () => Round | undefined):
 const isWithdrawn = (room: Room, { upTo, answers }: Round): boolean =>
   room.revisedAt > upTo && answers !== undefined && !room.talk.some(({ seq }) => answers.includes(seq));
 
-/** The room never just goes quiet. */
+/** What the host says when a round ends and people might otherwise wait for more. */
 function closingWords(room: Room, round: Round): string | undefined {
-  if (round.mode === "agent-team" && round.chain && !room.setup.unattended) return "Over to you.";
+  if (round.mode === "agent-team" && round.chain && !room.setup.unattended) return t("overToYou");
   const failed = (room.failures.at(-1)?.seq ?? 0) > round.upTo;
   const spoke = turnsAfter(room, round.upTo).length > 0;
-  return round.chain || failed || spoke ? undefined : "Nobody has anything to add to that.";
+  return round.chain || failed || spoke ? undefined : t("nothingToAdd");
 }

@@ -1,5 +1,6 @@
 import { type Heard, type Logged, reachesPersonas } from "../core/log/entry.ts";
 import { isHeard, type Room } from "../core/log/room.ts";
+import { MORE, RESUME } from "../core/log/signals.ts";
 
 /** After a pause this long, a remark is no longer part of people's exchange. */
 const EXCHANGE_GAP_MS = 10 * 60_000;
@@ -18,7 +19,8 @@ export function wantsAnswer(room: Room, line: Logged<Heard>): boolean {
 function peopleAreTalking(room: Room, line: Logged<Heard>): boolean {
   const end = room.talk.lastIndexOf(line);
   const calledAt =
-    room.signals.findLast(({ name, seq }) => seq < line.seq && ["more", "resume"].includes(name))?.seq ?? 0;
+    room.signals.findLast((signal) => signal.seq < line.seq && (MORE.is(signal) || RESUME.is(signal)))?.seq ??
+    0;
   let later = line;
   let changesOfSpeaker = 0;
   for (const earlier of room.talk.slice(Math.max(0, end - LOOK_BACK), end).reverse()) {

@@ -1,21 +1,26 @@
-import type { Mode } from "../cast/cast.ts";
+import { z } from "zod";
+import { MODES } from "../cast/cast.ts";
+import { declareResult } from "../core/log/declared.ts";
 import type { Logged, Said } from "../core/log/entry.ts";
 import { isSaid, type Room, talkAfter } from "../core/log/room.ts";
 
 /** Who speaks next and why. It is logged before anyone is called, so a restart carries on with the same plan. */
-export interface Round {
+const Round = z.object({
   /** The round answers the talk up to this entry, and hears nothing later. */
-  upTo: number;
+  upTo: z.number(),
   /** Names the instruction in prompts.md. The last three follow another round, not a person. */
-  kind: "opening" | "reply" | "addressed" | "more" | "clash" | "objection" | "exchange";
-  mode: Exclude<Mode, "auto">;
-  speakers: string[];
+  kind: z.enum(["opening", "reply", "addressed", "more", "clash", "objection", "exchange"]),
+  mode: z.enum(MODES).exclude(["auto"]),
+  speakers: z.array(z.string()),
   /** The messages that called for it. If all are deleted, it is off. */
-  answers?: number[];
+  answers: z.array(z.number()).optional(),
   /** The messages and `more`s whose authors pay for it, and for the chain that follows. */
-  promptedBy?: number[];
+  promptedBy: z.array(z.number()).optional(),
   /** In a chain of personas answering each other: where it began, and how many calls it has had. */
-  chain?: { from: number; calls: number };
-}
+  chain: z.object({ from: z.number(), calls: z.number() }).optional(),
+});
+export type Round = z.infer<typeof Round>;
+
+export const NEWEST_ROUND = declareResult("round", Round);
 
 export const turnsAfter = (room: Room, seq: number): Logged<Said>[] => talkAfter(room, seq).filter(isSaid);

@@ -30,7 +30,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
       });
-      return { entries: admitted(await context.room(), turns) };
+      return { entries: entriesFor(await context.room(), turns) };
     },
   });
 
@@ -49,7 +49,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
         walkOns,
         upTo: left.length < group.length ? undefined : round.upTo,
         async onTurn(turn) {
-          const entries = admitted(await context.room(), [turn]);
+          const entries = entriesFor(await context.room(), [turn]);
           if (entries.length > 0) await context.append(...entries);
         },
       });
@@ -58,9 +58,10 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   });
 
   // Only a reply for several can bring on a figure that has no card yet.
-  const opensDoor =
+  const allowsWalkOns =
     party.openCast && !round.chain && round.kind !== "addressed" && cast.length < MOST_WALK_ONS;
-  if (round.mode !== "session") return [...speakers.map(alone), ...(opensDoor ? [together([], true)] : [])];
+  if (round.mode !== "session")
+    return [...speakers.map(alone), ...(allowsWalkOns ? [together([], true)] : [])];
   // A reply is read by name, so a persona whose name is taken in it speaks apart.
   const namesakes = speakers.filter(
     ({ name }, index) => speakers.findIndex((other) => other.name === name) < index,
@@ -70,14 +71,14 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     const group = distinct.filter((persona) => persona.model === model);
     return group.length === 1 ? group.map(alone) : together(group, false);
   });
-  return [...(opensDoor ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
+  return [...(allowsWalkOns ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
 }
 
 export const isResearcher = ({ capabilities = "" }: Persona): boolean =>
   /research|web search/i.test(capabilities);
 
-/** Whoever was dismissed meanwhile is not heard. A walk-on joins with its first turn, which is all the card it has. */
-function admitted({ setup: { cast } }: Room, turns: Said[]): NewEntry[] {
+/** Drops the turns of personas who were dismissed meanwhile, and adds a walk-on to the cast with its first turn. */
+function entriesFor({ setup: { cast } }: Room, turns: Said[]): NewEntry[] {
   return turns.flatMap((turn): NewEntry[] => {
     const { speaker } = turn;
     if (cast.some(({ code }) => code === speaker.code)) return [turn];

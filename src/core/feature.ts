@@ -11,6 +11,8 @@ import type { Shortcut } from "./room/platform.ts";
 /** What a feature's format and verbs are made from. */
 export interface FeatureContext extends Omit<Services, "formats" | "verbs"> {
   environment: Environment;
+  /** The first name of every verb. Call it once the features are loaded. */
+  verbNames: () => string[];
   /** The parties and personas that a room's opener may call on. */
   catalogFor: (room: Room) => Promise<Catalog>;
 }

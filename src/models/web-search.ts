@@ -26,5 +26,10 @@ export function sourcesOf(content: Anthropic.ContentBlock[]): string {
     const title = shorten(citation.title || hostname, 80).replace(/[\\[\]`*_<>]/g, "\\$&");
     links.set(href, `- [${title}](${href.replaceAll("(", "%28").replaceAll(")", "%29")})`);
   }
-  return links.size > 0 ? `\n\n**Sources**\n${[...links.values()].join("\n")}` : "";
+  return links.size > 0 ? `\n${sourcesHeading()}${[...links.values()].join("\n")}` : "";
 }
+
+const sourcesHeading = (): string => "\n**Sources**\n";
+
+/** Whether a reply holds the list that `sourcesOf` makes. */
+export const citesSources = (reply: string): boolean => reply.includes(`${sourcesHeading()}- [`);

@@ -17,7 +17,7 @@ export function scopeCalled(words: string): Scope | undefined {
 }
 
 /** A direct message belongs to no team, and a shared channel to more than one. */
-export const scopesAt = ({ place }: VerbRequest): Scope[] =>
+export const scopesAt = ({ place }: Pick<VerbRequest, "place">): Scope[] =>
   place.privacy === "direct" || place.shared ? ["channel", "me"] : ["channel", "workspace", "me"];
 
 export async function changeIn(

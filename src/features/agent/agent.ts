@@ -5,18 +5,17 @@ import { type Format, undone } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isSaid, type Room } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import { FINISH_BUTTON } from "./menu.ts";
+import { t } from "./lines.ts";
+import { finishButton } from "./menu.ts";
 import { type MoveParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
-import { agentOf, isMidSkill, lastTurn, TURN, type AgentTurn } from "./turn.ts";
+import { agentOf, isMidSkill, NEWEST_TURN, type AgentTurn } from "./turn.ts";
 import { receive, visitSteps } from "./visit.ts";
 
 export interface AgentParts extends MoveParts {
   /** How long a room may be idle before it ends. */
   idleMs: number;
 }
-
-const UNWRITTEN = "The document is not written. `@Party finish` in this thread still writes it.";
 
 /** One persona, called by name: it answers, shows its menu, or guides people through a skill to a document. */
 export function agentFormat(parts: AgentParts): Format {
@@ -26,7 +25,7 @@ export function agentFormat(parts: AgentParts): Format {
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
     formatReport: (room) =>
       isMidSkill(room) && !room.setup.unattended
-        ? { data: {}, sections: [], caveats: [UNWRITTEN] }
+        ? { data: {}, sections: [], caveats: [t("unwritten")] }
         : undefined,
     standing: (room) => (room.talk.some(isSaid) && !isMidSkill(room) ? undefined : "failed"),
   };
@@ -35,12 +34,12 @@ export function agentFormat(parts: AgentParts): Format {
 function agentSteps(parts: AgentParts, room: Room): Step[] {
   const agent = agentOf(room);
   if (!agent) return [];
-  const last = lastTurn(room);
+  const last = NEWEST_TURN.read(room);
   const unspoken = last && last.upTo >= cutOffOf(room) ? stepsOf(parts, room, agent, last) : [];
   if (unspoken.length > 0) return unspoken;
 
   const turn = nextTurn(room, agent);
-  if (turn) return [announce(`agent/after:${last?.upTo ?? 0}`, { type: "result", key: TURN, value: turn })];
+  if (turn) return [announce(`agent/after:${last?.upTo ?? 0}`, NEWEST_TURN.entry(turn))];
   return last && isMidSkill(room) && !room.setup.unattended ? [pauseStep(parts, room, agent, last)] : [];
 }
 
@@ -51,11 +50,11 @@ function stepsOf(parts: AgentParts, room: Room, agent: Persona, turn: AgentTurn)
   return guests.length > 0 || !turn.move ? guests : undone(room, [moveStep(parts, room, agent, turn)]);
 }
 
-/** An ended room hears only calls by name, so an answer that comes the next day must not meet silence. */
+/** An ended room hears only calls by name, so people are told how to carry on before an idle one ends. */
 function pauseStep({ idleMs }: AgentParts, room: Room, { name }: Persona, last: AgentTurn): Step {
-  const text = `This is not written up yet. To carry on at any time, start your message with \`@${name}\`.`;
+  const text = t("paused", { name });
   return {
-    ...announce(`agent/paused:${last.upTo}`, notice(text, { buttons: [FINISH_BUTTON] })),
+    ...announce(`agent/paused:${last.upTo}`, notice(text, { buttons: [finishButton()] })),
     at: room.activeAt + idleMs,
   };
 }

@@ -2,16 +2,17 @@ import { foldName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { MenuItem, Persona } from "../../cast/cast.ts";
 import type { Button } from "../../core/log/entry.ts";
-import type { Job } from "./turn.ts";
+import { t } from "./lines.ts";
+import type { Activity } from "./turn.ts";
 
-export const FINISH_BUTTON: Button = { label: "Write it up", command: "finish" };
-export const MENU_BUTTON: Button = { label: "Menu", command: "menu" };
+export const finishButton = (): Button => ({ label: t("finishButton"), command: "finish" });
+export const menuButton = (): Button => ({ label: t("menuButton"), command: "menu" });
 
 const LONGEST_COMMAND = 90;
 
 export const menuOf = (persona: Persona): MenuItem[] => persona.agent?.menu ?? [];
 
-export const jobOf = ({ code, description, skill, prompt }: MenuItem): Job => ({
+export const activityOf = ({ code, description, skill, prompt }: MenuItem): Activity => ({
   title: description,
   code,
   skill,

@@ -1,7 +1,7 @@
 import { sameName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Skill } from "../../cast/cast.ts";
-import type { Job } from "./turn.ts";
+import type { Activity } from "./turn.ts";
 
 /** How a piece of work is done. */
 export interface Method {
@@ -14,12 +14,16 @@ export interface Method {
 export const skillCalled = ({ skills }: Catalog, name: string): Skill | undefined =>
   skills.findLast((skill) => sameName(skill.name, name));
 
-/** Nothing if all that the job has is a skill which is not installed. */
-export async function methodOf(job: Job, catalog: Catalog): Promise<Method | undefined> {
-  const skill = job.skill === undefined ? undefined : skillCalled(catalog, job.skill);
-  if (job.skill && !skill && !job.prompt) return undefined;
-  const text = [job.prompt, await skill?.instructions()].filter(Boolean).join("\n\n") || job.title;
-  return { text, isResearch: /research/i.test(`${job.skill} ${job.title}`), command: commandIn(text) };
+/** Nothing if all that the activity has is a skill which is not installed. */
+export async function methodOf(activity: Activity, catalog: Catalog): Promise<Method | undefined> {
+  const skill = activity.skill === undefined ? undefined : skillCalled(catalog, activity.skill);
+  if (activity.skill && !skill && !activity.prompt) return undefined;
+  const text = [activity.prompt, await skill?.instructions()].filter(Boolean).join("\n\n") || activity.title;
+  return {
+    text,
+    isResearch: /research/i.test(`${activity.skill} ${activity.title}`),
+    command: commandIn(text),
+  };
 }
 
 const COMMANDS = [

@@ -1,15 +1,17 @@
 import { type Catalog, faceOf, type Persona } from "../../cast/cast.ts";
 import { isResearcher } from "../../chat/voices.ts";
-import { type NewEntry, notice, type Said } from "../../core/log/entry.ts";
+import { notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { speak, type Speech } from "../../core/steps/speak.ts";
-import type { StepContext, Outcome, Step } from "../../core/steps/step.ts";
+import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
+import { citesSources } from "../../models/web-search.ts";
 import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
-import { findItem, FINISH_BUTTON, jobOf, MENU_BUTTON, menuButtons, menuOf, menuText } from "./menu.ts";
+import { t } from "./lines.ts";
+import { findItem, finishButton, activityOf, menuButton, menuButtons, menuOf, menuText } from "./menu.ts";
 import { type Method, methodOf } from "./method.ts";
 import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
-import { isWritten, type Sequel, spokenKey, type AgentTurn, type Work } from "./turn.ts";
+import { type AgentTurn, isWritten, moveResult, type FollowUp, type Work } from "./turn.ts";
 
 export interface MoveParts {
   /** Holds the skills that the room's opener may run. */
@@ -18,7 +20,7 @@ export interface MoveParts {
   webSearch: boolean;
 }
 
-interface Move {
+interface MoveContext {
   context: StepContext;
   room: Room;
   agent: Persona;
@@ -31,7 +33,7 @@ const DOCUMENT_TOKENS = 16_000;
 
 /** The agent's part in a turn: at most one call. */
 export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: AgentTurn): Step {
-  async function run(context: StepContext): Promise<Outcome> {
+  async function run(context: StepContext): Promise<Outcome<FollowUp>> {
     const { work } = turn;
     const move = { context, room, agent, turn };
     if (turn.move === "greet") return { entries: await greet(move) };
@@ -39,24 +41,21 @@ export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: Age
 
     const method = await methodOf(work, await parts.catalogFor(room));
     if (!method) {
-      const text = `The skill \`${work.skill}\` is not installed. The operator can add its folder to PARTY_PATH.`;
-      return { value: { drop: true } satisfies Sequel, entries: [notice(text)] };
+      const text = t("notInstalled", { name: work.skill ?? work.title });
+      return { value: { drop: true }, entries: [notice(text)] };
     }
     const { value, entries = [] } =
       turn.move === "write" ? await write({ ...move, method }, work, parts) : await talk({ ...move, method });
-    const limits = method.command && work.since === turn.upTo ? [noShell(agent, method.command)] : [];
+    const { command } = method;
+    const limits =
+      command && work.since === turn.upTo ? [notice(t("noShell", { name: agent.name, command }))] : [];
     return { value, entries: [...limits, ...entries] };
   }
-  return { key: spokenKey(turn), who: agent.name, run };
+  return stepFor(moveResult(turn), { who: agent.name, run });
 }
 
-const noShell = ({ name }: Persona, command: string): NewEntry =>
-  notice(
-    `This skill asks for commands such as \`${command}\`. Nothing is run and no file is opened here, so ${name} does the talking and writing, and says what is left for you.`,
-  );
-
 /** A card's own greeting needs no call, unless there are steps to follow or a language to put it in. */
-async function greet(move: Move): Promise<Said[]> {
+async function greet(move: MoveContext): Promise<Said[]> {
   const { room, agent } = move;
   const { greeting = "", prepend = [], append = [] } = agent.agent ?? {};
   const isFirst = !hasSpoken(room, agent);
@@ -66,62 +65,56 @@ async function greet(move: Move): Promise<Said[]> {
   const needsCall = !asWritten && (isFirst || !menu);
   const written = asWritten ? greeting : "";
   const words = needsCall ? (await call(move, readTalk)).words : written;
-  const text = [words, menu].filter(Boolean).join("\n\n") || `Hello. I am ${agent.name}.`;
+  const text = [words, menu].filter(Boolean).join("\n\n") || t("hello", { name: agent.name });
   return [said(agent, text, { buttons: menuButtons(agent) })];
 }
 
-async function talk(move: Move): Promise<Outcome> {
+async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
   const { room, agent, turn, method } = move;
   const { work } = turn;
   const reply = await call(move, readTalk, { research: method?.isResearch ?? isResearcher(agent) });
   const item = reply.start && mayStart(turn) ? findItem([agent], reply.start)?.item : undefined;
   const isUnderWay = work !== undefined && !isWritten(room, work);
-  if (item && !(isUnderWay && item.code === work.code))
-    return { value: { start: jobOf(item) } satisfies Sequel };
+  if (item && !(isUnderWay && item.code === work.code)) return { value: { start: activityOf(item) } };
 
   const isReady = work !== undefined && reply.write === true;
-  const buttons = isUnderWay && !isReady ? [FINISH_BUTTON] : undefined;
-  const silence = isReady ? [] : [notice(`${agent.name} has nothing to add to that.`, { buttons })];
+  const buttons = isUnderWay && !isReady ? [finishButton()] : undefined;
+  const silence = isReady ? [] : [notice(t("nothingToAdd", { name: agent.name }), { buttons })];
   return {
-    value: { write: isReady } satisfies Sequel,
+    value: { write: isReady },
     entries: reply.words ? [said(agent, reply.words, { buttons })] : silence,
   };
 }
 
-/** What the seat puts under a reply that cites pages. */
-const CITED = /\n\*\*Sources\*\*\n- \[/;
-
-async function write(move: Move, work: Work, { webSearch }: MoveParts): Promise<Outcome> {
+async function write(move: MoveContext, work: Work, { webSearch }: MoveParts): Promise<Outcome<FollowUp>> {
   const { agent, method } = move;
   const research = method?.isResearch;
   const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
-  if (!document || document === "PASS")
-    throw new ModelError("malformed", "The document came back empty. Say `finish` to try again.");
+  if (!document || document === "PASS") throw new ModelError("malformed", t("emptyDocument"));
 
   const file = documentOf(document, work.title);
-  const buttons = menuOf(agent).length > 0 ? [MENU_BUTTON] : undefined;
-  const why = webSearch ? "No search result is cited" : "Web search is off (PARTY_WEB_SEARCH)";
-  const unchecked = `${why}, so nothing in this document was checked beyond the thread. Verify its facts and figures before you rely on them.`;
+  const buttons = menuOf(agent).length > 0 ? [menuButton()] : undefined;
+  const unchecked = t(webSearch ? "uncheckedNoCitation" : "uncheckedNoSearch");
   return {
     entries: [
       said(agent, words || `\`${file.name}\``, { documents: [file], buttons }),
-      ...(research && !(webSearch && CITED.test(document)) ? [notice(unchecked)] : []),
+      ...(research && !(webSearch && citesSources(document)) ? [notice(unchecked)] : []),
     ],
   };
 }
 
 /**
- * Speaks through a desk that takes the marks or the document out of the reply. So drafts and the label
+ * Takes the marks or the document out of the reply before `speak` reads it. So drafts and the label
  * check see only what is said aloud, and a document may hold a line such as `Sam: owner`.
  */
 async function call(
-  { context, room, agent, turn, method }: Move,
+  { context, room, agent, turn, method }: MoveContext,
   read: (text: string, finished: boolean) => Reply,
   options: Omit<Speech, "instruction"> = {},
 ): Promise<Reply> {
   const { before, after } = instructionFor(room, agent, turn, method);
   let reply: Reply = { words: "" };
-  const parting: StepContext = {
+  const filtered: StepContext = {
     ...context,
     async write(request) {
       // The first line names the speaker, and the card follows it.
@@ -133,7 +126,7 @@ async function call(
   };
   // Guests spoke after the turn was planned, and must be heard.
   const upTo = turn.guests.length > 0 ? room.seq : turn.upTo;
-  const [spoken] = await speak(parting, room, agent, { ...options, upTo, instruction: after });
+  const [spoken] = await speak(filtered, room, agent, { ...options, upTo, instruction: after });
   return { ...reply, words: spoken?.text ?? "" };
 }
 

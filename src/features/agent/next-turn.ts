@@ -3,37 +3,50 @@ import { wantsAnswer } from "../../chat/listening.ts";
 import { cutOffOf } from "../../core/format/cues.ts";
 import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
-import { MORE } from "../../core/log/signals.ts";
+import { MORE, NEXT } from "../../core/log/signals.ts";
 import { intentOf } from "./intent.ts";
-import { findItem, jobOf } from "./menu.ts";
-import { isMidSkill, type Job, lastTurn, sequelOf, type AgentTurn, type Work, workIn } from "./turn.ts";
+import { findItem, activityOf } from "./menu.ts";
+import {
+  type AgentTurn,
+  FINISH,
+  isMidSkill,
+  type Activity,
+  MENU,
+  NEWEST_TURN,
+  followUpOf,
+  SKILL,
+  type Work,
+  workIn,
+} from "./turn.ts";
 
 /** One thing that a person said or pressed. */
-interface Cue {
+interface Request {
   seq: number;
   guests?: string[];
   /** What it asks of the agent, if anything. */
-  wants?: "reply" | "menu" | "finish" | Job;
+  wants?: "reply" | "menu" | "finish" | Activity;
   /** It asks that of this persona, who leads from now on. */
   of?: Persona;
 }
 
 /** The turn that answers what has come since the last one. After a visit, the visitors have answered the talk. */
 export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentTurn | undefined {
-  const last = lastTurn(room);
+  const last = NEWEST_TURN.read(room);
   const after = Math.max(last?.upTo ?? 0, cutOffOf(room));
-  const sequel = last?.upTo === after ? sequelOf(room, last) : {};
+  const followUp = last?.upTo === after ? followUpOf(room, last) : {};
   const { skill } = room.setup.options;
-  const signals = room.signals.filter(({ seq, name }) => seq > after && !(afterVisit && name === "more"));
-  const cues = [
-    ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => cueOfLine(room, agent, line)),
-    ...signals.map((signal) => cueOfSignal(room, agent, signal)),
-    ...(skill && !last ? [cueOfSkill(room, agent, skill, room.seq)] : []),
+  const signals = room.signals.filter((signal) => signal.seq > after && !(afterVisit && MORE.is(signal)));
+  const requests = [
+    ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => requestInLine(room, agent, line)),
+    ...signals.map((signal) => requestInSignal(room, agent, signal)),
+    ...(skill && !last ? [requestForSkill(room, agent, skill, room.seq)] : []),
   ].sort((a, b) => a.seq - b.seq);
 
-  const wants = cues.flatMap((cue) => cue.wants ?? []);
-  const { code } = cues.findLast((cue) => cue.of)?.of ?? agent;
-  const guests = [...new Set(cues.flatMap((cue) => cue.guests ?? []))].filter((guest) => guest !== code);
+  const wants = requests.flatMap((request) => request.wants ?? []);
+  const { code } = requests.findLast((request) => request.of)?.of ?? agent;
+  const guests = [...new Set(requests.flatMap((request) => request.guests ?? []))].filter(
+    (guest) => guest !== code,
+  );
   const turn = (move: AgentTurn["move"], work?: Work): AgentTurn => ({
     upTo: room.seq,
     agent: code,
@@ -42,11 +55,11 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentT
     work,
   });
 
-  const job = wants.findLast((wanted) => typeof wanted === "object") ?? sequel.start;
-  if (job) return turn(room.setup.unattended ? "write" : "begin", { ...job, since: room.seq });
+  const activity = wants.findLast((wanted) => typeof wanted === "object") ?? followUp.start;
+  if (activity) return turn(room.setup.unattended ? "write" : "begin", { ...activity, since: room.seq });
   const work = workIn(room);
   const midSkill = isMidSkill(room);
-  if (work && (sequel.write || (midSkill && wants.includes("finish")))) return turn("write", work);
+  if (work && (followUp.write || (midSkill && wants.includes("finish")))) return turn("write", work);
   if (wants.at(-1) === "menu") return turn("greet", work);
   if (work && (afterVisit || (guests.length > 0 && midSkill)) && !room.setup.quiet)
     return turn("resume", work);
@@ -55,7 +68,7 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentT
   return guests.length > 0 || afterVisit ? turn(undefined, work) : undefined;
 }
 
-function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: Logged<Heard>): Cue {
+function requestInLine(room: Room, agent: Persona, { seq, to, text, attachments }: Logged<Heard>): Request {
   const { cast } = room.setup;
   const named = Array.isArray(to) ? cast.filter(({ code }) => to.includes(code)) : [agent];
   const called = to === "everyone" ? cast : named;
@@ -64,24 +77,25 @@ function cueOfLine(room: Room, agent: Persona, { seq, to, text, attachments }: L
   const of = isForAgent ? agent : called[0];
   const midSkill = isMidSkill(room);
   const intent = of && intentOf(text, of, midSkill);
-  if (typeof intent === "object") return { seq, guests, of, wants: jobOf(intent) };
+  if (typeof intent === "object") return { seq, guests, of, wants: activityOf(intent) };
   // A name and a file ask for a view of the file.
   if (intent === "menu" && !attachments && (isForAgent || (of?.agent && !midSkill)))
     return { seq, guests, of, wants: intent };
   return isForAgent ? { seq, guests, wants: intent === "finish" ? intent : "reply" } : { seq, guests };
 }
 
-function cueOfSignal(room: Room, agent: Persona, signal: Logged<Signal>): Cue {
-  const { seq, name, value } = signal;
-  if (name === "skill" && typeof value === "string") return cueOfSkill(room, agent, value, seq);
-  if (name === "finish" || name === "menu") return { seq, wants: name };
+function requestInSignal(room: Room, agent: Persona, signal: Logged<Signal>): Request {
+  const { seq } = signal;
+  if (SKILL.is(signal)) return requestForSkill(room, agent, signal.value, seq);
+  if (FINISH.is(signal)) return { seq, wants: "finish" };
+  if (MENU.is(signal)) return { seq, wants: "menu" };
   if (MORE.is(signal) && signal.value) return { seq, guests: [signal.value].flat() };
-  return name === "more" || name === "next" ? { seq, wants: "reply" } : { seq };
+  return MORE.is(signal) || NEXT.is(signal) ? { seq, wants: "reply" } : { seq };
 }
 
-function cueOfSkill(room: Room, agent: Persona, name: string, seq: number): Cue {
+function requestForSkill(room: Room, agent: Persona, name: string, seq: number): Request {
   const found = findItem([agent, ...room.setup.cast], name);
-  return { seq, of: found?.owner, wants: found ? jobOf(found.item) : { title: name, skill: name } };
+  return { seq, of: found?.owner, wants: found ? activityOf(found.item) : { title: name, skill: name } };
 }
 
 function linesToAnswer(room: Room, after: number): Logged<Heard>[] {

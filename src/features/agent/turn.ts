@@ -1,60 +1,67 @@
+import { z } from "zod";
 import type { Persona } from "../../cast/cast.ts";
-import { isSaid, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
-
-/** The result that holds the newest turn. */
-export const TURN = "agent/turn";
+import { type DeclaredResult, declareResult, declareSignal } from "../../core/log/declared.ts";
+import { isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 
 /** A menu item, or a skill that is on no menu. */
-export interface Job {
-  title: string;
-  code?: string;
-  skill?: string;
-  prompt?: string;
-}
+const Activity = z.object({
+  title: z.string(),
+  code: z.string().optional(),
+  skill: z.string().optional(),
+  prompt: z.string().optional(),
+});
+export type Activity = z.infer<typeof Activity>;
 
-export interface Work extends Job {
-  /** The entry at which it was taken up. */
-  since: number;
-}
+/** An activity that was started, at the entry `since`. */
+const Work = Activity.extend({ since: z.number() });
+export type Work = z.infer<typeof Work>;
 
 /** What the agent does next. It is logged before anyone is called, so a restart carries on with the same plan. */
-export interface AgentTurn {
+const AgentTurn = z.object({
   /** The turn answers all that people said and pressed up to this entry. */
-  upTo: number;
+  upTo: z.number(),
   /** The code of the persona who leads. */
-  agent: string;
+  agent: z.string(),
   /** Other personas who were asked, by code. They speak first. */
-  guests: string[];
+  guests: z.array(z.string()),
   /** Names the instruction in prompts.md. Without one, only the guests speak. */
-  move?: "greet" | "answer" | "begin" | "guide" | "resume" | "revise" | "write";
-  work?: Work;
-}
+  move: z.enum(["greet", "answer", "begin", "guide", "resume", "revise", "write"]).optional(),
+  work: Work.optional(),
+});
+export type AgentTurn = z.infer<typeof AgentTurn>;
 
 /** What a turn leaves for the next one to do. */
-export interface Sequel {
+const FollowUp = z.object({
   /** The agent took the person's words to ask for this. */
-  start?: Job;
+  start: Activity.optional(),
   /** It is ready to write the document. */
-  write?: boolean;
+  write: z.boolean().optional(),
   /** The work cannot be done here. */
-  drop?: boolean;
-}
+  drop: z.boolean().optional(),
+});
+export type FollowUp = z.infer<typeof FollowUp>;
 
-export const spokenKey = ({ upTo }: AgentTurn): string => `agent/spoken:${upTo}`;
+/** Carries the name of a skill, or the code of a menu item. */
+export const SKILL = declareSignal("skill", z.string());
+export const FINISH = declareSignal("finish", z.undefined());
+export const MENU = declareSignal("menu", z.undefined());
 
-export const lastTurn = (room: Room): AgentTurn | undefined => valueOf<AgentTurn>(room, TURN);
+export const NEWEST_TURN = declareResult("agent/turn", AgentTurn);
 
-export const sequelOf = (room: Room, turn: AgentTurn | undefined): Sequel =>
-  (turn && valueOf<Sequel>(room, spokenKey(turn))) ?? {};
+export const moveResult = ({ upTo }: AgentTurn): DeclaredResult<FollowUp> =>
+  declareResult(`agent/spoken:${upTo}`, FollowUp);
+
+export const followUpOf = (room: Room, turn: AgentTurn | undefined): FollowUp =>
+  (turn && moveResult(turn).read(room)) ?? {};
 
 /** The persona who was called first leads, until another is asked for an item on its own menu. */
 export const agentOf = (room: Room, cast = room.setup.cast): Persona | undefined =>
-  cast.find(({ code }) => code === lastTurn(room)?.agent) ?? cast[0];
+  cast.find(({ code }) => code === NEWEST_TURN.read(room)?.agent) ?? cast[0];
 
 /** The work in hand, which stays so once its document is written, since people may ask for changes. */
 export function workIn(room: Room): Work | undefined {
-  const turn = lastTurn(room);
-  return sequelOf(room, turn).drop ? undefined : turn?.work;
+  const turn = NEWEST_TURN.read(room);
+  return followUpOf(room, turn).drop ? undefined : turn?.work;
 }
 
 export const isWritten = (room: Room, work: Work): boolean =>

@@ -5,24 +5,31 @@ import { shorten } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import { defaultParty } from "../../core/commands/room-setup.ts";
-import { reply, type VerbRequest, type VerbResponse, signal, type Verb } from "../../core/commands/verb.ts";
+import {
+  type AnyVerb,
+  reply,
+  type VerbRequest,
+  type VerbResponse,
+  type Verb,
+} from "../../core/commands/verb.ts";
 import type { Room } from "../../core/log/room.ts";
 import { fileReader } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
 import { FINISH_PHRASES } from "./intent.ts";
+import { t } from "./lines.ts";
 import { findItem, menuOf } from "./menu.ts";
 import { skillCalled } from "./method.ts";
-import { agentOf, isMidSkill, workIn } from "./turn.ts";
-import { homeOf } from "./visit.ts";
+import { agentOf, FINISH, isMidSkill, MENU, SKILL, workIn } from "./turn.ts";
+import { agentSetupOf } from "./visit.ts";
 
 const MOST_LISTED = 60;
 /** A skill's name, typed with spaces for its hyphens, has at most this many words. */
 const MOST_NAME_WORDS = 6;
 
 /** In an agent's room, the personas who stay there: the agent first. */
-function seatedIn(room: Room | undefined): Persona[] {
+function agentCastIn(room: Room | undefined): Persona[] {
   if (room?.setup.format !== "agent") return [];
-  const { cast } = homeOf(room);
+  const { cast } = agentSetupOf(room);
   return [agentOf(room, cast) ?? [], ...cast].flat();
 }
 
@@ -34,7 +41,7 @@ function readName(
   const words = [...rest.slice(0, 200).matchAll(/[^\s:：,]+/g)].slice(0, MOST_NAME_WORDS);
   for (const { index, 0: word } of words.reverse()) {
     const typed = argumentOf(rest.slice(0, index + word.length));
-    const name = findItem(seatedIn(room), typed) ? typed : skillCalled(catalog, typed)?.name;
+    const name = findItem(agentCastIn(room), typed) ? typed : skillCalled(catalog, typed)?.name;
     if (name) return { name, topic: rest.slice(index + word.length).replace(/^[\s:：,]+/, "") };
   }
   return undefined;
@@ -49,8 +56,8 @@ const firstWord = (rest: string): string => argumentOf(rest.slice(0, 100).split(
 
 function listSkills({ skills }: Catalog): VerbResponse {
   const all = skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
-  const lines = cutTo(all, MOST_LISTED, (more) => `\n…and ${more} more.`);
-  return reply(["Run one with `skill NAME [topic]`:", ...lines].join("\n"));
+  const lines = cutTo(all, MOST_LISTED, (more) => `\n${t("moreSkills", { count: more })}`);
+  return reply([t("skillList"), ...lines].join("\n"));
 }
 
 /** Whoever has the skill on their menu, those in the room first; for a skill on no menu, whoever sits first. */
@@ -61,16 +68,16 @@ function guideFor(name: string, request: VerbRequest): Persona[] {
   return [...owners, ...nearest].slice(0, 1);
 }
 
-const skills: Verb = {
+const skills: Verb<never> = {
   names: ["skills", "skill", "list skills"],
-  about: "the guided conversations that end in a document",
+  about: () => t("aboutSkills"),
   run: (_, { catalog }) => listSkills(catalog),
 };
 
 const skill: Verb = {
   names: ["skill"],
-  takes: "NAME [topic]",
-  about: "run a skill",
+  takes: () => t("takesSkill"),
+  about: () => t("aboutSkill"),
   // "skill gaps in the team" is a topic.
   fits: (rest, context) =>
     readName(rest, context) !== undefined ||
@@ -82,28 +89,28 @@ const skill: Verb = {
     const found = readName(rest, request);
     if (!found) {
       const near = nearSkill(request.catalog, firstWord(rest));
-      const fix = near ? `Did you mean \`${near}\`?` : "`skills` lists them.";
-      throw new Problem(`No skill is called ${shorten(firstWord(rest), 60)}. ${fix}`);
+      const typed = shorten(firstWord(rest), 60);
+      throw new Problem(near ? t("unknownSkillNear", { typed, near }) : t("unknownSkill", { typed }));
     }
     const { name, topic } = found;
-    const [agent] = seatedIn(request.room);
+    const [agent] = agentCastIn(request.room);
     const namesGuide = /^with /i.test(topic);
     const { room } = request;
     if (room && agent && !namesGuide) {
       const read = fileReader(services, room, room);
       const hasTopic = topic !== "" || request.uploads.length > 0;
       const heard = hasTopic ? await hear({ ...request, text: topic }, [agent.code], read) : [];
-      return { entries: [...heard, signal("skill", request.author, name)] };
+      return { entries: [...heard, SKILL.entry(request.author, name)] };
     }
     // A code means nothing to another guide.
-    const wanted = findItem(seatedIn(request.room), name)?.item.skill ?? name;
+    const wanted = findItem(agentCastIn(request.room), name)?.item.skill ?? name;
     return {
       open: {
         format: "agent",
         words: namesGuide ? topic : `: ${topic}`,
         cast: guideFor(wanted, request),
         options: { skill: wanted },
-        note: `Skill: \`${wanted}\`.`,
+        note: t("skillNote", { name: wanted }),
       },
     };
   },
@@ -111,36 +118,32 @@ const skill: Verb = {
 
 const isUnderWay = (room: Room | undefined): boolean => room !== undefined && isMidSkill(room);
 
-const finish: Verb = {
+const finish: Verb<never> = {
   names: ["finish"],
-  about: "in a skill, write the document now",
+  about: () => t("aboutFinish"),
   bare: true,
   fits: (rest, { room, bare }) => rest === "" && (!bare || isUnderWay(room)),
   speaks: true,
   run(_, { room, author }) {
-    if (isUnderWay(room)) return { entries: [signal("finish", author)] };
-    throw new Problem(
-      room && workIn(room)
-        ? "The document is already written. Say what to change in it, or `@Party end` to wrap up."
-        : "No skill is under way here. `skills` lists them, and `end` wraps up a room.",
-    );
+    if (isUnderWay(room)) return { entries: [FINISH.entry(author)] };
+    throw new Problem(t(room && workIn(room) ? "alreadyWritten" : "noSkillUnderWay"));
   },
 };
 
 /** Anywhere but mid-skill, "we're done" is just talk. */
-const finishInOtherWords: Verb = {
+const finishInOtherWords: Verb<never> = {
   ...finish,
   names: FINISH_PHRASES,
   about: undefined,
   fits: (rest, { room }) => rest === "" && isUnderWay(room),
 };
 
-const menu: Verb = {
+const menu: Verb<never> = {
   names: ["menu"],
   bare: true,
-  fits: (rest, { room }) => rest === "" && seatedIn(room).length > 0,
+  fits: (rest, { room }) => rest === "" && agentCastIn(room).length > 0,
   speaks: true,
-  run: (_, { author }) => ({ entries: [signal("menu", author)] }),
+  run: (_, { author }) => ({ entries: [MENU.entry(author)] }),
 };
 
-export const skillVerbs: Verb[] = [skills, skill, finish, finishInOtherWords, menu];
+export const skillVerbs: AnyVerb[] = [skills, skill, finish, finishInOtherWords, menu];

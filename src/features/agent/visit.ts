@@ -1,50 +1,53 @@
+import { z } from "zod";
+import { MODES, Party, Persona } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { undone } from "../../core/format/format.ts";
+import { declareResult } from "../../core/log/declared.ts";
 import type { NewEntry, Setup } from "../../core/log/entry.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
+import type { Room } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
 import { nextTurn } from "./next-turn.ts";
-import { agentOf, isMidSkill, TURN, workIn } from "./turn.ts";
+import { agentOf, isMidSkill, NEWEST_TURN, workIn } from "./turn.ts";
 
-/** While a party visits, this result holds the seating to go back to. */
-const VISIT = "agent/visit";
+const CastSetup = z.object({
+  party: Party.pick({ id: true, name: true, scene: true, openCast: true, contrarian: true }),
+  cast: z.array(Persona),
+  mode: z.enum(MODES),
+  memory: z.boolean(),
+});
+type CastSetup = z.infer<typeof CastSetup>;
 
-type Seating = Pick<Setup, "party" | "cast" | "mode" | "memory">;
+/** While a party visits, this holds the agent's setup to go back to. */
+const VISIT = declareResult("agent/visit", CastSetup.optional());
 
-const seatingOf = ({ party, cast, mode, memory }: Setup): Seating => ({ party, cast, mode, memory });
+const castSetupOf = ({ party, cast, mode, memory }: Setup): CastSetup => ({ party, cast, mode, memory });
 
-/** The agent's own seating, whether or not a party has the room just now. */
-export const homeOf = (room: Room): Seating => valueOf<Seating>(room, VISIT) ?? seatingOf(room.setup);
+/** The agent's own cast and mode, whether or not a party has the room just now. */
+export const agentSetupOf = (room: Room): CastSetup => VISIT.read(room) ?? castSetupOf(room.setup);
 
-/** Lends the room to a party. With no work in hand, or on `switch` once it is written, the party keeps it. */
+/** A party visits and then leaves. With no skill started, or on `switch` once the document is written, it takes over. */
 export function receive(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined {
   if (isSwitch ? !isMidSkill(room) : !workIn(room)) return undefined;
-  return [
-    { type: "result", key: VISIT, value: homeOf(room) },
-    { type: "changed", setup: seatingOf(guests) },
-  ];
+  return [VISIT.entry(agentSetupOf(room)), { type: "changed", setup: castSetupOf(guests) }];
 }
 
 /** The visitors' rounds and then the agent's return; nothing if nobody is visiting. */
 export function visitSteps(room: Room): Step[] | undefined {
-  const visit = room.results.get(VISIT);
-  const home = homeOf(room);
-  const agent = agentOf(room, home.cast);
-  if (!visit?.value || !agent) return undefined;
+  const visit = VISIT.logged(room);
+  const own = VISIT.read(room);
+  const agent = own && agentOf(room, own.cast);
+  if (!visit || !agent) return undefined;
 
   // For the visitors the room begins here, so they give first views and then clash.
   const talk = undone(room, chatSteps({ ...room, since: visit.seq }, visit.seq));
   if (talk.length > 0) return talk;
+  const turn = nextTurn({ ...room, setup: { ...room.setup, ...own } }, agent, true);
   return [
     announce(
       `agent/back:${visit.seq}`,
-      { type: "changed", setup: home },
-      { type: "result", key: VISIT },
-      {
-        type: "result",
-        key: TURN,
-        value: nextTurn({ ...room, setup: { ...room.setup, ...home } }, agent, true),
-      },
+      { type: "changed", setup: own },
+      VISIT.entry(undefined),
+      ...(turn ? [NEWEST_TURN.entry(turn)] : []),
     ),
   ];
 }

@@ -1,50 +1,35 @@
-import type { TraitsAt } from "../../base/place.ts";
 import { promptFile } from "../../base/prompt-file.ts";
 import { listOf, shorten } from "../../base/wording.ts";
-import { BLANK_PARTY, type Catalog, type Party } from "../../cast/cast.ts";
+import { BLANK_PARTY, type Party } from "../../cast/cast.ts";
 import { partyFile } from "../../cast/export.ts";
 import { asLabel } from "../../cast/label.ts";
-import type { Library } from "../../cast/library.ts";
-import type { Scope } from "../../cast/saved.ts";
 import { cardInstructions } from "../../chat/card.ts";
-import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
+import { scopesAt } from "../../core/commands/ownership.ts";
+import type { FeatureContext } from "../../core/feature.ts";
+import { failuresIn } from "../../core/format/cues.ts";
 import type { Format } from "../../core/format/format.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
-import { HOST_NAME, type Room, talkAfter, valueOf } from "../../core/log/room.ts";
+import { HOST_NAME, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
-import { draftButtons, draftText, memoryQuestion } from "./posts.ts";
+import { changeAskedIn, DRAFT, draftIn, SAVED } from "./draft.ts";
+import { t } from "./lines.ts";
+import { draftButtons, draftText } from "./posts.ts";
 import { revise, Revision } from "./revise.ts";
 import { saveParty } from "./saving.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
-export const SAVED = "saved";
-export const REMEMBERS = "remembers";
-const DRAFT = "draft";
 const MOST_AVAILABLE = 60;
 
-interface Draft {
-  /** Counts up from 1. */
-  number: number;
-  party: Party;
-  /** It answers the talk up to this entry. */
-  upTo: number;
-}
-
-interface Needs {
-  library: Library;
-  traitsAt: TraitsAt;
-  /** What the room's opener may call on. */
-  catalogFor: (room: Room) => Promise<Catalog>;
-}
+type Needs = Pick<FeatureContext, "library" | "catalogFor" | "traitsAt" | "verbNames">;
 
 /**
  * The host drafts a party and takes changes until it is saved. The draft's members are the room's cast, so
- * `summon` and `dismiss` change it too. Options: `edit`, a party's id; `scopes`, where it may be saved; and
- * `verbs`, the words that no party can be called.
+ * `summon` and `dismiss` change it too. Options: `edit`, a party's id, and `scope`, which is `me` if the
+ * opener may save it only for themselves.
  */
-export function makingFormat(needs: Needs): Format {
+export function draftingFormat(needs: Needs): Format {
   return {
     needsModel: true,
     leavesNoRecord: true,
@@ -52,7 +37,7 @@ export function makingFormat(needs: Needs): Format {
       const draft = draftIn(room);
       const asked = changeAskedIn(room);
       if (asked !== undefined) {
-        const key = `${DRAFT}:${draft?.number ?? 0}`;
+        const key = `${DRAFT.key}:${draft?.number ?? 0}`;
         // One at a time: a change that arrives meanwhile is made to the draft that comes out.
         return [
           {
@@ -66,40 +51,21 @@ export function makingFormat(needs: Needs): Format {
         const { edit } = room.setup.options;
         return edit && !room.setup.unattended ? [showSaved(room, edit, needs)] : [];
       }
-      if (room.setup.unattended) return [saveUnasked(room, draft.party, needs)];
-      const shown = valueOf<Draft>(room, DRAFT)?.party;
+      if (room.setup.unattended) return [saveUnattended(room, draft.party, needs)];
+      const shown = DRAFT.read(room)?.party;
       const codes = (party?: Party): string | undefined => party?.members.map(({ code }) => code).join();
       if (codes(shown) === codes(draft.party)) return [];
       return [
         announce(`recast:${draft.number}`, ...shownAs(room, draft.party, [draftText(draft.party, shown)])),
       ];
     },
-    standing: (room) => (room.signals.some(({ name }) => name === SAVED) ? undefined : "failed"),
+    standing: (room) => (SAVED.all(room).length > 0 ? undefined : "failed"),
   };
-}
-
-/** The party as it would be saved now. */
-export function draftIn(room: Room): Draft | undefined {
-  const draft = room.setup.format === "create" ? valueOf<Draft>(room, DRAFT) : undefined;
-  if (!draft) return undefined;
-  const answer = room.signals.findLast(({ name, seq }) => name === REMEMBERS && seq > draft.upTo);
-  const memory = answer ? answer.value === "on" : draft.party.memory;
-  return { ...draft, party: { ...draft.party, members: room.setup.cast, memory } };
-}
-
-/** The first message that no draft answers yet. After a failure, it takes another message, or `more`. */
-export function changeAskedIn(room: Room): number | undefined {
-  const answered = valueOf<Draft>(room, DRAFT)?.upTo ?? room.since;
-  const lines = talkAfter(room, answered).filter((line) => isForPersonas(line) && !line.earlier);
-  const triedAt = Math.max(failuresIn(room).at(-1)?.seq ?? 0, room.stoppedAt);
-  const cues = [...lines, ...room.signals.filter(({ name }) => name === "more")];
-  return cues.some(({ seq }) => seq > triedAt) ? lines[0]?.seq : undefined;
 }
 
 /** The id of the party that saving would replace. */
 const replacingIn = (room: Room): string | undefined =>
-  (room.signals.findLast(({ name }) => name === SAVED)?.value as string | undefined) ??
-  room.setup.options.edit;
+  SAVED.all(room).at(-1)?.value ?? room.setup.options.edit;
 
 async function redraft(room: Room, context: StepContext, needs: Needs): Promise<{ entries: NewEntry[] }> {
   const upTo = room.seq;
@@ -123,11 +89,10 @@ async function redraft(room: Room, context: StepContext, needs: Needs): Promise<
       taken: listOf([HOST_NAME, ...room.people.map(({ name }) => JSON.stringify(name))], "disjunction"),
     }),
   });
-  const verbs = room.setup.options.verbs?.split(",") ?? [];
   const { party, warnings } = revise(before ?? BLANK_PARTY, revision, {
     catalog,
     people: room.people,
-    verbs,
+    verbs: needs.verbNames(),
     replacing,
   });
   const paragraphs = [
@@ -154,15 +119,13 @@ const forModel = ({ name, scene, memory, openCast, members }: Party): unknown =>
 });
 
 function shownAs(room: Room, party: Party, paragraphs: string[], upTo?: number): NewEntry[] {
-  const last = valueOf<Draft>(room, DRAFT);
-  const draft: Draft = { number: (last?.number ?? 0) + 1, party, upTo: upTo ?? last?.upTo ?? room.since };
+  const last = DRAFT.read(room);
+  const draft = { number: (last?.number ?? 0) + 1, party, upTo: upTo ?? last?.upTo ?? room.since };
   const { unattended, options } = room.setup;
-  const scopes = (options.scopes?.split(",") ?? []) as Scope[];
-  const asking = unattended
-    ? []
-    : [`${memoryQuestion(party.memory)} Write any changes in this thread, or save it.`];
+  const scopes = options.scope === "me" ? ["me" as const] : scopesAt(room);
+  const asking = unattended ? [] : [t(party.memory ? "askMemoryOff" : "askMemoryOn")];
   return [
-    { type: "result", key: DRAFT, value: draft },
+    DRAFT.entry(draft),
     { type: "changed", setup: { cast: party.members } },
     notice([...paragraphs, ...asking].filter(Boolean).join("\n\n"), {
       buttons: unattended ? undefined : draftButtons(draft.number, scopes, party.memory),
@@ -180,7 +143,7 @@ const showSaved = (room: Room, id: string, needs: Needs): Step => ({
   },
 });
 
-const saveUnasked = (room: Room, party: Party, needs: Needs): Step => ({
+const saveUnattended = (room: Room, party: Party, needs: Needs): Step => ({
   key: "save",
   who: HOST_NAME,
   async run() {
@@ -190,12 +153,9 @@ const saveUnasked = (room: Room, party: Party, needs: Needs): Step => ({
       by: room.opened.by,
       moderator: needs.traitsAt(room.place).inShell === true,
     });
-    const text = `Saved ${party.name} for this folder. Call it with \`${party.id} TOPIC\`, or change it with \`edit ${party.id}: CHANGES\`.`;
+    const text = t("savedForFolder", { name: party.name, id: party.id });
     return {
-      entries: [
-        { type: "signal", name: SAVED, value: party.id },
-        notice(text, { documents: [partyFile(party)] }),
-      ],
+      entries: [SAVED.entry(undefined, party.id), notice(text, { documents: [partyFile(party)] })],
     };
   },
 });

@@ -1,9 +1,9 @@
 import type { Feature } from "../../core/feature.ts";
-import { makingFormat } from "./create.ts";
-import { makingVerbs } from "./verbs.ts";
+import { draftingFormat } from "./create.ts";
+import { draftingVerbs } from "./verbs.ts";
 
 export const create: Feature = {
   name: "create",
-  format: makingFormat,
-  verbs: () => makingVerbs,
+  format: draftingFormat,
+  verbs: () => draftingVerbs,
 };

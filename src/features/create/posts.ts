@@ -1,19 +1,8 @@
-import { listOf, shorten } from "../../base/wording.ts";
+import { paragraphs, shorten } from "../../base/wording.ts";
 import { labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import type { Scope } from "../../cast/saved.ts";
 import type { Button } from "../../core/log/entry.ts";
-
-export const SCOPE_WORDS: Record<Scope, string> = {
-  channel: "for this channel",
-  workspace: "for the workspace",
-  me: "just for you",
-};
-
-const SAVE_LABELS: Record<Scope, string> = {
-  channel: "Save for this channel",
-  workspace: "Save for the workspace",
-  me: "Save just for me",
-};
+import { t } from "./lines.ts";
 
 function cardText(persona: Persona): string {
   const title = persona.title === persona.name ? "" : persona.title;
@@ -28,27 +17,22 @@ export function draftText(party: Party, before?: Party): string {
   const isShown = (member: Persona): boolean =>
     !before?.members.some(({ code, persona }) => code === member.code && persona === member.persona);
   const same = party.members.filter((member) => !isShown(member));
-  const gone = before?.members.filter(({ code }) => !party.members.some((member) => member.code === code));
-  const paragraphs = [
+  const gone =
+    before?.members.filter(({ code }) => !party.members.some((member) => member.code === code)) ?? [];
+  const isUnchanged = before?.id === party.id && same.length === party.members.length;
+  return paragraphs(
     `**${party.name}** (\`${party.id}\`)${party.scene === before?.scene ? "" : `\n${party.scene}`}`.trim(),
     ...party.members.filter(isShown).map(cardText),
-    same.length > 0 &&
-      `${before?.id === party.id && same.length === party.members.length ? "Cast" : "As before"}: ${listOf(same.map(labelOf))}.`,
-    gone?.length && `Gone: ${listOf(gone.map(labelOf))}.`,
-    party.openCast && "The cast is open: others walk on as the talk needs them.",
-  ];
-  return paragraphs.filter(Boolean).join("\n\n");
+    same.length > 0 && t(isUnchanged ? "cast" : "asBefore", { names: same.map(labelOf) }),
+    gone.length > 0 && t("gone", { names: gone.map(labelOf) }),
+    party.openCast && t("openCast"),
+  );
 }
-
-export const memoryQuestion = (memory: boolean): string =>
-  memory
-    ? "They will remember their earlier rooms in a channel. Should they start fresh each time instead?"
-    : "Should they remember their earlier rooms in a channel? As it stands, they start fresh each time.";
 
 /** A button names the draft that it is under, so that nobody saves a cast that they have not seen. */
 export const draftButtons = (number: number, scopes: Scope[], memory: boolean): Button[] => [
-  ...scopes.map((scope) => ({ label: SAVE_LABELS[scope], command: `save ${number} ${scope}` })),
+  ...scopes.map((scope) => ({ label: t(`saveButton.${scope}`), command: `save ${number} ${scope}` })),
   memory
-    ? { label: "Start fresh each time", command: "party memory off" }
-    : { label: "Remember rooms", command: "party memory on" },
+    ? { label: t("memoryOffButton"), command: "party memory off" }
+    : { label: t("memoryOnButton"), command: "party memory on" },
 ];

@@ -6,6 +6,7 @@ import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast
 import { MAX_MEMBERS } from "../../cast/schema.ts";
 import { Card, freeCode, freeName, personaFrom, plainName } from "../../chat/card.ts";
 import { isImpostor } from "../../core/log/room.ts";
+import { t } from "./lines.ts";
 
 /** Only what changes is written out, so a persona that nobody mentioned stays the same to the letter. */
 export const Revision = z.object({
@@ -20,7 +21,7 @@ export const Revision = z.object({
 });
 type Revision = z.infer<typeof Revision>;
 
-export interface Surroundings {
+export interface RevisionContext {
   catalog: Catalog;
   people: { name: string }[];
   /** Words that a command would take for a verb. */
@@ -33,23 +34,20 @@ export interface Surroundings {
 export function revise(
   draft: Party,
   revision: Revision,
-  around: Surroundings,
+  context: RevisionContext,
 ): { party: Party; warnings: string[] } {
   const warnings: string[] = [];
-  const members = membersAfter(draft.members, revision, around, warnings);
-  if (members.length === 0 && !revision.open_cast)
-    throw new Problem("That would leave the party with nobody in it. Say who should be there.");
-  if (members.length > MAX_MEMBERS)
-    throw new Problem(`A party holds at most ${MAX_MEMBERS} personas. Ask for fewer.`);
+  const members = membersAfter(draft.members, revision, context, warnings);
+  if (members.length === 0 && !revision.open_cast) throw new Problem(t("nobodyLeft"));
+  if (members.length > MAX_MEMBERS) throw new Problem(t("tooMany", { most: MAX_MEMBERS }));
 
-  const { catalog, verbs, replacing } = around;
+  const { catalog, verbs, replacing } = context;
   const isTaken = (name: string): boolean =>
     verbs.some((verb) => sameName(verb, name)) ||
     [name, slugOf(name)].some((token) => ![undefined, replacing].includes(catalog.findParty(token)?.id));
   const wanted = revision.name === draft.name ? draft.name : plainName(revision.name, 60) || draft.name;
-  const name = replacing && wanted === draft.name ? wanted : freeName(wanted || "New Party", isTaken);
-  if (wanted && name !== wanted)
-    warnings.push(`"${wanted}" is already the name of a party or a command, so this one is ${name}.`);
+  const name = replacing && wanted === draft.name ? wanted : freeName(wanted || t("unnamedParty"), isTaken);
+  if (wanted && name !== wanted) warnings.push(t("partyNameTaken", { wanted, name }));
 
   // A saved party keeps its id, which its memory and schedules go by.
   const party = {
@@ -67,7 +65,7 @@ export function revise(
 function membersAfter(
   before: Persona[],
   revision: Revision,
-  { catalog, people }: Surroundings,
+  { catalog, people }: RevisionContext,
   warnings: string[],
 ): Persona[] {
   const isCalled = (token: string) => (persona: Persona) =>
@@ -82,13 +80,13 @@ function membersAfter(
     const old = untouched.find(isCalled(card.replaces)) ?? untouched.find(isCalled(card.name));
     const others = members.filter((member) => member !== old);
 
-    let wanted = plainName(card.name) || plainName(card.title) || "Guest";
+    let wanted = plainName(card.name) || plainName(card.title) || t("unnamedPersona");
     if (!(old && sameName(wanted, old.name)) && isImpostor(wanted, people)) {
-      const instead = [old?.name, plainName(card.title)].find((name) => name && !isImpostor(name, people));
-      warnings.push(
-        `${wanted} is the name of someone in this room, so a persona cannot take it. That one is ${instead ?? "Guest"} for now.`,
-      );
-      wanted = instead ?? "Guest";
+      const instead =
+        [old?.name, plainName(card.title)].find((name) => name && !isImpostor(name, people)) ??
+        t("unnamedPersona");
+      warnings.push(t("personsName", { wanted, name: instead }));
+      wanted = instead;
     }
     const keeps = old && sameName(wanted, old.name) ? old : undefined;
     const name = keeps?.name ?? freeName(wanted, (tried) => others.some(isCalled(tried)));
@@ -97,9 +95,8 @@ function membersAfter(
       freeCode(name, (tried) => catalog.findPersona(tried) !== undefined || others.some(isCalled(tried)));
     const namesake = keeps ? undefined : catalog.findPersona(name);
     if (namesake) {
-      warnings.push(
-        `${name} already calls ${labelOf(namesake)}${namesake.title && ` (${namesake.title})`}. The new one has the code \`${code}\`, and answers to the name only in this party's rooms.`,
-      );
+      const other = `${labelOf(namesake)}${namesake.title && ` (${namesake.title})`}`;
+      warnings.push(t("namesake", { name, other, code }));
     }
 
     const persona = { ...keeps, ...personaFrom(card, code, name) };

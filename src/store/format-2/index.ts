@@ -1,4 +1,5 @@
 import { coreEntry } from "./core.ts";
+import { createEntry } from "./create.ts";
 import { focusEntry } from "./focus.ts";
 import type { EntryUpgrade, Json } from "./json.ts";
 import { memoryEntry, record } from "./kept.ts";
@@ -6,7 +7,7 @@ import { meetingEntry } from "./meeting.ts";
 import { retroEntry } from "./retro.ts";
 import { schedule } from "./schedule.ts";
 
-const ENTRY_UPGRADES: EntryUpgrade[] = [coreEntry, focusEntry, meetingEntry, retroEntry];
+const ENTRY_UPGRADES: EntryUpgrade[] = [coreEntry, createEntry, focusEntry, meetingEntry, retroEntry];
 
 export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));

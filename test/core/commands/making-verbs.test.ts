@@ -2,13 +2,13 @@ import { expect, test } from "vitest";
 import { findVerb } from "../../../src/core/commands/grammar.ts";
 import { keep } from "../../../src/core/commands/verbs/keep.ts";
 import { sharingVerbs } from "../../../src/core/commands/verbs/sharing.ts";
-import { makingVerbs } from "../../../src/features/create/verbs.ts";
+import { draftingVerbs } from "../../../src/features/create/verbs.ts";
 import { focusVerbs } from "../../../src/features/focus/verbs.ts";
 import { catalog } from "../../debate/table.ts";
 import { uploadOf } from "../../features/focus/customers.ts";
 
 const verbIn = (text: string, file?: string) =>
-  findVerb(text, [...makingVerbs, keep, ...sharingVerbs, ...focusVerbs], {
+  findVerb(text, [...draftingVerbs, keep, ...sharingVerbs, ...focusVerbs], {
     catalog,
     uploads: file ? [uploadOf(file, "")] : [],
     bare: false,
