@@ -15,7 +15,7 @@ export function restOptions({ apiUrl }: Account): Partial<RESTOptions> {
 }
 
 /** A client that neither repeats a request nor sleeps through a rate limit: a repeated POST is a second post. */
-export const sendOnce = (account: Account): REST =>
+export const restWithoutRetries = (account: Account): REST =>
   new REST({
     ...restOptions(account),
     retries: 0,

@@ -22,7 +22,7 @@ export function buttonRows(buttons: Button[] = []): APIActionRowComponent<APIBut
 
 /**
  * `index:length:` and then the question and the command, so that a button works in any process and after
- * any restart. Ids must differ within a post and end at 100 characters; the question gives way.
+ * any restart. Ids must differ within a post and end at 100 characters; the question is shortened to fit.
  */
 function customId({ command, ask }: Button, index: number): string {
   const question = ask ? shorten(ask, Math.min(45, 94 - command.length)) : "";

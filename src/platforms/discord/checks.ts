@@ -1,8 +1,8 @@
 import { type APIApplication, ApplicationFlags, type REST, Routes } from "discord.js";
 import type { RESTGetAPICurrentUserGuildsResult as Servers } from "discord.js";
 import { type Check, messageOf } from "../../base/problem.ts";
-import { shorten } from "../../base/wording.ts";
-import { type Account, release, sendOnce } from "./api.ts";
+import { listOf, shorten } from "../../base/wording.ts";
+import { type Account, release, restWithoutRetries } from "./api.ts";
 import { failWith, MISSING_INTENT } from "./failures.ts";
 import { INVITE_PERMISSIONS, missingPermissions, permissionNames } from "./permissions.ts";
 
@@ -22,7 +22,7 @@ export async function checkDiscord(account: Account): Promise<Check[]> {
         problem: servers.length > 0 ? undefined : `The bot is in no server: invite it with ${link}`,
       },
       ...servers.map(({ name, permissions }) => {
-        const missing = permissionNames(missingPermissions(permissions));
+        const missing = listOf(permissionNames(missingPermissions(permissions)));
         return {
           name: `Discord permissions in ${shorten(name.replace(/\p{Cc}/gu, " "), 40)}`,
           problem: missing ? `The bot lacks ${missing}: invite it again with ${link}` : undefined,
@@ -41,7 +41,7 @@ const linkFor = ({ id }: APIApplication): string =>
   `https://discord.com/oauth2/authorize?client_id=${id}&scope=bot+applications.commands&permissions=${INVITE_PERMISSIONS}`;
 
 async function ask<T>(account: Account, route: Parameters<REST["get"]>[0]): Promise<T> {
-  const rest = sendOnce(account);
+  const rest = restWithoutRetries(account);
   return (await rest
     .get(route)
     .catch(failWith())

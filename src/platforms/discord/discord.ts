@@ -3,7 +3,7 @@ import { type GatewayDispatchPayload, Routes } from "discord.js";
 import { Problem } from "../../base/problem.ts";
 import type { Inbox, Platform } from "../../core/room/platform.ts";
 import { fits } from "./compose.ts";
-import { Translator } from "./events.ts";
+import { EventReader } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
 import { findMessage, readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
@@ -57,7 +57,7 @@ export function createDiscord(options: DiscordOptions): Platform {
 
 async function connect(session: Session, inbox: Inbox, liveShards: Set<number>): Promise<void> {
   const { client, options } = session;
-  const translator = new Translator(session, inbox);
+  const reader = new EventReader(session, inbox);
   let refusal: string | undefined;
   let started = false;
 
@@ -67,7 +67,7 @@ async function connect(session: Session, inbox: Inbox, liveShards: Set<number>):
     }
     if (event.t === GatewayDispatchEvents.Ready || event.t === GatewayDispatchEvents.Resumed)
       liveShards.add(shard);
-    options.telemetry.track(translator.dispatch(event));
+    options.telemetry.track(reader.dispatch(event));
   });
   client.on(Events.ShardReconnecting, (shard) => liveShards.delete(shard));
   client.on(Events.ShardDisconnect, ({ code }, shard) => {

@@ -5,20 +5,20 @@ import {
 } from "discord.js";
 import { LRUCache } from "lru-cache";
 import type { Inbox, Incoming } from "../../core/room/platform.ts";
-import { Lanes } from "../lanes.ts";
+import { ChannelOrder } from "../channel-order.ts";
 import { handleInteraction } from "./interactions.ts";
-import { isRepost, Originals, PLURALKIT_ID } from "./pluralkit.ts";
+import { isRepost, ProxyableMessages, PLURALKIT_ID } from "./pluralkit.ts";
 import { isTalk, readMessage } from "./read-message.ts";
 import { placeOf, type Session } from "./session.ts";
 
-type Translation = Incoming | undefined | Promise<Incoming | undefined>;
+type ReadEvent = Incoming | undefined | Promise<Incoming | undefined>;
 
 /** Turns the gateway's raw events into the core's. The library's own events leave out uncached threads. */
-export class Translator {
+export class EventReader {
   readonly #session: Session;
   readonly #inbox: Inbox;
-  readonly #originals = new Originals();
-  readonly #lanes = new Lanes();
+  readonly #proxyable = new ProxyableMessages();
+  readonly #order = new ChannelOrder();
   readonly #editTimes = new LRUCache<string, string>({ max: 2000 });
 
   constructor(session: Session, inbox: Inbox) {
@@ -39,7 +39,7 @@ export class Translator {
       case Event.MessageDeleteBulk: {
         const located = this.#session.locate(data.guild_id, data.channel_id);
         const deletions = ("ids" in data ? data.ids : [data.id]).map((id) => {
-          this.#originals.deleted(id);
+          this.#proxyable.deleted(id);
           return this.#deliver(
             data.channel_id,
             located.then((place) => ({ type: "delete", place, id })),
@@ -73,10 +73,10 @@ export class Translator {
 
   async #created(message: GatewayMessageCreateDispatchData): Promise<Incoming | undefined> {
     if (!isTalk(this.#session, message)) return undefined;
-    if (isRepost(message)) this.#originals.reposted(message);
+    if (isRepost(message)) this.#proxyable.reposted(message);
     else if (message.guild_id && !message.author.bot && !message.webhook_id) {
       const hasPluralKit = this.#session.member(message.guild_id, PLURALKIT_ID).then(Boolean);
-      if (!(await this.#originals.stands(message, hasPluralKit))) return undefined;
+      if (!(await this.#proxyable.isKept(message, hasPluralKit))) return undefined;
     }
     return this.#read("message", message);
   }
@@ -95,12 +95,10 @@ export class Translator {
   }
 
   /** Hands a channel's events over in wire order. None waits for the answer to another, or `stop` would. */
-  async #deliver(channel: string, translation: Translation): Promise<void> {
-    const translated = Promise.resolve(translation).catch(
-      this.#session.logFailure("Could not read a Discord event"),
-    );
+  async #deliver(channel: string, event: ReadEvent): Promise<void> {
+    const reading = Promise.resolve(event).catch(this.#session.logFailure("Could not read a Discord event"));
     let answered: Promise<void> | undefined;
-    await this.#lanes.add(channel, translated, (incoming) => {
+    await this.#order.add(channel, reading, (incoming) => {
       if (incoming && !this.#session.closed) answered = this.#inbox.receive(incoming);
     });
     await answered;

@@ -1,5 +1,6 @@
 import { shorten } from "../../base/wording.ts";
 import { type Face, labelOf } from "../../cast/cast.ts";
+import { t } from "./lines.ts";
 
 const TWEMOJI = "https://cdn.jsdelivr.net/gh/jdecked/twemoji@17.0.2/assets/72x72";
 const EMOJI = /^\p{Extended_Pictographic}|^\p{Regional_Indicator}{2}|\u20e3$/u;
@@ -9,7 +10,7 @@ const graphemes = new Intl.Segmenter();
 /** The persona's name as a webhook may bear it. A hair space breaks up the words that Discord reserves. */
 export function usernameOf(face: Face): string {
   const visible = face.name.replace(/[\p{Cc}\p{Cs}]/gu, " ").replace(/(?!\u200d)\p{Cf}/gu, "");
-  const name = shorten(visible.replaceAll("`", "'"), 64) || "Persona";
+  const name = shorten(visible.replaceAll("`", "'"), 64) || t("unnamedPersona");
   return name
     .replace(/c(?=lyde)|d(?=iscord)|^e(?=veryone$)|^h(?=ere$)/gi, `$&${HAIR_SPACE}`)
     .replace(/^.$/, "$&.");

@@ -13,6 +13,7 @@ import { shorten } from "../../base/wording.ts";
 import type { Command, Inbox, Incoming } from "../../core/room/platform.ts";
 import { formFor, readButton, readForm } from "./buttons.ts";
 import { classify, unlessUnknown } from "./failures.ts";
+import { t } from "./lines.ts";
 import { askForPermissions, missingPermissions } from "./permissions.ts";
 import { openThread } from "./posting.ts";
 import { personOf, readText } from "./read-message.ts";
@@ -24,19 +25,19 @@ const commandsOf = ({ options }: Session): RESTPutAPIApplicationCommandsJSONBody
   {
     type: Kind.ChatInput,
     name: "party",
-    description: "Talk something over with a cast of AI personas",
+    description: t("aboutCommand"),
     contexts: [Context.Guild, Context.BotDM],
     options: [
       {
         type: Option.String,
         name: "text",
-        description: "A party, a topic or a command such as help",
+        description: t("aboutText"),
         autocomplete: true,
       },
       {
         type: Option.Attachment,
         name: "file",
-        description: "A diff, a document or an image for them to read",
+        description: t("aboutFile"),
       },
     ],
   },
@@ -51,7 +52,7 @@ interface Core extends Pick<Inbox, "suggest"> {
   deliver(command: Promise<Incoming | undefined>): Promise<void>;
 }
 
-type Asked = Pick<Command, "place" | "text" | "uploads">;
+type CommandParts = Pick<Command, "place" | "text" | "uploads">;
 
 const isOurCommand = (session: Session, { type, name }: { type: Kind; name: string }): boolean =>
   commandsOf(session).some((command) => command.type === type && command.name === name);
@@ -82,7 +83,7 @@ export async function handleInteraction(
     ? placeOf(interaction.guild_id, interaction.channel)
     : session.locate(undefined, interaction.channel.id);
 
-  const run = async (request: () => Promise<Asked | undefined>): Promise<void> => {
+  const run = async (request: () => Promise<CommandParts | undefined>): Promise<void> => {
     // If the acknowledgement fails, Discord tells the person to try again.
     const command = responder.acknowledge().then(async (isOurs): Promise<Incoming | undefined> => {
       const asked = isOurs ? await request() : undefined;
@@ -99,7 +100,7 @@ export async function handleInteraction(
     await core.deliver(command);
     await responder.finish();
   };
-  const pressed = async (text: string): Promise<Asked> => {
+  const pressed = async (text: string): Promise<CommandParts> => {
     const place = await located;
     const { id, flags = 0, thread } = interaction.message ?? {};
     // A room's opener stands in the channel, but its buttons are for the thread that grew from it.
@@ -142,7 +143,7 @@ async function readCommand(
   session: Session,
   place: Place,
   { data }: APIApplicationCommandInteraction,
-): Promise<Asked> {
+): Promise<CommandParts> {
   const shortcut = session.options.shortcuts.find(({ name }) => name === data.name);
   if (data.type === Kind.Message && shortcut) {
     const title = data.resolved.messages[data.target_id]?.content || shortcut.threadTitle();

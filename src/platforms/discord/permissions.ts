@@ -1,20 +1,19 @@
 import { PermissionsBitField, type PermissionsString } from "discord.js";
-import { listOf } from "../../base/wording.ts";
+import { t } from "./lines.ts";
 
-/** What the bot needs, under the names that Discord's settings show. */
-const NEEDED = {
-  ViewChannel: "View Channel",
-  SendMessages: "Send Messages",
-  SendMessagesInThreads: "Send Messages in Threads",
-  CreatePublicThreads: "Create Public Threads",
-  AttachFiles: "Attach Files",
-  ReadMessageHistory: "Read Message History",
-  ManageWebhooks: "Manage Webhooks",
-} satisfies Partial<Record<PermissionsString, string>>;
+/** What the bot needs. */
+const ALL = [
+  "ViewChannel",
+  "SendMessages",
+  "SendMessagesInThreads",
+  "CreatePublicThreads",
+  "AttachFiles",
+  "ReadMessageHistory",
+  "ManageWebhooks",
+] as const satisfies PermissionsString[];
 
-export type Permission = keyof typeof NEEDED;
+export type Permission = (typeof ALL)[number];
 
-const ALL = Object.keys(NEEDED) as Permission[];
 const ONLY_IN_CHANNELS: Permission[] = ["SendMessages", "CreatePublicThreads"];
 
 export const INVITE_PERMISSIONS = new PermissionsBitField(ALL).bitfield;
@@ -24,8 +23,9 @@ export function missingPermissions(granted: string, inThread = false): Permissio
   return ALL.filter((name) => !held.has(name) && !(inThread && ONLY_IN_CHANNELS.includes(name)));
 }
 
-export const permissionNames = (permissions: Permission[]): string =>
-  listOf(permissions.map((name) => NEEDED[name]));
+/** As Discord's settings show them. */
+export const permissionNames = (permissions: Permission[]): string[] =>
+  permissions.map((name) => t(`permission.${name}`));
 
 export const askForPermissions = (permissions: Permission[]): string =>
-  `I need ${permissionNames(permissions)} in this channel: a moderator can allow that for my role under Edit Channel > Permissions.`;
+  t("needPermissions", { names: permissionNames(permissions) });

@@ -10,7 +10,7 @@ const HOLD_MS = 2000;
 export const isRepost = (message: APIMessage): boolean =>
   message.webhook_id !== undefined && message.application_id === PLURALKIT_ID;
 
-export const isPluralKitChatter = (message: APIMessage): boolean =>
+export const isPluralKitCommandOrAnswer = (message: APIMessage): boolean =>
   message.author.id === PLURALKIT_ID || /^pk[;!]/i.test(message.content);
 
 /** All reposts in a channel share the webhook's id, so the name must tell people apart. */
@@ -26,20 +26,20 @@ export const repostReplyTo = (message: APIMessage): string | undefined =>
     : undefined;
 
 /** Messages that PluralKit may be about to replace. */
-export class Originals {
-  readonly #held = new Map<string, { message: APIMessage; settle(stands: boolean): void }>();
+export class ProxyableMessages {
+  readonly #held = new Map<string, { message: APIMessage; settle(isKept: boolean): void }>();
 
-  /** Whether the message stands. It waits only in a server that has PluralKit. */
-  async stands(message: APIMessage, hasPluralKit: Promise<boolean>): Promise<boolean> {
+  /** False if PluralKit replaces the message. It waits only in a server that has PluralKit. */
+  async isKept(message: APIMessage, hasPluralKit: Promise<boolean>): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
     const outcome = new Promise<boolean>((settle) => {
       this.#held.set(message.id, { message, settle });
       timer = setTimeout(settle, HOLD_MS, true).unref();
     });
-    const stands = !(await hasPluralKit) || (await outcome);
+    const isKept = !(await hasPluralKit) || (await outcome);
     clearTimeout(timer);
     this.#held.delete(message.id);
-    return stands;
+    return isKept;
   }
 
   /** The repost comes before the deletion, and is the original less the tags that chose the name. */

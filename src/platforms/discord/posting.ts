@@ -15,6 +15,7 @@ import { compose } from "./compose.ts";
 import { avatarOf, usernameOf } from "./faces.ts";
 import { failWith, hasCode } from "./failures.ts";
 import { latestMessages, messagesAfter } from "./history.ts";
+import { t } from "./lines.ts";
 import { askForPermissions, type Permission } from "./permissions.ts";
 import { isDirect, linkTo, type Session, targetOf } from "./session.ts";
 
@@ -63,14 +64,11 @@ async function asPersona(session: Session, place: Place, post: Post, face: Face)
     .catch((error: unknown) => {
       if (refusesFace(error)) return asBot(session, place, post);
       if (!hasCode(error, ...DEAD_WEBHOOK)) throw error;
-      throw new DeliveryError(
-        "refused",
-        "Something keeps deleting my webhook: exempt me in your moderation bot.",
-      );
+      throw new DeliveryError("refused", t("webhookDeleted"));
     });
 }
 
-/** Some of Discord's rules for names are secret. */
+/** Discord does not publish all its rules for a webhook's name, so a refusal cannot be ruled out beforehand. */
 function refusesFace(error: unknown): boolean {
   if (!(error instanceof DiscordAPIError && "errors" in error.rawError)) return false;
   return Object.keys(error.rawError.errors ?? {}).some(

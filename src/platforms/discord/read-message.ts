@@ -2,8 +2,9 @@ import { type APIEmbed, type APIMessage, type APIUser, MessageType } from "disco
 import type { Person, Place } from "../../base/place.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
 import type { Message } from "../../core/room/platform.ts";
+import { t } from "./lines.ts";
 import { LITERAL } from "./markup.ts";
-import { isPluralKitChatter, isRepost, repostAuthor, repostReplyTo } from "./pluralkit.ts";
+import { isPluralKitCommandOrAnswer, isRepost, repostAuthor, repostReplyTo } from "./pluralkit.ts";
 import { linkTo, type Session } from "./session.ts";
 import { uploadOf } from "./uploads.ts";
 
@@ -32,9 +33,9 @@ export function personOf(user: APIUser, member?: Member): Person {
   };
 }
 
-/** False for our own posts, Discord's notices and people's dealings with PluralKit. */
+/** False for our own posts, Discord's notices, and commands to PluralKit with its answers. */
 export const isTalk = (session: Session, message: APIMessage): boolean =>
-  SPOKEN.includes(message.type) && !session.isOurs(message) && !isPluralKitChatter(message);
+  SPOKEN.includes(message.type) && !session.isOurs(message) && !isPluralKitCommandOrAnswer(message);
 
 export function readMessage(session: Session, place: Place, message: WireMessage): Message {
   const author = authorOf(message);
@@ -101,16 +102,16 @@ export function readText(session: Session, place: Place, text: string, users: Me
   const guild = session.client.guilds.cache.get(place.workspace);
   return text.replace(TAG, (match, kind: string | undefined, id: string) => {
     if (!kind) return match;
-    if (kind === "#") return `#${guild?.channels.cache.get(id)?.name ?? "channel"}`;
+    if (kind === "#") return `#${guild?.channels.cache.get(id)?.name ?? t("unknownChannel")}`;
     if (kind === "t:") return new Date(Number(id) * 1000).toJSON() ?? match;
     if (kind.endsWith(":")) return kind.replace(/^a/, "");
     if (kind === "@&") {
       // Discord completes the bot's name to its role as readily as to the bot.
       const role = guild?.roles.cache.get(id);
-      return `@${role?.tags?.botId === userId ? HOST_NAME : (role?.name ?? "role")}`;
+      return `@${role?.tags?.botId === userId ? HOST_NAME : (role?.name ?? t("unknownRole"))}`;
     }
     if (id === userId) return `@${HOST_NAME}`;
     const user = users.find((mentioned) => mentioned.id === id);
-    return `@${user ? personOf(user, user.member).name : "someone"}`;
+    return `@${user ? personOf(user, user.member).name : t("unknownPerson")}`;
   });
 }

@@ -47,7 +47,7 @@ export class Responder {
     const { application_id: application, token } = this.#interaction;
     const { body, files } = compose(post);
     const flags = MessageFlags.SuppressEmbeds | MessageFlags.Ephemeral;
-    return this.#inTurn(() =>
+    return this.#inOrder(() =>
       this.#thinking
         ? this.#rest.patch(Routes.webhookMessage(application, token), { body, files, auth: false })
         : this.#rest.post(Routes.webhook(application, token), {
@@ -60,12 +60,12 @@ export class Responder {
 
   finish(): Promise<void> {
     const { application_id: application, token } = this.#interaction;
-    return this.#inTurn(async () => {
+    return this.#inOrder(async () => {
       if (this.#thinking) await this.#rest.delete(Routes.webhookMessage(application, token), { auth: false });
     });
   }
 
-  #inTurn(request: () => Promise<unknown>): Promise<void> {
+  #inOrder(request: () => Promise<unknown>): Promise<void> {
     const done = this.#last.then(request).then(() => {
       this.#thinking = false;
     }, failWith());

@@ -5,6 +5,7 @@ import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
 import { isSnowflake } from "./api.ts";
 import { failWith, unlessUnknown } from "./failures.ts";
+import { t } from "./lines.ts";
 import { askForPermissions } from "./permissions.ts";
 import { isDirect, type Session } from "./session.ts";
 
@@ -58,8 +59,6 @@ export async function makeMentionable(session: Session, place: Place, faces: Fac
       });
     }
   } catch (error) {
-    failWith(
-      "I need Manage Roles for that: an admin can allow it for my role under Server Settings > Roles.",
-    )(error);
+    failWith(t("needManageRoles"))(error);
   }
 }

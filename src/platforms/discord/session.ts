@@ -13,8 +13,9 @@ import type { Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import { MINUTE_MS } from "../../base/time.ts";
 import { DeliveryError, type Shortcut } from "../../core/room/platform.ts";
-import { type Account, release, restOptions, sendOnce } from "./api.ts";
+import { type Account, release, restOptions, restWithoutRetries } from "./api.ts";
 import { classify, unlessUnknown } from "./failures.ts";
+import { t } from "./lines.ts";
 import { shardsUntil } from "./shards.ts";
 import { Webhooks } from "./webhooks.ts";
 
@@ -52,7 +53,7 @@ export class Session {
 
   constructor(options: DiscordOptions) {
     this.options = options;
-    this.once = sendOnce(options);
+    this.once = restWithoutRetries(options);
     this.webhooks = new Webhooks(this.once, () => this.identity.applicationId);
     this.client = new Client({
       intents: [
@@ -71,7 +72,7 @@ export class Session {
   }
 
   get identity(): Identity {
-    if (!this.#identity) throw new DeliveryError("wait", "Discord is not connected yet.", 500);
+    if (!this.#identity) throw new DeliveryError("wait", t("notConnected"), 500);
     return this.#identity;
   }
 

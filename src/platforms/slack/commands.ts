@@ -2,7 +2,8 @@ import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction
 import { z } from "zod";
 import type { Incoming } from "../../core/room/platform.ts";
 import { label, type Threads } from "./compose.ts";
-import { classify, INVITE_FIX, rethrow } from "./failures.ts";
+import { classify, rethrow } from "./failures.ts";
+import { t } from "./lines.ts";
 import { answerPrivately, type Origin } from "./posts.ts";
 import { readText } from "./read-text.ts";
 import { WireMessage } from "./wire.ts";
@@ -10,17 +11,14 @@ import type { Workspace } from "./workspace.ts";
 
 export const FORM = "ask";
 
-const OTHERS_DM_FIX =
-  "I cannot join other people's direct messages: use a channel, or write to me under Apps, Party.";
-
 const optional = z.string().optional();
-const Carried = z.object({ command: z.string(), thread: optional, shownThread: optional });
-const Pressed = Carried.extend({ label: z.string(), ask: optional });
-const Form = Carried.extend({ channel: z.string(), responseUrl: optional });
+const CommandInThread = z.object({ command: z.string(), thread: optional, shownThread: optional });
+const ButtonValue = CommandInThread.extend({ label: z.string(), ask: optional });
+const Form = CommandInThread.extend({ channel: z.string(), responseUrl: optional });
 
 export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<Incoming[]> {
   const origin = { channel: slash.channel_id, user: slash.user_id, responseUrl: slash.response_url };
-  if (!(await enter(slack, origin, slash.channel_name))) return [];
+  if (!(await joinOrExplain(slack, origin, slash.channel_name))) return [];
   const { text } = await readText(slash.text, slack.directory);
   return toCommand(slack, slash.trigger_id, origin, text);
 }
@@ -28,12 +26,17 @@ export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<
 export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut): Promise<Incoming[]> {
   const { channel, user, response_url: responseUrl } = shortcut;
   const origin = { channel: channel.id, user: user.id, responseUrl, ...threadsOf(shortcut.message) };
-  if (!(await enter(slack, origin, channel.name))) return [];
+  if (!(await joinOrExplain(slack, origin, channel.name))) return [];
   return toCommand(slack, shortcut.trigger_id, origin, shortcut.callback_id);
 }
 
 export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {
-  const { label: title, command, ask, ...carried } = Pressed.parse(JSON.parse(press.actions[0]?.value ?? ""));
+  const {
+    label: title,
+    command,
+    ask,
+    ...carried
+  } = ButtonValue.parse(JSON.parse(press.actions[0]?.value ?? ""));
   const where = {
     channel: z.string().parse(press.channel?.id),
     responseUrl: press.response_url,
@@ -49,12 +52,12 @@ export async function fromButton(slack: Workspace, press: BlockButtonAction): Pr
     callback_id: FORM,
     private_metadata: JSON.stringify({ ...where, command }),
     title: label(title, 24),
-    submit: label("Send", 24),
+    submit: label(t("send"), 24),
     blocks: [{ type: "input", block_id: "answer", label: label(ask, 2000), element: box }],
   };
   await slack.client.views
     .open({ trigger_id: press.trigger_id, view })
-    .catch(() => tell(slack, origin, "Slack did not open the form: press the button again."));
+    .catch(() => tellPrivately(slack, origin, t("formFailed")));
   return [];
 }
 
@@ -88,27 +91,27 @@ async function toCommand(slack: Workspace, id: string, origin: Origin, text: str
   ];
 }
 
-/** Commands arrive from every conversation, but a room is deaf where we are no member. */
-async function enter(slack: Workspace, origin: Origin, channelName = ""): Promise<boolean> {
-  const fix = await whyNotInside(slack, origin.channel, channelName);
-  if (fix) await tell(slack, origin, fix);
+/** Commands arrive from every conversation, but messages only from those that we have joined. */
+async function joinOrExplain(slack: Workspace, origin: Origin, channelName = ""): Promise<boolean> {
+  const fix = await tryToJoin(slack, origin.channel, channelName);
+  if (fix) await tellPrivately(slack, origin, fix);
   return !fix;
 }
 
-async function whyNotInside(slack: Workspace, id: string, name: string): Promise<string | undefined> {
+async function tryToJoin(slack: Workspace, id: string, name: string): Promise<string | undefined> {
   const { client, directory } = slack;
-  if (name.startsWith("mpdm-")) return OTHERS_DM_FIX;
+  if (name.startsWith("mpdm-")) return t("othersDirectMessage");
   const access = (await directory.channel(id))?.access;
-  if (access === "hidden") return id.startsWith("D") ? OTHERS_DM_FIX : INVITE_FIX;
+  if (access === "hidden") return id.startsWith("D") ? t("othersDirectMessage") : t("notInChannel");
   if (access !== "outside") return undefined;
   try {
     await client.conversations.join({ channel: id });
     return undefined;
   } catch (error) {
     slack.log.warn({ channel: id, reason: classify(error).message }, "Could not join");
-    return INVITE_FIX;
+    return t("notInChannel");
   }
 }
 
-const tell = (slack: Workspace, origin: Origin, text: string): Promise<void> =>
+const tellPrivately = (slack: Workspace, origin: Origin, text: string): Promise<void> =>
   answerPrivately(slack, origin, { key: "adapter", text });

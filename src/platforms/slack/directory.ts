@@ -50,7 +50,7 @@ export function permalink(self: Self, { channel, thread }: Place, ts: string): s
   return `${archivesOf(self)}${channel}/p${ts.replace(".", "")}${query}`;
 }
 
-/** Who and what Slack's ids stand for. Only `self` rejects: a message is worth more than a name. */
+/** Who and what Slack's ids stand for. Only `self` rejects, so a failed look-up loses no message. */
 export class Directory {
   readonly #client: WebClient;
   readonly #log: Telemetry["log"];

@@ -1,11 +1,8 @@
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
-import { listOf } from "../../base/wording.ts";
 import { DeliveryError, ThreadDeleted } from "../../core/room/platform.ts";
+import { t } from "./lines.ts";
 
-export const INVITE_FIX = "I am not in this channel: add me with `/invite @Party`, then try again.";
-
-export const scopeFix = (scopes: string[]): string =>
-  `The Slack app lacks ${listOf(scopes)}: add ${scopes.length > 1 ? "them" : "it"} under OAuth & Permissions at api.slack.com/apps, then reinstall the app.`;
+export const scopeFix = (scopes: string[]): string => t("lacksScopes", { scopes, count: scopes.length });
 
 const GONE = new Set([
   "channel_not_found",
@@ -34,16 +31,13 @@ export function classify(error: unknown): DeliveryError {
   if (code === "ratelimited" || code === "rate_limited") return slowDown(1);
   // The library passes off a body that is not JSON, such as a proxy's page, as an error code.
   if (code === undefined || UNSURE.has(code) || !/^\w+$/.test(code)) {
-    const status = error instanceof WebAPIHTTPError ? ` (HTTP ${error.statusCode})` : "";
-    return new DeliveryError(
-      "unsure",
-      `Slack gave no clear answer${status}: check the network, and SLACK_API_URL if it is set.`,
-    );
+    const text =
+      error instanceof WebAPIHTTPError ? t("unclearWithStatus", { status: error.statusCode }) : t("unclear");
+    return new DeliveryError("unsure", text);
   }
-  if (code === "thread_not_found")
-    return new ThreadDeleted("That Slack thread has been deleted: use another.");
+  if (code === "thread_not_found") return new ThreadDeleted(t("threadDeleted"));
   if (GONE.has(code)) {
-    return new DeliveryError("gone", `That Slack conversation is gone or locked (${code}): use another.`);
+    return new DeliveryError("gone", t("gone", { code }));
   }
   return new DeliveryError("refused", refusal(code, error));
 }
@@ -63,22 +57,23 @@ export function rethrow(error: unknown): never {
 }
 
 const slowDown = (seconds: number): DeliveryError =>
-  new DeliveryError("wait", `Slack is limiting our calls: try again in ${seconds} s.`, seconds * 1000);
+  new DeliveryError("wait", t("slowDown", { seconds }), seconds * 1000);
 
 function refusal(code: string, error: unknown): string {
-  if (code === "not_in_channel") return INVITE_FIX;
+  if (code === "not_in_channel") return t("notInChannel");
   if (code === "missing_scope" && error instanceof WebAPIPlatformError) {
-    const needed = "needed" in error.data ? String(error.data.needed) : "a scope in manifest.yml";
-    return scopeFix([listOf(needed.split(","), "disjunction")]);
+    return "needed" in error.data
+      ? t("lacksOneOfScopes", { scopes: String(error.data.needed).split(",") })
+      : t("lacksUnnamedScope");
   }
   if (BAD_TOKEN.has(code)) {
     return `Slack refused SLACK_BOT_TOKEN (${code}): copy the Bot User OAuth Token (xoxb-…) from OAuth & Permissions at api.slack.com/apps.`;
   }
   if (code === "paid_teams_only" || code === "plan_upgrade_required") {
-    return "User groups need a paid Slack plan: type the personas' names without them.";
+    return t("needsPaidPlan");
   }
   if (/^restricted_action|^permission_denied|file_type|file_upload/.test(code)) {
-    return `This workspace's rules forbid that (${code}): ask a Slack admin to allow it for Party.`;
+    return t("forbidden", { code });
   }
-  return `Slack refused the request (${code}): run \`partyline doctor\`.`;
+  return t("refused", { code });
 }

@@ -81,7 +81,7 @@ export async function findPost(
   for await (const page of pages(slack, place, isTs(after) ? after : undefined)) {
     const found = page.find((wire) => isOurs(wire, self) && stamped(wire));
     if (found) return { id: found.ts, link: permalink(self, place, found.ts) };
-    // With nothing to go by, look at a channel's latest page and not at all its years.
+    // With nothing to go by, read only a channel's latest page.
     if (!place.thread && !isTs(after)) break;
   }
   return undefined;

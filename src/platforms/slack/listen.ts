@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction, MessageShortcut, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
 import type { Inbox, Incoming } from "../../core/room/platform.ts";
-import { Lanes } from "../lanes.ts";
+import { ChannelOrder } from "../channel-order.ts";
 import { FORM, fromButton, fromForm, fromShortcut, fromSlash } from "./commands.ts";
 import { fromMessageEvent } from "./messages.ts";
 import type { Workspace } from "./workspace.ts";
@@ -11,16 +11,16 @@ const FormPlace = z.object({ channel: z.string() });
 
 /** Hands Bolt's events to the inbox. Returns a function that waits for those still on their way. */
 export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<unknown> {
-  const lanes = new Lanes();
+  const order = new ChannelOrder();
 
-  function deliver(channel: string, translate: () => Promise<Incoming[]>): void {
-    const translated = Promise.resolve()
-      .then(translate)
+  function deliver(channel: string, read: () => Promise<Incoming[]>): void {
+    const reading = Promise.resolve()
+      .then(read)
       .catch((error: unknown) => {
         slack.log.warn({ channel, error: error instanceof Error && error.name }, "Slack event not handled");
         return [];
       });
-    const handedOver = lanes.add(channel, translated, (events) => {
+    const handedOver = order.add(channel, reading, (events) => {
       // Not awaited: `stop` must not wait behind a slow answer.
       for (const event of events) void inbox.receive(event);
     });
@@ -52,7 +52,7 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
   });
   app.error(async (error) => slack.log.warn({ error: error.code }, "Slack event not handled"));
 
-  return () => lanes.emptied();
+  return () => order.emptied();
 }
 
 async function fromChannelEvent({ directory }: Workspace, type: string, id: string): Promise<Incoming[]> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Person } from "../../base/place.ts";
 import type { Incoming, Message } from "../../core/room/platform.ts";
 import { isOurs, permalink } from "./directory.ts";
+import { t } from "./lines.ts";
 import { markupOf, readText } from "./read-text.ts";
 import { toUpload } from "./uploads.ts";
 import { threadOf, timeOf, WireMessage } from "./wire.ts";
@@ -34,7 +35,7 @@ export async function toMessage(
 
 const otherBot = (wire: WireMessage): Person => ({
   id: wire.bot_id ?? "bot",
-  name: wire.username || wire.bot_profile?.name || "A bot",
+  name: wire.username || wire.bot_profile?.name || t("unnamedBot"),
   bot: true,
 });
 

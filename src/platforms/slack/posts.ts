@@ -6,6 +6,7 @@ import { TIMEOUT_MS } from "./client.ts";
 import { contentOf, identityOf, type Content, type Threads } from "./compose.ts";
 import { permalink } from "./directory.ts";
 import { codeOf } from "./failures.ts";
+import { t } from "./lines.ts";
 import { asPlainText } from "./rich-text.ts";
 import { isTs } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -39,7 +40,7 @@ async function say({ client }: Workspace, { channel, thread }: Place, post: Post
     if (!BLOCKS_REFUSED.has(codeOf(error) ?? "")) throw error;
     return send(contentOf(post, {}, asPlainText));
   });
-  if (!ts) throw new DeliveryError("unsure", "Slack took a post and did not say where it went.");
+  if (!ts) throw new DeliveryError("unsure", t("postUnconfirmed"));
   if (thread && message && !message.thread_ts) {
     // Slack puts a reply to a deleted message in the channel itself.
     await client.conversations.replies({ channel, ts: thread, limit: 1 }).catch(async (error: unknown) => {
@@ -67,7 +68,7 @@ async function share(
   const signal = AbortSignal.timeout(4 * TIMEOUT_MS);
   const response = upload_url ? await fetch(upload_url, { method: "POST", body, signal }) : undefined;
   await response?.body?.cancel();
-  if (!id || !response?.ok) throw new DeliveryError("unsure", "Slack did not take a file: try again.");
+  if (!id || !response?.ok) throw new DeliveryError("unsure", t("uploadFailed"));
 
   await client.apiCall("files.completeUploadExternal", {
     files: [{ id, title: name }],
@@ -122,6 +123,6 @@ async function sendDirectly(slack: Workspace, origin: Origin, post: Post, docume
   const direct = channel?.id ?? origin.user;
   await share(slack, await slack.directory.place(direct), post, document);
   if (direct === origin.channel) return;
-  const text = `I sent you \`${document.name}\` in a direct message.`;
+  const text = t("sentDirectly", { name: document.name });
   await answerPrivately(slack, origin, { key: post.key, text });
 }

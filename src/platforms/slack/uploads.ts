@@ -1,6 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { readUpTo, type Upload } from "../../material/upload.ts";
 import { scopeFix } from "./failures.ts";
+import { t } from "./lines.ts";
 import { WireFile } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -28,8 +29,7 @@ export async function toUpload(slack: Workspace, listed: WireFile): Promise<Uplo
   };
 }
 
-const unavailable = (name: string): Problem =>
-  new Problem(`Slack did not hand over ${name}: attach it again.`);
+const unavailable = (name: string): Problem => new Problem(t("fileUnavailable", { name }));
 
 async function download(
   slack: Workspace,
@@ -50,7 +50,7 @@ async function download(
       file.is_external ||
       (url.origin !== FILE_HOST && url.origin !== new URL(apiUrl ?? FILE_HOST).origin)
     ) {
-      throw new Problem(`${name} is kept outside Slack: upload the file itself.`);
+      throw new Problem(t("fileElsewhere", { name }));
     }
     const headers = { authorization: `Bearer ${botToken}` };
     const response = await fetch(url, { headers, redirect: "manual", signal });

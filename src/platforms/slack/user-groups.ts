@@ -3,7 +3,7 @@ import { foldName } from "../../base/names.ts";
 import type { Face } from "../../cast/cast.ts";
 import { codeOf } from "./failures.ts";
 
-/** The description that tells a persona's empty group from a group of people. */
+/** Marks a persona's empty group apart from groups of people. Slack stores it, so it must never change. */
 export const PERSONA_GROUP = "An AI persona in Partyline. This group notifies nobody.";
 
 /** A name that a real person, channel or group has stays theirs. */

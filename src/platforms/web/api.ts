@@ -4,7 +4,7 @@ import { Budget, partOfHeap } from "../../base/budget.ts";
 import { Chat, type ChatParts } from "./chat.ts";
 import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
-import { bodyOf, editing, missing, naming, personIn, sending, spotIn } from "./requests.ts";
+import { bodyOf, editing, missing, naming, personIn, sending, conversationIn } from "./requests.ts";
 import { type Home, MAX_TEXT_BYTES } from "./wire.ts";
 
 const CHANNEL = "/channels/:channel";
@@ -47,25 +47,25 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
     context.json(await directory.addChannel((await bodyOf(context, naming)).name)),
   );
   api.on("DELETE", [CHANNEL, THREAD], async (context) => {
-    await chat.destroy(spotIn(context));
+    await chat.destroy(conversationIn(context));
     return done(context);
   });
 
   api.get(`${CHANNEL}/threads`, async (context) => {
-    const { channel } = spotIn(context);
+    const { channel } = conversationIn(context);
     const ids = (await threads.ids(channel)).slice(-(Number(context.req.query("last")) || DEFAULT_THREADS));
     const heads = await Promise.all(ids.map((thread) => threads.head({ channel, thread })));
     return context.json(heads.filter(Boolean));
   });
   api.get(THREAD, async (context) => {
-    const messages = await threads.read(spotIn(context));
+    const messages = await threads.read(conversationIn(context));
     if (messages.length === 0) throw missing("thread");
     return context.json(messages);
   });
   api.get(`${CHANNEL}/suggestions`, async (context) => {
     const person = await personIn(context, directory);
     return context.json(
-      await inbox.suggest(placeOf(spotIn(context)), person, context.req.query("typed") ?? ""),
+      await inbox.suggest(placeOf(conversationIn(context)), person, context.req.query("typed") ?? ""),
     );
   });
 
@@ -73,21 +73,26 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
     const person = await personIn(context, directory);
     const length = Number(context.req.header("content-length"));
     return receiving.run(length > MAX_TEXT_BYTES ? length : 0, async () =>
-      context.json(await chat.send(spotIn(context).channel, person, await bodyOf(context, sending))),
+      context.json(await chat.send(conversationIn(context).channel, person, await bodyOf(context, sending))),
     );
   });
   api.put(MESSAGE, async (context) => {
     const { text } = await bodyOf(context, editing);
-    await chat.edit(spotIn(context), context.req.param("id"), await personIn(context, directory), text);
+    await chat.edit(
+      conversationIn(context),
+      context.req.param("id"),
+      await personIn(context, directory),
+      text,
+    );
     return done(context);
   });
   api.delete(MESSAGE, async (context) => {
-    await chat.erase(spotIn(context), context.req.param("id"));
+    await chat.erase(conversationIn(context), context.req.param("id"));
     return done(context);
   });
   api.get(`${MESSAGE}/files/:index`, async (context) => {
     const { id, index } = context.req.param();
-    const file = await threads.file(spotIn(context), id, Number(index));
+    const file = await threads.file(conversationIn(context), id, Number(index));
     if (!file) throw missing("file");
     return serveFile(context, file.name, Buffer.from(file.base64, "base64"));
   });

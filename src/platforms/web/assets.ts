@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { Hono } from "hono";
+import { html } from "hono/html";
+import { t } from "./lines.ts";
 
 const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`, import.meta.url));
 
@@ -35,7 +37,11 @@ const ofType = (type: string): Record<string, string> => ({ "Content-Type": `${t
 
 /** The page itself. It holds no data, so it needs no token. */
 export const assets = new Hono()
-  .get("/", async (context) => context.html(await readFile(pageFile("index.html"), "utf8")))
+  .get("/", async (context) => {
+    const page = await readFile(pageFile("index.html"), "utf8");
+    const noscript = String(await html`<noscript>${t("needsScript")}</noscript>`);
+    return context.html(page.replace("<noscript></noscript>", () => noscript));
+  })
   .get("/icon.svg", async (context) =>
     context.body(await readFile(pageFile("icon.svg"), "utf8"), 200, ofType("image/svg+xml")),
   )

@@ -3,6 +3,7 @@ import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Values } from "../../store/store.ts";
 import type { Events } from "./events.ts";
+import { t } from "./lines.ts";
 import { nextId, webKey } from "./places.ts";
 import { type Channel, FIRST_CHANNEL, OWNER_ID } from "./wire.ts";
 
@@ -21,7 +22,7 @@ export class Directory {
 
   async owner(): Promise<Person> {
     const name = await this.#values.get<string>(webKey("name"));
-    return { id: OWNER_ID, name: name ?? "Guest", roles: [MODERATOR] };
+    return { id: OWNER_ID, name: name ?? t("unnamedOwner"), roles: [MODERATOR] };
   }
 
   async rename(name: string): Promise<void> {
@@ -41,14 +42,14 @@ export class Directory {
     const channel = { id: nextId(), name };
     await this.#changeChannels((added) => {
       const twin = [GENERAL, ...added].find((other) => foldName(other.name) === foldName(name));
-      if (twin) throw new Problem(`There is already a channel called ${twin.name}: choose another name.`);
+      if (twin) throw new Problem(t("channelExists", { name: twin.name }));
       return [...added, channel];
     });
     return channel;
   }
 
   async removeChannel(id: string): Promise<void> {
-    if (id === GENERAL.id) throw new Problem("The first channel stays: delete its threads instead.");
+    if (id === GENERAL.id) throw new Problem(t("firstChannelStays"));
     await this.#changeChannels((added) => added.filter((channel) => channel.id !== id));
   }
 

@@ -1,4 +1,4 @@
-import type { ChatEvent, Draft, Spot } from "./wire.ts";
+import type { ChatEvent, Draft, Conversation } from "./wire.ts";
 
 /** `emitted` counts the events since the start, so a listener can tell whether it has had them all. */
 type Listener = (event: ChatEvent, emitted: number) => void;
@@ -30,4 +30,5 @@ export class Events {
   }
 }
 
-const draftKey = ({ channel, thread }: Spot, speaker: string): string => `${channel}/${thread}/${speaker}`;
+const draftKey = ({ channel, thread }: Conversation, speaker: string): string =>
+  `${channel}/${thread}/${speaker}`;

@@ -3,6 +3,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { timingSafeEqual } from "hono/utils/buffer";
 import type { Values } from "../../store/store.ts";
+import { t } from "./lines.ts";
 import { webKey } from "./places.ts";
 
 const PAGE_POLICY = [
@@ -46,7 +47,7 @@ export const localOnly: MiddlewareHandler = async (context, next) => {
   const local = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
   if (!local || (origin !== undefined && origin !== `http://${host}`)) {
     throw new HTTPException(403, {
-      message: "The web room answers only its own page: open the printed address.",
+      message: t("otherSite"),
     });
   }
   await next();
@@ -57,7 +58,7 @@ export const needsToken =
   (token: string): MiddlewareHandler =>
   async (context, next) => {
     if (!(await timingSafeEqual(token, context.req.query("token") ?? ""))) {
-      throw new HTTPException(401, { message: "Open the whole address that partyline start printed." });
+      throw new HTTPException(401, { message: t("needsToken") });
     }
     await next();
   };

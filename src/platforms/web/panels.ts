@@ -9,7 +9,7 @@ import { documentsOf } from "../../record/view.ts";
 import type { Directory } from "./directory.ts";
 import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
-import { missing, personIn, spotIn } from "./requests.ts";
+import { missing, personIn, conversationIn } from "./requests.ts";
 import type { Cast, CastCard, ChannelMemory, Cost, PastRecord } from "./wire.ts";
 
 export interface PanelParts extends Uses<"store" | "rooms" | "memory" | "records" | "ledger"> {
@@ -29,7 +29,7 @@ export function panelsApi(
   const api = new Hono();
 
   api.get("/cast", async (context) => {
-    const place = placeOf(spotIn(context));
+    const place = placeOf(conversationIn(context));
     const catalog = await library.catalog({
       place,
       person: await personIn(context, directory),
@@ -50,7 +50,7 @@ export function panelsApi(
   });
 
   api.get("/memory", async (context) => {
-    const place = placeOf(spotIn(context));
+    const place = placeOf(conversationIn(context));
     const all = await memory.list(place);
     const entries = all
       .slice(-MOST_MEMORIES)
@@ -63,7 +63,7 @@ export function panelsApi(
   });
 
   api.get("/cost", async (context) => {
-    const place = placeOf(spotIn(context));
+    const place = placeOf(conversationIn(context));
     const room = place.thread ? await rooms.read(roomKey(place)) : undefined;
     const spend = await ledger.spend(place, room?.opened.at);
     if (!room) return context.json((place.thread ? spend.room : spend.channelDay) satisfies Cost);
@@ -82,7 +82,7 @@ export function panelsApi(
   }
 
   api.get("/records", async (context) => {
-    const listed = (await records.list(placeOf(spotIn(context)))).slice(0, MOST_RECORDS);
+    const listed = (await records.list(placeOf(conversationIn(context)))).slice(0, MOST_RECORDS);
     const past = listed.map(async ({ place, openedAt: at, title, party }): Promise<PastRecord> => {
       return { thread: place.thread ?? "", title, party, at, files: await filesOf(place, at) };
     });
@@ -90,7 +90,7 @@ export function panelsApi(
   });
 
   api.get("/threads/:thread/records/:at/:index", async (context) => {
-    const record = await records.get(placeOf(spotIn(context)), Number(context.req.param("at")));
+    const record = await records.get(placeOf(conversationIn(context)), Number(context.req.param("at")));
     const document = record && documentsOf(record)[Number(context.req.param("index"))];
     if (!document) throw missing("record");
     return serveFile(context, document.name, Buffer.from(document.text));

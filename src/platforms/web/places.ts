@@ -1,15 +1,15 @@
 import type { Place } from "../../base/place.ts";
-import type { Spot } from "./wire.ts";
+import type { Conversation } from "./wire.ts";
 
 /** Every place is built here, so no request can name another platform's room. */
-export const placeOf = ({ channel, thread }: Spot): Place => ({
+export const placeOf = ({ channel, thread }: Conversation): Place => ({
   platform: "web",
   workspace: "local",
   channel,
   ...(thread && { thread }),
 });
 
-export const spotOf = ({ channel, thread }: Spot): Spot => ({ channel, thread });
+export const conversationOf = ({ channel, thread }: Conversation): Conversation => ({ channel, thread });
 
 /** The key of a value that belongs to the web room as a whole. */
 export const webKey = (kind: string): string => `web-${kind}:web/local`;

@@ -6,18 +6,18 @@ import { withoutPerson } from "../../core/erasure/strike-log.ts";
 import { strikeDocument } from "../../record/strike-document.ts";
 import type { Store } from "../../store/store.ts";
 import { webKey } from "./places.ts";
-import { deleted, type Stored } from "./threads.ts";
+import { deleted, type StoredMessage } from "./threads.ts";
 import { OWNER_ID, type SentFile } from "./wire.ts";
 
 // The web room is its own chat service, so the posts and files there are ours to hand over and erase.
 
-const fileKeys = (threadKey: string, { id, files }: Stored): string[] =>
+const fileKeys = (threadKey: string, { id, files }: StoredMessage): string[] =>
   files.map((_, index) => `${threadKey.replace("web-thread:", "web-file:")}/${id}/${index}`);
 
 const thread: StoredKind = {
   name: "web-thread",
   async rowsOf(row, person, { values }) {
-    const message = row.value as Stored;
+    const message = row.value as StoredMessage;
     if (message.author?.id !== person) return [];
     const files = await Promise.all(fileKeys(row.key, message).map((key) => values.get(key)));
     return excerptsOf(row, [{ ...message, files }]);
@@ -31,7 +31,7 @@ const thread: StoredKind = {
 };
 
 async function eraseFromThread(store: Store, key: string, { request, strikerFor }: Erasure): Promise<void> {
-  const items = await store.lists.read<Stored>(key);
+  const items = await store.lists.read<StoredMessage>(key);
   const strike = strikerFor(items[0]?.value.thread);
   const person = request.type === "person" ? request.id : undefined;
   const tookPart = person !== undefined && items.some(({ value }) => value.author?.id === person);
@@ -43,7 +43,7 @@ async function eraseFromThread(store: Store, key: string, { request, strikerFor 
     const struck = { ...value, ...(person || !author ? mapProse(own, strike) : {}) };
     const left = JSON.parse(
       JSON.stringify(goes ? deleted(value) : person ? withoutPerson(struck, person) : struck),
-    ) as Stored;
+    ) as StoredMessage;
     for (const file of goes || !author ? fileKeys(key, value) : [])
       await store.values.update<SentFile>(file, (sent) =>
         goes || !sent ? undefined : struckFile(sent, strike),

@@ -10,10 +10,11 @@ import { assets } from "./assets.ts";
 import { Directory } from "./directory.ts";
 import { Events } from "./events.ts";
 import { loadToken, localOnly, needsToken } from "./guard.ts";
+import { t } from "./lines.ts";
 import { listen } from "./listen.ts";
 import { type PanelParts, panelsApi } from "./panels.ts";
+import { platformMethods } from "./platform-methods.ts";
 import { Threads } from "./threads.ts";
-import { webVerbs } from "./verbs.ts";
 
 interface WebRoomOptions extends PanelParts {
   /** 0 takes any port; none takes the default, or the next free one. */
@@ -41,7 +42,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
   return {
     name: "web",
     operatorOnly: true,
-    ...webVerbs(parts),
+    ...platformMethods(parts),
     address: () => `${origin}/?token=${token}`,
     connected: () => server.listening,
 
@@ -58,7 +59,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
           if (error instanceof Problem) return context.json({ problem: error.message }, 400);
           // Stopping cuts off the requests under way, and then closes the store beneath them.
           if (server.listening) telemetry.log.error({ err: error }, "web request failed");
-          return context.json({ problem: "That failed: the terminal that runs Partyline says why." }, 500);
+          return context.json({ problem: t("failed") }, 500);
         });
       const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
       server.on("request", (request, response) => void answer(request, response));

@@ -16,7 +16,8 @@ export const MAX_NAME_LENGTH = 40;
 /** `/party` at the start of what was typed, also as a phone or a Japanese keyboard writes it. */
 export const COMMAND_PREFIX = /^\s*[/／]party(?:\s+|$)/i;
 
-export interface Spot {
+/** A channel, or one thread of it. */
+export interface Conversation {
   channel: string;
   thread?: string;
 }
@@ -38,7 +39,7 @@ export interface SentFile {
 }
 
 /** A message or a post. With neither `author` nor `speaker`, the host wrote it. */
-export interface ChatMessage extends Required<Spot> {
+export interface ChatMessage extends Required<Conversation> {
   /** Later messages have greater ids. A thread's first message has the thread's id. */
   id: string;
   at: number;
@@ -60,7 +61,7 @@ export interface ChatMessage extends Required<Spot> {
 }
 
 /** An answer to a command, which is shown to one person and never stored. */
-export interface Note extends Spot {
+export interface Note extends Conversation {
   id: string;
   at: number;
   onlyFor: Person;
@@ -69,7 +70,7 @@ export interface Note extends Spot {
   document?: { name: string; text: string };
 }
 
-export interface Draft extends Spot {
+export interface Draft extends Conversation {
   speaker: Face;
   text: string;
 }
@@ -79,7 +80,7 @@ export type ChatEvent =
   | { type: "hello" }
   | { type: "home" }
   | { type: "posted" | "changed"; message: ChatMessage }
-  | ({ type: "removed" | "heard" } & Spot)
+  | ({ type: "removed" | "heard" } & Conversation)
   | { type: "note"; note: Note }
   | { type: "draft"; draft: Draft };
 

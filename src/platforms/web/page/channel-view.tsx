@@ -6,6 +6,7 @@ import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
 import { send } from "./data/send.ts";
 import { useHeads } from "./data/use-messages.ts";
+import { t } from "./lines.ts";
 import { Feed, useNotes } from "./messages/feed.tsx";
 import { PartyPicker } from "./panels/party-picker.tsx";
 import { Avatar } from "./parts/avatar.tsx";
@@ -15,6 +16,8 @@ import { rename } from "./sidebar.tsx";
 import { TopBar } from "./top-bar.tsx";
 
 const PAGE = 40;
+/** Stands in a line where a button is to go. */
+const BUTTON_SLOT = "\ufffc";
 
 /** Words that call nobody would get no answer, so they become the topic of a room. */
 function addressed(text: string, party: PartyCard | undefined): string {
@@ -25,13 +28,13 @@ function addressed(text: string, party: PartyCard | undefined): string {
 }
 
 export function ChannelView({ home, channel, cast }: { home: Home; channel: Channel; cast: Cast }): VNode {
-  const spot = { channel: channel.id };
+  const where = { channel: channel.id };
   const [last, setLast] = useState(PAGE);
   const [picked, setPicked] = useState<PartyCard>();
   const { value: heads } = useHeads(channel.id, last);
   const shown = heads?.filter((head) => !head.deleted || head.replies) ?? [];
   const more = heads !== undefined && heads.length >= last;
-  const empty = useNotes(spot).length + shown.length === 0 && !more;
+  const empty = useNotes(where).length + shown.length === 0 && !more;
   const party = picked ?? cast.parties[0];
 
   function pick(party: PartyCard): void {
@@ -40,41 +43,42 @@ export function ChannelView({ home, channel, cast }: { home: Home; channel: Chan
     // A dialog that closes gives the focus back to its button first.
     requestAnimationFrame(focusTextBox);
   }
+  const [beforeName, afterName] = t("welcome", { name: BUTTON_SLOT }).split(BUTTON_SLOT);
   const picker = <PartyPicker parties={cast.parties} picked={party} onPick={pick} />;
 
   return (
     <>
-      <TopBar {...{ home, channel, spot }} title={`#${channel.name}`} />
+      <TopBar {...{ home, channel, where }} title={`#${channel.name}`} />
       {heads && empty ? (
         <section class="welcome" aria-labelledby="welcome">
-          <h2 id="welcome">Who should argue about it?</h2>
+          <h2 id="welcome">{t("welcomeTitle")}</h2>
           <p>
-            Pick a party of AI personas and give it a topic, a link or a file. They will call you{" "}
+            {beforeName}
             <button
               type="button"
               class="link"
-              title="Change your name"
+              title={t("changeName")}
               onClick={() => rename(home.person.name)}
             >
               {home.person.name}
             </button>
-            .
+            {afterName}
           </p>
           {picker}
         </section>
       ) : (
         <Feed
-          spot={spot}
+          where={where}
           messages={shown}
           onEarlier={more ? () => setLast(heads.length + PAGE) : undefined}
         />
       )}
       <Composer
-        spot={spot}
-        placeholder="Type a topic to open a room"
+        where={where}
+        placeholder={t("topicPlaceholder")}
         personas={cast.personas}
         onSend={(text, files) =>
-          send(spot, {
+          send(where, {
             text: addressed(text, picked?.id === cast.parties[0]?.id ? undefined : picked),
             files,
           })
@@ -84,8 +88,8 @@ export function ChannelView({ home, channel, cast }: { home: Home; channel: Chan
           <button
             type="button"
             class="chip party-chip"
-            aria-label={`${party.name}: pick another party`}
-            onClick={() => openDialog("Pick a party", "wide", <div class="dialog-body">{picker}</div>)}
+            aria-label={t("pickAnotherParty", { name: party.name })}
+            onClick={() => openDialog(t("pickParty"), "wide", <div class="dialog-body">{picker}</div>)}
           >
             <span class="faces">
               {party.members.slice(0, 5).map((member) => (

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
-import type { Channel, ChatMessage, Home, Spot } from "../wire.ts";
+import type { Channel, ChatMessage, Home, Conversation } from "../wire.ts";
 import { goTo, hrefOf } from "./data/route.ts";
 import { ask } from "./data/server.ts";
 import { useHeads } from "./data/use-messages.ts";
+import { t } from "./lines.ts";
 import { Avatar } from "./parts/avatar.tsx";
 import { askPerson, closeDialog } from "./parts/dialog.tsx";
 import { Icon, IconButton } from "./parts/icon.tsx";
@@ -10,26 +11,26 @@ import { Icon, IconButton } from "./parts/icon.tsx";
 const RECENT_THREADS = 12;
 
 export const titleOf = (head: ChatMessage | undefined): string =>
-  head?.title ?? (head?.text.slice(0, 120) || "Thread");
+  head?.title ?? (head?.text.slice(0, 120) || t("untitledThread"));
 
 const addChannel = (): void =>
-  askPerson("New channel", {
-    label: "Name (each channel has its own memory)",
+  askPerson(t("newChannel"), {
+    label: t("channelName"),
     field: "line",
-    action: "Create",
+    action: t("create"),
     submit: async (name) => goTo({ channel: (await ask<Channel>("POST", "/channels", { name })).id }),
   });
 
 export const rename = (initial: string): void =>
-  askPerson("Your name", {
-    label: "What the personas call you",
+  askPerson(t("yourName"), {
+    label: t("yourNameLabel"),
     field: "line",
     initial,
-    action: "Save",
+    action: t("save"),
     submit: (name) => ask("PUT", "/name", { name }),
   });
 
-function RecentThreads({ channel, thread }: Spot): VNode {
+function RecentThreads({ channel, thread }: Conversation): VNode {
   const { value: heads = [] } = useHeads(channel, RECENT_THREADS);
   const threads = heads.filter((head) => head.title !== undefined || head.replies).slice(-RECENT_THREADS);
   return (
@@ -45,36 +46,36 @@ function RecentThreads({ channel, thread }: Spot): VNode {
   );
 }
 
-export function Sidebar({ home, spot }: { home: Home; spot: Spot }): VNode {
+export function Sidebar({ home, where }: { home: Home; where: Conversation }): VNode {
   return (
-    <nav class="sidebar" aria-label="Channels">
+    <nav class="sidebar" aria-label={t("channels")}>
       <p class="brand">
         <img src="/icon.svg" alt="" />
         Partyline
       </p>
       <div class="sidebar-heading">
-        Channels
-        <IconButton icon="plus" label="New channel" onClick={addChannel} />
+        {t("channels")}
+        <IconButton icon="plus" label={t("newChannel")} onClick={addChannel} />
       </div>
       <ul class="channels">
         {home.channels.map(({ id, name }) => (
           <li key={id}>
             <a
               href={hrefOf({ channel: id })}
-              aria-current={id === spot.channel && !spot.thread && "page"}
+              aria-current={id === where.channel && !where.thread && "page"}
               onClick={closeDialog}
             >
               <span aria-hidden="true">#</span>
               <bdi>{name}</bdi>
             </a>
-            {id === spot.channel && <RecentThreads {...spot} />}
+            {id === where.channel && <RecentThreads {...where} />}
           </li>
         ))}
       </ul>
       <button
         type="button"
         class="me"
-        aria-label={`${home.person.name}: change your name`}
+        aria-label={t("changeNameOf", { name: home.person.name })}
         onClick={() => rename(home.person.name)}
       >
         <Avatar name={home.person.name} />

@@ -8,6 +8,7 @@ import { focusTextBox } from "./composer/text-box.tsx";
 import type { Route } from "./data/route.ts";
 import { send } from "./data/send.ts";
 import { useThread } from "./data/use-messages.ts";
+import { t } from "./lines.ts";
 import { Buttons } from "./messages/buttons.tsx";
 import { Feed } from "./messages/feed.tsx";
 import { nameOf } from "./messages/row.tsx";
@@ -30,27 +31,27 @@ export function ThreadView({
   home,
   channel,
   cast,
-  spot,
+  where,
 }: {
   home: Home;
   channel: Channel;
   cast: Cast;
-  spot: Route;
+  where: Route;
 }): VNode {
-  const { value: messages, problem } = useThread(spot);
+  const { value: messages, problem } = useThread(where);
   const [answering, setAnswering] = useState<ChatMessage>();
   const [earliest, setEarliest] = useState<number>();
-  const bar = <TopBar {...{ home, channel, spot }} title={titleOf(messages?.[0])} />;
+  const bar = <TopBar {...{ home, channel, where }} title={titleOf(messages?.[0])} />;
   if (!messages?.length) {
     return (
       <>
         {bar}
-        {(messages ?? problem) && <p class="blank">{problem ?? "This thread was deleted."}</p>}
+        {(messages ?? problem) && <p class="blank">{problem ?? t("threadDeleted")}</p>}
       </>
     );
   }
 
-  const linked = messages.findIndex(({ id }) => id === spot.message);
+  const linked = messages.findIndex(({ id }) => id === where.message);
   const first = Math.max(0, Math.min(earliest ?? messages.length - PAGE, linked < 0 ? Infinity : linked));
   // Fixed from now on, so that a new message does not take away the one being read.
   if (first !== earliest) setEarliest(first);
@@ -67,29 +68,29 @@ export function ThreadView({
     <>
       {bar}
       <Feed
-        spot={spot}
+        where={where}
         messages={messages.slice(first)}
         onEarlier={first > 0 ? () => setEarliest(first - PAGE) : undefined}
         onReply={onReply}
       />
       <Composer
-        spot={spot}
-        placeholder="Reply, or call one persona with @"
+        where={where}
+        placeholder={t("replyPlaceholder")}
         personas={speakersFirst(speakers, cast.personas)}
         onSend={async (text, files) => {
-          await send(spot, { text, files, replyTo: answering?.id });
+          await send(where, { text, files, replyTo: answering?.id });
           setAnswering(undefined);
         }}
       >
         {answering ? (
           <span class="chip">
             <Icon name="reply" />
-            <bdi>To {nameOf(answering)}</bdi>
-            <IconButton icon="close" label="Cancel the reply" onClick={() => setAnswering(undefined)} />
+            <bdi>{t("replyingTo", { name: nameOf(answering) })}</bdi>
+            <IconButton icon="close" label={t("cancelReply")} onClick={() => setAnswering(undefined)} />
           </span>
         ) : (
           <Buttons
-            spot={spot}
+            where={where}
             buttons={messages[0]?.title !== undefined || speakers.size > 0 ? roomButtons() : []}
           />
         )}

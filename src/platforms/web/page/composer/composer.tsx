@@ -1,15 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { CastCard, SentFile, Spot } from "../../wire.ts";
+import type { CastCard, SentFile, Conversation } from "../../wire.ts";
 import { hrefOf } from "../data/route.ts";
 import { encodeFile } from "../data/send.ts";
 import { report } from "../data/server.ts";
+import { t } from "../lines.ts";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { focusTextBox, TextBox } from "./text-box.tsx";
 import { useFiles } from "./use-files.ts";
 
 interface ComposerProps {
-  spot: Spot;
+  where: Conversation;
   placeholder: string;
   personas: CastCard[];
   onSend: (text: string, files: SentFile[]) => Promise<void>;
@@ -17,11 +18,11 @@ interface ComposerProps {
   children?: ComponentChildren;
 }
 
-/** What is typed but not sent, by spot, so that looking elsewhere loses nothing. */
+/** What is typed but not sent, by conversation, so that looking elsewhere loses nothing. */
 const unsent = new Map<string, string>();
 
-export function Composer({ spot, placeholder, personas, onSend, children }: ComposerProps): VNode {
-  const key = hrefOf(spot);
+export function Composer({ where, placeholder, personas, onSend, children }: ComposerProps): VNode {
+  const key = hrefOf(where);
   const [text, showText] = useState(unsent.get(key) ?? "");
   const { files, dragging, add, set: setFiles } = useFiles();
   const picker = useRef<HTMLInputElement>(null);
@@ -52,25 +53,29 @@ export function Composer({ spot, placeholder, personas, onSend, children }: Comp
 
   return (
     <div class="composer">
-      {dragging && <div class="drop-zone">Drop files to attach them</div>}
+      {dragging && <div class="drop-zone">{t("dropFiles")}</div>}
       {files.length > 0 && (
-        <ul class="attached" aria-label="Attached files">
+        <ul class="attached" aria-label={t("attachedFiles")}>
           {files.map((file) => (
             <li class="chip">
               <Icon name="file" />
               <bdi>{file.name}</bdi>
               <IconButton
                 icon="close"
-                label={`Remove ${file.name}`}
+                label={t("removeFile", { name: file.name })}
                 onClick={() => setFiles(files.filter((other) => other !== file))}
               />
             </li>
           ))}
         </ul>
       )}
-      <TextBox {...{ spot, text, placeholder, personas }} onChange={setText} onSubmit={() => void submit()} />
+      <TextBox
+        {...{ where, text, placeholder, personas }}
+        onChange={setText}
+        onSubmit={() => void submit()}
+      />
       <div class="composer-bar">
-        <IconButton icon="attach" label="Attach files" onClick={() => picker.current?.click()} />
+        <IconButton icon="attach" label={t("attachFiles")} onClick={() => picker.current?.click()} />
         <input
           ref={picker}
           type="file"
@@ -85,7 +90,7 @@ export function Composer({ spot, placeholder, personas, onSend, children }: Comp
         <IconButton
           class={empty ? "send" : "send ready"}
           icon="send"
-          label="Send"
+          label={t("send")}
           onClick={() => void submit()}
         />
       </div>

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { CastCard, Spot } from "../../wire.ts";
+import type { CastCard, Conversation } from "../../wire.ts";
+import { t } from "../lines.ts";
 import { Avatar } from "../parts/avatar.tsx";
 import { type Completion, useCompletions } from "./use-completions.ts";
 
 export const focusTextBox = (): void => document.getElementById("text-box")?.focus();
 
 interface TextBoxProps {
-  spot: Spot;
+  where: Conversation;
   text: string;
   placeholder: string;
   personas: CastCard[];
@@ -16,12 +17,12 @@ interface TextBoxProps {
 }
 
 /** Where a message is typed, with completions for `/party` and `@`. */
-export function TextBox({ spot, text, placeholder, personas, onChange, onSubmit }: TextBoxProps): VNode {
+export function TextBox({ where, text, placeholder, personas, onChange, onSubmit }: TextBoxProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   /** Zero while no completions are wanted. */
   const [caret, setCaret] = useState(0);
   const [chosen, setChosen] = useState<number>();
-  const { completions, likely } = useCompletions(spot, text.slice(0, caret), personas);
+  const { completions, likely } = useCompletions(where, text.slice(0, caret), personas);
   const active = chosen ?? (likely ? 0 : -1);
 
   useLayoutEffect(() => {
@@ -62,7 +63,7 @@ export function TextBox({ spot, text, placeholder, personas, onChange, onSubmit 
         id="completions"
         class="completions"
         role="listbox"
-        aria-label="Completions"
+        aria-label={t("completions")}
         hidden={completions.length === 0}
       >
         {completions.map((completion, index) => (
@@ -86,7 +87,7 @@ export function TextBox({ spot, text, placeholder, personas, onChange, onSubmit 
         dir="auto"
         value={text}
         placeholder={placeholder}
-        aria-label="Message"
+        aria-label={t("message")}
         aria-autocomplete="list"
         aria-controls="completions"
         aria-activedescendant={completions[active] && `completion-${active}`}

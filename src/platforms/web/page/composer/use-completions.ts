@@ -1,7 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { foldName } from "../../../../base/names.ts";
-import { type CastCard, COMMAND_PREFIX, type Spot, type Suggestion } from "../../wire.ts";
+import { HOST_NAME } from "../../../../core/log/room.ts";
+import { type CastCard, COMMAND_PREFIX, type Conversation, type Suggestion } from "../../wire.ts";
 import { aboutPath, ask } from "../data/server.ts";
+import { t } from "../lines.ts";
 
 const MOST = 8;
 const LONGEST_COMMAND = 100;
@@ -14,18 +16,16 @@ export interface Completion {
   before: string;
 }
 
-const HOST = { name: "Party", title: "The host: opens, steers and ends rooms", icon: "🎉" };
-
 function mentionsFor(before: string, personas: CastCard[]): Completion[] {
   const typed = /(?<![\w/.])[@＠]([^\s@＠]{0,40})$/.exec(before.slice(-50))?.[1];
   if (typed === undefined) return [];
   const start = before.slice(0, before.length - typed.length - 1);
-  return [...personas, HOST]
+  return [...personas, { name: HOST_NAME, title: t("aboutHost"), icon: "🎉" }]
     .filter(({ name }) => foldName(name).startsWith(foldName(typed)))
     .map(({ name, title, icon }) => ({ label: name, detail: title, icon, before: `${start}@${name} ` }));
 }
 
-function useCommands(spot: Spot, before: string): Completion[] {
+function useCommands(where: Conversation, before: string): Completion[] {
   const [found, setFound] = useState<{ before: string; suggestions: Suggestion[] }>();
   const isCommand =
     COMMAND_PREFIX.test(before) && /\s/.test(before.trimStart()) && before.length <= LONGEST_COMMAND;
@@ -34,7 +34,7 @@ function useCommands(spot: Spot, before: string): Completion[] {
     let wanted = true;
     ask<Suggestion[]>(
       "GET",
-      aboutPath(spot, "suggestions", { typed: before.replace(COMMAND_PREFIX, "") }),
+      aboutPath(where, "suggestions", { typed: before.replace(COMMAND_PREFIX, "") }),
     ).then(
       (suggestions) => wanted && setFound({ before, suggestions }),
       () => setFound(undefined),
@@ -43,7 +43,7 @@ function useCommands(spot: Spot, before: string): Completion[] {
   }, [before]);
 
   if (before && "/party".startsWith(before.toLowerCase())) {
-    return [{ label: "/party", detail: "Open a room, or give a command", before: "/party " }];
+    return [{ label: "/party", detail: t("aboutCommand"), before: "/party " }];
   }
   // The answer to the last key stays up until the next one comes, or the list would flicker.
   return (isCommand && found ? found.suggestions : [])
@@ -57,11 +57,11 @@ function useCommands(spot: Spot, before: string): Completion[] {
 
 /** What the text `before` the caret could become. A name is `likely`, so Enter takes it. */
 export function useCompletions(
-  spot: Spot,
+  where: Conversation,
   before: string,
   personas: CastCard[],
 ): { completions: Completion[]; likely: boolean } {
-  const commands = useCommands(spot, before);
+  const commands = useCommands(where, before);
   const mentions = mentionsFor(before, personas);
   return {
     completions: (mentions.length > 0 ? mentions : commands).slice(0, MOST),

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { MAX_FILES, MAX_UPLOAD_MB } from "../../wire.ts";
-import { trouble } from "../data/server.ts";
+import { lastProblem } from "../data/server.ts";
+import { t } from "../lines.ts";
 
 interface Files {
   files: File[];
@@ -20,9 +21,7 @@ export function useFiles(): Files {
     const fits =
       all.length <= MAX_FILES && all.reduce((sum, file) => sum + file.size, 0) <= MAX_UPLOAD_MB * 1e6;
     if (fits) set(all);
-    trouble.set(
-      fits ? "" : `One message takes ${MAX_FILES} files and ${MAX_UPLOAD_MB} MB: send fewer or smaller ones.`,
-    );
+    lastProblem.set(fits ? "" : t("tooManyFiles", { most: MAX_FILES, megabytes: MAX_UPLOAD_MB }));
   }
 
   useEffect(() => {

@@ -1,6 +1,6 @@
-import type { ChatEvent, Draft, Note, Spot } from "../../wire.ts";
+import type { ChatEvent, Draft, Note, Conversation } from "../../wire.ts";
 import { Cell } from "./cell.ts";
-import { isSameSpot } from "./route.ts";
+import { isSameConversation } from "./route.ts";
 import { apiUrl, lockedOut, request } from "./server.ts";
 
 const RETRY_MS = 500;
@@ -12,15 +12,17 @@ export const reconnecting = new Cell(false);
 export const drafts = new Cell<Draft[]>([]);
 export const notes = new Cell<Note[]>([]);
 /** Where the bot has last heard something, until it answers there. */
-export const awaited = new Cell<Spot | undefined>(undefined);
+export const awaited = new Cell<Conversation | undefined>(undefined);
 
-function settle(spot: Spot): void {
-  if (awaited.value && isSameSpot(awaited.value, spot)) awaited.set(undefined);
+function settle(where: Conversation): void {
+  if (awaited.value && isSameConversation(awaited.value, where)) awaited.set(undefined);
 }
 
 function setDraft(draft: Draft): void {
   const all = drafts.value;
-  const index = all.findIndex((old) => isSameSpot(old, draft) && old.speaker.code === draft.speaker.code);
+  const index = all.findIndex(
+    (old) => isSameConversation(old, draft) && old.speaker.code === draft.speaker.code,
+  );
   drafts.set((index < 0 ? [...all, draft] : all.with(index, draft)).filter(({ text }) => text));
   settle(draft);
 }

@@ -1,7 +1,7 @@
-import { FIRST_CHANNEL, type Spot } from "../../wire.ts";
+import { FIRST_CHANNEL, type Conversation } from "../../wire.ts";
 import { Cell } from "./cell.ts";
 
-export interface Route extends Spot {
+export interface Route extends Conversation {
   /** The message that a link points at. */
   message?: string;
 }
@@ -15,9 +15,11 @@ function readRoute(): Route {
 export const route = new Cell(readRoute());
 addEventListener("hashchange", () => route.set(readRoute()));
 
-export const hrefOf = ({ channel, thread }: Spot): string => `#/${channel}${thread ? `/${thread}` : ""}`;
-export const isSameSpot = (a: Spot, b: Spot): boolean => a.channel === b.channel && a.thread === b.thread;
+export const hrefOf = ({ channel, thread }: Conversation): string =>
+  `#/${channel}${thread ? `/${thread}` : ""}`;
+export const isSameConversation = (a: Conversation, b: Conversation): boolean =>
+  a.channel === b.channel && a.thread === b.thread;
 
-export function goTo(spot: Spot): void {
-  location.hash = hrefOf(spot);
+export function goTo(where: Conversation): void {
+  location.hash = hrefOf(where);
 }

@@ -1,13 +1,14 @@
 import { messageOf } from "../../../../base/problem.ts";
-import type { ChatMessage, Spot } from "../../wire.ts";
+import type { ChatMessage, Conversation } from "../../wire.ts";
+import { t } from "../lines.ts";
 import { Cell } from "./cell.ts";
 
 const TOKEN = "partyline-token";
 
 /** The one line about the last thing that failed. */
-export const trouble = new Cell("");
-addEventListener("hashchange", () => trouble.set(""));
-export const report = (error: unknown): void => trouble.set(messageOf(error));
+export const lastProblem = new Cell("");
+addEventListener("hashchange", () => lastProblem.set(""));
+export const report = (error: unknown): void => lastProblem.set(messageOf(error));
 
 /** The server does not know our token. */
 export const lockedOut = new Cell(false);
@@ -28,7 +29,7 @@ export function apiUrl(path: string): string {
 
 export async function request(method: string, path: string, body?: unknown): Promise<Response> {
   const response = await fetch(apiUrl(path), { method, body: JSON.stringify(body) }).catch(() => {
-    throw new Error("Partyline is not running: start it, and try again.");
+    throw new Error(t("notRunning"));
   });
   if (response.status === 401) lockedOut.set(true);
   if (!response.ok) throw new Error(((await response.json()) as { problem: string }).problem);
@@ -38,13 +39,13 @@ export async function request(method: string, path: string, body?: unknown): Pro
 export const ask = async <T>(method: string, path: string, body?: unknown): Promise<T> =>
   (await request(method, path, body)).json() as Promise<T>;
 
-export const pathOf = ({ channel, thread }: Spot): string =>
+export const pathOf = ({ channel, thread }: Conversation): string =>
   `/channels/${channel}${thread ? `/threads/${thread}` : ""}`;
 export const messagePath = (message: ChatMessage): string => `${pathOf(message)}/messages/${message.id}`;
 
-/** For what is asked about a spot, such as its cost. */
+/** For what is asked about a conversation, such as its cost. */
 export const aboutPath = (
-  { channel, thread }: Spot,
+  { channel, thread }: Conversation,
   what: string,
   query: Record<string, string> = {},
 ): string => `/channels/${channel}/${what}?${new URLSearchParams({ ...query, ...(thread && { thread }) })}`;

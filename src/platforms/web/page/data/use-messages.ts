@@ -1,4 +1,4 @@
-import type { ChatEvent, ChatMessage, Spot } from "../../wire.ts";
+import type { ChatEvent, ChatMessage, Conversation } from "../../wire.ts";
 import { pathOf } from "./server.ts";
 import { type Loaded, useLoaded } from "./use-loaded.ts";
 
@@ -14,8 +14,8 @@ const following =
     return event.type === "posted" ? [...messages, event.message] : messages;
   };
 
-export const useThread = (spot: Spot): Loaded<ChatMessage[]> =>
-  useLoaded(pathOf(spot), { apply: following(({ thread }) => thread === spot.thread) });
+export const useThread = (where: Conversation): Loaded<ChatMessage[]> =>
+  useLoaded(pathOf(where), { apply: following(({ thread }) => thread === where.thread) });
 
 /** The first message of each of a channel's `last` threads. */
 export const useHeads = (channel: string, last: number): Loaded<ChatMessage[]> =>

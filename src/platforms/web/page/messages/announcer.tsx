@@ -2,8 +2,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { ChatEvent } from "../../wire.ts";
 import { events } from "../data/live.ts";
-import { isSameSpot, route } from "../data/route.ts";
+import { isSameConversation, route } from "../data/route.ts";
 import { isHead } from "../data/use-messages.ts";
+import { t } from "../lines.ts";
 import { renderMarkdown } from "../parts/render-markdown.ts";
 import { nameOf } from "./row.tsx";
 
@@ -14,12 +15,15 @@ const spoken = (markdown: string): string =>
 
 function announcementOf(event: ChatEvent): { id: string; line: string } | undefined {
   if (event.type === "note")
-    return { id: event.note.id, line: `Party, only to you: ${spoken(event.note.text)}` };
+    return { id: event.note.id, line: t("announceNote", { text: spoken(event.note.text) }) };
   if (event.type !== "posted" || event.message.author) return undefined;
   const { message } = event;
-  if (!isSameSpot(isHead(message) ? { channel: message.channel } : message, route.value)) return undefined;
-  const words = message.files[0] ? `attached ${message.files[0].name}` : spoken(message.text);
-  return { id: message.id, line: `${nameOf(message)}: ${words}` };
+  if (!isSameConversation(isHead(message) ? { channel: message.channel } : message, route.value))
+    return undefined;
+  const name = nameOf(message);
+  const file = message.files[0]?.name;
+  const line = file === undefined ? `${name}: ${spoken(message.text)}` : t("announceFile", { name, file });
+  return { id: message.id, line };
 }
 
 /** Reads finished turns to a screen reader. The feed itself is silent, or loading history would be read too. */
@@ -35,7 +39,7 @@ export function Announcer(): VNode {
     [],
   );
   return (
-    <div class="unseen" role="log" aria-label="New turns">
+    <div class="unseen" role="log" aria-label={t("newTurns")}>
       {lines.map(({ id, line }) => (
         <p key={id}>{line}</p>
       ))}

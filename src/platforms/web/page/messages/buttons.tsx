@@ -1,25 +1,26 @@
 import type { VNode } from "preact";
 import type { Button } from "../../../../core/log/entry.ts";
-import type { Spot } from "../../wire.ts";
+import type { Conversation } from "../../wire.ts";
 import { command } from "../data/send.ts";
 import { report } from "../data/server.ts";
+import { t } from "../lines.ts";
 import { askPerson } from "../parts/dialog.tsx";
 
-function press(spot: Spot, button: Button): void {
-  if (!button.ask) return void command(spot, button.command).catch(report);
+function press(where: Conversation, button: Button): void {
+  if (!button.ask) return void command(where, button.command).catch(report);
   askPerson(button.label, {
     label: button.ask,
     field: "text",
-    action: "Send",
-    submit: (typed) => command(spot, `${button.command} ${typed}`),
+    action: t("send"),
+    submit: (typed) => command(where, `${button.command} ${typed}`),
   });
 }
 
-export const Buttons = ({ spot, buttons = [] }: { spot: Spot; buttons?: Button[] }): VNode | null =>
+export const Buttons = ({ where, buttons = [] }: { where: Conversation; buttons?: Button[] }): VNode | null =>
   buttons.length === 0 ? null : (
     <div class="buttons">
       {buttons.map((button) => (
-        <button type="button" class="button" onClick={() => press(spot, button)}>
+        <button type="button" class="button" onClick={() => press(where, button)}>
           {button.label}
         </button>
       ))}

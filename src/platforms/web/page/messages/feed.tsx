@@ -3,16 +3,17 @@ import { useEffect, useRef } from "preact/hooks";
 import { type ChatMessage, type Note, OWNER_ID } from "../../wire.ts";
 import { useCell } from "../data/cell.ts";
 import { notes } from "../data/live.ts";
-import { isSameSpot, type Route } from "../data/route.ts";
+import { isSameConversation, type Route } from "../data/route.ts";
+import { t } from "../lines.ts";
 import { Drafts } from "./drafts.tsx";
 import { Message } from "./message.tsx";
 import { NoteRow } from "./note.tsx";
 import { nameOf } from "./row.tsx";
 
-const SAME_BREATH_MS = 120_000;
+const GROUPED_WITHIN_MS = 120_000;
 
 interface FeedProps {
-  spot: Route;
+  where: Route;
   messages: ChatMessage[];
   /** Present while there are earlier messages to show. */
   onEarlier?: () => void;
@@ -23,14 +24,14 @@ type Item = ChatMessage | Note;
 
 const isNote = (item: Item): item is Note => "onlyFor" in item;
 
-export const useNotes = (spot: Route): Note[] =>
-  useCell(notes).filter((note) => isSameSpot(note, spot) && note.onlyFor.id === OWNER_ID);
+export const useNotes = (where: Route): Note[] =>
+  useCell(notes).filter((note) => isSameConversation(note, where) && note.onlyFor.id === OWNER_ID);
 
-function carriesOn(message: ChatMessage, above: Item | undefined): boolean {
+function joinsRowAbove(message: ChatMessage, above: Item | undefined): boolean {
   if (!above || isNote(above) || above.deleted || above.thread !== message.thread || message.edited)
     return false;
   const sameVoice = nameOf(above) === nameOf(message) && above.author?.id === message.author?.id;
-  return sameVoice && message.at - above.at < SAME_BREATH_MS;
+  return sameVoice && message.at - above.at < GROUPED_WITHIN_MS;
 }
 
 /** Presses itself when the reader scrolls near it. */
@@ -49,14 +50,14 @@ function Earlier({ onEarlier, first }: { onEarlier: () => void; first?: string }
   }, [first]);
   return (
     <button ref={button} type="button" class="button earlier" onClick={onEarlier}>
-      Show earlier messages
+      {t("showEarlier")}
     </button>
   );
 }
 
-export function Feed({ spot, messages, onEarlier, onReply }: FeedProps): VNode {
+export function Feed({ where, messages, onEarlier, onReply }: FeedProps): VNode {
   const feed = useRef<HTMLElement>(null);
-  const items = [...messages, ...useNotes(spot)].sort((a, b) => Number(a.id) - Number(b.id));
+  const items = [...messages, ...useNotes(where)].sort((a, b) => Number(a.id) - Number(b.id));
   const newest = items.at(-1);
 
   // Others' words leave the reader where they are; their own, and answers to their commands, do not.
@@ -64,11 +65,11 @@ export function Feed({ spot, messages, onEarlier, onReply }: FeedProps): VNode {
     if (newest && (isNote(newest) || newest.author?.id === OWNER_ID)) feed.current?.scrollTo({ top: 0 });
   }, [newest?.id]);
   useEffect(() => {
-    if (spot.message) document.getElementById(spot.message)?.scrollIntoView({ block: "center" });
-  }, [spot.message]);
+    if (where.message) document.getElementById(where.message)?.scrollIntoView({ block: "center" });
+  }, [where.message]);
 
   return (
-    <section ref={feed} class="feed" aria-label="Messages" tabIndex={0}>
+    <section ref={feed} class="feed" aria-label={t("messages")} tabIndex={0}>
       <div class="feed-items">
         {onEarlier && <Earlier onEarlier={onEarlier} first={messages[0]?.id} />}
         {items.map((item, index) =>
@@ -78,13 +79,13 @@ export function Feed({ spot, messages, onEarlier, onReply }: FeedProps): VNode {
             <Message
               key={item.id}
               message={item}
-              continues={carriesOn(item, items[index - 1])}
-              marked={item.id === spot.message}
+              continues={joinsRowAbove(item, items[index - 1])}
+              marked={item.id === where.message}
               onReply={onReply}
             />
           ),
         )}
-        <Drafts spot={spot} />
+        <Drafts where={where} />
       </div>
     </section>
   );

@@ -1,12 +1,15 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { apiUrl, report, request } from "../data/server.ts";
+import { t } from "../lines.ts";
 import { openDialog } from "../parts/dialog.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 
 const sizeOf = (bytes: number): string =>
-  bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+  bytes < 2 ** 20
+    ? t("kilobytes", { size: Math.ceil(bytes / 1024) })
+    : t("megabytes", { size: (bytes / 2 ** 20).toFixed(1) });
 
 function MarkdownFile({ path }: { path: string }): VNode {
   const [text, setText] = useState("");
@@ -55,20 +58,26 @@ export function FileCard({
       <Icon name="file" />
       <span class="file-name">
         <bdi>{name}</bdi>
-        <small>{discarded ? "not kept" : sizeOf(size)}</small>
+        <small>{discarded ? t("notKept") : sizeOf(size)}</small>
       </span>
       {viewer && (
         <button
           type="button"
           class="button"
-          aria-label={`View ${name}`}
+          aria-label={t("viewFile", { name })}
           onClick={() => openDialog(name, "wide", viewer)}
         >
-          View
+          {t("view")}
         </button>
       )}
       {!discarded && (
-        <a class="icon-button" href={href} download={name} aria-label={`Download ${name}`} title="Download">
+        <a
+          class="icon-button"
+          href={href}
+          download={name}
+          aria-label={t("downloadFile", { name })}
+          title={t("download")}
+        >
           <Icon name="download" />
         </a>
       )}

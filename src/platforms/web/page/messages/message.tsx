@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { countOf } from "../../../../base/wording.ts";
 import { type ChatMessage, OWNER_ID } from "../../wire.ts";
 import { hrefOf } from "../data/route.ts";
 import { ask, messagePath } from "../data/server.ts";
+import { t } from "../lines.ts";
 import { askPerson } from "../parts/dialog.tsx";
 import { Icon, IconButton } from "../parts/icon.tsx";
 import { Markdown } from "../parts/markdown.tsx";
@@ -21,18 +21,18 @@ interface MessageProps {
 }
 
 const edit = (message: ChatMessage): void =>
-  askPerson("Edit message", {
-    label: "Message",
+  askPerson(t("editMessage"), {
+    label: t("message"),
     field: "text",
     initial: message.text,
-    action: "Save",
+    action: t("save"),
     submit: (text) => ask("PUT", messagePath(message), { text }),
   });
 
 const erase = (message: ChatMessage): void =>
-  askPerson("Delete this message?", {
-    label: "It is erased for good, and so is what the channel remembers from it.",
-    action: "Delete",
+  askPerson(t("deleteMessageQuestion"), {
+    label: t("deleteMessageWarning"),
+    action: t("delete"),
     submit: () => ask("DELETE", messagePath(message)),
   });
 
@@ -40,12 +40,16 @@ function Actions({ message, onReply }: MessageProps): VNode {
   return (
     <>
       {onReply && message.speaker && (
-        <IconButton icon="reply" label={`Reply to ${nameOf(message)}`} onClick={() => onReply(message)} />
+        <IconButton
+          icon="reply"
+          label={t("replyTo", { name: nameOf(message) })}
+          onClick={() => onReply(message)}
+        />
       )}
       {message.author?.id === OWNER_ID && (
-        <IconButton icon="edit" label="Edit message" onClick={() => edit(message)} />
+        <IconButton icon="edit" label={t("editMessage")} onClick={() => edit(message)} />
       )}
-      <IconButton icon="trash" label="Delete message" onClick={() => erase(message)} />
+      <IconButton icon="trash" label={t("deleteMessage")} onClick={() => erase(message)} />
     </>
   );
 }
@@ -56,14 +60,14 @@ function draw(props: MessageProps): VNode {
   const threadLink = !onReply && (
     <a class="thread-link" href={hrefOf(message)}>
       <Icon name="reply" />
-      {replies ? countOf(replies, "reply", "replies") : "Open thread"}
+      {replies ? t("replies", { count: replies }) : t("openThread")}
     </a>
   );
   if (deleted) {
     return (
       <article id={id} class="row continues deleted">
         <div class="row-body">
-          <p>This message was deleted.</p>
+          <p>{t("messageDeleted")}</p>
           {threadLink}
         </div>
       </article>
@@ -73,14 +77,14 @@ function draw(props: MessageProps): VNode {
     <Row
       {...{ id, author, speaker, at, continues }}
       class={marked ? "marked" : undefined}
-      remark={message.edited ? "edited" : undefined}
+      remark={message.edited ? t("edited") : undefined}
       actions={<Actions {...props} />}
     >
       <Markdown text={text} />
       {message.files.map((file, index) => (
         <FileCard {...file} path={`${messagePath(message)}/files/${index}`} />
       ))}
-      <Buttons spot={message} buttons={message.buttons} />
+      <Buttons where={message} buttons={message.buttons} />
       {threadLink}
     </Row>
   );

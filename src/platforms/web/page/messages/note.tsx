@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Note } from "../../wire.ts";
 import { notes } from "../data/live.ts";
+import { t } from "../lines.ts";
 import { IconButton } from "../parts/icon.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Buttons } from "./buttons.tsx";
@@ -13,12 +14,12 @@ export function NoteRow({ note }: { note: Note }): VNode {
     <Row
       class="note"
       at={note.at}
-      remark="Only you can see this"
-      actions={<IconButton icon="close" label="Dismiss" onClick={dismiss} />}
+      remark={t("onlyYou")}
+      actions={<IconButton icon="close" label={t("dismiss")} onClick={dismiss} />}
     >
       <Markdown text={note.text} />
       {note.document && <FileCard {...note.document} size={new Blob([note.document.text]).size} />}
-      <Buttons spot={note} buttons={note.buttons} />
+      <Buttons where={note} buttons={note.buttons} />
     </Row>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { HOST_NAME } from "../../../../core/log/room.ts";
 import type { ChatMessage } from "../../wire.ts";
+import { t } from "../lines.ts";
 import { Avatar, HostAvatar, hueOf } from "../parts/avatar.tsx";
 import { Time } from "../parts/time.tsx";
 
@@ -31,7 +32,7 @@ export function Row(props: RowProps): VNode {
           <bdi class={speaker ? "name tinted" : "name"} style={hueOf(name)}>
             {name}
           </bdi>
-          {!author && <span class="tag">{speaker ? "AI" : "Host"}</span>}
+          {!author && <span class="tag">{speaker ? t("personaTag") : t("hostTag")}</span>}
           {at !== undefined && <Time at={at} />}
           {remark && <span>{remark}</span>}
         </div>

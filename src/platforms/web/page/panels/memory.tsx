@@ -4,9 +4,11 @@ import type { ChannelMemory } from "../../wire.ts";
 import { command } from "../data/send.ts";
 import { aboutPath, report } from "../data/server.ts";
 import { useLoaded } from "../data/use-loaded.ts";
+import { t } from "../lines.ts";
 import { closeDialog } from "../parts/dialog.tsx";
 import { IconButton } from "../parts/icon.tsx";
 import { Time } from "../parts/time.tsx";
+import { WithCode } from "../parts/with-code.tsx";
 
 export function MemoryPanel({ channel }: { channel: string }): VNode {
   const { value: memory, problem } = useLoaded<ChannelMemory>(aboutPath({ channel }, "memory"), {
@@ -25,16 +27,13 @@ export function MemoryPanel({ channel }: { channel: string }): VNode {
 
   return (
     <div ref={panel} class="dialog-body" tabIndex={0}>
-      <p class="quiet">
-        {problem ?? "What personas bring to their next room in this channel. Add to it with "}
-        {!problem && <code>/party remember …</code>}
-      </p>
+      <p class="quiet">{problem ?? <WithCode line={t("memoryAbout")} />}</p>
       {memory?.on === false && (
         <p class="blank">
-          Memory is off here. Turn it on with <code>/party memory on</code>
+          <WithCode line={t("memoryOff")} />
         </p>
       )}
-      {memory?.on && memory.total === 0 && <p class="blank">Nothing is remembered yet.</p>}
+      {memory?.on && memory.total === 0 && <p class="blank">{t("noMemories")}</p>}
       <ul class="cards">
         {memory?.entries.map(({ id, type, text, by, at }) => (
           <li key={id} class="card">
@@ -46,14 +45,12 @@ export function MemoryPanel({ channel }: { channel: string }): VNode {
                 <Time at={at} />
               </div>
             </div>
-            <IconButton icon="trash" label={`Forget: ${text}`} onClick={() => forget(id)} />
+            <IconButton icon="trash" label={t("forget", { text })} onClick={() => forget(id)} />
           </li>
         ))}
       </ul>
       {memory && memory.total > memory.entries.length && (
-        <p class="quiet">
-          These are the newest {memory.entries.length} of {memory.total.toLocaleString("en")}.
-        </p>
+        <p class="quiet">{t("newestMemories", { shown: memory.entries.length, total: memory.total })}</p>
       )}
     </div>
   );

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { PartyCard } from "../../wire.ts";
+import { t } from "../lines.ts";
 import { Avatar } from "../parts/avatar.tsx";
 
 const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
@@ -12,7 +13,7 @@ interface PickerProps {
 
 export function PartyPicker({ parties, picked, onPick }: PickerProps): VNode {
   return (
-    <div class="parties" role="group" aria-label="Parties">
+    <div class="parties" role="group" aria-label={t("parties")}>
       {parties.map((party) => (
         <button
           type="button"

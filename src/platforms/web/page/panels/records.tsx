@@ -3,6 +3,7 @@ import type { PastRecord } from "../../wire.ts";
 import { hrefOf } from "../data/route.ts";
 import { aboutPath } from "../data/server.ts";
 import { useLoaded } from "../data/use-loaded.ts";
+import { t } from "../lines.ts";
 import { FileCard } from "../messages/files.tsx";
 import { closeDialog } from "../parts/dialog.tsx";
 import { Time } from "../parts/time.tsx";
@@ -13,8 +14,8 @@ export function RecordsPanel({ channel }: { channel: string }): VNode {
   });
   return (
     <div class="dialog-body" tabIndex={0}>
-      <p class="quiet">{problem ?? "A room that ends leaves a record to act on and a keepsake to keep."}</p>
-      {records?.length === 0 && <p class="blank">No room has ended here yet.</p>}
+      <p class="quiet">{problem ?? t("recordsAbout")}</p>
+      {records?.length === 0 && <p class="blank">{t("noRecords")}</p>}
       <ul class="cards">
         {records?.map(({ thread, title, party, at, files }) => (
           <li class="card">

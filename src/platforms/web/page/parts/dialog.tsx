@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../../base/problem.ts";
 import { Cell, useCell } from "../data/cell.ts";
 import { route } from "../data/route.ts";
+import { t } from "../lines.ts";
 import { IconButton } from "./icon.tsx";
 
 interface Shown {
@@ -39,7 +40,7 @@ export function Dialog(): VNode {
         <div key={dialog.title} class="dialog-box">
           <header>
             <h2>{dialog.title}</h2>
-            <IconButton icon="close" label="Close" onClick={closeDialog} />
+            <IconButton icon="close" label={t("close")} onClick={closeDialog} />
           </header>
           {dialog.content}
         </div>
@@ -103,7 +104,7 @@ function Form({ label, field, initial = "", action, submit }: Question): VNode {
       )}
       <div class="buttons end">
         <button type="button" class="button" onClick={closeDialog}>
-          Cancel
+          {t("cancel")}
         </button>
         <button class={field ? "button primary" : "button danger"} aria-disabled={busy}>
           {action}

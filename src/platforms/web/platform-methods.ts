@@ -3,20 +3,26 @@ import { HOST_NAME } from "../../core/log/room.ts";
 import { DeliveryError, type Platform, type Posted } from "../../core/room/platform.ts";
 import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
-import { linkTo, heardAs } from "./incoming.ts";
-import { spotOf } from "./places.ts";
-import type { Stored } from "./threads.ts";
+import { linkTo, toMessage } from "./incoming.ts";
+import { t } from "./lines.ts";
+import { conversationOf } from "./places.ts";
+import type { StoredMessage } from "./threads.ts";
 import { MAX_TEXT_BYTES } from "./wire.ts";
 
-type Verbs = Omit<Platform, "name" | "start" | "stop" | "connected">;
+type PlatformMethods = Omit<Platform, "name" | "start" | "stop" | "connected">;
 
 /** What the core can do in the web room. */
-export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts, "inbox" | "store">): Verbs {
-  const gone = (): DeliveryError => new DeliveryError("gone", "The thread or its channel was deleted.");
-  const postedOf = (message: Stored): Posted => ({ id: message.id, link: linkTo(origin(), message) });
+export function platformMethods({
+  directory,
+  threads,
+  events,
+  origin,
+}: Omit<ChatParts, "inbox" | "store">): PlatformMethods {
+  const gone = (): DeliveryError => new DeliveryError("gone", t("gone"));
+  const postedOf = (message: StoredMessage): Posted => ({ id: message.id, link: linkTo(origin(), message) });
 
   /** A thread's messages, or all those of a channel. */
-  async function messagesIn({ channel, thread }: Place): Promise<Stored[]> {
+  async function messagesIn({ channel, thread }: Place): Promise<StoredMessage[]> {
     const ids = thread ? [thread] : await threads.ids(channel);
     const all = await Promise.all(ids.map((id) => threads.read({ channel, thread: id })));
     return all.flat().sort((a, b) => Number(a.id) - Number(b.id));
@@ -43,11 +49,11 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
     },
 
     async openThread({ channel, thread }, messageId, title) {
-      const spot = { channel, thread: messageId };
+      const where = { channel, thread: messageId };
       // A title is erased with the first message, so it is kept only where it was made from that one.
       if (!thread && title !== HOST_NAME)
-        await threads.change(spot, messageId, (head) => ({ title, ...head }));
-      if (!(await threads.head(spot))) throw gone();
+        await threads.change(where, messageId, (head) => ({ title, ...head }));
+      if (!(await threads.head(where))) throw gone();
       return messageId;
     },
 
@@ -59,7 +65,7 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
             : undefined;
         const author = message.author ?? persona;
         return author && message.id > afterId && message.at >= since
-          ? heardAs(message, author, { threads, origin })
+          ? toMessage(message, author, { threads, origin })
           : [];
       });
     },
@@ -68,14 +74,14 @@ export function webVerbs({ directory, threads, events, origin }: Omit<ChatParts,
       events.emit({ type: "heard", channel: place.channel, thread: place.thread ?? messageId });
     },
 
-    expire: (place) => threads.drop(spotOf(place)),
+    expire: (place) => threads.drop(conversationOf(place)),
     async retract(place, id) {
-      await threads.erase(spotOf(place), id);
+      await threads.erase(conversationOf(place), id);
     },
     isModerator: async (_, person) => person.roles?.includes(MODERATOR) ?? false,
     // The browser is on the same machine.
     timeZone: async () => Intl.DateTimeFormat().resolvedOptions().timeZone,
     draft: (place, speaker, text) =>
-      events.emit({ type: "draft", draft: { ...spotOf(place), speaker, text } }),
+      events.emit({ type: "draft", draft: { ...conversationOf(place), speaker, text } }),
   };
 }
