@@ -65,7 +65,10 @@ export async function createPlatforms(
     );
   if (platforms.length === 0 || webPort !== undefined) {
     const { createWebRoom } = await import("../platforms/web/web.ts");
-    platforms.push(createWebRoom({ ...services, port: webPort, offline: services.models.offline }));
+    const keptByFeatures = (): string[] => FEATURES.flatMap(({ keeps }) => keeps?.() ?? []);
+    platforms.push(
+      createWebRoom({ ...services, keptByFeatures, port: webPort, offline: services.models.offline }),
+    );
   }
   return platforms;
 }

@@ -38,6 +38,8 @@ export interface Feature {
   /** The `PARTY_` variables that it alone reads. */
   settings?: string[];
   kinds?: StoredKind[];
+  /** What it keeps for a channel, as an item in the warning before a channel is deleted. */
+  keeps?: () => string;
   /** By the kind of key that each takes. */
   jobs?: Record<string, FeatureJob>;
   /** Runs in every process that opens the store to work on rooms. */

@@ -103,7 +103,7 @@ export async function expectAccessible(page: Page, view: string) {
 
 async function photograph(page: Page, path: string) {
   const before = page.viewportSize()!;
-  for (const [size, viewport] of Object.entries({ context: DESK, phone: PHONE })) {
+  for (const [size, viewport] of Object.entries({ desk: DESK, phone: PHONE })) {
     await page.setViewportSize(viewport);
     for (const colorScheme of ["dark", "light"] as const) {
       await page.emulateMedia({ colorScheme });

@@ -56,6 +56,15 @@ inBrowser("the web room in a browser", () => {
     OFFLINE,
   );
 
+  visit("lists what features keep in the warning before a channel is deleted", async ({ page, address }) => {
+    await button(page, "New channel").click();
+    await page.getByRole("dialog").getByRole("textbox").fill("pricing");
+    await page.keyboard.press("Enter");
+    await button(page, "Delete channel").click();
+    expect(await page.getByRole("dialog").textContent()).toContain("messages, memory, records and schedules");
+    expect(await (await fetch(address)).text()).toMatch(/<noscript>[^<]*JavaScript/);
+  });
+
   visit("streams a turn, announces it once finished, and renders it safely", async ({ page, world }) => {
     const rest = holdBack();
     world.model.once({

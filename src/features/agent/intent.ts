@@ -1,3 +1,4 @@
+import { stemOf } from "../../base/likeness.ts";
 import { sameName } from "../../base/names.ts";
 import { oneLine, wordsOf } from "../../base/wording.ts";
 import type { MenuItem, Persona } from "../../cast/cast.ts";
@@ -76,4 +77,4 @@ function withoutAddress(text: string, name: string): string {
 const stemsOf = (text: string): string[] =>
   wordsOf(text)
     .filter((word) => !FILLERS.has(word))
-    .map((word) => word.replace(/(?<=...)(?:ing|s)$/, ""));
+    .map((word) => stemOf(word, { letters: Infinity, ending: /(?<=...)(?:ing|s)$/ }));

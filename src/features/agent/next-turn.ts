@@ -13,6 +13,7 @@ import {
   type Activity,
   MENU,
   NEWEST_TURN,
+  openedWith,
   followUpOf,
   SKILL,
   type Work,
@@ -34,7 +35,7 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentT
   const last = NEWEST_TURN.read(room);
   const after = Math.max(last?.upTo ?? 0, cutOffOf(room));
   const followUp = last?.upTo === after ? followUpOf(room, last) : {};
-  const { skill } = room.setup.options;
+  const { skill } = openedWith(room);
   const signals = room.signals.filter((signal) => signal.seq > after && !(afterVisit && MORE.is(signal)));
   const requests = [
     ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => requestInLine(room, agent, line)),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Persona } from "../../cast/cast.ts";
-import { type DeclaredResult, declareResult, declareSignal } from "../../core/log/declared.ts";
+import { type DeclaredResult, declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import { isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 
 /** A menu item, or a skill that is on no menu. */
@@ -40,6 +40,9 @@ const FollowUp = z.object({
   drop: z.boolean().optional(),
 });
 export type FollowUp = z.infer<typeof FollowUp>;
+
+/** The skill that the room starts with, if it was opened by `skill`. */
+export const openedWith = declareGiven(z.object({ skill: z.string().optional() }));
 
 /** Carries the name of a skill, or the code of a menu item. */
 export const SKILL = declareSignal("skill", z.string());

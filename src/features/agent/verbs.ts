@@ -109,7 +109,7 @@ const skill: Verb = {
         format: "agent",
         words: namesGuide ? topic : `: ${topic}`,
         cast: guideFor(wanted, request),
-        options: { skill: wanted },
+        given: { skill: wanted },
         note: t("skillNote", { name: wanted }),
       },
     };

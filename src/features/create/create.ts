@@ -12,7 +12,7 @@ import { type NewEntry, notice } from "../../core/log/entry.ts";
 import { HOST_NAME, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { announce, type StepContext, type Step } from "../../core/steps/step.ts";
-import { changeAskedIn, DRAFT, draftIn, SAVED } from "./draft.ts";
+import { changeAskedIn, DRAFT, draftIn, editingIn, SAVED } from "./draft.ts";
 import { t } from "./lines.ts";
 import { draftButtons, draftText } from "./posts.ts";
 import { revise, Revision } from "./revise.ts";
@@ -26,8 +26,7 @@ type Needs = Pick<FeatureContext, "library" | "catalogFor" | "traitsAt" | "verbN
 
 /**
  * The host drafts a party and takes changes until it is saved. The draft's members are the room's cast, so
- * `summon` and `dismiss` change it too. Options: `edit`, a party's id, and `scope`, which is `me` if the
- * opener may save it only for themselves.
+ * `summon` and `dismiss` change it too.
  */
 export function draftingFormat(needs: Needs): Format {
   return {
@@ -48,7 +47,7 @@ export function draftingFormat(needs: Needs): Format {
         ];
       }
       if (!draft) {
-        const { edit } = room.setup.options;
+        const { edit } = editingIn(room);
         return edit && !room.setup.unattended ? [showSaved(room, edit, needs)] : [];
       }
       if (room.setup.unattended) return [saveUnattended(room, draft.party, needs)];
@@ -64,8 +63,7 @@ export function draftingFormat(needs: Needs): Format {
 }
 
 /** The id of the party that saving would replace. */
-const replacingIn = (room: Room): string | undefined =>
-  SAVED.all(room).at(-1)?.value ?? room.setup.options.edit;
+const replacingIn = (room: Room): string | undefined => SAVED.all(room).at(-1)?.value ?? editingIn(room).edit;
 
 async function redraft(room: Room, context: StepContext, needs: Needs): Promise<{ entries: NewEntry[] }> {
   const upTo = room.seq;
@@ -121,8 +119,8 @@ const forModel = ({ name, scene, memory, openCast, members }: Party): unknown =>
 function shownAs(room: Room, party: Party, paragraphs: string[], upTo?: number): NewEntry[] {
   const last = DRAFT.read(room);
   const draft = { number: (last?.number ?? 0) + 1, party, upTo: upTo ?? last?.upTo ?? room.since };
-  const { unattended, options } = room.setup;
-  const scopes = options.scope === "me" ? ["me" as const] : scopesAt(room);
+  const { unattended } = room.setup;
+  const scopes = editingIn(room).onlyForOpener ? ["me" as const] : scopesAt(room);
   const asking = unattended ? [] : [t(party.memory ? "askMemoryOff" : "askMemoryOn")];
   return [
     DRAFT.entry(draft),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Party } from "../../cast/cast.ts";
 import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
-import { declareResult, declareSignal } from "../../core/log/declared.ts";
+import { declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import { type Room, talkAfter } from "../../core/log/room.ts";
 import { MORE } from "../../core/log/signals.ts";
 
@@ -13,6 +13,11 @@ const Draft = z.object({
   upTo: z.number(),
 });
 type Draft = z.infer<typeof Draft>;
+
+/** The id of the saved party that is being changed, and whether the opener may save it only for themselves. */
+export const editingIn = declareGiven(
+  z.object({ edit: z.string().optional(), onlyForOpener: z.boolean().optional() }),
+);
 
 /** The draft that was last shown. */
 export const DRAFT = declareResult("draft", Draft);

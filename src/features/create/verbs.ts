@@ -78,7 +78,7 @@ const edit: Verb<"access" | "library" | "viewOf"> = {
       words: change,
       party: { ...party, openCast: true },
       opener: objection ? t("editingOwnVersion", { name, objection }) : t("editing", { name }),
-      options: { edit: id, ...(objection && { scope: "me" }) },
+      given: { edit: id, onlyForOpener: Boolean(objection) },
     });
   },
 };

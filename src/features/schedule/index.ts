@@ -1,5 +1,6 @@
 import { countOf } from "../../base/wording.ts";
 import type { Feature } from "../../core/feature.ts";
+import { t } from "./lines.ts";
 import { declaredSchedules } from "./schedule-file.ts";
 import { declareSchedules } from "./schedules.ts";
 import { SCHEDULE_KINDS } from "./stored-kinds.ts";
@@ -11,6 +12,7 @@ export const schedule: Feature = {
   verbs: scheduleVerbs,
   settings: ["PARTY_SCHEDULES"],
   kinds: SCHEDULE_KINDS,
+  keeps: () => t("kept"),
   jobs: { schedule: { run: workSchedule, setAside: setScheduleAside } },
   async start({ store, library, offeredParty }, environment, platforms) {
     const declared = await declaredSchedules(environment, await library.catalog(), offeredParty);

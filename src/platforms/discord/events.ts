@@ -45,7 +45,8 @@ export class EventReader {
             located.then((place) => ({ type: "delete", place, id })),
           );
         });
-        return void (await Promise.all(deletions));
+        await Promise.all(deletions);
+        return;
       }
       case Event.ThreadUpdate:
         if (!data.guild_id || !(data.thread_metadata?.archived || data.thread_metadata?.locked)) return;

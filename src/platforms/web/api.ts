@@ -13,7 +13,10 @@ const MESSAGE = `${THREAD}/messages/:id`;
 const DEFAULT_THREADS = 50;
 
 /** The chat service's side of the HTTP API, which docs/web-room.md lists. */
-export function chatApi(parts: ChatParts, offline: boolean): Hono {
+export function chatApi(
+  parts: ChatParts,
+  { offline, keptByFeatures }: { offline: boolean; keptByFeatures?: () => string[] },
+): Hono {
   const { directory, threads, events, inbox } = parts;
   const chat = new Chat(parts);
   const api = new Hono();
@@ -37,7 +40,8 @@ export function chatApi(parts: ChatParts, offline: boolean): Hono {
   );
   api.get("/home", async (context) => {
     const person = await personIn(context, directory);
-    return context.json({ person, channels: await directory.channels(), offline } satisfies Home);
+    const channels = await directory.channels();
+    return context.json({ person, channels, offline, keptByFeatures: keptByFeatures?.() } satisfies Home);
   });
   api.put("/name", async (context) => {
     await directory.rename((await bodyOf(context, naming)).name);

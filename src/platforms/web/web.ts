@@ -21,6 +21,7 @@ interface WebRoomOptions extends PanelParts {
   port?: number;
   /** No model is connected, and the page says so. */
   offline: boolean;
+  keptByFeatures?: () => string[];
   telemetry: Telemetry;
 }
 
@@ -51,7 +52,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
       const app = new Hono()
         .use(localOnly)
         .use("/api/*", needsToken(token))
-        .route("/api", chatApi({ ...parts, inbox }, options.offline))
+        .route("/api", chatApi({ ...parts, inbox }, options))
         .route("/api/channels/:channel", panelsApi(options, parts.directory))
         .route("/", assets)
         .onError((error, context) => {

@@ -31,6 +31,8 @@ export interface Home {
   person: Person;
   channels: Channel[];
   offline: boolean;
+  /** What else is erased with a channel. */
+  keptByFeatures?: string[];
 }
 
 export interface SentFile {

@@ -1,3 +1,4 @@
+import { agentEntry } from "./agent.ts";
 import { coreEntry } from "./core.ts";
 import { createEntry } from "./create.ts";
 import { focusEntry } from "./focus.ts";
@@ -7,7 +8,14 @@ import { meetingEntry } from "./meeting.ts";
 import { retroEntry } from "./retro.ts";
 import { schedule } from "./schedule.ts";
 
-const ENTRY_UPGRADES: EntryUpgrade[] = [coreEntry, createEntry, focusEntry, meetingEntry, retroEntry];
+const ENTRY_UPGRADES: EntryUpgrade[] = [
+  coreEntry,
+  agentEntry,
+  createEntry,
+  focusEntry,
+  meetingEntry,
+  retroEntry,
+];
 
 export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));

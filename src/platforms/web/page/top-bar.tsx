@@ -12,9 +12,10 @@ import { Icon, IconButton } from "./parts/icon.tsx";
 import { WithCode } from "./parts/with-code.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
-function destroy(where: Conversation, what: "thread" | "channel"): void {
+function destroy(where: Conversation, what: "thread" | "channel", { keptByFeatures = [] }: Home): void {
+  const things = [t("kept.messages"), t("kept.memory"), t("kept.records"), ...keptByFeatures];
   askPerson(t(`deleteQuestion.${what}`), {
-    label: t(`deleteWarning.${what}`),
+    label: what === "thread" ? t("deleteWarning.thread") : t("deleteWarning.channel", { things }),
     action: t("delete"),
     async submit() {
       await ask("DELETE", pathOf(where));
@@ -98,7 +99,7 @@ export function TopBar({
         <span>{t("records")}</span>
       </button>
       {(where.thread ?? channel.id !== FIRST_CHANNEL) && (
-        <IconButton icon="trash" label={t(`delete.${what}`)} onClick={() => destroy(where, what)} />
+        <IconButton icon="trash" label={t(`delete.${what}`)} onClick={() => destroy(where, what, home)} />
       )}
     </header>
   );
