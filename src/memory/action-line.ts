@@ -1,5 +1,6 @@
 import { showDay } from "../base/time.ts";
 import { markdownText, safeLink } from "../record/escape.ts";
+import { t } from "./lines.ts";
 import type { Remembered } from "./remembered.ts";
 
 /** An action item as every list and reminder shows it. */
@@ -9,9 +10,9 @@ export function actionLine(
   const { id, text, owner, due, link } = action;
   const address = safeLink(link);
   const facts = [
-    owner ? markdownText(owner.name) : "no owner",
-    due && `due ${showDay(due)}`,
-    address && `[thread](${address})`,
+    owner ? markdownText(owner.name) : t("action.noOwner"),
+    due && t("action.due", { day: showDay(due) }),
+    address && `[${t("action.link")}](${address})`,
   ];
   return `${id ? `\`${id}\` ` : ""}${markdownText(text)} (${facts.filter(Boolean).join(", ")})`;
 }

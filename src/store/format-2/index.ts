@@ -20,8 +20,16 @@ const ENTRY_UPGRADES: EntryUpgrade[] = [
 export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));
   if (key.startsWith("schedule:")) return (stored) => schedule(stored as Json);
+  if (key.startsWith("opening:")) return (stored) => opening(stored as Json);
   if (key.startsWith("record:")) return (filed) => record(filed as Json);
   return key.startsWith("room:") ? logUpgrade() : undefined;
+}
+
+/** A room that a crash left half opened holds what will be its first entries. */
+function opening(stored: Json): Json {
+  const upgrade = logUpgrade();
+  const { setup } = upgrade({ type: "opened", setup: stored.setup });
+  return { ...stored, setup, cue: (stored.cue as Json[]).map(upgrade) };
 }
 
 function logUpgrade(): (entry: unknown) => Json {

@@ -39,3 +39,12 @@ test("a schedule that was opening a room keeps the agreement that it picked", ()
     picked: { occurrence: "1/900", agreement },
   });
 });
+
+test("a retro that a crash left half opened keeps its deadline", () => {
+  const setup = { format: "retro", options: { deadline: "1800", until: "Friday" } };
+  expect(toFormat2("opening:slack/W/C/1")!({ id: "1", setup, cue: [] })).toEqual({
+    id: "1",
+    setup: { format: "retro", options: {}, given: { deadline: { at: 1800, shown: "Friday" } } },
+    cue: [],
+  });
+});
