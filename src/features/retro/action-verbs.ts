@@ -4,7 +4,7 @@ import { type Person, whoIs } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { DAY_MS, dayOf, MINUTE_MS } from "../../base/time.ts";
 import { oneLine } from "../../base/wording.ts";
-import { numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
+import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { knownZone } from "../../core/commands/time-zone.ts";
 import {
   openRoomOf,

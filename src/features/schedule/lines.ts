@@ -3,7 +3,7 @@ import { catalogue } from "../../base/catalogue.ts";
 export const t = catalogue("schedule", {
   kept: "schedules",
   "schedule.takes": "PARTY WHEN [: topic]",
-  "schedule.about": "a party or a retro that meets here regularly",
+  "schedule.about": "a party that meets here regularly",
   "schedules.about": "the standing parties of this channel",
   "id.takes": "ID",
   counted_one: "{{count, number}} schedule",
