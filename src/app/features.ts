@@ -1,15 +1,18 @@
 import type { Environment } from "../base/environment.ts";
 import { chatFormat } from "../chat/chat.ts";
 import type { OfferedParty, Services } from "../core/commands/verb.ts";
-import { castingVerbs } from "../core/commands/verbs/casting.ts";
+import { castVerbs } from "../core/commands/verbs/cast.ts";
+import { deleteVerbs } from "../core/commands/verbs/delete.ts";
+import { exportVerb } from "../core/commands/verbs/export.ts";
+import { importVerb } from "../core/commands/verbs/import.ts";
+import { infoVerbs } from "../core/commands/verbs/info.ts";
 import { keep } from "../core/commands/verbs/keep.ts";
-import { lookingVerbs } from "../core/commands/verbs/looking.ts";
-import { rememberingVerbs } from "../core/commands/verbs/remembering.ts";
+import { memoryVerbs } from "../core/commands/verbs/memory.ts";
 import { settingsVerbs } from "../core/commands/verbs/settings.ts";
-import { sharingVerbs } from "../core/commands/verbs/sharing.ts";
-import { steeringVerbs } from "../core/commands/verbs/steering.ts";
+import { continuingVerbs, steeringVerbs } from "../core/commands/verbs/steering.ts";
 import { timeZoneVerbs } from "../core/commands/verbs/time-zone.ts";
 import type { Feature, FeatureContext, FeatureJob } from "../core/feature.ts";
+import { CHAT } from "../core/format/format.ts";
 import { workRoom } from "../core/room/worker.ts";
 import type { Worker } from "../store/store.ts";
 
@@ -31,19 +34,23 @@ export function withFeatures(
     catalogFor: (room) => parts.library.catalog(parts.viewOf(room.place, room.opened.by)),
   };
   for (const feature of features) feature.watch?.(context);
-  const formats = features.flatMap(({ name, format }) => (format ? [[name, format(context)] as const] : []));
+  const added = features.flatMap(({ name, format }) => (format ? [[name, format(context)] as const] : []));
+  const formats = { [CHAT]: chatFormat, ...Object.fromEntries(added) };
   const services: Services = {
     ...parts,
-    formats: { chat: chatFormat, ...Object.fromEntries(formats) },
+    formats,
     verbs: [
-      ...lookingVerbs,
-      ...castingVerbs,
+      ...infoVerbs,
+      ...castVerbs,
+      ...continuingVerbs(formats),
       ...steeringVerbs,
-      ...rememberingVerbs,
+      ...memoryVerbs,
       ...features.flatMap((feature) => feature.verbs?.(context) ?? []),
       keep,
       ...timeZoneVerbs,
-      ...sharingVerbs,
+      importVerb,
+      exportVerb,
+      ...deleteVerbs,
       ...settingsVerbs,
     ],
   };

@@ -14,6 +14,8 @@ import { voiceSteps } from "./voices.ts";
 const ROUND_STEP_KEY = /^(?:round-after|turns?|closed):/;
 
 export const chatFormat: Format = {
+  suitsAnyParty: true,
+  isConversation: true,
   next: (room) => chatSteps(room, room.since),
   standing: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
 };

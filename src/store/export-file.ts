@@ -45,7 +45,7 @@ export async function* readRows(lines: AsyncIterable<string>): AsyncGenerator<Ro
     }
     rows++;
     previous = line;
-    yield upgrade && "value" in line ? { ...line, value: upgrade(line.key, line.value) } : line;
+    yield upgrade ? upgrade(line) : line;
   }
   if (!ended) throw damaged("The export is cut short");
 }

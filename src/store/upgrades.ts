@@ -1,20 +1,24 @@
-import type { Query } from "./database.ts";
-import { toFormat2 } from "./format-2/index.ts";
+import { type Query, startingWith } from "./database.ts";
+import { RENAMED_KINDS, toFormat2 } from "./format-2/index.ts";
 
-/**
- * Rewrites what is stored under one key for the next format, or gives nothing if that key stays as it is. The
- * function that it gives is called for the key's value, or for each item of its list in order.
- */
-export type Upgrade = (key: string) => ((value: unknown) => unknown) | undefined;
+type Change = (value: unknown) => unknown;
+
+/** Takes what is stored to the next format. */
+interface Upgrade {
+  /** For a key as it was: what rewrites its value, or each item of its list in order. Nothing if it stays as it is. */
+  changeFor: (key: string) => Change | undefined;
+  /** The new names of kinds of value, list or counter. A kind that the queue wakes cannot be renamed. */
+  renamedKinds: Record<string, string>;
+}
 
 /** The first makes format 2. A database and an export file go through the same ones. */
-export const UPGRADES: Upgrade[] = [toFormat2];
+export const UPGRADES: Upgrade[] = [{ changeFor: toFormat2, renamedKinds: RENAMED_KINDS }];
 
 const PAGE = 50;
 
-export async function upgradeRows(query: Query, upgrade: Upgrade): Promise<void> {
+export async function upgradeRows(query: Query, { changeFor, renamedKinds }: Upgrade): Promise<void> {
   for (const { key } of await query<{ key: string }>("SELECT key FROM party_items WHERE seq = 1")) {
-    const change = upgrade(key);
+    const change = changeFor(key);
     for (let after = 0; change; after += PAGE) {
       const page = "SELECT seq, value FROM party_items WHERE key = ? AND seq > ? AND seq <= ? ORDER BY seq";
       const items = await query<{ seq: number; value: string }>(page, key, after, after + PAGE);
@@ -27,7 +31,7 @@ export async function upgradeRows(query: Query, upgrade: Upgrade): Promise<void>
     }
   }
   for (const { key } of await query<{ key: string }>("SELECT key FROM party_values")) {
-    const change = upgrade(key);
+    const change = changeFor(key);
     if (!change) continue;
     for (const { value } of await query<{ value: string }>(
       "SELECT value FROM party_values WHERE key = ?",
@@ -38,14 +42,30 @@ export async function upgradeRows(query: Query, upgrade: Upgrade): Promise<void>
       if (now !== value) await query("UPDATE party_values SET value = ? WHERE key = ?", now, key);
     }
   }
+  for (const [from, to] of Object.entries(renamedKinds)) {
+    for (const table of ["party_values", "party_items", "party_counters"]) {
+      const rename = `UPDATE ${table} SET key = ? || substr(key, ?) WHERE key >= ? AND key < ?`;
+      await query(rename, to, from.length + 1, ...startingWith(`${from}:`));
+    }
+  }
 }
 
-/** Brings the values of an export up to date. They must come key by key, as they were written. */
-export function upgraderFrom(format: number): (key: string, value: unknown) => unknown {
-  let current: { key: string; changes: ReturnType<Upgrade>[] } | undefined;
-  return (key, value) => {
-    if (current?.key !== key)
-      current = { key, changes: UPGRADES.slice(format - 1).map((upgrade) => upgrade(key)) };
-    return current.changes.reduce((before, change) => (change ? change(before) : before), value);
+/** Brings the rows of an export up to date. They must come key by key, as they were written. */
+export function upgraderFrom(
+  format: number,
+): <Row extends { key: string; value?: unknown }>(row: Row) => Row {
+  let current: { was: string; key: string; changes: Change[] } | undefined;
+  return (row) => {
+    if (current?.was !== row.key) {
+      current = { was: row.key, key: row.key, changes: [] };
+      for (const { changeFor, renamedKinds } of UPGRADES.slice(format - 1)) {
+        current.changes.push(changeFor(current.key) ?? ((value) => value));
+        for (const [from, to] of Object.entries(renamedKinds))
+          if (current.key.startsWith(`${from}:`)) current.key = to + current.key.slice(from.length);
+      }
+    }
+    const { key, changes } = current;
+    if (!("value" in row)) return { ...row, key };
+    return { ...row, key, value: changes.reduce((before, change) => change(before), row.value) };
   };
 }

@@ -306,10 +306,10 @@ scenario(
     const spot = { channel: await world.chat.channel() };
     const { store } = world.services();
     const real = { ...store.values };
-    // It stops just before the message is marked as obeyed.
+    // It stops just before the message is marked as handled.
     const fail = () => Promise.reject(new StoreFailure("Killed."));
-    store.values.set = (key, value) => (key.startsWith("obeyed:") ? fail() : real.set(key, value));
-    store.values.delete = (key) => (key.startsWith("owed:") ? fail() : real.delete(key));
+    store.values.set = (key, value) => (key.startsWith("handled:") ? fail() : real.set(key, value));
+    store.values.delete = (key) => (key.startsWith("unhandled:") ? fail() : real.delete(key));
     await world.chat.say(spot, "Sam", "@Party remember we deploy on Tuesdays");
     await eventually(() => expect(world.logs.join()).toContain("Killed."));
     await world.restart();

@@ -46,7 +46,7 @@ scenario(
     expect(chat.posts.filter(({ buttons }) => buttons.includes("End"))).toHaveLength(2);
     expect(speakersOf(world.turnsIn(mentioned))).toEqual(["Vex"]);
     expect(world.disk()).toContain("anyone there");
-    for (const kind of ["owed:", "opening:"])
+    for (const kind of ["unhandled:", "opening:"])
       expect(await world.services().store.values.keys(kind)).toEqual([]);
   },
   both,

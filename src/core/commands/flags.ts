@@ -1,9 +1,12 @@
 import { speechOf } from "../../base/mentions.ts";
 import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
 import type { Flag } from "../format/format.ts";
 import { plainPunctuation } from "./grammar.ts";
+import { t } from "./lines.ts";
+
+/** An `unchecked` flag takes any value or none, until it is known whose flag it is. */
+export type KnownFlags = Record<string, Flag | "unchecked">;
 
 /** Stands where a flag stood, since a flag ends a list of names. */
 export const FLAG_MARK = "\u001f";
@@ -15,10 +18,7 @@ const VALUE = /^(?:=| +)(?:"([^"\n]*)"|(?!--)([^\s"]+?)(?=:?(?:\s|$)))/;
 const TALKS_OF_A_FLAG = /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i;
 
 /** Takes the known flags out of a command's first line. Others, such as `git push --force`, are the topic. */
-export function takeFlags(
-  text: string,
-  known: Record<string, Flag>,
-): { flags: Record<string, string>; rest: string } {
+export function takeFlags(text: string, known: KnownFlags): { flags: Record<string, string>; rest: string } {
   const line = plainPunctuation(text.slice(0, text.search(/\n|$/)));
   const flags: Record<string, string> = {};
   let rest = "";
@@ -29,9 +29,7 @@ export function takeFlags(
     if (index < from || TALKS_OF_A_FLAG.test(line.slice(Math.max(0, index - 7), index))) continue;
     if (!flag) {
       if (index > 0 || !found.startsWith("--")) continue;
-      throw new Problem(
-        `There is no flag --${name} here. These are: ${listOf(Object.keys(known).map((other) => `--${other}`))}.`,
-      );
+      throw new Problem(t("flag.unknown", { name, flags: Object.keys(known).map((other) => `--${other}`) }));
     }
     const [written = "", quoted, word] =
       flag === "switch" ? [] : (VALUE.exec(line.slice(index + found.length)) ?? []);
@@ -42,22 +40,22 @@ export function takeFlags(
   return { flags, rest: rest + text.slice(from) };
 }
 
-function checked(name: string, flag: Exclude<Flag, "switch">, value = ""): string {
-  const takes = (wanted: string): Problem =>
-    new Problem(`--${name} takes ${wanted}${value ? `, not "${value}"` : ""}.`);
+function checked(name: string, flag: Exclude<KnownFlags[string], "switch">, value = ""): string {
+  if (flag === "unchecked") return value;
   if (flag === "text") {
     if (value !== "") return value;
-    throw takes("a value");
+    throw new Problem(t("flag.noValue", { name }));
   }
   if (flag === "number") {
     if (/^\d*\.?\d+$/.test(value)) return value;
-    throw takes("a number");
+    throw new Problem(value ? t("flag.badNumber", { name, value }) : t("flag.noNumber", { name }));
   }
   if ("to" in flag) {
     if (/^\d+$/.test(value) && Number(value) >= flag.from && Number(value) <= flag.to) return value;
-    throw new Problem(`--${name} takes a whole number from ${flag.from} to ${flag.to}.`);
+    throw new Problem(t("flag.range", { name, ...flag }));
   }
   const choice = flag.find((word) => sameName(word, value));
   if (choice) return choice;
-  throw takes(listOf([...flag], "disjunction"));
+  const wanted = { name, choices: [...flag] };
+  throw new Problem(value ? t("flag.badChoice", { ...wanted, value }) : t("flag.noChoice", wanted));
 }

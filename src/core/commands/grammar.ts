@@ -1,6 +1,10 @@
-import type { Verb } from "./verb.ts";
+import type { AnyVerb, VerbContext } from "./verb.ts";
 
-type Context = Parameters<NonNullable<Verb["fits"]>>[1];
+export interface FoundVerb {
+  verb: AnyVerb;
+  /** The words after its name. */
+  rest: string;
+}
 
 /** Undoes what phones and input methods do to a command. It keeps every character in its place. */
 export function plainPunctuation(text: string): string {
@@ -14,17 +18,13 @@ export function plainPunctuation(text: string): string {
 }
 
 /** A verb counts only when the rest fits it: `end` wraps up, while `end users hate this` is a topic. */
-export function findVerb(
-  text: string,
-  verbs: Verb[],
-  context: Context,
-): { verb: Verb; rest: string } | undefined {
+export function findVerb(text: string, verbs: AnyVerb[], context: VerbContext): FoundVerb | undefined {
   const typed = text.trim().replace(/^(?:please|thanks|ok(?:ay)?),? +/i, "");
   const usable = verbs.filter((verb) => verb.bare || !context.bare);
   const found = match(typed, usable, context);
   const asked = typed.replace(/^(?:can you|could you|let['’]s) (?:please )?/i, "");
   if (found || asked === typed) return found;
-  // Only steering is asked for in so many words; "let's create a market" is a topic.
+  // Only a verb that steers a room may be put as a request: "let's create a market" is a topic.
   const steering = usable.filter(({ bare }) => bare);
   return match(asked, steering, context);
 }
@@ -32,10 +32,10 @@ export function findVerb(
 const FILLER =
   /^(?:[\s,.!]|\b(?:it|now|talking|stop|please|thanks|thank you|all|(?:the|this) (?:room|party|meeting|session))\b)*$/i;
 
-/** Words that add nothing to a verb without an argument: "stop it", "end the meeting, thanks". */
+/** Words that add nothing to a verb without an argument: "stop it", "end the party, thanks". */
 export const isFiller = (rest: string): boolean => rest.length < 40 && FILLER.test(rest);
 
-function match(typed: string, verbs: Verb[], context: Context): { verb: Verb; rest: string } | undefined {
+function match(typed: string, verbs: AnyVerb[], context: VerbContext): FoundVerb | undefined {
   const plain = plainPunctuation(typed.slice(0, 60)).toLowerCase().replace(/^[–—]/, "--");
   const shift = /^[–—]/.test(typed) ? 1 : 0;
   const candidates = verbs

@@ -4,6 +4,7 @@ import { promptFile } from "../../base/prompt-file.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { isImpostor } from "../log/room.ts";
+import { t } from "./lines.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
@@ -17,8 +18,7 @@ export function improvise(description: string, seat: number): Persona {
       .replace(/[@#:`*_<>]/g, "")
       .split(/,| who | that /)[0] ?? "";
   const name = shorten(bare.charAt(0).toUpperCase() + bare.slice(1), 40);
-  if (!foldName(name))
-    throw new Problem('Put a name or a description between the quotes, such as "a tired CFO".');
+  if (!foldName(name)) throw new Problem(t("persona.unnamed"));
   const persona = prompt("improvised", { description: shorten(description, 400) });
   return {
     code: `improvised-${foldName(name)}`,
@@ -32,8 +32,5 @@ export function improvise(description: string, seat: number): Persona {
 
 export function refuseImpostors(cast: Persona[], people: { name: string }[]): void {
   const impostor = cast.find(({ name, improvised }) => improvised && isImpostor(name, people));
-  if (impostor)
-    throw new Problem(
-      `${impostor.name} is the name of someone in this room, so a persona cannot take it. Choose another.`,
-    );
+  if (impostor) throw new Problem(t("persona.impostor", { name: impostor.name }));
 }

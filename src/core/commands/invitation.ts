@@ -1,11 +1,13 @@
 import { leadingNames } from "../../base/mentions.ts";
 import { Problem } from "../../base/problem.ts";
 import { type Catalog, MODES, type Party, type Persona } from "../../cast/cast.ts";
+import { MAX_MEMBERS } from "../../cast/schema.ts";
 import type { Flag } from "../format/format.ts";
 import { callable } from "../room/addressing.ts";
-import { FLAG_MARK, takeFlags } from "./flags.ts";
+import { FLAG_MARK, type KnownFlags, takeFlags } from "./flags.ts";
 import { plainPunctuation } from "./grammar.ts";
 import { improvise } from "./improvise.ts";
+import { t } from "./lines.ts";
 import { namesIn, nearParties, nearPersonas, partyCalled, unknownParty, unknownPersona } from "./names.ts";
 
 /** What the words of a command ask for when they hold no verb. */
@@ -29,15 +31,10 @@ export const COMMON_FLAGS: Record<string, Flag> = {
   "non-interactive": "switch",
 };
 
-const MOST_MEMBERS = 50;
 /** Names are looked for only this far into a command. */
 const HEAD = 4_000;
 
-export function readInvitation(
-  words: string,
-  catalog: Catalog,
-  formatFlags: Record<string, Flag> = {},
-): Invitation {
+export function readInvitation(words: string, catalog: Catalog, formatFlags: KnownFlags = {}): Invitation {
   const { flags, rest } = takeFlags(words.trim(), { ...formatFlags, ...COMMON_FLAGS });
   const text = rest.replace(new RegExp(`^[\\s${FLAG_MARK}]+`), "");
   const plain = plainPunctuation(text.slice(0, HEAD));
@@ -82,14 +79,14 @@ const STARTS_A_REQUEST =
 const mayRunOn = (plain: string, end: number): boolean =>
   /^ +\p{Ll}/u.test(plain.slice(end)) && !STARTS_A_REQUEST.test(plain.slice(end));
 
-const OPENER = /^\s*(?:\+ *|with +)/i;
+const LIST_START = /^\s*(?:\+ *|with +)/i;
 const SEPARATOR = /^ *(?:,(?: *(?:and|&) )?|and |&|\+) */i;
 
 /** The list ends at a flag, a colon, or the first item with no comma or "and" after it. */
 function readCast(plain: string, start: number, catalog: Catalog): { personas: Persona[]; end: number } {
   const personas: Persona[] = [];
   let end = start;
-  for (let joint = OPENER.exec(plain.slice(end)); joint; joint = SEPARATOR.exec(plain.slice(end))) {
+  for (let joint = LIST_START.exec(plain.slice(end)); joint; joint = SEPARATOR.exec(plain.slice(end))) {
     const at = end + joint[0].length;
     const [quoted, description] = /^"([^"\n]*)"/.exec(plain.slice(at)) ?? [];
     const known = namesIn(catalog).personas.at(plain, plain[at] === "@" ? at + 1 : at);
@@ -105,8 +102,7 @@ function readCast(plain: string, start: number, catalog: Catalog): { personas: P
       refuseUnknownName(plain.slice(at), catalog, end === 0 ? "slip" : afterAName);
       break;
     }
-    if (personas.length > MOST_MEMBERS)
-      throw new Problem(`A cast holds at most ${MOST_MEMBERS} personas. Name fewer.`);
+    if (personas.length > MAX_MEMBERS) throw new Problem(t("open.tooMany", { most: MAX_MEMBERS }));
   }
   return { personas, end };
 }

@@ -1,15 +1,20 @@
 import { Problem } from "../../base/problem.ts";
 import { textOf } from "../../base/utf8.ts";
-import { countOf, shorten } from "../../base/wording.ts";
+import { shorten } from "../../base/wording.ts";
 import type { Party } from "../../cast/cast.ts";
 import { type Memlog, parseMemlog, writeMemlog } from "../../cast/memlog.ts";
 import { MEMORY_LENGTH, type NewMemory } from "../../memory/remembered.ts";
 import type { Words } from "../room/posts.ts";
+import { t } from "./lines.ts";
 import { defaultParty } from "./room-setup.ts";
-import { memoryIsOff, type VerbRequest, type Services } from "./verb.ts";
+import { memoryIsOff, type Needs, type VerbRequest } from "./verb.ts";
 
 const MOST_ENTRIES = 5_000;
 const CHANNELS_OWN = ["fact", "decision", "action"];
+
+/** How `import` and `export` name the channel's memory, or with a name after it one party's. */
+export const MEMORY =
+  /^(?:(?:the|this|our) )?(?:channel's )?(?:memory|memlog)(?: (?:of |for |into |from )?(.+))?$/i;
 
 export const isMemlog = (file: string): boolean => /\.md$|memlog/i.test(file);
 
@@ -17,12 +22,11 @@ export async function importMemlog(
   bytes: Uint8Array,
   party: Party | undefined,
   request: VerbRequest,
-  services: Services,
+  services: Needs<"memory">,
 ): Promise<string> {
   const text = textOf(bytes);
   // Any Markdown list would otherwise pass for one.
-  if (!text.trimStart().startsWith("---"))
-    throw new Problem("It is not a memlog, which opens with a header between `---` lines.");
+  if (!text.trimStart().startsWith("---")) throw new Problem(t("memlog.noHeader"));
   return remember(parseMemlog(text), party, request, services);
 }
 
@@ -30,15 +34,12 @@ export async function importMemlog(
 export function projectMemlog(
   named: Party | undefined,
   request: VerbRequest,
-  services: Services,
+  services: Needs<"memory" | "library" | "viewOf">,
 ): Promise<string> {
   const party = named ?? defaultParty(request);
   const mayRead = services.viewOf(request.place, request.author)?.operatorFiles;
   const text = mayRead ? services.library.memlog(party.id) : undefined;
-  if (text === undefined)
-    throw new Problem(
-      `No BMAD project here keeps a memlog for ${party.name}. Attach the file to \`import\`.`,
-    );
+  if (text === undefined) throw new Problem(t("memlog.noneInProject", { party: party.name }));
   return remember(parseMemlog(text), party, request, services);
 }
 
@@ -47,13 +48,11 @@ async function remember(
   { header, entries }: Memlog,
   named: Party | undefined,
   request: VerbRequest,
-  { memory }: Services,
+  { memory }: Needs<"memory">,
 ): Promise<string> {
   const { place, author, catalog } = request;
-  if (entries.length === 0)
-    throw new Problem("The memlog has no entries: each is a line that starts with `- `.");
-  if (entries.length > MOST_ENTRIES)
-    throw new Problem(`It has over ${countOf(MOST_ENTRIES, "entry", "entries")}: keep the newest.`);
+  if (entries.length === 0) throw new Problem(t("memlog.empty"));
+  if (entries.length > MOST_ENTRIES) throw new Problem(t("memlog.tooLong", { most: MOST_ENTRIES }));
   if (!(await memory.isOn(place))) throw memoryIsOff();
 
   const owner = named ?? catalog.findParty(header.party ?? "");
@@ -73,14 +72,16 @@ async function remember(
 
   const theirs = kept.filter((entry) => entry.party !== undefined).length;
   const cut = entries.filter(({ text }) => text.length > MEMORY_LENGTH).length;
-  const share = theirs === kept.length ? "for" : `${theirs} of them for`;
-  const whose = theirs > 0 ? `, ${share} ${party.name}` : "";
+  const count = kept.length;
   return [
-    `Imported ${countOf(kept.length, "entry", "entries")} into this channel's memory${whose}.`,
-    kept.length < entries.length && `It had the other ${entries.length - kept.length} already.`,
-    cut > 0 &&
-      `${countOf(cut, "entry was", "entries were")} cut to ${MEMORY_LENGTH.toLocaleString("en")} characters.`,
-    theirs > 0 && !party.memory && `That party has memory off: \`edit ${party.id}\` turns it on.`,
+    theirs === 0
+      ? t("memlog.imported", { count })
+      : theirs === count
+        ? t("memlog.importedFor", { count, party: party.name })
+        : t("memlog.importedSomeFor", { count, some: theirs, party: party.name }),
+    count < entries.length && t("memlog.known", { count: entries.length - count }),
+    cut > 0 && t("memlog.cut", { count: cut, length: MEMORY_LENGTH }),
+    theirs > 0 && !party.memory && t("memlog.partyMemoryOff", { party: party.id }),
   ]
     .filter(Boolean)
     .join(" ");
@@ -89,21 +90,22 @@ async function remember(
 export async function exportMemory(
   party: Party | undefined,
   { place, platform }: VerbRequest,
-  { memory }: Services,
+  { memory }: Needs<"memory">,
 ): Promise<Words> {
   const entries = (await memory.list(place)).filter(
     (entry) => !entry.done && (!party || entry.party === party.id),
   );
-  const whose = party?.name ?? "This channel";
-  if (entries.length === 0)
-    throw new Problem(`${whose} remembers nothing yet, so there is nothing to export.`);
+  const count = entries.length;
+  if (count === 0)
+    throw new Problem(party ? t("export.partyEmpty", { party: party.name }) : t("export.channelEmpty"));
+  const summary = party
+    ? t("export.partyMemory", { count, party: party.name })
+    : t("export.channelMemory", { count });
   const header: Memlog["header"] = party
     ? { topic: party.name, party: party.id }
     : { topic: "Channel memory" };
   return {
-    text: platform.unattended
-      ? ""
-      : `${whose} remembers ${countOf(entries.length, "entry", "entries")}. BMAD reads this file as \`.memlog.md\`.`,
+    text: platform.unattended ? "" : `${summary} ${t("export.forBmad")}`,
     documents: [{ name: "memlog.md", text: writeMemlog({ header, entries }, new Date()) }],
   };
 }

@@ -3,22 +3,22 @@ import { wantsAnswer } from "../../chat/listening.ts";
 import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { type Address, addressOf, isAside } from "../room/addressing.ts";
-import { fileReader } from "../room/file-reader.ts";
+import { fileReader, type ReaderParts } from "../room/file-reader.ts";
 import { hear, hearInRoom, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
 import type { Message } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { isGreeting } from "../room/small-talk.ts";
-import { findVerb } from "./grammar.ts";
+import { parseCommand } from "./run-command.ts";
 import { runOnce } from "./run-once.ts";
-import type { VerbRequest, Services } from "./verb.ts";
+import type { Needs, Services, VerbRequest } from "./verb.ts";
 
 /** Decides what a message is: nothing of ours, a command, or a line in a room. */
 export async function takeMessage(
-  message: Message,
-  request: VerbRequest,
+  request: VerbRequest & { message: Message },
   services: Services,
 ): Promise<Words | undefined> {
+  const { message } = request;
   const { place, author } = message;
   if (request.room && (request.room.messages.has(message.id) || !place.thread)) return undefined;
   if (isAside(message.text)) return undefined;
@@ -30,15 +30,14 @@ export async function takeMessage(
   const mayAsk = !author.bot && services.access.allowsPerson(place, author);
   if (request.channel.off && !(address.host && /^on\W*$/i.test(address.text))) return undefined;
 
-  const context = { ...request, bare: !address.host && place.privacy !== "direct" };
-  const isVerb =
-    (address.host || (listening && mayAsk)) && findVerb(address.text, services.verbs, context) !== undefined;
   const isCall = address.personas.length > 0;
   const startsSomething = !listening && isForAnIdleHost(place, room, isCall);
   const isForHost = (address.host || startsSomething) && address.to !== "nobody";
-  if (!author.bot && (isForHost || isVerb)) {
-    const text = !listening && isGreeting(address.text) ? "help" : address.text;
-    return runOnce(text, { ...request, message }, services, !isForHost && context.bare);
+  if (!author.bot && (isForHost || address.host || (listening && mayAsk))) {
+    const text = isForHost && !listening && isGreeting(address.text) ? "help" : address.text;
+    const bare = !isForHost && !address.host && place.privacy !== "direct";
+    const command = parseCommand(text, services.verbs, { ...request, bare });
+    if (isForHost || command.found) return runOnce(command, request, services);
   }
   if (room && (listening || (isCall && mayAsk)))
     await logLine(room, message, mayAsk ? address : undefined, request, services);
@@ -57,7 +56,7 @@ async function logLine(
   message: Message,
   address: Address | undefined,
   request: VerbRequest,
-  services: Services,
+  services: Needs<"rooms" | "access" | "formats" | "platformAt"> & ReaderParts,
 ): Promise<void> {
   const { rooms, access } = services;
   const words = { ...message, message, space: request.space };

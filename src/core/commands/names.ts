@@ -1,9 +1,9 @@
 import { NameIndex } from "../../base/mentions.ts";
 import { foldName, nearNames, sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
 import { type Catalog, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
 import { namesHeldBy } from "../room/addressing.ts";
+import { t } from "./lines.ts";
 
 interface Names {
   parties: NameIndex<Party>;
@@ -70,24 +70,18 @@ export function nearPersonas({ personas }: Catalog, typed: string): string[] {
 const MOST_LISTED = 12;
 
 export function unknownParty(catalog: Catalog, typed: string): Problem {
-  const ids = (parties: Party[]): string[] => parties.slice(0, MOST_LISTED).map(({ id }) => `\`${id}\``);
   const near = nearParties(catalog, typed);
-  const help =
-    near.length > 0
-      ? `Did you mean ${listOf(ids(near), "disjunction")}?`
-      : `There are ${listOf(ids(catalog.parties))}; \`list\` shows them all.`;
-  return new Problem(`No party is called "${typed}". ${help} To use it as a topic, put a colon before it.`);
+  const ids = (near.length > 0 ? near : catalog.parties).slice(0, MOST_LISTED).map(({ id }) => `\`${id}\``);
+  return new Problem(t(near.length > 0 ? "party.near" : "party.unknown", { typed, ids }));
 }
 
 export function unknownPersona(catalog: Catalog, typed: string): Problem {
-  const near = nearPersonas(catalog, typed);
-  const help =
-    near.length > 0 ? `Did you mean ${listOf(near, "disjunction")}?` : "`list` shows who there is.";
+  const names = nearPersonas(catalog, typed);
   return new Problem(
-    `No persona is called "${typed}". ${help} To make one up, put its name in double quotes.`,
+    names.length > 0 ? t("persona.near", { typed, names }) : t("persona.unknown", { typed }),
   );
 }
 
 export const modeCalled = (said: string): Mode | undefined => MODES.find((mode) => sameName(mode, said));
 
-export const unknownMode = (): Problem => new Problem(`The modes are ${listOf([...MODES])}.`);
+export const unknownMode = (): Problem => new Problem(t("mode.unknown", { modes: [...MODES] }));

@@ -1,22 +1,23 @@
 import { isSoleThread } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { MODES, type Persona } from "../../cast/cast.ts";
+import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, addressOf } from "../room/addressing.ts";
-import { fileReader } from "../room/file-reader.ts";
+import { fileReader, type ReaderParts } from "../room/file-reader.ts";
 import { hearInRoom } from "../room/intake.ts";
 import { echo } from "./echo.ts";
 import type { Invitation } from "./invitation.ts";
 import { invitationOf } from "./open.ts";
 import { modeChange } from "./room-setup.ts";
-import type { Opening, VerbRequest, VerbResponse, Services } from "./verb.ts";
+import type { Opening, Needs, VerbRequest, VerbResponse } from "./verb.ts";
 
 /** Words with no verb open a room, call a persona, or are simply said to the room that is here. */
 export async function respondToWords(
   text: string,
   request: VerbRequest,
-  services: Services,
+  services: Needs<"models" | "formats"> & ReaderParts,
 ): Promise<VerbResponse> {
   const { room, catalog, message } = request;
   const invitation = readLeniently(text, request, services);
@@ -55,7 +56,7 @@ export async function respondToWords(
 }
 
 /** In an open room, words that only look like a wrong name or flag are talk, and must not be lost. */
-function readLeniently(text: string, request: VerbRequest, services: Services): Invitation {
+function readLeniently(text: string, request: VerbRequest, services: Needs<"formats">): Invitation {
   try {
     return invitationOf({ words: text }, request, services);
   } catch (error) {
@@ -85,17 +86,18 @@ function callOf(
   words: string,
   called: Persona[],
   { place, platform }: VerbRequest,
-  { models }: Services,
+  { models, formats }: Needs<"models" | "formats">,
 ): Opening {
   const cast = [...new Set(called)];
   const isVisit = place.thread !== undefined && place.privacy !== "direct";
   const isAgent = cast.length === 1 && cast[0]?.agent !== undefined && !isVisit && !models.offline;
+  const forAgents = Object.keys(formats).find((name) => formats[name]?.takesAgentCalls);
   const inChat = isVisit ? "guest" : "mention";
   return {
     words,
     cast,
     call: true,
-    format: isAgent ? "agent" : "chat",
+    format: (isAgent && forAgents) || CHAT,
     origin: platform.unattended ? "command" : inChat,
   };
 }

@@ -3,27 +3,46 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import { roomButtons } from "../format/buttons.ts";
-import { type NewEntry, notice, type Setup, UNASKED } from "../log/entry.ts";
+import { CHAT } from "../format/format.ts";
+import { type NewEntry, notice, UNASKED } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
-import { type FileReader, fileReader } from "../room/file-reader.ts";
+import { type FileReader, fileReader, type ReaderParts } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
-import { begin, type Beginning, openedEntry, openNewThread } from "./begin.ts";
 import { echo } from "./echo.ts";
+import type { KnownFlags } from "./flags.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
+import { t } from "./lines.ts";
+import {
+  type NewThreadNeeds,
+  openedEntry,
+  openNewThread,
+  type PreparedRoom,
+  startRoom,
+} from "./new-thread.ts";
 import { openerText } from "./opener.ts";
 import { partyFor, setupFor } from "./room-setup.ts";
-import type { Needs, Opening, Services, VerbRequest } from "./verb.ts";
+import type { Needs, Opening, VerbRequest } from "./verb.ts";
 
-export function invitationOf(
-  opening: Opening,
-  { catalog }: VerbRequest,
-  { formats }: Needs<"formats">,
-): Invitation {
+export type OpenRoomNeeds = Needs<"memory" | "models" | "formats"> & NewThreadNeeds & ReaderParts;
+
+/** Flags are checked by the format that the room will have, which may be that of a party named in the same words. */
+function flagsFor(opening: Opening, request: VerbRequest, { formats }: Needs<"formats">): KnownFlags {
+  if (opening.format) return formats[opening.format]?.flags ?? {};
+  const ofAnyFormat: KnownFlags = Object.fromEntries(
+    Object.values(formats)
+      .flatMap(({ flags = {} }) => Object.entries(flags))
+      .map(([name, flag]) => [name, flag === "switch" ? flag : "unchecked"]),
+  );
+  const party = partyFor(readInvitation(opening.words, request.catalog, ofAnyFormat), opening, request);
+  return { ...ofAnyFormat, ...formats[party.format ?? CHAT]?.flags };
+}
+
+export function invitationOf(opening: Opening, request: VerbRequest, services: Needs<"formats">): Invitation {
   if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
-  const possible = opening.format ? [formats[opening.format]] : Object.values(formats);
-  const flags = Object.fromEntries(possible.flatMap((format) => Object.entries(format?.flags ?? {})));
+  const { catalog } = request;
+  const flags = flagsFor(opening, request, services);
   const invitation = readInvitation(opening.words, catalog, flags);
   if (opening.call)
     return {
@@ -37,13 +56,16 @@ export function invitationOf(
 }
 
 /** Opens a room and resolves to its place. In a thread whose room is open, the new cast takes that room over. */
-export async function openRoom(opening: Opening, request: VerbRequest, services: Services): Promise<Place> {
-  if (request.room?.status === "ending")
-    throw new Problem("This room is still wrapping up. Try again in a moment.");
-  const beginning = await prepare(opening, request, services);
+export async function openRoom(
+  opening: Opening,
+  request: VerbRequest,
+  services: OpenRoomNeeds,
+): Promise<Place> {
+  if (request.room?.status === "ending") throw new Problem(t("room.ending"));
+  const prepared = await prepare(opening, request, services);
   const { thread } = request.place;
-  if (thread) return openInThread(thread, beginning, opening, request, services);
-  return openNewThread(beginning, request.message, services);
+  if (thread) return openInThread(thread, prepared, opening, request, services);
+  return openNewThread(prepared, request.message, services);
 }
 
 /** The room in this thread that the new cast takes over, with its talk. */
@@ -54,7 +76,11 @@ const takenBy = ({ keepsTalk, format }: Opening, { room, place }: VerbRequest): 
     ? room
     : undefined;
 
-async function prepare(opening: Opening, request: VerbRequest, services: Services): Promise<Beginning> {
+async function prepare(
+  opening: Opening,
+  request: VerbRequest,
+  services: OpenRoomNeeds,
+): Promise<PreparedRoom> {
   const { memory, models, formats } = services;
   const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
@@ -62,6 +88,7 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
   const party = partyFor(invitation, opening, request);
   const setup = setupFor(party, invitation, opening, request, services);
   const format = formats[setup.format];
+  const isConversation = format?.isConversation ?? false;
   const taken = takenBy(opening, request);
 
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
@@ -78,9 +105,8 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
     memory.pick(place, { party: setup.memory ? setup.party.id : undefined, topic }),
   ]);
 
-  const needsTopic = isTalk(setup) && !hasTopic && earlier.length === 0 && !taken?.talk.length;
-  if (needsTopic && setup.unattended)
-    throw new Problem("Give the party something to talk about: a topic or a file.");
+  const needsTopic = isConversation && !hasTopic && earlier.length === 0 && !taken?.talk.length;
+  if (needsTopic && setup.unattended) throw new Problem(t("open.needsTopic"));
   // A slash command is seen by nobody else, so the opener repeats what was asked.
   const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== UNASKED;
   const text = [
@@ -92,12 +118,12 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
         unresolved: party.unresolved,
         note: opening.note,
       }),
-    needsTopic && "What shall we talk about? Reply in this thread.",
+    needsTopic && t("opener.askTopic"),
   ]
     .filter(Boolean)
     .join("\n");
   const hasButtons = !setup.unattended && !format?.leavesNoRecord;
-  const speaksOnTalk = isTalk(setup) && !hasTopic && !needsTopic && !taken?.setup.quiet;
+  const speaksOnTalk = isConversation && !hasTopic && !needsTopic && !taken?.setup.quiet;
 
   return {
     id: request.id,
@@ -107,48 +133,46 @@ async function prepare(opening: Opening, request: VerbRequest, services: Service
     setup,
     title: shorten([!(opening.opener && topic) && party.name, topic].filter(Boolean).join(": "), 90),
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
-    // A persona who is called by name in a message just answers: no host stands between.
+    // A persona who is called by name in a message just answers, with no opener from the host.
     opener:
       called && message && !models.offline
         ? undefined
         : { text, buttons: hasButtons ? roomButtons() : undefined },
     cue: [
       ...heard,
-      ...(message && !hasTopic ? [{ type: "obeyed" as const, messageId: message.id }] : []),
+      ...(message && !hasTopic ? [{ type: "handled" as const, messageId: message.id }] : []),
       ...(speaksOnTalk ? [MORE.entry(author, called ?? "everyone")] : []),
     ],
   };
 }
 
-const isTalk = ({ format }: Setup): boolean => format === "chat" || format === "review";
-
 async function openInThread(
   thread: string,
-  beginning: Beginning,
+  prepared: PreparedRoom,
   opening: Opening,
   request: VerbRequest,
-  services: Services,
+  services: OpenRoomNeeds,
 ): Promise<Place> {
-  const { setup, background, opener, cue } = beginning;
+  const { setup, background, opener, cue } = prepared;
   const taken = takenBy(opening, request);
   const { place, message } = request;
-  // Nothing is opened, but the platform says now if personas cannot post here, before they are paid for.
-  await request.platform.openThread(place, thread, beginning.title);
+  // The thread is there already. This only fails early, before anything is spent, if personas cannot post in it.
+  await request.platform.openThread(place, thread, prepared.title);
 
   const reopening =
     taken?.status === "ended" ? await reopen(services, taken, message?.id, request.space) : [];
   const visit =
-    taken && isTalk(setup) && !opening.format
+    taken && services.formats[setup.format]?.isConversation && !opening.format
       ? formatOf(services, taken).receive?.(taken, setup, opening.keepsTalk === true)
       : undefined;
   const held = taken?.status === "open" && !visit ? formatOf(services, taken).holds?.(taken) : undefined;
   if (held) throw new Problem(held);
   const start: NewEntry = taken
     ? { type: "changed", setup: { ...setup, quiet: taken.setup.quiet } }
-    : openedEntry(beginning, message?.link);
+    : openedEntry(prepared, message?.link);
   const introduction = opener ? [notice(opener.text, { buttons: visit ? undefined : opener.buttons })] : [];
-  return begin(
-    beginning,
+  return startRoom(
+    prepared,
     [...reopening, ...(visit ?? [start]), ...background, ...introduction, ...cue],
     { from: message?.at ?? Date.now(), messageId: message?.id },
     services,

@@ -1,25 +1,22 @@
 import { listOf } from "../../base/wording.ts";
 import { labelOf, type Mode } from "../../cast/cast.ts";
 import type { Button, Setup } from "../log/entry.ts";
+import { t } from "./lines.ts";
 
-const MODE_WORDS: Record<Mode, string> = {
-  session: "one mind voices them all",
-  subagent: "each thinks apart",
-  auto: "one mind for banter, separate minds for decisions",
-  "agent-team": "they answer each other",
-};
-
-export const describeMode = (mode: Mode): string => `Mode \`${mode}\`: ${MODE_WORDS[mode]}.`;
+export const describeMode = (mode: Mode): string => t(`mode.${mode}`);
 
 /** What a room remembers: its party's own memory, only what the channel keeps, or nothing. */
 export function describeMemory(setup: Setup, channelRemembers: boolean): string {
-  if (!channelRemembers) return "Memory off in this channel.";
-  return setup.memory ? "Memory on." : "Memory off: they know only this channel's facts and decisions.";
+  if (!channelRemembers) return t("opener.channelMemoryOff");
+  return t(setup.memory ? "opener.memoryOn" : "opener.memoryOff");
 }
 
 export function describeCast({ party, cast }: Setup): string {
-  const names = listOf(cast.map(labelOf));
-  const who = party.openCast ? [names, "whoever the talk calls for"].filter(Boolean).join(", and ") : names;
+  const names = cast.map(labelOf);
+  const who =
+    party.openCast && cast.length === 0
+      ? t("opener.openCast")
+      : t(party.openCast ? "opener.namesAndOpenCast" : "opener.names", { names });
   return party.name === listOf(cast.map(({ name }) => name)) ? who : `**${party.name}**: ${who}`;
 }
 
@@ -30,15 +27,14 @@ export interface OpenerFacts {
   note?: string;
 }
 
-/** The host's introduction of a cast, which is the one time that the machinery is explained. */
+/** The host's introduction of a cast, which alone explains its mode and memory. */
 export function openerText(setup: Setup, facts: OpenerFacts): string {
   const { offline, unresolved, channelRemembers, note } = facts;
   return [
-    `${describeCast(setup)}.`,
-    `${setup.cast.length === 1 ? "This is an AI persona" : "These are AI personas"}. ${describeMode(setup.mode)} ${describeMemory(setup, channelRemembers)}`,
-    offline &&
-      "**Offline voice:** no model is connected, so each persona only asks the questions on its card and gives no verdict. Set ANTHROPIC_API_KEY to hear them think.",
-    unresolved.length > 0 && `Not seated, since no file defines them: ${listOf(unresolved)}.`,
+    describeCast(setup),
+    `${t(setup.cast.length === 1 ? "opener.onePersona" : "opener.personas")} ${describeMode(setup.mode)} ${describeMemory(setup, channelRemembers)}`,
+    offline && t("opener.offline"),
+    unresolved.length > 0 && t("opener.unresolved", { names: unresolved }),
     note,
     suggestSeparateMinds(setup),
   ]
@@ -47,13 +43,11 @@ export function openerText(setup: Setup, facts: OpenerFacts): string {
 }
 
 export const suggestSeparateMinds = ({ party, mode }: Setup): string | undefined =>
-  party.contrarian && mode === "session"
-    ? "One mind tends to agree with itself: `mode subagent` suits this party better."
-    : undefined;
+  party.contrarian && mode === "session" ? t("opener.separateMinds") : undefined;
 
 /** Asks for a topic, and opens a room on it with this party. */
 export const partyButton = (label: string, id: string): Button => ({
   label,
   command: `--party "${id}" :`,
-  ask: "What shall they talk about?",
+  ask: t("open.formField"),
 });

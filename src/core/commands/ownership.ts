@@ -3,6 +3,7 @@ import { Problem } from "../../base/problem.ts";
 import type { Party, Persona } from "../../cast/cast.ts";
 import type { Change, Saved, Scope } from "../../cast/saved.ts";
 import { argumentOf } from "./grammar.ts";
+import { t } from "./lines.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
 const SCOPE =
@@ -26,8 +27,7 @@ export async function changeIn(
   { access }: Needs<"access">,
 ): Promise<Change> {
   const { place, author, platform } = request;
-  if (!scopesAt(request).includes(scope))
-    throw new Problem("The workspace's parties can be changed only from one of its own channels.");
+  if (!scopesAt(request).includes(scope)) throw new Problem(t("owner.notFromHere"));
   return {
     scope,
     place,
@@ -36,7 +36,7 @@ export async function changeIn(
   };
 }
 
-/** Says why a party or persona may not be saved, if others would find it in the place of one that is not this person's. */
+/** Says why a party or persona may not be saved: for others, it would replace one that this person did not make. */
 export type Objection = (wanted: Party | Persona) => string | undefined;
 
 export async function objections(change: Change, services: Needs<"library" | "viewOf">): Promise<Objection> {
@@ -49,9 +49,9 @@ export async function objections(change: Change, services: Needs<"library" | "vi
 
   function objection(name: string, isHolder: (item: Saved) => boolean): string | undefined {
     const holders = saved.filter(isHolder);
-    if (holders.length === 0) return `${name} is everyone's, so only a moderator can change it.`;
+    if (holders.length === 0) return t("owner.everyone", { name });
     const other = holders.find(({ maker }) => maker.id !== by.id);
-    return other && `${other.maker.name} made ${name}, so only they or a moderator can change it.`;
+    return other && t("owner.someoneElse", { maker: other.maker.name, name });
   }
   const isParty = (item: Saved, id: string): boolean => item.kind === "party" && sameName(item.id, id);
   const defines = (item: Saved, code: string): boolean =>

@@ -1,19 +1,20 @@
 import { channelPath, type Place, threadPath } from "../../base/place.ts";
-import { Problem } from "../../base/problem.ts";
 import { lostNotices } from "../../record/steps.ts";
-import { erase } from "../erasure/erase.ts";
+import { erase, type ErasureParts } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
-import { type Ending } from "../log/signals.ts";
+import { END } from "../log/signals.ts";
 import { addressOf, isAside } from "../room/addressing.ts";
-import { canWait } from "../room/catch-up.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { dropTranscript } from "../room/retirement.ts";
 import { intakeLock } from "../room/thread-keys.ts";
 import { findVerb } from "./grammar.ts";
-import type { Services, VerbRequest } from "./verb.ts";
+import { isRefusal } from "./request.ts";
+import type { Needs, Services, VerbRequest } from "./verb.ts";
+
+type ErasingNeeds = Needs<"postSender" | "platformAt"> & ErasureParts;
 
 /** An edit changes what personas hear from now on and what was kept from the message. It starts no round. */
 export async function takeEdit(edit: Message, request: VerbRequest, services: Services): Promise<undefined> {
@@ -38,14 +39,14 @@ async function rewordedBy(
     const reworded = await found?.verb.reword?.(found.rest, request, services);
     return reworded?.kept.text ? reworded : undefined;
   } catch (error) {
-    if (!(error instanceof Problem) || canWait(error)) throw error;
+    if (!isRefusal(error)) throw error;
     return undefined;
   }
 }
 
 /** A person's message or a post of ours, whoever deleted it. */
 export async function takeDeletion(
-  services: Services,
+  services: ErasingNeeds,
   place: Place,
   id: string,
   room?: Room,
@@ -57,7 +58,7 @@ export async function takeDeletion(
 }
 
 export async function takeClosing(
-  services: Services,
+  services: ErasingNeeds,
   place: Place,
   reason: "archived" | "deleted",
 ): Promise<void> {
@@ -74,8 +75,8 @@ export async function takeClosing(
         if (room) await dropTranscript(services, room).then(() => store.queue.wake(room.key));
       } else if (room?.status === "open") {
         // Nothing can be posted in an archived channel, while a post reopens an archived thread.
-        const value: Ending = place.thread ? unaskedEnding(room) : "silent";
-        await rooms.append(room.key, [{ type: "signal", name: "end", value }], { wake: true });
+        const ending = place.thread ? unaskedEnding(room) : "silent";
+        await rooms.append(room.key, [END.entry(undefined, ending)], { wake: true });
       }
     });
   }
@@ -85,7 +86,7 @@ export async function takeClosing(
 }
 
 /** When a decision or an action item goes, the host says so: in its room, or else in the channel. */
-async function eraseAndTell(services: Services, request: ErasureRequest): Promise<undefined> {
+async function eraseAndTell(services: ErasingNeeds, request: ErasureRequest): Promise<undefined> {
   const { rooms, postSender, platformAt } = services;
   const { place } = request;
   const told = lostNotices(await erase(services, request));

@@ -1,11 +1,14 @@
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
 import { BLANK_PARTY, distinct, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
+import type { Models } from "../../models/call.ts";
+import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice, type Setup } from "../log/entry.ts";
 import { refuseImpostors } from "./improvise.ts";
 import { COMMON_FLAGS, type Invitation } from "./invitation.ts";
+import { t } from "./lines.ts";
 import { describeMode, suggestSeparateMinds } from "./opener.ts";
-import type { Opening, VerbRequest, Services } from "./verb.ts";
+import type { Needs, Opening, VerbRequest } from "./verb.ts";
 
 /** A party that exists only in one room. */
 const adHoc = (members: Persona[]): Party => ({
@@ -34,43 +37,30 @@ export function setupFor(
   invitation: Invitation,
   opening: Opening,
   request: VerbRequest,
-  { models, formats }: Services,
+  { models, formats }: Needs<"models" | "formats">,
 ): Setup {
   const { catalog, channel, room } = request;
   const { flags } = invitation;
   const cast = distinct([...party.members, ...invitation.personas]);
-  if (cast.length === 0 && !party.openCast) {
-    throw new Problem(
-      `${party.name} has nobody in it, since no file defines ${listOf(party.unresolved)}. Add them, or choose another party.`,
-    );
-  }
+  if (cast.length === 0 && !party.openCast)
+    throw new Problem(t("open.nobody", { party: party.name, names: party.unresolved }));
   refuseImpostors(cast, [request.author, ...(room?.people ?? [])]);
 
-  const formatName = opening.format ?? party.format ?? "chat";
+  const formatName = opening.format ?? party.format ?? CHAT;
   const format = Object.hasOwn(formats, formatName) ? formats[formatName] : undefined;
-  if (!format)
-    throw new Problem(
-      `${party.name} asks for the format "${formatName}". Set its format to chat, review, retro or meeting.`,
-    );
-  if (models.offline && (format.needsModel || cast.length === 0)) {
-    throw new Problem(
-      "That needs a model, and only the offline voice is here. Set ANTHROPIC_API_KEY, or see docs/models.md for others.",
-    );
+  if (!format) {
+    const offered = Object.keys(formats).filter((name) => formats[name]?.suitsAnyParty);
+    throw new Problem(t("open.unknownFormat", { party: party.name, format: formatName, formats: offered }));
   }
+  if (models.offline && (format.needsModel || cast.length === 0)) throw new Problem(t("open.needsModel"));
   const options = Object.entries(flags).filter(([name]) => !Object.hasOwn(COMMON_FLAGS, name));
   const [foreign] = options.find(([name]) => !format.flags?.[name]) ?? [];
-  if (foreign)
-    throw new Problem(
-      `--${foreign} does not apply to a ${formatName}. Leave it out, or choose a party or command that takes it.`,
-    );
+  if (foreign) throw new Problem(t("flag.foreign", { name: foreign, format: formatName }));
 
   const carried = room?.status === "open" ? room.setup : undefined;
   const model = flags.model ?? carried?.model;
-  if (flags.model && !request.platform.inShell && !models.allows(flags.model)) {
-    throw new Problem(
-      `The model ${flags.model} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.`,
-    );
-  }
+  if (flags.model && !request.platform.inShell && !models.allows(flags.model))
+    throw new Problem(t("open.modelRefused", { model: flags.model }));
   const chosenMode = MODES.find((known) => known === flags.mode) ?? carried?.chosenMode;
   const mode = chosenMode ?? channel.mode ?? party.mode ?? catalog.mode;
   const { id, name, scene, openCast, contrarian } = party;
@@ -96,19 +86,15 @@ export function setupFor(
 }
 
 /** The mode nearest to `wanted` that the providers of this cast's models can serve. */
-export function servedMode(
-  models: Services["models"],
-  wanted: Mode,
-  room: Pick<Setup, "cast" | "model">,
-): Mode {
+export function servedMode(models: Models, wanted: Mode, room: Pick<Setup, "cast" | "model">): Mode {
   const named = room.cast.map(({ model }) => model ?? room.model);
   return models.modeFor(wanted, named);
 }
 
 /** The entries that put a room in the mode that a person asked for, or in the nearest that can be served. */
-export function modeChange(setup: Setup, wanted: Mode, { models }: Pick<Services, "models">): NewEntry[] {
+export function modeChange(setup: Setup, wanted: Mode, { models }: Needs<"models">): NewEntry[] {
   const mode = servedMode(models, wanted, setup);
-  const fallback = mode === wanted ? undefined : `The provider cannot serve \`${wanted}\`.`;
+  const fallback = mode === wanted ? undefined : t("mode.notServed", { mode: wanted });
   const hint = setup.mode === mode ? undefined : suggestSeparateMinds({ ...setup, mode });
   return [
     { type: "changed", setup: { mode, chosenMode: wanted } },

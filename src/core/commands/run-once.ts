@@ -2,23 +2,22 @@ import { channelPath, type Place } from "../../base/place.ts";
 import { canWait, type ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
-import { runCommand } from "./run-command.ts";
-import type { VerbRequest, Services } from "./verb.ts";
+import { type ParsedCommand, runCommand } from "./run-command.ts";
+import type { Needs, Services, VerbRequest } from "./verb.ts";
 
-/** Where to find a message that we began to obey. It holds none of the words. */
-type Owed = Pick<Message, "id" | "place" | "at">;
+/** Where to find a message whose command was started and not finished. It holds none of the words. */
+type Unhandled = Pick<Message, "id" | "place" | "at">;
 
 const pathOf = (place: Place, id: string): string => `${channelPath(place)}/${id}`;
 
 /**
- * A message can be delivered twice, and read again from the thread's history. It is marked as obeyed only
+ * A message can be delivered twice, and read again from the thread's history. It is marked as handled only
  * afterwards, so that a crash or a failure that can wait leaves it to be tried again.
  */
 export async function runOnce(
-  text: string,
+  command: ParsedCommand,
   request: VerbRequest & { message: Message },
   services: Services,
-  bare: boolean,
 ): Promise<Words | undefined> {
   const { store, rooms } = services;
   const { room, message } = request;
@@ -27,14 +26,15 @@ export async function runOnce(
   let mark: () => Promise<unknown>;
   if (room && room.opened.origin !== "guest") {
     // What the command logs carries its id. If it logs nothing, the mark alone does.
-    mark = () => rooms.append(room.key, [{ type: "obeyed", messageId: id }], { id: request.id });
+    mark = () => rooms.append(room.key, [{ type: "handled", messageId: id }], { id: request.id });
   } else {
-    if (await store.values.get(`obeyed:${path}`)) return undefined;
-    await store.values.set(`owed:${path}`, { id, place, at } satisfies Owed);
-    mark = () => Promise.all([store.values.set(`obeyed:${path}`, true), store.values.delete(`owed:${path}`)]);
+    if (await store.values.get(`handled:${path}`)) return undefined;
+    await store.values.set(`unhandled:${path}`, { id, place, at } satisfies Unhandled);
+    mark = () =>
+      Promise.all([store.values.set(`handled:${path}`, true), store.values.delete(`unhandled:${path}`)]);
   }
 
-  const answer = await runCommand(text, request, services, bare).catch(async (error: unknown) => {
+  const answer = await runCommand(command, request, services).catch(async (error: unknown) => {
     if (!canWait(error)) await mark();
     throw error;
   });
@@ -42,20 +42,22 @@ export async function runOnce(
   return answer;
 }
 
-/** Fetches and takes each message outside a room that a process began to obey and did not finish. */
-export async function takeOwed(
-  { store }: Services,
+/** Fetches and takes each message outside a room whose command a process started and did not finish. */
+export async function retryUnhandled(
+  { store }: Needs<"store">,
   platform: Platform,
   take: (event: ThreadEvent) => Promise<void>,
 ): Promise<void> {
-  for (const key of await store.values.keys(`owed:${platform.name}/`)) {
-    const owed = await store.values.get<Owed>(key);
-    if (!owed) continue;
-    const history = await platform.history(owed.place, { since: owed.at - 1 }).catch((error: unknown) => {
-      if (canWait(error)) throw error;
-      return [];
-    });
-    const message = history.find(({ id }) => id === owed.id);
+  for (const key of await store.values.keys(`unhandled:${platform.name}/`)) {
+    const unhandled = await store.values.get<Unhandled>(key);
+    if (!unhandled) continue;
+    const history = await platform
+      .history(unhandled.place, { since: unhandled.at - 1 })
+      .catch((error: unknown) => {
+        if (canWait(error)) throw error;
+        return [];
+      });
+    const message = history.find(({ id }) => id === unhandled.id);
     if (message) await take({ ...message, type: "message" });
     await store.values.delete(key);
   }

@@ -1,12 +1,16 @@
 import { foldName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog } from "../../cast/cast.ts";
-import { type Verb, wordsFor } from "./verb.ts";
+import { type AnyVerb, wordsFor } from "./verb.ts";
 
 const MOST = 25;
 
 /** Completions for the first word of a command. Once the topic has begun, nothing gets in its way. */
-export function suggest(typed: string, catalog: Catalog, verbs: Verb[]): { label: string; text: string }[] {
+export function suggest(
+  typed: string,
+  catalog: Catalog,
+  verbs: AnyVerb[],
+): { label: string; text: string }[] {
   if (/\S\s/.test(typed)) return [];
   const parties = catalog.parties.map(({ id, name, members }) => ({
     text: id,

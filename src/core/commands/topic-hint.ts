@@ -1,3 +1,5 @@
+import { t } from "./lines.ts";
+
 const ASKS_OR_POINTS =
   /^(?:should|shall|do|does|did|can|could|would|will|is|are|what|why|how|which|who|when|where|whether|on|about|for|to|with|until|the|a|an|our|we|this|last)\b/i;
 
@@ -7,6 +9,4 @@ export const mayGoOnFromVerb = (rest: string): boolean =>
 
 /** For the opener, where no rule can tell a command from a topic. */
 export const topicHint = (verb: string, rest: string): string | undefined =>
-  mayGoOnFromVerb(rest) && rest.split(" ", 4).length > 3
-    ? `Meant it as a topic? Put a colon first: \`/party : ${verb} …\``
-    : undefined;
+  mayGoOnFromVerb(rest) && rest.split(" ", 4).length > 3 ? t("opener.topicHint", { verb }) : undefined;

@@ -12,6 +12,7 @@ import type { ChannelSettings } from "../room/channel-settings.ts";
 import type { Parts } from "../room/parts.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { t } from "./lines.ts";
 
 /** The party that the feature of this name offers, if it does. */
 export type OfferedParty = (catalog: Catalog, name: string) => Party | undefined;
@@ -22,7 +23,7 @@ export interface Services extends Parts {
   access: Access;
   verbs: AnyVerb[];
   /** The layers that this person may use in this place. */
-  viewOf(place: Place, person: Person): View;
+  viewOf: (place: Place, person: Person) => View;
 }
 
 /** The few services that a function uses. */
@@ -44,6 +45,9 @@ export interface VerbRequest {
   room?: Room;
   space?: FileSpace;
 }
+
+/** What decides whether words are a command. `bare`: they came without `@Party`. */
+export type VerbContext = Pick<VerbRequest, "catalog" | "room" | "uploads"> & { bare: boolean };
 
 export interface VerbResponse {
   /** For the one who asked; no log keeps it. It is private unless the command was a message. */
@@ -88,17 +92,14 @@ export interface Verb<Used extends keyof Services = keyof Services> {
   takes?: string | (() => string);
   about?: string | (() => string);
   /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
-  fits?(
-    rest: string,
-    context: Pick<VerbRequest, "catalog" | "room" | "uploads"> & { bare: boolean },
-  ): boolean;
+  fits?: (rest: string, context: VerbContext) => boolean;
   /** In an open room it also counts without `@Party`. */
   bare?: boolean;
   /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */
   reword?: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<Reworded> | Reworded;
-  /** It is obeyed over the rate limit too, and as a button or a form it is not counted. */
+  /** It runs over the rate limit too, and as a button or a form it is not counted. */
   unlimited?: boolean;
   /** Throws a `Problem` to refuse. */
   run: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<VerbResponse> | VerbResponse;
@@ -119,27 +120,23 @@ export const signal = (name: string, by: Person | undefined, value?: string): Si
 
 /** The room in this thread, open or ended. */
 export function roomOf({ room }: VerbRequest): Room {
-  if (!room)
-    throw new Problem("There is no room here. Say that in a room's thread, or open one with `/party`.");
+  if (!room) throw new Problem(t("room.none"));
   return room;
 }
 
 export function openRoomOf(request: VerbRequest): Room {
   const room = roomOf(request);
-  if (room.status !== "open")
-    throw new Problem("This room has ended. Address a persona by name to reopen it.");
+  if (room.status !== "open") throw new Problem(t("room.ended"));
   return room;
 }
 
 export async function requireModerator(
   request: VerbRequest,
   { access }: Needs<"access">,
-  what: string,
+  action: string,
 ): Promise<void> {
   if (await access.isModerator(request.platform, request.place, request.author)) return;
-  throw new Problem(
-    `Only a moderator can ${what}: a Slack admin or the channel's creator, someone with Manage Channels on Discord, or a person in PARTY_ADMINS.`,
-  );
+  throw new Problem(t("moderator.only", { action }));
 }
 
 /** Words that came with a command, as a line of the room's talk. */
@@ -152,8 +149,7 @@ export const heardFrom = ({ author, message }: VerbRequest, text: string, to: He
   link: message?.link,
 });
 
-export const memoryIsOff = (): Problem =>
-  new Problem("Memory is off in this channel. A moderator can turn it on with `memory on`.");
+export const memoryIsOff = (): Problem => new Problem(t("memory.isOff"));
 
 export const wordsFor = (line: Verb["about"]): string | undefined =>
   typeof line === "function" ? line() : line;

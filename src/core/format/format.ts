@@ -8,6 +8,9 @@ import type { Room } from "../log/room.ts";
 import type { IsPrompt } from "../steps/payers.ts";
 import type { Step } from "../steps/step.ts";
 
+/** The core's own format: that of a party which names none, and of a stored room whose format is gone. */
+export const CHAT = "chat";
+
 /** What follows a flag: nothing (the value is then `true`), a number, a whole number in a range, any word, or one of these. */
 export type Flag = "switch" | "number" | { from: number; to: number } | "text" | readonly string[];
 
@@ -29,6 +32,14 @@ export interface UploadContext extends UploadOrigin {
 export interface Format {
   /** The flags that it takes, by name without dashes. Their checked values are in `setup.options`. */
   flags?: Record<string, Flag>;
+  /** It is named among the formats that a party file may ask for. */
+  suitsAnyParty?: boolean;
+  /** The cast answers what people write, so it needs a topic, and can visit a room of another format. */
+  isConversation?: boolean;
+  /** `next` moves it on, and help says so. */
+  hasPhases?: boolean;
+  /** A call to one persona that has an agent's menu, steps or greeting opens a room in this format. */
+  takesAgentCalls?: boolean;
   /** It cannot run on the offline voice, and says so before a room opens. */
   needsModel?: boolean;
   /** Its rooms end without a record, however they end. */

@@ -195,14 +195,14 @@ export interface Revised {
   of: number[];
 }
 
-/** A message that was a command, kept by id alone so that it is never obeyed twice. */
-export interface Obeyed {
-  type: "obeyed";
+/** A message that was a command, kept by id alone so that it is never run twice. */
+export interface Handled {
+  type: "handled";
   messageId: string;
 }
 
 export type NewEntry =
-  | Obeyed
+  | Handled
   | Opened
   | Changed
   | Heard

@@ -37,7 +37,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
       if (reachesPersonas(entry.to)) room.halted = false;
       break;
-    case "obeyed":
+    case "handled":
       room.messages.set(entry.messageId, entry);
       break;
     case "said":

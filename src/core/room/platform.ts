@@ -57,7 +57,7 @@ export interface Post {
   document?: Document;
   /** The one person whom the post mentions and notifies. */
   notify?: Person;
-  /** The answer to a command that could not be obeyed. */
+  /** The answer to a command that was refused or failed. */
   problem?: boolean;
 }
 

@@ -129,7 +129,7 @@ function sourcesIn(log: Entry[]): Omit<SourceMessage, "place">[] {
     const post = entry.type === "delivery" ? log[entry.of - 1] : undefined;
     const holdsWords = post
       ? post.type === "said" || repeatedBy(post, log).length > 0
-      : entry.type !== "obeyed";
+      : entry.type !== "handled";
     return holdsWords && "messageId" in entry && entry.messageId ? { id: entry.messageId, at: entry.at } : [];
   });
 }

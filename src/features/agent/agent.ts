@@ -21,6 +21,7 @@ export interface AgentParts extends MoveParts {
 export function agentFormat(parts: AgentParts): Format {
   return {
     needsModel: true,
+    takesAgentCalls: true,
     receive,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
     formatReport: (room) =>

@@ -16,6 +16,8 @@ import { meetingTemplates } from "./templates.ts";
 export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">): Format {
   return {
     needsModel: true,
+    suitsAnyParty: true,
+    hasPhases: true,
     flags: { template: meetingTemplates().map(({ id }) => id), rounds: { from: 1, to: 10 } },
     next(room) {
       const meeting = meetingIn(room);

@@ -26,6 +26,8 @@ export function retroFormat(parts: RetroParts): Format {
     takesNotes: true,
     findsOwnTopic: true,
     reviewsActions: true,
+    suitsAnyParty: true,
+    hasPhases: true,
     flags: { template: retroTemplates().map(({ id }) => id) },
     next(room) {
       const phase = phaseOf(room);

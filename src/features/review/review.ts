@@ -37,6 +37,8 @@ interface Reviews {
 /** Reviews the code in each message that brings some, one after another, and talks in between. */
 export function reviewFormat(from: CodeSources): Format {
   return {
+    suitsAnyParty: true,
+    isConversation: true,
     flags: { "fail-on": SEVERITIES },
     next(room) {
       const reviews = reviewsIn(room, from);

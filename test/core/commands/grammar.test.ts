@@ -1,14 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Environment } from "../../../src/base/environment.ts";
 import { Problem } from "../../../src/base/problem.ts";
 import { Library } from "../../../src/cast/library.ts";
 import { findVerb } from "../../../src/core/commands/grammar.ts";
 import { readInvitation } from "../../../src/core/commands/invitation.ts";
-import { createVerbs } from "../../../src/features/index.ts";
+import { verbs } from "./verbs.ts";
 
 const catalog = await (await Library.open({ paths: [] })).catalog();
-const verbs = createVerbs(new Environment({}, import.meta.dirname));
 const verbOf = (text: string, bare = false) =>
   findVerb(text, verbs, { catalog, uploads: [], bare })?.verb.names[0];
 const read = (text: string) => {

@@ -1,14 +1,11 @@
 import { expect, test } from "vitest";
 import { findVerb } from "../../../src/core/commands/grammar.ts";
-import { keep } from "../../../src/core/commands/verbs/keep.ts";
-import { sharingVerbs } from "../../../src/core/commands/verbs/sharing.ts";
-import { draftingVerbs } from "../../../src/features/create/verbs.ts";
-import { focusVerbs } from "../../../src/features/focus/verbs.ts";
 import { catalog } from "../../debate/table.ts";
 import { uploadOf } from "../../features/focus/customers.ts";
+import { verbs } from "./verbs.ts";
 
 const verbIn = (text: string, file?: string) =>
-  findVerb(text, [...draftingVerbs, keep, ...sharingVerbs, ...focusVerbs], {
+  findVerb(text, verbs, {
     catalog,
     uploads: file ? [uploadOf(file, "")] : [],
     bare: false,

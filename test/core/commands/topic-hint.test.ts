@@ -1,11 +1,8 @@
 import { expect, test } from "vitest";
-import { Environment } from "../../../src/base/environment.ts";
 import { findVerb } from "../../../src/core/commands/grammar.ts";
 import { topicHint } from "../../../src/core/commands/topic-hint.ts";
-import { createVerbs } from "../../../src/features/index.ts";
 import { catalog } from "../../debate/table.ts";
-
-const verbs = createVerbs(new Environment({}, import.meta.dirname));
+import { verbs } from "./verbs.ts";
 
 test.each([
   ["time zone handling?", undefined],

@@ -1,28 +1,31 @@
 import { foldName } from "../../../base/names.ts";
 import { channelPath } from "../../../base/place.ts";
 import { Problem } from "../../../base/problem.ts";
-import { listOf } from "../../../base/wording.ts";
+import { bullets } from "../../../base/wording.ts";
+import { END, STOP } from "../../log/signals.ts";
 import { changeChannelSettings, type ChannelSettings } from "../../room/channel-settings.ts";
 import { argumentOf } from "../grammar.ts";
+import { t } from "../lines.ts";
 import { modeCalled, partyCalled, unknownMode, unknownParty } from "../names.ts";
 import { defaultParty } from "../room-setup.ts";
-import { reply, type VerbRequest, requireModerator, signal, type Verb } from "../verb.ts";
+import { reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
 
 const SETTING =
   /^(?:default )?(party|mode|document[- ]language|language|rules?|remove rule|mentions|autocomplete)(?:\s*[:=]\s*|\s+|$)([^]*)$/i;
 const RESET = /^(?:default|none|reset|clear)$/i;
 const LIMITS = { rules: 20, rule: 500, language: 40 };
 
-const CHANGES = `Change one with \`settings party PARTY\`, \`settings mode MODE\`, \`settings language LANGUAGE\`, \`settings document-language LANGUAGE\`, \`settings rule TEXT\` or \`settings remove rule N\`; \`default\` as the value undoes it. \`settings mentions on\` has the platform complete personas' names.`;
-
 function describe(request: VerbRequest, channel: ChannelSettings): string {
-  return [
-    `- Party: ${defaultParty({ ...request, channel }).name}`,
-    `- Mode: ${channel.mode ?? "each party's own"}`,
-    `- Language: ${channel.language ?? "the one that people write in"}`,
-    `- Document language: ${channel.documentLanguage ?? "the same"}`,
-    ...(channel.rules ?? []).map((rule, index) => `- Rule ${index + 1}: ${rule}`),
-  ].join("\n");
+  const { mode, language, documentLanguage, rules = [] } = channel;
+  return bullets([
+    t("settings.party", { party: defaultParty({ ...request, channel }).name }),
+    mode ? t("settings.mode", { mode }) : t("settings.noMode"),
+    language ? t("settings.language", { language }) : t("settings.noLanguage"),
+    documentLanguage
+      ? t("settings.documentLanguage", { language: documentLanguage })
+      : t("settings.noDocumentLanguage"),
+    ...rules.map((rule, index) => t("settings.rule", { number: index + 1, rule })),
+  ]);
 }
 
 function changeOf(
@@ -44,82 +47,74 @@ function changeOf(
     return { mode };
   }
   if (name.endsWith("language")) {
-    if (word.length > LIMITS.language)
-      throw new Problem("Name one language, such as `settings language German`.");
+    if (word.length > LIMITS.language) throw new Problem(t("settings.badLanguage"));
     return { [name === "language" ? name : "documentLanguage"]: resets ? undefined : word };
   }
   if (name === "removerule") {
-    if (rules[Number(word) - 1] === undefined)
-      throw new Problem(`There is no rule ${word}. \`settings\` numbers them.`);
+    if (rules[Number(word) - 1] === undefined) throw new Problem(t("settings.unknownRule", { number: word }));
     return { rules: rules.toSpliced(Number(word) - 1, 1) };
   }
   if (resets) return { rules: [] };
   if (rules.length >= LIMITS.rules || value.length > LIMITS.rule) {
-    throw new Problem(
-      `A channel holds ${LIMITS.rules} rules of ${LIMITS.rule} characters each. Shorten this one, or remove another.`,
-    );
+    throw new Problem(t("settings.tooManyRules", { most: LIMITS.rules, length: LIMITS.rule }));
   }
   return { rules: [...rules, value.replace(/\s+/g, " ")] };
 }
 
 async function turnOnMentions({ platform, place, catalog }: VerbRequest, value: string): Promise<string> {
-  if (place.privacy === "direct") throw new Problem("Say that in a channel: it changes the whole workspace.");
-  if (!platform.makeMentionable) throw new Problem("Names are completed here already.");
-  if (!/^on$/i.test(argumentOf(value)))
-    throw new Problem("Say `settings mentions on`. To undo it, delete the personas' roles or user groups.");
+  if (place.privacy === "direct") throw new Problem(t("mentions.direct"));
+  if (!platform.makeMentionable) throw new Problem(t("mentions.already"));
+  if (!/^on$/i.test(argumentOf(value))) throw new Problem(t("mentions.onlyOn"));
   const members = new Map(
     catalog.parties.flatMap((party) => party.members).map((persona) => [persona.name, persona]),
   );
   await platform.makeMentionable(place, [...members.values()]);
-  return `Typing @ now offers ${listOf([...members.keys()])}. They notify nobody.`;
+  return t("mentions.done", { names: [...members.keys()] });
 }
 
-export const settingsVerbs: Verb[] = [
+export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
   {
     names: ["settings"],
-    takes: "[NAME VALUE]",
-    about: "this channel's party, mode, language and standing rules",
+    takes: () => t("settings.takes"),
+    about: () => t("settings.about"),
     fits: (rest) => rest === "" || SETTING.test(rest),
     async run(rest, request, services) {
       const [, typed = "", value = ""] = SETTING.exec(rest) ?? [];
-      if (value === "") return reply(`${describe(request, request.channel)}\n\n${CHANGES}`);
-      await requireModerator(request, services, "change this channel's settings");
-      if (request.place.privacy === "private-thread")
-        throw new Problem(
-          "Settings are the whole channel's, and all there can read them. Change them in the channel.",
-        );
+      if (value === "") return reply(`${describe(request, request.channel)}\n\n${t("settings.howTo")}`);
+      await requireModerator(request, services, t("settings.moderatorAction"));
+      if (request.place.privacy === "private-thread") throw new Problem(t("settings.privateThread"));
       const name = foldName(typed);
       if (name === "mentions" || name === "autocomplete") return reply(await turnOnMentions(request, value));
       const changed = await changeChannelSettings(services.store, request.place, (settings) =>
         changeOf(name, value, request, settings),
       );
-      return reply(`Saved, for the rooms that open from now on.\n${describe(request, changed)}`);
+      return reply(`${t("settings.saved")}\n${describe(request, changed)}`);
     },
   },
   {
     names: ["off"],
-    about: "silence the bot in this channel",
+    about: () => t("off.about"),
     async run(_, request, services) {
       const { store, rooms } = services;
-      await requireModerator(request, services, "turn Partyline off here");
+      await requireModerator(request, services, t("off.moderatorAction"));
       await changeChannelSettings(store, request.place, () => ({ off: true }));
       for (const mark of await store.values.keys(`open:${channelPath(request.place)}/`)) {
         await rooms.append(
           mark.replace(/^open:/, "room:"),
-          [signal("stop", request.author), signal("end", request.author, "silent")],
+          [STOP.entry(request.author), END.entry(request.author, "silent")],
           { wake: true },
         );
       }
-      return reply("Partyline is off in this channel, and its open rooms have ended. `on` brings it back.");
+      return reply(t("off.done"));
     },
   },
   {
     names: ["on"],
-    about: "undo off",
+    about: () => t("on.about"),
     async run(_, request, services) {
-      await requireModerator(request, services, "turn Partyline on here");
+      await requireModerator(request, services, t("on.moderatorAction"));
       await changeChannelSettings(services.store, request.place, () => ({ off: false }));
-      return reply("Partyline is on in this channel.");
+      return reply(t("on.done"));
     },
   },
 ];

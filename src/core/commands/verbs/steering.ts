@@ -1,73 +1,77 @@
 import { Problem } from "../../../base/problem.ts";
+import { CHAT, type Format } from "../../format/format.ts";
 import { notice } from "../../log/entry.ts";
-import { type Ending } from "../../log/signals.ts";
+import type { Room } from "../../log/room.ts";
+import { END, MORE, NEXT, RESUME, STOP } from "../../log/signals.ts";
+import { formatOf } from "../../room/plan.ts";
 import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
-import { openRoomOf, roomOf, signal, type Verb } from "../verb.ts";
+import { t } from "../lines.ts";
+import { openRoomOf, roomOf, type Verb } from "../verb.ts";
 
 const NO_KEEPSAKE = /^-*no[- ]keepsake$/i;
 
-export const steeringVerbs: Verb[] = [
-  {
-    names: ["more"],
-    about: "another round",
-    bare: true,
-    speaks: true,
-    run(_, request) {
-      const { talk, setup } = roomOf(request);
-      if (talk.length === 0 && setup.format === "chat")
-        throw new Problem("There is no topic yet. Write one in this thread.");
-      return { entries: [signal("more", request.author)] };
+/** The verbs that ask for more. `next` goes to the room's format, and in plain chat means `more`. */
+export function continuingVerbs(formats: Record<string, Format>): Verb<never>[] {
+  const phased = Object.keys(formats).filter((name) => formats[name]?.hasPhases);
+  const isChat = (room?: Room): boolean =>
+    room !== undefined && formatOf({ formats }, room) === formats[CHAT];
+  return [
+    {
+      names: ["more"],
+      about: () => t("more.about"),
+      bare: true,
+      speaks: true,
+      run(_, request) {
+        const room = roomOf(request);
+        if (room.talk.length === 0 && isChat(room)) throw new Problem(t("more.noTopic"));
+        return { entries: [MORE.entry(request.author)] };
+      },
     },
-  },
-  {
-    names: ["next"],
-    about: "move a retro or meeting to its next phase",
-    bare: true,
-    speaks: true,
-    fits: (rest, { room, bare }) => rest === "" && !(bare && room?.setup.format === "chat"),
-    run: (_, request) => ({
-      entries: [signal(openRoomOf(request).setup.format === "chat" ? "more" : "next", request.author)],
-    }),
-  },
+    {
+      names: ["next"],
+      about: phased.length > 0 ? () => t("next.about", { formats: phased }) : undefined,
+      bare: true,
+      speaks: true,
+      fits: (rest, { room, bare }) => rest === "" && !(bare && isChat(room)),
+      run: (_, request) => ({ entries: [(isChat(openRoomOf(request)) ? MORE : NEXT).entry(request.author)] }),
+    },
+  ];
+}
+
+export const steeringVerbs: Verb<"records" | "models">[] = [
   {
     names: ["stop"],
     unlimited: true,
-    about: "drop what is in flight",
+    about: () => t("stop.about"),
     bare: true,
     run(_, request) {
       if (openRoomOf(request).halted) return {};
       return {
-        entries: [
-          signal("stop", request.author),
-          notice("Stopped. Write something, or say `more`, to go on."),
-        ],
+        entries: [STOP.entry(request.author), notice(t("stop.done"))],
       };
     },
   },
   {
     names: ["quiet", "be quiet", "shut up"],
-    about: "personas speak only when addressed",
+    about: () => t("quiet.about"),
     run(_, request) {
       openRoomOf(request);
       return {
-        entries: [
-          { type: "changed", setup: { quiet: true } },
-          notice("Quiet: the personas will speak only when addressed. `resume` undoes it."),
-        ],
+        entries: [{ type: "changed", setup: { quiet: true } }, notice(t("quiet.done"))],
       };
     },
   },
   {
     names: ["resume"],
-    about: "undo quiet",
+    about: () => t("resume.about"),
     run(_, request) {
       openRoomOf(request);
       return {
         entries: [
           { type: "changed", setup: { quiet: false } },
-          signal("resume", request.author),
-          notice("The personas will join in again."),
+          RESUME.entry(request.author),
+          notice(t("resume.done")),
         ],
       };
     },
@@ -75,8 +79,8 @@ export const steeringVerbs: Verb[] = [
   {
     names: ["end", "wrap up", "wrap it up"],
     unlimited: true,
-    takes: "[--no-keepsake]",
-    about: "wrap up with the record and the keepsake",
+    takes: () => "[--no-keepsake]",
+    about: () => t("end.about"),
     fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
     async run(rest, request, { records, models }) {
       const room = roomOf(request);
@@ -86,12 +90,12 @@ export const steeringVerbs: Verb[] = [
       const hasRecord =
         room.ending?.value !== "silent" && (models.offline || (await records.isComplete(room)));
       if (room.status === "ended" && hasRecord) openRoomOf(request);
-      const ending: Ending = isFiller(rest) ? "full" : "no-keepsake";
+      const ending = isFiller(rest) ? "full" : "no-keepsake";
       void request.platform.acknowledge(room.place, request.message?.id);
       return {
         entries: [
           ...(room.status === "ended" ? [{ type: "reopened" as const }] : []),
-          signal("end", request.author, ending),
+          END.entry(request.author, ending),
         ],
       };
     },

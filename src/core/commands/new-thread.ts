@@ -6,10 +6,12 @@ import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
 import type { SendOptions } from "../room/post-sender.ts";
 import type { Words } from "../room/posts.ts";
 import { markOpen } from "../room/thread-keys.ts";
-import type { Services } from "./verb.ts";
+import type { Needs } from "./verb.ts";
+
+export type NewThreadNeeds = Needs<"store" | "rooms" | "platformAt" | "postSender" | "suspects">;
 
 /** All that a room begins with, worked out before anything is posted or spent. */
-export interface Beginning {
+export interface PreparedRoom {
   /** Of the request, so that a second attempt posts and logs nothing new. */
   id: string;
   place: Place;
@@ -20,31 +22,32 @@ export interface Beginning {
   /** What personas know from the start: memory, and the thread so far. */
   background: NewEntry[];
   opener?: Words;
-  /** The words that opened it, or the sign to speak on what was said before. */
+  /** What the personas first answer: the topic, or a signal to speak on what was said before. */
   cue: NewEntry[];
 }
 
 /** Stored from before its opener is posted until its room is logged. */
-interface Unfinished extends Beginning {
+interface PendingRoom extends PreparedRoom {
   root?: Posted;
 }
 
 /** Held from the first post of a new thread until its room is logged, so that no reply finds it empty. */
 const openingLock = (place: Place): string => `opening:${channelPath(place)}`;
 
-const unfinishedKey = ({ place, id }: Beginning): string => `opening:${channelPath(place)}/${id}`;
-const heldKey = ({ place, id }: Beginning): string => `obeyed:${channelPath(place)}/${id}`;
+const pendingKey = ({ place, id }: PreparedRoom): string => `opening:${channelPath(place)}/${id}`;
+/** Holds the thread that a request opened, for one that may be made again. */
+const openedKey = ({ place, id }: PreparedRoom): string => `handled:${channelPath(place)}/${id}`;
 
-export function openedEntry({ place, by, origin, setup }: Beginning, link?: string): Opened {
+export function openedEntry({ place, by, origin, setup }: PreparedRoom, link?: string): Opened {
   return { type: "opened", place, by, origin, setup, link };
 }
 
 /** Logs a room's first entries. Messages from the time `from` on are the room's, also if we miss them. */
-export async function begin(
-  { id, place }: Pick<Beginning, "id" | "place">,
+export async function startRoom(
+  { id, place }: Pick<PreparedRoom, "id" | "place">,
   entries: NewEntry[],
   cause: { from: number; messageId?: string },
-  { store, rooms, platformAt }: Services,
+  { store, rooms, platformAt }: Needs<"store" | "rooms" | "platformAt">,
 ): Promise<Place> {
   await markOpen(store, place, cause.from);
   await rooms.append(roomKey(place), entries, { id, wake: true });
@@ -54,52 +57,49 @@ export async function begin(
 
 /** The thread grows from the message that asked for it, or else from the opener. */
 export function openNewThread(
-  beginning: Beginning,
+  prepared: PreparedRoom,
   message: Posted | undefined,
-  services: Services,
+  services: NewThreadNeeds,
 ): Promise<Place> {
   const { store } = services;
-  const { place, opener, origin } = beginning;
+  const { place, opener, origin } = prepared;
   return store.lock(openingLock(place), async () => {
     if (message) {
       const introduction = opener ? [notice(opener.text, { buttons: opener.buttons })] : [];
-      return growThread(beginning, message, introduction, services);
+      return growThread(prepared, message, introduction, services);
     }
     // With nobody asking, the same id comes again if the job could not note that its room opened.
     const isUnasked = origin === UNASKED;
-    const held = isUnasked ? await store.values.get<Place>(heldKey(beginning)) : undefined;
-    if (held) return held;
-    const first = await store.values.update<Unfinished>(
-      unfinishedKey(beginning),
-      (known) => known ?? beginning,
-    );
-    const opened = await finish(first ?? beginning, { unsure: isUnasked }, services);
+    const already = isUnasked ? await store.values.get<Place>(openedKey(prepared)) : undefined;
+    if (already) return already;
+    const first = await store.values.update<PendingRoom>(pendingKey(prepared), (known) => known ?? prepared);
+    const opened = await postAndOpen(first ?? prepared, { unsure: isUnasked }, services);
     if (!opened) throw new Error("A new thread needs a message or an opener");
     return opened;
   });
 }
 
 /** Gives its room to each opener on a platform that a crash left without one. */
-export async function finishOpenings(services: Services, platform: Platform): Promise<void> {
+export async function finishOpenings(services: NewThreadNeeds, platform: Platform): Promise<void> {
   const { store } = services;
   for (const key of await store.values.keys(`opening:${platform.name}/`)) {
-    await resuming(key, services, async () => {
-      const place = (await store.values.get<Unfinished>(key))?.place;
+    await unlessItCrashes(key, services, async () => {
+      const place = (await store.values.get<PendingRoom>(key))?.place;
       if (place) await awaitOpenings(place, services);
     });
   }
 }
 
-/** Resolves once no opener in this channel is without its room. One that never left is not sent late. */
-export function awaitOpenings(place: Place, services: Services): Promise<void> {
+/** Resolves once every opener posted in this channel has its room. One that was never posted is dropped. */
+export function awaitOpenings(place: Place, services: NewThreadNeeds): Promise<void> {
   const { store } = services;
   const onlyLook: SendOptions = { unsure: true, stillWanted: async () => false };
   return store.lock(openingLock(place), async () => {
     for (const key of await store.values.keys(`opening:${channelPath(place)}/`)) {
-      await resuming(key, services, async () => {
-        const unfinished = await store.values.get<Unfinished>(key);
-        if (!unfinished) return;
-        await finish(unfinished, onlyLook, services).catch((error: unknown) => {
+      await unlessItCrashes(key, services, async () => {
+        const pending = await store.values.get<PendingRoom>(key);
+        if (!pending) return;
+        await postAndOpen(pending, onlyLook, services).catch((error: unknown) => {
           if (!(error instanceof DeliveryError) || canWait(error)) throw error;
         });
       });
@@ -108,33 +108,33 @@ export function awaitOpenings(place: Place, services: Services): Promise<void> {
 }
 
 /** An opening that keeps killing the process is given up. */
-const resuming = <T>(
+const unlessItCrashes = <T>(
   key: string,
-  { store, suspects }: Services,
+  { store, suspects }: Needs<"store" | "suspects">,
   run: () => Promise<T>,
 ): Promise<T | undefined> => suspects.watch(key, { run, setAside: () => store.values.delete(key) });
 
-async function finish(
-  unfinished: Unfinished,
+async function postAndOpen(
+  pending: PendingRoom,
   options: SendOptions,
-  services: Services,
+  services: NewThreadNeeds,
 ): Promise<Place | undefined> {
   const { store, postSender, platformAt } = services;
-  const { id, place, opener, origin } = unfinished;
-  const key = unfinishedKey(unfinished);
+  const { id, place, opener, origin } = pending;
+  const key = pendingKey(pending);
   let opened: Place | undefined;
   try {
     const root =
-      unfinished.root ??
+      pending.root ??
       (opener &&
         (await postSender.say(platformAt(place), place, `opener/${id}`, opener, {
           ...options,
-          person: unfinished.by.id,
+          person: pending.by.id,
         })));
     if (root) {
-      await store.values.set(key, { ...unfinished, root });
-      opened = await growThread(unfinished, root, [], services);
-      if (origin === UNASKED) await store.values.set(heldKey(unfinished), opened);
+      await store.values.set(key, { ...pending, root });
+      opened = await growThread(pending, root, [], services);
+      if (origin === UNASKED) await store.values.set(openedKey(pending), opened);
     }
   } catch (error) {
     if (!canWait(error)) await store.values.delete(key);
@@ -145,18 +145,18 @@ async function finish(
 }
 
 async function growThread(
-  beginning: Beginning,
+  prepared: PreparedRoom,
   root: Posted,
   introduction: NewEntry[],
-  services: Services,
+  services: NewThreadNeeds,
 ): Promise<Place> {
-  const { place, title, background, cue } = beginning;
+  const { place, title, background, cue } = prepared;
   const thread = await services.platformAt(place).openThread(place, root.id, title);
-  const inThread = { ...beginning, place: { ...place, thread } };
+  const inThread = { ...prepared, place: { ...place, thread } };
   // The thread's first message shows the topic, so deleting the one erases the other.
   const rooted = cue.map((entry) =>
     entry.type === "heard" ? { ...entry, messageId: root.id, link: root.link } : entry,
   );
   const entries = [openedEntry(inThread, root.link), ...background, ...introduction, ...rooted];
-  return begin(inThread, entries, { from: 0, messageId: root.id }, services);
+  return startRoom(inThread, entries, { from: 0, messageId: root.id }, services);
 }

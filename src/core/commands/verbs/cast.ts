@@ -1,10 +1,10 @@
 import { Problem } from "../../../base/problem.ts";
-import { listOf } from "../../../base/wording.ts";
 import { type Catalog, labelOf, type Mode, MODES, type Persona } from "../../../cast/cast.ts";
 import { notice } from "../../log/entry.ts";
 import { MORE } from "../../log/signals.ts";
 import { argumentOf, plainPunctuation } from "../grammar.ts";
 import { improvise, refuseImpostors } from "../improvise.ts";
+import { t } from "../lines.ts";
 import {
   modeCalled,
   namesIn,
@@ -47,11 +47,11 @@ function startsWithParty(rest: string, catalog: Catalog): boolean {
 
 const modeIn = (rest: string): Mode | undefined => modeCalled(argumentOf(rest).replace(/ mode$/i, ""));
 
-export const castingVerbs: Verb[] = [
+export const castVerbs: Verb<"models">[] = [
   {
     names: ["switch", "switch to", "change to"],
-    takes: "PARTY",
-    about: "bring a new cast that has heard everything",
+    takes: () => t("takes.party"),
+    about: () => t("switch.about"),
     bare: true,
     fits: (rest, { catalog, bare, room }) =>
       partyCalled(catalog, argumentOf(rest)) !== undefined ||
@@ -62,10 +62,7 @@ export const castingVerbs: Verb[] = [
     run(rest, request) {
       const { catalog } = request;
       roomOf(request);
-      if (rest === "")
-        throw new Problem(
-          "Name a party to switch to, such as `switch anti-consensus-club`. `list` shows them.",
-        );
+      if (rest === "") throw new Problem(t("switch.unnamed"));
       const party = partyCalled(catalog, argumentOf(rest));
       if (!party && isNameLike(rest)) throw unknownParty(catalog, argumentOf(rest));
       return {
@@ -77,14 +74,14 @@ export const castingVerbs: Verb[] = [
   },
   {
     names: ["summon", "bring in", "call in", "invite"],
-    takes: "NAME",
-    about: "add a persona, by name or title",
+    takes: () => t("takes.name"),
+    about: () => t("summon.about"),
     bare: true,
     fits: namesPersonas,
     speaks: true,
     run(rest, request, { models }) {
       const { setup, people, talk } = roomOf(request);
-      if (rest === "") throw new Problem("Name a persona to summon, such as `summon Winston`.");
+      if (rest === "") throw new Problem(t("summon.unnamed"));
       const called = personasCalled(rest, request.catalog, setup.cast).map((persona) => {
         if (persona) return persona;
         if (plainPunctuation(rest).startsWith('"')) return improvise(argumentOf(rest), setup.cast.length);
@@ -92,51 +89,40 @@ export const castingVerbs: Verb[] = [
       });
       refuseImpostors(called, people);
       const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
-      if (newcomers.length === 0) return reply(`${listOf(called.map(labelOf))}: already here.`);
+      if (newcomers.length === 0) return reply(t("summon.alreadyHere", { names: called.map(labelOf) }));
       const cast = [...setup.cast, ...newcomers];
       const mode = servedMode(models, setup.mode, { ...setup, cast });
-      const joined = notice(
-        `${listOf(newcomers.map(labelOf))} ${newcomers.length === 1 ? "joins" : "join"} the room.`,
-      );
-      const speak =
-        talk.length > 0 && !setup.quiet
-          ? [
-              MORE.entry(
-                request.author,
-                newcomers.map(({ code }) => code),
-              ),
-            ]
-          : [];
+      const joined = notice(t("summon.joins", { names: newcomers.map(labelOf), count: newcomers.length }));
+      const codes = newcomers.map(({ code }) => code);
+      const speak = talk.length > 0 && !setup.quiet ? [MORE.entry(request.author, codes)] : [];
       return { entries: [{ type: "changed", setup: { cast, mode } }, joined, ...speak] };
     },
   },
   {
     names: ["dismiss", "send away"],
-    takes: "NAME",
-    about: "let a persona go",
+    takes: () => t("takes.name"),
+    about: () => t("dismiss.about"),
     bare: true,
     fits: namesPersonas,
     run(rest, request) {
       const { setup } = openRoomOf(request);
       const called = personasCalled(rest, request.catalog, setup.cast);
       const leaving = setup.cast.filter(({ code }) => called.some((persona) => persona?.code === code));
-      if (leaving.length === 0)
-        throw new Problem(`Name someone who is here: ${listOf(setup.cast.map(labelOf), "disjunction")}.`);
+      if (leaving.length === 0) throw new Problem(t("dismiss.notHere", { names: setup.cast.map(labelOf) }));
       const cast = setup.cast.filter((persona) => !leaving.includes(persona));
-      if (cast.length === 0 && !setup.party.openCast)
-        throw new Problem("That would leave nobody. Summon someone else first, or say `end`.");
+      if (cast.length === 0 && !setup.party.openCast) throw new Problem(t("dismiss.last"));
       return {
         entries: [
           { type: "changed", setup: { cast } },
-          notice(`${listOf(leaving.map(labelOf))} ${leaving.length === 1 ? "leaves" : "leave"} the room.`),
+          notice(t("dismiss.leaves", { names: leaving.map(labelOf), count: leaving.length })),
         ],
       };
     },
   },
   {
     names: ["mode", "--mode", "switch to"],
-    takes: MODES.join("|"),
-    about: "change who does the thinking",
+    takes: () => MODES.join("|"),
+    about: () => t("mode.about"),
     fits: (rest, { room }) =>
       rest === "" || (room !== undefined && isNameLike(rest)) || modeIn(rest) !== undefined,
     run(rest, request, { models }) {

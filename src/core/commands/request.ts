@@ -1,0 +1,50 @@
+import type { Place } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
+import { FileSpace } from "../../material/file-space.ts";
+import type { Room } from "../log/room.ts";
+import { type HeldRoom, roomKey } from "../log/rooms.ts";
+import { canWait } from "../room/catch-up.ts";
+import { channelSettings } from "../room/channel-settings.ts";
+import { eventId } from "../room/intake.ts";
+import type { Command, Message, Platform } from "../room/platform.ts";
+import type { Words } from "../room/posts.ts";
+import { intakeLock } from "../room/thread-keys.ts";
+import { awaitOpenings, type NewThreadNeeds } from "./new-thread.ts";
+import type { Needs, VerbRequest } from "./verb.ts";
+
+/** A thread's events and commands are taken one at a time. */
+export const inThread = <T>(
+  thread: Place,
+  { store, rooms }: Needs<"store" | "rooms">,
+  work: (held: HeldRoom) => Promise<T>,
+): Promise<T> => store.lock(intakeLock(thread), () => rooms.hold(roomKey(thread), work));
+
+/** A reply can come before the room of a new thread is logged, and must then wait for it. */
+export async function roomAt(
+  place: Place,
+  held: HeldRoom,
+  services: NewThreadNeeds,
+): Promise<Room | undefined> {
+  const room = await held.read();
+  if (room || place.thread === undefined) return room;
+  await awaitOpenings(place, services);
+  return held.read();
+}
+
+export async function requestOf(
+  { id, place, author, uploads }: Message | Command,
+  { platform, room, held }: { platform: Platform; room?: Room; held: HeldRoom },
+  { library, viewOf, store }: Needs<"library" | "viewOf" | "store">,
+): Promise<VerbRequest> {
+  const [catalog, channel] = await Promise.all([
+    library.catalog(viewOf(place, author)),
+    channelSettings(store, place),
+  ]);
+  const space = new FileSpace(room, held.reserve);
+  return { id: eventId(id), place, platform, author, uploads, catalog, channel, room, space };
+}
+
+/** A problem with the request itself, which trying again would not mend. */
+export const isRefusal = (error: unknown): error is Problem => error instanceof Problem && !canWait(error);
+
+export const refusal = ({ message }: Problem): Words => ({ text: message, problem: true });

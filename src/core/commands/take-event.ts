@@ -1,0 +1,50 @@
+import type { Place } from "../../base/place.ts";
+import { HOST_NAME, type Room } from "../log/room.ts";
+import type { ThreadEvent } from "../room/catch-up.ts";
+import type { Message, Platform } from "../room/platform.ts";
+import type { Words } from "../room/posts.ts";
+import { takeMessage } from "./message.ts";
+import { inThread, isRefusal, refusal, requestOf, roomAt } from "./request.ts";
+import { takeClosing, takeDeletion, takeEdit } from "./revisions.ts";
+import type { Needs, Services } from "./verb.ts";
+
+/** The message that a thread grew from is in the channel, and gives the thread its id. */
+export const threadOf = (event: ThreadEvent): Place => ({
+  ...event.place,
+  thread: event.place.thread ?? ("id" in event ? event.id : undefined),
+});
+
+/** Takes a message, an edit, a deletion or a thread's closing, and posts the host's answer if there is one. */
+export async function takeEvent(event: ThreadEvent, platform: Platform, services: Services): Promise<void> {
+  if (event.type === "closed") return takeClosing(services, event.place, event.reason);
+  const thread = threadOf(event);
+  const answer = await inThread(thread, services, async (held) => {
+    const room = await roomAt(event.place, held, services);
+    if (event.type === "delete") return takeDeletion(services, thread, event.id, room);
+    const request = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
+    if (event.type === "edit" && !overtookItsMessage(event, room)) return takeEdit(event, request, services);
+    return takeMessage(request, services).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return refusal(error);
+    });
+  });
+  if (answer && event.type !== "delete") await answerMessage(event, answer, platform, services);
+}
+
+/** Answers go in a thread, to keep the channel quiet. */
+export async function answerMessage(
+  { id, place, author }: Message,
+  answer: Words,
+  platform: Platform,
+  { postSender }: Needs<"postSender">,
+): Promise<void> {
+  const thread = place.thread ?? (await platform.openThread(place, id, HOST_NAME).catch(() => undefined));
+  await postSender.say(platform, { ...place, thread }, `answer/${id}`, answer, {
+    after: id,
+    person: answer.urgent ? undefined : author.id,
+  });
+}
+
+/** Such an edit is taken as the message, which is then refused as a repeat when it comes. */
+const overtookItsMessage = (edit: Message, room: Room | undefined): boolean =>
+  room?.status === "open" && edit.at > room.opened.at && !room.messages.has(edit.id);
