@@ -1,25 +1,18 @@
-import { createRequire } from "node:module";
-
-interface Listed {
-  unified: string;
-  short_names: [string, ...string[]];
-}
-
-const require = createRequire(import.meta.url);
+import { emojiData } from "slack-to-html/emoji";
 
 let tables: { names: Map<string, string>; glyphs: Map<string, string> } | undefined;
 
 /** Without skin tones and variation selectors. */
 const bare = (glyph: string): string => glyph.replace(/\ufe0f|\p{Emoji_Modifier}/gu, "");
 
-// Slack's names come from this list. GitHub's, which smaller packages hold, differ for many emoji.
+// This package has Slack's own names. GitHub's, which most others hold, differ for many emoji.
 function load(): NonNullable<typeof tables> {
   if (tables) return tables;
   tables = { names: new Map(), glyphs: new Map() };
-  for (const { unified, short_names } of require("emoji-datasource") as Listed[]) {
+  for (const [name, unified] of Object.entries(emojiData)) {
     const glyph = String.fromCodePoint(...unified.split("-").map((point) => parseInt(point, 16)));
-    tables.names.set(bare(glyph), short_names[0]);
-    for (const name of short_names) tables.glyphs.set(name, glyph);
+    if (!tables.names.has(bare(glyph))) tables.names.set(bare(glyph), name);
+    tables.glyphs.set(name, glyph);
   }
   return tables;
 }
