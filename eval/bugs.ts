@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { formatOf } from "../src/core/room/plan.ts";
 import { material } from "../src/core/steps/material.ts";
-import { SEVERITIES } from "../src/features/review/findings.ts";
+import { SEVERITIES } from "../src/debate/findings.ts";
 import { partsOf } from "../src/material/diff-parts.ts";
 import { readDiff } from "../src/material/diff.ts";
 import planted from "./diffs/planted.json" with { type: "json" };

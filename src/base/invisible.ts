@@ -7,3 +7,5 @@ export const printable = (text: string): string =>
 
 /** One UTF-16 unit as JSON escapes it. */
 export const spelledOut = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+export const visibleLine = (text: string): string => text.replace(/\s+/g, " ").replace(INVISIBLE, "").trim();

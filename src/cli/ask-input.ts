@@ -1,33 +1,22 @@
 import { once } from "node:events";
-import { createReadStream, fstatSync } from "node:fs";
-import { stat } from "node:fs/promises";
-import { basename } from "node:path";
+import { fstatSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Problem } from "../base/problem.ts";
-import { readUpTo, type Upload } from "../material/upload.ts";
+import type { Upload } from "../material/upload.ts";
 
-/** Joins the arguments into a command, giving back the quotes that the shell took from a cast list. */
-export function commandText(words: string[]): string {
+/** Joins the arguments into a command, giving back the quotes that the shell took from a cast list or a flag's value. */
+export function commandText(words: string[], textFlags: string[]): string {
+  const takesText = ["party", "group", ...textFlags].map((flag) => `--${flag}`);
   let inList = false;
   return words
     .map((word, index) => {
       const isItem = inList && /^(?:with|and|\+|.*,)$/is.test(words[index - 1] ?? "");
       inList = isItem || /^(?:with|\+)$/i.test(word) || (inList && /^(?:and|,)$/i.test(word));
-      const isValue = /^--(?:party|group|cwd|registry|brief|agents|roles)$/.test(words[index - 1] ?? "");
+      const isValue = takesText.includes(words[index - 1] ?? "");
       return (isItem || isValue) && /^[^"]* [^"]*$/.test(word)
         ? word.replace(/^(.*?)([,:]?)$/s, '"$1"$2')
         : word;
     })
     .join(" ");
-}
-
-export async function fileUpload(path: string, flag = "--file"): Promise<Upload> {
-  const found = await stat(path).catch(() => undefined);
-  if (!found || found.isDirectory())
-    throw new Problem(`${path} is not a file. Check the path after ${flag}.`);
-  const name = basename(path);
-  // A pipe or a device states no size.
-  return { name, size: found.size, read: (maxBytes) => readUpTo(createReadStream(path), name, maxBytes) };
 }
 
 /** Above every limit on a file, so that reading stops and the file is refused by its size. */

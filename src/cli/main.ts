@@ -19,6 +19,7 @@ const program = new Command("partyline")
   .exitOverride();
 
 let status: number = EXIT.done;
+let showedAskHelp = false;
 
 async function run(command: (environment: Environment) => Promise<number>, use?: Use): Promise<void> {
   const environment = await (
@@ -49,10 +50,10 @@ program
   .option("--json", "print the turns, the record and the usage as JSON")
   .option("--show-prompts", "print each model request on standard error, one JSON line each")
   .allowUnknownOption()
-  .addHelpText(
-    "after",
-    "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.\nAn audit that waits goes on with: partyline ask --resume DIR STEER",
-  )
+  .addHelpText("after", () => {
+    showedAskHelp = true;
+    return "\nExit status: 0 done, 1 failed, 2 wrong use, 3 a --fail-on finding stands, 4 waiting for a moderator.";
+  })
   .action((words: string[], options: AskOptions) =>
     run(async (environment) => (await import("./ask.ts")).ask(environment, words, options), {
       inCheckout: true,
@@ -139,5 +140,7 @@ try {
     status = EXIT.failed;
   }
 }
+// Commander's help cannot wait for the features to load, so their lines follow it.
+if (showedAskHelp) for (const { help } of (await import("../app/run-room.ts")).SHELL_HOOKS) console.log(help);
 // Libraries keep sockets and timers of their own, so we leave once all that we wrote is out.
 process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));

@@ -7,6 +7,7 @@ import type { StoredKind } from "./erasure/stored-kind.ts";
 import type { Format } from "./format/format.ts";
 import type { Room } from "./log/room.ts";
 import type { Shortcut } from "./room/platform.ts";
+import type { ShellHook } from "./shell-hook.ts";
 
 /** What a feature's format and verbs are made from. */
 export interface FeatureContext extends Omit<Services, "formats" | "verbs"> {
@@ -46,6 +47,7 @@ export interface Feature {
   watch?: (context: FeatureContext) => void;
   /** Runs when the bot starts, before its platforms connect. */
   start?: (services: Services, environment: Environment, platforms: string[]) => Promise<void>;
+  shell?: ShellHook;
   /** Its lines in `partyline doctor`. */
   doctor?: (
     environment: Environment,

@@ -3,6 +3,7 @@ import { type DeclaredResult, declareResult } from "../core/log/declared.ts";
 import type { Derived, NewEntry } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
 import { type Step, type StepContext, stepFor } from "../core/steps/step.ts";
+import { t } from "./lines.ts";
 
 /** Whoever argues: a persona, a persona with one part of a diff, or an outside agent. */
 export interface Debater {
@@ -83,7 +84,7 @@ export function progressOf<Seat extends Debater, Answer>(
       const stored = turn.read(room);
       if (!result) steps.push(turnStep(room, debate, { seat, rounds }));
       else if (stored) round.answers.push({ seat, answer: stored.answer });
-      else round.absent.push({ seat, why: result.failure ?? "The answer was erased." });
+      else round.absent.push({ seat, why: result.failure ?? t("answerErased") });
       round.sawUpTo = Math.min(round.sawUpTo, stored?.sawUpTo ?? Infinity);
       round.endedAt = Math.max(round.endedAt, result?.seq ?? 0);
     }

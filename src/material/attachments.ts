@@ -2,11 +2,11 @@ import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
 import type { Attachment } from "../core/log/entry.ts";
 import { FileSpace, type Sized, TOTALS } from "./file-space.ts";
+import { t } from "./lines.ts";
 import type { Upload } from "./upload.ts";
 
 const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000 };
 const MOST_FILES = 20;
-const KIND_WORDS = { text: "text", image: "an image", pdf: "a PDF" };
 /** By extension. Any other file is read as text. */
 const MEDIA = new Map<string, { kind: "image" | "pdf"; mediaType: string }>([
   ["png", { kind: "image", mediaType: "image/png" }],
@@ -45,9 +45,11 @@ export async function readUploads(
     });
     if (!isPlain) await Promise.allSettled(taken.map((upload) => read(refused(upload))));
     const [only, ...others] = uploads;
-    const files =
-      only && others.length === 0 ? `${asLabel(only.name)} is` : `These ${uploads.length} files are`;
-    return { ...result, problems: [`${files} left out. ${refusal}`] };
+    const problem =
+      only && others.length === 0
+        ? t("leftOut", { name: asLabel(only.name), reason: refusal })
+        : t("allLeftOut", { files: uploads.length, reason: refusal });
+    return { ...result, problems: [problem] };
   }
 
   const spare = space.spare(stated);
@@ -68,7 +70,10 @@ export async function readUploads(
     if (outcome?.status === "fulfilled") result.attachments.push(outcome.value);
     else
       result.problems.push(
-        `${asLabel(name)} is left out. ${outcome ? reasonOf(outcome.reason) : `Send at most ${MOST_FILES} files at a time.`}`,
+        t("leftOut", {
+          name: asLabel(name),
+          reason: outcome ? reasonOf(outcome.reason) : t("tooManyFiles", { most: MOST_FILES }),
+        }),
       );
   }
   settle(result.attachments);
@@ -79,20 +84,17 @@ const mediaOf = (name: string): ReturnType<typeof MEDIA.get> =>
   MEDIA.get(name.split(".").at(-1)?.toLowerCase() ?? "");
 const kindOf = (name: string): keyof typeof LIMITS => mediaOf(name)?.kind ?? "text";
 
-const reasonOf = (error: unknown): string =>
-  error instanceof Problem ? error.message : "It could not be fetched: send it again.";
+const reasonOf = (error: unknown): string => (error instanceof Problem ? error.message : t("notFetched"));
 
 export async function readAttachment(upload: Upload): Promise<Attachment> {
   const { name } = upload;
   const media = mediaOf(name);
   const kind = kindOf(name);
   if (upload.size > LIMITS[kind]) {
-    throw new Problem(
-      `It is over the limit of ${LIMITS[kind] / 1e6} MB for ${KIND_WORDS[kind]}: send a smaller part.`,
-    );
+    throw new Problem(t(`overLimit.${kind}`, { megabytes: LIMITS[kind] / 1e6 }));
   }
   const bytes = await upload.read(LIMITS[kind]);
-  if (bytes.length === 0) throw new Problem("It is empty.");
+  if (bytes.length === 0) throw new Problem(t("empty"));
   if (media)
     return {
       ...media,
@@ -102,6 +104,6 @@ export async function readAttachment(upload: Upload): Promise<Attachment> {
   try {
     return { kind: "text", name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {
-    throw new Problem("Only UTF-8 text, PNG, JPEG, GIF, WebP and PDF can be read: save it as one of those.");
+    throw new Problem(t("unknownKind"));
   }
 }

@@ -10,10 +10,11 @@ import {
   readDiff,
   readSource,
 } from "./diff.ts";
+import { t } from "./lines.ts";
 
 const PROSE = /\.(md|markdown|rst|csv|tsv|xlsx|log)$/i;
 /** Names that say nothing of what is inside: piped input, and a long paste that the platform made a file. */
-const UNTELLING = /\.(txt|diff|patch|eml|mbox)$|^(stdin|standard input|untitled|-)$/i;
+const GENERIC_NAME = /\.(txt|diff|patch|eml|mbox)$|^(stdin|standard input|untitled|-)$/i;
 const DIFF_START = /^\s*(diff -|--- |Index: |Only in |Binary files |(From|commit) [0-9a-f]{7})/;
 
 /** Whether a message holds a diff or a source file. It is asked of every message, so it numbers no lines. */
@@ -28,14 +29,14 @@ function isCode(file: Attachment): boolean {
   if (file.kind !== "text") return false;
   const { name, text } = file;
   if (diffIn(name, text)) return true;
-  return UNTELLING.test(name) ? looksLikeCode(text) : !isProse(name) && text.trim() !== "";
+  return GENERIC_NAME.test(name) ? looksLikeCode(text) : !isProse(name) && text.trim() !== "";
 }
 
-/** What a review makes of a file in a message that holds code. Whatever might be code is read. */
+/** The code of one file in a message that holds code. Whatever might be code is read. */
 export function codeInFile(file: Attachment): CodeFile[] {
   const { name } = file;
   const unshown = { path: name, change: "", lines: [] };
-  if (file.kind !== "text") return [{ ...unshown, skipped: "not code" }];
+  if (file.kind !== "text") return [{ ...unshown, skipped: t("skipped.notCode") }];
   const diff = diffIn(name, file.text);
   if (diff) {
     // Source that is piped in can hold a diff too, and is then more than that diff.
@@ -44,15 +45,15 @@ export function codeInFile(file: Attachment): CodeFile[] {
     const isSource = looksLikeCode(around.map(({ text }) => text).join("\n"));
     return [...filesOf(diff), ...(isSource ? [{ path: name, change: "around its diffs", lines }] : [])];
   }
-  if (isProse(name) || !file.text.trim()) return [{ ...unshown, skipped: "not code" }];
+  if (isProse(name) || !file.text.trim()) return [{ ...unshown, skipped: t("skipped.notCode") }];
   if (/\.(diff|patch)$/i.test(name) && !looksLikeCode(file.text))
-    return [{ ...unshown, unread: "it is not a unified diff; send `git diff` or `diff -u`" }];
+    return [{ ...unshown, unread: t("unread.notUnified") }];
   return [readSource(file.text, name)];
 }
 
 function diffIn(name: string, text: string): DividedDiff | undefined {
   // A source file can hold a diff, as a test's fixture for example, and is still a source file.
-  if (!UNTELLING.test(name) && !DIFF_START.test(stripVTControlCharacters(text.slice(0, 200))))
+  if (!GENERIC_NAME.test(name) && !DIFF_START.test(stripVTControlCharacters(text.slice(0, 200))))
     return undefined;
   const diff = divideDiff(text);
   const isAllNotices = (): boolean =>

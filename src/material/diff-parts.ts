@@ -9,16 +9,16 @@ export interface Part {
 /** Every line, numbered, in parts of at most `tokens`. A file is only divided if no part could hold it. */
 export function partsOf(files: CodeFile[], tokens: number): Part[] {
   const parts: Part[] = [];
-  let room = 0;
+  let space = 0;
   for (const { path, change, lines } of files) {
     const heading = estimateTokens(path + change) + 15;
     const rows = lines.flatMap((line) => rowsOf(line, Math.floor(tokens / 2)));
     for (const [index, piece] of piecesOf(rows, tokens - heading).entries()) {
-      if (piece.tokens + heading > room) {
+      if (piece.tokens + heading > space) {
         parts.push({ files: [] });
-        room = tokens;
+        space = tokens;
       }
-      room -= piece.tokens + heading;
+      space -= piece.tokens + heading;
       const text = piece.rows.join("\n");
       parts.at(-1)?.files.push({ path, change: index === 0 ? change : `${change}, continued`, text });
     }

@@ -40,8 +40,8 @@ export function quoteFinder(files: CodeFile[]): (citation: Citation) => Location
   };
   return ({ file, line, quote }) => {
     const cited = filesNamed(files, file).flatMap(sides);
-    for (const reading of readingsOf(quote)) {
-      const found = cited.flatMap((side) => nearestIn(side, reading, line) ?? []);
+    for (const variant of variantsOf(quote)) {
+      const found = cited.flatMap((side) => nearestIn(side, variant, line) ?? []);
       const [best] = found.sort(
         (a, b) => Number(a.removed) - Number(b.removed) || Math.abs(a.line - line) - Math.abs(b.line - line),
       );
@@ -64,7 +64,7 @@ const ELISION = /(?:\/\/|#|\/\*|\[)?(?:\.{3,}|…)(?:\*\/|\])?/;
  * The quote as it stands, then without the numbers, signs, backticks or escapes that may have been copied
  * with it, then each of those as the pieces between its elisions.
  */
-function readingsOf(quote: string): string[][] {
+function variantsOf(quote: string): string[][] {
   const copies = [quote, quote.replace(/^(\d+ )?[-+ ]/gm, ""), quote.trim().replace(/^`(.*)`$/s, "$1")];
   const whole = [...new Set(copies.flatMap((copy) => [copy, copy.replaceAll("<\\", "<")]).map(squeeze))];
   const elided = whole

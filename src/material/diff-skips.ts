@@ -1,4 +1,5 @@
 import type { CodeFile } from "./diff.ts";
+import { t } from "./lines.ts";
 
 const LOCK_FILE =
   /\.(lock|lockb|lockfile)$|(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|conda-lock\.yml|\.terraform\.lock\.hcl|go(\.work)?\.sum|Package\.resolved)$/;
@@ -19,12 +20,12 @@ const isBinaryFormat = (path: string): boolean =>
  * so the name must agree.
  */
 export const skipIfBinary = (file: CodeFile, otherwise: string): CodeFile =>
-  isBinaryFormat(file.path) ? { ...file, skipped: "binary" } : { ...file, unread: otherwise };
+  isBinaryFormat(file.path) ? { ...file, skipped: t("skipped.binary") } : { ...file, unread: otherwise };
 
 /** For a file that is empty, or of which only the name or the mode changed. */
 export const unchanged = (file: CodeFile): CodeFile => ({
   ...file,
-  skipped: `${file.change}, no lines changed`,
+  skipped: t("skipped.sameLines", { change: file.change }),
   sameLines: true,
 });
 
@@ -39,13 +40,13 @@ export const isEmptyBlob = (id: string): boolean => EMPTY_BLOBS.some((empty) => 
 /** Marks lock files and the paths that are `generated`, and drops their lines. */
 export function skipByName(file: CodeFile, generated: ReadonlySet<string>): CodeFile {
   const reasonFor = (path: string): string | undefined =>
-    LOCK_FILE.test(path) ? "lock file" : generated.has(path) ? "generated" : undefined;
+    LOCK_FILE.test(path) ? t("skipped.lockFile") : generated.has(path) ? t("skipped.generated") : undefined;
   const { path, change, from = path } = file;
   const [now, before] = [reasonFor(path), reasonFor(from)];
   if (now && before) return { path, change, lines: [], skipped: now };
   // A diff shows only what changed in a renamed file, and no review has seen the rest of this one.
   if (!now && (before ?? isBinaryFormat(from)) && !isBinaryFormat(path) && from !== path) {
-    const unread = `no review reads ${from}, where it came from; send \`git diff --no-renames\``;
+    const unread = t("unread.renamedFromSkipped", { from });
     return { ...file, skipped: undefined, sameLines: undefined, unread };
   }
   return file;

@@ -1,30 +1,34 @@
 import { stripVTControlCharacters } from "node:util";
 import parseDiff from "parse-diff";
-import { foldersOf, noticeIn, SUBMODULE } from "./diff-notices.ts";
+import { z } from "zod";
+import { foldersOf, noticeIn } from "./diff-notices.ts";
 import { type DiffSection, type DividedDiff, sectionsOf } from "./diff-sections.ts";
 import { isEmptyBlob, skipIfBinary, unchanged } from "./diff-skips.ts";
+import { t } from "./lines.ts";
 
-/** `@` heads a hunk. A removed line has its old number, and any other its new one. */
-export type CodeLine = [sign: "+" | "-" | " " | "@", number: number, text: string];
+/** Sign, number and text. `@` heads a hunk. A removed line has its old number, and any other its new one. */
+const CodeLine = z.tuple([z.enum(["+", "-", " ", "@"]), z.number(), z.string()]);
+export type CodeLine = z.infer<typeof CodeLine>;
 
-export interface CodeFile {
-  path: string;
+export const CodeFile = z.object({
+  path: z.string(),
   /** Such as "new file", "renamed from a.ts" or "whole file". */
-  change: string;
-  lines: CodeLine[];
+  change: z.string(),
+  lines: z.array(CodeLine),
   /** The path that it was renamed or copied from. */
-  from?: string;
+  from: z.string().optional(),
   /** Git's id for its content before the change; zeros if it is new. */
-  oldBlob?: string;
+  oldBlob: z.string().optional(),
   /** Why there is nothing in it to review, such as "binary". */
-  skipped?: string;
+  skipped: z.string().optional(),
   /** It is skipped because no line of it was added or removed. */
-  sameLines?: boolean;
+  sameLines: z.boolean().optional(),
   /** Why some or all of it could not be read, though it should have been. */
-  unread?: string;
+  unread: z.string().optional(),
   /** A line's address is this, then `L` (removed) or `R`, then its number. */
-  link?: string;
-}
+  link: z.string().optional(),
+});
+export type CodeFile = z.infer<typeof CodeFile>;
 
 /** Lines cost memory however short they are. Ordinary code fills a review's prompts well before this. */
 export const MOST_LINES = 200_000;
@@ -32,7 +36,6 @@ export const MOST_LINES = 200_000;
 const UNNAMED = "pasted code";
 const CONTEXT_LINES = 3;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/v1";
-const CALLED_BINARY = "the diff calls it binary, though its name does not; send `git diff --text`";
 
 export const divideDiff = (text: string): DividedDiff =>
   sectionsOf(text.includes("\u001b[") && isColoured(text) ? stripVTControlCharacters(text) : text);
@@ -48,7 +51,14 @@ export function filesOf(diff: DividedDiff, { pasted } = { pasted: false }): Code
   const stray = diff.outside.find(({ text, described }) => text.startsWith("+") && !described);
   const lost: CodeFile[] =
     stray && shown.length > 0 && !pasted
-      ? [{ path: `line ${stray.number}`, change: "", lines: [], unread: "an added line outside any hunk" }]
+      ? [
+          {
+            path: t("lineOfDiff", { line: stray.number }),
+            change: "",
+            lines: [],
+            unread: t("unread.outsideHunk"),
+          },
+        ]
       : [];
   return [...shown, ...mentionedIn(diff, shown, pasted), ...lost];
 }
@@ -62,10 +72,16 @@ export function mentionedIn(
   const folders = [...new Set(sections.flatMap(comparedFolders))].slice(0, 20);
   return outside.flatMap(({ text, described, nextSection }): CodeFile[] => {
     const notice = noticeIn(text, folders, pasted);
-    if (!notice || (described && !notice.submodule)) return [];
-    if (notice.submodule && shown[nextSection]?.path.startsWith(`${notice.path}/`)) return [];
+    if (!notice) return [];
+    const isSubmodule = notice.unread === "submodule";
+    if (described && !isSubmodule) return [];
+    if (isSubmodule && shown[nextSection]?.path.startsWith(`${notice.path}/`)) return [];
     const file = { path: sidePath(notice.path), change: "changed", lines: [] };
-    return [notice.unread ? { ...file, unread: notice.unread } : skipIfBinary(file, CALLED_BINARY)];
+    return [
+      notice.unread
+        ? { ...file, unread: t(`unread.${notice.unread}`) }
+        : skipIfBinary(file, t("unread.calledBinary")),
+    ];
   });
 }
 
@@ -80,8 +96,8 @@ function withLines(file: CodeFile, lines: CodeLine[]): CodeFile {
   const now = lines.filter(([sign]) => sign === "+" || sign === " ");
   const first = now[0]?.[1] === 1 ? now[0][2] : "";
   if (now.length === 1 && /^Subproject commit [0-9a-f]{40}/.test(first))
-    return { ...file, unread: SUBMODULE };
-  if (now.length === 3 && first === LFS_POINTER) return skipIfBinary(file, "its content is in Git LFS");
+    return { ...file, unread: t("unread.submodule") };
+  if (now.length === 3 && first === LFS_POINTER) return skipIfBinary(file, t("unread.inLfs"));
   return { ...file, lines };
 }
 
@@ -117,19 +133,20 @@ function fileOf({ header, hunks, missing }: DiffSection, mayMiss: number): CodeF
     oldBlob,
   };
   const lines = hunks.flatMap(linesOf);
-  if (field("@@@") !== undefined)
-    return { ...file, lines, unread: "a merge's combined diff; send `git diff BASE...HEAD`" };
-  if (missing > mayMiss) return { ...file, lines, unread: "the diff breaks off in the middle of it" };
+  if (field("@@@") !== undefined) return { ...file, lines, unread: t("unread.combined") };
+  if (missing > mayMiss) return { ...file, lines, unread: t("unread.cutOff") };
   if (lines.length > 0) return withLines(file, lines);
   if ((field("Binary files ") ?? field("GIT binary")) !== undefined)
-    return isDeleted ? { ...file, skipped: "binary, deleted" } : skipIfBinary(file, CALLED_BINARY);
+    return isDeleted
+      ? { ...file, skipped: t("skipped.deletedBinary") }
+      : skipIfBinary(file, t("unread.calledBinary"));
   // Git gives the two ids whenever the content differs.
   const isSame =
     oldBlob && newBlob
       ? [oldBlob, newBlob].every((id) => /^0+$/.test(id) || isEmptyBlob(id))
       : (field("similarity index ") ?? (field("new mode ") && "100%")) === "100%";
   if (isSame && !to) return unchanged(file);
-  return { ...file, unread: "the diff names it but holds none of its lines; send a whole unified diff" };
+  return { ...file, unread: t("unread.noLines") };
 }
 
 const SIGNS = { add: "+", del: "-", normal: " " } as const;

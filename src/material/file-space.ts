@@ -1,5 +1,6 @@
 import type { Attachment } from "../core/log/entry.ts";
 import { isHeard, type Room } from "../core/log/room.ts";
+import { t } from "./lines.ts";
 
 /** Bytes, for one message and for one room. Text has a total of its own, since it can take twice its size in memory. */
 export const TOTALS = { files: 25_000_000, text: 10_000_000 };
@@ -17,7 +18,7 @@ const sizeOf = (file: Attachment): Sized =>
 const sum = (files: Sized[], of: keyof typeof TOTALS): number =>
   files.reduce((total, { size, isText }) => total + (of === "files" || isText ? size : 0), 0);
 
-const inMB = (bytes: number): string => `${Math.ceil(bytes / 1e5) / 10} MB`;
+const inMB = (bytes: number): number => Math.ceil(bytes / 1e5) / 10;
 
 /** What is left for the files of one event. They share it, be they its own or its thread's earlier ones. */
 export class FileSpace {
@@ -36,10 +37,9 @@ export class FileSpace {
   refusal(files: Sized[]): string | undefined {
     for (const of of ["files", "text"] as const) {
       const [wanted, held, most] = [sum(files, of), sum(this.#held(), of), TOTALS[of]];
-      if (wanted > most)
-        return `That is ${inMB(wanted)} of ${of}, and one message takes ${inMB(most)}: send only those that matter.`;
+      if (wanted > most) return t(`messageFull.${of}`, { wanted: inMB(wanted), most: inMB(most) });
       if (wanted > 0 && held + wanted > most)
-        return `A room takes ${inMB(most)} of ${of}, and this one has ${inMB(held)}: send less, delete a message whose files are done with, or open a new room.`;
+        return t(`roomFull.${of}`, { most: inMB(most), held: inMB(held) });
     }
     return undefined;
   }

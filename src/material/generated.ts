@@ -21,15 +21,15 @@ const isAttributes = (path: string): boolean => posix.basename(path) === ATTRIBU
 
 export async function generatedAt(base: Base, files: CodeFile[]): Promise<string[]> {
   const paths = [...new Set(files.flatMap(({ path, from }) => (from ? [path, from] : path)))];
-  const ruling = [...base.blobs].filter(
+  const applying = [...base.blobs].filter(
     ([name]) =>
       isAttributes(name) && paths.some((path) => path.startsWith(name.slice(0, -ATTRIBUTES.length))),
   );
-  if (ruling.length === 0 || ruling.length > MOST_ATTRIBUTE_FILES) return [];
+  if (applying.length === 0 || applying.length > MOST_ATTRIBUTE_FILES) return [];
   const scratch = await Scratch.make();
   const [repository, tree] = [join(scratch.folder, "git"), join(scratch.folder, "tree")];
   try {
-    for (const [name, blob] of ruling) {
+    for (const [name, blob] of applying) {
       const path = join(tree, name);
       if (!isWithin(tree, path)) return [];
       await mkdir(dirname(path), { recursive: true });

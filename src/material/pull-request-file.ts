@@ -2,6 +2,7 @@ import { z } from "zod";
 import { sha256 } from "../base/digest.ts";
 import { isEmptyBlob, skipIfBinary, unchanged } from "./diff-skips.ts";
 import { type CodeFile, readDiff } from "./diff.ts";
+import { t } from "./lines.ts";
 
 export const listedFileSchema = z.object({
   filename: z.string(),
@@ -16,7 +17,6 @@ export const listedFileSchema = z.object({
 export type ListedFile = z.infer<typeof listedFileSchema>;
 
 const CHANGES: Record<string, string> = { added: "new file", removed: "deleted" };
-const NO_PATCH = "GitHub sent no patch for it; attach the diff";
 
 /** One file of the pull request at `url`. `before` has the id of each file at its base, if that could be read. */
 export function fileOf(listed: ListedFile, url: string, before?: Map<string, string>): CodeFile {
@@ -37,14 +37,13 @@ export function fileOf(listed: ListedFile, url: string, before?: Map<string, str
       ...file,
       lines,
       skipped,
-      unread: isCut ? "GitHub sent only part of it; attach the diff" : unread,
+      unread: isCut ? t("unread.partOfPatch") : unread,
     };
   }
-  if (changes > 0) return { ...file, unread: NO_PATCH };
+  if (changes > 0) return { ...file, unread: t("unread.noPatch") };
   // GitHub also counts no changes in a text file that is too large to compare, so the ids must tell.
   const isEmpty = sha && status in CHANGES && isEmptyBlob(sha);
   const isSame = sha === null || (sha && status !== "removed" && sha === before?.get(from ?? path));
   if (isEmpty || isSame) return unchanged(file);
-  const unsure = "a rename cannot be checked unless GITHUB_TOKEN may read the repository's contents";
-  return skipIfBinary(file, from && !before ? unsure : NO_PATCH);
+  return skipIfBinary(file, from && !before ? t("unread.renameUnchecked") : t("unread.noPatch"));
 }

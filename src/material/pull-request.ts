@@ -2,9 +2,10 @@ import { z } from "zod";
 import { lastByKey } from "../base/lists.ts";
 import type { Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
-import { countLines, countOf } from "../base/wording.ts";
-import { type CodeFile, MOST_LINES } from "./diff.ts";
+import { countLines } from "../base/wording.ts";
+import { CodeFile, MOST_LINES } from "./diff.ts";
 import { generatedAt } from "./generated.ts";
+import { t } from "./lines.ts";
 import { fileOf, type ListedFile, listedFileSchema } from "./pull-request-file.ts";
 
 export interface GitHubSettings {
@@ -23,13 +24,14 @@ export interface PullRequestLink {
   url: string;
 }
 
-export interface PullRequest {
-  title: string;
-  description: string;
-  files: CodeFile[];
+export const PullRequest = z.object({
+  title: z.string(),
+  description: z.string(),
+  files: z.array(CodeFile),
   /** The paths among them that its base marks as generated. */
-  generated?: string[];
-}
+  generated: z.array(z.string()).optional(),
+});
+export type PullRequest = z.infer<typeof PullRequest>;
 
 const LINK = /(https?:\/\/[\w.:-]{1,260})\/([\w-]{1,100})\/(?!\.+\/)([\w.-]{1,100})\/pull\/(\d{1,9})\b/g;
 const PAGE_SIZE = 100;
@@ -82,7 +84,7 @@ export class GitHub {
     const { listed, isFull } = await listFiles(get, pullPath, pull.changed_files);
     // A push between two pages moves files from one to the other, and some would be on neither.
     if (listed.length > PAGE_SIZE && checked(pullSchema, await get(pullPath)).head?.sha !== pull.head?.sha)
-      throw new Problem(`${nameOf(link)} was pushed to while it was being read. Send it again.`);
+      throw new Problem(t("pull.pushedTo", { pull: nameOf(link) }));
 
     // A token may read pull requests and not contents. Fewer files can then be skipped.
     const base =
@@ -96,10 +98,8 @@ export class GitHub {
     signal.throwIfAborted();
 
     if (files.length < pull.changed_files) {
-      const path = countOf(pull.changed_files - files.length, "more file");
-      const unread = isFull
-        ? "the pull request is too large; send it a few folders at a time"
-        : "GitHub did not list them; attach the diff";
+      const path = t("moreFiles", { count: pull.changed_files - files.length });
+      const unread = t(isFull ? "unread.pullTooLarge" : "unread.notListed");
       files.push({ path, change: "changed", lines: [], unread });
     }
     return { title: pull.title, description: pull.body ?? "", files, generated };
@@ -117,19 +117,20 @@ export class GitHub {
       return response.data;
     } catch (error) {
       signal.throwIfAborted();
-      throw new Problem(`${nameOf(link)} cannot be read: ${explain(error, missing)}.`);
+      throw new Problem(explain(error, nameOf(link), missing));
     }
   }
 
   /** What keeps the token from being sent for this pull request, if anything does. */
   #missingSetting({ owner, repo }: PullRequestLink, place: Place): string | undefined {
     const { token, repositories, sharedChannels } = this.#settings;
-    const names = [`${owner}/${repo}`, `${owner}/*`].map((name) => name.toLowerCase());
-    const listing = `add ${owner}/${repo} to PARTY_GITHUB_REPOS`;
-    if (!token) return `set GITHUB_TOKEN and ${listing}`;
-    if (!repositories.some((name) => names.includes(name.toLowerCase()))) return listing;
+    const repository = `${owner}/${repo}`;
+    const names = [repository, `${owner}/*`].map((name) => name.toLowerCase());
+    if (!token) return t("token.unset", { repository });
+    if (!repositories.some((name) => names.includes(name.toLowerCase())))
+      return t("token.unlisted", { repository });
     if (place.shared && !sharedChannels.includes(place.channel))
-      return `add ${place.channel} to PARTY_SHARED_CHANNELS, since another organisation reads this channel`;
+      return t("token.sharedChannel", { channel: place.channel });
     return undefined;
   }
 }
@@ -162,20 +163,16 @@ async function listFiles(
 function checked<T>(schema: z.ZodType<T>, data: unknown): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
-  throw new Problem(
-    "The answer was not GitHub's: check GITHUB_API_URL, which ends in /api/v3 on Enterprise.",
-  );
+  throw new Problem(t("pull.notGitHub"));
 }
 
-function explain(error: unknown, missing: string | undefined): string {
+function explain(error: unknown, pull: string, remedy: string | undefined): string {
   const { response } = error as { response?: { status: number; headers: Record<string, string> } };
-  if (!response) return "GitHub did not answer. Try again, or check GITHUB_API_URL";
+  if (!response) return t("pull.noAnswer", { pull });
   const { status, headers } = response;
   if (status === 429 || headers["x-ratelimit-remaining"] === "0" || headers["retry-after"])
-    return `GitHub's rate limit is used up. Try later${missing ? `, or ${missing}` : ""}`;
-  if (status >= 500) return `GitHub answered ${status}. Try again`;
-  if (missing) return `it is private or does not exist. If it is private, ${missing}`;
-  return status === 401
-    ? "GitHub refused GITHUB_TOKEN. Replace it with one that has not expired"
-    : "it does not exist, or GITHUB_TOKEN lacks read access to that repository's pull requests";
+    return remedy ? t("pull.rateLimitWithoutToken", { pull, remedy }) : t("pull.rateLimit", { pull });
+  if (status >= 500) return t("pull.serverError", { pull, status });
+  if (remedy) return t("pull.private", { pull, remedy });
+  return t(status === 401 ? "pull.tokenRefused" : "pull.notFound", { pull });
 }

@@ -1,5 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
+import { t } from "./lines.ts";
 
 /** A file that a person sent, not yet fetched. */
 export interface Upload {
@@ -22,7 +23,7 @@ export async function readUpTo(
   let size = 0;
   for await (const chunk of body ?? []) {
     size += chunk.length;
-    if (size > maxBytes) throw new Problem(`${asLabel(name)} is too large to read: send a smaller file.`);
+    if (size > maxBytes) throw new Problem(t("tooLarge", { name: asLabel(name) }));
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

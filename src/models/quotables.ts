@@ -1,3 +1,4 @@
+import { markdownCode } from "../base/code-span.ts";
 import { shorten } from "../base/wording.ts";
 import { readDiff } from "../material/diff.ts";
 
@@ -31,11 +32,9 @@ export function changedLines(text: string): Quotable[] {
   const added = signed("+");
   return (added.length > 0 ? added : signed("-")).slice(0, MOST_LINES).map(({ sign, place, content }) => {
     const line = shorten(content, QUOTE_LENGTH);
-    return { text: line, quote: `> ${code(line)} (${sign === "-" ? "removed from " : ""}${code(place)})` };
+    return {
+      text: line,
+      quote: `> ${markdownCode(line)} (${sign === "-" ? "removed from " : ""}${markdownCode(place)})`,
+    };
   });
-}
-
-function code(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 ? `${fence} ${text} ${fence}` : `\`${text}\``;
 }

@@ -1,6 +1,4 @@
-import { INVISIBLE } from "../base/invisible.ts";
-
-const visibleLine = (text: string): string => text.replace(/\s+/g, " ").replace(INVISIBLE, "").trim();
+import { visibleLine } from "../base/invisible.ts";
 
 /** Only an address on the web can be linked, and it cannot leave the link that holds it. */
 export function safeLink(link: string | undefined): string | undefined {
@@ -22,15 +20,6 @@ export function markdownText(text: string): string {
       return `\`${address}\`${token.slice(address.length)}`;
     })
     .replace(/^(\d*)([-+=.)])/, "$1\\$2");
-}
-
-/** One line of code, between more backticks than it holds in a row. */
-export function markdownCode(code: string): string {
-  const line = visibleLine(code);
-  const ticks = "`".repeat(
-    (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1,
-  );
-  return ticks === "`" ? `\`${line}\`` : `${ticks} ${line} ${ticks}`;
 }
 
 export const markdownTable = ({ header, rows }: { header: string[]; rows: string[][] }): string =>

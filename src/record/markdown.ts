@@ -1,7 +1,8 @@
+import { markdownCode } from "../base/code-span.ts";
 import { cutTo } from "../base/lists.ts";
 import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import { markdownCode, markdownTable, markdownText as text, safeLink } from "./escape.ts";
+import { markdownTable, markdownText as text, safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
 import { labelsOf } from "./lines.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";

@@ -3,8 +3,9 @@ import { existsSync, mkdtempSync, rmSync, statSync, symlinkSync, utimesSync, wri
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { changedFiles, fingerprintOf, repositoryFiles } from "../../src/features/audit/repository.ts";
 import { repositoryTools } from "../../src/material/repository-tools.ts";
-import { changedFiles, fingerprintOf, repositoryFiles, Scratch } from "../../src/material/repository.ts";
+import { Scratch } from "../../src/material/repository.ts";
 import { auditGround, writeFiles } from "../fakes/agents/agents.ts";
 
 function project() {

@@ -1,19 +1,20 @@
 import type { Environment } from "../../base/environment.ts";
 import { type Check, messageOf, Problem } from "../../base/problem.ts";
-import { repositoryFiles, Scratch } from "../../material/repository.ts";
+import { Scratch } from "../../material/repository.ts";
+import { transportsFor } from "./access.ts";
 import { environmentOf, sessionWith, transportsOf } from "./agents/launch.ts";
 import { type Agent, readRegistry } from "./agents/registry.ts";
 import { AgentFailure, type Transport } from "./agents/session.ts";
-import { type AuditSettings, transportsFor } from "./permits.ts";
-import { auditSettings } from "./settings.ts";
+import { repositoryFiles } from "./repository.ts";
+import { type AuditSettings, auditSettings } from "./settings.ts";
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** For `doctor`: each listed repository, and a one-line prompt to each agent that is set up, by each transport. */
 export async function checkAgents(environment: Environment): Promise<Check[]> {
   const checks: Promise<Check>[] = [];
   try {
-    const settings = auditSettings(environment);
+    const settings = auditSettings(environment, () => ({}));
     for (const { name, path } of settings.repositories)
       checks.push(check(`Repository ${name}`, () => repositoryFiles(path)));
     for (const agent of await readRegistry(settings.registry())) {
@@ -25,7 +26,7 @@ export async function checkAgents(environment: Environment): Promise<Check[]> {
           check(`Agent ${agent.name}`, async () => transportsFor(agent, settings, { transport: "auto" })),
         );
       for (const transport of transports)
-        checks.push(check(`Agent ${agent.name} (${transport})`, () => greet(agent, transport, settings)));
+        checks.push(check(`Agent ${agent.name} (${transport})`, () => tryAgent(agent, transport, settings)));
     }
   } catch (error) {
     checks.push(Promise.resolve({ name: "Audits", problem: messageOf(error) }));
@@ -39,7 +40,7 @@ const check = (name: string, attempt: () => Promise<unknown>): Promise<Check> =>
     (error: unknown) => ({ name, problem: messageOf(error) }),
   );
 
-async function greet(agent: Agent, transport: Transport, settings: AuditSettings): Promise<void> {
+async function tryAgent(agent: Agent, transport: Transport, settings: AuditSettings): Promise<void> {
   const scratch = await Scratch.make();
   const launch = {
     folder: scratch.folder,
@@ -49,7 +50,7 @@ async function greet(agent: Agent, transport: Transport, settings: AuditSettings
   };
   const session = await sessionWith(agent, transport, launch);
   try {
-    if (!(await session.ask("Reply with the one word: ready", AbortSignal.timeout(PATIENCE_MS))).trim())
+    if (!(await session.ask("Reply with the one word: ready", AbortSignal.timeout(TIMEOUT_MS))).trim())
       throw new AgentFailure("said nothing");
   } catch (error) {
     const what =

@@ -4,13 +4,18 @@ import { GitHub } from "../../material/pull-request.ts";
 import { auditFormat } from "./audit.ts";
 import { checkAgents } from "./doctor.ts";
 import { auditSettings } from "./settings.ts";
+import { auditInShell } from "./shell.ts";
 import { auditVerbs } from "./verbs.ts";
 
 export const audit: Feature = {
   name: "audit",
-  format: ({ environment }) =>
-    auditFormat({ settings: auditSettings(environment), gitHub: new GitHub(gitHubSettings(environment)) }),
-  verbs: ({ environment }) => auditVerbs(auditSettings(environment)),
+  format: ({ environment, traitsAt }) =>
+    auditFormat({
+      settings: auditSettings(environment, traitsAt),
+      gitHub: new GitHub(gitHubSettings(environment)),
+    }),
+  verbs: ({ environment, traitsAt }) => auditVerbs(auditSettings(environment, traitsAt)),
   settings: ["PARTY_AGENT_PEOPLE", "PARTY_AGENT_REGISTRY", "PARTY_AUDIT_REPOS"],
   doctor: checkAgents,
+  shell: auditInShell,
 };

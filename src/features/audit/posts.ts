@@ -1,46 +1,52 @@
 import { cutTo } from "../../base/lists.ts";
-import { countOf, listOf, shorten } from "../../base/wording.ts";
+import { shorten } from "../../base/wording.ts";
 import { asLabel } from "../../cast/label.ts";
 import { endButton } from "../../core/format/buttons.ts";
 import { type Button, type Derived, type Notice, notice } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
-import { holdersOf, idOf, type Opinion, type Point } from "./board.ts";
-import type { Charter } from "./brief.ts";
-import { finalOf, findingLine, pointLine, sidesOf, verdictText } from "./final.ts";
-import { isTerminal } from "./permits.ts";
+import { finalDocument, findingLine, pointLine, sidesOf, verdictText } from "./document.ts";
+import { t } from "./lines.ts";
+import { holdersOf, idOf, type Point } from "./points.ts";
 import type { Report } from "./report.ts";
-import { type Auditor, describeRounds } from "./rules.ts";
+import type { Auditor } from "./rules.ts";
+import type { AuditPlan, SeatAnswer } from "./stored.ts";
 
 type Sources = Derived["sources"];
 
 const LONGEST_LINE = 500;
 const bullet = (text: string): string => `- ${asLabel(text, LONGEST_LINE)}`;
 
-const STEER: Button = { label: "Steer", command: "steer", ask: "What should the auditors know or do?" };
-export const ANOTHER_ROUND: Button = { label: "Another round", command: "steer" };
-export const CONCLUDE: Button = { label: "Get the result", command: "conclude" };
+const steerButton = (): Button => ({
+  label: t("button.steer"),
+  command: "steer",
+  ask: t("button.steer.ask"),
+});
+export const anotherRoundButton = (): Button => ({ label: t("button.anotherRound"), command: "steer" });
+export const concludeButton = (): Button => ({ label: t("button.conclude"), command: "conclude" });
 
-export function briefPost({ brief, rules, auditors, steering }: Charter, sources: Sources): Notice {
-  const roles = auditors.flatMap(({ name, role }) => (role ? `${name} as ${role}` : []));
+export function briefPost({ brief, rules, auditors, steering }: AuditPlan, sources: Sources): Notice {
+  const { format, minRounds: least, rounds: most } = rules;
+  const rounds =
+    least === most ? t("brief.rounds", { count: most }) : t("brief.roundsRange", { least, most });
+  const roles = auditors.flatMap(({ name, role }) => (role ? t("brief.role", { name, role }) : []));
   const lines = [
-    "**Brief**",
+    `**${t("section.brief")}**`,
     ...brief.slice(0, 12).map(bullet),
     "",
-    `Format \`${rules.format}\`, ${describeRounds(rules)}${roles.length > 0 ? `, with ${listOf(roles)}` : ""}.`,
+    roles.length > 0
+      ? t("brief.formatWithRoles", { format, rounds, roles })
+      : t("brief.format", { format, rounds }),
   ];
   if (steering) return notice(lines.join("\n"), { sources });
   const buttons = [
-    { label: "Just the result", command: "steer auto" },
-    { label: "I will steer", command: "steer active" },
+    { label: t("button.auto"), command: "steer auto" },
+    { label: t("button.active"), command: "steer active" },
   ];
-  const question =
-    "Do you want to steer after each round, or just get the result? To correct the brief, write here.";
-  return notice([...lines, question].join("\n"), { buttons, sources });
+  return notice([...lines, t("brief.question")].join("\n"), { buttons, sources });
 }
 
 /** What is posted under a seat's words. Agreeing with a finding is not worth a line each. */
 export function opinionLines(
-  { findings, blockers, votes }: Opinion,
+  { findings, blockers, votes }: SeatAnswer,
   points: Point[],
   seat: Auditor,
 ): string[] {
@@ -52,17 +58,17 @@ export function opinionLines(
     .filter(({ holds, point }) => holds && point.finding)
     .map(({ point }) => `${point.id} (${shorten(point.claim, 40)})`);
   const lines = [
-    ...blockers.map((claim) => `**Blocker:** ${claim}`),
+    ...blockers.map((claim) => t("turn.blocker", { claim })),
     ...findings.map(findingLine),
     ...cast
       .filter(({ holds, point }) => !holds || !point.finding)
       .map(({ holds, wasOwn, point, why }) => {
-        const against = wasOwn ? "Withdraws" : "Rejects";
-        return `${holds ? "Holds" : against} ${point.id} (${shorten(point.claim, 60)}): ${why}`;
+        const against = wasOwn ? "withdraws" : "rejects";
+        return t(`turn.${holds ? "holds" : against}`, { id: point.id, claim: shorten(point.claim, 60), why });
       }),
-    ...(agreed.length > 0 ? [`Confirms ${listOf(agreed)}.`] : []),
+    ...(agreed.length > 0 ? [t("turn.confirms", { points: agreed })] : []),
   ];
-  return lines.length > 0 ? lines.map(bullet) : ["Nothing new to raise."];
+  return lines.length > 0 ? lines.map(bullet) : [t("turn.nothingNew")];
 }
 
 const disagreementLines = ({ disagreements }: Report): string[] =>
@@ -75,58 +81,58 @@ const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ["", `**${title}**`, ...lines] : [];
 
 /** How a person gives a command to this audit. */
-const command = (room: Room, words: string): string =>
-  isTerminal(room.place) ? `\`partyline ask --resume DIR ${words}\`` : `\`@Party ${words}\``;
+const command = (inShell: boolean, words: string): string =>
+  inShell ? `\`partyline ask --resume DIR ${words}\`` : `\`@Party ${words}\``;
 
-export function pausePost(room: Room, report: Report, sources: Sources): Notice {
+export function pausePost(inShell: boolean, report: Report, sources: Sources): Notice {
   const lines = [
     report.stop
-      ? `**${report.stopped}** It waits for a moderator.`
-      : `**Round ${report.rounds.length} is over**, with ${countOf(report.findings.length, "finding")} standing.`,
+      ? t("pause.stopped", { stopped: report.stopped })
+      : t("pause.round", { round: report.rounds.length, count: report.findings.length }),
     ...disagreementLines(report),
     "",
-    `Steer another round with ${command(room, "steer TEXT")}, or get the result as it stands with ${command(room, "conclude")}.`,
+    t("pause.choices", { steer: command(inShell, "steer TEXT"), conclude: command(inShell, "conclude") }),
   ];
-  return notice(lines.join("\n"), { sources, buttons: buttonsIn(room, [STEER, ANOTHER_ROUND, CONCLUDE]) });
+  return notice(lines.join("\n"), {
+    sources,
+    buttons: inShell ? undefined : [steerButton(), anotherRoundButton(), concludeButton()],
+  });
 }
 
 export function synthesisPost(report: Report, sources: Sources): Notice {
   const lines = [
-    `**Synthesis.** ${report.stopped}`,
-    ...section("Tasks", cutTo(report.tasks, 10, (more) => `And ${more} more in final.md.`).map(bullet)),
-    ...section("Open disagreements", disagreementLines(report)),
-    ...section("Moderator notes", report.notes.slice(0, 5).map(bullet)),
+    t("synthesis", { stopped: report.stopped }),
+    ...section(t("section.tasks"), cutTo(report.tasks, 10, (more) => t("moreTasks", { more })).map(bullet)),
+    ...section(t("section.disagreements"), disagreementLines(report)),
+    ...section(t("section.notes"), report.notes.slice(0, 5).map(bullet)),
   ];
   return notice(lines.join("\n"), { sources, inTalk: true });
 }
 
-export function finalPost(room: Room, report: Report, mayVetoAgain: boolean, sources: Sources): Notice {
+export function finalPost(inShell: boolean, report: Report, mayVetoAgain: boolean, sources: Sources): Notice {
   const { stop, findings, disagreements, warnings, vetoes } = report;
   const wasCutOff = stop === "round-cap" || stop === "budget";
   const offersVeto = mayVetoAgain && vetoes.length > 0;
   const counts = [
-    countOf(findings.length, "finding"),
-    countOf(disagreements.length, "open disagreement"),
-    countOf(warnings.length, "warning"),
+    t("result.findings", { count: findings.length }),
+    t("result.disagreements", { count: disagreements.length }),
+    t("result.warnings", { count: warnings.length }),
   ];
   const lines = [
-    `**${verdictText(report)}.** ${listOf(counts)}. ${report.veto}`,
-    wasCutOff && `${report.stopped} For another round: ${command(room, "steer")}.`,
-    offersVeto && `For a revised synthesis and a second veto round: ${command(room, "veto")}.`,
+    t("result.headline", { verdict: verdictText(report), counts, veto: report.veto }),
+    wasCutOff && t("result.anotherRound", { stopped: report.stopped, command: command(inShell, "steer") }),
+    offersVeto && t("result.secondVeto", { command: command(inShell, "veto") }),
   ];
   const buttons = [
-    ...(wasCutOff ? [ANOTHER_ROUND] : []),
-    ...(offersVeto ? [{ label: "Second veto round", command: "veto" }] : []),
+    ...(wasCutOff ? [anotherRoundButton()] : []),
+    ...(offersVeto ? [{ label: t("button.secondVeto"), command: "veto" }] : []),
     endButton(),
   ];
-  const documents = [{ name: "final.md", text: finalOf(report) }];
+  const documents = [{ name: "final.md", text: finalDocument(report) }];
   return notice(lines.filter(Boolean).join("\n"), {
     sources,
     documents,
-    buttons: buttonsIn(room, buttons),
+    buttons: inShell ? undefined : buttons,
     inTalk: true,
   });
 }
-
-const buttonsIn = (room: Room, buttons: Button[]): Button[] | undefined =>
-  isTerminal(room.place) ? undefined : buttons;

@@ -1,145 +1,147 @@
-import { type Derived, type NewEntry } from "../../core/log/entry.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
-import type { StepContext, Step } from "../../core/steps/step.ts";
+import { declareResult } from "../../core/log/declared.ts";
+import type { Derived, NewEntry } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
+import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { progressOf } from "../../debate/rounds.ts";
-import { boardOf } from "./board.ts";
-import { type Charter, START } from "./brief.ts";
-import { askForVeto, type Synthesis, synthesise, Veto } from "./closing.ts";
-import { type Conditions, courseAfter } from "./course.ts";
-import type { Examiner } from "./examiner.ts";
-import { draftOf } from "./final.ts";
+import { draftOf } from "./document.ts";
 import { droppedBy, incidentsIn, timeOf } from "./incidents.ts";
+import { t } from "./lines.ts";
+import { type Conditions, nextRoundAfter } from "./next-round.ts";
+import { standingPoints } from "./points.ts";
 import { finalPost, pausePost, synthesisPost } from "./posts.ts";
-import { type Facts, reportOf } from "./report.ts";
+import { type AuditState, reportOf } from "./report.ts";
 import type { Auditor } from "./rules.ts";
-import { Given, takeTurn } from "./turns.ts";
+import type { SeatCaller } from "./seat-caller.ts";
+import { type AuditPlan, CONCLUDE, PLAN, SeatAnswer, STEER, Synthesis, Veto, VETO } from "./stored.ts";
+import { askForVeto, synthesise } from "./synthesis.ts";
+import { takeTurn } from "./turns.ts";
 
 export interface Audit {
-  facts: Facts;
+  state: AuditState;
   steps: Step[];
   /** It cannot go on without a person. */
   waiting: boolean;
   /** The entry since which it has had nothing to do. */
-  restingSince?: number;
+  idleSince?: number;
   mayVetoAgain: boolean;
 }
 
 const MOST_VETO_ROUNDS = 2;
 
-const noExaminer = (): never => {
+const noCaller = (): never => {
   throw new Error("This audit was read for its state alone");
 };
 
-/** Replays an audit that has started. Its steps can run only if `examinerFor` is given. */
+/** Replays an audit that has started. Its steps can run only if `callerFor` is given. */
 export function auditIn(
   room: Room,
-  examinerFor: (charter: Charter, frozenAt: number) => Examiner = noExaminer,
+  callerFor: (plan: AuditPlan, frozenAt: number) => SeatCaller = noCaller,
 ): Audit | undefined {
-  const start = room.results.get(START);
-  if (!start?.value) return undefined;
-  const charter = start.value as Charter;
+  const plan = PLAN.read(room);
+  const start = PLAN.logged(room);
+  if (!plan || !start) return undefined;
   const { sources } = start;
-  const examiner = (): Examiner => examinerFor(charter, start.seq);
+  const caller = (): SeatCaller => callerFor(plan, start.seq);
   const incidents = incidentsIn(room);
   const conditions: Conditions = {
-    ...charter,
+    ...plan,
     incidents,
-    active: charter.steering === "active",
-    moves: room.signals,
+    active: plan.steering === "active",
+    steeredAt: STEER.all(room).at(-1)?.seq ?? 0,
+    concludedAt: CONCLUDE.all(room).at(-1)?.seq ?? 0,
     timeOf: (stage) => timeOf(room, stage),
   };
 
-  const { rounds: stages, steps } = progressOf<Auditor, Given>(room, {
+  const { rounds: stages, steps } = progressOf<Auditor, SeatAnswer>(room, {
     key: "audit",
-    schema: Given,
+    schema: SeatAnswer,
     sources,
-    seatsFor: (rounds) => courseAfter(rounds, conditions).seats,
-    ask: (turn, context) => takeTurn({ room, examiner: examiner(), conditions }, turn, context),
+    seatsFor: (rounds) => nextRoundAfter(rounds, conditions).seats,
+    ask: (turn, context) => takeTurn({ room, caller: caller(), conditions }, turn, context),
   });
-  const { stop, waiting = false, leftMs } = courseAfter(stages, conditions);
-  const facts: Facts = { charter, stages, incidents, stop, vetoes: [], finished: false };
-  const audit = { facts, steps, waiting, mayVetoAgain: false };
+  const { stop, waiting = false, leftMs } = nextRoundAfter(stages, conditions);
+  const state: AuditState = { plan, stages, incidents, stop, vetoes: [], finished: false };
+  const audit = { state, steps, waiting, mayVetoAgain: false };
   if (steps.length > 0) return audit;
-  if (!waiting) return close({ room, examiner, sources, leftMs }, facts);
+  if (!waiting) return close({ room, caller, sources, leftMs }, state);
   return {
     ...audit,
-    ...rest(room, `audit/pause-${stages.length}`, examiner, () => pausePost(room, reportOf(facts), sources)),
+    ...handOver(room, `audit/pause-${stages.length}`, caller, () =>
+      pausePost(caller().inShell, reportOf(state), sources),
+    ),
   };
 }
 
 /** The last step before the audit is left to people: it lets go of its agents and copies, and says so. */
-function rest(
+function handOver(
   room: Room,
   key: string,
-  examiner: () => Examiner,
+  caller: () => SeatCaller,
   post: () => NewEntry,
-): Pick<Audit, "steps" | "restingSince"> {
-  const restingSince = room.results.get(key)?.seq;
+): Pick<Audit, "steps" | "idleSince"> {
+  const idleSince = room.results.get(key)?.seq;
   async function run(): Promise<{ entries: NewEntry[] }> {
-    await examiner().leave();
+    await caller().release();
     return { entries: [post()] };
   }
-  return { restingSince, steps: restingSince ? [] : [{ key, run }] };
+  return { idleSince, steps: idleSince ? [] : [{ key, run }] };
 }
 
 interface Closing extends Derived {
   room: Room;
-  examiner: () => Examiner;
+  caller: () => SeatCaller;
   leftMs: number;
 }
 
 /** The synthesis, the veto round and the result; and all three again for each `veto` that people ask for. */
-function close(closing: Closing, before: Facts, edition = 1): Audit {
-  const { room, examiner, sources } = closing;
-  const { charter, stages, incidents } = before;
+function close(closing: Closing, before: AuditState, edition = 1): Audit {
+  const { room, caller, sources } = closing;
+  const { plan, stages, incidents } = before;
   const key = `audit/close-${stages.length}/${edition}`;
-  const working = (facts: Facts, steps: Step[]): Audit => ({
-    facts,
+  const working = (state: AuditState, steps: Step[]): Audit => ({
+    state,
     steps,
     waiting: false,
     mayVetoAgain: false,
   });
 
-  const written = room.results.get(`${key}/synthesis`);
+  const synthesis = declareResult(`${key}/synthesis`, Synthesis);
+  const written = synthesis.logged(room);
   if (!written) {
-    const run = async (
-      context: StepContext,
-    ): Promise<{ value: Synthesis; entries: NewEntry[] } & Derived> => {
-      const points = boardOf(stages, droppedBy(incidents, Infinity));
+    const run = async (context: StepContext): Promise<Outcome<Synthesis>> => {
+      const points = standingPoints(stages, droppedBy(incidents, Infinity));
       const vetoes = reportOf(before).vetoes.map(({ say }) => say);
-      const value = await synthesise(examiner(), points, vetoes, context);
+      const value = await synthesise(caller(), points, vetoes, context);
       return { value, sources, entries: [synthesisPost(reportOf({ ...before, synthesis: value }), sources)] };
     };
-    return working(before, [{ key: `${key}/synthesis`, who: "The host", run }]);
+    return working(before, [stepFor(synthesis, { who: t("theHost"), run })]);
   }
 
-  const drafted = { ...before, synthesis: valueOf<Synthesis>(room, `${key}/synthesis`) };
-  const leftMs = edition > 1 ? charter.rules.budgetMs : closing.leftMs;
-  const isHeld = edition > 1 || (charter.rules.veto && leftMs > 0);
+  const drafted = { ...before, synthesis: synthesis.read(room) };
+  const leftMs = edition > 1 ? plan.rules.budgetMs : closing.leftMs;
+  const isHeld = edition > 1 || (plan.rules.veto && leftMs > 0);
   const dropped = droppedBy(incidents, written.seq);
   const veto = progressOf<Auditor, Veto>(room, {
     key: `${key}/veto`,
     schema: Veto,
     sources,
     seatsFor: (rounds) =>
-      isHeld && rounds.length === 0 ? charter.auditors.filter(({ code }) => !dropped.includes(code)) : [],
+      isHeld && rounds.length === 0 ? plan.auditors.filter(({ code }) => !dropped.includes(code)) : [],
     ask: ({ seat }, context) =>
       askForVeto(
-        { room, examiner: examiner(), seat, rounds: stages },
+        { room, caller: caller(), seat, rounds: stages },
         { draft: draftOf(reportOf({ ...drafted, vetoes: [] })), deadline: Date.now() + leftMs },
         context,
       ),
   });
   if (veto.steps.length > 0) return working(drafted, veto.steps);
 
-  const facts = { ...drafted, vetoes: [...before.vetoes, ...veto.rounds], finished: true };
-  const mayVetoAgain = facts.vetoes.length < MOST_VETO_ROUNDS && dropped.length < charter.auditors.length;
-  const { steps, restingSince } = rest(room, `${key}/final`, examiner, () =>
-    finalPost(room, reportOf(facts), mayVetoAgain, sources),
+  const state = { ...drafted, vetoes: [...before.vetoes, ...veto.rounds], finished: true };
+  const mayVetoAgain = state.vetoes.length < MOST_VETO_ROUNDS && dropped.length < plan.auditors.length;
+  const { steps, idleSince } = handOver(room, `${key}/final`, caller, () =>
+    finalPost(caller().inShell, reportOf(state), mayVetoAgain, sources),
   );
-  const isAskedAgain = room.signals.some(
-    ({ name, seq }) => name === "veto" && seq > (restingSince ?? Infinity),
-  );
-  if (isAskedAgain && mayVetoAgain) return close(closing, { ...facts, finished: false }, edition + 1);
-  return { facts, steps, restingSince, waiting: false, mayVetoAgain };
+  const isAskedAgain = VETO.all(room).some(({ seq }) => seq > (idleSince ?? Infinity));
+  if (isAskedAgain && mayVetoAgain) return close(closing, { ...state, finished: false }, edition + 1);
+  return { state, steps, idleSince, waiting: false, mayVetoAgain };
 }

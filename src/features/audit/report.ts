@@ -1,20 +1,18 @@
 import { MINUTE_MS } from "../../base/time.ts";
-import { countOf, listOf } from "../../base/wording.ts";
+import { rankOf } from "../../debate/findings.ts";
 import type { Round } from "../../debate/rounds.ts";
 import { type Positions, type Verdict, verdictOf } from "../../debate/verdict.ts";
-import { rankOf } from "../review/findings.ts";
-import { blockersIn, boardOf, holdersOf, isContested, type Point } from "./board.ts";
-import type { Charter } from "./brief.ts";
-import type { Synthesis, Veto } from "./closing.ts";
-import { stagesPerRound, type Stop } from "./course.ts";
-import { droppedBy, type Incident } from "./incidents.ts";
+import { droppedBy, type LoggedIncident } from "./incidents.ts";
+import { t } from "./lines.ts";
+import { stagesPerRound, type Stop } from "./next-round.ts";
+import { blockersIn, standingPoints, holdersOf, isContested, type Point } from "./points.ts";
 import type { Auditor } from "./rules.ts";
-import type { Given } from "./turns.ts";
+import type { AuditPlan, SeatAnswer, Synthesis, Veto } from "./stored.ts";
 
-export interface Facts {
-  charter: Charter;
-  stages: Round<Auditor, Given>[];
-  incidents: (Incident & { seq: number })[];
+export interface AuditState {
+  plan: AuditPlan;
+  stages: Round<Auditor, SeatAnswer>[];
+  incidents: LoggedIncident[];
   stop?: Stop;
   synthesis?: Synthesis;
   /** The veto rounds that were held, of which the last counts. */
@@ -49,17 +47,17 @@ export interface Report {
   warnings: string[];
 }
 
-export function reportOf(facts: Facts): Report {
-  const { charter, stages, incidents, stop, synthesis, finished } = facts;
-  const { auditors, rules } = charter;
+export function reportOf(state: AuditState): Report {
+  const { plan, stages, incidents, stop, synthesis, finished } = state;
+  const { auditors, rules } = plan;
   const dropped = droppedBy(incidents, Infinity);
-  const points = boardOf(stages, dropped);
+  const points = standingPoints(stages, dropped);
   const findings = points
     .filter(({ finding }) => finding)
     .sort((a, b) => rankOf(a.finding?.severity ?? "low") - rankOf(b.finding?.severity ?? "low"));
   const disagreements = [...blockersIn(points), ...findings.filter(isContested)];
-  const vetoes = (facts.vetoes.at(-1)?.answers ?? []).filter(({ answer }) => answer.veto);
-  const absences = [...stages, ...facts.vetoes].flatMap(({ absent }) => absent);
+  const vetoes = (state.vetoes.at(-1)?.answers ?? []).filter(({ answer }) => answer.veto);
+  const absences = [...stages, ...state.vetoes].flatMap(({ absent }) => absent);
   const degraded =
     absences.length > 0 || incidents.some(({ kind }) => kind === "switched" || kind === "dropped");
 
@@ -80,19 +78,19 @@ export function reportOf(facts: Facts): Report {
   const reservation = degraded || disagreements.length > 0 || stop !== "agreed" || !finished;
 
   const rounds = Array.from({ length: Math.ceil(stages.length / each) }, (_, index) =>
-    standingAfter(stages.slice(0, (index + 1) * each), facts),
+    positionsAfter(stages.slice(0, (index + 1) * each), state),
   );
   const covered = synthesis?.tasks.flatMap((task) => task.findings) ?? [];
   return {
-    title: charter.title,
-    brief: charter.brief,
-    repository: charter.repository,
+    title: plan.title,
+    brief: plan.brief,
+    repository: plan.repository,
     format: rules.format,
     verdict: verdictOf(positions, auditors.length, reservation),
     degraded,
     finished,
     stop,
-    stopped: whyStopped(facts, rounds.length),
+    stopped: whyStopped(state, rounds.length),
     spec: synthesis?.spec ?? [],
     tasks: [
       ...(synthesis?.tasks ?? []).map(({ text, findings: ids }) =>
@@ -105,102 +103,85 @@ export function reportOf(facts: Facts): Report {
     findings,
     disagreements,
     notes: synthesis?.notes ?? [],
-    agents: auditors.map((seat) => describeSeat(seat, facts)),
+    agents: auditors.map((seat) => describeSeat(seat, state)),
     rounds,
-    veto: vetoResult(facts),
+    veto: vetoResult(state),
     vetoes: vetoes.map(({ seat, answer }) => ({ name: seat.name, say: answer.say })),
-    warnings: warningsOf(facts, points, dropped),
+    warnings: warningsOf(state, points, dropped),
   };
 }
 
-function standingAfter(stages: Facts["stages"], { charter }: Facts): (string | null)[] {
-  const blockers = blockersIn(boardOf(stages));
-  const answers = stages.slice(-stagesPerRound(charter.rules)).flatMap((stage) => stage.answers);
-  return charter.auditors.map(({ code }) => {
+function positionsAfter(stages: AuditState["stages"], { plan }: AuditState): (string | null)[] {
+  const blockers = blockersIn(standingPoints(stages));
+  const answers = stages.slice(-stagesPerRound(plan.rules)).flatMap((stage) => stage.answers);
+  return plan.auditors.map(({ code }) => {
     if (!answers.some(({ seat }) => seat.code === code)) return null;
     const held = blockers.filter((point) => holdersOf(point).some(({ seat }) => seat === code));
-    return held.length > 0 ? `holds ${held.map(({ id }) => id).join(", ")}` : "signs off";
+    return held.length > 0
+      ? t("position.holds", { ids: held.map(({ id }) => id).join(", ") })
+      : t("position.signsOff");
   });
 }
 
 function describeSeat(
   { code, name, role, agent }: Auditor,
-  { stages, incidents }: Facts,
+  { stages, incidents }: AuditState,
 ): Report["agents"][number] {
   const via = stages.flatMap(({ answers }) =>
     answers.filter(({ seat }) => seat.code === code).map(({ answer }) => answer.via),
   );
-  const steps = incidents
-    .filter(({ seat, kind }) => seat === code && kind !== "warning")
-    .map(({ kind }) => kind);
-  const used = [...new Set([...via, ...(steps.includes("switched") ? ["acp", "headless"] : [])])];
+  const failures = incidents.flatMap(({ seat, kind }) => (seat === code && kind !== "warning" ? kind : []));
+  const used = [...new Set([...via, ...(failures.includes("switched") ? ["acp", "headless"] : [])])];
   return {
     name,
     role,
     outside: agent !== undefined,
     via: used.sort(),
-    state: steps.join(", ") || "no failure",
+    state: failures.map((kind) => t(`seat.${kind}`)).join(", ") || t("seat.noFailure"),
   };
 }
 
-function whyStopped({ stop, charter: { rules } }: Facts, rounds: number): string {
-  const after = `after ${countOf(rounds, "round")}`;
-  const reasons: Record<Stop, string> = {
-    agreed: `No blocker stood ${after}.`,
-    deadlock: `Deadlock ${after}: the same blockers stood two rounds running.`,
-    "round-cap": `It reached the cap of ${countOf(rules.rounds, "round")} (--rounds).`,
-    budget: `The time budget of ${rules.budgetMs / MINUTE_MS} min (--budget-min) ran out ${after}.`,
-    "too-few": `Fewer than two seats were left ${after}.`,
-    concluded: `A person asked for the result ${after}.`,
-  };
-  return stop ? reasons[stop] : `It was cut short ${after}.`;
+function whyStopped({ stop, plan: { rules } }: AuditState, count: number): string {
+  if (stop === "budget") return t("stop.budget", { count, minutes: rules.budgetMs / MINUTE_MS });
+  return t(`stop.${stop ?? "cut-short"}`, { count: stop === "round-cap" ? rules.rounds : count });
 }
 
-function vetoResult({ vetoes, charter, finished }: Facts): string {
+function vetoResult({ vetoes, plan, finished }: AuditState): string {
   if (vetoes.length === 0) {
-    const why = charter.rules.veto ? ", for lack of time or seats" : " (--no-veto)";
-    return `No veto round was held${finished ? why : ""}.`;
+    if (!finished) return t("veto.notYet");
+    return t(plan.rules.veto ? "veto.impossible" : "veto.switchedOff");
   }
+  const named = (key: "by" | "notBy" | "absent", turns: { seat: Auditor }[]): string[] =>
+    turns.length > 0 ? [t(`veto.${key}`, { names: turns.map(({ seat }) => seat.name) })] : [];
   return vetoes
     .map(({ answers, absent }, index) => {
-      const named = (veto: boolean): string =>
-        listOf(answers.filter(({ answer }) => answer.veto === veto).map(({ seat }) => seat.name));
-      const missing = listOf(absent.map(({ seat }) => seat.name));
-      const parts = [
-        named(true) && `vetoed by ${named(true)}`,
-        named(false) && `no veto from ${named(false)}`,
-        missing && `no answer from ${missing}`,
-      ];
-      return `${index === 0 ? "Veto round" : "Second veto round"}: ${parts.filter(Boolean).join("; ")}.`;
+      const vetoing = answers.filter(({ answer }) => answer.veto);
+      const assenting = answers.filter(({ answer }) => !answer.veto);
+      const votes = [...named("by", vetoing), ...named("notBy", assenting), ...named("absent", absent)];
+      return t(index === 0 ? "veto.first" : "veto.second", { votes: votes.join("; ") });
     })
     .join(" ");
 }
 
 function warningsOf(
-  { charter, stages, incidents, synthesis, vetoes }: Facts,
+  { plan, stages, incidents, synthesis, vetoes }: AuditState,
   points: Point[],
   dropped: string[],
 ): string[] {
-  const cleared = boardOf(stages).filter(({ id }) => !points.some((point) => point.id === id));
+  const cleared = standingPoints(stages).filter(({ id }) => !points.some((point) => point.id === id));
   const absences = [...stages, ...vetoes]
     .flatMap(({ absent }) => absent)
     .filter(({ seat }) => !dropped.includes(seat.code));
   const voices = new Set(
     stages.flatMap(({ answers }) => answers.map(({ seat, answer }) => seat.agent ?? answer.via)),
   );
-  const isOneModel = voices.size === 1 && charter.auditors.every(({ agent }) => !agent);
+  const isOneModel = voices.size === 1 && plan.auditors.every(({ agent }) => !agent);
   return [
-    ...charter.warnings,
+    ...plan.warnings,
     ...incidents.map(({ text }) => text),
-    ...new Set(absences.map(({ seat, why }) => `${seat.name} missed a turn. ${why}`)),
-    ...cleared.map(({ id, claim }) => `${id} went with the dropped seat that held it: ${claim}`),
-    ...(synthesis?.failure
-      ? [
-          `The host could not write the synthesis, so the tasks are the findings' own fixes. ${synthesis.failure}`,
-        ]
-      : []),
-    ...(isOneModel
-      ? [`Every seat was one model, ${[...voices].join()}, so their agreement is not independent.`]
-      : []),
+    ...new Set(absences.map(({ seat, why }) => t("warning.missedTurn", { name: seat.name, reason: why }))),
+    ...cleared.map(({ id, claim }) => t("warning.cleared", { id, claim })),
+    ...(synthesis?.failure ? [t("warning.noSynthesis", { reason: synthesis.failure })] : []),
+    ...(isOneModel ? [t("warning.oneModel", { model: [...voices].join() })] : []),
   ];
 }

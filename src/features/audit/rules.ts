@@ -1,10 +1,10 @@
+import { z } from "zod";
 import { foldName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { MINUTE_MS } from "../../base/time.ts";
-import { countOf, listOf } from "../../base/wording.ts";
-import type { Face, Persona } from "../../cast/cast.ts";
+import { type Face, Persona } from "../../cast/cast.ts";
 import type { Flag } from "../../core/format/format.ts";
-import type { Debater } from "../../debate/rounds.ts";
+import { t } from "./lines.ts";
 
 const FORMATS = ["panel", "pingpong", "roles"] as const;
 const TRANSPORTS = ["auto", "acp", "headless"] as const;
@@ -29,50 +29,59 @@ export const AUDIT_FLAGS: Record<string, Flag> = {
   registry: "text",
 };
 
-/** Each role, with the persona who takes it unless others are named. */
-const ROLES = {
+/** Only the operator's shell may give these. */
+export const PATH_FLAGS = ["cwd", "registry", "brief"];
+
+const Role = z.enum(["auditor", "devils-advocate", "architect", "qa"]);
+type Role = z.infer<typeof Role>;
+
+/** The persona who takes each role unless others are named. */
+const ROLES: Record<Role, string> = {
   auditor: "auditor",
   "devils-advocate": "devils-advocate",
   architect: "audit-architect",
   qa: "qa",
 };
-type Role = keyof typeof ROLES;
 
 const USUAL_ROLES: Record<Rules["format"], Role[]> = {
   panel: ["auditor", "architect", "qa"],
   pingpong: ["auditor", "devils-advocate"],
-  roles: ["auditor", "devils-advocate", "architect", "qa"],
+  roles: Role.options,
 };
 
 const MOST_SEATS = 8;
 
-export interface Rules {
-  format: (typeof FORMATS)[number];
-  roles: Role[];
-  rounds: number;
-  minRounds: number;
-  turnMs: number;
-  budgetMs: number;
-  drainMs: number;
-  graceMs: number;
-  transport: (typeof TRANSPORTS)[number];
-  veto: boolean;
-}
+export const Rules = z.object({
+  format: z.enum(FORMATS),
+  rounds: z.number(),
+  minRounds: z.number(),
+  turnMs: z.number(),
+  budgetMs: z.number(),
+  drainMs: z.number(),
+  graceMs: z.number(),
+  transport: z.enum(TRANSPORTS),
+  veto: z.boolean(),
+});
+export type Rules = z.infer<typeof Rules>;
 
-export interface Auditor extends Debater {
-  persona: Persona;
-  role?: Role;
+/** The roles are needed only until each seat has its own. */
+export type RulesWithRoles = Rules & { roles: Role[] };
+
+export const Auditor = z.object({
+  code: z.string(),
+  name: z.string(),
+  persona: Persona,
+  role: Role.optional(),
   /** Its id in the registry, if it is an outside agent. */
-  agent?: string;
-}
+  agent: z.string().optional(),
+});
+export type Auditor = z.infer<typeof Auditor>;
 
-export function rulesOf(options: Record<string, string>): Rules {
+export function rulesOf(options: Record<string, string>): RulesWithRoles {
   function amount(flag: string, usual: number, [least, most]: [number, number], whole = false): number {
     const value = Number(options[flag] ?? usual);
     if (value >= least && value <= most && (!whole || Number.isInteger(value))) return value;
-    throw new Problem(
-      `--${flag} takes a ${whole ? "whole " : ""}number from ${least} to ${most}, not ${value}.`,
-    );
+    throw new Problem(t(whole ? "notWholeInRange" : "notInRange", { flag, least, most, value }));
   }
   const roles = itemsOf(options.roles).map(roleCalled);
   const format = FORMATS.find((name) => name === options.format) ?? (roles.length > 0 ? "roles" : "panel");
@@ -99,13 +108,13 @@ export function rulesOf(options: Record<string, string>): Rules {
 export const itemsOf = (list = ""): string[] => list.split(",").flatMap((item) => item.trim() || []);
 
 function roleCalled(name: string): Role {
-  const role = USUAL_ROLES.roles.find((known) => foldName(known) === foldName(name.replaceAll("'", "")));
+  const role = Role.options.find((known) => foldName(known) === foldName(name.replaceAll("'", "")));
   if (role) return role;
-  throw new Problem(`--roles takes ${listOf(USUAL_ROLES.roles, "disjunction")}, not "${name}".`);
+  throw new Problem(t("unknownRole", { roles: Role.options, name }));
 }
 
 /** The codes of the personas who audit when nobody is named. */
-export const usualCast = ({ format, roles }: Rules): string[] =>
+export const usualCast = ({ format, roles }: RulesWithRoles): string[] =>
   (roles.length > 0 ? roles : USUAL_ROLES[format]).map((role) => ROLES[role]);
 
 const OUTSIDE = "outside:";
@@ -115,20 +124,20 @@ export const memberFor = ({ id, name, icon }: { id: string; name: string; icon: 
   code: OUTSIDE + id,
   name,
   icon,
-  title: "Outside coding agent",
+  title: t("outsideTitle"),
   persona: "",
 });
 
 export const isOutside = ({ code }: Pick<Face, "code">): boolean => code.startsWith(OUTSIDE);
 
 /** Roles go to the seats in order. */
-export function auditorsOf(cast: Persona[], { format, roles }: Rules): Auditor[] {
+export function auditorsOf(cast: Persona[], { format, roles }: RulesWithRoles): Auditor[] {
   const most = format === "pingpong" ? 2 : MOST_SEATS;
-  if (cast.length < 2 || cast.length > most) {
+  const seats = cast.length;
+  if (seats < 2 || seats > most)
     throw new Problem(
-      `A ${format} audit takes ${most === 2 ? "two" : `two to ${most}`} seats, not ${cast.length}. Name them with --agents, as in --agents auditor,qa.`,
+      most === 2 ? t("notTwoSeats", { format, seats }) : t("wrongSeats", { format, most, seats }),
     );
-  }
   return cast.map((persona, index) => ({
     code: persona.code,
     name: persona.name,
@@ -137,6 +146,3 @@ export function auditorsOf(cast: Persona[], { format, roles }: Rules): Auditor[]
     agent: isOutside(persona) ? persona.code.slice(OUTSIDE.length) : undefined,
   }));
 }
-
-export const describeRounds = ({ minRounds, rounds }: Rules): string =>
-  minRounds === rounds ? countOf(rounds, "round") : `${minRounds} to ${rounds} rounds`;

@@ -4,7 +4,8 @@ import { z } from "zod";
 import { messageOf, Problem } from "../../base/problem.ts";
 import type { Entry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { stagesPerRound } from "./course.ts";
+import type { RoomAddress } from "../../core/shell-hook.ts";
+import { stagesPerRound } from "./next-round.ts";
 import { auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
 
@@ -12,14 +13,13 @@ const STATE = "state.json";
 
 /** Where the room is in our own store. Nothing else is read back, so a folder can name no command. */
 const resumeSchema = z.object({ resume: z.object({ folder: z.string(), thread: z.uuid() }) });
-export type Resume = z.infer<typeof resumeSchema>["resume"];
 
 export async function refuseUsedFolder(folder: string): Promise<void> {
   if ((await readdir(folder).catch(() => [])).length === 0) return;
   throw new Problem(`${folder} is not empty. Give --out a fresh folder, or go on with --resume ${folder}.`);
 }
 
-export async function readResume(folder: string): Promise<Resume> {
+export async function readResume(folder: string): Promise<RoomAddress> {
   try {
     return resumeSchema.parse(JSON.parse(await readFile(join(folder, STATE), "utf8"))).resume;
   } catch {
@@ -27,13 +27,18 @@ export async function readResume(folder: string): Promise<Resume> {
   }
 }
 
-/** Writes the state, each round and the event log, in place of those of an earlier sitting. */
-export async function writeAudit(folder: string, resume: Resume, room: Room, log: Entry[]): Promise<void> {
+/** Writes the state, each round and the event log, in place of those of an earlier run. */
+export async function writeAudit(
+  folder: string,
+  resume: RoomAddress,
+  room: Room,
+  log: Entry[],
+): Promise<void> {
   const audit = auditIn(room);
-  const progress = audit?.facts.finished ? "finished" : "unfinished";
+  const progress = audit?.state.finished ? "finished" : "unfinished";
   const status = audit?.waiting ? "waiting" : progress;
-  const each = audit ? stagesPerRound(audit.facts.charter.rules) : 1;
-  const turns = (audit?.facts.stages ?? []).flatMap(({ answers, absent }, stage) => {
+  const each = audit ? stagesPerRound(audit.state.plan.rules) : 1;
+  const turns = (audit?.state.stages ?? []).flatMap(({ answers, absent }, stage) => {
     const round = Math.floor(stage / each) + 1;
     return [
       ...answers.map(({ seat, answer }) => ({ round, seat: seat.name, ...answer })),
@@ -41,7 +46,7 @@ export async function writeAudit(folder: string, resume: Resume, room: Room, log
     ];
   });
   const files = {
-    [STATE]: JSON.stringify({ status, resume, ...(audit && reportOf(audit.facts)) }, undefined, 2),
+    [STATE]: JSON.stringify({ status, resume, ...(audit && reportOf(audit.state)) }, undefined, 2),
     "rounds.json": JSON.stringify(turns, undefined, 2),
     "events.jsonl": log
       .filter(({ type }) => type !== "delivery")

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { faceOf } from "../../cast/cast.ts";
 import type { NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
@@ -9,27 +8,24 @@ import type { DebateTurn } from "../../debate/rounds.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { readSource } from "../../material/diff.ts";
 import { readText } from "../../material/repository-tools.ts";
-import { boardOf, type Finding, type Opinion, opinionSchema, type Point } from "./board.ts";
-import { type Conditions, courseAfter } from "./course.ts";
-import type { Examiner } from "./examiner.ts";
-import { claimLine } from "./final.ts";
+import { claimLine } from "./document.ts";
 import { droppedBy, timeEntry } from "./incidents.ts";
-import type { Paper } from "./papers.ts";
+import { type Conditions, nextRoundAfter } from "./next-round.ts";
+import { standingPoints, type AuditRound, type Point } from "./points.ts";
 import { opinionLines } from "./posts.ts";
 import { prompt } from "./prompts.ts";
+import type { RequestFile } from "./request-files.ts";
 import type { Auditor } from "./rules.ts";
-
-/** `via` is the model or the transport that gave it. */
-export const Given = opinionSchema.extend({ via: z.string() });
-export type Given = Opinion & { via: string };
+import type { SeatCaller } from "./seat-caller.ts";
+import { type Finding, Opinion, type SeatAnswer } from "./stored.ts";
 
 /** One seat's turn in a round. */
 export async function takeTurn(
-  { room, examiner, conditions }: { room: Room; examiner: Examiner; conditions: Conditions },
-  { seat, rounds }: DebateTurn<Auditor, Given>,
+  { room, caller, conditions }: { room: Room; caller: SeatCaller; conditions: Conditions },
+  { seat, rounds }: DebateTurn<Auditor, SeatAnswer>,
   context: StepContext,
-): Promise<{ answer: Given; entries: NewEntry[] }> {
-  const points = boardOf(rounds, droppedBy(conditions.incidents, rounds.at(-1)?.endedAt ?? 0));
+): Promise<{ answer: SeatAnswer; entries: NewEntry[] }> {
+  const points = standingPoints(rounds, droppedBy(conditions.incidents, rounds.at(-1)?.endedAt ?? 0));
   const names = conditions.auditors.map(({ name }) => name);
   const shown = anonymised(
     "point",
@@ -42,16 +38,16 @@ export async function takeTurn(
   const task = prompt("turn", {
     role: seat.role ? prompt(`role-${seat.role}`) : "",
     stage,
-    later: examiner.later,
+    later: caller.laterMessages,
   });
   const began = Date.now();
-  const deadline = began + courseAfter(rounds, conditions).leftMs;
+  const deadline = began + nextRoundAfter(rounds, conditions).leftMs;
   try {
-    return await examiner.atSite(context, async (site) => {
-      const question = { schema: opinionSchema, task, said: saidBy(seat, rounds), deadline };
-      const { answer, via } = await examiner.ask(seat, question, site, context);
+    return await caller.withCopies(context, async (copies) => {
+      const question = { schema: Opinion, task, said: saidBy(seat, rounds), deadline };
+      const { answer, via } = await caller.ask(seat, question, copies, context);
       const findings = await Promise.all(
-        answer.findings.map((finding) => checked(finding, site.folder, examiner.papers)),
+        answer.findings.map((finding) => checked(finding, copies.folder, caller.requestFiles)),
       );
       const given = { ...answer, findings, via };
       return { answer: given, entries: [postOf(room, seat, answer.say, opinionLines(given, points, seat))] };
@@ -62,7 +58,7 @@ export async function takeTurn(
   }
 }
 
-export const saidBy = (seat: Auditor, rounds: DebateTurn<Auditor, Opinion>["rounds"]): string[] =>
+export const saidBy = (seat: Auditor, rounds: AuditRound[]): string[] =>
   rounds.flatMap(({ answers }) =>
     answers.filter((each) => each.seat.code === seat.code).map(({ answer }) => answer.say),
   );
@@ -88,10 +84,10 @@ export function pointText({ id, claim, finding, sides }: Point, reader?: Auditor
 }
 
 /** Puts a finding at the line where its quote really is, or marks that it is nowhere. */
-async function checked(finding: Finding, folder: string, papers: Paper[]): Promise<Finding> {
+async function checked(finding: Finding, folder: string, requestFiles: RequestFile[]): Promise<Finding> {
   if (!finding.quote.trim()) return finding;
   const text = await readText(folder, finding.file).catch(() => undefined);
   const inFile = text === undefined ? undefined : quoteFinder([readSource(text, finding.file)])(finding);
-  const found = inFile ?? quoteFinder(papers.flatMap((paper) => paper.code()))(finding);
+  const found = inFile ?? quoteFinder(requestFiles.flatMap((file) => file.code()))(finding);
   return found ? { ...finding, line: found.line } : { ...finding, unverified: true };
 }

@@ -6,88 +6,82 @@ import {
   type VerbRequest,
   requireModerator,
   roomOf,
-  type Services,
-  signal,
+  type Needs,
   type Verb,
 } from "../../core/commands/verb.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
-import { START } from "./brief.ts";
+import { requireAgentUser } from "./access.ts";
+import { t } from "./lines.ts";
 import { openAudit } from "./opening.ts";
-import { type AuditSettings, requireAgentUser } from "./permits.ts";
 import { type Audit, auditIn } from "./progress.ts";
 import { STEERING } from "./rules.ts";
+import type { AuditSettings } from "./settings.ts";
+import { CONCLUDE, hasOutsideAgents, PLAN, requesterOf, START, STEER, VETO } from "./stored.ts";
 
-/** "audit logs are too noisy" */
+/** Tells a topic such as "audit logs are too noisy" from the command. */
 const A_TOPIC = /^(logs?|logging|trails?|is|was|went)\b/i;
 
-export function auditVerbs(settings: AuditSettings): Verb[] {
+export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" | "models">[] {
   const inAudit: Verb["fits"] = (_, { room }) => room?.setup.format === "audit";
 
   /** The audit here, once it is known that this person may move it on. */
-  async function auditFor(request: VerbRequest, services: Services): Promise<Audit | undefined> {
+  async function auditFor(request: VerbRequest, services: Needs<"access">): Promise<Audit | undefined> {
     const room = roomOf(request);
-    const { options } = room.setup;
-    if (options.outside) requireAgentUser(settings, room.place, request.author.id);
-    if (request.author.id !== (options.by ?? room.opened.by.id))
-      await requireModerator(request, services, "steer someone else's audit");
+    if (hasOutsideAgents(room)) requireAgentUser(settings, room.place, request.author.id);
+    if (request.author.id !== (requesterOf(room) ?? room.opened.by.id))
+      await requireModerator(request, services, t("steerOthers"));
     return auditIn(room);
   }
 
   return [
     {
       names: ["audit"],
-      takes: "[--repo NAME] TARGET",
-      about: "auditors read a feature, diff or spec, and argue it out",
+      takes: () => t("help.audit.takes"),
+      about: () => t("help.audit"),
       fits: (rest) => !A_TOPIC.test(rest),
       run: (rest, request, services) => openAudit(rest, request, services, settings),
     },
     {
       names: ["steer"],
-      takes: "[TEXT]",
-      about: "in an audit, give direction and have another round",
+      takes: () => t("help.steer.takes"),
+      about: () => t("help.steer"),
       fits: inAudit,
       speaks: true,
       async run(rest, request, services) {
         const audit = await auditFor(request, services);
         const steering = STEERING.find((word) => word === argumentOf(rest).toLowerCase());
-        if (!audit && !roomOf(request).results.has(START))
+        if (!audit && !PLAN.logged(roomOf(request)))
           return {
             entries:
               steering || !rest
-                ? [signal("start", request.author, steering ?? "auto")]
+                ? [START.entry(request.author, steering ?? "auto")]
                 : steeringWords(rest, request),
           };
-        if (!audit || audit.facts.stop === "too-few")
-          throw new Problem("This audit cannot go on. Start another with `audit`.");
-        if (steering) throw new Problem("The audit has already started.");
-        if (!audit.restingSince && (!rest || audit.facts.stop))
-          throw new Problem("The audit is still at work. Steer it when the host has spoken.");
-        return { entries: [...steeringWords(rest, request), signal("steer", request.author)] };
+        if (!audit || audit.state.stop === "too-few") throw new Problem(t("cannotGoOn"));
+        if (steering) throw new Problem(t("alreadyStarted"));
+        if (!audit.idleSince && (!rest || audit.state.stop)) throw new Problem(t("stillAtWork"));
+        return { entries: [...steeringWords(rest, request), STEER.entry(request.author)] };
       },
     },
     {
       names: ["conclude"],
-      about: "in an audit that waits, get the result as it stands",
+      about: () => t("help.conclude"),
       fits: (rest, context) => rest === "" && inAudit(rest, context),
       speaks: true,
       async run(_, request, services) {
-        if (!(await auditFor(request, services))?.waiting)
-          throw new Problem("The audit is not waiting, so there is nothing to conclude.");
-        return { entries: [signal("conclude", request.author)] };
+        if (!(await auditFor(request, services))?.waiting) throw new Problem(t("notWaiting"));
+        return { entries: [CONCLUDE.entry(request.author)] };
       },
     },
     {
       names: ["veto"],
-      about: "after an audit, a revised synthesis and a second veto round",
+      about: () => t("help.veto"),
       fits: (rest, context) => rest === "" && inAudit(rest, context),
       speaks: true,
       async run(_, request, services) {
         const audit = await auditFor(request, services);
-        if (!audit?.restingSince || !audit.mayVetoAgain)
-          throw new Problem(
-            "A veto round can be asked for once the result is posted, and there are two at most.",
-          );
-        return { entries: [signal("veto", request.author)] };
+        if (!audit?.idleSince || !audit.mayVetoAgain) throw new Problem(t("noVetoNow"));
+        return { entries: [VETO.entry(request.author)] };
       },
     },
   ];

@@ -1,48 +1,33 @@
 import { z } from "zod";
 import { grouped, likeness } from "../../base/likeness.ts";
+import { rankOf, SEVERITIES, Severity, StatedFinding } from "../../debate/findings.ts";
 import { Location } from "../../material/diff-quotes.ts";
 
-/** Worst first. */
-export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
-export type Severity = (typeof SEVERITIES)[number];
-
-export const findingSchema = z.object({
-  file: z.string(),
-  line: z.number(),
-  quote: z.string(),
-  severity: z.enum(SEVERITIES),
-  claim: z.string(),
-  fix: z.string(),
-});
-
-export const rulingSchema = z.object({
+export const Ruling = z.object({
   id: z.string(),
   position: z.enum(["stands", "overstated", "wrong", "fixed"]),
   reason: z.string().catch(""),
 });
+export type Ruling = z.infer<typeof Ruling>;
 
-/** One schema for the reading and the clash, since a change of schema would lose the cached diff. */
+/** One schema for the blind round and the clash, since a change of schema would lose the cached diff. */
 export const answerSchema = z.object({
-  findings: z.array(findingSchema),
-  rulings: z.array(rulingSchema).default([]),
+  findings: z.array(StatedFinding),
+  rulings: z.array(Ruling).default([]),
   say: z.string().catch(""),
 });
 
-export type Ruling = z.infer<typeof rulingSchema>;
-
 /** A finding whose quote has been found. */
-export const Finding = findingSchema.extend({
+export const Finding = StatedFinding.extend({
   ...Location.shape,
   /** Those who raised it without seeing each other's findings. */
   raisedBy: z.array(z.string()),
   /** How the others put it. */
   alsoClaimed: z.array(z.string()).optional(),
   /** The lowest severity that any of them gave it. */
-  mildest: z.enum(SEVERITIES).optional(),
+  mildest: Severity.optional(),
 });
 export type Finding = z.infer<typeof Finding>;
-
-export const rankOf = (severity: Severity): number => SEVERITIES.indexOf(severity);
 
 export const worstOf = (severities: (Severity | undefined)[]): Severity | undefined =>
   SEVERITIES.find((severity) => severities.includes(severity));

@@ -1,45 +1,48 @@
-import { listOf } from "../../base/wording.ts";
+import { z } from "zod";
+import { STRUCK } from "../../base/erased-words.ts";
+import { Severity } from "../../debate/findings.ts";
 import { campsOf, type Positions } from "../../debate/verdict.ts";
-import {
-  byUrgency,
-  type Finding,
-  makeSamePoint,
-  overlap,
-  type Ruling,
-  rulingOn,
-  type Severity,
-  worstOf,
-} from "./findings.ts";
-import { type Case, contestedIn, findingsOf, type ReviewRound } from "./reviewers.ts";
+import { byUrgency, Finding, makeSamePoint, overlap, type Ruling, rulingOn, worstOf } from "./findings.ts";
+import { t } from "./lines.ts";
+import { type Review, contestedIn, findingsOf, type ReviewRound } from "./reviewers.ts";
 import { partsFor, quoteFinderFor } from "./submission.ts";
 
-export interface Judged extends Finding {
-  /** Set once there is an earlier review to compare with. */
-  status?: "new" | "still open";
-  disputes: { by: string; position: Ruling["position"]; reason: string }[];
-}
+const Judged = Finding.extend({
+  /** Set once there is an earlier review to compare with. Erasure may have struck a word of "still open". */
+  status: z
+    .enum(["new", "still open"])
+    .or(z.templateLiteral([z.string(), STRUCK, z.string()]))
+    .optional(),
+  disputes: z.array(
+    z.object({ by: z.string(), position: z.enum(["overstated", "wrong"]), reason: z.string() }),
+  ),
+});
+export type Judged = z.infer<typeof Judged>;
+
+const FileWithReason = z.object({ file: z.string(), reason: z.string() });
 
 /** All that a review came to. */
-export interface Report {
+export const Report = z.object({
   /** What stands, the most urgent first. A dispute is shown, but clears nothing. */
-  findings: Judged[];
-  fixed: Finding[];
+  findings: z.array(Judged),
+  fixed: z.array(Finding),
   /** Called wrong in the clash by all who had raised them. */
-  withdrawn: Finding[];
+  withdrawn: z.array(Finding),
   /** How many findings quoted something that is not in the code. */
-  dropped: number;
-  worstDropped?: Severity;
-  read: string[];
-  skipped: { file: string; reason: string }[];
-  unread: { file: string; reason: string }[];
-  parts: number;
+  dropped: z.number(),
+  worstDropped: Severity.optional(),
+  read: z.array(z.string()),
+  skipped: z.array(FileWithReason),
+  unread: z.array(FileWithReason),
+  parts: z.number(),
   /** The change adds and removes no line, as when it only renames files. */
-  sameLines?: boolean;
+  sameLines: z.boolean().optional(),
   /** Reviewers' turns that failed, each as a phrase. */
-  failures: string[];
-}
+  failures: z.array(z.string()),
+});
+export type Report = z.infer<typeof Report>;
 
-export function reportOf(review: Case, [blind, clash]: ReviewRound[]): Report {
+export function reportOf(review: Review, [blind, clash]: ReviewRound[]): Report {
   const contested = contestedIn(blind).length;
   const judged = findingsOf(blind).map((finding, index) =>
     judge(finding, index, index < contested ? clash : undefined),
@@ -78,7 +81,11 @@ function judge(finding: Finding, index: number, clash?: ReviewRound): { finding:
 }
 
 /** Sorts the earlier findings into fixed and still open, and marks the rest as new. */
-function compared(review: Case, current: Judged[], blind?: ReviewRound): Pick<Report, "findings" | "fixed"> {
+function compared(
+  review: Review,
+  current: Judged[],
+  blind?: ReviewRound,
+): Pick<Report, "findings" | "fixed"> {
   if (review.earlier.length === 0) return { findings: current, fixed: [] };
   const findings: Judged[] = current.map((finding) => ({ ...finding, status: "new" }));
   const fixed: Finding[] = [];
@@ -105,7 +112,7 @@ const NEAR_LINES = 10;
 
 /** A finding is fixed only on evidence: a newer diff that does not show the place proves nothing. */
 function isFixed(
-  { submission }: Case,
+  { submission }: Review,
   old: Finding,
   found: { removed: boolean } | undefined,
   rulings: Ruling["position"][],
@@ -113,7 +120,7 @@ function isFixed(
   const file = submission.files.find(({ path }) => path === old.file);
   if (!file) {
     // A pull request is the whole change, so a file that has left it is no longer changed.
-    const isWhole = submission.files.every(({ unread, change }) => !unread && !change.endsWith(old.file));
+    const isWhole = submission.files.every(({ unread, from }) => !unread && from !== old.file);
     const samePull = submission.files.some(
       ({ link }) => link && link.split("#")[0] === old.link?.split("#")[0],
     );
@@ -126,7 +133,7 @@ function isFixed(
 }
 
 function coverageOf(
-  { submission }: Case,
+  { submission }: Review,
   blind?: ReviewRound,
   clash?: ReviewRound,
 ): Pick<Report, "read" | "skipped" | "unread" | "parts" | "failures"> {
@@ -138,13 +145,14 @@ function coverageOf(
   );
   const files = submission.files.map((file) => ({
     ...file,
-    unread: missed.has(file.path) ? "no reviewer could finish it" : file.unread,
+    unread: missed.has(file.path) ? t("nobodyFinished") : file.unread,
   }));
   const absences = submission.reviewers.flatMap((persona) => {
     const failed = blind?.absent.filter(({ seat }) => seat.persona === persona) ?? [];
-    const which = listOf(failed.map(({ seat }) => `${(seat.part ?? 0) + 1}`));
     if (failed.length === 0) return [];
-    return [`${persona.name} gave no review${parts.length > 1 ? ` of part ${which}` : ""}`];
+    const { name } = persona;
+    const numbers = failed.map(({ seat }) => `${(seat.part ?? 0) + 1}`);
+    return parts.length > 1 ? t("noReviewOfPart", { name, parts: numbers }) : t("noReview", { name });
   });
   return {
     read: [
@@ -153,7 +161,10 @@ function coverageOf(
     skipped: files.flatMap(({ path, skipped }) => (skipped ? [{ file: path, reason: skipped }] : [])),
     unread: files.flatMap(({ path, unread }) => (unread ? [{ file: path, reason: unread }] : [])),
     parts: parts.length,
-    failures: [...absences, ...(clash?.absent ?? []).map(({ seat }) => `${seat.name} missed the clash`)],
+    failures: [
+      ...absences,
+      ...(clash?.absent ?? []).map(({ seat }) => t("missedClash", { name: seat.name })),
+    ],
   };
 }
 

@@ -2,26 +2,25 @@ import { sha256 } from "../../base/digest.ts";
 import { paragraphs } from "../../base/wording.ts";
 import { chatFormat, chatSteps } from "../../chat/chat.ts";
 import type { Format } from "../../core/format/format.ts";
+import { type DeclaredResult, declareResult } from "../../core/log/declared.ts";
 import { type Heard, type Logged, notice, type Said } from "../../core/log/entry.ts";
-import { type Room, valueOf } from "../../core/log/room.ts";
+import type { Room } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
-import { announce, type Step } from "../../core/steps/step.ts";
+import { announce, type Outcome, type Step, stepFor } from "../../core/steps/step.ts";
+import { rankOf, SEVERITIES } from "../../debate/findings.ts";
 import { progressOf } from "../../debate/rounds.ts";
-import { rankOf, SEVERITIES } from "./findings.ts";
-import { isComplete, type Report, reportOf } from "./report.ts";
-import { type Case, reviewDebate, type ReviewRound } from "./reviewers.ts";
-import { type CodeSources, partsFor, readSubmission, requestsIn, type Submission } from "./submission.ts";
+import { t } from "./lines.ts";
+import { isComplete, Report, reportOf } from "./report.ts";
+import { type Review, reviewDebate, type ReviewRound } from "./reviewers.ts";
+import { type CodeSources, partsFor, readSubmission, requestsIn, Submission } from "./submission.ts";
 import { formatReportOf, summaryOf } from "./summary.ts";
-
-const NO_CODE =
-  "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.";
-const NO_MODEL = "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.";
-const UNCHECKED =
-  "`--fail-on` cannot pass, since a finding that would fail it could not be checked. Run the review again.";
-const UNFINISHED = "The room ended before the review of the newest code did.";
 
 /** A step holds its whole prompt until it is answered, so a review in many parts takes a few at a time. */
 const MOST_AT_ONCE = 25;
+
+const READ = "/read";
+const codeResult = (key: string): DeclaredResult<Submission> => declareResult(key + READ, Submission);
+const reportResult = (key: string): DeclaredResult<Report> => declareResult(`${key}/report`, Report);
 
 interface Reviews {
   hasCode: boolean;
@@ -45,7 +44,7 @@ export function reviewFormat(from: CodeSources): Format {
       if (reviews.steps.length > 0) return reviews.steps;
       if (reviews.hasCode || thresholdOf(room) === undefined) return chatSteps(room, reviews.answered);
       return [
-        announce("review/gate", notice(NO_CODE)),
+        announce("review/gate", notice(t("noCode"))),
         ...(room.setup.unattended ? [] : chatSteps(room, room.since)),
       ];
     },
@@ -57,7 +56,7 @@ export function reviewFormat(from: CodeSources): Format {
         data: {},
         sections: [],
         ...formatReport,
-        caveats: [UNFINISHED, ...(formatReport?.caveats ?? [])],
+        caveats: [t("unfinished"), ...(formatReport?.caveats ?? [])],
       };
     },
     standing(room) {
@@ -90,25 +89,27 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
   for (const { message, answers } of requests) {
     const key = keyOf(room, message);
     const sources = { first: message.seq, last: message.seq };
-    const read = room.results.get(`${key}/read`);
+    const code = codeResult(key);
+    const read = code.logged(room);
     if (!read) {
-      const run: Step["run"] = async (context) =>
-        context.offline
-          ? {
-              entries: [notice(NO_MODEL)],
-            }
-          : { value: await readSubmission(room, message, from, context.signal), sources };
-      return { ...reviews, steps: [{ key: `${key}/read`, who: "The review", run }] };
+      const step = stepFor(code, {
+        who: t("name"),
+        run: async ({ offline, signal }) =>
+          offline
+            ? { entries: [notice(t("noModel"))] }
+            : { value: await readSubmission(room, message, from, signal), sources },
+      });
+      return { ...reviews, steps: [step] };
     }
     reviews.unfetched = read.failure !== undefined;
     if (reviews.unfetched) reviews.answered = answers;
-    const submission = read.value as Submission | undefined;
+    const submission = code.read(room);
     // The same code again is talk about it, unless its review fell short.
     if (!submission || (submission.digest === digest && reviews.latest && isComplete(reviews.latest)))
       continue;
 
-    const report = valueOf<Report>(room, `${key}/report`);
-    if (!room.results.has(`${key}/report`)) {
+    const report = reportResult(key).read(room);
+    if (!reportResult(key).logged(room)) {
       const earlier = reviews.latest?.findings ?? [];
       const review = { key, sources, submission, frozenAt: read.seq, earlier };
       return { ...reviews, steps: stepsOf(room, review) };
@@ -120,37 +121,37 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
 }
 
 /** An edit empties what was made from the message, and the new wording is reviewed afresh. A mended typo does neither. */
-function keyOf({ results }: Room, { seq, text }: Logged<Heard>): string {
-  const reads = [...results.values()].filter(
-    ({ key }) => key.startsWith(`review/${seq}-`) && key.endsWith("/read"),
-  );
+function keyOf(room: Room, { seq, text }: Logged<Heard>): string {
+  const earlier = [...room.results.keys()]
+    .filter((key) => key.startsWith(`review/${seq}-`) && key.endsWith(READ))
+    .map((key) => key.slice(0, -READ.length));
   const key = `review/${seq}-${sha256(text).slice(0, 8)}`;
-  const last = reads.at(-1);
-  if (last && (last.value !== undefined || last.key.startsWith(key))) return last.key.replace(/\/read$/, "");
+  const last = earlier.at(-1);
+  if (last && (codeResult(last).read(room) || last.startsWith(key))) return last;
   // An edit that is undone must not find the emptied results of the first wording.
-  return results.has(`${key}/read`) ? `${key}-${reads.length}` : key;
+  return earlier.includes(key) ? `${key}-${earlier.length}` : key;
 }
 
-function stepsOf(room: Room, review: Case): Step[] {
+function stepsOf(room: Room, review: Review): Step[] {
   const { key, sources } = review;
   const { rounds, steps } = progressOf(room, reviewDebate(room, review));
   const [blind] = rounds;
   if (blind && partsFor(review.submission).length > 1 && !room.results.has(`${key}/words`))
     return [announce(`${key}/words`, ...wordsAfterParts(room, review, blind))];
   if (steps.length > 0) return steps.slice(0, MOST_AT_ONCE);
-  const run: Step["run"] = () => {
+  const run = (): Outcome<Report> => {
     const report = reportOf(review, rounds);
     const links = [...report.findings, ...report.fixed, ...report.withdrawn].flatMap(
       ({ link }) => link ?? [],
     );
-    const text = paragraphs(summaryOf(report), isUnchecked(report, thresholdOf(room)) && UNCHECKED);
+    const text = paragraphs(summaryOf(report), isUnchecked(report, thresholdOf(room)) && t("unchecked"));
     return { value: report, sources, entries: [notice(text, { inTalk: true, sources, links })] };
   };
-  return [{ key: `${key}/report`, who: "The review", run }];
+  return [stepFor(reportResult(key), { who: t("name"), run })];
 }
 
 /** What each reviewer said of the part where they found the worst. */
-const wordsAfterParts = (room: Room, { submission }: Case, blind: ReviewRound): Said[] =>
+const wordsAfterParts = (room: Room, { submission }: Review, blind: ReviewRound): Said[] =>
   submission.reviewers.flatMap((persona) => {
     const [worst] = blind.answers
       .filter(({ seat }) => seat.persona === persona)

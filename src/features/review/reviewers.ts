@@ -6,19 +6,11 @@ import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { ownTurn, speakAs } from "../../core/steps/speak.ts";
 import { anonymised, laterMessages } from "../../debate/blind.ts";
+import { Severity } from "../../debate/findings.ts";
 import type { Debate, Debater, Round, DebateTurn } from "../../debate/rounds.ts";
 import { type Part, partsOf } from "../../material/diff-parts.ts";
 import type { Block } from "../../models/call.ts";
-import {
-  answerSchema,
-  Finding,
-  idOf,
-  merged,
-  rulingSchema,
-  SEVERITIES,
-  type Severity,
-  worstOf,
-} from "./findings.ts";
+import { answerSchema, Finding, idOf, merged, Ruling, worstOf } from "./findings.ts";
 import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
@@ -30,7 +22,7 @@ const EXCERPT_LINES = 25;
 const ANSWER_TOKENS = 8_000;
 
 /** Everything that one review goes by. None of it changes while the review runs. */
-export interface Case extends Required<Derived> {
+export interface Review extends Required<Derived> {
   key: string;
   submission: Submission;
   frozenAt: number;
@@ -38,22 +30,22 @@ export interface Case extends Required<Derived> {
   earlier: Finding[];
 }
 
-export interface Reviewer extends Debater {
+interface Reviewer extends Debater {
   persona: Persona;
   /** Which part this seat reads. Absent in the clash. */
   part?: number;
 }
 
-const Reading = z.object({
+const ReviewerAnswer = z.object({
   findings: z.array(Finding),
   dropped: z.number(),
-  worstDropped: z.enum(SEVERITIES).optional(),
-  rulings: z.array(rulingSchema),
+  worstDropped: Severity.optional(),
+  rulings: z.array(Ruling),
   say: z.string(),
 });
-export type Reading = z.infer<typeof Reading>;
+type ReviewerAnswer = z.infer<typeof ReviewerAnswer>;
 
-export type ReviewRound = Round<Reviewer, Reading>;
+export type ReviewRound = Round<Reviewer, ReviewerAnswer>;
 
 export const findingsOf = (round: ReviewRound | undefined): Finding[] =>
   merged(round?.answers.flatMap(({ answer }) => answer.findings) ?? []);
@@ -65,11 +57,11 @@ export const contestedIn = (round: ReviewRound | undefined): Finding[] =>
     .slice(0, MOST_CONTESTED);
 
 /** A blind reading of every part by every reviewer, then one clash. */
-export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading> {
+export function reviewDebate(room: Room, review: Review): Debate<Reviewer, ReviewerAnswer> {
   const parts = partsFor(review.submission);
   return {
     key: review.key,
-    schema: Reading,
+    schema: ReviewerAnswer,
     sources: review.sources,
     seatsFor([blind, clash]) {
       if (clash) return [];
@@ -85,7 +77,7 @@ export function reviewDebate(room: Room, review: Case): Debate<Reviewer, Reading
     },
     async ask(turn, context) {
       const { persona, part } = turn.seat;
-      const { instruction, code } = briefFor(room, review, turn);
+      const { instruction, code } = promptFor(room, review, turn);
       const { findings, rulings, say } = await context.answer(answerSchema, {
         ...speakAs(room, persona, instruction),
         upTo: review.frozenAt,
@@ -124,10 +116,10 @@ function rebuttersAfter(blind: ReviewRound, reviewers: Persona[]): Reviewer[] {
     .map((persona) => ({ code: persona.code, name: persona.name, persona }));
 }
 
-function briefFor(
+function promptFor(
   room: Room,
-  { submission, earlier, frozenAt, key }: Case,
-  { seat, rounds: [blind] }: DebateTurn<Reviewer, Reading>,
+  { submission, earlier, frozenAt, key }: Review,
+  { seat, rounds: [blind] }: DebateTurn<Reviewer, ReviewerAnswer>,
 ): { instruction: string; code: Block[] } {
   const parts = partsFor(submission);
   const messages = laterMessages(room, frozenAt);

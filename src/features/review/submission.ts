@@ -1,10 +1,12 @@
+import { z } from "zod";
 import { sha256 } from "../../base/digest.ts";
 import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { countLines } from "../../base/wording.ts";
-import type { Persona } from "../../cast/cast.ts";
+import { Persona } from "../../cast/cast.ts";
 import type { Heard, Logged } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
+import { MORE } from "../../core/log/signals.ts";
 import {
   codeInFile,
   holdsCode,
@@ -16,22 +18,24 @@ import {
 import { partsOf } from "../../material/diff-parts.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { skipByName } from "../../material/diff-skips.ts";
-import { type CodeFile, MOST_LINES } from "../../material/diff.ts";
+import { CodeFile, MOST_LINES } from "../../material/diff.ts";
 import { generatedInCheckout } from "../../material/generated.ts";
 import { type GitHub, nameOf } from "../../material/pull-request.ts";
+import { t } from "./lines.ts";
 
 /** Half of a prompt, which leaves the rest for the talk. */
 export const PART_TOKENS = 40_000;
 const MOST_PARTS = 30;
 
 /** The code in one message, as it was read. */
-export interface Submission {
-  files: CodeFile[];
-  pulls: { name: string; description: string }[];
-  digest: string;
+export const Submission = z.object({
+  files: z.array(CodeFile),
+  pulls: z.array(z.object({ name: z.string(), description: z.string() })),
+  digest: z.string(),
   /** Kept with the code, so that a change of cast does not alter a review that has begun. */
-  reviewers: Persona[];
-}
+  reviewers: z.array(Persona),
+});
+export type Submission = z.infer<typeof Submission>;
 
 export interface CodeSources {
   gitHub: GitHub;
@@ -73,7 +77,7 @@ export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>
 
   // Called into a thread that already holds the code.
   const message = heard.findLast((each) => isOlder(each) && codeKind(each, gitHub) === "files");
-  const cue = calls[0] ?? room.signals.find(({ name }) => name === "more");
+  const cue = calls[0] ?? MORE.all(room)[0];
   return message && cue ? [{ message, answers: cue.seq }, ...requests] : requests;
 }
 
@@ -87,7 +91,7 @@ export async function readSubmission(
   let lines = 0;
   function count(more: number): void {
     lines += more;
-    if (lines > MOST_LINES) throw tooMuch(`${MOST_LINES.toLocaleString("en")} lines`);
+    if (lines > MOST_LINES) throw new Problem(t("tooManyLines", { most: MOST_LINES }));
   }
   // Counted before any is parsed, which takes many times the memory.
   for (const file of attachments)
@@ -108,7 +112,9 @@ export async function readSubmission(
     files = files.concat(kept);
     refuseIfTooLong(files);
   }
-  files = files.concat(unread.map((why) => ({ path: "an attachment", change: "", lines: [], unread: why })));
+  files = files.concat(
+    unread.map((why) => ({ path: t("anAttachment"), change: "", lines: [], unread: why })),
+  );
   refuseIfTooLong(files);
   return { files, pulls, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
 }
@@ -118,11 +124,9 @@ function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {
   return files.map((file) => skipByName(file, marked));
 }
 
-const tooMuch = (limit: string): Problem =>
-  new Problem(`That is more code than ${limit}. Send it a few folders at a time.`);
-
 function refuseIfTooLong(files: CodeFile[]): void {
-  if (partsOf(files, PART_TOKENS).length > MOST_PARTS) throw tooMuch(`${MOST_PARTS} prompts hold`);
+  if (partsOf(files, PART_TOKENS).length > MOST_PARTS)
+    throw new Problem(t("tooManyParts", { most: MOST_PARTS }));
 }
 
 /** Works something out once for each submission, since every plan and every reviewer asks for it. */

@@ -7,6 +7,7 @@ import type { EntryUpgrade, Json } from "./json.ts";
 import { memoryEntry, record } from "./kept.ts";
 import { meetingEntry } from "./meeting.ts";
 import { retroEntry } from "./retro.ts";
+import { reviewEntry } from "./review.ts";
 import { schedule } from "./schedule.ts";
 
 const ENTRY_UPGRADES: EntryUpgrade[] = [
@@ -17,6 +18,7 @@ const ENTRY_UPGRADES: EntryUpgrade[] = [
   focusEntry,
   meetingEntry,
   retroEntry,
+  reviewEntry,
 ];
 
 export const RENAMED_KINDS = { ...COMMAND_KINDS };

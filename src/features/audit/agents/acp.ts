@@ -2,12 +2,15 @@ import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../../../base/problem.ts";
 import { pathInside } from "../../../material/repository-tools.ts";
+import { unlessAborted } from "../../../models/waiting.ts";
+import { t } from "../lines.ts";
 import { ProcessTree } from "./process-tree.ts";
-import { AgentFailure, type Launch, MOST_OUTPUT, type Session, unlessAborted, waitUpTo } from "./session.ts";
+import { AgentFailure, type Launch, MOST_OUTPUT, type Refused, type Session, waitUpTo } from "./session.ts";
 
 const { agent: AGENT, client: CLIENT } = acp.methods;
 /** The pipe closes a moment before we learn how the program ended. */
 const EXIT_WAIT_MS = 500;
+const CHANGES = ["edit", "delete", "move", "execute"] as const;
 
 interface Live {
   tree: ProcessTree;
@@ -18,7 +21,7 @@ interface Live {
 /** One process and one session over the Agent Client Protocol, kept from turn to turn. */
 export class AcpSession implements Session {
   remembers = false;
-  readonly refused: string[] = [];
+  readonly refused: Refused[] = [];
   readonly #command: string[];
   readonly #launch: Launch;
   #live: Live | undefined;
@@ -32,7 +35,7 @@ export class AcpSession implements Session {
     const live = (this.#live ??= this.#start());
     const { tree, connection } = live;
     // A grandchild can hold the pipe open after the agent has died.
-    const died = tree.exited.then((how) => Promise.reject(tree.failure(how ?? "left without answering")));
+    const died = tree.exited.then((how) => Promise.reject(tree.failure(how ?? t("failure.noAnswer"))));
     const turn = Promise.race([live.session.then((session) => answerTo(prompt, session)), died]);
     try {
       const text = await unlessAborted(turn, timeUp);
@@ -48,7 +51,7 @@ export class AcpSession implements Session {
       if (timeUp.aborted || error instanceof AgentFailure) throw error;
       if (connection.signal.aborted) await waitUpTo(EXIT_WAIT_MS, died);
       const how = await Promise.race([tree.exited, Promise.resolve(undefined)]);
-      throw how ? tree.failure(how) : tree.failure("answered with an error", messageOf(error));
+      throw how ? tree.failure(how) : tree.failure(t("failure.error"), messageOf(error));
     }
   }
 
@@ -59,7 +62,7 @@ export class AcpSession implements Session {
 
   #start(): Live {
     const tree = new ProcessTree(this.#command, this.#launch);
-    const refuse = (what: string) => (): never => {
+    const refuse = (what: Refused) => (): never => {
       this.refused.push(what);
       throw new acp.RequestError(-32601, "This audit is read-only.");
     };
@@ -67,8 +70,8 @@ export class AcpSession implements Session {
     const connection = acp
       .client({ name: "partyline" })
       .onRequest(CLIENT.session.requestPermission, ({ params }) => this.#decide(params))
-      .onRequest(CLIENT.fs.writeTextFile, refuse(ACTIONS.edit))
-      .onRequest(CLIENT.terminal.create, refuse(ACTIONS.execute))
+      .onRequest(CLIENT.fs.writeTextFile, refuse("edit"))
+      .onRequest(CLIENT.terminal.create, refuse("execute"))
       .connect(acp.ndJsonStream(Writable.toWeb(tree.child.stdin), output));
     const session = connection.agent
       .request(AGENT.initialize, { protocolVersion: acp.PROTOCOL_VERSION, clientCapabilities: {} })
@@ -82,23 +85,14 @@ export class AcpSession implements Session {
     const reads = kind === "read" || kind === "search";
     const places = (locations ?? []).map(({ path }) => pathInside(this.#launch.folder, path));
     const isAllowed = reads && places.length > 0 && places.every(Boolean);
-    if (!isAllowed) this.refused.push(reads ? "read outside the copy" : actionOf(kind));
+    if (!isAllowed)
+      this.refused.push(reads ? "readOutside" : (CHANGES.find((change) => change === kind) ?? "other"));
     const option = options.find((offered) => offered.kind === (isAllowed ? "allow_once" : "reject_once"));
     return {
       outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" },
     };
   }
 }
-
-const ACTIONS = {
-  edit: "write a file",
-  delete: "delete a file",
-  move: "move a file",
-  execute: "run a command",
-};
-
-const actionOf = (kind: string | null | undefined): string =>
-  new Map(Object.entries(ACTIONS)).get(kind ?? "") ?? "use another tool";
 
 async function answerTo(prompt: string, session: acp.ActiveSession): Promise<string> {
   // Its failure reaches us through the updates.
@@ -108,13 +102,13 @@ async function answerTo(prompt: string, session: acp.ActiveSession): Promise<str
     const message = await session.nextUpdate();
     if (message.kind === "stop") {
       if (message.stopReason === "end_turn") return text;
-      throw new AgentFailure(`ended its turn abnormally (${message.stopReason})`);
+      throw new AgentFailure(t("failure.abnormalEnd", { reason: message.stopReason }));
     }
     const { update } = message;
     // What it says between tools is commentary, and the answer comes last.
     if (update.sessionUpdate === "tool_call") text = "";
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text")
       text += update.content.text;
-    if (text.length > MOST_OUTPUT) throw new AgentFailure("wrote without end");
+    if (text.length > MOST_OUTPUT) throw new AgentFailure(t("failure.endless"));
   }
 }

@@ -1,15 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { finished } from "node:stream/promises";
+import { unlessAborted } from "../../../models/waiting.ts";
+import { t } from "../lines.ts";
 import { ProcessTree } from "./process-tree.ts";
 import type { Headless } from "./registry.ts";
-import { type Launch, MOST_OUTPUT, type Session, unlessAborted, waitUpTo } from "./session.ts";
+import { type Launch, MOST_OUTPUT, type Session, waitUpTo } from "./session.ts";
 
 /** Nothing that a command line would read as a flag, a place in a list or "the latest". */
 const SESSION_ID = /^(?!(latest|last|\d+)$)\w[\w.:-]{0,200}$/i;
 
 /** One run of a command for each question, which is sent on its standard input. */
 export class HeadlessSession implements Session {
-  readonly refused: string[] = [];
+  readonly refused = [];
   readonly #commands: Headless;
   readonly #launch: Launch;
   #id: string | undefined;
@@ -35,7 +37,7 @@ export class HeadlessSession implements Session {
     const reported = idPath ? (valuesAt(events, idPath)[0] ?? this.#id) : id;
     this.#id = reported !== undefined && SESSION_ID.test(reported) ? reported : undefined;
     const text = textPath ? valuesAt(events, textPath).at(-1) : output;
-    if (!text?.trim()) throw tree.failure("left without answering");
+    if (!text?.trim()) throw tree.failure(t("failure.noAnswer"));
     return text;
   }
 
@@ -59,7 +61,7 @@ export class HeadlessSession implements Session {
     // Whatever it left running may hold its output open.
     await tree.end();
     await waitUpTo(this.#launch.drainMs, finished(child.stdout));
-    if (output.length > MOST_OUTPUT) throw tree.failure("wrote without end");
+    if (output.length > MOST_OUTPUT) throw tree.failure(t("failure.endless"));
     if (how) throw tree.failure(how);
     return output;
   }

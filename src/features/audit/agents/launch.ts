@@ -4,7 +4,7 @@ import type { Agent } from "./registry.ts";
 import type { Launch, Session, Transport } from "./session.ts";
 
 /** Our own process's variables, and the values among our settings that no agent may see. */
-export interface Surroundings {
+export interface HostEnvironment {
   variables: Record<string, string>;
   secrets: string[];
 }
@@ -13,7 +13,7 @@ export interface Surroundings {
 const PASSED_ON =
   /^(HOME|USER|LOGNAME|SHELL|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_EXTRA_CA_CERTS|SYSTEMROOT|USERPROFILE|(LOCAL)?APPDATA|TE?MP)$/i;
 
-export function environmentOf(agent: Agent, { variables, secrets }: Surroundings): Record<string, string> {
+export function environmentOf(agent: Agent, { variables, secrets }: HostEnvironment): Record<string, string> {
   const asked = Object.entries(agent.env ?? {}).map(([name, value]): [string, string] => [
     name,
     /^\$\w+$/.test(value) ? (variables[value.slice(1)] ?? "") : value,
@@ -26,8 +26,8 @@ export function environmentOf(agent: Agent, { variables, secrets }: Surroundings
 }
 
 /** The ways in which the agent can be started on this machine, the better first. */
-export function transportsOf(agent: Agent, surroundings: Surroundings): Transport[] {
-  const folders = (environmentOf(agent, surroundings).PATH ?? "").split(delimiter);
+export function transportsOf(agent: Agent, host: HostEnvironment): Transport[] {
+  const folders = (environmentOf(agent, host).PATH ?? "").split(delimiter);
   const isInstalled = ([program]: string[] = []): boolean =>
     program !== undefined && folders.some((folder) => isProgram(resolve(folder, program)));
   return [

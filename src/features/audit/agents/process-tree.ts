@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { shorten } from "../../../base/wording.ts";
+import { t } from "../lines.ts";
 import { AgentFailure, type Launch } from "./session.ts";
 
 const POLL_MS = 20;
@@ -30,10 +31,11 @@ export class ProcessTree {
     this.child = child;
     this.#graceMs = graceMs;
     this.exited = new Promise((resolve) => {
-      child.on("error", () => resolve("could not be started"));
-      child.on("exit", (code, signal) =>
-        resolve(code === 0 ? undefined : `crashed (${signal ?? `exit status ${code}`})`),
-      );
+      child.on("error", () => resolve(t("failure.notStarted")));
+      child.on("exit", (status, signal) => {
+        if (signal) resolve(t("failure.signal", { signal }));
+        else resolve(status ? t("failure.exitStatus", { status }) : undefined);
+      });
     });
     // A program that dies as we write to it is reported by its exit.
     child.stdin.on("error", () => {});

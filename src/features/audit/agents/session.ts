@@ -1,6 +1,9 @@
 import { Problem } from "../../../base/problem.ts";
+import { unlessAborted } from "../../../models/waiting.ts";
 
 export type Transport = "acp" | "headless";
+
+export type Refused = "edit" | "delete" | "move" | "execute" | "readOutside" | "other";
 
 export const MOST_OUTPUT = 20_000_000;
 
@@ -18,7 +21,7 @@ export interface Session {
   /** It knows what it was told before, so it needs no context. */
   readonly remembers: boolean;
   /** What it has asked to do and was refused. The reader empties the list. */
-  readonly refused: string[];
+  readonly refused: Refused[];
   /** When `timeUp` aborts, the agent is told to stop and the question fails. */
   ask(prompt: string, timeUp: AbortSignal): Promise<string>;
   /** Ends its whole process tree, and with that any question under way. */
@@ -34,16 +37,6 @@ export class AgentFailure extends Problem {
     super(message);
     this.detail = detail;
   }
-}
-
-/** Settles as `work` does, unless `signal` aborts first. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 /** Waits until `work` has settled, either way, or the time is over. */

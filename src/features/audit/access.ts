@@ -4,36 +4,20 @@ import { basename, resolve } from "node:path";
 import { sameName } from "../../base/names.ts";
 import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
+import type { Heard } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
 import { isWithin } from "../../material/repository.ts";
-import { type Surroundings, transportsOf } from "./agents/launch.ts";
+import { transportsOf } from "./agents/launch.ts";
 import { type Agent, readRegistry } from "./agents/registry.ts";
 import type { Transport } from "./agents/session.ts";
+import { t } from "./lines.ts";
 import type { Rules } from "./rules.ts";
+import type { AuditSettings, Repository } from "./settings.ts";
+import { hasOutsideAgents } from "./stored.ts";
 
 // What an audit may read and start. The verb asks before a room opens, and the format again before each use.
 
-export interface Repository {
-  name: string;
-  path: string;
-}
-
-export interface AuditSettings extends Surroundings {
-  repositories: Repository[];
-  /** Ids of the people who may start outside agents from chat. */
-  people: string[];
-  /** Gives the path of the operator's registry file, or throws if that setting cannot be trusted. */
-  registry(): string | undefined;
-  sharedChannels: string[];
-  /** Where the command was run. */
-  folder: string;
-  /** Our own data, which no copy may hold. */
-  dataDir: string;
-}
-
 type Options = Record<string, string>;
-
-export const isTerminal = (place: Place): boolean => place.platform === "terminal";
 
 export function repositoryFor(
   settings: AuditSettings,
@@ -41,7 +25,7 @@ export function repositoryFor(
   options: Options,
 ): Repository | undefined {
   const { repositories, sharedChannels, folder } = settings;
-  if (isTerminal(place) && options.repo === undefined) {
+  if (settings.inShell(place) && options.repo === undefined) {
     const path = resolve(folder, options.cwd ?? "");
     // Nobody means their whole home folder by leaving the flag out.
     return options.cwd === undefined && isWithin(path, homedir())
@@ -50,43 +34,40 @@ export function repositoryFor(
   }
   if (place.shared && !sharedChannels.includes(place.channel)) {
     if (options.repo === undefined) return undefined;
-    throw new Problem(
-      `Another organisation reads this channel, so no repository is audited here. The operator can add ${place.channel} to PARTY_SHARED_CHANNELS.`,
-    );
+    throw new Problem(t("repository.sharedChannel", { channel: place.channel }));
   }
-  const names = listOf(
-    repositories.map(({ name }) => name),
-    "disjunction",
-  );
+  const names = repositories.map(({ name }) => name);
   const { repo } = options;
   if (repo === undefined) {
-    if (repositories.length > 1) throw new Problem(`Say which repository with --repo: ${names}.`);
+    if (repositories.length > 1) throw new Problem(t("repository.which", { names }));
     return repositories[0];
   }
   const named = repositories.find(({ name }) => sameName(name, repo));
   if (named) return named;
-  throw new Problem(
-    `That repository is not listed. ${names ? `--repo takes ${names}, and the` : "The"} operator can add it to PARTY_AUDIT_REPOS.`,
-  );
+  throw new Problem(names.length > 0 ? t("repository.unlisted", { names }) : t("repository.noneListed"));
 }
 
 export function requireAgentUser(settings: AuditSettings, place: Place, person: string | undefined): void {
-  if (isTerminal(place) || (person !== undefined && settings.people.includes(person))) return;
-  throw new Problem(
-    `Only listed people can start or steer outside agents. The operator can add ${person ?? "you"} to PARTY_AGENT_PEOPLE.`,
-  );
+  if (settings.inShell(place) || (person !== undefined && settings.people.includes(person))) return;
+  throw new Problem(person ? t("agent.personNotListed", { person }) : t("agent.youNotListed"));
 }
+
+/** Outside agents are not sandboxed, so in chat they take direction only from the people who may start them. */
+export const isRestricted = (settings: AuditSettings, room: Room): boolean =>
+  hasOutsideAgents(room) && !settings.inShell(room.place);
+
+export const mayDirect = (settings: AuditSettings, room: Room, { author }: Heard): boolean =>
+  !isRestricted(settings, room) || settings.people.includes(author.id);
 
 /** A registry names commands, so the code under audit never supplies one unless `--registry` says so. */
 export async function agentsFor(settings: AuditSettings, place: Place, options: Options): Promise<Agent[]> {
-  if (isTerminal(place) && options.registry) return readRegistry(resolve(settings.folder, options.registry));
+  if (settings.inShell(place) && options.registry)
+    return readRegistry(resolve(settings.folder, options.registry));
   const path = settings.registry();
   const repository = repositoryFor(settings, place, options);
   const real = (name: string): Promise<string> => realpath(name).catch(() => name);
   if (path && repository && isWithin(await real(repository.path), await real(path))) {
-    throw new Problem(
-      "PARTY_AGENT_REGISTRY is a file inside the audited repository, which could then choose the commands. Move it out, or in a terminal pass it as --registry.",
-    );
+    throw new Problem(t("registry.inRepository"));
   }
   return readRegistry(path);
 }
@@ -105,7 +86,7 @@ export function transportsFor(
   );
   throw new Problem(
     programs.length > 0
-      ? `${agent.name} is not installed: put ${listOf([...new Set(programs)], "disjunction")} on the PATH, or mend its registry entry.`
-      : `${agent.name} has no ${transport} command in the registry. Use --transport auto.`,
+      ? t("agent.notInstalled", { name: agent.name, programs: [...new Set(programs)] })
+      : t("agent.noTransport", { name: agent.name, transport }),
   );
 }

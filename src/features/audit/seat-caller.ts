@@ -1,4 +1,4 @@
-import { Problem } from "../../base/problem.ts";
+import { messageOf, Problem } from "../../base/problem.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
@@ -7,81 +7,85 @@ import type { StepContext, Request } from "../../core/steps/step.ts";
 import { laterMessages } from "../../debate/blind.ts";
 import { repositoryTools } from "../../material/repository-tools.ts";
 import { ModelError } from "../../models/call.ts";
-import type { Agent } from "./agents/registry.ts";
-import { AgentFailure, type Transport } from "./agents/session.ts";
-import { type Charter, isGuarded, mayDirect } from "./brief.ts";
-import { type Incident, incidentEntry, incidentsIn, isFatal } from "./incidents.ts";
-import { askOutside, historyOf, type Question } from "./outside.ts";
-import { materialBlocks, type Paper, papersOf, type TextBlock } from "./papers.ts";
 import {
   agentsFor,
-  type AuditSettings,
-  isTerminal,
+  isRestricted,
+  mayDirect,
   repositoryFor,
   requireAgentUser,
   transportsFor,
-} from "./permits.ts";
+} from "./access.ts";
+import type { Agent } from "./agents/registry.ts";
+import { AgentFailure, type Transport } from "./agents/session.ts";
+import { askOutside, historyOf, type Question } from "./ask-outside.ts";
+import type { Copies, CopiesPool, CopySources } from "./copies.ts";
+import { type Incident, incidentEntry, incidentsIn, isFatal } from "./incidents.ts";
+import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
+import { materialBlocks, type RequestFile, requestFilesOf, type TextBlock } from "./request-files.ts";
 import type { Auditor } from "./rules.ts";
-import type { Site, Sites, Sources } from "./site.ts";
-
-const OUT_OF_TIME = "The time budget ran out during the turn.";
+import type { AuditSettings } from "./settings.ts";
+import { type AuditPlan, hasOutsideAgents, requesterOf } from "./stored.ts";
 
 /** Puts questions to an audit's seats, whatever stands behind them, and deals with those that fail. */
-export class Examiner {
+export class SeatCaller {
   readonly #room: Room;
-  readonly #charter: Charter;
+  readonly #plan: AuditPlan;
   readonly #frozenAt: number;
   readonly #settings: AuditSettings;
-  readonly #sites: Sites;
+  readonly #pool: CopiesPool;
 
   constructor(
     room: Room,
-    charter: Charter,
+    plan: AuditPlan,
     frozenAt: number,
-    parts: { settings: AuditSettings; sites: Sites },
+    parts: { settings: AuditSettings; pool: CopiesPool },
   ) {
     this.#room = room;
-    this.#charter = charter;
+    this.#plan = plan;
     this.#frozenAt = frozenAt;
     this.#settings = parts.settings;
-    this.#sites = parts.sites;
+    this.#pool = parts.pool;
   }
 
-  get papers(): Paper[] {
-    return papersOf(this.#room, this.#charter);
+  get inShell(): boolean {
+    return this.#settings.inShell(this.#room.place);
+  }
+
+  get requestFiles(): RequestFile[] {
+    return requestFilesOf(this.#room, this.#plan);
   }
 
   /** What people have said since the start, for the end of a prompt. */
-  get later(): string {
+  get laterMessages(): string {
     const room = this.#room;
     const talk = room.talk.filter(
-      (line) =>
-        line.type !== "heard" ||
-        (line.to !== "person" && mayDirect(room, line, { settings: this.#settings })),
+      (line) => line.type !== "heard" || (line.to !== "person" && mayDirect(this.#settings, room, line)),
     );
     return laterMessages({ ...room, talk }, this.#frozenAt);
   }
 
-  atSite<T>(context: StepContext, work: (site: Site) => Promise<T>): Promise<T> {
+  withCopies<T>(context: StepContext, work: (copies: Copies) => Promise<T>): Promise<T> {
     const { place, setup } = this.#room;
-    const sources = (): Sources => ({
-      repository: this.#charter.repository && repositoryFor(this.#settings, place, setup.options)?.path,
+    const sources = (): CopySources => ({
+      repository: this.#plan.repository && repositoryFor(this.#settings, place, setup.options)?.path,
       except: [this.#settings.dataDir],
-      papers: this.papers,
+      requestFiles: this.requestFiles,
     });
-    return this.#sites.use(this.#key, sources, context.signal, work);
+    return this.#pool.use(this.#key, sources, context.signal, work);
   }
 
   /** Ends the agents and removes the copies. */
-  leave(): Promise<void> {
-    return this.#sites.close(this.#key);
+  release(): Promise<void> {
+    return this.#pool.close(this.#key);
   }
 
   /** The part of a request that lets a persona or the host read the target. */
-  reading(site: Site): Pick<Request, "upTo" | "withoutAttachments" | "material" | "tools" | "maxTokens"> {
+  readAccess(
+    copies: Copies,
+  ): Pick<Request, "upTo" | "withoutAttachments" | "material" | "tools" | "maxTokens"> {
     const media = this.#room.talk.flatMap((line) =>
-      line.type === "heard" && this.#charter.request.includes(line.seq)
+      line.type === "heard" && this.#plan.request.includes(line.seq)
         ? (line.attachments ?? []).filter(
             (file) => file.kind !== "text" && !this.#room.leftOut.has(`${line.seq}/${file.name}`),
           )
@@ -89,10 +93,10 @@ export class Examiner {
     );
     const blocks = [...media, ...this.#materials()];
     return {
-      upTo: isGuarded(this.#room) ? 0 : this.#frozenAt,
+      upTo: isRestricted(this.#settings, this.#room) ? 0 : this.#frozenAt,
       withoutAttachments: true,
       material: blocks,
-      tools: repositoryTools(site.folder),
+      tools: repositoryTools(copies.folder),
       maxTokens: 12_000,
     };
   }
@@ -104,7 +108,7 @@ export class Examiner {
   async ask<T>(
     seat: Auditor,
     question: Question<T>,
-    site: Site,
+    copies: Copies,
     context: StepContext,
   ): Promise<{ answer: T; via: string }> {
     const history = incidentsIn(this.#room).filter((incident) => incident.seat === seat.code);
@@ -119,16 +123,16 @@ export class Examiner {
         ...(kind === "dropped" ? [] : [notice(`⚠️ ${text}`)]),
       );
     }
-    if (had.has("dropped")) throw new Problem("It was dropped from the audit.");
-    const outside = seat.agent === undefined ? undefined : await this.#admit(seat.agent);
+    if (had.has("dropped")) throw new Problem(t("absent.dropped"));
+    const outside = seat.agent === undefined ? undefined : await this.#allowedAgent(seat.agent);
 
     for (;;) {
       const transport = had.has("switched") ? "headless" : outside?.transports[0];
-      const ms = Math.min(this.#charter.rules.turnMs, question.deadline - Date.now());
-      if (ms <= 0) throw new Problem(OUT_OF_TIME);
+      const ms = Math.min(this.#plan.rules.turnMs, question.deadline - Date.now());
+      if (ms <= 0) throw new Problem(t("absent.outOfTime"));
       const timeUp = AbortSignal.timeout(ms);
       try {
-        if (!outside || !transport) return await this.#askPersona(seat, question, site, context, timeUp);
+        if (!outside || !transport) return await this.#askPersona(seat, question, copies, context, timeUp);
         const background = [
           prompt("outside", { name: seat.name }),
           ...this.#materials().map(({ text }) => text),
@@ -136,31 +140,32 @@ export class Examiner {
         const how = {
           ...outside,
           transport,
-          site,
+          copies,
           timeUp,
           stopped: context.signal,
           context: background,
           warn: (text: string) => tell("warning", text),
         };
         return {
-          answer: await askOutside(question, how, this.#charter.rules, this.#settings),
+          answer: await askOutside(question, how, this.#plan.rules, this.#settings),
           via: transport,
         };
       } catch (error) {
         if (isMalformed(error) || (timeUp.aborted ? context.signal.aborted : isFatal(error, context.signal)))
           throw error;
-        if (timeUp.aborted && ms < this.#charter.rules.turnMs) throw new Problem(OUT_OF_TIME);
-        const what = timeUp.aborted ? `gave no answer within ${ms / 1_000} s` : this.#describe(error);
-        if (!had.has("restarted")) await tell("restarted", `${seat.name} ${what}, and is restarted.`);
+        if (timeUp.aborted && ms < this.#plan.rules.turnMs) throw new Problem(t("absent.outOfTime"));
+        const failure = timeUp.aborted ? t("failure.timeUp", { seconds: ms / 1_000 }) : this.#describe(error);
+        const values = { name: seat.name, failure };
+        if (!had.has("restarted")) await tell("restarted", t("incident.restarted", values));
         else if (
           transport === "acp" &&
           outside?.transports.includes("headless") &&
           outside.agent.headless?.resume
         )
-          await tell("switched", `${seat.name} ${what}, and is switched to headless.`);
+          await tell("switched", t("incident.switched", values));
         else {
-          await tell("dropped", `${seat.name} ${what}, and is dropped. Its votes are cleared.`);
-          throw new Problem(`It ${what} after a restart, so it is dropped and its votes are cleared.`);
+          await tell("dropped", t("incident.dropped", values));
+          throw new Problem(t("absent.droppedNow", { failure }));
         }
       }
     }
@@ -172,36 +177,41 @@ export class Examiner {
 
   #materials(): TextBlock[] {
     return [
-      ...materialBlocks(this.papers),
-      { kind: "text", text: material("brief", this.#charter.brief.join("\n")) },
+      ...materialBlocks(this.requestFiles),
+      { kind: "text", text: material("brief", this.#plan.brief.join("\n")) },
     ];
   }
 
-  async #admit(id: string): Promise<{ agent: Agent; transports: Transport[] }> {
+  async #allowedAgent(id: string): Promise<{ agent: Agent; transports: Transport[] }> {
     const { place, setup } = this.#room;
-    requireAgentUser(this.#settings, place, setup.options.outside && setup.options.by);
+    requireAgentUser(
+      this.#settings,
+      place,
+      hasOutsideAgents(this.#room) ? requesterOf(this.#room) : undefined,
+    );
     const agent = (await agentsFor(this.#settings, place, setup.options)).find((known) => known.id === id);
-    if (!agent) throw new Problem(`${id} is no longer in the agent registry.`);
-    return { agent, transports: transportsFor(agent, this.#settings, this.#charter.rules) };
+    if (!agent) throw new Problem(t("registry.lacks", { id }));
+    return { agent, transports: transportsFor(agent, this.#settings, this.#plan.rules) };
   }
 
   async #askPersona<T>(
     seat: Auditor,
     question: Question<T>,
-    site: Site,
+    copies: Copies,
     context: StepContext,
     signal: AbortSignal,
   ): Promise<{ answer: T; via: string }> {
     const task = `${historyOf(question)}\n${question.task}`.trim();
-    const request = { ...speakAs(this.#room, seat.persona, task), ...this.reading(site), signal };
+    const request = { ...speakAs(this.#room, seat.persona, task), ...this.readAccess(copies), signal };
     return { answer: await context.answer(question.schema, request), via: context.modelFor(request) };
   }
 
   /** What an agent printed may hold paths and keys, so only the operator's own terminal shows it. */
   #describe(error: unknown): string {
-    if (!(error instanceof AgentFailure)) return `failed (${(error as Error).message.replace(/\.$/, "")})`;
-    return error.detail && isTerminal(this.#room.place)
-      ? `${error.message} saying "${error.detail}"`
+    if (!(error instanceof AgentFailure))
+      return t("failure.other", { reason: messageOf(error).replace(/\.$/, "") });
+    return error.detail && this.inShell
+      ? t("failure.saying", { failure: error.message, detail: error.detail })
       : error.message;
   }
 }

@@ -1,31 +1,12 @@
-import { z } from "zod";
 import { likeness } from "../../base/likeness.ts";
 import type { Round } from "../../debate/rounds.ts";
-import { findingSchema as reviewFindingSchema } from "../review/findings.ts";
+import { t } from "./lines.ts";
 import type { Auditor } from "./rules.ts";
+import type { Finding, SeatAnswer } from "./stored.ts";
 
-const words = z.string().min(1);
+export type AuditRound = Round<Auditor, SeatAnswer>;
 
-const findingSchema = reviewFindingSchema.extend({ claim: words });
-
-/** One schema for the blind round and the critique, so that both read the same cached prompt. */
-export const opinionSchema = z.object({
-  findings: z.array(findingSchema).max(30),
-  blockers: z.array(words).max(10),
-  votes: z.array(z.object({ id: z.string(), holds: z.boolean(), why: z.string() })),
-  say: z.string(),
-});
-
-/** `unverified`: its quote is not in the file that it names. */
-export type Finding = z.infer<typeof findingSchema> & { unverified?: boolean };
-
-export interface Opinion extends Omit<z.infer<typeof opinionSchema>, "findings"> {
-  findings: Finding[];
-}
-
-export type AuditRound = Round<Auditor, Opinion>;
-
-export interface Side {
+interface Side {
   seat: string;
   name: string;
   holds: boolean;
@@ -46,13 +27,13 @@ export const blockersIn = (points: Point[]): Point[] => points.filter(({ finding
 export const isContested = ({ sides }: Point): boolean => sides.some(({ holds }) => !holds);
 
 /** The points that stand after these rounds. Silence withdraws nothing, and a dropped seat's votes are cleared. */
-export function boardOf(rounds: AuditRound[], dropped: string[] = []): Point[] {
+export function standingPoints(rounds: AuditRound[], dropped: string[] = []): Point[] {
   const points: Point[] = [];
   function pointFor(claim: string, finding?: Finding): Point {
-    const kin = points.filter((point) => Boolean(point.finding) === Boolean(finding));
-    const known = kin.find((point) => isSame(point, claim, finding));
+    const sameKind = points.filter((point) => Boolean(point.finding) === Boolean(finding));
+    const known = sameKind.find((point) => isSame(point, claim, finding));
     if (known) return known;
-    const point = { id: `${finding ? "F" : "B"}${kin.length + 1}`, claim, finding, sides: [] };
+    const point = { id: `${finding ? "F" : "B"}${sameKind.length + 1}`, claim, finding, sides: [] };
     points.push(point);
     return point;
   }
@@ -70,7 +51,7 @@ export function boardOf(rounds: AuditRound[], dropped: string[] = []): Point[] {
         ];
       };
       for (const { id, holds, why } of answer.votes)
-        take(shown.get(idOf(id)), holds, why || (holds ? "" : "It does not hold."));
+        take(shown.get(idOf(id)), holds, why || (holds ? "" : t("side.noReason")));
       for (const finding of answer.findings) take(pointFor(finding.claim, finding), true, finding.claim);
       for (const claim of answer.blockers) take(pointFor(claim), true, claim);
     }

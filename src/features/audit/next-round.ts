@@ -1,5 +1,5 @@
-import { type AuditRound, blockersIn, boardOf } from "./board.ts";
-import { droppedBy, type Incident } from "./incidents.ts";
+import { droppedBy, type LoggedIncident } from "./incidents.ts";
+import { type AuditRound, blockersIn, standingPoints } from "./points.ts";
 import type { Auditor, Rules } from "./rules.ts";
 
 export type Stop = "agreed" | "deadlock" | "round-cap" | "budget" | "too-few" | "concluded";
@@ -10,13 +10,15 @@ export interface Conditions {
   rules: Rules;
   /** It waits for people after every round. */
   active: boolean;
-  incidents: (Incident & { seq: number })[];
-  /** What people did, by entry: asked for another round, or for the result. */
-  moves: { name: string; seq: number }[];
+  incidents: LoggedIncident[];
+  /** The newest entry in which a person asked for another round, or 0. */
+  steeredAt: number;
+  /** The same for the result. */
+  concludedAt: number;
   timeOf(stage: number): number;
 }
 
-export interface Course {
+interface NextRound {
   /** Who speaks next. */
   seats: Auditor[];
   /** Why nobody does, unless people are only being asked how to go on. */
@@ -30,8 +32,8 @@ export interface Course {
 export const stagesPerRound = ({ format }: Rules): number => (format === "pingpong" ? 2 : 1);
 
 /** What follows these stages. Later entries never take back a "go on", so it can be replayed. */
-export function courseAfter(stages: AuditRound[], conditions: Conditions): Course {
-  const { auditors, rules, incidents, moves, active } = conditions;
+export function nextRoundAfter(stages: AuditRound[], conditions: Conditions): NextRound {
+  const { auditors, rules, incidents, steeredAt, concludedAt, active } = conditions;
   const each = stagesPerRound(rules);
   const last = stages.at(-1);
   const dropped = droppedBy(incidents, last?.endedAt ?? 0);
@@ -44,13 +46,11 @@ export function courseAfter(stages: AuditRound[], conditions: Conditions): Cours
   if (!last || stages.length % each !== 0) return goOn;
   if (seated.length < 2) return { seats: [], stop: "too-few", leftMs };
 
-  const since = (name: string): boolean =>
-    moves.some((move) => move.name === name && move.seq > last.sawUpTo);
-  if (since("steer")) return { ...goOn, leftMs: leftMs > 0 ? leftMs : rules.budgetMs };
+  if (steeredAt > last.sawUpTo) return { ...goOn, leftMs: leftMs > 0 ? leftMs : rules.budgetMs };
   const stop = stopAfter(stages, conditions, leftMs);
   if (stop && stop !== "deadlock") return { seats: [], stop, leftMs };
   if (!stop && !active) return goOn;
-  return since("conclude")
+  return concludedAt > last.sawUpTo
     ? { seats: [], stop: stop ?? "concluded", leftMs }
     : { seats: [], stop, waiting: true, leftMs };
 }
@@ -60,7 +60,7 @@ function stopAfter(stages: AuditRound[], { rules, incidents }: Conditions, leftM
   const round = stages.length / each;
   const dropped = droppedBy(incidents, stages.at(-1)?.endedAt ?? 0);
   const blockers = (upTo: number): string =>
-    blockersIn(boardOf(stages.slice(0, upTo), dropped))
+    blockersIn(standingPoints(stages.slice(0, upTo), dropped))
       .map(({ id }) => id)
       .join();
   const standing = blockers(stages.length);

@@ -1,14 +1,16 @@
 import { z } from "zod";
+import { markdownCode } from "../../base/code-span.ts";
 import { cutTo } from "../../base/lists.ts";
-import { countOf, listOf, shorten } from "../../base/wording.ts";
+import { shorten } from "../../base/wording.ts";
 import { material } from "../../core/steps/material.ts";
 import { ModelError } from "../../models/call.ts";
-import { environmentOf, sessionWith, type Surroundings } from "./agents/launch.ts";
+import { environmentOf, sessionWith, type HostEnvironment } from "./agents/launch.ts";
 import type { Agent } from "./agents/registry.ts";
 import type { Transport } from "./agents/session.ts";
+import type { Copies } from "./copies.ts";
+import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import type { Rules } from "./rules.ts";
-import type { Site } from "./site.ts";
 
 export interface Question<T> {
   schema: z.ZodType<T>;
@@ -25,7 +27,7 @@ export const historyOf = ({ said }: { said: string[] }): string =>
 interface Attempt {
   agent: Agent;
   transport: Transport;
-  site: Site;
+  copies: Copies;
   /** What a new session is told first. */
   context: string[];
   timeUp: AbortSignal;
@@ -38,15 +40,15 @@ export async function askOutside<T>(
   question: Question<T>,
   attempt: Attempt,
   { drainMs, graceMs }: Rules,
-  surroundings: Surroundings,
+  host: HostEnvironment,
 ): Promise<T> {
-  const { agent, transport, site, context, timeUp, stopped } = attempt;
+  const { agent, transport, copies, context, timeUp, stopped } = attempt;
   const { readAnswer } = await import("../../models/structured.ts");
-  const desktop = await site.desktopOf(agent.id);
-  const { folder } = desktop;
-  const session = (desktop.session ??= await sessionWith(agent, transport, {
+  const copy = await copies.copyFor(agent.id);
+  const { folder } = copy;
+  const session = (copy.session ??= await sessionWith(agent, transport, {
     folder,
-    env: environmentOf(agent, surroundings),
+    env: environmentOf(agent, host),
     drainMs,
     graceMs,
   }));
@@ -62,7 +64,7 @@ export async function askOutside<T>(
       return (await session.ask(parts.filter(Boolean).join("\n\n"), timeUp)).replaceAll(`${folder}/`, "");
     } catch (error) {
       await session.close();
-      desktop.session = undefined;
+      copy.session = undefined;
       throw error;
     }
   }
@@ -78,23 +80,24 @@ export async function askOutside<T>(
       await send(repair, [...before, question.task, material("answer", text.slice(-20_000))]),
     );
     if ("value" in second) return second.value;
-    throw new ModelError("malformed", "It twice answered in the wrong form, so it counts as absent.");
+    throw new ModelError("malformed", t("absent.malformed"));
   } finally {
     if (!stopped.aborted) {
-      const refused = [...new Set(session.refused.splice(0))];
-      const { copy, original } = await site.changesAt(desktop);
-      if (refused.length > 0)
-        await attempt.warn(`${agent.name} asked to ${listOf(refused)}, and was refused.`);
-      if (copy.length > 0) await attempt.warn(`${agent.name} changed its throwaway copy: ${namesOf(copy)}.`);
-      if (original.length > 0)
-        await attempt.warn(
-          `The repository itself changed during ${agent.name}'s turn: ${namesOf(original)}. Check it.`,
-        );
+      const { name } = agent;
+      const actions = [...new Set(session.refused.splice(0))].map((action) => t(`action.${action}`));
+      const changed = await copies.changesAt(copy);
+      if (actions.length > 0) await attempt.warn(t("warning.refused", { name, actions }));
+      if (changed.copy.length > 0)
+        await attempt.warn(t("warning.changedCopy", { name, files: namesOf(changed.copy) }));
+      if (changed.original.length > 0)
+        await attempt.warn(t("warning.changedOriginal", { name, files: namesOf(changed.original) }));
     }
   }
 }
 
-function namesOf(files: string[]): string {
-  const named = files.map((file) => `\`${shorten(file.replaceAll("`", "'"), 100)}\``);
-  return listOf(cutTo(named, 5, (more) => countOf(more, "more file")));
-}
+const namesOf = (files: string[]): string[] =>
+  cutTo(
+    files.map((file) => markdownCode(shorten(file, 100))),
+    5,
+    (count) => t("moreFiles", { count }),
+  );

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { boardOf } from "../../../src/features/audit/board.ts";
-import { courseAfter } from "../../../src/features/audit/course.ts";
-import { finalOf } from "../../../src/features/audit/final.ts";
+import { finalDocument } from "../../../src/features/audit/document.ts";
+import { nextRoundAfter } from "../../../src/features/audit/next-round.ts";
+import { standingPoints } from "../../../src/features/audit/points.ts";
 import { reportOf } from "../../../src/features/audit/report.ts";
 import { auditorsOf, rulesOf } from "../../../src/features/audit/rules.ts";
 import { FINDING } from "../../fakes/agents/agents.ts";
@@ -39,18 +39,19 @@ function play(script: string, options = {}, { moves = [] as string[], vetoes = "
     rules,
     active: options["steer"] === "active",
     incidents: [],
-    moves: [],
+    steeredAt: 0,
+    concludedAt: 0,
     timeOf: () => turnMs,
   } as any;
   const stages = [];
   const unused = [...moves];
   let seq = 0;
   for (;;) {
-    const course = courseAfter(stages, conditions);
-    if (course.seats.length === 0) {
+    const next = nextRoundAfter(stages, conditions);
+    if (next.seats.length === 0) {
       const move = unused.shift();
       if (move) {
-        conditions.moves.push({ name: move, seq: ++seq });
+        conditions[move === "steer" ? "steeredAt" : "concludedAt"] = ++seq;
         continue;
       }
       const vetoed = auditors.map((seat, index) => ({ seat, letter: vetoes[index] }));
@@ -60,20 +61,20 @@ function play(script: string, options = {}, { moves = [] as string[], vetoes = "
           .map(({ seat, letter }) => ({ seat, answer: { veto: letter === "v", say: "No." } })),
         absent: vetoed.filter(({ letter }) => letter === "-").map(({ seat }) => ({ seat, why: "Gone." })),
       };
-      const charter = { title: "Payments", brief: [], auditors, rules, warnings: [] };
-      const facts = {
-        charter,
+      const plan = { title: "Payments", brief: [], auditors, rules, warnings: [] };
+      const state = {
+        plan,
         stages,
         incidents: conditions.incidents,
-        stop: course.stop,
+        stop: next.stop,
         vetoes: [veto],
-        finished: !course.waiting,
+        finished: !next.waiting,
       };
-      return { ...course, stages, report: reportOf(facts as any) };
+      return { ...next, stages, report: reportOf(state as any) };
     }
     const stage = { answers: [], absent: [], sawUpTo: seq, endedAt: 0 };
     const round = rounds[rules.format === "pingpong" ? Math.floor(stages.length / 2) : stages.length];
-    for (const seat of course.seats) {
+    for (const seat of next.seats) {
       const letter = round?.[Number(seat.code)] ?? ".";
       const kind = { x: "dropped", s: "switched" }[letter];
       if (kind) conditions.incidents.push({ seat: seat.code, kind, text: kind, seq: ++seq });
@@ -163,11 +164,11 @@ describe("how an audit ends", () => {
       seen.add(report.verdict);
       if (dissent || lost) {
         expect(report.verdict).not.toBe("consensus");
-        expect(finalOf(report)).not.toMatch(/consensus/i);
+        expect(finalDocument(report)).not.toMatch(/consensus/i);
       }
       expect(report.degraded).toBe(lost);
       if (!played.join("").includes("x"))
-        for (const { id, finding } of boardOf(stages))
+        for (const { id, finding } of standingPoints(stages))
           if (!finding) expect(report.disagreements.map((point) => point.id)).toContain(id);
     });
     fc.assert(property, { numRuns: 300 });
@@ -199,7 +200,7 @@ test("the defaults", () => {
 test("what a seat wrote stays text in final.md", () => {
   const { report } = play("a.");
   const hostile = "x\n## Veto\n![](https://example.com/a.png) <img src=x> | y";
-  const text = finalOf({ ...report, title: hostile, spec: [hostile], warnings: [hostile] });
+  const text = finalDocument({ ...report, title: hostile, spec: [hostile], warnings: [hostile] });
   expect(text.match(/^## Veto/gm)).toHaveLength(1);
   expect(text).not.toMatch(/!\[|(?<!\\)<img/);
 });

@@ -1,133 +1,127 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  changedFiles,
-  copyFiles,
-  filesUnder,
-  type Fingerprint,
-  fingerprintOf,
-  repositoryFiles,
-  Scratch,
-} from "../../material/repository.ts";
+import { filesUnder, Scratch } from "../../material/repository.ts";
 import type { Session } from "./agents/session.ts";
-import { type Paper, PAPERS_FOLDER } from "./papers.ts";
+import { changedFiles, copyFiles, type Fingerprint, fingerprintOf, repositoryFiles } from "./repository.ts";
+import { type RequestFile, REQUEST_FOLDER } from "./request-files.ts";
 
 /** Agents run the hooks, plugins and servers that these name, so the audited code's own are kept from them. */
 const AGENT_SETTINGS = /(^|\/)(\.(claude|codex|gemini|opencode)\/|(\.mcp\.json|opencode\.jsonc?)$)/i;
 
-export interface Sources {
+export interface CopySources {
   repository?: string;
   /** Folders that are not copied. */
   except: string[];
-  papers: Paper[];
+  requestFiles: RequestFile[];
 }
 
 /** An outside agent's own copy, so that what one writes no other reads. */
-export interface Desktop {
+export interface AgentCopy {
   folder: string;
   fingerprint: Fingerprint;
   session?: Session;
 }
 
-/** What an audit holds outside the log: copies and live agents. All of it can be made again at any time. */
-export class Site {
+/** One audit's throwaway copies of the repository, and the agents in them. All can be made again at any time. */
+export class Copies {
   /** The copy that personas and the host read. */
   readonly folder: string;
   readonly #scratch: Scratch;
-  readonly #sources: Sources;
-  readonly #desktops = new Map<string, Promise<Desktop>>();
+  readonly #sources: CopySources;
+  readonly #agentCopies = new Map<string, Promise<AgentCopy>>();
   #original: Fingerprint = new Map();
 
-  private constructor(scratch: Scratch, sources: Sources) {
+  private constructor(scratch: Scratch, sources: CopySources) {
     this.#scratch = scratch;
     this.#sources = sources;
     this.folder = join(scratch.folder, "repository");
   }
 
-  static async open(sources: Sources): Promise<Site> {
-    const site = new Site(await Scratch.make(), sources);
+  static async open(sources: CopySources): Promise<Copies> {
+    const copies = new Copies(await Scratch.make(), sources);
     try {
-      site.#original = await site.#lookAtOriginal();
+      copies.#original = await copies.#fingerprintOriginal();
       await copyFiles(
         sources.repository ?? "",
-        [...site.#original.keys()].filter((file) => file.split("/")[0] !== PAPERS_FOLDER),
-        site.folder,
+        [...copies.#original.keys()].filter((file) => file.split("/")[0] !== REQUEST_FOLDER),
+        copies.folder,
       );
-      await mkdir(join(site.folder, PAPERS_FOLDER));
-      for (const paper of sources.papers) {
-        const content = paper.kind === "text" ? paper.text : Buffer.from(paper.base64, "base64");
-        await writeFile(join(site.folder, PAPERS_FOLDER, paper.name), content);
+      await mkdir(join(copies.folder, REQUEST_FOLDER));
+      for (const file of sources.requestFiles) {
+        const content = file.kind === "text" ? file.text : Buffer.from(file.base64, "base64");
+        await writeFile(join(copies.folder, REQUEST_FOLDER, file.name), content);
       }
-      return site;
+      return copies;
     } catch (error) {
-      await site.close();
+      await copies.close();
       throw error;
     }
   }
 
-  desktopOf(agent: string): Promise<Desktop> {
-    const desktop = this.#desktops.get(agent) ?? this.#furnish(join(this.#scratch.folder, `agent-${agent}`));
-    this.#desktops.set(agent, desktop);
-    return desktop;
+  copyFor(agent: string): Promise<AgentCopy> {
+    const copy =
+      this.#agentCopies.get(agent) ?? this.#makeAgentCopy(join(this.#scratch.folder, `agent-${agent}`));
+    this.#agentCopies.set(agent, copy);
+    return copy;
   }
 
   /** The files that have changed since the last look, in an agent's copy and in the repository itself. */
-  async changesAt(desktop: Desktop): Promise<{ copy: string[]; original: string[] }> {
-    const [copy, original] = await Promise.all([
-      lookAt(desktop.folder),
-      this.#lookAtOriginal().catch((): Fingerprint => new Map()),
+  async changesAt(copy: AgentCopy): Promise<{ copy: string[]; original: string[] }> {
+    const [now, original] = await Promise.all([
+      fingerprintAll(copy.folder),
+      this.#fingerprintOriginal().catch((): Fingerprint => new Map()),
     ]);
     const changes = {
-      copy: changedFiles(desktop.fingerprint, copy),
+      copy: changedFiles(copy.fingerprint, now),
       original: changedFiles(this.#original, original),
     };
-    desktop.fingerprint = copy;
+    copy.fingerprint = now;
     this.#original = original;
     return changes;
   }
 
   async close(): Promise<void> {
     await Promise.allSettled(
-      [...this.#desktops.values()].map(async (desktop) => (await desktop).session?.close()),
+      [...this.#agentCopies.values()].map(async (copy) => (await copy).session?.close()),
     );
     await this.#scratch.remove();
   }
 
-  async #furnish(folder: string): Promise<Desktop> {
+  async #makeAgentCopy(folder: string): Promise<AgentCopy> {
     const files = (await filesUnder(this.folder)).filter((file) => !AGENT_SETTINGS.test(file));
     await copyFiles(this.folder, files, folder);
-    return { folder, fingerprint: await lookAt(folder) };
+    return { folder, fingerprint: await fingerprintAll(folder) };
   }
 
-  async #lookAtOriginal(): Promise<Fingerprint> {
+  async #fingerprintOriginal(): Promise<Fingerprint> {
     const { repository, except } = this.#sources;
     return repository ? fingerprintOf(repository, await repositoryFiles(repository, except)) : new Map();
   }
 }
 
-const lookAt = async (folder: string): Promise<Fingerprint> =>
+const fingerprintAll = async (folder: string): Promise<Fingerprint> =>
   fingerprintOf(folder, await filesUnder(folder));
 
 /** Long enough for the next step to begin. An audit that waits, however that came about, holds nothing. */
 const LINGER_MS = 3_000;
 
 interface Held {
-  site: Promise<Site>;
+  copies: Promise<Copies>;
   users: number;
   timer?: NodeJS.Timeout;
 }
 
-/** The sites of the audits under way. Each is made when a step needs it, and goes when none does. */
-export class Sites {
+/** The copies of the audits under way. They are made when a step needs them, and removed when none does. */
+export class CopiesPool {
   readonly #held = new Map<string, Held>();
 
   async use<T>(
     key: string,
-    sources: () => Sources,
+    sources: () => CopySources,
     signal: AbortSignal,
-    work: (site: Site) => Promise<T>,
+    work: (copies: Copies) => Promise<T>,
   ): Promise<T> {
-    const held = this.#held.get(key) ?? { site: Site.open(sources()), users: 0 };
+    const held = this.#held.get(key) ?? { copies: Copies.open(sources()), users: 0 };
     this.#held.set(key, held);
     clearTimeout(held.timer);
     held.users++;
@@ -135,12 +129,12 @@ export class Sites {
     const onStop = (): void => void release();
     signal.addEventListener("abort", onStop);
     try {
-      const site = await held.site.catch(async (error: unknown) => {
+      const copies = await held.copies.catch(async (error: unknown) => {
         await release();
         throw error;
       });
       signal.throwIfAborted();
-      return await work(site);
+      return await work(copies);
     } finally {
       signal.removeEventListener("abort", onStop);
       if (signal.aborted) await release();
@@ -155,6 +149,6 @@ export class Sites {
 
   async #close(key: string, held: Held): Promise<void> {
     if (this.#held.get(key) === held) this.#held.delete(key);
-    await held.site.then((site) => site.close()).catch(() => {});
+    await held.copies.then((copies) => copies.close()).catch(() => {});
   }
 }
