@@ -1,7 +1,7 @@
 import { lastByKey } from "../base/lists.ts";
 import type { Persona } from "./cast.ts";
 import { type Layer, mergeTables } from "./layer.ts";
-import { personaOf } from "./register.ts";
+import { personaOf } from "./persona-index.ts";
 import type { AgentEntry } from "./schema.ts";
 
 interface Agents {

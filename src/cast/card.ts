@@ -4,6 +4,7 @@ import { messageOf, Problem } from "../base/problem.ts";
 import { textOf } from "../base/utf8.ts";
 import { asGreeting, asLabel } from "./label.ts";
 import { brokenLayer, checkSize, type Layer } from "./layer.ts";
+import { t } from "./lines.ts";
 import type { MemberEntry } from "./schema.ts";
 
 /** Stays in a card's text until the catalog knows who is asking. */
@@ -29,32 +30,26 @@ export function readCard(bytes: Uint8Array, file: string, optional = false): Lay
   const nothing = (message: string): Layer =>
     optional ? { file, problems: [] } : brokenLayer(file, message);
   const text = /\.png$/i.test(file) ? textInPng(bytes) : textOf(bytes);
-  if (text === undefined)
-    return nothing("The picture holds no Character Card: export the card again as PNG.");
+  if (text === undefined) return nothing(t("card.notInPicture"));
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const line = position ? text.slice(0, Number(position)).split("\n").length : undefined;
-    return brokenLayer(
-      file,
-      "Not valid JSON: remove comments, trailing commas and anything outside the braces, or export the card again.",
-      line,
-    );
+    return brokenLayer(file, t("card.badJson"), line);
   }
   const outer = z.record(z.string(), z.unknown()).catch({}).parse(json);
   const card = cardSchema.safeParse(outer.data).data ?? cardSchema.safeParse(outer).data;
   const resembles = CARD_KEYS.some((key) => key in outer);
   if (card && (resembles || !optional)) return { file, problems: [], members: [memberOf(card)] };
-  if (resembles) return brokenLayer(file, 'The card has no name: give it a "name".');
-  return nothing('Not a Character Card: it needs a "name" and a "description".');
+  if (resembles) return brokenLayer(file, t("card.noName"));
+  return nothing(t("card.notACard"));
 }
 
 function textInPng(bytes: Uint8Array): string | undefined {
   const png = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (png.toString("latin1", 1, 4) !== "PNG")
-    throw new Problem("The file is not a PNG picture: export the card again.");
+  if (png.toString("latin1", 1, 4) !== "PNG") throw new Problem(t("card.notPng"));
   const found = new Map<string, string>();
   // A chunk is its length, its type, its data and a checksum.
   for (let at = 8; at + 8 <= png.length; at += png.readUInt32BE(at) + 12) {

@@ -1,10 +1,11 @@
 import { lastByKey } from "../base/lists.ts";
 import { foldName } from "../base/names.ts";
-import { listOf, shorten } from "../base/wording.ts";
+import { shorten } from "../base/wording.ts";
 import { agentsOf } from "./agents.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
 import { type Layer, mergeTables } from "./layer.ts";
-import { partyOf, personaOf, Register } from "./register.ts";
+import { t } from "./lines.ts";
+import { partyOf, personaOf, PersonaIndex } from "./persona-index.ts";
 import type { GroupEntry, MemberEntry } from "./schema.ts";
 import type { Source } from "./sources.ts";
 
@@ -22,11 +23,11 @@ export function buildCatalog(builtIn: Source, added: Source): Catalog {
   const team = ours.get(INSTALLED);
   const agents = agentsOf(builtIn.layers, added.layers, team?.members?.map(String) ?? []);
 
-  const register = new Register();
-  for (const agent of [...agents.installed, ...agents.guests]) register.add(agent);
-  registerMembers(register, builtIn.layers, added.layers);
+  const index = new PersonaIndex();
+  for (const agent of [...agents.installed, ...agents.guests]) index.add(agent);
+  addMembers(index, builtIn.layers, added.layers);
 
-  const find = (token: string): Persona | undefined => register.find(token);
+  const find = (token: string): Persona | undefined => index.find(token);
   const installed: GroupEntry = {
     ...(agents.declared ? { aliases: team?.aliases } : team),
     id: INSTALLED,
@@ -43,12 +44,12 @@ export function buildCatalog(builtIn: Source, added: Source): Catalog {
     return partyOf({ mode, format, contrarian, aliases, ...group }, find);
   });
   const chosen = parties.find(({ id }) => id === settings.default_party);
-  const personas = new Map(register.tokens.map(([token, persona]) => [foldName(token), persona]));
+  const personas = new Map(index.tokens.map(([token, persona]) => [foldName(token), persona]));
   return {
     parties,
-    personas: register.personas,
+    personas: index.personas,
     skills: lastByKey([...builtIn.skills, ...added.skills], (skill) => skill.name),
-    problems: [...layers.flatMap((layer) => layer.problems), ...looseEnds(added.layers, parties)],
+    problems: [...layers.flatMap((layer) => layer.problems), ...undefinedNames(added.layers, parties)],
     defaultParty: chosen ?? parties.find(({ id }) => id === INSTALLED) ?? partyOf(installed, find),
     mode: settings.party_mode ?? "session",
     facts: settings.persistent_facts ?? [],
@@ -67,18 +68,18 @@ export function buildCatalog(builtIn: Source, added: Source): Catalog {
   };
 }
 
-function registerMembers(register: Register, builtIn: Layer[], added: Layer[]): void {
+function addMembers(index: PersonaIndex, builtIn: Layer[], added: Layer[]): void {
   const ours = new Map(membersIn(builtIn).map((member) => [member.code, member]));
   const seated = new Set(groupsIn(builtIn).flatMap((group) => group.members));
-  const regulars = [...ours.values()].filter(({ code }) => seated.has(code));
-  for (const member of lastByKey([...regulars, ...membersIn(added)], ({ code }) => code)) {
+  const inParties = [...ours.values()].filter(({ code }) => seated.has(code));
+  for (const member of lastByKey([...inParties, ...membersIn(added)], ({ code }) => code)) {
     const original = ours.get(member.code);
-    if (member === original) register.offer(personaOf(member));
+    if (member === original) index.offer(personaOf(member));
     // BMAD's own files restate these personas without probes, which would leave them mute offline.
-    else register.overlay(original?.name === member.name ? { probes: original?.probes, ...member } : member);
+    else index.overlay(original?.name === member.name ? { probes: original?.probes, ...member } : member);
   }
-  // The specialists have everyday codes, such as `qa`, so they give way to anyone a team defines.
-  for (const member of ours.values()) if (!seated.has(member.code)) register.offer(personaOf(member));
+  // Built-in personas who sit in no party have everyday codes, such as `qa`, so they give way to anyone a team defines.
+  for (const member of ours.values()) if (!seated.has(member.code)) index.offer(personaOf(member));
 }
 
 /** An id counts before a name, and a name before an alias. */
@@ -93,7 +94,7 @@ export function partyFinder(parties: Party[]): Catalog["findParty"] {
 }
 
 /** Warns of members and a default party that no layer defines. */
-export function looseEnds(layers: Layer[], parties: Party[]): FileProblem[] {
+export function undefinedNames(layers: Layer[], parties: Party[]): FileProblem[] {
   const files = new Map(
     layers.flatMap(({ file, groups, roster }) =>
       (groups ?? roster?.groups ?? []).map(({ id }) => [id, file]),
@@ -102,8 +103,8 @@ export function looseEnds(layers: Layer[], parties: Party[]): FileProblem[] {
   const warnings = parties.flatMap(({ id, unresolved }) => {
     const file = files.get(id);
     if (!file || unresolved.length === 0) return [];
-    const who = listOf(unresolved.map((token) => `"${shorten(token, 60)}"`));
-    return { file, message: `${id} runs without ${who}: define them, or correct its members.` };
+    const names = unresolved.map((token) => `"${shorten(token, 60)}"`);
+    return { file, message: t("party.unresolved", { id, names }) };
   });
   const last = layers.findLast((layer) => layer.settings?.default_party !== undefined);
   const wanted = last?.settings?.default_party;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, Problem } from "../base/problem.ts";
 import type { FileProblem } from "./cast.ts";
 import { brokenLayer, checkSize, hasErrors, type Layer } from "./layer.ts";
+import { t } from "./lines.ts";
 
 /**
  * One reading of the party files. It notes every path that it looks at, so it can tell when it is out of
@@ -48,7 +49,7 @@ export class Disk {
   /** Throws a `Problem` for what is too big or cannot be read. */
   bytes(file: string): Uint8Array {
     const stats = this.stat(file);
-    if (!stats?.isFile()) throw new Problem("There is no such file: check the path.");
+    if (!stats?.isFile()) throw new Problem(t("file.missing"));
     checkSize(file, stats.size);
     try {
       return readFileSync(file);
@@ -89,4 +90,4 @@ function statOf(path: string): Stats | undefined {
 const stampOf = (stats?: Stats): string => (stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : "");
 
 const explain = (error: unknown): string =>
-  `It cannot be read (${(error as NodeJS.ErrnoException).code}): check its permissions.`;
+  t("file.unreadable", { code: String((error as NodeJS.ErrnoException).code) });

@@ -6,10 +6,10 @@ import { textOf } from "../base/utf8.ts";
 import { shorten } from "../base/wording.ts";
 import type { Disk } from "./disk.ts";
 import type { Layer } from "./layer.ts";
+import { t } from "./lines.ts";
 
 /** Facts go into every prompt, so one party file may bring in only so much. */
 const MAX_FACT_BYTES = 100_000;
-const OUTSIDE = "It is outside the project: move the file into it.";
 
 /** The folder that a file's paths start from and must stay in. */
 export interface Home {
@@ -17,7 +17,7 @@ export interface Home {
   outputFolder?: string;
 }
 
-export const leaves = (path: string): boolean => path.split(sep)[0] === ".." || isAbsolute(path);
+export const leadsOutside = (path: string): boolean => path.split(sep)[0] === ".." || isAbsolute(path);
 
 /** A path from a party file, made relative to the project's root. */
 export function expandPath(written: string, home: Home): string {
@@ -26,7 +26,7 @@ export function expandPath(written: string, home: Home): string {
     .replace(/^(\{project-root\}[\\/]*)+/, "./")
     .replaceAll("\\", "/");
   const path = relative(home.root, resolve(home.root, expanded));
-  if (leaves(path)) throw new Problem(OUTSIDE);
+  if (leadsOutside(path)) throw new Problem(t("file.outside"));
   return path.replaceAll(sep, "/");
 }
 
@@ -34,9 +34,9 @@ export function readInside(disk: Disk, home: Home, path: string): string {
   const file = resolve(home.root, path);
   if (disk.stat(file)) {
     const real = relative(realpathSync(home.root), realpathSync(file));
-    if (leaves(real)) throw new Problem(OUTSIDE);
+    if (leadsOutside(real)) throw new Problem(t("file.outside"));
     if (basename(real).startsWith(".env") || real.split(sep).includes(".git")) {
-      throw new Problem("It may hold secrets: copy what the party needs into another file.");
+      throw new Problem(t("file.secret"));
     }
   }
   return textOf(disk.bytes(file));

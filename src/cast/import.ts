@@ -7,9 +7,10 @@ import { listOf, shorten } from "../base/wording.ts";
 import { agentPersona, agentsOf } from "./agents.ts";
 import { readCard } from "./card.ts";
 import type { Catalog, FileProblem, Party, Persona } from "./cast.ts";
-import { looseEnds } from "./catalog.ts";
+import { undefinedNames } from "./catalog.ts";
 import { brokenLayer, checkSize, type Layer, mergeTables } from "./layer.ts";
-import { partyOf, personaOf, Register } from "./register.ts";
+import { t } from "./lines.ts";
+import { partyOf, personaOf, PersonaIndex } from "./persona-index.ts";
 import type { AgentEntry, MemberEntry } from "./schema.ts";
 import { MAX_PROBLEMS, readToml } from "./toml-file.ts";
 
@@ -35,32 +36,31 @@ export function importFile(
 ): Imported {
   const layer = layerOf(bytes, basename(name));
   const known: Find = (token) => catalog?.findPersona(token);
-  const register = new Register();
+  const index = new PersonaIndex();
   const { installed, guests } = agentsOf([], [{ ...layer, agent: undefined }], []);
-  for (const agent of [...installed, ...guests, ...agentIn(layer, known)]) register.add(agent);
+  for (const agent of [...installed, ...guests, ...agentIn(layer, known)]) index.add(agent);
   for (const entry of lastByKey(layer.members ?? [], ({ code }) => code)) {
-    register.add(personaOf(entry, baseOf(entry, register.find(entry.code) ?? known(entry.code))));
+    index.add(personaOf(entry, baseOf(entry, index.find(entry.code) ?? known(entry.code))));
   }
-  const { personas } = register;
+  const { personas } = index;
   const refused = personas.filter(
     ({ code, model }) => model && !allowsModel(model) && known(code)?.model !== model,
   );
   for (const persona of refused) delete persona.model;
   const byCode = new Map(personas.map((persona) => [persona.code, persona]));
   const find: Find = (token) => {
-    const found = register.find(token) ?? known(token);
+    const found = index.find(token) ?? known(token);
     return found && (byCode.get(found.code) ?? found);
   };
   const groups = lastByKey([...(layer.roster?.groups ?? []), ...(layer.groups ?? [])], ({ id }) => id);
   const parties = groups.map((group) => partyOf(group, find));
   const problems = [
     ...layer.problems,
-    ...looseEnds([{ ...layer, settings: undefined }], parties).slice(0, MAX_PROBLEMS),
+    ...undefinedNames([{ ...layer, settings: undefined }], parties).slice(0, MAX_PROBLEMS),
     ...leftOut(layer, refused),
   ];
   if (personas.length + parties.length === 0 && layer.problems.length === 0) {
-    const message =
-      "The file defines no one: it needs [[workflow.party_members]] or [[workflow.party_groups]].";
+    const message = t("import.nobody");
     problems.push({ file: layer.file, message, severity: "error" });
   }
   return { personas, parties, problems };
@@ -72,7 +72,7 @@ function layerOf(bytes: Uint8Array, file: string): Layer {
     if (/\.(json|png)$/i.test(file)) return readCard(bytes, file);
     if (/\.(toml|txt)$/i.test(file))
       return readToml(textOf(bytes), file, file === "roster.toml" ? "roster" : "any");
-    return brokenLayer(file, "Not a party file: attach a .toml file, or a Character Card as .json or .png.");
+    return brokenLayer(file, t("import.wrongKind"));
   } catch (error) {
     if (error instanceof Problem) return brokenLayer(file, error.message);
     throw error;
@@ -104,11 +104,9 @@ function leftOut({ file, settings = {}, agent }: Layer, refusedModels: Persona[]
   const keys = Object.keys(settings).join(", ");
   const messages = [
     refusedModels.length > 0 &&
-      `Left out the model of ${shorten(listOf(refusedModels.map(({ name }) => name)), 200)}: the operator can add it to PARTY_ALLOWED_MODELS.`,
-    keys &&
-      `Left out ${keys}: settings count only in the operator's files. Use \`settings\` and \`remember\` here.`,
-    agent?.entry.persistent_facts?.some((fact) => !isProse(fact)) &&
-      "Left out the file: and skill: facts, which are never read for an imported file: write their text out.",
+      t("import.models", { names: shorten(listOf(refusedModels.map(({ name }) => name)), 200) }),
+    keys && t("import.settings", { keys }),
+    agent?.entry.persistent_facts?.some((fact) => !isProse(fact)) && t("import.facts"),
   ];
   return messages.flatMap((message) => (message ? { file, message, severity: "warning" } : []));
 }

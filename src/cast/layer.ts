@@ -1,5 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import type { FileProblem } from "./cast.ts";
+import { t } from "./lines.ts";
 import type {
   AgentEntry,
   CentralAgent,
@@ -35,7 +36,7 @@ export function brokenLayer(file: string, message: string, line?: number): Layer
 
 export function checkSize(name: string, bytes: number): void {
   const megabytes = /\.png$/i.test(name) ? 7.5 : 1;
-  if (bytes > megabytes * 2 ** 20) throw new Problem(`The file is over ${megabytes} MB: make it smaller.`);
+  if (bytes > megabytes * 2 ** 20) throw new Problem(t("file.tooLarge", { megabytes }));
 }
 
 /** BMAD's merge for flat tables: lists append, and otherwise the later value wins. */

@@ -10,6 +10,7 @@ import { buildCatalog } from "./catalog.ts";
 import { Disk } from "./disk.ts";
 import { expandPath, readInside } from "./facts.ts";
 import { isPersonal, mergeTables } from "./layer.ts";
+import { t } from "./lines.ts";
 import { addressedTo, mentionsUser, withSaved } from "./overlay.ts";
 import { type Change, changeSavedCasts, readSavedCasts, type Saved, type SavedCasts } from "./saved.ts";
 import { MAX_MEMBERS } from "./schema.ts";
@@ -82,7 +83,7 @@ export class Library {
     const kept = (persona: Persona): Persona => ({ ...persona, improvised: undefined });
     const parties = [what.party ?? [], what.parties ?? []].flat().map((party): Saved => {
       if (party.members.length > MAX_MEMBERS) {
-        throw new Problem(`${party.name} has more than ${MAX_MEMBERS} members: split it.`);
+        throw new Problem(t("save.tooManyMembers", { party: party.name, most: MAX_MEMBERS }));
       }
       const members = party.members.map((member) =>
         isDeepStrictEqual(member, catalog.findPersona(member.code)) ? member.code : kept(member),

@@ -4,6 +4,7 @@ import { audiencePath, channelPath, type Person, type Place, workspacePath } fro
 import { Problem } from "../base/problem.ts";
 import type { Store } from "../store/store.ts";
 import type { Party, Persona } from "./cast.ts";
+import { t } from "./lines.ts";
 
 export type Scope = "channel" | "workspace" | "me";
 
@@ -47,12 +48,10 @@ function keyFor({ scope, place, by }: Change): string {
   if (scope === "me") return ownKey(place, by);
   if (scope === "channel") return `cast:${audiencePath(place)}`;
   if (!place.shared) return `cast:${workspacePath(place)}`;
-  throw new Problem(
-    "This channel is shared with another organisation: change the workspace's parties from another one.",
-  );
+  throw new Problem(t("save.sharedChannel"));
 }
 
-/** Takes `old` off the shelf and puts `added` on it, all or nothing. Resolves to what was taken off. */
+/** Removes `old` and saves `added`, all or nothing. Resolves to what was removed. */
 export async function changeSavedCasts(
   store: Store,
   change: Change,
@@ -67,7 +66,7 @@ export async function changeSavedCasts(
     gone = saved?.items.filter((item) => going.has(label(item))) ?? [];
     const theirs = gone.find((item) => item.maker.id !== change.by.id);
     if (theirs && !change.moderator) {
-      throw new Problem(`${theirs.maker.name} made ${theirs.name}: ask them or a moderator to change it.`);
+      throw new Problem(t("save.notYours", { maker: theirs.maker.name, name: theirs.name }));
     }
     const makers = new Map(gone.map((item) => [label(item), item.maker]));
     const items = [
@@ -75,7 +74,7 @@ export async function changeSavedCasts(
       ...added.map((item) => ({ ...item, maker: makers.get(label(item)) ?? item.maker })),
     ];
     if (Buffer.byteLength(JSON.stringify(items)) > MAX_SAVED_BYTES) {
-      throw new Problem("The parties saved here would pass 2 MB: delete one first.");
+      throw new Problem(t("save.full"));
     }
     return items.length > 0 ? { key, revision: randomUUID(), items } : undefined;
   });

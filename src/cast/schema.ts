@@ -1,20 +1,30 @@
 import { z } from "zod";
 import { MODES } from "./cast.ts";
 import { asGreeting, asLabel, LONGEST } from "./label.ts";
+import { t } from "./lines.ts";
 
 export const MAX_MEMBERS = 50;
 
-const text = (description: string, tidy = (written: string) => written): z.ZodOptional<z.ZodString> =>
-  z.string({ error: "must be text in quotes" }).overwrite(tidy).optional().describe(description);
-const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
-  z.boolean({ error: "must be true or false, without quotes" }).optional().describe(description);
+/** Words a fault when it is found, given the name of the key that has it. */
+const fault = (line: (key: string) => string): { error: z.core.$ZodErrorMap } => ({
+  error: ({ path = [] }) => line(path.filter((part) => typeof part === "string").join(".") || t("fault.it")),
+});
 
-const NOT_A_LIST = { error: 'must be a list of texts, such as ["one", "two"]' };
+const NOT_TEXT = fault((key) => t("fault.text", { key }));
+const NOT_A_FLAG = fault((key) => t("fault.flag", { key }));
+
+const text = (description: string, tidy = (written: string) => written): z.ZodOptional<z.ZodString> =>
+  z.string(NOT_TEXT).overwrite(tidy).optional().describe(description);
+const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
+  z.boolean(NOT_A_FLAG).optional().describe(description);
+
+const NOT_A_LIST = fault((key) => t("fault.list", { key }));
 const lines = z.array(z.string(NOT_A_LIST), NOT_A_LIST);
-const NO_KEY = { error: 'is missing or is not text: give it one, such as "my-name"' };
+const NO_KEY = fault((key) => t("fault.name", { key }));
 const key = z.string(NO_KEY).overwrite(asLabel).min(1, NO_KEY);
-const mode = z.enum(MODES, { error: `must be one of ${MODES.join(", ")}` }).optional();
-const table = { error: "must be a table of keys and values" };
+const NOT_A_MODE = fault((key) => t("fault.choice", { key, choices: MODES.join(", ") }));
+const mode = z.enum(MODES, NOT_A_MODE).optional();
+const table = fault((key) => t("fault.table", { key }));
 
 const card = {
   name: text("Shown on every post. Defaults to the code.", asLabel),
@@ -26,7 +36,7 @@ const card = {
   greeting: text("Said when the persona is addressed alone.", asGreeting),
   probes: lines.optional().describe("The questions that they ask when no model is connected."),
   avatar: z
-    .url({ protocol: /^https$/, error: "must be an address that starts with https://" })
+    .url({ protocol: /^https$/, ...fault((key) => t("fault.address", { key })) })
     .optional()
     .describe("The https address of a picture."),
 };
@@ -50,7 +60,10 @@ export const groupSchema = z.object(
     scene: text("Where they are and how they treat each other."),
     members: z
       .array(z.unknown().meta({ type: "string" }), NOT_A_LIST)
-      .max(MAX_MEMBERS, { error: `has more than ${MAX_MEMBERS} entries: split the group` })
+      .max(
+        MAX_MEMBERS,
+        fault((key) => t("fault.members", { key, most: MAX_MEMBERS })),
+      )
       .optional()
       .describe("Codes, short forms or names. Leave out for an open cast."),
     memory: flag("Whether the party remembers each channel. Off by default."),
@@ -70,7 +83,10 @@ export const settingsSchema = z.object(
     party_memory: flag("Whether the party `installed` remembers."),
     memory_dir: text("Where a BMAD project keeps its memlogs."),
     on_complete: z
-      .union([z.string(), lines], { error: "must be text or a list of texts" })
+      .union(
+        [z.string(), lines],
+        fault((key) => t("fault.textOrList", { key })),
+      )
       .optional()
       .describe("Instructions in prose for the end of a room."),
     ...steps,
@@ -96,7 +112,12 @@ export const agentSchema = z.object(
     communication_style: text("How the agent talks."),
     principles: lines.optional(),
     ...steps,
-    menu: z.array(menuItem, { error: "must be written as [[agent.menu]] tables" }).optional(),
+    menu: z
+      .array(
+        menuItem,
+        fault((key) => t("fault.menu", { key })),
+      )
+      .optional(),
   },
   table,
 );

@@ -5,7 +5,7 @@ import { textOf } from "../base/utf8.ts";
 import { readCard } from "./card.ts";
 import type { Skill } from "./cast.ts";
 import type { Disk } from "./disk.ts";
-import { type Home, leaves, withFactsRead } from "./facts.ts";
+import { type Home, leadsOutside, withFactsRead } from "./facts.ts";
 import { brokenLayer, isPersonal, type Layer, mergeTables } from "./layer.ts";
 import { readSkill } from "./skills.ts";
 import { readToml, type TomlKind } from "./toml-file.ts";
@@ -79,7 +79,7 @@ function readFile(disk: Disk, file: string, root: string | undefined): Layer[] {
 function folderOfFacts(file: string, root: string | undefined): string {
   if (root === undefined) return dirname(file);
   const real = realpathSync(file);
-  return leaves(relative(realpathSync(root), real)) ? dirname(real) : root;
+  return leadsOutside(relative(realpathSync(root), real)) ? dirname(real) : root;
 }
 
 function readProject(disk: Disk, root: string): Source {

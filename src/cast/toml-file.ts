@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { shorten } from "../base/wording.ts";
 import type { FileProblem } from "./cast.ts";
 import { brokenLayer, type Layer } from "./layer.ts";
+import { t } from "./lines.ts";
 import {
   agentSchema,
   centralAgentSchema,
@@ -31,7 +32,7 @@ export function readToml(text: string, file: string, kind: TomlKind = "any"): La
     if (!(error instanceof TomlError)) throw error;
     const cause = error.message.split("\n", 1).join("").replace("Invalid TOML document: ", "");
     const fix = fixFor(text.split("\n")[error.line - 1] ?? "");
-    return brokenLayer(file, `Not valid TOML (${shorten(cause, 120)}). ${fix}`, error.line);
+    return brokenLayer(file, t("toml.invalid", { cause: shorten(cause, 120), fix }), error.line);
   }
   const checker = new Checker(text, file);
   const is = (wanted: TomlKind): boolean => kind === wanted || kind === "any";
@@ -52,16 +53,15 @@ export function readToml(text: string, file: string, kind: TomlKind = "any"): La
 
 /** Text pasted from a chat or a web page brings mistakes that are hard to see. */
 function fixFor(line: string): string {
-  if (line.startsWith("```")) return "Remove the ``` lines around the text.";
-  if (line.includes("\u00a0")) return "Replace the no-break spaces on this line with plain ones.";
-  if (/[=[,]\s?[“‘]/.test(line)) return "Replace the curly quotes on this line with straight ones.";
-  return "Check the quotes, commas and brackets on this line and the one before.";
+  if (line.startsWith("```")) return t("toml.fence");
+  if (line.includes("\u00a0")) return t("toml.spaces");
+  if (/[=[,]\s?[“‘]/.test(line)) return t("toml.quotes");
+  return t("toml.punctuation");
 }
 
 function partyOf(root: Table, checker: Checker): Partial<Layer> {
   const workflow = isTable(root.workflow) ? root.workflow : {};
-  if (root.workflow && !isTable(root.workflow))
-    checker.report("Write [workflow] in single brackets.", "workflow");
+  if (root.workflow && !isTable(root.workflow)) checker.report(t("toml.workflow"), "workflow");
   const both = <T>(schema: z.ZodType<T>, name: string): T[] =>
     [root, workflow].flatMap((table) => checker.entries(schema, table[name], name));
   return {
@@ -103,7 +103,8 @@ class Checker {
     const { data, error } = schema.safeParse(value);
     if (!error) return data;
     const issues = new Map(error.issues.map((issue) => [String(issue.path[0] ?? ""), issue]));
-    for (const [key, issue] of issues) this.report(`In [${header}], ${explain(issue)}.`, header, 0, key);
+    for (const [key, issue] of issues)
+      this.report(t("toml.badKey", { header, fault: issue.message }), header, 0, key);
     if (!isTable(value)) return undefined;
     return schema.safeParse(Object.fromEntries(Object.entries(value).filter(([key]) => !issues.has(key))))
       .data;
@@ -113,14 +114,14 @@ class Checker {
   entries<T>(schema: z.ZodType<T>, value: unknown, header: string): T[] {
     if (value === undefined) return [];
     if (!Array.isArray(value)) {
-      this.report(`${header} must be a list: put its heading in double brackets, [[ and ]].`, header);
+      this.report(t("toml.notEntries", { header }), header);
       return [];
     }
     return value.flatMap((entry: unknown, index) => {
       const { data, error } = schema.safeParse(entry);
       const [issue] = error?.issues ?? [];
       if (issue) {
-        const message = `Entry ${index + 1} of ${header} was skipped: ${explain(issue)}.`;
+        const message = t("toml.skipped", { number: index + 1, header, fault: issue.message });
         this.report(message, header, index, String(issue.path[0] ?? ""));
       }
       return data === undefined ? [] : [data];
@@ -132,10 +133,6 @@ class Checker {
     const line = lineOf(this.#text, header, index, key);
     this.problems.push({ file: this.#file, line, message, severity: "error" });
   }
-}
-
-function explain(issue: z.core.$ZodIssue): string {
-  return `${issue.path.filter((part) => typeof part === "string").join(".") || "it"} ${issue.message}`;
 }
 
 /** The parser keeps no positions, so this finds the key under its heading, or else the heading. */

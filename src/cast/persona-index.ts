@@ -27,7 +27,7 @@ export function personaOf(entry: MemberEntry, base?: Persona): Persona {
 }
 
 /** Who answers to which code, short form and name, by BMAD's rules. */
-export class Register {
+export class PersonaIndex {
   readonly #personas = new Map<string, Persona>();
   readonly #codes = new Map<string, string>();
   /** Undefined for a short form that two codes claim. */
