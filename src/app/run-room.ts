@@ -185,5 +185,5 @@ async function resultOf(
 
 function statusOf(room: Room, services: Services): RunResult["status"] {
   const isCutShort = room.status !== "ended" || room.failures.some(({ capped }) => capped);
-  return formatOf(services, room).standing?.(room) ?? (isCutShort ? "failed" : "done");
+  return formatOf(services, room).runStatus?.(room) ?? (isCutShort ? "failed" : "done");
 }

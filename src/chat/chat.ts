@@ -17,7 +17,7 @@ export const chatFormat: Format = {
   suitsAnyParty: true,
   isConversation: true,
   next: (room) => chatSteps(room, room.since),
-  standing: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
+  runStatus: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
 };
 
 /** Ordinary talk about whatever came after the entry `after`: one round at a time, and people first. */

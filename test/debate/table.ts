@@ -92,6 +92,6 @@ export function tableFor(
     notices: () => log.filter((entry) => entry.type === "notice"),
     turns: () => log.filter((entry) => entry.type === "said"),
     formatReport: () => format.formatReport!(room)!,
-    standing: () => format.standing!(room),
+    standing: () => format.runStatus!(room),
   };
 }

@@ -163,10 +163,11 @@ async function openInThread(
     taken?.status === "ended" ? await reopen(services, taken, message?.id, request.space) : [];
   const visit =
     taken && services.formats[setup.format]?.isConversation && !opening.format
-      ? formatOf(services, taken).receive?.(taken, setup, opening.keepsTalk === true)
+      ? formatOf(services, taken).receiveGuests?.(taken, setup, opening.keepsTalk === true)
       : undefined;
-  const held = taken?.status === "open" && !visit ? formatOf(services, taken).holds?.(taken) : undefined;
-  if (held) throw new Problem(held);
+  const objection =
+    taken?.status === "open" && !visit ? formatOf(services, taken).refusesTakeOver?.(taken) : undefined;
+  if (objection) throw new Problem(objection);
   const start: NewEntry = taken
     ? { type: "changed", setup: { ...setup, quiet: taken.setup.quiet } }
     : openedEntry(prepared, message?.link);

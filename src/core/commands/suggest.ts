@@ -1,7 +1,7 @@
 import { foldName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog } from "../../cast/cast.ts";
-import { type AnyVerb, wordsFor } from "./verb.ts";
+import type { AnyVerb } from "./verb.ts";
 
 const MOST = 25;
 
@@ -17,7 +17,7 @@ export function suggest(
     label: `${id}: ${[name, members.map((member) => member.name).join(", ")].filter(Boolean).join(" · ")}`,
   }));
   const commands = verbs.flatMap(({ names: [text = ""], about }) =>
-    about ? { text, label: `${text}: ${wordsFor(about)}` } : [],
+    about ? { text, label: `${text}: ${about()}` } : [],
   );
   const wanted = foldName(typed);
   const all = [...parties, ...commands];

@@ -5,7 +5,7 @@ import type { Library, View } from "../../cast/library.ts";
 import type { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
 import type { Reworded } from "../erasure/request.ts";
-import type { Heard, NewEntry, Opened, Signal } from "../log/entry.ts";
+import type { Heard, NewEntry, Opened } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Access } from "../room/access.ts";
 import type { ChannelSettings } from "../room/channel-settings.ts";
@@ -85,12 +85,12 @@ export interface Opening {
 }
 
 /** `Used` names the services that it is given: `Verb<"memory" | "store">`. */
-export interface Verb<Used extends keyof Services = keyof Services> {
+export interface Verb<Used extends keyof Services = never> {
   /** The first is the one that help shows. A name may be several words. */
   names: string[];
   /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
-  takes?: string | (() => string);
-  about?: string | (() => string);
+  takes?: () => string;
+  about?: () => string;
   /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
   fits?: (rest: string, context: VerbContext) => boolean;
   /** In an open room it also counts without `@Party`. */
@@ -109,13 +109,6 @@ export type AnyVerb = Verb<keyof Services>;
 
 export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse => ({
   reply: { text, ...more },
-});
-
-export const signal = (name: string, by: Person | undefined, value?: string): Signal => ({
-  type: "signal",
-  name,
-  value,
-  by: by && whoIs(by),
 });
 
 /** The room in this thread, open or ended. */
@@ -150,6 +143,3 @@ export const heardFrom = ({ author, message }: VerbRequest, text: string, to: He
 });
 
 export const memoryIsOff = (): Problem => new Problem(t("memory.isOff"));
-
-export const wordsFor = (line: Verb["about"]): string | undefined =>
-  typeof line === "function" ? line() : line;

@@ -66,16 +66,16 @@ export interface Format {
   /** Which messages and signals make their author pay for the steps that follow. By default, all that reach the personas. */
   isPrompt?: IsPrompt;
   /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
-  receive?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
+  receiveGuests?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
   /** Why no other format may take the room over now, if people's work would be lost. */
-  holds?(room: Room): string | undefined;
+  refusesTakeOver?(room: Room): string | undefined;
   /** What the format adds to the record and the keepsake. */
   formatReport?(room: Room): FormatReport | undefined;
   /**
    * How it came out, for the exit status of `ask`; nothing if all is well. An unattended room that is
    * `waiting` for a moderator stays open.
    */
-  standing?(room: Room): "failed" | "finding" | "waiting" | undefined;
+  runStatus?(room: Room): "failed" | "finding" | "waiting" | undefined;
 }
 
 /** The steps whose result is not in the log yet. */

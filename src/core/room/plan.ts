@@ -47,7 +47,7 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   // A room that waits for a cap to start afresh is not idle.
   if (busy || resumes || steps.some((step) => free.includes(step))) return next;
 
-  const runsToItsEnd = room.setup.unattended && !room.halted && format.standing?.(room) !== "waiting";
+  const runsToItsEnd = room.setup.unattended && !room.halted && format.runStatus?.(room) !== "waiting";
 
   const end = announce(`idle:${room.activeAt}:${room.ending?.seq ?? 0}`, {
     type: "signal",

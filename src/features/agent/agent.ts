@@ -10,7 +10,7 @@ import { finishButton } from "./menu.ts";
 import { type MoveParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
 import { agentOf, isMidSkill, NEWEST_TURN, type AgentTurn } from "./turn.ts";
-import { receive, visitSteps } from "./visit.ts";
+import { receiveGuests, visitSteps } from "./visit.ts";
 
 export interface AgentParts extends MoveParts {
   /** How long a room may be idle before it ends. */
@@ -22,13 +22,13 @@ export function agentFormat(parts: AgentParts): Format {
   return {
     needsModel: true,
     takesAgentCalls: true,
-    receive,
+    receiveGuests,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
     formatReport: (room) =>
       isMidSkill(room) && !room.setup.unattended
         ? { data: {}, sections: [], caveats: [t("unwritten")] }
         : undefined,
-    standing: (room) => (room.talk.some(isSaid) && !isMidSkill(room) ? undefined : "failed"),
+    runStatus: (room) => (room.talk.some(isSaid) && !isMidSkill(room) ? undefined : "failed"),
   };
 }
 

@@ -13,7 +13,7 @@ import {
   type Verb,
 } from "../../core/commands/verb.ts";
 import type { Room } from "../../core/log/room.ts";
-import { fileReader } from "../../core/room/file-reader.ts";
+import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
 import { FINISH_PHRASES } from "./intent.ts";
 import { t } from "./lines.ts";
@@ -68,13 +68,13 @@ function guideFor(name: string, request: VerbRequest): Persona[] {
   return [...owners, ...nearest].slice(0, 1);
 }
 
-const skills: Verb<never> = {
+const skills: Verb = {
   names: ["skills", "skill", "list skills"],
   about: () => t("aboutSkills"),
   run: (_, { catalog }) => listSkills(catalog),
 };
 
-const skill: Verb = {
+const skill: Verb<keyof ReaderParts> = {
   names: ["skill"],
   takes: () => t("takesSkill"),
   about: () => t("aboutSkill"),
@@ -118,7 +118,7 @@ const skill: Verb = {
 
 const isUnderWay = (room: Room | undefined): boolean => room !== undefined && isMidSkill(room);
 
-const finish: Verb<never> = {
+const finish: Verb = {
   names: ["finish"],
   about: () => t("aboutFinish"),
   bare: true,
@@ -131,14 +131,14 @@ const finish: Verb<never> = {
 };
 
 /** Anywhere but mid-skill, "we're done" is just talk. */
-const finishInOtherWords: Verb<never> = {
+const finishInOtherWords: Verb = {
   ...finish,
   names: FINISH_PHRASES,
   about: undefined,
   fits: (rest, { room }) => rest === "" && isUnderWay(room),
 };
 
-const menu: Verb<never> = {
+const menu: Verb = {
   names: ["menu"],
   bare: true,
   fits: (rest, { room }) => rest === "" && agentCastIn(room).length > 0,

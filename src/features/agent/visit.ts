@@ -26,7 +26,7 @@ const castSetupOf = ({ party, cast, mode, memory }: Setup): CastSetup => ({ part
 export const agentSetupOf = (room: Room): CastSetup => VISIT.read(room) ?? castSetupOf(room.setup);
 
 /** A party visits and then leaves. With no skill started, or on `switch` once the document is written, it takes over. */
-export function receive(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined {
+export function receiveGuests(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined {
   if (isSwitch ? !isMidSkill(room) : !workIn(room)) return undefined;
   return [VISIT.entry(agentSetupOf(room)), { type: "changed", setup: castSetupOf(guests) }];
 }

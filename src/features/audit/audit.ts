@@ -37,7 +37,7 @@ export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }):
       const audit = auditIn(room);
       return audit && formatReportOf(reportOf(audit.state));
     },
-    standing(room) {
+    runStatus(room) {
       const audit = auditIn(room);
       if (audit?.waiting) return "waiting";
       return audit?.state.finished && reportOf(audit.state).verdict !== "insufficient" ? undefined : "failed";

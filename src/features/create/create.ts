@@ -58,7 +58,7 @@ export function draftingFormat(needs: Needs): Format {
         announce(`recast:${draft.number}`, ...shownAs(room, draft.party, [draftText(draft.party, shown)])),
       ];
     },
-    standing: (room) => (SAVED.all(room).length > 0 ? undefined : "failed"),
+    runStatus: (room) => (SAVED.all(room).length > 0 ? undefined : "failed"),
   };
 }
 

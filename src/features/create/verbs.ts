@@ -35,7 +35,7 @@ function drafting(request: VerbRequest, opening: Opening): VerbResponse {
   return { open: { ...opening, format: "create", literal: true, memory: false } };
 }
 
-const create: Verb<never> = {
+const create: Verb = {
   names: ["create"],
   takes: () => t("takesCreate"),
   about: () => t("aboutCreate"),
@@ -134,7 +134,7 @@ const save: Verb<"access" | "library" | "viewOf"> = {
   },
 };
 
-const remembers: Verb<never> = {
+const remembers: Verb = {
   names: ["party memory"],
   fits: (rest, context) => isDrafting(context) && /^(?:on|off)$/i.test(rest),
   run(rest, request) {

@@ -43,7 +43,7 @@ export const focusFormat = (parts: NotesParts & Uses<"traitsAt">): Format => ({
       : chatSteps(room, round.upTo);
   },
   formatReport: focusReport,
-  standing: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
+  runStatus: (room) => (room.talk.some(isSaid) ? undefined : "failed"),
 });
 
 const isForTheGroup = (line: Line): line is Logged<Heard> =>

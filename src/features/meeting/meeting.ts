@@ -31,7 +31,7 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       const meeting = meetingIn(room);
       return meeting && meetingReport(meeting.plan, meeting.outcomes);
     },
-    standing(room) {
+    runStatus(room) {
       const isComplete = meetingIn(room)?.outcomes.every(({ state, sides }) => state && sides.length > 0);
       return isComplete ? undefined : "failed";
     },

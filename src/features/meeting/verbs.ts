@@ -34,7 +34,7 @@ const REOPEN_WORDS = /^(\d+)(?:[\s:]+(.*))?$/s;
 /** "meeting notes are a mess" */
 const A_TOPIC = /^(notes|minutes|fatigue|culture|overload|rooms?|is|was|went|ran)\b/i;
 
-const meeting: Verb<never> = {
+const meeting: Verb = {
   names: ["meeting"],
   takes: () => t("takes"),
   about: () => t("about"),
@@ -57,7 +57,7 @@ function withTemplate(words: string): Pick<Opening, "words" | "options"> {
   return isWhole ? { words, options: { template: leading.id } } : { words };
 }
 
-const answer: Verb<never> = {
+const answer: Verb = {
   names: ["answer"],
   fits: inMeeting(/^\d+ \d+$/),
   run(rest, request) {
@@ -74,7 +74,7 @@ const answer: Verb<never> = {
   },
 };
 
-const position: Verb<never> = {
+const position: Verb = {
   names: ["position"],
   takes: () => t("positionTakes"),
   about: () => t("positionAbout"),
@@ -92,7 +92,7 @@ const position: Verb<never> = {
   },
 };
 
-const reopen: Verb<never> = {
+const reopen: Verb = {
   names: ["reopen"],
   takes: () => t("reopenTakes"),
   about: () => t("reopenAbout"),

@@ -43,14 +43,14 @@ export function retroFormat(parts: RetroParts): Format {
     // Notes, votes and action items cost their authors nothing.
     isPrompt: (entry) => entry.type === "signal" && [NEXT, DEADLINE, MORE, END].some(({ is }) => is(entry)),
     // Another cast joins the retro, since starting afresh would lose the notes and the votes.
-    receive({ setup }, guests, isSwitch) {
+    receiveGuests({ setup }, guests, isSwitch) {
       const staying = setup.cast.filter(({ code }) => !isSwitch || code === FACILITATOR);
       const newcomers = guests.cast.filter(({ code }) => !staying.some((member) => member.code === code));
       return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
-    holds: () => t("underWay"),
+    refusesTakeOver: () => t("underWay"),
     formatReport: minutesOf,
-    standing: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
+    runStatus: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };
 }
 

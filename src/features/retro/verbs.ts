@@ -13,7 +13,7 @@ import {
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
-import { fileReader } from "../../core/room/file-reader.ts";
+import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
 import { NotADate, readMoment } from "../../dates/dates.ts";
 import { showTime } from "../../dates/zones.ts";
@@ -89,7 +89,7 @@ function roomOpenFor(request: VerbRequest, phase: Closable): Room {
   throw new Problem(isEarly ? t("voting.notYet") : t(`${phase}.closed`));
 }
 
-const anonymousNote: Verb = {
+const anonymousNote: Verb<"rooms" | keyof ReaderParts> = {
   names: ["anonymous note"],
   unlimited: true,
   // Whatever has become of the room, a form's text must never be taken for a topic and posted under a name.
@@ -112,7 +112,7 @@ const phaseNamed = (word: string): Closable | undefined =>
   CLOSABLE.find((phase) => phase === word.toLowerCase());
 
 /** A button names its phase, so that two people who press it together do not skip the next one. */
-const close: Verb<never> = {
+const close: Verb = {
   names: ["close"],
   fits: (rest) => phaseNamed(rest) !== undefined,
   speaks: true,
@@ -137,7 +137,7 @@ const deadline: Verb<"store" | "platformAt"> = {
     }),
 };
 
-const vote: Verb<never> = {
+const vote: Verb = {
   names: ["vote"],
   unlimited: true,
   takes: () => t("vote.takes"),

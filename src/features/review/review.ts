@@ -59,7 +59,7 @@ export function reviewFormat(from: CodeSources): Format {
         caveats: [t("unfinished"), ...(formatReport?.caveats ?? [])],
       };
     },
-    standing(room) {
+    runStatus(room) {
       const { steps, latest, unfetched } = reviewsIn(room, from);
       const gate = thresholdOf(room);
       if (gate !== undefined && latest?.findings.some(({ severity }) => rankOf(severity) <= gate))
@@ -67,7 +67,7 @@ export function reviewFormat(from: CodeSources): Format {
       if (steps.length > 0 || unfetched || (latest && !isComplete(latest))) return "failed";
       if (gate !== undefined && (!(latest?.parts || latest?.sameLines) || isUnchecked(latest, gate)))
         return "failed";
-      return chatFormat.standing?.(room);
+      return chatFormat.runStatus?.(room);
     },
   };
 }

@@ -29,7 +29,7 @@ scenario(
       t("flag.foreign", { name: "rounds", format: "chat" }),
     );
     const channel = await world.chat.channel();
-    expect(await answerTo("settings party meeting-crew", channel)).toContain(t("settings.saved"));
+    await world.answer({ channel }, "settings party meeting-crew", "Morgan");
     expect(await answerTo("--rounds 500 what to charge?", channel)).toBe(tooMany);
     expect(world.model.requests).toEqual([]);
 

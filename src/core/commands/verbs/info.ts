@@ -6,7 +6,7 @@ import type { Button } from "../../log/entry.ts";
 import { t } from "../lines.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
 import { defaultParty } from "../room-setup.ts";
-import { reply, type VerbRequest, type Verb, wordsFor } from "../verb.ts";
+import { reply, type VerbRequest, type Verb } from "../verb.ts";
 
 const MOST_PICKS = 10;
 const MOST_LISTED = 60;
@@ -46,7 +46,7 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
     run(rest, request, { verbs }) {
       if (rest === "") return reply(t("help.text"), { buttons: picker(request) });
       const lines = verbs.flatMap(({ names: [name], takes, about }) =>
-        about ? `- \`${[name, wordsFor(takes)].filter(Boolean).join(" ")}\`: ${wordsFor(about)}` : [],
+        about ? `- \`${[name, takes?.()].filter(Boolean).join(" ")}\`: ${about()}` : [],
       );
       return reply(lines.join("\n"));
     },

@@ -12,7 +12,7 @@ import { openRoomOf, roomOf, type Verb } from "../verb.ts";
 const NO_KEEPSAKE = /^-*no[- ]keepsake$/i;
 
 /** The verbs that ask for more. `next` goes to the room's format, and in plain chat means `more`. */
-export function continuingVerbs(formats: Record<string, Format>): Verb<never>[] {
+export function continuingVerbs(formats: Record<string, Format>): Verb[] {
   const phased = Object.keys(formats).filter((name) => formats[name]?.hasPhases);
   const isChat = (room?: Room): boolean =>
     room !== undefined && formatOf({ formats }, room) === formats[CHAT];
