@@ -66,7 +66,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     try {
       const note = new CrashNote(dataDir);
       undo.push(() => note.close());
-      await services.suspects.start(note);
+      await services.crashGuard.start(note);
     } catch (error) {
       // On Postgres nothing else needs the folder.
       if (!databaseUrl || !(error instanceof Problem)) throw error;

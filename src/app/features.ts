@@ -62,10 +62,10 @@ export function createWorkers(features: Feature[], services: Services): Record<s
   const workerFor =
     ({ run, setAside }: FeatureJob): Worker =>
     (job) =>
-      services.suspects.watch(job.key, {
+      services.crashGuard.watch(job.key, {
         run: () => run(services, job),
         setAside: setAside && (() => setAside(services, job.key)),
-        goesOn: setAside !== undefined,
+        runsAfterSetAside: setAside !== undefined,
         closing: job.closing,
       });
   const jobs = features.flatMap((feature) => Object.entries(feature.jobs ?? {}));

@@ -11,7 +11,7 @@ import type { Room } from "../core/log/room.ts";
 import { roomKey } from "../core/log/rooms.ts";
 import { STOP } from "../core/log/signals.ts";
 import { formatOf } from "../core/room/plan.ts";
-import { dropTranscript } from "../core/room/retirement.ts";
+import { dropTranscript } from "../core/room/expiry.ts";
 import { workRoom } from "../core/room/worker.ts";
 import type { RunRequest, RunToSave } from "../core/shell-hook.ts";
 import { FEATURES } from "../features/index.ts";

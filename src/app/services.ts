@@ -6,9 +6,9 @@ import type { FileProblem } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import type { Services } from "../core/commands/verb.ts";
 import { Access } from "../core/room/access.ts";
+import { CrashGuard } from "../core/room/crash-guard.ts";
 import type { Platform } from "../core/room/platform.ts";
 import { PostSender } from "../core/room/post-sender.ts";
-import { Suspects } from "../core/room/suspects.ts";
 import { FEATURES } from "../features/index.ts";
 import { createModels } from "../models/create-models.ts";
 import { Ledger } from "../models/ledger.ts";
@@ -51,7 +51,7 @@ export async function createServices(environment: Environment, options: Options)
       models: await createModels(modelSettings, { store, telemetry, traitsAt, onRequest }),
       ledger: new Ledger(store, modelSettings.caps, traitsAt),
       postSender: new PostSender(store, telemetry),
-      suspects: new Suspects(store.values, telemetry.log),
+      crashGuard: new CrashGuard(store.values, telemetry.log),
       catchUps: new Map(),
       access: new Access(accessRules(environment), store, traitsAt),
       lifetimes: lifetimes(environment),

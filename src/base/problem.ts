@@ -1,3 +1,5 @@
+import { t } from "./lines.ts";
+
 /** A failure that a person can mend. Its message is one line with the cause and the fix, safe to show. */
 export class Problem extends Error {}
 
@@ -10,4 +12,4 @@ export interface Check {
 }
 
 /** What people are told of any other error, whose own words may not be safe to show. */
-export const UNFORESEEN = "Something went wrong on our side; the operator's log has the details.";
+export const unforeseen = (): string => t("unforeseen");

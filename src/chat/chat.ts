@@ -41,7 +41,7 @@ export function chatSteps(room: Room, after: number): Step[] {
 
 /** A round paused by one person's spending cap is dropped when someone else asks. The next round answers both. */
 function isSuperseded(room: Room, unspoken: Step[], asked: () => Round | undefined): boolean {
-  if (!unspoken.every(({ key }) => pauseOf(room, key)?.value.scope === "personDay")) return false;
+  if (!unspoken.every(({ key }) => pauseOf(key).read(room)?.scope === "personDay")) return false;
   const peopleIn = (seqs: number[] = []): string[] => promptsAt(room, seqs).map(({ by }) => by.id);
   const waiting = peopleIn(unspoken[0]?.promptedBy);
   return peopleIn(asked()?.promptedBy).some((id) => !waiting.includes(id));

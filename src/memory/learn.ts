@@ -1,22 +1,24 @@
 import { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
 import { shorten } from "../base/wording.ts";
+import { type DeclaredResult, declareResult } from "../core/log/declared.ts";
 import { reachesPersonas } from "../core/log/entry.ts";
 import { isHeard, isSaid, type Line, type Room, talkAfter } from "../core/log/room.ts";
-import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
-import { linesInPortions, readingOf } from "./reading.ts";
+import { type Outcome, type Step, type StepContext, stepFor } from "../core/steps/step.ts";
+import { linesInPortions, excerptOf } from "./excerpt.ts";
+import { t } from "./lines.ts";
+import { runsOf } from "./recurring-step.ts";
 import { madeFrom, type NewMemory, type Remembered } from "./remembered.ts";
-import { seriesOf } from "./series.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 const EXCHANGES = { first: 2, later: 5 };
 /** A round has ended, as far as we can tell, when no turn follows for this long. */
-const LULL_MS = 1000;
+const QUIET_MS = 1000;
 const ENTRIES_AT_ONCE = 5;
 const ENTRY_LENGTH = 300;
 
-const Lesson = z.object({
+const LearnedEntries = z.object({
   entries: z.array(
     z.object({
       type: z.enum(["dynamic", "moment", "callback", "outcome"]).catch("moment"),
@@ -27,41 +29,46 @@ const Lesson = z.object({
   ),
 });
 
-interface Notebook {
+const Seq = z.number();
+/** The last line that a run has read. */
+const learnedUpTo = (run: number): DeclaredResult<number> => declareResult(`learn:${run}`, Seq);
+
+interface LearningStore {
   /** Leaves out what was said while memory was off, and the sources of what was forgotten. */
   learnable(lines: Line[]): Promise<Line[]>;
   /** Resolves to nothing if the talk has been revised since the entry `seq`. */
   add(entries: NewMemory[], seq: number): Promise<Remembered[] | undefined>;
 }
 
-/** Reads the talk that no step has read yet, one party at a time. Its result is the last line read. */
-export function learningSteps(room: Room, notebook: Notebook): Step[] {
+/** Reads the talk that no step has read yet, one party at a time. */
+export function learningSteps(room: Room, store: LearningStore): Step[] {
   if (room.opened.origin === "guest") return [];
-  const { key, results } = seriesOf(room, "learn");
-  const readUpTo = results.map(({ value }) => value).findLast((value) => typeof value === "number");
+  const { ended, next, failure } = runsOf(room, learnedUpTo);
+  const readUpTo = ended.findLast((run) => run.read(room) !== undefined)?.read(room);
   const unread = unreadTalk(room, readUpTo ?? 0);
   const last = unread?.lines.at(-1);
   if (!unread || !last) return [];
   const { party, lines } = unread;
 
   // After a failure, only more talk or the end of the room is worth another try.
-  const failedAt = results.at(-1)?.failure === undefined ? 0 : (results.at(-1)?.seq ?? 0);
+  const failedAt = failure?.seq ?? 0;
   const closedAt = room.status === "open" ? unread.until : (room.ending?.seq ?? Infinity);
-  const topUp = closedAt !== Infinity && failedAt < closedAt;
+  const isLastRun = closedAt !== Infinity && failedAt < closedAt;
   const exchanges = countExchanges(failedAt > 0 ? talkAfter(room, failedAt) : lines);
   const enough = exchanges >= (readUpTo === undefined ? EXCHANGES.first : EXCHANGES.later);
-  if (!topUp && !(enough && room.status === "open" && !isHeard(last) && room.outbox.length === 0)) return [];
+  if (!isLastRun && !(enough && room.status === "open" && !isHeard(last) && room.outbox.length === 0))
+    return [];
 
   const { seq } = room;
-  const run = async (context: StepContext): Promise<Outcome> => {
-    for (const portion of linesInPortions(await notebook.learnable(lines))) {
+  const run = async (context: StepContext): Promise<Outcome<number>> => {
+    for (const portion of linesInPortions(await store.learnable(lines))) {
       const entries = context.offline ? noteTopic(room, portion) : await learnFrom(room, portion, context);
       const notes = entries.map((entry) => ({ ...entry, party }));
-      if (!(await notebook.add(notes, seq))) return { again: true };
+      if (!(await store.add(notes, seq))) return { again: true };
     }
     return { value: last.seq };
   };
-  return [{ key, background: true, at: topUp ? undefined : last.at + LULL_MS, run }];
+  return [stepFor(next, { background: true, at: isLastRun ? undefined : last.at + QUIET_MS, run })];
 }
 
 /** The earliest unread talk in which a party with memory spoke, and where that party left the room. */
@@ -89,14 +96,14 @@ function countExchanges(lines: Line[]): number {
 }
 
 async function learnFrom(room: Room, lines: Line[], context: StepContext): Promise<NewMemory[]> {
-  const { entries } = await context.answer(Lesson, {
+  const { entries } = await context.answer(LearnedEntries, {
     role: "record",
     task: prompt("learn", {
       most: ENTRIES_AT_ONCE,
       unfinished: room.status === "open" ? prompt("unfinished") : "",
     }),
     upTo: 0,
-    material: [readingOf(lines)],
+    material: [excerptOf(lines)],
   });
   return entries.slice(0, ENTRIES_AT_ONCE).map(({ type, text, by, sources }) => {
     const cited = lines.filter(({ seq }) => sources.includes(seq));
@@ -116,6 +123,6 @@ async function learnFrom(room: Room, lines: Line[], context: StepContext): Promi
 function noteTopic(room: Room, lines: Line[]): NewMemory[] {
   const asked = lines.filter(isHeard).find((line) => isAsked(line) && line.text);
   if (!asked) return [];
-  const text = `${asked.author.name} asked about: ${shorten(asked.text, 160)}`;
+  const text = t("askedAbout", { person: asked.author.name, topic: shorten(asked.text, 160) });
   return [{ type: "callback", text, ...madeFrom(room, [asked]) }];
 }

@@ -4,4 +4,6 @@ export const t = catalogue("memory", {
   "action.noOwner": "no owner",
   "action.due": "due {{day}}",
   "action.link": "thread",
+  askedAbout: "{{person}} asked about: {{topic}}",
+  tooLong: "A memory can hold 2,000 characters. Shorten it, or split it into several.",
 });

@@ -5,6 +5,7 @@ import type { Line, Room } from "../core/log/room.ts";
 import type { Step } from "../core/steps/step.ts";
 import type { Store } from "../store/store.ts";
 import { learningSteps } from "./learn.ts";
+import { t } from "./lines.ts";
 import { MemoryStore } from "./memory-store.ts";
 import { briefLine, recall } from "./recall.ts";
 import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered } from "./remembered.ts";
@@ -27,7 +28,7 @@ const barredKey = (roomKey: string): string => roomKey.replace(/^room:/, "memory
 export class Memory {
   readonly #store: Store;
   readonly #stored: MemoryStore;
-  /** By the shelf's copy of the entries, so an index goes when that copy does. */
+  /** By the store's copy of the entries, so an index goes when that copy does. */
   readonly #indexes = new WeakMap<object, WordIndex>();
   readonly #listeners: Listener[] = [];
 
@@ -81,7 +82,7 @@ export class Memory {
   /** Resolves to what was kept: nothing while memory is off, and nothing that a party already has. */
   async add(place: Place, entries: NewMemory[]): Promise<Remembered[]> {
     if (entries.some(({ text }) => text.length > MEMORY_LENGTH)) {
-      throw new Problem("A memory can hold 2,000 characters. Shorten it, or split it into several.");
+      throw new Problem(t("tooLong"));
     }
     const path = audiencePath(place);
     const added = await this.#stored.locked(path, async () => {

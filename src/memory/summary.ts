@@ -1,35 +1,39 @@
+import { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
 import { countOf } from "../base/wording.ts";
+import { type DeclaredResult, declareResult } from "../core/log/declared.ts";
 import { type Line, type Room, talkAfter } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext, Outcome, Step } from "../core/steps/step.ts";
 import { ModelError } from "../models/call.ts";
-import { linesInPortions, readingOf, tokensOf } from "./reading.ts";
-import { seriesOf } from "./series.ts";
+import { linesInPortions, excerptOf, tokensOf } from "./excerpt.ts";
+import { runsOf } from "./recurring-step.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 // The talk in a prompt moves between these two sizes. Their ratio bounds what a long room costs, and
 // their difference is how long the cache lasts.
 const KEEP_TOKENS = 11_000;
-const FOLD_TOKENS = 4500;
+const SUMMARISE_TOKENS = 4500;
 const KEEP_LINES = 6;
 const SUMMARY_WORDS = 350;
 const RETRY_MS = 60_000;
 
-/** A short line counts as a longer one, so that 500 of them are enough to start folding. */
+const NoValue = z.undefined();
+const summarised = (run: number): DeclaredResult<undefined> => declareResult(`summary:${run}`, NoValue);
+
+/** A short line counts as a longer one, so that 500 of them are enough to start summarising. */
 const weightOf = (line: Line): number => Math.max(tokensOf(line), 50);
 
-/** Folds the oldest talk that no summary covers into a new one, which replaces the last. */
+/** Adds the oldest talk that no summary covers to a new one, which replaces the last. */
 export function summarySteps(room: Room): Step[] {
   const previous = room.summaries.at(-1);
   const [first] = room.talk;
   if (room.status !== "open" || !first) return [];
-  const lines = foldable(talkAfter(room, previous?.sources.last ?? 0));
-  if (lines.reduce((sum, line) => sum + weightOf(line), 0) < FOLD_TOKENS) return [];
+  const lines = linesToSummarise(talkAfter(room, previous?.sources.last ?? 0));
+  if (lines.reduce((sum, line) => sum + weightOf(line), 0) < SUMMARISE_TOKENS) return [];
 
-  const { key, results } = seriesOf(room, "summary");
-  const failed = results.at(-1)?.failure === undefined ? undefined : results.at(-1);
+  const { next, failure: failed } = runsOf(room, summarised);
   if (failed && talkAfter(room, failed.seq).length === 0) return [];
 
   const run = async (context: StepContext): Promise<Outcome> => {
@@ -39,32 +43,32 @@ export function summarySteps(room: Room): Step[] {
       // One portion to a step, so that each is paid for once; but a divided line is read to its end.
       if (last > 0 && portion[0]?.seq !== last) break;
       last = portion.at(-1)?.seq ?? last;
-      text = context.offline ? countUpTo(room, last) : await fold(text, portion, context);
+      text = context.offline ? countUpTo(room, last) : await summarise(text, portion, context);
     }
     const sources = { first: first.seq, last };
     return { sources, entries: [{ type: "summary", text, sources }] };
   };
-  return [{ key, background: true, at: failed && failed.at + RETRY_MS, run }];
+  return [{ key: next.key, background: true, at: failed && failed.at + RETRY_MS, run }];
 }
 
 /** All but the newest lines, which personas always read word for word. */
-function foldable(lines: Line[]): Line[] {
+function linesToSummarise(lines: Line[]): Line[] {
   let kept = 0;
-  const newestToFold = lines.findLastIndex((line) => (kept += weightOf(line)) > KEEP_TOKENS);
-  return lines.slice(0, Math.max(0, Math.min(newestToFold + 1, lines.length - KEEP_LINES)));
+  const newestToSummarise = lines.findLastIndex((line) => (kept += weightOf(line)) > KEEP_TOKENS);
+  return lines.slice(0, Math.max(0, Math.min(newestToSummarise + 1, lines.length - KEEP_LINES)));
 }
 
 const countUpTo = (room: Room, last: number): string =>
   `${countOf(room.talk.length - talkAfter(room, last).length, "earlier message")}, not summarised: no model was connected.`;
 
-async function fold(summary: string, lines: Line[], context: StepContext): Promise<string> {
+async function summarise(summary: string, lines: Line[], context: StepContext): Promise<string> {
   const text = await context.write({
     role: "record",
     task: prompt("summarise", { words: SUMMARY_WORDS }),
     upTo: 0,
     material: [
       ...(summary ? [{ kind: "text" as const, text: material("summary", summary) }] : []),
-      readingOf(lines),
+      excerptOf(lines),
     ],
     maxTokens: 4000,
   });

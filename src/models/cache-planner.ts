@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { LRUCache } from "lru-cache";
+import { unlessAborted } from "../base/unless-aborted.ts";
 import type { Block } from "./call.ts";
 import { blockTokens, type SizedPrompt } from "./prompt-size.ts";
-import { unlessAborted } from "./waiting.ts";
 
 /** Just under the provider's five minutes. */
 const LIFETIME_MS = 285_000;

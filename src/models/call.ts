@@ -28,11 +28,11 @@ export interface Tool {
 
 export interface Call {
   prompt: Prompt;
-  /** Picks the default model and effort: `voice` for personas, `record` for the host's paperwork. */
+  /** Picks the default model and effort: `voice` for personas, `record` for the host's records, summaries and memory. */
   role: "voice" | "record";
   /** `model` or `provider/model`. */
   model?: string;
-  /** Whose words these are and what they answer: all that a seat without a model goes by. */
+  /** Whose words these are and what they answer: all that the offline voice goes by. */
   cue?: { speakers: Persona[]; text: string };
   /** Thinking included. The default suits a turn. */
   maxTokens?: number;
@@ -76,7 +76,7 @@ export interface Models {
   modeFor(mode: Mode, models: (string | undefined)[]): Mode;
 }
 
-export type SeatFailure =
+export type ModelFailure =
   | "refused"
   | "cut-off"
   | "malformed"
@@ -88,11 +88,11 @@ export type SeatFailure =
 
 /** Why a call gave nothing. The message is one line that a room can be told. */
 export class ModelError extends Problem {
-  readonly kind: SeatFailure;
+  readonly kind: ModelFailure;
   /** For `attachment` and `uncounted`: the blocks of `shared` that cannot be sent. */
   readonly blocks: Block[];
 
-  constructor(kind: SeatFailure, message: string, blocks: Block[] = []) {
+  constructor(kind: ModelFailure, message: string, blocks: Block[] = []) {
     super(message);
     this.kind = kind;
     this.blocks = blocks;

@@ -1,13 +1,12 @@
+import { z } from "zod";
 import type { Person } from "../base/place.ts";
-import { countOf } from "../base/wording.ts";
 import { ModelError } from "./call.ts";
-import { type Cap, CAP_SETTINGS, type Scope } from "./settings.ts";
+import { t } from "./lines.ts";
+import { CAP_SETTINGS, type Scope } from "./settings.ts";
 
 /** What a call needs of every cap, in the ledger's whole units. */
-export interface Need {
-  unit: keyof Cap;
-  amount: number;
-}
+export const Need = z.object({ unit: z.enum(["dollars", "tokens"]), amount: z.number() });
+export type Need = z.infer<typeof Need>;
 
 export interface Shortfall {
   scope: Scope;
@@ -28,31 +27,26 @@ export class CapError extends ModelError {
 
   constructor(shortfall: Shortfall) {
     const { scope, until } = shortfall;
-    const otherwise = scope === "room" ? "open a new room, or " : "";
-    const first = until === undefined ? otherwise : `wait until ${resetOf(scope)}, or `;
-    super("cap", `${describeShortfall(shortfall)}: ${first}raise ${settingOf(shortfall)}.`);
+    const otherwise = scope === "room" ? "newRoom" : "raise";
+    const remedy = until === undefined ? otherwise : scope === "month" ? "nextMonth" : "nextDay";
+    super(
+      "cap",
+      t(`capped.${remedy}`, { cause: describeShortfall(shortfall), setting: settingOf(shortfall) }),
+    );
     this.shortfall = shortfall;
   }
 }
 
-export const resetOf = (scope: Scope): string => (scope === "month" ? "the 1st (UTC)" : "midnight UTC");
-
 export const settingOf = ({ scope, need }: Shortfall): string =>
   `${CAP_SETTINGS[scope]}${need.unit === "tokens" ? "_TOKENS" : ""}`;
 
-/** `whose` stands before "cap" if it is a person's. */
-export function describeShortfall(
-  { scope, need, cap, used, kept }: Shortfall,
-  whose = "one person's",
-): string {
+/** With `person`, a personal cap is called theirs. */
+export function describeShortfall({ scope, need, cap, used, kept }: Shortfall, person?: string): string {
   const show = (amount: number): string =>
-    need.unit === "dollars" ? `$${Number(amount.toFixed(4))}` : countOf(Math.round(amount), "token");
-  const caps = {
-    room: `this room's cap of ${show(cap)}`,
-    personDay: `${whose} cap of ${show(cap)} a day`,
-    channelDay: `this channel's cap of ${show(cap)} a day`,
-    month: `Partyline's cap of ${show(cap)} a month`,
-  };
-  const forRecord = kept > 0 ? `, ${show(kept)} kept for the record` : "";
-  return `The next model call would not fit under ${caps[scope]} (${show(used)} used${forRecord})`;
+    need.unit === "dollars" ? `$${Number(amount.toFixed(4))}` : t("tokens", { count: Math.round(amount) });
+  const amounts = { cap: show(cap), used: show(used) };
+  if (kept > 0) return t("cap.roomWithRecord", { ...amounts, kept: show(kept) });
+  return scope === "personDay" && person
+    ? t("cap.named", { ...amounts, person })
+    : t(`cap.${scope}`, amounts);
 }

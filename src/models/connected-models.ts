@@ -1,6 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { z } from "zod";
 import { promptFile } from "../base/prompt-file.ts";
+import { unlessAborted } from "../base/unless-aborted.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Mode } from "../cast/cast.ts";
 import {
@@ -11,15 +12,15 @@ import {
   ModelError,
   type Models,
 } from "./call.ts";
+import { t } from "./lines.ts";
 import { findModel, type Model, modelName, nearestMode } from "./models.ts";
 import { checkPromptBytes, checkPromptTokens, promptTokens } from "./prompt-size.ts";
 import type { ModelRequest } from "./request.ts";
-import { type SeatServices, Sender, textOf } from "./sender.ts";
+import { type ModelServices, Sender, textOf } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
-import { jsonSchemaOf, readAnswer } from "./structured.ts";
+import { jsonSchemaOf, readOrRepair } from "./structured.ts";
 import { FileSizes } from "./token-count.ts";
 import { describeTool, runTools } from "./tools.ts";
-import { unlessAborted } from "./waiting.ts";
 import { sourcesOf, WEB_SEARCH } from "./web-search.ts";
 
 const prompts = promptFile(new URL("connected-models.md", import.meta.url));
@@ -32,7 +33,7 @@ const ROLES = {
 
 const MOST_TOOL_ROUNDS = 12;
 
-/** Seats on the Messages API. */
+/** The models that are reached through the Messages API. */
 export class ConnectedModels implements Models {
   readonly offline = false;
   readonly #settings: ModelSettings;
@@ -41,7 +42,7 @@ export class ConnectedModels implements Models {
   /** Claude models whose gateway turned out to drop the schema. */
   readonly #ignoringSchemas = new Set<string>();
 
-  constructor(settings: ModelSettings, services: SeatServices) {
+  constructor(settings: ModelSettings, services: ModelServices) {
     this.#settings = settings;
     this.#sender = new Sender(settings, services);
   }
@@ -62,19 +63,14 @@ export class ConnectedModels implements Models {
 
     const spelledOut = prompts("schema", { schema: JSON.stringify(json) });
     const text = await (model.isClaude && !this.#ignoringSchemas.has(model.name) ? ask() : ask(spelledOut));
-    const first = readAnswer(schema, text);
-    if ("value" in first) return first.value;
-    if (!first.isJson && !text.startsWith("{")) this.#ignoringSchemas.add(model.name);
-
-    const answer = text.replaceAll("</", "<\\/");
-    const second = readAnswer(
+    return readOrRepair(
       schema,
-      await ask(prompts("repair", { answer, faults: first.faults }), spelledOut),
-    );
-    if ("value" in second) return second.value;
-    throw new ModelError(
-      "malformed",
-      `${model.name} twice answered in the wrong form: try again, or use a stronger model.`,
+      text,
+      ({ faults, isJson }) => {
+        if (!isJson && !text.startsWith("{")) this.#ignoringSchemas.add(model.name);
+        return ask(prompts("repair", { answer: text.replaceAll("</", "<\\/"), faults }), spelledOut);
+      },
+      t("answer.malformed", { model: model.name }),
     );
   }
 
@@ -143,21 +139,15 @@ export class ConnectedModels implements Models {
       const spare = PROMPT_TOKEN_LIMIT - promptTokens(request.prompt) - estimateTokens(JSON.stringify(turns));
       turns.push({ role: "user", content: await runTools(call.tools ?? [], uses, spare) });
     }
-    throw new ModelError(
-      "failed",
-      `${request.model.name} kept looking things up and never answered: ask something narrower.`,
-    );
+    throw new ModelError("failed", t("answer.neverCame", { model: request.model.name }));
   }
 }
 
 function checkStop({ stop_reason }: Anthropic.Message, { name }: Model): void {
   if (stop_reason === "refusal") {
-    throw new ModelError("refused", `${name} declined to answer: put it another way, or use another model.`);
+    throw new ModelError("refused", t("answer.declined", { model: name }));
   }
   if (stop_reason === "max_tokens" || stop_reason === "model_context_window_exceeded") {
-    throw new ModelError(
-      "cut-off",
-      `The answer from ${name} was cut off at its length limit: ask for less at a time.`,
-    );
+    throw new ModelError("cut-off", t("answer.cutOff", { model: name }));
   }
 }

@@ -1,11 +1,11 @@
 import { type Check, messageOf } from "../base/problem.ts";
 import type { Models } from "./call.ts";
 import { offlineModels } from "./offline.ts";
-import type { SeatServices } from "./sender.ts";
+import type { ModelServices } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 
 /** The SDK is slow to import, so it loads only where there is a model to call. */
-export async function createModels(settings: ModelSettings, services: SeatServices): Promise<Models> {
+export async function createModels(settings: ModelSettings, services: ModelServices): Promise<Models> {
   if (settings.offline) return offlineModels;
   const { ConnectedModels } = await import("./connected-models.ts");
   return new ConnectedModels(settings, services);

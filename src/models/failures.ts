@@ -1,11 +1,13 @@
 import type * as Sdk from "@anthropic-ai/sdk";
+import { backOff } from "../base/back-off.ts";
 import { shorten } from "../base/wording.ts";
 import { type Block, ModelError } from "./call.ts";
+import { t } from "./lines.ts";
 import type { Model } from "./models.ts";
 import { AnthropicError, APIConnectionTimeoutError, APIError } from "./sdk.ts";
 
 const RETRIES = 3;
-const FIRST_WAIT_MS = 400;
+const waitMs = backOff(400);
 const LONGEST_WAIT_MS = 30_000;
 
 const apiErrorOf = (error: unknown): Sdk.APIError | undefined =>
@@ -30,7 +32,7 @@ export function retryDelay(error: unknown, retries: number): number | undefined 
   }
   const headers = apiErrorOf(error)?.headers;
   const asked = Number(headers?.get("retry-after-ms")) || Number(headers?.get("retry-after")) * 1000;
-  const delay = asked > 0 ? asked : FIRST_WAIT_MS * 2 ** retries * (0.75 + Math.random() / 2);
+  const delay = asked > 0 ? asked : waitMs(retries) * (0.75 + Math.random() / 2);
   return delay <= LONGEST_WAIT_MS ? delay : undefined;
 }
 
@@ -50,11 +52,7 @@ export function suspectsOf(error: unknown, shared: Block[]): Block[] {
 }
 
 export const refusedAttachments = (model: Model, blocks: Block[]): ModelError =>
-  new ModelError(
-    "attachment",
-    `${model.name} could not read the file: save it anew, or paste its text.`,
-    blocks,
-  );
+  new ModelError("attachment", t("file.unreadable", { model: model.name }), blocks);
 
 /** The line that a room is told. Errors that are not the model's are returned as they are. */
 export function explain(error: unknown, { name, provider }: Model): unknown {
@@ -63,33 +61,22 @@ export function explain(error: unknown, { name, provider }: Model): unknown {
   const status = statusOf(error);
   const words = wordsOfServer(error);
   if (isOutOfCredit(error)) {
-    return failed(
-      `The account behind ${provider.keySetting} is out of credit: top it up or raise its spend limit.`,
-    );
+    return failed(t("server.noCredit", { setting: provider.keySetting }));
   }
   if (status === 401 || status === 403) {
-    return failed(`The server for ${name} turned down the key: check ${provider.keySetting}.`);
+    return failed(t("server.badKey", { model: name, setting: provider.keySetting }));
   }
   if (status === 404) {
-    return failed(
-      `The server knows no model ${name}: check its name (PARTY_MODEL or the party file) and ${provider.urlSetting}.`,
-    );
+    return failed(t("server.unknownModel", { model: name, setting: provider.urlSetting }));
   }
   if (status === 413 || (status === 400 && /too long|context.(size|length|window)/i.test(words))) {
-    return new ModelError(
-      "too-large",
-      `The prompt is too long for ${name}: open a new room with less material, or give the model a larger context.`,
-    );
+    return new ModelError("too-large", t("prompt.tooLong", { model: name }));
   }
-  if (status === 429)
-    return failed(`${name} is over its rate limit: try again in a minute, or lower PARTY_MAX_CALLS.`);
+  if (status === 429) return failed(t("server.rateLimit", { model: name }));
   if (status === undefined && !apiErrorOf(error)?.type) {
-    return failed(
-      `No whole answer came from ${name}: check the network, the server and ${provider.urlSetting}.`,
-    );
+    return failed(t("server.noAnswer", { model: name, setting: provider.urlSetting }));
   }
-  if (status === undefined || status >= 500)
-    return failed(`${name} is overloaded or down: try again in a minute.`);
+  if (status === undefined || status >= 500) return failed(t("server.down", { model: name }));
   const said = shorten(provider.key ? words.replaceAll(provider.key, "…") : words, 200);
-  return failed(`The server for ${name} refused the request ("${said}"): run partyline doctor.`);
+  return failed(t("server.refused", { model: name, said }));
 }

@@ -1,4 +1,4 @@
-import { unlessAborted } from "./waiting.ts";
+import { unlessAborted } from "../base/unless-aborted.ts";
 
 interface Channel {
   running: number;

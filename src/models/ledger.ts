@@ -1,10 +1,10 @@
 import { channelPath, type Person, type Place, threadPath, type TraitsAt } from "../base/place.ts";
+import { unlessAborted } from "../base/unless-aborted.ts";
 import type { Counters, Store } from "../store/store.ts";
 import type { Account, Caller, Usage } from "./call.ts";
 import { CapError, type Need } from "./cap-error.ts";
 import { costOf, promptTokensOf, type Tokens } from "./cost.ts";
 import type { Cap, Caps, Price, Scope } from "./settings.ts";
-import { unlessAborted } from "./waiting.ts";
 
 /** What counts against a cap, calls under way included. `tokens` are those of models without a price. */
 export interface Spend {
@@ -14,7 +14,7 @@ export interface Spend {
 }
 
 /** What a call may cost. */
-export interface Quote {
+export interface CostEstimate {
   /** Absent for a model that counts against the token caps. */
   price?: Price;
   most: Tokens;
@@ -106,11 +106,11 @@ export class Ledger {
   }
 
   /** Counts the most that a call can cost as spent, so calls side by side cannot overshoot and a crash forgets nothing. */
-  async reserve(caller: Caller, quote: Quote): Promise<Reservation> {
+  async reserve(caller: Caller, estimate: CostEstimate): Promise<Reservation> {
     let refusal: unknown;
     for (const payer of payersOf(caller)) {
       try {
-        return await this.#reserveFor(payer, caller, quote);
+        return await this.#reserveFor(payer, caller, estimate);
       } catch (error) {
         if (!(error instanceof CapError) || error.shortfall.scope !== "personDay") throw error;
         refusal ??= error;
@@ -119,11 +119,11 @@ export class Ledger {
     throw refusal;
   }
 
-  async #reserveFor(payer: Person | undefined, caller: Caller, quote: Quote): Promise<Reservation> {
-    const { price } = quote;
+  async #reserveFor(payer: Person | undefined, caller: Caller, estimate: CostEstimate): Promise<Reservation> {
+    const { price } = estimate;
     const unit = price ? "dollars" : "tokens";
     const limits = this.#limits(caller, payer, unit);
-    let { most, closer } = quote;
+    let { most, closer } = estimate;
     const amountWith = (outputTokens: number): number => amountOf({ ...most, outputTokens }, price);
     const take = (amount: number): Promise<string | undefined> =>
       this.#counters.add(limits.map(({ key, limit }) => ({ key, amount, limit })));
@@ -150,7 +150,7 @@ export class Ledger {
         this.#refusal(totals, { unit, amount }, payer);
       const tooShort = refusal(whole);
       if (!tooShort) continue;
-      const refused = refusal(amountWith(quote.leastOutput ?? outputTokens));
+      const refused = refusal(amountWith(estimate.leastOutput ?? outputTokens));
       if (refused) throw refused;
 
       const spare = Math.min(...totals.map(({ left }) => left)) - amountWith(0);

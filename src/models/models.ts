@@ -1,5 +1,6 @@
 import type { Mode } from "../cast/cast.ts";
 import { type Call, ModelError } from "./call.ts";
+import { t } from "./lines.ts";
 import type { ModelSettings, Price, Provider } from "./settings.ts";
 
 export const CLAUDE = { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-6", opus: "claude-opus-5-6" };
@@ -41,10 +42,7 @@ const namedProvider = (settings: ModelSettings, name: string): Provider | undefi
 export function providerOf(settings: ModelSettings, name: string): Provider {
   const provider = namedProvider(settings, name) ?? settings.main;
   if (provider) return provider;
-  throw new ModelError(
-    "failed",
-    `No server is set for the model ${name}: set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or write the model as provider/model and set PARTY_PROVIDER_<NAME>_URL.`,
-  );
+  throw new ModelError("failed", t("server.none", { model: name }));
 }
 
 export function findModel(settings: ModelSettings, name: string): Model {

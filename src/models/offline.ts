@@ -2,6 +2,7 @@ import { stemsOf } from "../base/likeness.ts";
 import { promptFile } from "../base/prompt-file.ts";
 import type { Persona } from "../cast/cast.ts";
 import { type Call, ModelError, type Models } from "./call.ts";
+import { t } from "./lines.ts";
 import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
 
 const prompts = promptFile(new URL("offline.md", import.meta.url));
@@ -30,11 +31,7 @@ export const offlineModels: Models = {
   modeFor: (mode) => mode,
 };
 
-const needsModel = (): ModelError =>
-  new ModelError(
-    "failed",
-    "That needs a model: set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL and PARTY_MODEL.",
-  );
+const needsModel = (): ModelError => new ModelError("failed", t("needsModel"));
 
 interface Line extends Quotable {
   stems: Set<string>;

@@ -1,5 +1,6 @@
-import { countOf, estimateTokens } from "../base/wording.ts";
+import { estimateTokens } from "../base/wording.ts";
 import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, ModelError } from "./call.ts";
+import { t } from "./lines.ts";
 
 export interface SizedPrompt extends Prompt {
   /** The tokens of each image and PDF in `shared`. */
@@ -35,11 +36,8 @@ export function checkPromptBytes(prompt: Prompt): void {
 }
 
 export function checkPromptTokens(prompt: SizedPrompt): void {
-  if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(countOf(PROMPT_TOKEN_LIMIT, "token"));
+  if (promptTokens(prompt) > PROMPT_TOKEN_LIMIT) throw overLimit(t("tokens", { count: PROMPT_TOKEN_LIMIT }));
 }
 
 const overLimit = (limit: string): ModelError =>
-  new ModelError(
-    "too-large",
-    `The prompt is over the limit of ${limit}: open a new room with less material.`,
-  );
+  new ModelError("too-large", t("prompt.overLimit", { limit }));

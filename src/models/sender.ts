@@ -4,23 +4,23 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { Budget, partOfHeap } from "../base/budget.ts";
 import { channelPath, type TraitsAt } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
+import { unlessAborted } from "../base/unless-aborted.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
 import { type CachePlan, CachePlanner } from "./cache-planner.ts";
 import { type Block, type Caller, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
+import { estimateCost, shortened } from "./cost-estimate.ts";
 import { costOf, type Tokens } from "./cost.ts";
 import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
 import { FairSlots } from "./fair-slots.ts";
 import { Ledger } from "./ledger.ts";
 import { mediaBytes, promptTokens } from "./prompt-size.ts";
-import { quoteFor, shortened } from "./quote.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
 import { APIConnectionTimeoutError } from "./sdk.ts";
 import type { ModelSettings, Price } from "./settings.ts";
-import { unlessAborted } from "./waiting.ts";
 
-export interface SeatServices {
+export interface ModelServices {
   store: Pick<Store, "counters">;
   telemetry: Telemetry;
   traitsAt?: TraitsAt;
@@ -30,14 +30,14 @@ export interface SeatServices {
 
 /** Gets one request answered: in its turn, marked for the cache, paid for, and tried again if need be. */
 export class Sender {
-  readonly #services: SeatServices;
+  readonly #services: ModelServices;
   readonly #ledger: Ledger;
   readonly #slots: FairSlots;
   /** Each call under way holds several copies of its prompt. */
   readonly #sending = new Budget(partOfHeap(14, 128_000_000));
   readonly #cache = new CachePlanner();
 
-  constructor(settings: ModelSettings, services: SeatServices) {
+  constructor(settings: ModelSettings, services: ModelServices) {
     this.#services = services;
     this.#ledger = new Ledger(services.store, settings.caps, services.traitsAt);
     this.#slots = new FairSlots(settings.maxCalls);
@@ -102,7 +102,7 @@ export class Sender {
       const { signal } = caller;
       const { outputTokens, tooShort, settle } = await this.#ledger.reserve(
         caller,
-        quoteFor(request, signal),
+        estimateCost(request, signal),
       );
       let seen: Anthropic.Message | undefined;
       let unanswered = false;

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Mode } from "../cast/cast.ts";
 
 /** A server that speaks the Messages API. */
@@ -32,7 +33,8 @@ export const CAP_SETTINGS = {
   month: "PARTY_CAP_MONTH",
 } as const;
 
-export type Scope = keyof typeof CAP_SETTINGS;
+export const Scope = z.enum(["room", "personDay", "channelDay", "month"]);
+export type Scope = z.infer<typeof Scope>;
 export type Caps = Record<Scope, Cap>;
 
 export interface ModelSettings {

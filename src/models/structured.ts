@@ -1,6 +1,7 @@
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import { z } from "zod";
 import { foldName } from "../base/names.ts";
+import { ModelError } from "./call.ts";
 
 type JsonSchema = Record<string, unknown>;
 
@@ -24,10 +25,27 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return json;
 }
 
-/** `faults` are worded for the model that is to mend them; `isJson` is false if it wrote none at all. */
-export type Reading<T> = { value: T } | { faults: string; isJson: boolean };
+interface BadAnswer {
+  /** Worded for the model that is to mend them. */
+  faults: string;
+  /** False if it wrote no JSON at all. */
+  isJson: boolean;
+}
 
-export function readAnswer<T>(schema: z.ZodType<T>, text: string): Reading<T> {
+/** Reads an answer, and asks once for a repair if it does not fit. `failure` is the line for a second misfit. */
+export async function readOrRepair<T>(
+  schema: z.ZodType<T>,
+  text: string,
+  repair: (bad: BadAnswer) => Promise<string>,
+  failure: string,
+): Promise<T> {
+  const first = readAnswer(schema, text);
+  const last = "value" in first ? first : readAnswer(schema, await repair(first));
+  if ("value" in last) return last.value;
+  throw new ModelError("malformed", failure);
+}
+
+export function readAnswer<T>(schema: z.ZodType<T>, text: string): { value: T } | BadAnswer {
   const json = jsonIn(text);
   if (json === undefined) return { faults: "It is not valid JSON.", isJson: false };
   for (const issue of schema.safeParse(json).error?.issues ?? []) mendCase(json, issue);

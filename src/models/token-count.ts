@@ -4,6 +4,7 @@ import { sha256 } from "../base/digest.ts";
 import { type FileBlock, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
 import { explain, refusedAttachments, retryDelay, statusOf } from "./failures.ts";
+import { t } from "./lines.ts";
 import type { Model } from "./models.ts";
 import { bodyOf, type ModelRequest, trialRequest } from "./request.ts";
 
@@ -11,7 +12,7 @@ import { bodyOf, type ModelRequest, trialRequest } from "./request.ts";
 const MOST_IMAGE_TOKENS = 4784;
 /** Under this, the server may have counted the request without its file. No page of a PDF is so small. */
 const LEAST_FILE_TOKENS = 100;
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** The request's input as its server counts it, which is free; nothing if the server cannot count. */
 export async function countTokens(request: ModelRequest, signal: AbortSignal): Promise<number | undefined> {
@@ -19,7 +20,7 @@ export async function countTokens(request: ModelRequest, signal: AbortSignal): P
   try {
     const { input_tokens } = await clientOf(request.model.provider).messages.countTokens(
       { model, system, messages, ...request.options },
-      { signal, timeout: PATIENCE_MS },
+      { signal, timeout: TIMEOUT_MS },
     );
     return Number.isInteger(input_tokens) && input_tokens > 0 ? input_tokens : undefined;
   } catch (error) {
@@ -38,7 +39,7 @@ export class FileSizes {
     if (!model.isClaude) {
       if (file.kind === "image") return MOST_IMAGE_TOKENS;
       // Local servers drop a PDF without a word, and the persona would talk as if it had read it.
-      throw new ModelError("attachment", `${model.name} is not sent PDFs: paste the text.`, [file]);
+      throw new ModelError("attachment", t("file.noPdfs", { model: model.name }), [file]);
     }
     const digest = this.#digests.get(file) ?? sha256(file.base64);
     this.#digests.set(file, digest);
@@ -51,7 +52,7 @@ export class FileSizes {
     });
     if (size === "unreadable") throw refusedAttachments(model, [file]);
     if (size !== "uncounted") return size;
-    const line = `The server for ${model.name} cannot count a PDF's tokens, so its cost is unknown: paste the text.`;
+    const line = t("file.uncounted", { model: model.name });
     throw new ModelError("uncounted", line, [file]);
   }
 }
@@ -60,7 +61,7 @@ async function countFile(file: FileBlock, model: Model): Promise<number | "unrea
   for (let retries = 0; ; retries++) {
     try {
       // Several rooms may wait for one count, so no room's `stop` ends it.
-      const tokens = await countTokens(trialRequest(model, [file]), AbortSignal.timeout(PATIENCE_MS));
+      const tokens = await countTokens(trialRequest(model, [file]), AbortSignal.timeout(TIMEOUT_MS));
       if (file.kind === "image") return tokens && tokens >= LEAST_FILE_TOKENS ? tokens : MOST_IMAGE_TOKENS;
       return tokens && tokens >= LEAST_FILE_TOKENS ? tokens : "uncounted";
     } catch (error) {

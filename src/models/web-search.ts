@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { shorten } from "../base/wording.ts";
+import { t } from "./lines.ts";
 
 const MOST_SEARCHES = 3;
 
@@ -29,7 +30,7 @@ export function sourcesOf(content: Anthropic.ContentBlock[]): string {
   return links.size > 0 ? `\n${sourcesHeading()}${[...links.values()].join("\n")}` : "";
 }
 
-const sourcesHeading = (): string => "\n**Sources**\n";
+const sourcesHeading = (): string => `\n**${t("sources")}**\n`;
 
 /** Whether a reply holds the list that `sourcesOf` makes. */
 export const citesSources = (reply: string): boolean => reply.includes(`${sourcesHeading()}- [`);

@@ -4,7 +4,7 @@ import { promptFile } from "../base/prompt-file.ts";
 import type { Line, Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext } from "../core/steps/step.ts";
-import { linesInPortions, readingOf } from "../memory/reading.ts";
+import { linesInPortions, excerptOf } from "../memory/excerpt.ts";
 import type { Block } from "../models/call.ts";
 import type { Commitments } from "./commitments.ts";
 import { LABELS, t } from "./lines.ts";
@@ -80,7 +80,7 @@ export async function draftRecord(
     const answers = await Promise.allSettled(
       batch.map(async (lines, index) =>
         ask(
-          readingOf(lines),
+          excerptOf(lines),
           parts.length > 1
             ? prompt("part", { part: start + index + 1, parts: parts.length })
             : prompt("whole"),

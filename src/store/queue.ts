@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { backOff } from "../base/back-off.ts";
 import { messageOf } from "../base/problem.ts";
 import type { Telemetry } from "../base/telemetry.ts";
 import type { Database, Query } from "./database.ts";
@@ -38,7 +39,7 @@ interface Run {
   ended?: Promise<void>;
 }
 
-const backOffMs = (failures: number): number => Math.min(250 * 2 ** failures, 60_000);
+const backOffMs = backOff(250, 60_000);
 
 /** Each wake is a row. A job deletes the rows it saw at its start, and only once it has ended. */
 export class JobQueue implements Queue {

@@ -30,7 +30,7 @@ export const newPlace = (more = {}) => ({
   ...more,
 });
 
-/** A room on the real log and desk. `reply` stands in for the model, and every post goes out at once. */
+/** A room on the real log and step context. `reply` stands in for the model, and every post goes out at once. */
 export async function openRoom(
   store,
   memory,

@@ -175,7 +175,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     say,
     begin,
     /** `begin`, and then waits until the room has gone quiet. */
-    async open(...what: Parameters<typeof begin>) {
+    open: async (...what: Parameters<typeof begin>) => {
       const spot = await begin(...what);
       await settled();
       return spot;
@@ -263,7 +263,7 @@ async function startProcess(env: Record<string, string>, cwd: string, logs: stri
 
 export const speakersOf = (posts: { speaker: string }[]) => posts.map(({ speaker }) => speaker);
 
-/** The requests for personas' words, without the host's paperwork. */
+/** The requests for personas' words, without the host's own calls. */
 export const voicesOf = ({ model }: World) => model.requests.filter(({ speakers }) => speakers.length > 0);
 
 /** The id under which a prompt shows the message that holds these words. */

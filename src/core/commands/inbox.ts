@@ -13,7 +13,7 @@ import type { Services } from "./verb.ts";
 
 /** Every event of one platform comes here. What cannot be taken now is handed to `CatchUp`. */
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
-  const { suspects, access, telemetry } = services;
+  const { crashGuard, access, telemetry } = services;
   const catchUp = new CatchUp(services, platform, take, closing);
   const recheck = new Recheck(services, platform, take, closing);
 
@@ -54,7 +54,7 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       logFailure(event)(error);
     };
     const name = eventName(event, threadOf(event));
-    await suspects.watch(name, {
+    await crashGuard.watch(name, {
       run: () => takeEvent(event, platform, services).catch(unlessItCanWait),
       setAside: () =>
         (event.type === "message"

@@ -8,7 +8,7 @@ import type { Words } from "../room/posts.ts";
 import { markOpen } from "../room/thread-keys.ts";
 import type { Needs } from "./verb.ts";
 
-export type NewThreadNeeds = Needs<"store" | "rooms" | "platformAt" | "postSender" | "suspects">;
+export type NewThreadNeeds = Needs<"store" | "rooms" | "platformAt" | "postSender" | "crashGuard">;
 
 /** All that a room begins with, worked out before anything is posted or spent. */
 export interface PreparedRoom {
@@ -110,9 +110,9 @@ export function awaitOpenings(place: Place, services: NewThreadNeeds): Promise<v
 /** An opening that keeps killing the process is given up. */
 const unlessItCrashes = <T>(
   key: string,
-  { store, suspects }: Needs<"store" | "suspects">,
+  { store, crashGuard }: Needs<"store" | "crashGuard">,
   run: () => Promise<T>,
-): Promise<T | undefined> => suspects.watch(key, { run, setAside: () => store.values.delete(key) });
+): Promise<T | undefined> => crashGuard.watch(key, { run, setAside: () => store.values.delete(key) });
 
 async function postAndOpen(
   pending: PendingRoom,

@@ -8,7 +8,7 @@ import { END } from "../log/signals.ts";
 import { addressOf, isAside } from "../room/addressing.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
-import { dropTranscript } from "../room/retirement.ts";
+import { dropTranscript } from "../room/expiry.ts";
 import { intakeLock } from "../room/thread-keys.ts";
 import { findVerb } from "./grammar.ts";
 import { isRefusal } from "./request.ts";

@@ -1,5 +1,5 @@
 import { channelPath } from "../../base/place.ts";
-import { Problem, UNFORESEEN } from "../../base/problem.ts";
+import { Problem, unforeseen } from "../../base/problem.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import type { Command, Platform } from "../room/platform.ts";
@@ -30,7 +30,7 @@ export async function answerCommand(
       if (canWait(error) && !place.thread) finishOpeningsLater();
       if (error instanceof Problem) return refusal(error);
       telemetry.log.error({ err: error, channel: channelPath(place) }, "command failed");
-      return refusal(new Problem(UNFORESEEN));
+      return refusal(new Problem(unforeseen()));
     },
   );
   for (const post of answer ? postsOf(platform, `answer/${command.id}`, answer) : [])

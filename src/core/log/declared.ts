@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import { type Person, whoIs } from "../../base/place.ts";
-import type { Logged, Result, Signal } from "./entry.ts";
-import type { Room } from "./room.ts";
+import type { Logged, Result, Setup, Signal } from "./entry.ts";
 
 // What a format logs is declared with a schema, and written and read through that declaration alone.
 // A schema only checks: what is read is the stored value itself, so it must not transform or fill in.
 
+type WithResults = { results: ReadonlyMap<string, Logged<Result>> };
 type Holding<Entry, T> = Omit<Entry, "value"> & { value: T };
 
 const checked = new WeakSet<object>();
@@ -27,9 +27,9 @@ function check<T>(entry: Logged<Result | Signal>, schema: z.ZodType<T>): T {
 export interface DeclaredResult<T> {
   key: string;
   /** Nothing if it has not been logged, its step failed, or its sources were erased. */
-  read: (room: Room) => T | undefined;
+  read: (room: WithResults) => T | undefined;
   /** The entry itself, for when and how its step ended. */
-  logged: (room: Room) => Omit<Logged<Result>, "value"> | undefined;
+  logged: (room: WithResults) => Omit<Logged<Result>, "value"> | undefined;
   /** For a step that logs this result beside its own. */
   entry: (value: T, more?: Omit<Result, "type" | "key" | "value">) => Result;
 }
@@ -50,7 +50,7 @@ export function declareResult<T>(key: string, schema: z.ZodType<T>): DeclaredRes
 export interface DeclaredSignal<T> {
   name: string;
   /** Those since the present format started, oldest first. */
-  all: (room: Pick<Room, "signals">) => Holding<Logged<Signal>, T>[];
+  all: (room: { signals: Logged<Signal>[] }) => Holding<Logged<Signal>, T>[];
   is: (signal: Logged<Signal>) => signal is Holding<Logged<Signal>, T>;
   entry: (by: Person | undefined, ...value: undefined extends T ? [value?: T] : [value: T]) => Signal;
 }
@@ -72,5 +72,5 @@ export function declareSignal<T>(name: string, schema: z.ZodType<T>): DeclaredSi
 /** Reads `setup.given`. Its fields must be optional, since a party file can start a format without its verb. */
 export const declareGiven =
   <T extends object>(schema: z.ZodType<T>) =>
-  ({ setup }: Pick<Room, "setup">): T =>
+  ({ setup }: { setup: Setup }): T =>
     schema.parse(setup.given ?? {});

@@ -152,7 +152,7 @@ export interface Result extends Derived {
   capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;
-  /** Its value is people's own words, which erasing someone else's leaves as they are. */
+  /** Its value is people's own words or the core's own state, so erasing a message strikes nothing in it. */
   verbatim?: boolean;
   /** The keys of earlier results that no step will look for again, so that a long room need not hold them. */
   retires?: string[];

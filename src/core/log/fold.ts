@@ -8,7 +8,9 @@ import {
   reachesPersonas,
   withoutFiles,
 } from "./entry.ts";
+import { t } from "./lines.ts";
 import { isHeard, isSaid, type Line, type Room } from "./room.ts";
+import { END, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
 
@@ -141,7 +143,7 @@ const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
 function setAside(room: Room): void {
   room.setAside = true;
   room.talk = room.talk.map((line) =>
-    isHeard(line) && line.attachments ? withoutFiles(line, "Its files were set aside with the room.") : line,
+    isHeard(line) && line.attachments ? withoutFiles(line, t("files.setAside")) : line,
   );
   for (const { entry } of room.outbox.slice()) dropFromOutbox(room, entry.seq);
   if (room.status === "ending") room.status = "open";
@@ -159,12 +161,12 @@ function startFormat(room: Room, seq: number): void {
 function applySignal(room: Room, signal: Logged<Signal>): void {
   room.signals.push(signal);
   room.activeAt = signal.at;
-  room.halted = signal.name === "stop";
-  if (signal.name === "end" && room.status === "open") {
+  room.halted = STOP.is(signal);
+  if (END.is(signal) && room.status === "open") {
     room.status = "ending";
     room.ending = signal;
   }
-  if (signal.name !== "stop") return;
+  if (!room.halted) return;
   room.stoppedAt = signal.seq;
   for (const unposted of room.outbox.filter(({ entry }) => entry.type === "said")) {
     if (unposted.unsure) unposted.stopped = true;

@@ -23,8 +23,8 @@ export interface Room {
   /** Each format that the room has had, the present one included. */
   formats: string[];
   status: "open" | "ending" | "ended";
-  /** The `end` signal of the wrap-up that is under way or was last. Its value is an `Ending`. */
-  ending?: Logged<Signal>;
+  /** The `end` signal of the wrap-up that is under way or was last. */
+  ending?: Omit<Logged<Signal>, "value"> & { value: Ending };
   /** The newest `stop`, or 0. */
   stoppedAt: number;
   /** The newest edit or erasure, or 0. */

@@ -4,6 +4,7 @@ import { type Place, threadPath } from "../../base/place.ts";
 import type { Item, Lists } from "../../store/store.ts";
 import { type Entry, type NewEntry, withoutFiles } from "./entry.ts";
 import { foldEntry } from "./fold.ts";
+import { t } from "./lines.ts";
 import type { Room } from "./room.ts";
 import { roughSize, sizeOfFiles, TEXT_WEIGHT } from "./sizes.ts";
 
@@ -31,7 +32,7 @@ interface Folded {
   /** The part of `bytes` that is files. */
   files: number;
   /** The newest small entry. Each read looks for it again: if it is gone, so is the log that we folded. */
-  landmark: Pick<Entry, "seq" | "at">;
+  checkpoint: Pick<Entry, "seq" | "at">;
 }
 
 /** A room that is being worked on. Rooms with files take turns when they do not all fit in memory. */
@@ -161,13 +162,13 @@ export class Rooms {
     const known = this.#known(key);
     if (!known) return undefined;
     const { seq } = known.room;
-    const { landmark } = known;
+    const { checkpoint } = known;
     const read = async (after: number, upTo?: number): Promise<Entry[]> =>
       (await this.#lists.read<Stored>(key, { after, upTo })).map(toEntry);
-    const again = await read(landmark.seq - 1, landmark.seq === seq ? undefined : landmark.seq);
+    const again = await read(checkpoint.seq - 1, checkpoint.seq === seq ? undefined : checkpoint.seq);
     const [found, ...news] =
-      landmark.seq === seq || again.length === 0 ? again : [...again, ...(await read(seq))];
-    if (found?.at !== landmark.at || news.some(({ type }) => type === "revised" || type === "opened")) {
+      checkpoint.seq === seq || again.length === 0 ? again : [...again, ...(await read(seq))];
+    if (found?.at !== checkpoint.at || news.some(({ type }) => type === "revised" || type === "opened")) {
       this.#forget(key);
       return undefined;
     }
@@ -176,7 +177,7 @@ export class Rooms {
   }
 
   #fold(key: string, start: Folded | undefined, entries: Entry[]): Folded | undefined {
-    let { room, bytes = 0, files = 0, landmark }: Partial<Folded> = start ?? {};
+    let { room, bytes = 0, files = 0, checkpoint }: Partial<Folded> = start ?? {};
     for (const entry of entries) {
       // Another read may have folded these while this one waited.
       if (room && entry.seq <= room.seq) continue;
@@ -186,11 +187,11 @@ export class Rooms {
       const size = roughSize(entry) + ofFiles;
       bytes += size;
       // One whose files were not read only looks small.
-      if (!landmark || (size <= SMALL_ENTRY_BYTES && !("unread" in entry)))
-        landmark = { seq: entry.seq, at: entry.at };
+      if (!checkpoint || (size <= SMALL_ENTRY_BYTES && !("unread" in entry)))
+        checkpoint = { seq: entry.seq, at: entry.at };
     }
-    if (!room || !landmark || bytes === start?.bytes) return start;
-    const folded = { room, bytes, files, landmark };
+    if (!room || !checkpoint || bytes === start?.bytes) return start;
+    const folded = { room, bytes, files, checkpoint };
     this.#lastFiles.set(key, files < LIGHT_BYTES ? undefined : files);
     if (this.#working.isTaken(key)) this.#pinned.set(key, folded);
     // A long talk must not be folded anew for each turn, so only files can keep a room out of the cache.
@@ -201,11 +202,7 @@ export class Rooms {
 
 function toEntry({ seq, value }: Item<Stored>): Entry {
   if (value.type !== "heard") return { ...value, seq };
-  if (value.attachments === null)
-    return withoutFiles(
-      { ...value, seq },
-      "Its files are left out, since the thread has too many. Send again those that matter.",
-    );
+  if (value.attachments === null) return withoutFiles({ ...value, seq }, t("files.tooMany"));
   // Node keeps a long string that it makes from a buffer off the heap, where an edit's second copy would not fit.
   for (const file of value.attachments ?? [])
     if (file.kind !== "text") file.base64 = Buffer.from(file.base64, "latin1").toString("latin1");

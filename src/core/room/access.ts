@@ -1,6 +1,7 @@
 import { type Person, type Place, type TraitsAt, workspacePath } from "../../base/place.ts";
 import { MINUTE_MS } from "../../base/time.ts";
 import type { Store } from "../../store/store.ts";
+import { t } from "./lines.ts";
 import type { Platform } from "./platform.ts";
 
 /** The operator's lists, of the platforms' ids. An empty list allows all. */
@@ -67,6 +68,6 @@ export class Access {
   }
 
   slowDown(person: Person): string {
-    return `${person.name}, that is more than ${this.#rules.perMinute} requests in a minute, so for the rest of it the personas only listen and commands are not carried out. Ask again then. The operator sets this with PARTY_RATE_LIMIT.`;
+    return t("slowDown", { person: person.name, most: this.#rules.perMinute });
   }
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { backOff } from "../../base/back-off.ts";
 import { type Place, threadPath } from "../../base/place.ts";
 import { messageOf } from "../../base/problem.ts";
 import { StoreFailure } from "../../store/store.ts";
@@ -9,13 +10,12 @@ import { DeliveryError, type Incoming, type Message, type Platform, ThreadDelete
 import { isPassing } from "./post-sender.ts";
 import { type OpenMark, openMark } from "./thread-keys.ts";
 
-type CatchUpParts = Uses<"store" | "rooms" | "suspects" | "telemetry">;
+type CatchUpParts = Uses<"store" | "rooms" | "crashGuard" | "telemetry">;
 type Task = () => Promise<void>;
 
 export type ThreadEvent = Exclude<Incoming, { type: "command" | "connected" }>;
 
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 10_000;
+const waitMs = backOff(500, 10_000);
 const MOST_TASKS = 1_000;
 /** Time for a platform's history to show a message that it has only just taken. */
 const SECOND_LOOK_MS = 1_000;
@@ -74,13 +74,13 @@ export class CatchUp {
 
   /** Takes in what an open room has missed. Rejects only with a failure that can wait. */
   async readThread(place: Place): Promise<void> {
-    const { store, rooms, suspects, telemetry } = this.#parts;
+    const { store, rooms, crashGuard, telemetry } = this.#parts;
     const mark = await store.values.get<OpenMark>(openMark(place));
     const room = await rooms.read(roomKey(place));
     if (!mark || !room || room.status === "ended") return;
     try {
       const run = (): Promise<ThreadEvent[]> => this.#missedIn(room, mark.from);
-      const missed = await suspects.watch(`history:${threadPath(place)}`, { run, closing: this.#closing });
+      const missed = await crashGuard.watch(`history:${threadPath(place)}`, { run, closing: this.#closing });
       for (const event of missed ?? []) {
         if (!this.#closing.aborted) await this.#take(event);
       }
@@ -120,7 +120,7 @@ export class CatchUp {
 
   async #run(): Promise<void> {
     this.#running = true;
-    for (let wait = FIRST_WAIT_MS; this.#tasks.size > 0 && !this.#closing.aborted;) {
+    for (let retries = 0; this.#tasks.size > 0 && !this.#closing.aborted; retries++) {
       const failed = new Map<string, Task>();
       let cause: unknown;
       for (const [name, task] of this.#tasks) {
@@ -140,8 +140,7 @@ export class CatchUp {
         { platform: this.#platform.name, waiting: failed.size, reason: messageOf(cause) },
         "catching up is held up",
       );
-      await pause(wait);
-      wait = Math.min(2 * wait, LONGEST_WAIT_MS);
+      await pause(waitMs(retries));
     }
     this.#running = false;
   }

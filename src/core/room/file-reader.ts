@@ -6,6 +6,7 @@ import type { UploadContext } from "../format/format.ts";
 import type { Attachment, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Utterance } from "./intake.ts";
+import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 
 export interface FileReader {
@@ -41,7 +42,7 @@ export function fileReader(
       ...origin,
       setup,
       async answer(schema, call) {
-        if (!mayCallModel) throw new Problem("Its sender may not call on the model just now.");
+        if (!mayCallModel) throw new Problem(t("senderMayNotCall"));
         const opened = room?.opened.at ?? Date.now();
         return models.answer(schema, call, {
           place,

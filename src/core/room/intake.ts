@@ -1,5 +1,4 @@
 import type { Person } from "../../base/place.ts";
-import { listOf } from "../../base/wording.ts";
 import { labelOf } from "../../cast/cast.ts";
 import { readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
@@ -9,6 +8,7 @@ import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.t
 import type { Room } from "../log/room.ts";
 import { type Address, isAside } from "./addressing.ts";
 import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
+import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
 import { isSignOff } from "./small-talk.ts";
@@ -67,11 +67,11 @@ export async function hearInRoom(
 
   const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
   if (summoned.length > 0) entries.unshift({ type: "changed", setup: { cast: [...cast, ...summoned] } });
-  if (signsOff) entries.push(notice("Shall I wrap up and post the record?", { buttons: [endButton()] }));
-  if (address.unknown)
-    entries.push(
-      notice(`No persona is called ${address.unknown}. Here: ${listOf(cast.map(labelOf)) || "nobody yet"}.`),
-    );
+  if (signsOff) entries.push(notice(t("offerWrapUp"), { buttons: [endButton()] }));
+  if (address.unknown) {
+    const key = cast.length > 0 ? "unknownPersona" : "unknownPersona.noCast";
+    entries.push(notice(t(key, { name: address.unknown, personas: cast.map(labelOf) })));
+  }
   return entries;
 }
 

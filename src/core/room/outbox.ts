@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Person } from "../../base/place.ts";
 import { type Delivery, type Heard, type Logged, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room, type Unposted } from "../log/room.ts";
+import { END } from "../log/signals.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError } from "./platform.ts";
 import { isPassing } from "./post-sender.ts";
@@ -83,7 +84,7 @@ async function postNextPart(
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     telemetry.log.error({ room: room.key, failure: error.kind, reason: error.message }, "post refused");
     if (error.kind === "gone") {
-      await log("skipped", { last: true }, { type: "signal", name: "end", value: "silent" });
+      await log("skipped", { last: true }, END.entry(undefined, "silent"));
       return;
     }
     await log("skipped");

@@ -1,9 +1,6 @@
 import type { Room } from "../log/room.ts";
 import type { Uses } from "./parts.ts";
 
-export const OUTSIDERS_CAME =
-  "This channel is now shared with another organisation, and this room may hold your files and parties from before. Say `end` for its record, and start a new thread. The operator can allow it in PARTY_SHARED_CHANNELS.";
-
 /** A room keeps the cast, facts and rights that it opened with, and those were not chosen for outsiders. */
 export const outsidersCame = async (
   { platformAt, sharedChannels }: Uses<"platformAt" | "sharedChannels">,

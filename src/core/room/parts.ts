@@ -8,9 +8,9 @@ import type { Store } from "../../store/store.ts";
 import type { StoredKind } from "../erasure/stored-kind.ts";
 import type { Format } from "../format/format.ts";
 import type { Rooms } from "../log/rooms.ts";
+import type { CrashGuard } from "./crash-guard.ts";
 import type { Platform } from "./platform.ts";
 import type { PostSender } from "./post-sender.ts";
-import type { Suspects } from "./suspects.ts";
 
 /** The long-lived parts, made once in src/app. Each function names the few that it uses. */
 export interface Parts {
@@ -23,7 +23,7 @@ export interface Parts {
   /** Every kind of key in the store. */
   kinds: StoredKind[];
   postSender: PostSender;
-  suspects: Suspects;
+  crashGuard: CrashGuard;
   /** For each platform that has connected, the means to take in what a thread has missed. */
   catchUps: Map<string, { readThread(place: Place): Promise<void> }>;
   telemetry: Telemetry;

@@ -1,18 +1,21 @@
-import { listOf } from "../../base/wording.ts";
+import { z } from "zod";
 import { chatFormat } from "../../chat/chat.ts";
 import { summarySteps } from "../../memory/summary.ts";
 import { type Format, undone } from "../format/format.ts";
-import { type Logged, type NewEntry, notice, type Result } from "../log/entry.ts";
-import { type Room, unaskedEnding, valueOf } from "../log/room.ts";
+import { declareResult } from "../log/declared.ts";
+import { type Logged, notice, type Result } from "../log/entry.ts";
+import { type Room, unaskedEnding } from "../log/room.ts";
+import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
+import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
 import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 
 export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> & PauseParts;
 
-/** The result that holds the newest failure which the room was told of. */
-const TOLD = "told";
+/** The number of the newest failure that the room was told of. */
+const TOLD = declareResult("told", z.number());
 
 export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
   formats[room.setup.format] ?? chatFormat;
@@ -27,7 +30,7 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   }
 
   // Failures are told together once the others have spoken, so one cause makes one line.
-  const untold = room.failures.filter(({ seq }) => seq > (valueOf<number>(room, TOLD) ?? 0));
+  const untold = room.failures.filter(({ seq }) => seq > (TOLD.read(room) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
 
   const first = undone(
@@ -49,28 +52,23 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
 
   const runsToItsEnd = room.setup.unattended && !room.halted && format.runStatus?.(room) !== "waiting";
 
-  const end = announce(`idle:${room.activeAt}:${room.ending?.seq ?? 0}`, {
-    type: "signal",
-    name: "end",
-    value: unaskedEnding(room),
-  });
+  const end = announce(
+    `idle:${room.activeAt}:${room.ending?.seq ?? 0}`,
+    END.entry(undefined, unaskedEnding(room)),
+  );
   return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...next];
 }
 
 function tellFailures(room: Room, failures: Logged<Result>[]): Step {
   const last = failures.at(-1)?.seq ?? 0;
-  const told: NewEntry = { type: "result", key: TOLD, value: last, lasting: true };
+  const told = TOLD.entry(last, { lasting: true });
   const cap = failures.find(({ capped }) => capped)?.failure;
   if (cap)
-    return announce(`${TOLD}:${last}`, told, notice(cap), {
-      type: "signal",
-      name: "end",
-      value: unaskedEnding(room),
-    });
+    return announce(`${TOLD.key}:${last}`, told, notice(cap), END.entry(undefined, unaskedEnding(room)));
 
-  const lines = [...new Set(failures.map(({ failure }) => failure))].map((cause) => {
+  const lines = [...new Set(failures.flatMap(({ failure }) => failure ?? []))].map((cause) => {
     const names = new Set(failures.flatMap(({ failure, who }) => (failure === cause && who ? who : [])));
-    return `${listOf([...names])} could not answer. ${cause}`;
+    return t("couldNotAnswer", { names: [...names], cause });
   });
-  return announce(`${TOLD}:${last}`, told, notice(lines.join("\n")));
+  return announce(`${TOLD.key}:${last}`, told, notice(lines.join("\n")));
 }

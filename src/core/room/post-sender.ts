@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { backOff } from "../../base/back-off.ts";
 import { channelPath, type Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Store } from "../../store/store.ts";
@@ -19,6 +20,7 @@ export interface SendOptions {
 }
 
 const MOST_ATTEMPTS = 6;
+const waitMs = backOff(500);
 
 /** Gets one post to a platform: paced, and once, though no platform promises that. */
 export class PostSender {
@@ -59,7 +61,7 @@ export class PostSender {
           { channel: channelPath(place), failure: error.kind, attempt },
           "post failed",
         );
-        await sleep(error.retryAfterMs || 250 * 2 ** attempt, undefined, { signal: options.signal });
+        await sleep(error.retryAfterMs || waitMs(attempt - 1), undefined, { signal: options.signal });
       }
     }
   }

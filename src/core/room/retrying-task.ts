@@ -1,14 +1,15 @@
-const FIRST_WAIT_MS = 1_000;
-const LONGEST_WAIT_MS = 15_000;
+import { backOff } from "../../base/back-off.ts";
 
-/** Work that runs beside a room's steps, one go at a time, and waits longer after each failure. */
+const waitMs = backOff(1_000, 15_000);
+
+/** Work that runs beside a room's steps, one attempt at a time, and waits longer after each failure. */
 export class RetryingTask {
-  /** The go that is under way. It never rejects. */
+  /** The attempt that is under way. It never rejects. */
   running: Promise<void> | undefined;
   readonly #onFailure: (error: unknown) => void;
   readonly #onEnd: () => void;
   #retryAt = 0;
-  #wait = FIRST_WAIT_MS;
+  #retries = 0;
 
   constructor(onFailure: (error: unknown) => void, onEnd: () => void) {
     this.#onFailure = onFailure;
@@ -21,10 +22,9 @@ export class RetryingTask {
     if (this.#retryAt > Date.now()) return this.#retryAt;
     this.running = work()
       .then(
-        () => void (this.#wait = FIRST_WAIT_MS),
+        () => void (this.#retries = 0),
         (error: unknown) => {
-          this.#retryAt = Date.now() + this.#wait;
-          this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
+          this.#retryAt = Date.now() + waitMs(this.#retries++);
           this.#onFailure(error);
         },
       )

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { draftShown } from "../../base/links.ts";
-import { Problem, UNFORESEEN } from "../../base/problem.ts";
+import { Problem, unforeseen } from "../../base/problem.ts";
 import type { Face } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import { CapError } from "../../models/cap-error.ts";
@@ -10,7 +10,8 @@ import type { Derived, NewEntry, Result } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { createStepContext } from "../steps/step-context.ts";
 import type { StepContext, Outcome, Step } from "../steps/step.ts";
-import { OUTSIDERS_CAME, outsidersCame, withoutBriefing } from "./outsiders.ts";
+import { t } from "./lines.ts";
+import { outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
 import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
 
@@ -35,7 +36,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const drafts = new Map<string, Face>();
 
   /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */
-  async function patiently<T>(work: () => Promise<T>): Promise<T> {
+  async function untilStoreWorks<T>(work: () => Promise<T>): Promise<T> {
     for (;;) {
       signal.throwIfAborted();
       try {
@@ -50,7 +51,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
 
   // With an id, a write that was saved and lost only its answer is not saved again.
   async function append(entries: NewEntry[], id = `step:${randomUUID()}`): Promise<void> {
-    await patiently(() => rooms.append(room.key, entries, { id }));
+    await untilStoreWorks(() => rooms.append(room.key, entries, { id }));
     for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
     control.onLogged();
   }
@@ -87,7 +88,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   );
   let calls = 0;
   const call = <T>(work: () => Promise<T>): Promise<T> =>
-    patiently(work)
+    untilStoreWorks(work)
       .catch(pauseAtCap)
       .finally(() => calls++);
   const context: StepContext = {
@@ -99,7 +100,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   // A nearly full disk can take a call's reservation and then refuse its result, time after time.
   let wasted = 0;
   async function run(): Promise<Outcome> {
-    if (step.who && (await outsidersCame(parts, room))) throw new Problem(OUTSIDERS_CAME);
+    if (step.who && (await outsidersCame(parts, room))) throw new Problem(t("outsidersCame"));
     const before = calls;
     try {
       return await step.run(context);
@@ -111,26 +112,26 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
 
   const result: Result = { type: "result", key: step.key, lasting: step.background };
   try {
-    const { value, sources, entries = [], again } = await patiently(run);
+    const { value, sources, entries = [], again } = await untilStoreWorks(run);
     pausing.signal.throwIfAborted();
     const began = calls > 0 && !step.background && !step.promptedBy ? from : undefined;
     // What was deleted or edited while the step read it must not come back in what the step made.
     const read = calls > 0 && !step.quotesTalk && !step.background ? { first: 0, last: from } : sources;
-    if (again || (read && (await patiently(() => wasRevised(parts, room.key, from, read))))) return;
+    if (again || (read && (await untilStoreWorks(() => wasRevised(parts, room.key, from, read))))) return;
     await append([...entries, { ...result, value, sources, began }], resultId);
   } catch (error) {
     if (signal.aborted || control.closing.aborted) return;
     if (pausing.signal.aborted) {
       const { shortfall, message } = pausing.signal.reason as CapError;
       telemetry.log.warn({ room: room.key, step: step.key, reason: message }, "step paused");
-      return await patiently(() => pauseStep(parts, { room, step, prompts }, shortfall, append));
+      return await untilStoreWorks(() => pauseStep(parts, { room, step, prompts }, shortfall, append));
     }
     const known = error instanceof Problem;
     telemetry.log[known ? "warn" : "error"](
       { room: room.key, step: step.key, ...(known ? { reason: error.message } : { err: error }) },
       "step failed",
     );
-    const failure = known ? error.message : UNFORESEEN;
+    const failure = known ? error.message : unforeseen();
     const capped = !step.background && error instanceof ModelError && error.kind === "cap";
     await append([{ ...result, failure, who: step.background ? undefined : step.who, capped }], resultId);
   } finally {

@@ -4,10 +4,10 @@ import { cutOffOf } from "../format/cues.ts";
 import type { Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
+import { dropLeftovers, expireRoom } from "./expiry.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
-import { dropStrays, retireRoom } from "./retirement.ts";
 import { RetryingTask } from "./retrying-task.ts";
 import { runStep } from "./run-step.ts";
 import { setAsideSteps, setRoomAside } from "./set-aside.ts";
@@ -21,21 +21,26 @@ interface Running {
   ended?: Promise<void>;
 }
 
-const LONGEST_NAP_MS = 60_000;
+const LONGEST_SLEEP_MS = 60_000;
 
 /**
  * Works one room until there is nothing to do: reads the log, starts the steps that it calls for, posts
  * what they log, and looks again whenever anything changes. Resolves to the time when it is next needed.
  */
 export const workRoom = (parts: Parts, job: Job): Promise<number | undefined> =>
-  parts.suspects.watch(job.key, {
-    run: (gotOn) => parts.rooms.hold(job.key, (held) => work(parts, job, held, gotOn)),
+  parts.crashGuard.watch(job.key, {
+    run: (onProgress) => parts.rooms.hold(job.key, (held) => work(parts, job, held, onProgress)),
     setAside: () => setRoomAside(parts, job.key),
-    goesOn: true,
+    runsAfterSetAside: true,
     closing: job.closing,
   });
 
-async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): Promise<number | undefined> {
+async function work(
+  parts: Parts,
+  job: Job,
+  held: HeldRoom,
+  onProgress: () => void,
+): Promise<number | undefined> {
   const running = new Map<string, Running>();
   let lookAgain = (): void => {};
   job.onWake(() => lookAgain());
@@ -76,7 +81,7 @@ async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): 
   }
 
   let firstSeq: number | undefined;
-  let nap: NodeJS.Timeout | undefined;
+  let timer: NodeJS.Timeout | undefined;
   try {
     for (;;) {
       const changed = new Promise<void>((resolve) => (lookAgain = resolve));
@@ -85,7 +90,7 @@ async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): 
       const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
       const room = await held.read();
       if (!room || leaving.signal.aborted) break;
-      if (room.seq > (firstSeq ??= room.seq)) gotOn();
+      if (room.seq > (firstSeq ??= room.seq)) onProgress();
       for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
 
       const now = Date.now();
@@ -97,32 +102,32 @@ async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): 
       const times = steps.map(({ at = 0 }): number | undefined => (at > now ? at : undefined));
 
       const catchUp = parts.catchUps.get(room.place.platform);
-      const lastCall = lastCallOf(room, due);
+      const deadline = dueDeadlineOf(room, due);
       if (job.closing.aborted) times.push(due.length > 0 ? now : undefined);
-      else if (!catchUp || !lastCall || lastCall === wasReadFor) for (const step of due) start(room, step);
-      else if (lastCall !== readFor)
+      else if (!catchUp || !deadline || deadline === wasReadFor) for (const step of due) start(room, step);
+      else if (deadline !== readFor)
         times.push(
-          reading.attempt(() => catchUp.readThread(room.place).then(() => void (readFor = lastCall))),
+          reading.attempt(() => catchUp.readThread(room.place).then(() => void (readFor = deadline))),
         );
       if (room.outbox.length > 0)
         times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
       if (running.size === 0 && !(wasBusy ?? posting.running ?? reading.running))
-        return next ?? (await retireRoom(parts, room));
+        return next ?? (await expireRoom(parts, room));
 
-      clearTimeout(nap);
+      clearTimeout(timer);
       if (next !== undefined && next > now)
-        nap = setTimeout(() => lookAgain(), Math.min(next - now, LONGEST_NAP_MS));
+        timer = setTimeout(() => lookAgain(), Math.min(next - now, LONGEST_SLEEP_MS));
       await changed;
     }
   } finally {
-    clearTimeout(nap);
+    clearTimeout(timer);
     leave();
     // The next job must not find this one's post or write still on its way.
     await Promise.all([posting.running, reading.running, ...[...running.values()].map(({ ended }) => ended)]);
   }
-  await dropStrays(parts, job.key);
+  await dropLeftovers(parts, job.key);
   return undefined;
 }
 
@@ -130,7 +135,7 @@ async function work(parts: Parts, job: Job, held: HeldRoom, gotOn: () => void): 
  * Names the wrap-up or the deadline that has come, if one has. The thread is read before it is acted on:
  * a message that we missed belongs in the record, and a room where people talked was not idle.
  */
-function lastCallOf(room: Room, due: Step[]): string | undefined {
+function dueDeadlineOf(room: Room, due: Step[]): string | undefined {
   if (room.opened.origin === "guest" || due.length === 0) return undefined;
   if (room.status === "ending") return `end:${room.ending?.seq}`;
   return due.find(({ at, background }) => at !== undefined && !background)?.key;

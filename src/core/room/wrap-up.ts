@@ -1,13 +1,17 @@
-import { listOf, shorten } from "../../base/wording.ts";
+import { z } from "zod";
+import { shorten } from "../../base/wording.ts";
 import { labelOf } from "../../cast/cast.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { madeFrom, type NewMemory } from "../../memory/remembered.ts";
 import { remakeKey } from "../../record/steps.ts";
 import type { RecordParts } from "../../record/take-minutes.ts";
 import { type Format, undone } from "../format/format.ts";
+import { declareResult } from "../log/declared.ts";
 import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
+import { MORE } from "../log/signals.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
+import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 
 /** The record and the last of the memory, side by side; then the room is ended. */
@@ -34,11 +38,11 @@ export function wrapUpSteps(
 
   const calledBack =
     talkAfter(room, began).some((line) => isHeard(line) && reachesPersonas(line.to) && line.to !== "room") ||
-    room.signals.some(({ name, seq }) => name === "more" && seq > began);
+    MORE.all(room).some(({ seq }) => seq > began);
   return [
     announce(
       `ended:${began}`,
-      ...(silent ? [] : offerNewFaces(room)),
+      ...(silent ? [] : offerToKeepNewcomers(room)),
       { type: "ended" },
       ...(calledBack ? [{ type: "reopened" as const }] : []),
     ),
@@ -62,22 +66,22 @@ function rememberWalkOns(memory: Memory, room: Room): Step[] {
   const entries = cast.flatMap((persona): NewMemory[] => {
     const turn = room.talk.find((line) => isSaid(line) && line.speaker.code === persona.code);
     if (!persona.improvised || !turn || !room.setup.memory) return [];
-    const text = `${labelOf(persona)} walked on and said: ${shorten(turn.text, 160)}`;
+    const text = t("walkedOn", { persona: labelOf(persona), words: shorten(turn.text, 160) });
     return [{ type: "walk-on", text, by: persona.name, party: party.id, ...madeFrom(room, [turn]) }];
   });
   const run = (): Promise<Outcome> => memory.add(room.place, entries).then(() => ({}));
   return entries.length > 0 ? [{ key: `walk-ons:${room.ending?.seq}`, background: true, run }] : [];
 }
 
-const OFFERED = "offered-faces";
+const OFFERED = declareResult("offered-faces", z.undefined());
 
-function offerNewFaces(room: Room): NewEntry[] {
+function offerToKeepNewcomers(room: Room): NewEntry[] {
   const newcomers = room.setup.cast.filter(({ improvised }) => improvised);
-  if (newcomers.length === 0 || room.setup.unattended || room.results.has(OFFERED)) return [];
+  if (newcomers.length === 0 || room.setup.unattended || OFFERED.logged(room)) return [];
   return [
-    { type: "result", key: OFFERED, lasting: true },
-    notice(`New here: ${listOf(newcomers.map(labelOf))}. Keep them for this channel?`, {
-      buttons: [{ label: "Keep them", command: "keep" }],
+    OFFERED.entry(undefined, { lasting: true }),
+    notice(t("newcomers.offer", { personas: newcomers.map(labelOf) }), {
+      buttons: [{ label: t("newcomers.keep"), command: "keep" }],
     }),
   ];
 }

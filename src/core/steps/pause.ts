@@ -1,19 +1,22 @@
-import type { Shortfall } from "../../models/cap-error.ts";
-import type { Logged, Result } from "../log/entry.ts";
+import { z } from "zod";
+import { Need } from "../../models/cap-error.ts";
+import { Scope } from "../../models/settings.ts";
+import { type DeclaredResult, declareResult } from "../log/declared.ts";
 import type { Room } from "../log/room.ts";
 
 /** Why a step waits: its next call did not fit under a cap. The step is not done, and runs again when it fits. */
-export interface Pause extends Pick<Shortfall, "scope" | "need" | "until"> {
+const Pause = z.object({
+  scope: Scope,
+  need: Need,
+  until: z.number().optional(),
   /** The entries whose authors were to pay. */
-  prompts: number[];
-}
+  prompts: z.array(z.number()),
+});
+export type Pause = z.infer<typeof Pause>;
 
-export const pauseKey = (stepKey: string): string => `paused/${stepKey}`;
+const PREFIX = "paused/";
 
-export function pauseOf(room: Room, stepKey: string): (Logged<Result> & { value: Pause }) | undefined {
-  const result = room.results.get(pauseKey(stepKey));
-  return result?.value === undefined ? undefined : (result as Logged<Result> & { value: Pause });
-}
+export const pauseOf = (stepKey: string): DeclaredResult<Pause> => declareResult(PREFIX + stepKey, Pause);
 
 export const hasPauses = (room: Room): boolean =>
-  [...room.results.keys()].some((key) => key.startsWith(pauseKey("")));
+  [...room.results.keys()].some((key) => key.startsWith(PREFIX));

@@ -3,6 +3,7 @@ import { faceOf, type Persona } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import type { Said } from "../log/entry.ts";
 import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
+import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import type { StepContext, Request } from "./step.ts";
 import { type Turn, turnReader, type Voices } from "./turns.ts";
@@ -109,13 +110,10 @@ async function writeTurns(
   read: ReturnType<typeof turnReader>,
 ): Promise<Turn[]> {
   for (const task of [request.task, `${request.task}\n${prompt("again")}`]) {
-    const { turns, strayed } = read(await context.write({ ...request, task }));
-    if (turns.length > 0 || !strayed) return turns;
+    const { turns, droppedWords } = read(await context.write({ ...request, task }));
+    if (turns.length > 0 || !droppedWords) return turns;
   }
-  throw new ModelError(
-    "malformed",
-    "The model twice wrote in someone else's voice, so nothing was posted. Ask again.",
-  );
+  throw new ModelError("malformed", t("wrongVoice"));
 }
 
 const saidOf = ({ speaker, text }: Turn): Said => ({ type: "said", speaker: faceOf(speaker), text });

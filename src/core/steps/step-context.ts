@@ -1,17 +1,19 @@
 import type { Place } from "../../base/place.ts";
-import { countOf, estimateTokens, listOf } from "../../base/wording.ts";
+import { unlessAborted } from "../../base/unless-aborted.ts";
+import { estimateTokens } from "../../base/wording.ts";
 import {
   type Account,
   type Block,
   type Call,
   type Caller,
+  PROMPT_BYTE_LIMIT,
   PROMPT_TOKEN_LIMIT,
   ModelError,
   type Models,
 } from "../../models/call.ts";
-import { unlessAborted } from "../../models/waiting.ts";
 import { type Attachment, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room } from "../log/room.ts";
+import { t } from "./lines.ts";
 import { material } from "./material.ts";
 import { prompt } from "./prompts.ts";
 import type { StepContext, Request } from "./step.ts";
@@ -117,19 +119,18 @@ async function talkBlocks(
     ),
   });
 
-  const limit = `${PROMPT_TOKEN_LIMIT.toLocaleString("en")} tokens and 20 MB`;
+  const limit = { tokens: PROMPT_TOKEN_LIMIT, megabytes: PROMPT_BYTE_LIMIT / 1e6 };
   // One post for a message's files, since each post uses up the channel's pace.
   for (const seq of new Set(tooLarge.map((file) => file.seq))) {
     const names = tooLarge.flatMap((file) => (file.seq === seq ? file.name : []));
-    const [does, it] = names.length === 1 ? ["does", "it"] : ["do", "them"];
-    const text = `${listOf(names)} ${does} not fit in a prompt (${limit}), so the talk goes on without ${it}. Paste the part that matters.`;
+    const text = t("file.tooLarge", { names, count: names.length, ...limit });
     await parts.append(
       [notice(text)],
       `too-large:${seq}/${names.length === 1 ? names.join() : names.length}`,
     );
   }
   if (skipped > 0) {
-    const text = `This thread is longer than a prompt (${limit}), so the oldest ${countOf(skipped, "message")} cannot be heard in full. The record still covers them.`;
+    const text = t("threadTooLong", { count: skipped, ...limit });
     await parts.append([notice(text)], `too-long:${room.opened.seq}`);
   }
 
@@ -160,9 +161,7 @@ async function leaveOut(
     );
   for (const { seq, name } of files) {
     const text =
-      kind === "uncounted"
-        ? `The talk goes on without ${name}. ${message}`
-        : `The model would not take ${name}, so the talk goes on without it. Send it as text, or as a smaller or unlocked file.`;
+      kind === "uncounted" ? t("file.uncounted", { name, cause: message }) : t("file.refused", { name });
     await parts.append([{ type: "left-out", of: seq, name }, notice(text)], `refused:${seq}/${name}`);
   }
   return files.length > 0;

@@ -32,7 +32,7 @@ export interface Outcome<T = unknown> extends Derived {
   again?: boolean;
 }
 
-/** A call as a step asks for it. The desk puts the house rules, memory and the talk before the task. */
+/** A call as a step asks for it. `StepContext` puts the house rules, memory and the talk before the task. */
 export interface Request extends Omit<Call, "prompt"> {
   task: string;
   /** Freezes the talk at this entry, which keeps a round blind and its prefix cached. 0: no talk at all. */

@@ -20,12 +20,12 @@ export interface Voices {
   walkOns?: boolean;
 }
 
-export interface Reading {
+export interface ParsedReply {
   turns: Turn[];
   /** The last turn may still grow. */
   growing: boolean;
   /** Words were dropped because they were not a speaker's own. */
-  strayed: boolean;
+  droppedWords: boolean;
 }
 
 type Owner = Face | "silent" | "person";
@@ -33,12 +33,11 @@ type Owner = Face | "silent" | "person";
 const LONGEST_LABEL = 160;
 /** These head the points of a list, and are nobody's face. */
 const BULLET = /^[✅❌⚠👉💡📌✔✖❗❓➡]/u;
-/** Small models think aloud, and some wrap a whole reply in a fence. */
-const WRAPPING = /^\s*(?:<think>[^]*?(?:<\/think>|$)\s*)?/;
+/** Some small models wrap a whole reply in a fence. */
 const FENCED = /^```(?:text|markdown|md)?\n([^]*?)(?:\n```\s*)?$/;
 
 /** Makes the reader of a model's reply, which says whose words each part is. Nobody's words are rewritten. */
-export function turnReader(voices: Voices): (reply: string, finished?: boolean) => Reading {
+export function turnReader(voices: Voices): (reply: string, finished?: boolean) => ParsedReply {
   const owners = new NameIndex<{ names: string[]; owner: Owner }>(
     [
       ...voices.silent.map((name) => ({ names: [name], owner: "silent" as const })),
@@ -74,13 +73,13 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
   }
 
   return (reply, finished = true) => {
-    const bare = reply.replaceAll("\r\n", "\n").replace(WRAPPING, "");
+    const bare = reply.replaceAll("\r\n", "\n").trimStart();
     const lines = ((alone ? undefined : FENCED.exec(bare)?.[1]) ?? bare).split("\n");
     if (!finished && mayBecomeLabel(lines.at(-1) ?? "")) lines.pop();
 
     const turns: Turn[] = alone ? [{ speaker: alone, text: "" }] : [];
     let current = turns[0];
-    let strayed = false;
+    let droppedWords = false;
     let fence: string | undefined;
     /** The reply's first label shows whether it heads turns with a weak form. */
     let weakLabels: boolean | undefined;
@@ -92,7 +91,7 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
       });
       weakLabels ??= label?.weak;
       if (typeof label?.owner === "string") {
-        strayed = true;
+        droppedWords = true;
         current = undefined;
         if (alone || label.owner === "person") break;
       } else if (label && label.owner.code !== current?.speaker.code) {
@@ -102,7 +101,7 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
       const words = label?.rest ?? (fence === undefined ? line.replace(/<\/message>\s*$/, "") : line);
       fence = fenceAfter(fence, words);
       if (current) current.text += `${words}\n`;
-      else strayed ||= spokenPart(words, true) !== "";
+      else droppedWords ||= spokenPart(words, true) !== "";
     }
 
     const spoken = turns.map((turn) => ({
@@ -112,7 +111,7 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
     return {
       turns: spoken.filter(({ text }) => text),
       growing: !finished && current !== undefined && Boolean(spoken.at(-1)?.text),
-      strayed,
+      droppedWords,
     };
   };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { App, SocketModeReceiver } from "@slack/bolt";
+import { backOff } from "../../base/back-off.ts";
 import type { Inbox } from "../../core/room/platform.ts";
 import { clientOptions, silentLogger } from "./client.ts";
 import type { Self } from "./directory.ts";
@@ -7,8 +8,7 @@ import { classifyAppToken } from "./failures.ts";
 import { listen } from "./listen.ts";
 import type { Workspace } from "./workspace.ts";
 
-const FIRST_WAIT_MS = 200;
-const LONGEST_WAIT_MS = 30_000;
+const waitMs = backOff(200, 30_000);
 
 /** Bolt on a socket that is kept open until `close`. */
 export class Connection {
@@ -68,14 +68,14 @@ export class Connection {
 
   async #reconnect(): Promise<void> {
     const { signal } = this.#closing;
-    for (let wait = FIRST_WAIT_MS; !signal.aborted;) {
+    for (let retries = 0, wait = waitMs(0); !signal.aborted;) {
       try {
         await sleep(wait, undefined, { signal });
         return await this.open();
       } catch (error) {
         const { message, retryAfterMs } = classifyAppToken(error);
         if (!signal.aborted) this.#log.warn({ reason: message }, "Not connected to Slack; trying again");
-        wait = Math.max(retryAfterMs, Math.min(wait * 2, LONGEST_WAIT_MS));
+        wait = Math.max(retryAfterMs, waitMs(++retries));
       }
     }
   }

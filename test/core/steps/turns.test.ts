@@ -67,7 +67,7 @@ test("code, lists and talking to someone are not labels", () => {
 
 test("passing is silence, and only forged words are a reason to ask again", () => {
   expect(["PASS", "*pass*.", "", "Sam: yes"].map((reply) => alone(reply))).toMatchObject(
-    [false, false, false, true].map((strayed) => ({ turns: [], strayed })),
+    [false, false, false, true].map((droppedWords) => ({ turns: [], droppedWords })),
   );
   expect(shown(several("Mary: a\nDana: b\nJohn: c\nSam: d\nMary: e"))).toEqual(["Mary|a", "John|c"]);
 });
@@ -120,7 +120,7 @@ test.each([
   ["**Mary** — a\n\n[John]: b", ["Mary|a", "John|b"]],
   ["Mary: a\n\nJohn → Mary: b", ["Mary|a", "John|b"]],
   ["Mary: a\n\n**📋 John, Product Manager:** b", ["Mary|a", "John|b"]],
-  ["<think>Sam: hm</think>\n```\nMary: a\nJohn: b\n```", ["Mary|a", "John|b"]],
+  ["\n```\nMary: a\nJohn: b\n```", ["Mary|a", "John|b"]],
   ["Mary: PASS — nothing to add.\n\nJohn: Good point.\n\nPASS", ["John|Good point."]],
   ["Mary: PASS rates are down.", ["Mary|PASS rates are down."]],
 ])("%j", (reply, turns) => expect(shown(several(reply))).toEqual(turns));

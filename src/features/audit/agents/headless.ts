@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { finished } from "node:stream/promises";
-import { unlessAborted } from "../../../models/waiting.ts";
+import { unlessAborted } from "../../../base/unless-aborted.ts";
 import { t } from "../lines.ts";
 import { ProcessTree } from "./process-tree.ts";
 import type { Headless } from "./registry.ts";

@@ -1,5 +1,5 @@
 import { Problem } from "../../../base/problem.ts";
-import { unlessAborted } from "../../../models/waiting.ts";
+import { unlessAborted } from "../../../base/unless-aborted.ts";
 
 export type Transport = "acp" | "headless";
 

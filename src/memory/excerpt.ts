@@ -16,7 +16,7 @@ const PIECE = /[^]{1,30000}/gu;
 export const tokensOf = (line: Line): number => estimateTokens(line.text) + TAG_TOKENS;
 
 /** Lines for a call that reads only these. Each day is dated, and attachments are named but not shown. */
-export function readingOf(lines: Line[]): Block {
+export function excerptOf(lines: Line[]): Block {
   const text = lines.flatMap((line, index) => [
     ...(dayOf(line.at) === dayOf(lines[index - 1]?.at ?? 0)
       ? []

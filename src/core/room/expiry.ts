@@ -9,7 +9,7 @@ export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, 
 }
 
 /** Drops what a step logged just as its thread was erased, which would otherwise be kept for ever. */
-export function dropStrays({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
+export function dropLeftovers({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
   return store.lock(key.replace(/^room:/, "intake:"), async () => {
     if ((await rooms.read(key)) || (await rooms.entries(key)).length === 0) return;
     await rooms.drop(key);
@@ -18,7 +18,7 @@ export function dropStrays({ store, rooms }: Uses<"store" | "rooms">, key: strin
 }
 
 /** Drops an ended room's transcript if its time has come, and otherwise resolves to that time. */
-export function retireRoom(
+export function expireRoom(
   parts: Uses<"store" | "rooms" | "lifetimes" | "platformAt">,
   { key, place }: Room,
 ): Promise<number | undefined> {

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Suspicion, weighDeath } from "../../../src/core/room/blame.ts";
+import { type CrashHistory, recordDeath } from "../../../src/core/room/crash-history.ts";
 
 /** The work that is blamed at each of these deaths. */
 function blamedAt(deaths: string[][], ownDoing: boolean) {
-  const known = new Map<string, Suspicion>();
+  const known = new Map<string, CrashHistory>();
   return deaths.map((underWay) => {
-    const weighed = [...weighDeath({ ownDoing, underWay }, known, 0)];
-    for (const [name, suspicion] of weighed) known.set(name, { ...suspicion, untold: false });
-    return weighed.flatMap(([name, { untold }]) => (untold ? name : [])).join();
+    const updated = [...recordDeath({ ownDoing, underWay }, known, 0)];
+    for (const [name, history] of updated) known.set(name, { ...history, unannounced: false });
+    return updated.flatMap(([name, { unannounced }]) => (unannounced ? name : [])).join();
   });
 }
 

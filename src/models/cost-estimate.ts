@@ -1,6 +1,6 @@
 import { promptFile } from "../base/prompt-file.ts";
 import type { Tokens } from "./cost.ts";
-import type { Quote } from "./ledger.ts";
+import type { CostEstimate } from "./ledger.ts";
 import { fileTokens, textBytes } from "./prompt-size.ts";
 import type { ModelRequest } from "./request.ts";
 import { countTokens } from "./token-count.ts";
@@ -19,7 +19,7 @@ const LEAST_OUTPUT_TOKENS = 1024;
  * The most that a request can cost. No token is shorter than a byte, so bytes bound any text at once;
  * the server is asked for a count only when a cap is too near for that.
  */
-export function quoteFor(request: ModelRequest, signal: AbortSignal): Quote {
+export function estimateCost(request: ModelRequest, signal: AbortSignal): CostEstimate {
   const { model, prompt, options, turns, maxTokens } = request;
   const searches = mostSearches(options.tools);
   const mostWith = (textTokens: number): Tokens => {
