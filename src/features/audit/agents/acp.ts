@@ -1,8 +1,8 @@
 import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../../../base/problem.ts";
-import { pathInside } from "../../../material/repository-tools.ts";
 import { unlessAborted } from "../../../base/unless-aborted.ts";
+import { pathInside } from "../../../material/repository-tools.ts";
 import { t } from "../lines.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { AgentFailure, type Launch, MOST_OUTPUT, type Refused, type Session, waitUpTo } from "./session.ts";
