@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { STRUCK } from "../../../src/base/erased-words.ts";
+import { Report } from "../../../src/features/review/report.ts";
 import { reviewFormat } from "../../../src/features/review/review.ts";
 import { GitHub } from "../../../src/material/pull-request.ts";
 import { type Asked, sam, tableFor } from "../../debate/table.ts";
@@ -233,4 +235,16 @@ test("reviews the diff that was in the thread before the crew came", async () =>
   table.append({ type: "heard", author: sam, text: diff, to: "nobody", earlier: true });
   await table.after({ type: "signal", name: "more", value: "everyone" });
   expect([table.asked.length, table.data().coverage.read]).toEqual([5, ["src/users.js"]]);
+});
+
+test("a stored report still reads after erasure has struck a word of a finding's status", async () => {
+  const table = review((asked) => !isClash(asked) && { findings: [injection] });
+  await table.send(diff);
+  await table.send(gitDiff(before, { "src/users.js": source("db.query('SELECT ' + id)", "  log(id);\n") }));
+  const [stored] = table.data().findings;
+  expect(stored.status).toBe("still open");
+  const { coverage, ...rest } = table.data();
+  const withStatus = (status: string) => ({ ...coverage, ...rest, findings: [{ ...stored, status }] });
+  expect(Report.safeParse(withStatus(`still ${STRUCK}`)).success).toBe(true);
+  expect(Report.safeParse(withStatus("closed")).success).toBe(false);
 });
