@@ -1,7 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import type { Database } from "../../src/store/database.ts";
 import { migrate, MIGRATIONS } from "../../src/store/migrations.ts";
+import { openPostgresDatabase } from "../../src/store/postgres/database.ts";
 import { openSqliteDatabase } from "../../src/store/sqlite/database.ts";
 import type { Store } from "../../src/store/store.ts";
+import { skipPostgres, startPostgres } from "../fakes/postgres.ts";
 import { fileOf, newFolder, open } from "./support.ts";
 
 const place = { platform: "slack", workspace: "T", channel: "C" };
@@ -36,9 +39,7 @@ async function expectUpgraded({ values }: Store) {
   });
 }
 
-test("commands that were done or under way in format 1 are found when its database is opened", async () => {
-  const dataDir = newFolder();
-  const database = await openSqliteDatabase(dataDir);
+async function fillInFormat1(database: Database) {
   await migrate(database, MIGRATIONS.slice(0, 1));
   for (const [key, value] of Object.entries(FORMAT_1))
     await database.query(
@@ -47,7 +48,20 @@ test("commands that were done or under way in format 1 are found when its databa
       JSON.stringify({ value }),
     );
   await database.close();
+}
+
+test("commands that were done or under way in format 1 are found when its database is opened", async () => {
+  const dataDir = newFolder();
+  await fillInFormat1(await openSqliteDatabase(dataDir));
   await expectUpgraded(await open({ dataDir }));
+});
+
+test.skipIf(skipPostgres)("also on Postgres", async () => {
+  const postgres = await startPostgres();
+  onTestFinished(() => postgres.close());
+  const databaseUrl = await postgres.newDatabase();
+  await fillInFormat1(openPostgresDatabase(databaseUrl, () => 0));
+  await expectUpgraded(await open({ dataDir: newFolder(), databaseUrl }));
 });
 
 test("and when its export is imported", async () => {
