@@ -4,7 +4,7 @@ import type { NewEntry } from "../log/entry.ts";
 
 /** What a command that stores words would store now that its message has been edited. */
 export interface Reworded {
-  kept: Pick<NewMemory, "text" | "owner" | "due">;
+  kept: Pick<NewMemory, "text" | "owner" | "due" | "remindAt">;
   /** In place of those that the command logged, in the same order. */
   entries?: NewEntry[];
 }

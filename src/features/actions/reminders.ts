@@ -36,13 +36,16 @@ async function changeItems(store: Store, place: Place, change: (items: Items) =>
   }));
 }
 
+const sentOf = (items: Reminders["items"] = {}): Reminders["items"] =>
+  Object.fromEntries(Object.entries(items).filter(([, state]) => state === "sent"));
+
 /** Has every dated action item reminded of, whatever made it. */
 export function watchActions({ store, memory }: Uses<"store" | "memory">): void {
   memory.onChange(async (place, changed) => {
     const dated = changed.filter(({ type, due }) => type === "action" && due);
     if (dated.length === 0) return;
     const times = Object.fromEntries(dated.flatMap(({ id, remindAt }) => (remindAt ? [[id, remindAt]] : [])));
-    await changeItems(store, place, (known) => ({ ...times, ...known }));
+    await changeItems(store, place, (known) => ({ ...known, ...times, ...sentOf(known) }));
     await store.queue.wake(keyOf(place));
   });
 }

@@ -59,10 +59,10 @@ const action: Verb<Used> = {
     return confirm(await readAction(rest, request, services), request, services);
   },
   async reword(rest, request, services) {
-    const { remindAt: _remindAt, ...item } = await readAction(rest, request, services);
+    const { remindAt, ...item } = await readAction(rest, request, services);
     const known = await services.memory.list(request.place);
     const id = known.find(({ messageId }) => messageId === request.message?.id)?.id;
-    return { kept: item, entries: entriesOf({ ...item, id }, request) };
+    return { kept: { ...item, remindAt }, entries: entriesOf({ ...item, id }, request) };
   },
 };
 
@@ -130,6 +130,8 @@ async function confirm(
     confirmed: true,
     people: [author.id, owner.id],
     link: room.opened.link,
+    // A model worded a proposal from the notes, so words that are erased from the room go from it too.
+    source: item.proposal ? { room: room.key, seqs: [], at: room.at } : undefined,
     ...askedIn(message, place),
   });
   return { entries: entriesOf({ ...item, id: kept?.id }, request) };
