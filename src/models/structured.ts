@@ -45,7 +45,7 @@ export async function readOrRepair<T>(
   throw new ModelError("malformed", failure);
 }
 
-export function readAnswer<T>(schema: z.ZodType<T>, text: string): { value: T } | BadAnswer {
+function readAnswer<T>(schema: z.ZodType<T>, text: string): { value: T } | BadAnswer {
   const json = jsonIn(text);
   if (json === undefined) return { faults: "It is not valid JSON.", isJson: false };
   for (const issue of schema.safeParse(json).error?.issues ?? []) mendCase(json, issue);

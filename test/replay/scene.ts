@@ -16,7 +16,6 @@ export async function play(scene: Scene, chat: FakeChat, settled: () => Promise<
   onMove?.("Sam", scene.opens);
   const message = scene.opens.startsWith("@") ? await chat.say({ channel }, "Sam", scene.opens) : undefined;
   if (!message) await chat.command({ channel }, "Sam", scene.opens, scene.files);
-  while (chat.posts.length === 0) await settled();
   await settled();
   const spot: Spot = { channel, thread: message ?? chat.posts[0].thread ?? chat.posts[0].id };
 

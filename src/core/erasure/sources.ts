@@ -1,5 +1,6 @@
 import { placedWordsOf } from "../../base/wording.ts";
 import type { Entry, Heard, Logged } from "../log/entry.ts";
+import { END } from "../log/signals.ts";
 import type { ErasureRequest } from "./request.ts";
 import { isTypoRepair } from "./typo.ts";
 
@@ -87,7 +88,5 @@ function withoutCommand(text: string, line: Logged<Heard>, log: Entry[]): string
 function isBy(entry: Entry, person: string): boolean {
   if (entry.type === "heard") return entry.author.id === person;
   // A vote or a card is theirs. `stop`, `next` and `end` stay, or the room would start up again.
-  return (
-    entry.type === "signal" && entry.by?.id === person && entry.value !== undefined && entry.name !== "end"
-  );
+  return entry.type === "signal" && entry.by?.id === person && entry.value !== undefined && !END.is(entry);
 }

@@ -124,11 +124,21 @@ export interface Notice extends Derived {
   messageId?: string;
 }
 
+declare const DECLARED: unique symbol;
+
+/** The value of a result or a signal. Only its declaration (declared.ts) can make one or read it. */
+export interface StoredValue {
+  readonly [DECLARED]: true;
+}
+
+/** A logged result or signal as a room shows it. */
+export type WithoutValue<T extends Result | Signal> = Omit<Logged<T>, "value">;
+
 /** A person steering the room: `more`, `stop`, `end`, or a format's own, such as a vote. */
 export interface Signal {
   type: "signal";
   name: string;
-  value?: unknown;
+  value?: StoredValue;
   /** Absent where the author must not be known, or no person caused it. */
   by?: Person;
   /** The `text` in its value is a model's, and so loses erased words. What a person typed does not. */
@@ -141,7 +151,7 @@ export interface Signal {
 export interface Result extends Derived {
   type: "result";
   key: string;
-  value?: unknown;
+  value?: StoredValue;
   /** Why it failed, in one line. */
   failure?: string;
   /** Who the room is told has failed. */

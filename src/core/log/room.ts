@@ -1,7 +1,7 @@
 import { foldName, namesOfPeople } from "../../base/names.ts";
 import type { Person, Place } from "../../base/place.ts";
 import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
-import type { Said, Setup, Signal, Summary } from "./entry.ts";
+import type { Said, Setup, Signal, Summary, WithoutValue } from "./entry.ts";
 import type { Ending } from "./signals.ts";
 
 export type Line = Logged<Heard | Said | Notice>;
@@ -24,7 +24,7 @@ export interface Room {
   formats: string[];
   status: "open" | "ending" | "ended";
   /** The `end` signal of the wrap-up that is under way or was last. */
-  ending?: Omit<Logged<Signal>, "value"> & { value: Ending };
+  ending?: WithoutValue<Signal> & { value: Ending };
   /** The newest `stop`, or 0. */
   stoppedAt: number;
   /** The newest edit or erasure, or 0. */
@@ -41,10 +41,10 @@ export interface Room {
   talk: Line[];
   people: Person[];
   /** Those since the present format started. */
-  signals: Logged<Signal>[];
-  results: Map<string, Logged<Result>>;
+  signals: WithoutValue<Signal>[];
+  results: Map<string, WithoutValue<Result>>;
   /** The results that failed with someone to name. */
-  failures: Logged<Result>[];
+  failures: WithoutValue<Result>[];
   summaries: Logged<Summary>[];
   recalled: Logged<Recalled>[];
   /** `seq/name` of each attachment that prompts leave out. */
@@ -75,10 +75,6 @@ export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
   talk.length === 0 || (["mention", "guest"].includes(opened.origin) && parties.length === 1)
     ? "silent"
     : "full";
-
-/** What the step `key` produced: nothing if it has not run, has failed, or its sources were erased. */
-export const valueOf = <T>(room: Room, key: string): T | undefined =>
-  room.results.get(key)?.value as T | undefined;
 
 export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
 export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";

@@ -3,7 +3,7 @@ import { chatFormat } from "../../chat/chat.ts";
 import { summarySteps } from "../../memory/summary.ts";
 import { type Format, undone } from "../format/format.ts";
 import { declareResult } from "../log/declared.ts";
-import { type Logged, notice, type Result } from "../log/entry.ts";
+import { notice, type Result, type WithoutValue } from "../log/entry.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";
 import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
@@ -59,7 +59,7 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...next];
 }
 
-function tellFailures(room: Room, failures: Logged<Result>[]): Step {
+function tellFailures(room: Room, failures: WithoutValue<Result>[]): Step {
   const last = failures.at(-1)?.seq ?? 0;
   const told = TOLD.entry(last, { lasting: true });
   const cap = failures.find(({ capped }) => capped)?.failure;

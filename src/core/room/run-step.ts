@@ -6,7 +6,7 @@ import type { Face } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import { CapError } from "../../models/cap-error.ts";
 import { StoreFailure } from "../../store/store.ts";
-import type { Derived, NewEntry, Result } from "../log/entry.ts";
+import type { Derived, NewEntry, Result, StoredValue } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { createStepContext } from "../steps/step-context.ts";
 import type { StepContext, Outcome, Step } from "../steps/step.ts";
@@ -99,7 +99,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
 
   // A nearly full disk can take a call's reservation and then refuse its result, time after time.
   let wasted = 0;
-  async function run(): Promise<Outcome> {
+  async function run(): Promise<Outcome<StoredValue>> {
     if (step.who && (await outsidersCame(parts, room))) throw new Problem(t("outsidersCame"));
     const before = calls;
     try {

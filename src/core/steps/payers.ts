@@ -1,5 +1,12 @@
 import type { Person } from "../../base/place.ts";
-import { type Heard, type Logged, reachesPersonas, type Signal, UNASKED } from "../log/entry.ts";
+import {
+  type Heard,
+  type Logged,
+  reachesPersonas,
+  type Signal,
+  type WithoutValue,
+  UNASKED,
+} from "../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../log/room.ts";
 import { STOP } from "../log/signals.ts";
 import type { Step } from "./step.ts";
@@ -11,7 +18,7 @@ export interface Prompter {
 }
 
 /** Whether a message or a signal can call for a model in this format. */
-export type IsPrompt = (entry: Logged<Heard | Signal>) => boolean;
+export type IsPrompt = (entry: Logged<Heard> | WithoutValue<Signal>) => boolean;
 
 const asksForWork: IsPrompt = (entry) =>
   entry.type === "heard" ? reachesPersonas(entry.to) && !entry.earlier : !STOP.is(entry);
@@ -55,7 +62,7 @@ function backTo(
 }
 
 function newestBefore(room: Room, before: number, isPrompt: IsPrompt): Prompter {
-  const counts = (entry: Logged<Heard | Signal>): boolean =>
+  const counts = (entry: Logged<Heard> | WithoutValue<Signal>): boolean =>
     entry.seq < before && isPrompt(entry) && prompterOf(entry).length > 0;
   const line = room.talk.findLast((each): each is Logged<Heard> => isHeard(each) && counts(each));
   const signal = room.signals.findLast(counts);
@@ -63,7 +70,7 @@ function newestBefore(room: Room, before: number, isPrompt: IsPrompt): Prompter 
   return (newest && prompterOf(newest)[0]) ?? room.opened;
 }
 
-function prompterOf(entry: Logged<Heard | Signal>): Prompter[] {
+function prompterOf(entry: Logged<Heard> | WithoutValue<Signal>): Prompter[] {
   const by = entry.type === "heard" ? entry.author : entry.by;
   return by && !by.bot ? [{ seq: entry.seq, by }] : [];
 }

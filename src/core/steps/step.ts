@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Face } from "../../cast/cast.ts";
 import type { Block, Call } from "../../models/call.ts";
 import type { DeclaredResult } from "../log/declared.ts";
-import type { Derived, NewEntry } from "../log/entry.ts";
+import type { Derived, NewEntry, StoredValue } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 
 /**
@@ -21,10 +21,11 @@ export interface Step {
   who?: string;
   /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */
   promptedBy?: number[];
-  run(context: StepContext): Promise<Outcome> | Outcome;
+  /** To store a value, make the step with `stepFor`. */
+  run(context: StepContext): Promise<Outcome<StoredValue>> | Outcome<StoredValue>;
 }
 
-export interface Outcome<T = unknown> extends Derived {
+export interface Outcome<T = never> extends Derived {
   /** JSON, read back through the result that `stepFor` was given. */
   value?: T;
   entries?: NewEntry[];
@@ -71,4 +72,4 @@ export const stepFor = <T>(
   step: Omit<Step, "key" | "run"> & {
     run: (context: StepContext) => Promise<Outcome<NoInfer<T>>> | Outcome<NoInfer<T>>;
   },
-): Step => ({ ...step, key });
+): Step => ({ ...step, key }) as Step;

@@ -3,7 +3,6 @@ import { markdownCode } from "../../base/code-span.ts";
 import { cutTo } from "../../base/lists.ts";
 import { shorten } from "../../base/wording.ts";
 import { material } from "../../core/steps/material.ts";
-import { ModelError } from "../../models/call.ts";
 import { environmentOf, sessionWith, type HostEnvironment } from "./agents/launch.ts";
 import type { Agent } from "./agents/registry.ts";
 import type { Transport } from "./agents/session.ts";
@@ -43,7 +42,7 @@ export async function askOutside<T>(
   host: HostEnvironment,
 ): Promise<T> {
   const { agent, transport, copies, context, timeUp, stopped } = attempt;
-  const { readAnswer } = await import("../../models/structured.ts");
+  const { readOrRepair } = await import("../../models/structured.ts");
   const copy = await copies.copyFor(agent.id);
   const { folder } = copy;
   const session = (copy.session ??= await sessionWith(agent, transport, {
@@ -72,15 +71,13 @@ export async function askOutside<T>(
   try {
     const before = [...context, historyOf(question)];
     const text = await send(question.task, before);
-    const first = readAnswer(question.schema, text);
-    if ("value" in first) return first.value;
-    const repair = prompt("outside-repair", { faults: first.faults });
-    const second = readAnswer(
-      question.schema,
-      await send(repair, [...before, question.task, material("answer", text.slice(-20_000))]),
-    );
-    if ("value" in second) return second.value;
-    throw new ModelError("malformed", t("absent.malformed"));
+    const repair = ({ faults }: { faults: string }): Promise<string> =>
+      send(prompt("outside-repair", { faults }), [
+        ...before,
+        question.task,
+        material("answer", text.slice(-20_000)),
+      ]);
+    return await readOrRepair(question.schema, text, repair, t("absent.malformed"));
   } finally {
     if (!stopped.aborted) {
       const { name } = agent;
