@@ -342,3 +342,26 @@ scenario("a deleted channel leaves nothing behind", async (world) => {
   await world.chat.destroy({ channel: room.channel });
   await eventually(async () => expect(await world.stored()).not.toMatch(/zqfact|Postgres/));
 });
+
+scenario(
+  "a proposal that someone took loses the words of a deleted note, and stays theirs",
+  async (world) => {
+    const { chat, model, posted } = world;
+    model.script(
+      ({ fields }) =>
+        fields.includes("themes") && { json: { themes: [{ title: "Keys", column: "", notes: [1, 2] }] } },
+    );
+    model.script(({ fields }) => fields.join() === "actions" && { json: { actions: ["Rotate zqhunter"] } });
+    const room = await world.open("retro sprint 43");
+    const note = await world.say(room, "Sam", "The key zqhunter leaked");
+    await world.say(room, "Lee", "Nobody noticed");
+    await world.say(room, "Sam", "@Party next");
+    await world.say(room, "Sam", "@Party next");
+    await chat.press(await posted(room, /Rotate zqhunter/), "I'll take 1", "Lee", "in 2 weeks");
+    await world.settled();
+    await chat.remove(note);
+    await expectGone(world, room, "zqhunter");
+    expect((await world.answer({ channel: room.channel }, "actions")).text).toMatch(/Rotate .*…/);
+  },
+  { on: ["web"] },
+);

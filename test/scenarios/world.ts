@@ -30,6 +30,8 @@ export interface WorldOptions {
   paced?: boolean;
   /** Runs the bot as a real process, which `kill` can end with SIGKILL. */
   process?: boolean;
+  /** The program that is then run, if not ours. */
+  bin?: string;
 }
 
 interface Running {
@@ -82,7 +84,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
 
   async function start(more: Record<string, string> = {}) {
     Object.assign(env, more);
-    if (options.process) return void (running = await startProcess(env, folder, logs));
+    if (options.process) return void (running = await startProcess(env, folder, logs, options.bin));
     const started = await startBot(new Environment(env, folder), { write: (line) => void logs.push(line) });
     if (!options.paced) for (const platform of platforms) started.services.platformAt({ platform }).pace = [];
     bot = started;
@@ -237,8 +239,8 @@ async function startChat(
   return fake;
 }
 
-async function startProcess(env: Record<string, string>, cwd: string, logs: string[]) {
-  const child = spawn(process.execPath, [BIN, "start"], {
+async function startProcess(env: Record<string, string>, cwd: string, logs: string[], bin = BIN) {
+  const child = spawn(process.execPath, [bin, "start"], {
     env: { PATH: process.env.PATH, PARTY_OPS_PORT: "0", ...env },
     cwd,
   });
