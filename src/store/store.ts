@@ -3,6 +3,10 @@ import { Problem } from "../base/problem.ts";
 /** The store cannot be read or written just now, as on a full disk. The same attempt can succeed later. */
 export class StoreFailure extends Problem {}
 
+/** For work that is still under way when the process stops. */
+export const storeClosed = (): StoreFailure =>
+  new StoreFailure("Partyline is stopping: try again in a moment.");
+
 /**
  * Everything that outlives a process. Values are JSON. Keys and list names are `kind:path`, where the
  * path starts with the workspace or channel that owns the data. A write is on disk when it resolves.

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import pg from "pg";
 import { messageOf } from "../../base/problem.ts";
 import type { Database, Query } from "../database.ts";
-import { StoreFailure } from "../store.ts";
+import { storeClosed, StoreFailure } from "../store.ts";
 
 const EXPLANATIONS: [code: RegExp, explanation: string][] = [
   [
@@ -20,6 +20,7 @@ const EXPLANATIONS: [code: RegExp, explanation: string][] = [
 /** Turns the failures that an operator can mend into a `Problem`, which never holds the address. */
 export function explain(error: unknown): never {
   // The client gives these no code.
+  if (/after calling end on the pool/.test(messageOf(error))) throw storeClosed();
   const isCutOff = /timeout|Connection terminated|not queryable/.test(messageOf(error));
   const code = isCutOff ? "ECONNRESET" : String((error as { code?: string }).code);
   const [, explanation] = EXPLANATIONS.find(([pattern]) => pattern.test(code)) ?? [];

@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import pg from "pg";
 import { inBatches } from "../batches.ts";
 import type { Release } from "../locks.ts";
+import { storeClosed } from "../store.ts";
 import { connectionTo, explain, lockNumber } from "./database.ts";
 
 export const WAKE_CHANNEL = "party_wake";
@@ -80,7 +81,7 @@ export class Session extends EventEmitter<{ notification: [payload: string]; los
 
   #inTurn<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
     const turn = this.#lastTurn.then(async () => {
-      if (this.#closed) throw new Error("The store is closed");
+      if (this.#closed) throw storeClosed();
       const client = this.#client ?? (await this.#connect());
       return work(client).catch((error: unknown) => {
         this.#drop(client);

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync, type StatementSyncInstance } from "@photostructure/sqlite";
 import { Problem } from "../../base/problem.ts";
 import type { Database, Query } from "../database.ts";
+import { storeClosed } from "../store.ts";
 import { inFolder, privateFile } from "./folder.ts";
 
 interface Write {
@@ -20,7 +21,7 @@ function connect(dataDir: string, busyMs: number): { query: Query; isWriting(): 
   return {
     query: async <Row>(sql: string, ...values: (string | number | null)[]) =>
       inFolder(dataDir, () => {
-        if (!file.isOpen) throw new Error("The store is closed");
+        if (!file.isOpen) throw storeClosed();
         const statement = statements.get(sql) ?? file.prepare(sql);
         statements.set(sql, statement);
         return statement.all(...values) as Row[];
