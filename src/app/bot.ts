@@ -79,13 +79,8 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
     for (const feature of FEATURES) await feature.start?.(services, environment, names);
     const opsPort = port(environment, "PARTY_OPS_PORT");
     if (opsPort !== undefined) {
-      const operations = await serveOperations({
-        port: opsPort,
-        host: environment.text("PARTY_OPS_HOST"),
-        platforms,
-        store,
-        telemetry,
-      });
+      const host = environment.text("PARTY_OPS_HOST");
+      const operations = await serveOperations({ port: opsPort, host, platforms, store, telemetry });
       undo.push(() => operations.close());
     }
     for (const platform of platforms) undo.push(() => platform.stop());

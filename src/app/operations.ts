@@ -17,11 +17,7 @@ interface OperationsOptions {
   telemetry: ObservableTelemetry;
 }
 
-interface Answer {
-  status: number;
-  type: string;
-  body: string;
-}
+type Answer = [status: number, type: string, body: string];
 
 /** Nothing is on its way in, running, due or being posted, and no platform is about to reconnect and catch up. */
 export async function isIdle(parts: Omit<OperationsOptions, "port" | "host">): Promise<boolean> {
@@ -50,14 +46,13 @@ export async function serveOperations(
 
   async function answer(path: string | undefined): Promise<Answer> {
     if (path === "/healthz") return health(options);
-    if (path === "/metrics")
-      return { status: 200, type: registry.contentType, body: await registry.metrics() };
-    return { status: 404, type: "text/plain", body: "Try /healthz or /metrics.\n" };
+    if (path === "/metrics") return [200, registry.contentType, await registry.metrics()];
+    return [404, "text/plain", "Try /healthz or /metrics.\n"];
   }
 
   const server = createServer((request, response) => {
     answer(request.url?.split("?", 1)[0]).then(
-      ({ status, type, body }) => response.writeHead(status, { "content-type": type }).end(body),
+      ([status, type, body]) => response.writeHead(status, { "content-type": type }).end(body),
       (error: unknown) => {
         options.telemetry.log.error({ reason: messageOf(error) }, "could not answer on the operations port");
         response.writeHead(500).end();
@@ -98,11 +93,7 @@ async function health(options: OperationsOptions): Promise<Answer> {
   const store = await Promise.race([written, sleep(LONGEST_WRITE_MS, false, { ref: false })]);
   const connected = Object.fromEntries(platforms.map((platform) => [platform.name, platform.connected()]));
   const ok = store && Object.values(connected).every(Boolean);
-  return {
-    status: ok ? 200 : 503,
-    type: "application/json",
-    body: `${JSON.stringify({ ok, store, platforms: connected })}\n`,
-  };
+  return [ok ? 200 : 503, "application/json", `${JSON.stringify({ ok, store, platforms: connected })}\n`];
 }
 
 async function registryOf({ platforms, store, telemetry }: OperationsOptions): Promise<Registry> {

@@ -48,11 +48,9 @@ export async function createPlatforms(
   services: Services,
 ): Promise<(Platform & { address?: () => string })[]> {
   const { telemetry } = services;
-  const [slack, discord, webPort] = [
-    slackSettings(environment),
-    discordSettings(environment),
-    port(environment, "PARTY_WEB_PORT"),
-  ];
+  const slack = slackSettings(environment);
+  const discord = discordSettings(environment);
+  const webPort = port(environment, "PARTY_WEB_PORT");
   const shortcuts = FEATURES.flatMap(({ shortcut }) => shortcut ?? []);
   const platforms: Platform[] = [];
   if (discord)

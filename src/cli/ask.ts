@@ -1,13 +1,12 @@
 import { prepareRun, runRoom, type RunResult, SHELL_HOOKS } from "../app/run-room.ts";
 import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
-import { printable } from "../base/invisible.ts";
+import { printable, spelledOut } from "../base/invisible.ts";
 import { messageOf } from "../base/problem.ts";
 import type { RunRequest } from "../core/shell-hook.ts";
 import { fileUpload } from "../material/file-upload.ts";
 import { Screen } from "../platforms/terminal/screen.ts";
 import { commandText, pipedUpload } from "./ask-input.ts";
-import { printableJson } from "./ask-output.ts";
 
 export interface AskOptions {
   file?: string[];
@@ -17,6 +16,10 @@ export interface AskOptions {
 }
 
 const complain = (line: string): void => console.error(printable(line));
+
+/** JSON leaves some codes as they are that a terminal obeys. Escaped, they mean the same to a parser. */
+const printableJson = (value: unknown): string =>
+  JSON.stringify(value, undefined, 2).replace(/[^\n -~]/g, (unit) => printable(unit) || spelledOut(unit));
 
 /** Runs one room to its end, prints it, and resolves to the exit status. */
 export async function ask(environment: Environment, words: string[], options: AskOptions): Promise<number> {

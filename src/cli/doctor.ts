@@ -11,7 +11,7 @@ import { storeSettings } from "../base/common-settings.ts";
 import { Environment, type Variables } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
 import { printable } from "../base/invisible.ts";
-import { type Check, messageOf } from "../base/problem.ts";
+import { type Check, messageOf, Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
@@ -57,14 +57,11 @@ async function attempt(name: string, examine: () => Finding[] | Promise<Finding[
   }
 }
 
-function markOf({ problem, warning }: Finding): ["red" | "yellow" | "green", string] {
-  if (problem) return ["red", "FAIL"];
-  return warning ? ["yellow", "warn"] : ["green", "ok  "];
-}
+const MARKS = { red: "FAIL", yellow: "warn", green: "ok  " };
 
-function lineOf(finding: Finding): string {
-  const { name, problem, warning } = finding;
-  const [colour, mark] = markOf(finding);
+function lineOf({ name, problem, warning }: Finding): string {
+  const colour = problem ? "red" : warning ? "yellow" : "green";
+  const mark = MARKS[colour];
   const words = printable([name, problem ?? warning].filter(Boolean).join(": "));
   return `${process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, mark) : mark}  ${words}`;
 }
@@ -161,13 +158,9 @@ async function checkModel(environment: Environment): Promise<Finding[]> {
   const inChat = ["SLACK_BOT_TOKEN", "DISCORD_TOKEN"].some((token) => environment.text(token));
   if (!inChat || settings.offline !== "unconfigured")
     return [...(await checkModels(settings)), { name: describeCaps(settings.caps) }];
-  return [
-    {
-      name: "Model",
-      problem:
-        "Slack and Discord need one: run `partyline setup`, or set PARTY_MODEL=offline to try without.",
-    },
-  ];
+  throw new Problem(
+    "Slack and Discord need one: run `partyline setup`, or set PARTY_MODEL=offline to try without.",
+  );
 }
 
 function describeCaps(caps: Caps): string {

@@ -22,9 +22,8 @@ let status: number = EXIT.done;
 let showedAskHelp = false;
 
 async function run(command: (environment: Environment) => Promise<number>, use?: Use): Promise<void> {
-  const environment = await (
-    await import("../app/env-approval.ts")
-  ).openEnvironment(process.env, process.cwd(), use);
+  const { openEnvironment } = await import("../app/env-approval.ts");
+  const environment = await openEnvironment(process.env, process.cwd(), use);
   (await import("../app/settings.ts")).checkNames(environment, console.error);
   status = await command(environment);
 }
@@ -68,11 +67,8 @@ program
   .option("--check", "exit 1 if a file has a problem")
   .action((paths: string[], options: { json?: boolean; check?: boolean }) =>
     run(async (environment) => {
-      const [{ listParties }, { partyPaths }] = await Promise.all([
-        import("./parties.ts"),
-        import("../app/settings.ts"),
-      ]);
-      return listParties([...partyPaths(environment), ...paths], options);
+      const { partyPaths } = await import("../app/settings.ts");
+      return (await import("./parties.ts")).listParties([...partyPaths(environment), ...paths], options);
     }),
   );
 

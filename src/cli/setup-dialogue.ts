@@ -99,14 +99,9 @@ export async function askChecked(
     const values: Values = {};
     for (const field of fields) values[field.name] = await dialogue.answer(field, environment);
     log.message("Checking…");
-    const garbled = fields.find(({ name }) => /[^!-~]/.test(values[name] ?? ""));
+    const garbled = fields.find(({ name }) => /[^!-~]/.test(values[name] ?? ""))?.name;
     const checks: Check[] = garbled
-      ? [
-          {
-            name: garbled.name,
-            problem: `${garbled.name} holds a space or a stray character: paste it again.`,
-          },
-        ]
+      ? [{ name: garbled, problem: `${garbled} holds a space or a stray character: paste it again.` }]
       : await check(values).catch((error: unknown) => [{ name: "Settings", problem: messageOf(error) }]);
     if (passes(checks, dialogue)) return values;
   }

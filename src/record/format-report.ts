@@ -14,11 +14,8 @@ export interface FormatReport {
 }
 
 /** The sections that lead the record, and the others. */
-export function splitSections(formatReport: FormatReport | undefined): {
-  leading: Section[];
-  others: Section[];
-} {
-  const sections = formatReport?.sections ?? [];
+export function splitSections(report: FormatReport | undefined): Record<"leading" | "others", Section[]> {
+  const sections = report?.sections ?? [];
   return {
     leading: sections.filter(({ inPost }) => inPost),
     others: sections.filter(({ inPost }) => !inPost),

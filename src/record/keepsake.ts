@@ -18,18 +18,12 @@ export function keepsakeHtml(minutes: Minutes): string {
   const style = STYLES.map((name) =>
     readFileSync(new URL(name, import.meta.url), "utf8").replace(/\s+/g, " "),
   ).join("");
-  const date = new Date(minutes.date).toLocaleDateString(
-    minutes.language === "en" ? "en-GB" : minutes.language,
-    {
-      dateStyle: "long",
-      timeZone: "UTC",
-    },
-  );
+  const locale = minutes.language === "en" ? "en-GB" : minutes.language;
+  const date = new Date(minutes.date).toLocaleDateString(locale, { dateStyle: "long", timeZone: "UTC" });
   const people = minutes.people.map(({ name }) => name).join(", ");
-  const outcomes = [
-    ...(minutes.decisions.length > 0 ? [outcome(minutes, label("decisions"), minutes.decisions)] : []),
-    ...(minutes.actions.length > 0 ? [outcome(minutes, label("actions"), minutes.actions)] : []),
-  ];
+  const outcomes = (["decisions", "actions"] as const)
+    .filter((kind) => minutes[kind].length > 0)
+    .map((kind) => outcome(minutes, label(kind), minutes[kind]));
   const { leading, others } = splitSections(formatReport);
   const whole = (part: Section): Html | false => section(part.title, "stack", sectionBlocks(minutes, part));
   const figures = (formatReport?.movements ?? []).map((movement) =>

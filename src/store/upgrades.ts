@@ -1,5 +1,6 @@
 import { type Query, startingWith } from "./database.ts";
-import { RENAMED_KINDS, toFormat2 } from "./format-2/index.ts";
+import { RENAMED_KINDS } from "./format-2/core.ts";
+import { toFormat2 } from "./format-2/index.ts";
 
 type Change = (value: unknown) => unknown;
 

@@ -89,12 +89,15 @@ export interface Shortcut {
   threadTitle: () => string;
 }
 
+/** A completion. `label` holds both the `text` and its `detail`, for a menu that shows one string. */
+export type Suggestion = Record<"text" | "detail" | "label", string>;
+
 /** What the core offers an adapter. */
 export interface Inbox {
   /** Never rejects. Resolves once the event is logged and answered by the host, not by personas. */
   receive(incoming: Incoming): Promise<void>;
   /** Completions for a half-typed command. */
-  suggest(place: Place, author: Person, typed: string): Promise<{ label: string; text: string }[]>;
+  suggest(place: Place, author: Person, typed: string): Promise<Suggestion[]>;
 }
 
 /** All that an adapter supplies. Its verbs try once and throw `DeliveryError`; the core decides on retries. */

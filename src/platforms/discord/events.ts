@@ -49,20 +49,14 @@ export class EventReader {
         return;
       }
       case Event.ThreadUpdate:
-        if (!data.guild_id || !(data.thread_metadata?.archived || data.thread_metadata?.locked)) return;
-        return this.#deliver(data.id, {
-          type: "closed",
-          place: placeOf(data.guild_id, data),
-          reason: "archived",
-        });
       case Event.ThreadDelete:
-      case Event.ChannelDelete:
-        if (!data.guild_id) return;
-        return this.#deliver(data.id, {
-          type: "closed",
-          place: placeOf(data.guild_id, data),
-          reason: "deleted",
-        });
+      case Event.ChannelDelete: {
+        const reason = type === Event.ThreadUpdate ? "archived" : "deleted";
+        const isOpen =
+          type === Event.ThreadUpdate && !data.thread_metadata?.archived && !data.thread_metadata?.locked;
+        if (!data.guild_id || isOpen) return;
+        return this.#deliver(data.id, { type: "closed", place: placeOf(data.guild_id, data), reason });
+      }
       case Event.InteractionCreate:
         return handleInteraction(this.#session, data, {
           suggest: (...args) => this.#inbox.suggest(...args),

@@ -87,15 +87,8 @@ export async function handleInteraction(
     // If the acknowledgement fails, Discord tells the person to try again.
     const command = responder.acknowledge().then(async (isOurs): Promise<Incoming | undefined> => {
       const asked = isOurs ? await request() : undefined;
-      return (
-        asked && {
-          type: "command",
-          id: interaction.id,
-          author,
-          reply: (post) => responder.reply(post),
-          ...asked,
-        }
-      );
+      const reply: Command["reply"] = (post) => responder.reply(post);
+      return asked && { type: "command", id: interaction.id, author, reply, ...asked };
     });
     await core.deliver(command);
     await responder.finish();

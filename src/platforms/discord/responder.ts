@@ -1,6 +1,7 @@
 import { InteractionResponseType as Answer, InteractionType, MessageFlags, Routes } from "discord.js";
 import { RESTJSONErrorCodes } from "discord.js";
 import type { APIInteraction, APIInteractionResponse, REST } from "discord.js";
+import PQueue from "p-queue";
 import type { Post } from "../../core/room/platform.ts";
 import { compose } from "./compose.ts";
 import { failWith, hasCode } from "./failures.ts";
@@ -12,7 +13,7 @@ export class Responder {
   readonly #interaction: APIInteraction;
   /** Discord shows "Party is thinking…" until that placeholder is replaced or deleted. */
   #thinking = false;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #requests = new PQueue({ concurrency: 1 });
 
   constructor(session: Session, interaction: APIInteraction) {
     this.#rest = session.client.rest;
@@ -66,10 +67,9 @@ export class Responder {
   }
 
   #inOrder(request: () => Promise<unknown>): Promise<void> {
-    const done = this.#last.then(request).then(() => {
+    return this.#requests.add(async () => {
+      await request().catch(failWith());
       this.#thinking = false;
-    }, failWith());
-    this.#last = done.catch(() => {});
-    return done;
+    });
   }
 }

@@ -40,7 +40,7 @@ export class Session {
   readonly once: REST;
   readonly webhooks: Webhooks;
   #identity?: Identity;
-  #closed = false;
+  closed = false;
 
   readonly #members = new LRUCache<string, { member?: APIGuildMember }>({
     max: 5000,
@@ -66,7 +66,7 @@ export class Session {
         ? { shards: options.shards.ids, shardCount: options.shards.count }
         : { shards: "auto" }),
       rest: restOptions(options),
-      ws: { buildStrategy: (manager) => shardsUntil(() => this.#closed, manager) },
+      ws: { buildStrategy: (manager) => shardsUntil(() => this.closed, manager) },
       makeCache: Options.cacheWithLimits({ MessageManager: 0, UserManager: 200, GuildMemberManager: 200 }),
     });
   }
@@ -78,10 +78,6 @@ export class Session {
 
   set identity(identity: Identity) {
     this.#identity = identity;
-  }
-
-  get closed(): boolean {
-    return this.#closed;
   }
 
   isOurs({ author, application_id, webhook_id = "" }: APIMessage): boolean {
@@ -115,12 +111,12 @@ export class Session {
   /** For `catch`, where a failure has nobody to be told to. */
   logFailure(what: string): (error: unknown) => undefined {
     return (error) => {
-      if (!this.#closed) this.options.telemetry.log.warn({ reason: classify(error).message }, what);
+      if (!this.closed) this.options.telemetry.log.warn({ reason: classify(error).message }, what);
     };
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
+    this.closed = true;
     release(this.once);
     await this.client.destroy();
   }

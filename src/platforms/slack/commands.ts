@@ -1,6 +1,6 @@
 import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
-import type { Incoming } from "../../core/room/platform.ts";
+import type { Command, Incoming } from "../../core/room/platform.ts";
 import { label, type Threads } from "./compose.ts";
 import { classify, rethrow } from "./failures.ts";
 import { t } from "./lines.ts";
@@ -31,12 +31,8 @@ export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut):
 }
 
 export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {
-  const {
-    label: title,
-    command,
-    ask,
-    ...carried
-  } = ButtonValue.parse(JSON.parse(press.actions[0]?.value ?? ""));
+  const value = ButtonValue.parse(JSON.parse(press.actions[0]?.value ?? ""));
+  const { label: title, command, ask, ...carried } = value;
   const where = {
     channel: z.string().parse(press.channel?.id),
     responseUrl: press.response_url,
@@ -78,17 +74,8 @@ async function toCommand(slack: Workspace, id: string, origin: Origin, text: str
     slack.directory.place(origin.channel, origin.thread),
     slack.directory.person(origin.user),
   ]);
-  return [
-    {
-      type: "command",
-      id,
-      place,
-      author,
-      text,
-      uploads: [],
-      reply: (post) => answerPrivately(slack, origin, post).catch(rethrow),
-    },
-  ];
+  const reply: Command["reply"] = (post) => answerPrivately(slack, origin, post).catch(rethrow);
+  return [{ type: "command", id, place, author, text, uploads: [], reply }];
 }
 
 /** Commands arrive from every conversation, but messages only from those that we have joined. */

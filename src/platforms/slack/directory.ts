@@ -59,23 +59,17 @@ export class Directory {
   readonly #groups = this.#cache((id) => this.#fetchGroup(id));
   #self: Self | undefined;
 
-  constructor(client: WebClient, telemetry: Telemetry) {
+  constructor(client: WebClient, log: Telemetry["log"]) {
     this.#client = client;
-    this.#log = telemetry.log;
+    this.#log = log;
   }
 
   async self(): Promise<Self> {
     if (this.#self) return this.#self;
-    const { user_id, bot_id, team_id, url, response_metadata } = await this.#client.auth.test();
-    if (!user_id || !bot_id || !team_id) throw new DeliveryError("refused", NOT_A_BOT);
-    const scopes = response_metadata?.scopes;
-    this.#self = {
-      userId: user_id,
-      botId: bot_id,
-      teamId: team_id,
-      url: url ?? "https://slack.com/",
-      scopes,
-    };
+    const { user_id: userId, bot_id: botId, team_id: teamId, ...answer } = await this.#client.auth.test();
+    if (!userId || !botId || !teamId) throw new DeliveryError("refused", NOT_A_BOT);
+    const scopes = answer.response_metadata?.scopes;
+    this.#self = { userId, botId, teamId, url: answer.url ?? "https://slack.com/", scopes };
     return this.#self;
   }
 

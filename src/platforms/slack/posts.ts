@@ -91,18 +91,12 @@ export interface Origin extends Threads {
 }
 
 export async function answerPrivately(slack: Workspace, origin: Origin, post: Post): Promise<void> {
-  const { channel, user, responseUrl } = origin;
+  const { channel, user, responseUrl, shownThread: thread_ts } = origin;
   if (post.document) return sendDirectly(slack, origin, post, post.document);
   const content = contentOf(post, origin);
   try {
-    const thread_ts = origin.shownThread;
-    await slack.client.chat.postEphemeral({
-      channel,
-      user,
-      thread_ts,
-      ...content,
-      ...identityOf(post.speaker),
-    });
+    const face = identityOf(post.speaker);
+    await slack.client.chat.postEphemeral({ channel, user, thread_ts, ...content, ...face });
   } catch (error) {
     // With no clear refusal the answer may have been shown, but twice is better than never.
     if (!responseUrl) throw error;

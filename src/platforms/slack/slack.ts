@@ -16,21 +16,12 @@ import type { Workspace } from "./workspace.ts";
 /** No room works without these. Any other missing scope costs one feature, which names it when used. */
 const ESSENTIAL_SCOPES = new Set(["chat:write", "chat:write.customize", "channels:history"]);
 
-export function createSlack({
-  telemetry,
-  shortcuts,
-  ...settings
-}: SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry }): Platform {
+type SlackOptions = SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry };
+
+export function createSlack({ telemetry: { log, track }, shortcuts, ...settings }: SlackOptions): Platform {
   const client = createClient(settings.botToken, settings.apiUrl);
-  const directory = new Directory(client, telemetry);
-  const slack: Workspace = {
-    settings,
-    shortcuts,
-    client,
-    directory,
-    log: telemetry.log,
-    track: telemetry.track,
-  };
+  const directory = new Directory(client, log);
+  const slack: Workspace = { settings, shortcuts, client, directory, log, track };
   let connection: Connection | undefined;
   let archives: string | undefined;
 
@@ -45,7 +36,7 @@ export function createSlack({
       archives = archivesOf(self);
       const missing = missingScopes(self.scopes);
       if (missing.some((scope) => ESSENTIAL_SCOPES.has(scope))) throw new Problem(scopeFix(missing));
-      if (missing.length > 0) slack.log.warn(scopeFix(missing));
+      if (missing.length > 0) log.warn(scopeFix(missing));
       connection = new Connection(slack, self, inbox);
       await connection.open();
     },
@@ -62,9 +53,9 @@ export function createSlack({
     async acknowledge({ channel }, timestamp) {
       if (!isTs(timestamp)) return;
       const reacting = client.reactions.add({ channel, timestamp, name: "eyes" }).catch((error: unknown) => {
-        slack.log.debug({ channel, reason: classify(error).message }, "No reaction added");
+        log.debug({ channel, reason: classify(error).message }, "No reaction added");
       });
-      slack.track(reacting);
+      track(reacting);
       await reacting;
     },
     placeNow: (place) => directory.place(place.channel, place.thread).catch(rethrow),

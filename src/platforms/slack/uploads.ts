@@ -44,14 +44,10 @@ async function download(
   if (!file.url_private) throw unavailable(name);
 
   const signal = AbortSignal.timeout(DOWNLOAD_MS);
+  const origins = [FILE_HOST, new URL(apiUrl ?? FILE_HOST).origin];
   let url = new URL(file.url_private);
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    if (
-      file.is_external ||
-      (url.origin !== FILE_HOST && url.origin !== new URL(apiUrl ?? FILE_HOST).origin)
-    ) {
-      throw new Problem(t("fileElsewhere", { name }));
-    }
+    if (file.is_external || !origins.includes(url.origin)) throw new Problem(t("fileElsewhere", { name }));
     const headers = { authorization: `Bearer ${botToken}` };
     const response = await fetch(url, { headers, redirect: "manual", signal });
     if (response.ok) return readUpTo(response.body, name, maxBytes);

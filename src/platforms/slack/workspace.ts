@@ -5,11 +5,9 @@ import type { SlackSettings } from "./client.ts";
 import type { Directory } from "./directory.ts";
 
 /** What the adapter's parts share. */
-export interface Workspace {
+export interface Workspace extends Pick<Telemetry, "log" | "track"> {
   settings: SlackSettings;
   shortcuts: Shortcut[];
   client: WebClient;
   directory: Directory;
-  log: Telemetry["log"];
-  track: Telemetry["track"];
 }

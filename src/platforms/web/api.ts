@@ -82,12 +82,8 @@ export function chatApi(
   });
   api.put(MESSAGE, async (context) => {
     const { text } = await bodyOf(context, editing);
-    await chat.edit(
-      conversationIn(context),
-      context.req.param("id"),
-      await personIn(context, directory),
-      text,
-    );
+    const person = await personIn(context, directory);
+    await chat.edit(conversationIn(context), context.req.param("id"), person, text);
     return done(context);
   });
   api.delete(MESSAGE, async (context) => {

@@ -46,9 +46,7 @@ export const localOnly: MiddlewareHandler = async (context, next) => {
   // Any port, so that the room also works through an SSH tunnel.
   const local = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
   if (!local || (origin !== undefined && origin !== `http://${host}`)) {
-    throw new HTTPException(403, {
-      message: t("otherSite"),
-    });
+    throw new HTTPException(403, { message: t("otherSite") });
   }
   await next();
 };

@@ -12,12 +12,8 @@ import { MAX_TEXT_BYTES } from "./wire.ts";
 type PlatformMethods = Omit<Platform, "name" | "start" | "stop" | "connected">;
 
 /** What the core can do in the web room. */
-export function platformMethods({
-  directory,
-  threads,
-  events,
-  origin,
-}: Omit<ChatParts, "inbox" | "store">): PlatformMethods {
+export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): PlatformMethods {
+  const { directory, threads, events, origin } = parts;
   const gone = (): DeliveryError => new DeliveryError("gone", t("gone"));
   const postedOf = (message: StoredMessage): Posted => ({ id: message.id, link: linkTo(origin(), message) });
 
@@ -64,9 +60,7 @@ export function platformMethods({
             ? { id: message.speaker.code, name: message.speaker.name, bot: true }
             : undefined;
         const author = message.author ?? persona;
-        return author && message.id > afterId && message.at >= since
-          ? toMessage(message, author, { threads, origin })
-          : [];
+        return author && message.id > afterId && message.at >= since ? toMessage(message, author, parts) : [];
       });
     },
 

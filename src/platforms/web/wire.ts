@@ -1,7 +1,7 @@
 // What the server and the page say to each other. The page is bundled with this file, so it imports only types.
 import type { Person } from "../../base/place.ts";
-import type { Face } from "../../cast/cast.ts";
-import type { Button } from "../../core/log/entry.ts";
+import type { Face, Party } from "../../cast/cast.ts";
+import type { Button, Document } from "../../core/log/entry.ts";
 
 export const FIRST_CHANNEL = "general";
 /** The person whose machine it is. */
@@ -69,7 +69,7 @@ export interface Note extends Conversation {
   onlyFor: Person;
   text: string;
   buttons?: Button[];
-  document?: { name: string; text: string };
+  document?: Document;
 }
 
 export interface Draft extends Conversation {
@@ -101,19 +101,11 @@ export interface Sent {
   opened?: string;
 }
 
-export interface Suggestion {
-  label: string;
-  text: string;
-}
-
 export interface CastCard extends Face {
   title: string;
 }
 
-export interface PartyCard {
-  id: string;
-  name: string;
-  scene: string;
+export interface PartyCard extends Pick<Party, "id" | "name" | "scene"> {
   members: CastCard[];
 }
 

@@ -1,5 +1,4 @@
 import { agentEntry } from "./agent.ts";
-import { COMMAND_KINDS, commandEntry } from "./commands.ts";
 import { coreEntry } from "./core.ts";
 import { createEntry } from "./create.ts";
 import { focusEntry } from "./focus.ts";
@@ -13,15 +12,12 @@ import { schedule } from "./schedule.ts";
 const ENTRY_UPGRADES: EntryUpgrade[] = [
   coreEntry,
   agentEntry,
-  commandEntry,
   createEntry,
   focusEntry,
   meetingEntry,
   retroEntry,
   reviewEntry,
 ];
-
-export const RENAMED_KINDS = { ...COMMAND_KINDS };
 
 export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));

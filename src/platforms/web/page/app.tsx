@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import type { Cast, Channel, Home } from "../wire.ts";
+import type { Cast, Home } from "../wire.ts";
 import { ChannelView } from "./channel-view.tsx";
 import { useCell } from "./data/cell.ts";
 import { reconnecting } from "./data/live.ts";
-import { type Route, route } from "./data/route.ts";
+import { route } from "./data/route.ts";
 import { aboutPath, lockedOut, lastProblem } from "./data/server.ts";
 import { useLoaded } from "./data/use-loaded.ts";
 import { t } from "./lines.ts";
@@ -13,21 +13,18 @@ import { IconButton } from "./parts/icon.tsx";
 import { WithCode } from "./parts/with-code.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { ThreadView } from "./thread-view.tsx";
+import type { ViewProps } from "./top-bar.tsx";
 
 const NO_CAST: Cast = { parties: [], personas: [] };
 
-function InChannel({ home, channel, where }: { home: Home; channel: Channel; where: Route }): VNode {
+function InChannel({ home, channel, where }: Omit<ViewProps, "cast">): VNode {
   // Parties are made, changed and deleted by commands, and the host answers each.
   const { value: cast = NO_CAST } = useLoaded<Cast>(aboutPath({ channel: channel.id }, "cast"), {
     reloadOn: (event) =>
       event.type === "note" || (event.type === "posted" && !event.message.author && !event.message.speaker),
   });
-  const props = { home, channel, cast };
-  return where.thread ? (
-    <ThreadView key={where.thread} {...props} where={where} />
-  ) : (
-    <ChannelView {...props} />
-  );
+  const props = { home, channel, where, cast };
+  return where.thread ? <ThreadView key={where.thread} {...props} /> : <ChannelView {...props} />;
 }
 
 function Banners(): VNode {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { mentionPositions, speechOf } from "../../../base/mentions.ts";
-import { type Cast, type Channel, COMMAND_PREFIX, type Home, type PartyCard } from "../wire.ts";
+import { COMMAND_PREFIX, type PartyCard } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
 import { send } from "./data/send.ts";
@@ -13,7 +13,7 @@ import { Avatar } from "./parts/avatar.tsx";
 import { closeDialog, openDialog } from "./parts/dialog.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { rename } from "./sidebar.tsx";
-import { TopBar } from "./top-bar.tsx";
+import { TopBar, type ViewProps } from "./top-bar.tsx";
 
 const PAGE = 40;
 /** Stands in a line where a button is to go. */
@@ -27,8 +27,8 @@ function addressed(text: string, party: PartyCard | undefined): string {
   return `@Party${party ? ` ${party.id}:` : ""}${/^\s*(```|~~~|[-*>#] )/.test(text) ? "\n" : " "}${text}`;
 }
 
-export function ChannelView({ home, channel, cast }: { home: Home; channel: Channel; cast: Cast }): VNode {
-  const where = { channel: channel.id };
+export function ChannelView(props: ViewProps): VNode {
+  const { home, channel, cast, where } = props;
   const [last, setLast] = useState(PAGE);
   const [picked, setPicked] = useState<PartyCard>();
   const { value: heads } = useHeads(channel.id, last);
@@ -48,7 +48,7 @@ export function ChannelView({ home, channel, cast }: { home: Home; channel: Chan
 
   return (
     <>
-      <TopBar {...{ home, channel, where }} title={`#${channel.name}`} />
+      <TopBar {...props} title={`#${channel.name}`} />
       {heads && empty ? (
         <section class="welcome" aria-labelledby="welcome">
           <h2 id="welcome">{t("welcomeTitle")}</h2>

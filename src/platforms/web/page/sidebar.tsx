@@ -65,7 +65,9 @@ export function Sidebar({ home, where }: { home: Home; where: Conversation }): V
               aria-current={id === where.channel && !where.thread && "page"}
               onClick={closeDialog}
             >
-              <span aria-hidden="true">#</span>
+              <span class="quiet" aria-hidden="true">
+                #
+              </span>
               <bdi>{name}</bdi>
             </a>
             {id === where.channel && <RecentThreads {...where} />}

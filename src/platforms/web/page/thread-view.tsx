@@ -2,10 +2,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Face } from "../../../cast/cast.ts";
 import { roomButtons } from "../../../core/format/buttons.ts";
-import type { Cast, CastCard, Channel, ChatMessage, Home } from "../wire.ts";
+import type { CastCard, ChatMessage } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
-import type { Route } from "./data/route.ts";
 import { send } from "./data/send.ts";
 import { useThread } from "./data/use-messages.ts";
 import { t } from "./lines.ts";
@@ -14,7 +13,7 @@ import { Feed } from "./messages/feed.tsx";
 import { nameOf } from "./messages/row.tsx";
 import { Icon, IconButton } from "./parts/icon.tsx";
 import { titleOf } from "./sidebar.tsx";
-import { TopBar } from "./top-bar.tsx";
+import { TopBar, type ViewProps } from "./top-bar.tsx";
 
 /** Only the end of a thread is drawn at first, and this many more each time the reader nears the top. */
 const PAGE = 40;
@@ -27,21 +26,12 @@ function speakersFirst(speakers: Map<string, Face>, cards: CastCard[]): CastCard
   return [...here, ...cards.filter(({ code }) => !speakers.has(code))];
 }
 
-export function ThreadView({
-  home,
-  channel,
-  cast,
-  where,
-}: {
-  home: Home;
-  channel: Channel;
-  cast: Cast;
-  where: Route;
-}): VNode {
+export function ThreadView(props: ViewProps): VNode {
+  const { cast, where } = props;
   const { value: messages, problem } = useThread(where);
   const [answering, setAnswering] = useState<ChatMessage>();
   const [earliest, setEarliest] = useState<number>();
-  const bar = <TopBar {...{ home, channel, where }} title={titleOf(messages?.[0])} />;
+  const bar = <TopBar {...props} title={titleOf(messages?.[0])} />;
   if (!messages?.length) {
     return (
       <>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { type Channel, FIRST_CHANNEL, type Home, type Conversation } from "../wire.ts";
-import { goTo, hrefOf } from "./data/route.ts";
+import { type Cast, type Channel, FIRST_CHANNEL, type Home, type Conversation } from "../wire.ts";
+import { goTo, hrefOf, type Route } from "./data/route.ts";
 import { ask, pathOf } from "./data/server.ts";
 import { t } from "./lines.ts";
 import { CostSoFar } from "./panels/cost.tsx";
@@ -36,19 +36,19 @@ const explainOffline = (): void =>
     </div>,
   );
 
-export function TopBar({
-  home,
-  channel,
-  where,
-  title,
-}: {
+/** What every view of a conversation is given. */
+export interface ViewProps {
   home: Home;
   channel: Channel;
-  where: Conversation;
-  title: string;
-}): VNode {
+  where: Route;
+  cast: Cast;
+}
+
+export function TopBar({ home, channel, where, title }: ViewProps & { title: string }): VNode {
   const what = where.thread ? "thread" : "channel";
   useEffect(() => void (document.title = `${title} · Partyline`), [title]);
+  const showPanel = (name: "memoryOf" | "recordsOf", Panel: typeof MemoryPanel): void =>
+    openDialog(t(name, { channel: channel.name }), "sheet", <Panel channel={channel.id} />);
   return (
     <header class="top-bar">
       <IconButton
@@ -74,27 +74,11 @@ export function TopBar({
           )}
         </div>
       </div>
-      <button
-        type="button"
-        class="tool"
-        onClick={() =>
-          openDialog(t("memoryOf", { channel: channel.name }), "sheet", <MemoryPanel channel={channel.id} />)
-        }
-      >
+      <button type="button" class="tool" onClick={() => showPanel("memoryOf", MemoryPanel)}>
         <Icon name="memory" />
         <span>{t("memory")}</span>
       </button>
-      <button
-        type="button"
-        class="tool"
-        onClick={() =>
-          openDialog(
-            t("recordsOf", { channel: channel.name }),
-            "sheet",
-            <RecordsPanel channel={channel.id} />,
-          )
-        }
-      >
+      <button type="button" class="tool" onClick={() => showPanel("recordsOf", RecordsPanel)}>
         <Icon name="file" />
         <span>{t("records")}</span>
       </button>

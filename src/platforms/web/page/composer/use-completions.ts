@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { foldName } from "../../../../base/names.ts";
 import { HOST_NAME } from "../../../../core/log/room.ts";
-import { type CastCard, COMMAND_PREFIX, type Conversation, type Suggestion } from "../../wire.ts";
+import type { Suggestion } from "../../../../core/room/platform.ts";
+import { type CastCard, COMMAND_PREFIX, type Conversation } from "../../wire.ts";
 import { aboutPath, ask } from "../data/server.ts";
 import { t } from "../lines.ts";
 
@@ -32,10 +33,8 @@ function useCommands(where: Conversation, before: string): Completion[] {
   useEffect(() => {
     if (!isCommand) return undefined;
     let wanted = true;
-    ask<Suggestion[]>(
-      "GET",
-      aboutPath(where, "suggestions", { typed: before.replace(COMMAND_PREFIX, "") }),
-    ).then(
+    const typed = before.replace(COMMAND_PREFIX, "");
+    ask<Suggestion[]>("GET", aboutPath(where, "suggestions", { typed })).then(
       (suggestions) => wanted && setFound({ before, suggestions }),
       () => setFound(undefined),
     );
@@ -47,11 +46,7 @@ function useCommands(where: Conversation, before: string): Completion[] {
   }
   // The answer to the last key stays up until the next one comes, or the list would flicker.
   return (isCommand && found ? found.suggestions : [])
-    .map(({ label, text }) => ({
-      label: text,
-      detail: label.replace(`${text}: `, ""),
-      before: `/party ${text} `,
-    }))
+    .map(({ text, detail }) => ({ label: text, detail, before: `/party ${text} ` }))
     .filter((completion) => completion.before.trim() !== before.trim());
 }
 

@@ -38,12 +38,10 @@ function joinsRowAbove(message: ChatMessage, above: Item | undefined): boolean {
 function Earlier({ onEarlier, first }: { onEarlier: () => void; first?: string }): VNode {
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
+    const near = { root: button.current?.closest(".feed"), rootMargin: "800px" };
     const observer = new IntersectionObserver(
       (seen) => seen.some((entry) => entry.isIntersecting) && onEarlier(),
-      {
-        root: button.current?.closest(".feed"),
-        rootMargin: "800px",
-      },
+      near,
     );
     if (button.current) observer.observe(button.current);
     return () => observer.disconnect();

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { ChatMessage } from "../../wire.ts";
 import { apiUrl, report, request } from "../data/server.ts";
 import { t } from "../lines.ts";
 import { openDialog } from "../parts/dialog.tsx";
@@ -37,20 +38,10 @@ function viewerOf(name: string, path: string): VNode | undefined {
   );
 }
 
+type FileProps = ChatMessage["files"][number] & { path?: string; text?: string };
+
 /** A file at `path` on the server, or one whose `text` the page already has. */
-export function FileCard({
-  name,
-  size,
-  path,
-  text = "",
-  discarded,
-}: {
-  name: string;
-  size: number;
-  path?: string;
-  text?: string;
-  discarded?: boolean;
-}): VNode {
+export function FileCard({ name, size, path, text = "", discarded }: FileProps): VNode {
   const viewer = path && !discarded && viewerOf(name, path);
   const href = path ? apiUrl(path) : `data:application/octet-stream,${encodeURIComponent(text)}`;
   return (
@@ -58,7 +49,7 @@ export function FileCard({
       <Icon name="file" />
       <span class="file-name">
         <bdi>{name}</bdi>
-        <small>{discarded ? t("notKept") : sizeOf(size)}</small>
+        <small class="quiet">{discarded ? t("notKept") : sizeOf(size)}</small>
       </span>
       {viewer && (
         <button

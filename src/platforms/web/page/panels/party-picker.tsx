@@ -22,12 +22,12 @@ export function PartyPicker({ parties, picked, onPick }: PickerProps): VNode {
           onClick={() => onPick(party)}
         >
           <b class="party-name">{party.name}</b>
-          <span class="party-scene">{sentences.segment(party.scene).containing(0)?.segment}</span>
+          <span class="party-scene quiet">{sentences.segment(party.scene).containing(0)?.segment}</span>
           <span class="members">
             {party.members.map(({ name, icon, title }) => (
               <span class="member">
                 <Avatar name={name} icon={icon} />
-                <b>{name}</b> <span>{title}</span>
+                <b>{name}</b> <span class="quiet">{title}</span>
               </span>
             ))}
           </span>
