@@ -49,10 +49,8 @@ export async function connectDiscord(environment: Environment, dialogue: Dialogu
     "https://discord.com/developers/applications",
   );
   const address = addressFor(environment, dialogue, "DISCORD_API_URL", "DISCORD_TOKEN");
-  const accountOf = ({ DISCORD_TOKEN: token = "" }: Values) => ({
-    token,
-    apiUrl: address.DISCORD_API_URL,
-  });
+  const apiUrl = address.DISCORD_API_URL;
+  const accountOf = ({ DISCORD_TOKEN: token = "" }: Values) => ({ token, apiUrl });
   const token = await askChecked(
     environment,
     dialogue,

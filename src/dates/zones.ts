@@ -42,14 +42,8 @@ export function splitZone(text: string): { words: string; zone?: string } {
   const last = words.at(-1) ?? "";
   for (const length of NOT_A_ZONE.test(last) || /^\d/.test(last) ? [] : [1, 2]) {
     const zone = findZone(words.slice(-length).join(" "));
-    if (zone)
-      return {
-        words: words
-          .slice(0, -length)
-          .join(" ")
-          .replace(/(?:,| in)$/i, ""),
-        zone,
-      };
+    const rest = words.slice(0, -length).join(" ");
+    if (zone) return { words: rest.replace(/(?:,| in)$/i, ""), zone };
   }
   if (ZONE_LIKE.test(last)) throw unknownZone(last);
   return { words: text.trim() };

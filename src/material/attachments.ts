@@ -95,12 +95,8 @@ export async function readAttachment(upload: Upload): Promise<Attachment> {
   }
   const bytes = await upload.read(LIMITS[kind]);
   if (bytes.length === 0) throw new Problem(t("empty"));
-  if (media)
-    return {
-      ...media,
-      name,
-      base64: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64"),
-    };
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (media) return { ...media, name, base64: buffer.toString("base64") };
   try {
     return { kind: "text", name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
   } catch {

@@ -49,18 +49,10 @@ export function filesOf(diff: DividedDiff, { pasted } = { pasted: false }): Code
   const shown = diff.sections.map((section) => fileOf(section, pasted ? CONTEXT_LINES : 0));
   if (shown.length === 0 && pasted) return [];
   const stray = diff.outside.find(({ text, described }) => text.startsWith("+") && !described);
-  const lost: CodeFile[] =
-    stray && shown.length > 0 && !pasted
-      ? [
-          {
-            path: t("lineOfDiff", { line: stray.number }),
-            change: "",
-            lines: [],
-            unread: t("unread.outsideHunk"),
-          },
-        ]
-      : [];
-  return [...shown, ...mentionedIn(diff, shown, pasted), ...lost];
+  const files = [...shown, ...mentionedIn(diff, shown, pasted)];
+  if (!stray || shown.length === 0 || pasted) return files;
+  const path = t("lineOfDiff", { line: stray.number });
+  return [...files, { path, change: "", lines: [], unread: t("unread.outsideHunk") }];
 }
 
 /** The files that a diff mentions without showing them. */
@@ -77,11 +69,8 @@ export function mentionedIn(
     if (described && !isSubmodule) return [];
     if (isSubmodule && shown[nextSection]?.path.startsWith(`${notice.path}/`)) return [];
     const file = { path: sidePath(notice.path), change: "changed", lines: [] };
-    return [
-      notice.unread
-        ? { ...file, unread: t(`unread.${notice.unread}`) }
-        : skipIfBinary(file, t("unread.calledBinary")),
-    ];
+    if (!notice.unread) return [skipIfBinary(file, t("unread.calledBinary"))];
+    return [{ ...file, unread: t(`unread.${notice.unread}`) }];
   });
 }
 

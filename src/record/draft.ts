@@ -99,17 +99,14 @@ export async function draftRecord(
   const [first, ...others] = drafts;
   if (!first) return { gaps: [`${t("withoutModel")} ${reason}`], failure: reason };
   const gaps = unread.length > 0 ? [t("unread", { count: unread.length, reason })] : [];
-  if (others.length === 0) return { draft: first, gaps, failure: reason || undefined };
+  const failure = reason || undefined;
+  if (others.length === 0) return { draft: first, gaps, failure };
 
   const joined = others.reduce(join, first);
   const notes = material("notes", JSON.stringify({ ...joined, labels: [] }));
   const merged = await ask({ kind: "text", text: notes }, prompt("merge")).catch(() => joined);
   // The merging call could drop a decision or an action item, so those come from the parts.
-  return {
-    draft: { ...merged, decisions: joined.decisions, actions: joined.actions },
-    gaps,
-    failure: reason || undefined,
-  };
+  return { draft: { ...merged, decisions: joined.decisions, actions: joined.actions }, gaps, failure };
 }
 
 const join = (earlier: Draft, later: Draft): Draft => ({

@@ -73,13 +73,9 @@ export class Records {
       const isSame = isDeepStrictEqual(stored, before);
       if (!isSame) await this.#store.values.set(recordKey(stored), stored);
       const from = stored.openedAt >= change.began ? stored.sources.first : 0;
-      if (!isSame || gaveOne || change.lines.length > 0)
-        revised.push({
-          openedAt: stored.openedAt,
-          minutes: stored.minutes,
-          lost,
-          from: isSame && !gaveOne ? 0 : from,
-        });
+      if (isSame && !gaveOne && change.lines.length === 0) continue;
+      const { openedAt, minutes } = stored;
+      revised.push({ openedAt, minutes, lost, from: isSame && !gaveOne ? 0 : from });
     }
     return revised;
   }

@@ -26,10 +26,8 @@ export async function takeMinutes(
   { formatReport, usage }: RecordParts,
   earlier?: Commitments,
 ): Promise<Minutes> {
-  const { draft, gaps, failure } = await draftIfWorthIt(room, context, {
-    confirmsOwn: formatReport?.confirmsOwn,
-    earlier,
-  });
+  const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier };
+  const { draft, gaps, failure } = await draftIfWorthIt(room, context, hints);
   const labels = translationIn(draft);
   const { party } = room.setup;
   return {

@@ -13,5 +13,9 @@ export interface Database {
   close(): Promise<void>;
 }
 
+/** A value as Keyv stores it: the JSON of `{ value }`. */
+export const storedValue = async (query: Query, key: string): Promise<string | undefined> =>
+  (await query<{ value: string }>("SELECT value FROM party_values WHERE key = ?", key))[0]?.value;
+
 /** Bounds for `key >= ? AND key < ?`. Unlike LIKE, a range uses the index and needs no escaping. */
 export const startingWith = (prefix: string): [string, string] => [prefix, `${prefix}\u{10ffff}`];

@@ -1,5 +1,5 @@
 import { Problem } from "../base/problem.ts";
-import { type Database, type Query, startingWith } from "./database.ts";
+import { type Database, type Query, startingWith, storedValue } from "./database.ts";
 import { linesOf, readRows, type Row } from "./export-file.ts";
 import { readItems } from "./lists.ts";
 import { FORMAT_VERSION } from "./migrations.ts";
@@ -16,9 +16,8 @@ const justAfter = (key: string): string => `${key}\u0001`;
 /** Each table, with the rows that it holds under one key. */
 const TABLES: Record<string, (query: Query, key: string) => AsyncIterable<Row>> = {
   async *party_values(query, key) {
-    for (const row of await query<{ value: string }>("SELECT value FROM party_values WHERE key = ?", key)) {
-      yield { type: "value", key, value: (JSON.parse(row.value) as { value: unknown }).value };
-    }
+    const stored = await storedValue(query, key);
+    if (stored) yield { type: "value", key, value: (JSON.parse(stored) as { value: unknown }).value };
   },
   async *party_items(query, key) {
     for (let after = 0; ; after += PAGE) {
@@ -33,12 +32,8 @@ const TABLES: Record<string, (query: Query, key: string) => AsyncIterable<Row>> 
     }
   },
   async *party_wakes(query, key) {
-    for (const row of await query<{ at: number }>(
-      "SELECT MIN(due) AS at FROM party_wakes WHERE key = ?",
-      key,
-    )) {
-      yield { type: "wake", key, at: row.at };
-    }
+    const earliest = "SELECT MIN(due) AS at FROM party_wakes WHERE key = ?";
+    for (const { at } of await query<{ at: number }>(earliest, key)) yield { type: "wake", key, at };
   },
 };
 

@@ -1,4 +1,4 @@
-import { type Query, startingWith } from "./database.ts";
+import { type Query, startingWith, storedValue } from "./database.ts";
 import { RENAMED_KINDS } from "./format-2/core.ts";
 import { toFormat2 } from "./format-2/index.ts";
 
@@ -33,15 +33,11 @@ export async function upgradeRows(query: Query, { changeFor, renamedKinds }: Upg
   }
   for (const { key } of await query<{ key: string }>("SELECT key FROM party_values")) {
     const change = changeFor(key);
-    if (!change) continue;
-    for (const { value } of await query<{ value: string }>(
-      "SELECT value FROM party_values WHERE key = ?",
-      key,
-    )) {
-      const stored = JSON.parse(value) as { value: unknown };
-      const now = JSON.stringify({ ...stored, value: change(stored.value) });
-      if (now !== value) await query("UPDATE party_values SET value = ? WHERE key = ?", now, key);
-    }
+    const value = change && (await storedValue(query, key));
+    if (!value) continue;
+    const stored = JSON.parse(value) as { value: unknown };
+    const now = JSON.stringify({ ...stored, value: change(stored.value) });
+    if (now !== value) await query("UPDATE party_values SET value = ? WHERE key = ?", now, key);
   }
   for (const [from, to] of Object.entries(renamedKinds)) {
     for (const table of ["party_values", "party_items", "party_counters"]) {

@@ -48,14 +48,11 @@ export class Responder {
     const { application_id: application, token } = this.#interaction;
     const { body, files } = compose(post);
     const flags = MessageFlags.SuppressEmbeds | MessageFlags.Ephemeral;
+    const request = { body, files, auth: false };
     return this.#inOrder(() =>
       this.#thinking
-        ? this.#rest.patch(Routes.webhookMessage(application, token), { body, files, auth: false })
-        : this.#rest.post(Routes.webhook(application, token), {
-            body: { ...body, flags },
-            files,
-            auth: false,
-          }),
+        ? this.#rest.patch(Routes.webhookMessage(application, token), request)
+        : this.#rest.post(Routes.webhook(application, token), { ...request, body: { ...body, flags } }),
     );
   }
 

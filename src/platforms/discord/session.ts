@@ -87,14 +87,8 @@ export class Session {
 
   /** Fetches the channel if the gateway has not shown it, as with an archived thread. */
   async locate(guild: string | undefined, channelId: string): Promise<Place> {
-    if (!guild)
-      return {
-        platform: "discord",
-        workspace: "dm",
-        channel: channelId,
-        thread: channelId,
-        privacy: "direct",
-      };
+    const direct = { channel: channelId, thread: channelId, privacy: "direct" } as const;
+    if (!guild) return { platform: "discord", workspace: "dm", ...direct };
     const channel = await this.client.channels.fetch(channelId, { allowUnknownGuild: true });
     return placeOf(guild, {
       id: channelId,

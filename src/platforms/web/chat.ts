@@ -7,7 +7,7 @@ import type { Directory } from "./directory.ts";
 import type { Events } from "./events.ts";
 import { toMessage, uploadOf } from "./incoming.ts";
 import { t } from "./lines.ts";
-import { nextId, placeOf } from "./places.ts";
+import { nextId, placeOf, placeOfMessage } from "./places.ts";
 import { sizeOf, type StoredMessage, type Threads } from "./threads.ts";
 import { COMMAND_PREFIX, type Sending, type Sent, type Conversation } from "./wire.ts";
 
@@ -50,11 +50,7 @@ export class Chat {
   async erase(where: Conversation, id: string): Promise<void> {
     const { threads, inbox, store } = this.#parts;
     if (!(await threads.erase(where, id))) return;
-    await inbox.receive({
-      type: "delete",
-      place: placeOf(id === where.thread ? { channel: where.channel } : where),
-      id,
-    });
+    await inbox.receive({ type: "delete", place: placeOfMessage(where, id), id });
     await store.scrub();
   }
 

@@ -3,7 +3,7 @@ import { Problem } from "../../base/problem.ts";
 import type { Message } from "../../core/room/platform.ts";
 import type { Upload } from "../../material/upload.ts";
 import { t } from "./lines.ts";
-import { placeOf } from "./places.ts";
+import { placeOfMessage } from "./places.ts";
 import type { StoredMessage, Threads } from "./threads.ts";
 import type { SentFile } from "./wire.ts";
 
@@ -28,10 +28,10 @@ export function toMessage(
   author: Person,
   { threads, origin }: { threads: Threads; origin: () => string },
 ): Message {
-  const { id, channel, thread, at, text, replyTo, mentions = [] } = stored;
+  const { id, at, text, replyTo, mentions = [] } = stored;
   return {
     id,
-    place: placeOf(id === thread ? { channel } : stored),
+    place: placeOfMessage(stored, id),
     author,
     at,
     text,

@@ -30,11 +30,8 @@ export function panelsApi(
 
   api.get("/cast", async (context) => {
     const place = placeOf(conversationIn(context));
-    const catalog = await library.catalog({
-      place,
-      person: await personIn(context, directory),
-      personal: true,
-    });
+    const person = await personIn(context, directory);
+    const catalog = await library.catalog({ place, person, personal: true });
     const { party = "" } = await channelSettings(store, place);
     const first = catalog.findParty(party) ?? catalog.defaultParty;
     const parties = [first, ...catalog.parties.filter(({ id }) => id !== first.id)];

@@ -9,6 +9,10 @@ export const placeOf = ({ channel, thread }: Conversation): Place => ({
   ...(thread && { thread }),
 });
 
+/** A thread's first message is in the channel. */
+export const placeOfMessage = ({ channel, thread }: Conversation, id: string): Place =>
+  placeOf(id === thread ? { channel } : { channel, thread });
+
 export const conversationOf = ({ channel, thread }: Conversation): Conversation => ({ channel, thread });
 
 /** The key of a value that belongs to the web room as a whole. */

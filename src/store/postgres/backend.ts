@@ -1,7 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Backend } from "../backend.ts";
-import type { Database, Query } from "../database.ts";
+import { type Database, type Query, storedValue } from "../database.ts";
 import { migrate } from "../migrations.ts";
 import type { Store } from "../store.ts";
 import { keyvOver } from "../values.ts";
@@ -41,10 +41,7 @@ export async function openPostgres(url: string, log?: Telemetry["log"]): Promise
  * a transaction and ends the process when the server drops an idle connection.
  */
 const keyvStore = (query: Query) => ({
-  async get(key: string): Promise<string | undefined> {
-    const [row] = await query<{ value: string }>("SELECT value FROM party_values WHERE key = ?", key);
-    return row?.value;
-  },
+  get: (key: string) => storedValue(query, key),
   async set(key: string, value: string): Promise<void> {
     await query(
       "INSERT INTO party_values (key, value) VALUES (?, ?) ON CONFLICT (key, COALESCE(namespace, '')) DO UPDATE SET value = excluded.value",
