@@ -37,3 +37,6 @@ export const slugOf = (name: string): string =>
     ?.join("-") ?? name;
 
 export const sameName = (a: string, b: string): boolean => foldName(a) === foldName(b);
+
+export const isCalled = ({ code, name }: { code: string; name: string }, typed: string): boolean =>
+  sameName(code, typed) || sameName(name, typed);

@@ -9,6 +9,9 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim(
 export const paragraphs = (...blocks: (string | false | undefined)[]): string =>
   blocks.filter(Boolean).join("\n\n");
 
+/** One under another, without the empty ones. */
+export const stacked = (...lines: (string | false | undefined)[]): string => lines.filter(Boolean).join("\n");
+
 export const bullets = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
 
 /** A pattern that matches `text` itself. */
@@ -60,3 +63,6 @@ export function countLines(text: string): number {
   for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text);) count++;
   return count;
 }
+
+/** Short facts on one line, without the empty ones. */
+export const dotted = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ");

@@ -1,7 +1,7 @@
 import { likeness } from "../base/likeness.ts";
 import { wordsOf } from "../base/wording.ts";
 import type { Heard, Logged } from "../core/log/entry.ts";
-import { isHeard, type Room, talkAfter, topicLine } from "../core/log/room.ts";
+import { heardAfter, type Room, topicLine } from "../core/log/room.ts";
 import { MORE } from "../core/log/signals.ts";
 import { wantsAnswer } from "./listening.ts";
 import { type Round, turnsAfter } from "./round.ts";
@@ -18,9 +18,7 @@ const distinct = (codes: string[]): string[] => [...new Set(codes)];
 
 /** The round that answers whatever people have said or asked for after the entry `after`. */
 export function roundForPeople(room: Room, after: number): Round | undefined {
-  const lines = talkAfter(room, after)
-    .filter(isHeard)
-    .filter((line) => wantsAnswer(room, line));
+  const lines = heardAfter(room, after).filter((line) => wantsAnswer(room, line));
   const calls = MORE.all(room).filter(({ seq }) => seq > after);
   if (lines.length === 0 && (calls.length === 0 || room.talk.length === 0)) return undefined;
 
@@ -35,7 +33,7 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
     return { ...about, kind: lines.length > 0 ? "addressed" : "opening", mode: "subagent", speakers: named };
   }
 
-  const isOpening = room.talk.findLast((line) => line.type === "said" && line.seq > room.since) === undefined;
+  const isOpening = turnsAfter(room, room.since).length === 0;
   const text = lines.map((line) => line.text).join("\n");
   const topic = topicLine(room);
   const mode = modeFor(room, lines.length > 0 || !topic ? lines : [topic]);
@@ -45,10 +43,8 @@ export function roundForPeople(room: Room, after: number): Round | undefined {
       ? PAIR
       : FEW_VOICES;
   const others = (wholeCast ? byRotation(room) : byFit(room, text)).map(({ code }) => code);
-  const speakers = distinct([...named, ...others]).slice(
-    0,
-    Math.max(named.length, wholeCast ? WHOLE_CAST : few),
-  );
+  const most = Math.max(named.length, wholeCast ? WHOLE_CAST : few);
+  const speakers = distinct([...named, ...others]).slice(0, most);
   const kind = lines.length > 0 ? "reply" : "more";
   return { ...about, kind: isOpening ? "opening" : kind, mode, speakers };
 }

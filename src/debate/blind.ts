@@ -1,7 +1,7 @@
 import { shuffled } from "../base/digest.ts";
 import { literalPattern } from "../base/wording.ts";
 import type { Heard, Logged } from "../core/log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../core/log/room.ts";
+import { heardAfter, type Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 
 /** Arguments for others to answer: shuffled, and without the names that their authors may have let slip. */
@@ -15,9 +15,7 @@ export function anonymised(kind: string, texts: string[], names: string[], seed:
 
 /** What people have told the room since a debate's prompts were frozen. */
 export const heardSince = (room: Room, frozenAt: number): Logged<Heard>[] =>
-  talkAfter(room, frozenAt)
-    .filter(isHeard)
-    .filter(({ to }) => to !== "nobody");
+  heardAfter(room, frozenAt).filter(({ to }) => to !== "nobody");
 
 /** The same, for the end of a prompt. Personas' posts stay out, since they would give the authors away. */
 export const laterMessages = (room: Room, frozenAt: number): string =>

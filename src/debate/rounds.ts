@@ -29,6 +29,8 @@ export interface DebateTurn<Seat, Answer> {
   rounds: Round<Seat, Answer>[];
 }
 
+export type Answered<Answer> = { answer: Answer; entries?: NewEntry[] };
+
 /** What a format supplies: who speaks, when to stop, and how a seat is asked. */
 export interface Debate<Seat extends Debater, Answer> extends Derived {
   key: string;
@@ -40,40 +42,40 @@ export interface Debate<Seat extends Debater, Answer> extends Derived {
    */
   seatsFor(rounds: Round<Seat, Answer>[]): Seat[];
   /** Throws if the seat gives no usable answer, which makes it absent. */
-  ask(
-    turn: DebateTurn<Seat, Answer>,
-    context: StepContext,
-  ): Promise<{ answer: Answer; entries?: NewEntry[] }>;
+  ask(turn: DebateTurn<Seat, Answer>, context: StepContext): Promise<Answered<Answer>>;
 }
 
-export interface Progress<Seat, Answer> {
-  rounds: Round<Seat, Answer>[];
-  /** The turns that the round under way still needs. With none, the debate is over. */
-  steps: Step[];
-}
-
-interface StoredTurn<Answer> {
-  answer: Answer;
-  sawUpTo: number;
-}
+type TurnResult<Answer> = DeclaredResult<{ answer: Answer; sawUpTo: number }>;
 
 /** The result that holds one seat's turn. Rounds count from 1. */
 export const turnResult = <Answer>(
   { key, schema }: { key: string; schema: z.ZodType<Answer> },
   round: number,
   seat: string,
-): DeclaredResult<StoredTurn<Answer>> =>
+): TurnResult<Answer> =>
   // Lazy, since a debate is replayed far more often than a turn is checked.
   declareResult(
     `${key}/round-${round}/${seat}`,
     z.lazy(() => z.object({ answer: schema, sawUpTo: z.number() })),
   );
 
-/** Replays a debate from the room's results, so a restart repeats only the turns that had not ended. */
+/**
+ * Replays a debate from the room's results, so a restart repeats only the turns that had not ended.
+ * `steps` are the turns that the round under way still needs. With none, the debate is over.
+ */
 export function progressOf<Seat extends Debater, Answer>(
   room: Room,
   debate: Debate<Seat, Answer>,
-): Progress<Seat, Answer> {
+): { rounds: Round<Seat, Answer>[]; steps: Step[] } {
+  const turnStep = (result: TurnResult<Answer>, turn: DebateTurn<Seat, Answer>): Step =>
+    stepFor(result, {
+      who: turn.seat.name,
+      async run(context) {
+        const sawUpTo = room.seq;
+        const { answer, entries } = await debate.ask(turn, context);
+        return { value: { answer, sawUpTo }, entries, sources: debate.sources };
+      },
+    });
   let rounds: Round<Seat, Answer>[] = [];
   for (let seats = debate.seatsFor(rounds); seats.length > 0; seats = debate.seatsFor(rounds)) {
     const round: Round<Seat, Answer> = { answers: [], absent: [], sawUpTo: Infinity, endedAt: 0 };
@@ -82,7 +84,7 @@ export function progressOf<Seat extends Debater, Answer>(
       const turn = turnResult(debate, rounds.length + 1, seat.code);
       const result = turn.logged(room);
       const stored = turn.read(room);
-      if (!result) steps.push(turnStep(room, debate, { seat, rounds }));
+      if (!result) steps.push(turnStep(turn, { seat, rounds }));
       else if (stored) round.answers.push({ seat, answer: stored.answer });
       else round.absent.push({ seat, why: result.failure ?? t("answerErased") });
       round.sawUpTo = Math.min(round.sawUpTo, stored?.sawUpTo ?? Infinity);
@@ -92,19 +94,4 @@ export function progressOf<Seat extends Debater, Answer>(
     rounds = [...rounds, { ...round, sawUpTo: Math.min(round.sawUpTo, round.endedAt) }];
   }
   return { rounds, steps: [] };
-}
-
-function turnStep<Seat extends Debater, Answer>(
-  room: Room,
-  debate: Debate<Seat, Answer>,
-  turn: DebateTurn<Seat, Answer>,
-): Step {
-  return stepFor(turnResult(debate, turn.rounds.length + 1, turn.seat.code), {
-    who: turn.seat.name,
-    async run(context) {
-      const sawUpTo = room.seq;
-      const { answer, entries } = await debate.ask(turn, context);
-      return { value: { answer, sawUpTo }, entries, sources: debate.sources };
-    },
-  });
 }

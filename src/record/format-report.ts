@@ -30,3 +30,5 @@ export interface Section {
   points?: { text: string; link?: string; quote?: string; code?: boolean }[];
   table?: { header: string[]; rows: string[][] };
 }
+
+export const plainPoints = (texts: string[]): Section["points"] => texts.map((text) => ({ text }));

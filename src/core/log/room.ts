@@ -1,6 +1,6 @@
 import { foldName, namesOfPeople } from "../../base/names.ts";
 import type { Person, Place } from "../../base/place.ts";
-import type { Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
+import type { Attachment, Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
 import type { Said, Setup, Signal, Summary, WithoutValue } from "./entry.ts";
 import type { Ending } from "./signals.ts";
 
@@ -100,3 +100,9 @@ export function topicOf(room: Room): string {
   const line = topicLine(room);
   return line?.text || (line?.attachments?.[0]?.name ?? "");
 }
+
+export const heardAfter = (room: Room, seq: number): Logged<Heard>[] => talkAfter(room, seq).filter(isHeard);
+
+/** A message's files, without those that prompts go without. */
+export const filesIn = (room: Room, { seq, attachments = [] }: Logged<Heard>): Attachment[] =>
+  attachments.filter(({ name }) => !room.leftOut.has(`${seq}/${name}`));

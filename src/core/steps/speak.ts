@@ -1,5 +1,5 @@
 import { namesOfPeople } from "../../base/names.ts";
-import { faceOf, type Persona } from "../../cast/cast.ts";
+import { type Face, faceOf, type Persona } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import type { Said } from "../log/entry.ts";
 import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
@@ -116,7 +116,14 @@ async function writeTurns(
   throw new ModelError("malformed", t("wrongVoice"));
 }
 
-const saidOf = ({ speaker, text }: Turn): Said => ({ type: "said", speaker: faceOf(speaker), text });
+export const said = (speaker: Face, text: string, more?: Pick<Said, "buttons" | "documents">): Said => ({
+  type: "said",
+  speaker: faceOf(speaker),
+  text,
+  ...more,
+});
+
+const saidOf = ({ speaker, text }: Turn): Said => said(speaker, text);
 
 function cardOf({ name, title, persona, capabilities }: Persona): string {
   return [`${[name, title].filter(Boolean).join(", ")}:`, persona, capabilities && `Good at: ${capabilities}`]

@@ -36,7 +36,7 @@ async function changeItems(store: Store, place: Place, change: (items: Items) =>
   }));
 }
 
-const sentOf = (items: Reminders["items"] = {}): Reminders["items"] =>
+const sentOf = (items: Items): Items =>
   Object.fromEntries(Object.entries(items).filter(([, state]) => state === "sent"));
 
 /** Has every dated action item reminded of, whatever made it. */

@@ -7,15 +7,10 @@ import { isSaid, type Room } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
 import { t } from "./lines.ts";
 import { finishButton } from "./menu.ts";
-import { type MoveParts, moveStep } from "./moves.ts";
+import { type AgentParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
 import { agentOf, isMidSkill, NEWEST_TURN, type AgentTurn } from "./turn.ts";
 import { receiveGuests, visitSteps } from "./visit.ts";
-
-export interface AgentParts extends MoveParts {
-  /** How long a room may be idle before it ends. */
-  idleMs: number;
-}
 
 /** One persona, called by name: it answers, shows its menu, or guides people through a skill to a document. */
 export function agentFormat(parts: AgentParts): Format {

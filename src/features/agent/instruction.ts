@@ -1,27 +1,27 @@
 import { promptFile } from "../../base/prompt-file.ts";
-import { shorten } from "../../base/wording.ts";
+import { shorten, stacked } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
-import { isHeard, isSaid, type Room, talkAfter } from "../../core/log/room.ts";
+import { turnsAfter } from "../../chat/round.ts";
+import { isHeard, type Room } from "../../core/log/room.ts";
 import { menuText } from "./menu.ts";
 import type { Method } from "./method.ts";
 import { isWritten, type AgentTurn } from "./turn.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
-/** What stands before the agent's card in the task, and what follows it. */
-export interface Instruction {
-  before: string;
-  after: string;
-}
-
 /** Only these moves answer a person's words, so only they may take them for a menu item. */
 export const mayStart = ({ move }: AgentTurn): boolean =>
   move === "answer" || move === "guide" || move === "revise";
 
 export const hasSpoken = (room: Room, agent: Persona): boolean =>
-  talkAfter(room, room.since).some((line) => isSaid(line) && line.speaker.code === agent.code);
+  turnsAfter(room, room.since).some(({ speaker }) => speaker.code === agent.code);
 
-/** In the order of activation: first steps, the card, who is asking, the greeting, further steps, the work. */
+type Instruction = { before: string; after: string };
+
+/**
+ * What stands before and after the agent's card in the task. In the order of activation: first steps, the card,
+ * who is asking, the greeting, further steps, the work.
+ */
 export function instructionFor(room: Room, agent: Persona, turn: AgentTurn, method?: Method): Instruction {
   const { move = "answer", work } = turn;
   const { prepend = [], append = [], greeting } = agent.agent ?? {};
@@ -48,7 +48,7 @@ export function instructionFor(room: Room, agent: Persona, turn: AgentTurn, meth
 
 function writing(room: Room, { work }: AgentTurn): string {
   const { documentLanguage = "", unattended, onComplete } = room.setup;
-  return [
+  return stacked(
     prompt("write", { language: documentLanguage }),
     unattended && prompt("unattended"),
     work && isWritten(room, work) && prompt("rewrite"),
@@ -56,7 +56,5 @@ function writing(room: Room, { work }: AgentTurn): string {
     room.opened.origin === "mention" &&
       onComplete.length > 0 &&
       prompt("on-complete", { steps: onComplete.join("\n- ") }),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  );
 }

@@ -1,8 +1,8 @@
-import { type Catalog, faceOf, type Persona } from "../../cast/cast.ts";
+import type { Catalog, Persona } from "../../cast/cast.ts";
 import { isResearcher } from "../../chat/voices.ts";
 import { notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { speak, type Speech } from "../../core/steps/speak.ts";
+import { said, speak, type Speech } from "../../core/steps/speak.ts";
 import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
 import { citesSources } from "../../models/web-search.ts";
@@ -13,7 +13,9 @@ import { type Method, methodOf } from "./method.ts";
 import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
 import { type AgentTurn, isWritten, moveResult, type FollowUp, type Work } from "./turn.ts";
 
-export interface MoveParts {
+export interface AgentParts {
+  /** How long a room may be idle before it ends. */
+  idleMs: number;
   /** Holds the skills that the room's opener may run. */
   catalogFor: (room: Room) => Promise<Catalog>;
   /** The operator allows searching the web. */
@@ -32,7 +34,7 @@ interface MoveContext {
 const DOCUMENT_TOKENS = 16_000;
 
 /** The agent's part in a turn: at most one call. */
-export function moveStep(parts: MoveParts, room: Room, agent: Persona, turn: AgentTurn): Step {
+export function moveStep(parts: AgentParts, room: Room, agent: Persona, turn: AgentTurn): Step {
   async function run(context: StepContext): Promise<Outcome<FollowUp>> {
     const { work } = turn;
     const move = { context, room, agent, turn };
@@ -86,7 +88,7 @@ async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
   };
 }
 
-async function write(move: MoveContext, work: Work, { webSearch }: MoveParts): Promise<Outcome<FollowUp>> {
+async function write(move: MoveContext, work: Work, { webSearch }: AgentParts): Promise<Outcome<FollowUp>> {
   const { agent, method } = move;
   const research = method?.isResearch;
   const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
@@ -129,10 +131,3 @@ async function call(
   const [spoken] = await speak(filtered, room, agent, { ...options, upTo, instruction: after });
   return { ...reply, words: spoken?.text ?? "" };
 }
-
-const said = (agent: Persona, text: string, more: Pick<Said, "buttons" | "documents">): Said => ({
-  type: "said",
-  speaker: faceOf(agent),
-  text,
-  ...more,
-});

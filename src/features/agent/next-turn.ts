@@ -2,7 +2,7 @@ import type { Persona } from "../../cast/cast.ts";
 import { wantsAnswer } from "../../chat/listening.ts";
 import { cutOffOf } from "../../core/format/cues.ts";
 import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { heardAfter, isHeard, type Room } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
 import { intentOf } from "./intent.ts";
 import { findItem, activityOf } from "./menu.ts";
@@ -37,8 +37,11 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentT
   const followUp = last?.upTo === after ? followUpOf(room, last) : {};
   const { skill } = openedWith(room);
   const signals = room.signals.filter((signal) => signal.seq > after && !(afterVisit && MORE.is(signal)));
+  const lines = (afterVisit ? [] : heardAfter(room, after)).filter(
+    (line) => wantsAnswer(room, line) || answersQuestion(room, line),
+  );
   const requests = [
-    ...(afterVisit ? [] : linesToAnswer(room, after)).map((line) => requestInLine(room, agent, line)),
+    ...lines.map((line) => requestInLine(room, agent, line)),
     ...signals.map((signal) => requestInSignal(room, agent, signal)),
     ...(skill && !last ? [requestForSkill(room, agent, skill, room.seq)] : []),
   ].sort((a, b) => a.seq - b.seq);
@@ -97,12 +100,6 @@ function requestInSignal(room: Room, agent: Persona, signal: Logged<Signal>): Re
 function requestForSkill(room: Room, agent: Persona, name: string, seq: number): Request {
   const found = findItem([agent, ...room.setup.cast], name);
   return { seq, of: found?.owner, wants: found ? activityOf(found.item) : { title: name, skill: name } };
-}
-
-function linesToAnswer(room: Room, after: number): Logged<Heard>[] {
-  return talkAfter(room, after)
-    .filter(isHeard)
-    .filter((line) => wantsAnswer(room, line) || answersQuestion(room, line));
 }
 
 const ASSENT = /^(?:ok|okay|great|cool|got it|👍|:\+1:)[.!]?$/i;

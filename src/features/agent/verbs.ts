@@ -5,13 +5,7 @@ import { shorten } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import { defaultParty } from "../../core/commands/room-setup.ts";
-import {
-  type AnyVerb,
-  reply,
-  type VerbRequest,
-  type VerbResponse,
-  type Verb,
-} from "../../core/commands/verb.ts";
+import { type AnyVerb, reply, type VerbRequest, type Verb } from "../../core/commands/verb.ts";
 import type { Room } from "../../core/log/room.ts";
 import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
@@ -54,12 +48,6 @@ function nearSkill({ skills }: Catalog, typed: string): string | undefined {
 
 const firstWord = (rest: string): string => argumentOf(rest.slice(0, 100).split(/[\s:：]/, 1)[0] ?? "");
 
-function listSkills({ skills }: Catalog): VerbResponse {
-  const all = skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
-  const lines = cutTo(all, MOST_LISTED, (more) => `\n${t("moreSkills", { count: more })}`);
-  return reply([t("skillList"), ...lines].join("\n"));
-}
-
 /** Whoever has the skill on their menu, those in the room first; for a skill on no menu, whoever sits first. */
 function guideFor(name: string, request: VerbRequest): Persona[] {
   const { catalog, room } = request;
@@ -71,7 +59,11 @@ function guideFor(name: string, request: VerbRequest): Persona[] {
 const skills: Verb = {
   names: ["skills", "skill", "list skills"],
   about: () => t("aboutSkills"),
-  run: (_, { catalog }) => listSkills(catalog),
+  run(_, { catalog }) {
+    const all = catalog.skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
+    const lines = cutTo(all, MOST_LISTED, (more) => `\n${t("moreSkills", { count: more })}`);
+    return reply([t("skillList"), ...lines].join("\n"));
+  },
 };
 
 const skill: Verb<keyof ReaderParts> = {

@@ -5,8 +5,7 @@ import { notice } from "../../core/log/entry.ts";
 import { type Room, talkAfter } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
-import type { GitHub } from "../../material/pull-request.ts";
-import { briefSteps } from "./brief.ts";
+import { type AuditParts, briefSteps } from "./brief.ts";
 import { CopiesPool } from "./copies.ts";
 import { formatReportOf } from "./document.ts";
 import { t } from "./lines.ts";
@@ -15,18 +14,14 @@ import { type Audit, auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
 import { AUDIT_FLAGS, isOutside } from "./rules.ts";
 import { SeatCaller } from "./seat-caller.ts";
-import type { AuditSettings } from "./settings.ts";
 import { PLAN } from "./stored.ts";
 
-export function auditFormat(parts: { settings: AuditSettings; gitHub: GitHub }): Format {
+export function auditFormat(parts: AuditParts): Format {
   const pool = new CopiesPool();
   return {
     flags: AUDIT_FLAGS,
     next(room) {
-      const audit = auditIn(
-        room,
-        (plan, frozenAt) => new SeatCaller(room, plan, frozenAt, { ...parts, pool }),
-      );
+      const audit = auditIn(room, (plan, at) => new SeatCaller(room, plan, at, parts.settings, pool));
       if (!audit)
         return PLAN.logged(room)
           ? [announce("audit/withdrawn", notice(t("withdrawn")))]

@@ -31,13 +31,13 @@ const briefSchema = z.object({
   context: z.string(),
 });
 
-interface Parts {
+export interface AuditParts {
   settings: AuditSettings;
   gitHub: GitHub;
 }
 
 /** The brief, written afresh for each correction, until someone says how the audit is to be steered. */
-export function briefSteps(room: Room, parts: Parts): Step[] {
+export function briefSteps(room: Room, parts: AuditParts): Step[] {
   const { options, unattended } = room.setup;
   const asked = talkAfter(room, room.since)
     .filter(isForPersonas)
@@ -76,7 +76,7 @@ function steeringChosen(room: Room, seq: number): AuditPlan["steering"] {
 async function writeBrief(
   room: Room,
   asked: Logged<Heard>[],
-  given: Parts & Pick<AuditPlan, "steering"> & Derived,
+  given: AuditParts & Pick<AuditPlan, "steering"> & Derived,
   context: StepContext,
 ): Promise<Outcome<AuditPlan>> {
   const { settings, gitHub, steering, sources } = given;

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
-import { foldName } from "../../base/names.ts";
+import { isCalled } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
+import { stacked } from "../../base/wording.ts";
 import { BLANK_PARTY, distinct, labelOf, type Party, type Persona } from "../../cast/cast.ts";
 import type { Invitation } from "../../core/commands/invitation.ts";
 import { invitationOf } from "../../core/commands/open.ts";
@@ -71,13 +72,11 @@ function refuseMisuse({ flags, topic }: Invitation, { uploads, platform }: VerbR
 
 function openerOf(cast: Persona[], repository: Repository | undefined): string {
   const outside = cast.filter(isOutside).map(({ name }) => name);
-  return [
+  return stacked(
     t("opener.cast", { names: cast.map(labelOf) }),
     repository ? t("opener.repository", { repository: repository.name }) : t("opener.noRepository"),
     outside.length > 0 && t("opener.outside", { count: outside.length, names: outside }),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  );
 }
 
 async function seatsCalled(
@@ -90,7 +89,7 @@ async function seatsCalled(
   const agents = flags.agents || flags.registry ? await agentsFor(settings, place, flags) : [];
   return (flags.agents ? itemsOf(flags.agents) : usualCast(rules)).map((name) => {
     const agent =
-      flags.agents && agents.find((known) => [known.id, known.name].map(foldName).includes(foldName(name)));
+      flags.agents && agents.find((known) => isCalled({ code: known.id, name: known.name }, name));
     if (agent) {
       requireAgentUser(settings, place, author.id);
       transportsFor(agent, settings, rules);

@@ -13,8 +13,8 @@ import { type AuditState, reportOf } from "./report.ts";
 import type { Auditor } from "./rules.ts";
 import type { SeatCaller } from "./seat-caller.ts";
 import { type AuditPlan, CONCLUDE, PLAN, SeatAnswer, STEER, Synthesis, Veto, VETO } from "./stored.ts";
-import { askForVeto, synthesise } from "./synthesis.ts";
-import { takeTurn } from "./turns.ts";
+import { synthesise } from "./synthesis.ts";
+import { askForVeto, takeTurn } from "./turns.ts";
 
 export interface Audit {
   state: AuditState;
@@ -27,6 +27,13 @@ export interface Audit {
 }
 
 const MOST_VETO_ROUNDS = 2;
+
+const working = (state: AuditState, steps: Step[]): Audit => ({
+  state,
+  steps,
+  waiting: false,
+  mayVetoAgain: false,
+});
 
 const noCaller = (): never => {
   throw new Error("This audit was read for its state alone");
@@ -57,19 +64,15 @@ export function auditIn(
     schema: SeatAnswer,
     sources,
     seatsFor: (rounds) => nextRoundAfter(rounds, conditions).seats,
-    ask: (turn, context) => takeTurn({ room, caller: caller(), conditions }, turn, context),
+    ask: (turn, context) => takeTurn(caller(), conditions, turn, context),
   });
   const { stop, waiting = false, leftMs } = nextRoundAfter(stages, conditions);
   const state: AuditState = { plan, stages, incidents, stop, vetoes: [], finished: false };
-  const audit = { state, steps, waiting, mayVetoAgain: false };
+  const audit = { ...working(state, steps), waiting };
   if (steps.length > 0) return audit;
   if (!waiting) return close({ room, caller, sources, leftMs }, state);
-  return {
-    ...audit,
-    ...handOver(room, `audit/pause-${stages.length}`, caller, () =>
-      pausePost(caller().inShell, reportOf(state), sources),
-    ),
-  };
+  const post = (): NewEntry => pausePost(caller().inShell, reportOf(state), sources);
+  return { ...audit, ...handOver(room, `audit/pause-${stages.length}`, caller, post) };
 }
 
 /** The last step before the audit is left to people: it lets go of its agents and copies, and says so. */
@@ -98,12 +101,6 @@ function close(closing: Closing, before: AuditState, edition = 1): Audit {
   const { room, caller, sources } = closing;
   const { plan, stages, incidents } = before;
   const key = `audit/close-${stages.length}/${edition}`;
-  const working = (state: AuditState, steps: Step[]): Audit => ({
-    state,
-    steps,
-    waiting: false,
-    mayVetoAgain: false,
-  });
 
   const synthesis = declareResult(`${key}/synthesis`, Synthesis);
   const written = synthesis.logged(room);
@@ -129,7 +126,8 @@ function close(closing: Closing, before: AuditState, edition = 1): Audit {
       isHeld && rounds.length === 0 ? plan.auditors.filter(({ code }) => !dropped.includes(code)) : [],
     ask: ({ seat }, context) =>
       askForVeto(
-        { room, caller: caller(), seat, rounds: stages },
+        caller(),
+        { seat, rounds: stages },
         { draft: draftOf(reportOf({ ...drafted, vetoes: [] })), deadline: Date.now() + leftMs },
         context,
       ),

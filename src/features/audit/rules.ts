@@ -85,12 +85,8 @@ export function rulesOf(options: Record<string, string>): RulesWithRoles {
   }
   const roles = itemsOf(options.roles).map(roleCalled);
   const format = FORMATS.find((name) => name === options.format) ?? (roles.length > 0 ? "roles" : "panel");
-  const rounds = amount(
-    "rounds",
-    Math.min(20, Math.max(3, Math.ceil(Number(options["min-rounds"] ?? 0)))),
-    [1, 20],
-    true,
-  );
+  const usualRounds = Math.min(20, Math.max(3, Math.ceil(Number(options["min-rounds"] ?? 0))));
+  const rounds = amount("rounds", usualRounds, [1, 20], true);
   return {
     format,
     roles: roles.length === 0 && format === "roles" ? USUAL_ROLES.roles : roles,

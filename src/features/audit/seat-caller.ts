@@ -1,6 +1,6 @@
 import { messageOf, Problem } from "../../base/problem.ts";
 import { notice } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
+import { filesIn, isHeard, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { speakAs } from "../../core/steps/speak.ts";
 import type { StepContext, Request } from "../../core/steps/step.ts";
@@ -29,36 +29,31 @@ import { type AuditPlan, hasOutsideAgents, requesterOf } from "./stored.ts";
 
 /** Puts questions to an audit's seats, whatever stands behind them, and deals with those that fail. */
 export class SeatCaller {
-  readonly #room: Room;
+  readonly room: Room;
   readonly #plan: AuditPlan;
   readonly #frozenAt: number;
   readonly #settings: AuditSettings;
   readonly #pool: CopiesPool;
 
-  constructor(
-    room: Room,
-    plan: AuditPlan,
-    frozenAt: number,
-    parts: { settings: AuditSettings; pool: CopiesPool },
-  ) {
-    this.#room = room;
+  constructor(room: Room, plan: AuditPlan, frozenAt: number, settings: AuditSettings, pool: CopiesPool) {
+    this.room = room;
     this.#plan = plan;
     this.#frozenAt = frozenAt;
-    this.#settings = parts.settings;
-    this.#pool = parts.pool;
+    this.#settings = settings;
+    this.#pool = pool;
   }
 
   get inShell(): boolean {
-    return this.#settings.inShell(this.#room.place);
+    return this.#settings.inShell(this.room.place);
   }
 
   get requestFiles(): RequestFile[] {
-    return requestFilesOf(this.#room, this.#plan);
+    return requestFilesOf(this.room, this.#plan);
   }
 
   /** What people have said since the start, for the end of a prompt. */
   get laterMessages(): string {
-    const room = this.#room;
+    const room = this.room;
     const talk = room.talk.filter(
       (line) => line.type !== "heard" || (line.to !== "person" && mayDirect(this.#settings, room, line)),
     );
@@ -66,7 +61,7 @@ export class SeatCaller {
   }
 
   withCopies<T>(context: StepContext, work: (copies: Copies) => Promise<T>): Promise<T> {
-    const { place, setup } = this.#room;
+    const { place, setup } = this.room;
     const sources = (): CopySources => ({
       repository: this.#plan.repository && repositoryFor(this.#settings, place, setup.options)?.path,
       except: [this.#settings.dataDir],
@@ -84,16 +79,14 @@ export class SeatCaller {
   readAccess(
     copies: Copies,
   ): Pick<Request, "upTo" | "withoutAttachments" | "material" | "tools" | "maxTokens"> {
-    const media = this.#room.talk.flatMap((line) =>
-      line.type === "heard" && this.#plan.request.includes(line.seq)
-        ? (line.attachments ?? []).filter(
-            (file) => file.kind !== "text" && !this.#room.leftOut.has(`${line.seq}/${file.name}`),
-          )
-        : [],
-    );
+    const media = this.room.talk
+      .filter(isHeard)
+      .filter(({ seq }) => this.#plan.request.includes(seq))
+      .flatMap((line) => filesIn(this.room, line))
+      .filter((file) => file.kind !== "text");
     const blocks = [...media, ...this.#materials()];
     return {
-      upTo: isRestricted(this.#settings, this.#room) ? 0 : this.#frozenAt,
+      upTo: isRestricted(this.#settings, this.room) ? 0 : this.#frozenAt,
       withoutAttachments: true,
       material: blocks,
       tools: repositoryTools(copies.folder),
@@ -111,7 +104,7 @@ export class SeatCaller {
     copies: Copies,
     context: StepContext,
   ): Promise<{ answer: T; via: string }> {
-    const history = incidentsIn(this.#room).filter((incident) => incident.seat === seat.code);
+    const history = incidentsIn(this.room).filter((incident) => incident.seat === seat.code);
     const had = new Set(history.map(({ kind }) => kind));
     const told = new Set(history.map(({ text }) => text));
     async function tell(kind: Incident["kind"], text: string): Promise<void> {
@@ -172,7 +165,7 @@ export class SeatCaller {
   }
 
   get #key(): string {
-    return `${this.#room.key}/${this.#room.opened.at}/${this.#frozenAt}`;
+    return `${this.room.key}/${this.room.opened.at}/${this.#frozenAt}`;
   }
 
   #materials(): TextBlock[] {
@@ -183,12 +176,8 @@ export class SeatCaller {
   }
 
   async #allowedAgent(id: string): Promise<{ agent: Agent; transports: Transport[] }> {
-    const { place, setup } = this.#room;
-    requireAgentUser(
-      this.#settings,
-      place,
-      hasOutsideAgents(this.#room) ? requesterOf(this.#room) : undefined,
-    );
+    const { place, setup } = this.room;
+    requireAgentUser(this.#settings, place, hasOutsideAgents(this.room) ? requesterOf(this.room) : undefined);
     const agent = (await agentsFor(this.#settings, place, setup.options)).find((known) => known.id === id);
     if (!agent) throw new Problem(t("registry.lacks", { id }));
     return { agent, transports: transportsFor(agent, this.#settings, this.#plan.rules) };
@@ -202,7 +191,7 @@ export class SeatCaller {
     signal: AbortSignal,
   ): Promise<{ answer: T; via: string }> {
     const task = `${historyOf(question)}\n${question.task}`.trim();
-    const request = { ...speakAs(this.#room, seat.persona, task), ...this.readAccess(copies), signal };
+    const request = { ...speakAs(this.room, seat.persona, task), ...this.readAccess(copies), signal };
     return { answer: await context.answer(question.schema, request), via: context.modelFor(request) };
   }
 

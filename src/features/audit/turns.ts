@@ -1,15 +1,17 @@
-import { faceOf } from "../../cast/cast.ts";
+import { paragraphs } from "../../base/wording.ts";
 import type { NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { ownTurn } from "../../core/steps/speak.ts";
+import { material } from "../../core/steps/material.ts";
+import { ownTurn, said } from "../../core/steps/speak.ts";
 import type { StepContext } from "../../core/steps/step.ts";
 import { anonymised } from "../../debate/blind.ts";
-import type { DebateTurn } from "../../debate/rounds.ts";
+import type { Answered, DebateTurn } from "../../debate/rounds.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { readSource } from "../../material/diff.ts";
 import { readText } from "../../material/repository-tools.ts";
 import { claimLine } from "./document.ts";
 import { droppedBy, timeEntry } from "./incidents.ts";
+import { t } from "./lines.ts";
 import { type Conditions, nextRoundAfter } from "./next-round.ts";
 import { standingPoints, type AuditRound, type Point } from "./points.ts";
 import { opinionLines } from "./posts.ts";
@@ -17,14 +19,15 @@ import { prompt } from "./prompts.ts";
 import type { RequestFile } from "./request-files.ts";
 import type { Auditor } from "./rules.ts";
 import type { SeatCaller } from "./seat-caller.ts";
-import { type Finding, Opinion, type SeatAnswer } from "./stored.ts";
+import { type Finding, Opinion, type SeatAnswer, Veto } from "./stored.ts";
 
 /** One seat's turn in a round. */
 export async function takeTurn(
-  { room, caller, conditions }: { room: Room; caller: SeatCaller; conditions: Conditions },
+  caller: SeatCaller,
+  conditions: Conditions,
   { seat, rounds }: DebateTurn<Auditor, SeatAnswer>,
   context: StepContext,
-): Promise<{ answer: SeatAnswer; entries: NewEntry[] }> {
+): Promise<Answered<SeatAnswer>> {
   const points = standingPoints(rounds, droppedBy(conditions.incidents, rounds.at(-1)?.endedAt ?? 0));
   const names = conditions.auditors.map(({ name }) => name);
   const shown = anonymised(
@@ -50,7 +53,8 @@ export async function takeTurn(
         answer.findings.map((finding) => checked(finding, copies.folder, caller.requestFiles)),
       );
       const given = { ...answer, findings, via };
-      return { answer: given, entries: [postOf(room, seat, answer.say, opinionLines(given, points, seat))] };
+      const post = postOf(caller.room, seat, answer.say, opinionLines(given, points, seat));
+      return { answer: given, entries: [post] };
     });
   } finally {
     // A timer can fire a millisecond early, and a turn that the budget ended must have used it up.
@@ -58,18 +62,29 @@ export async function takeTurn(
   }
 }
 
-export const saidBy = (seat: Auditor, rounds: AuditRound[]): string[] =>
+export async function askForVeto(
+  caller: SeatCaller,
+  { seat, rounds }: DebateTurn<Auditor, SeatAnswer>,
+  { draft, deadline }: { draft: string; deadline: number },
+  context: StepContext,
+): Promise<Answered<Veto>> {
+  const task = prompt("veto", { synthesis: material("synthesis", draft), later: caller.laterMessages });
+  const question = { schema: Veto, task, said: saidBy(seat, rounds), deadline };
+  const { answer } = await caller.withCopies(context, (copies) =>
+    caller.ask(seat, question, copies, context),
+  );
+  // Assent is not worth a post each: the result names who gave it.
+  return { answer, entries: answer.veto ? [postOf(caller.room, seat, answer.say, [t("turn.veto")])] : [] };
+}
+
+const saidBy = (seat: Auditor, rounds: AuditRound[]): string[] =>
   rounds.flatMap(({ answers }) =>
     answers.filter((each) => each.seat.code === seat.code).map(({ answer }) => answer.say),
   );
 
-export function postOf(room: Room, seat: Auditor, say: string, lines: string[]): NewEntry {
+function postOf(room: Room, seat: Auditor, say: string, lines: string[]): NewEntry {
   const words = ownTurn(room, seat.persona, say)[0]?.text;
-  return {
-    type: "said",
-    speaker: faceOf(seat.persona),
-    text: [words, lines.join("\n")].filter(Boolean).join("\n\n"),
-  };
+  return said(seat.persona, paragraphs(words, lines.join("\n")));
 }
 
 /** A point with the arguments on it. With a `reader` it names nobody, and marks what is the reader's own. */

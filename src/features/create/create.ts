@@ -36,15 +36,9 @@ export function draftingFormat(needs: Needs): Format {
       const draft = draftIn(room);
       const asked = changeAskedIn(room);
       if (asked !== undefined) {
-        const key = `${DRAFT.key}:${draft?.number ?? 0}`;
+        const key = `${DRAFT.key}:${draft?.number ?? 0}:${failuresIn(room).length}`;
         // One at a time: a change that arrives meanwhile is made to the draft that comes out.
-        return [
-          {
-            key: `${key}:${failuresIn(room).length}`,
-            who: HOST_NAME,
-            run: (context) => redraft(room, context, needs),
-          },
-        ];
+        return [{ key, who: HOST_NAME, run: (context) => redraft(room, context, needs) }];
       }
       if (!draft) {
         const { edit } = editingIn(room);

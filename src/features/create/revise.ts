@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sameName, slugOf } from "../../base/names.ts";
+import { isCalled, sameName, slugOf } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { type Catalog, labelOf, type Party, type Persona } from "../../cast/cast.ts";
@@ -68,16 +68,15 @@ function membersAfter(
   { catalog, people }: RevisionContext,
   warnings: string[],
 ): Persona[] {
-  const isCalled = (token: string) => (persona: Persona) =>
-    sameName(persona.code, token) || sameName(persona.name, token);
-  const members = before.filter((member) => !revision.remove.some((token) => isCalled(token)(member)));
+  const called = (token: string) => (persona: Persona) => isCalled(persona, token);
+  const members = before.filter((member) => !revision.remove.some((token) => isCalled(member, token)));
   for (const guest of revision.invite.flatMap((token) => catalog.findPersona(token) ?? []))
     if (!members.some(({ code }) => code === guest.code)) members.push(guest);
 
   const rewritten = new Set<Persona>();
   for (const card of revision.personas) {
     const untouched = members.filter((member) => !rewritten.has(member));
-    const old = untouched.find(isCalled(card.replaces)) ?? untouched.find(isCalled(card.name));
+    const old = untouched.find(called(card.replaces)) ?? untouched.find(called(card.name));
     const others = members.filter((member) => member !== old);
 
     let wanted = plainName(card.name) || plainName(card.title) || t("unnamedPersona");
@@ -89,10 +88,10 @@ function membersAfter(
       wanted = instead;
     }
     const keeps = old && sameName(wanted, old.name) ? old : undefined;
-    const name = keeps?.name ?? freeName(wanted, (tried) => others.some(isCalled(tried)));
+    const name = keeps?.name ?? freeName(wanted, (tried) => others.some(called(tried)));
     const code =
       keeps?.code ??
-      freeCode(name, (tried) => catalog.findPersona(tried) !== undefined || others.some(isCalled(tried)));
+      freeCode(name, (tried) => catalog.findPersona(tried) !== undefined || others.some(called(tried)));
     const namesake = keeps ? undefined : catalog.findPersona(name);
     if (namesake) {
       const other = `${labelOf(namesake)}${namesake.title && ` (${namesake.title})`}`;

@@ -5,7 +5,16 @@ import { endButton } from "../../core/format/buttons.ts";
 import { failuresIn, isForPersonas } from "../../core/format/cues.ts";
 import { type Format, undone } from "../../core/format/format.ts";
 import { type Heard, type Logged, notice } from "../../core/log/entry.ts";
-import { HOST_NAME, isHeard, isSaid, type Line, type Room, talkAfter } from "../../core/log/room.ts";
+import {
+  filesIn,
+  heardAfter,
+  HOST_NAME,
+  isHeard,
+  isSaid,
+  type Line,
+  type Room,
+  talkAfter,
+} from "../../core/log/room.ts";
 import { END, MORE, RESUME } from "../../core/log/signals.ts";
 import type { Uses } from "../../core/room/parts.ts";
 import { speak } from "../../core/steps/speak.ts";
@@ -52,16 +61,11 @@ const isForTheGroup = (line: Line): line is Logged<Heard> =>
 /** Files that came before the group took the room over were read whole, so its prompts go without them. */
 function leaveOutWholeFiles(room: Room): Step[] {
   if (room.formats.length === 1) return [];
-  const whole = room.talk
-    .filter(isHeard)
-    .flatMap(({ seq, attachments = [] }) =>
-      attachments
-        .filter(
-          (file) =>
-            file.kind !== "image" && !isCustomerFile(file) && !room.leftOut.has(`${seq}/${file.name}`),
-        )
-        .map(({ name }) => ({ type: "left-out" as const, of: seq, name })),
-    );
+  const whole = room.talk.filter(isHeard).flatMap((line) =>
+    filesIn(room, line)
+      .filter((file) => file.kind !== "image" && !isCustomerFile(file))
+      .map(({ name }) => ({ type: "left-out" as const, of: line.seq, name })),
+  );
   if (whole.length === 0) return [];
   const text = t("earlierFilesLeftOut", { names: whole.map(({ name }) => asLabel(name)) });
   return [announce(`set-aside:${whole.at(-1)?.of}`, ...whole, notice(text))];
@@ -75,9 +79,7 @@ function groupSteps(room: Room): Step[] {
   if (room.setup.unattended && (files.length === 0 || triedAt > 0))
     return [announce("give-up", END.entry(undefined, "silent"))];
   if (isWaiting) return [];
-  const heard = talkAfter(room, room.since)
-    .filter(isHeard)
-    .filter(({ earlier }) => !earlier);
+  const heard = heardAfter(room, room.since).filter(({ earlier }) => !earlier);
   // A file that was refused has had its own answer.
   if (files.length === 0)
     return heard.some(({ unread }) => unread) ? [] : [announce("ask-for-file", notice(t("askForFile")))];
@@ -90,11 +92,8 @@ function groupSteps(room: Room): Step[] {
       key: `gather:${failures.length}`,
       who: HOST_NAME,
       async run(context) {
-        const { group, cast } = await formGroup(
-          context,
-          room,
-          files.map(({ file }) => file),
-        );
+        const customers = files.map(({ file }) => file);
+        const { group, cast } = await formGroup(context, room, customers);
         const party = { ...room.setup.party, openCast: false };
         return {
           sources,

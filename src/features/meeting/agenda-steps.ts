@@ -1,7 +1,7 @@
 import type { Catalog } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { type Derived, type Heard, type Logged, notice, type Result } from "../../core/log/entry.ts";
-import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
+import { heardAfter, isHeard, type Room } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
 import { announce, type Step, stepFor } from "../../core/steps/step.ts";
 import { t } from "./lines.ts";
@@ -31,9 +31,7 @@ export function latestDraft(room: Room): {
 /** From the request to a confirmed agenda: a draft, perhaps some questions, and a new draft for each change. */
 export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Catalog>): Step[] {
   const { count, result, plan } = latestDraft(room);
-  const request = talkAfter(room, room.since)
-    .filter(isHeard)
-    .find((line) => !line.earlier && isForTheChair(line));
+  const request = heardAfter(room, room.since).find((line) => !line.earlier && isForTheChair(line));
   const sources = result?.sources ?? (request && { first: request.seq, last: request.seq });
   const draft = stepFor(draftResult(count + 1), {
     who: t("chair"),
@@ -55,19 +53,14 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
   if (!result.failure && !plan) return withdrawn(room);
 
   const since = result.failure || !plan ? result.seq : plan.sawUpTo;
-  const heard = talkAfter(room, since)
-    .filter(isHeard)
-    .filter(({ author }) => !author.bot);
+  const heard = heardAfter(room, since).filter(({ author }) => !author.bot);
   const isNew = ({ seq }: { seq: number }): boolean => seq > result.seq;
   const goOn = [...NEXT.all(room), ...MORE.all(room)].some(isNew);
   const talk = (): Step[] => chatSteps(room, since);
   if (result.failure || !plan) return goOn || heard.some(isForTheChair) ? [draft] : talk();
   if (plan.unclear.length > 0) {
-    const answered = new Set(
-      ANSWER.all(room)
-        .filter(isNew)
-        .map(({ value }) => value),
-    );
+    const answers = ANSWER.all(room).filter(isNew);
+    const answered = new Set(answers.map(({ value }) => value));
     return goOn || answered.size === plan.unclear.length || heard.some(isForTheChair) ? [draft] : talk();
   }
   const confirms = ({ text, to }: Heard): boolean =>

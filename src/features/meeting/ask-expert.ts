@@ -1,5 +1,5 @@
 import type { Persona } from "../../cast/cast.ts";
-import type { Room } from "../../core/log/room.ts";
+import { filesIn, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { speakAs } from "../../core/steps/speak.ts";
 import type { StepContext } from "../../core/steps/step.ts";
@@ -98,12 +98,10 @@ const argumentText = ({ position, reasons, evidence, concerns }: Opinion): strin
 
 /** Files that people sent after the talk was frozen. */
 const laterFiles = (room: Room, frozenAt: number): Block[] =>
-  heardSince(room, frozenAt).flatMap(({ seq, attachments = [] }) =>
-    attachments
-      .filter(({ name }) => !room.leftOut.has(`${seq}/${name}`))
-      .map((file): Block => {
-        if (file.kind !== "text") return file;
-        const text = file.text.length > LATER_FILE_CHARACTERS ? "[Left out for length.]" : file.text;
-        return { kind: "text", text: material("attachment", text, { name: file.name }) };
-      }),
+  heardSince(room, frozenAt).flatMap((line) =>
+    filesIn(room, line).map((file): Block => {
+      if (file.kind !== "text") return file;
+      const text = file.text.length > LATER_FILE_CHARACTERS ? "[Left out for length.]" : file.text;
+      return { kind: "text", text: material("attachment", text, { name: file.name }) };
+    }),
   );

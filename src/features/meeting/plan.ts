@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { foldName } from "../../base/names.ts";
+import { isCalled } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
 import type { Room } from "../../core/log/room.ts";
@@ -97,8 +97,6 @@ function assignExperts(
   candidates: Persona[],
   catalog: Catalog,
 ): Pick<Plan, "items" | "experts" | "unavailable"> {
-  const isCalled = ({ code, name }: Persona, typed: string): boolean =>
-    [code, name].map(foldName).includes(foldName(typed));
   const find = (typed: string): Persona | undefined =>
     candidates.find((each) => isCalled(each, typed)) ?? catalog.findPersona(typed);
   const panels = drafted.map(({ experts }) => {

@@ -1,4 +1,4 @@
-import { shorten } from "../../base/wording.ts";
+import { dotted, paragraphs, shorten } from "../../base/wording.ts";
 import { type Button, notice, type Notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
@@ -65,12 +65,10 @@ export function turnsOf(room: Room, plan: Plan, outcome: ItemOutcome): Said[] {
     const words = answer.say.trim() || (round === 1 ? wordsIn(answer) : (change?.why ?? ""));
     return ownTurn(room, seat, words).map((turn) => ({ ...turn, text: `${tag}\n${turn.text}` }));
   });
-  const heading = [
+  const heading = dotted(
     plan.items.length > 1 && `${item.number}. ${item.question}`,
     round > 1 && phrase("round", { round }),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
   return turns.map((turn, index) =>
     heading && index === 0 ? { ...turn, text: `**${heading}**\n${turn.text}` } : turn,
   );
@@ -113,7 +111,7 @@ export function verdictNotice(room: Room, plan: Plan, outcome: ItemOutcome, maxR
     !conclusion && attended && waiting.length > 0 && phrase("waiting", { items: waiting.join(", ") }),
     conclusion && phrase("recommendation"),
   ];
-  const paragraphs = [
+  const text = paragraphs(
     `**${item.number}. ${item.question}**\n**${verdictText(outcome, phrase)}**`,
     ...inTheirWords,
     notes.map((note) => shorten(note, 400)).join("\n"),
@@ -124,9 +122,9 @@ export function verdictNotice(room: Room, plan: Plan, outcome: ItemOutcome, maxR
     listed(phrase("questions"), firstOfEach(questionsOf(outcome, phrase), phrase)),
     listed(phrase("actions"), outcome.actions),
     closing.filter(Boolean).join(" "),
-  ];
+  );
   const buttons = attended ? buttonsFor(outcome, phrase) : undefined;
-  return notice(paragraphs.filter(Boolean).join("\n\n"), { inTalk: true, buttons });
+  return notice(text, { inTalk: true, buttons });
 }
 
 function buttonsFor({ item: { number }, sides, options, verdict }: ItemOutcome, phrase: Phrase): Button[] {

@@ -1,4 +1,4 @@
-import type { FormatReport, Section } from "../../record/format-report.ts";
+import { type FormatReport, plainPoints, type Section } from "../../record/format-report.ts";
 import { type Phrase, phrasesOf } from "./lines.ts";
 import { blindRoundOf, type Opinion, opinionOf } from "./opinions.ts";
 import { type ItemOutcome, wordsIn } from "./outcome.ts";
@@ -20,6 +20,7 @@ export function meetingReport(plan: Plan, outcomes: ItemOutcome[]): FormatReport
   const phrase = phrasesOf(plan);
   const { topic, goal, constraints, assumptions, unavailable } = plan;
   const experts = plan.experts.map(({ name }) => name);
+  const results = outcomes.map((each) => resultOf(each, phrase));
   const facts = planFacts(plan, phrase);
   const movements = outcomes
     .filter(({ rounds }) => rounds.length > 0)
@@ -37,11 +38,7 @@ export function meetingReport(plan: Plan, outcomes: ItemOutcome[]): FormatReport
       ),
     ],
     sections: [
-      {
-        title: phrase("results"),
-        inPost: true,
-        points: outcomes.map((each) => ({ text: resultOf(each, phrase) })),
-      },
+      { title: phrase("results"), inPost: true, points: plainPoints(results) },
       { title: phrase("meeting"), points: facts.map(([label, text]) => ({ text: `${label}: ${text}` })) },
       ...outcomes.flatMap((outcome) => sectionsOf(outcome, phrase)),
     ],
@@ -122,42 +119,41 @@ function opinionTable({ rounds, open, independentRisks }: ItemOutcome, phrase: P
 function sectionsOf(outcome: ItemOutcome, phrase: Phrase): Section[] {
   const { item, options, sides, changes, actions } = outcome;
   const title = (text: string): string => `${item.number}. ${text}`;
-  const points = (texts: string[]): Section["points"] => texts.map((text) => ({ text }));
+
   const movement = movementOf(outcome, phrase);
   const blind = blindRoundOf(outcome.rounds)?.answers ?? [];
   const unbacked = options.filter(({ id }) => !sides.some(({ position }) => position === id));
+  // Reasons that have not changed since the blind round stand in its table.
+  const isInTable = (name: string, words: string): boolean =>
+    blind.some(({ seat, answer }) => seat.name === name && wordsIn(answer) === words);
+  const sideLines = ({ position, voices }: ItemOutcome["sides"][number]): string[] => [
+    `${positionText(outcome, position, phrase)} · ${voices.map(({ name }) => name).join(", ")}`,
+    ...voices
+      .filter(({ name, words }) => words && !isInTable(name, words))
+      .map(({ name, words }) => `${name} · ${shortPosition(position, phrase)}: ${words}`),
+  ];
+  const changeLines = changes.map(({ from, to, ...change }) =>
+    phrase("changed", { ...change, from: shortPosition(from, phrase), to: shortPosition(to, phrase) }),
+  );
   const sections: Section[] = [
     {
       title: movement.title,
-      points: [
-        { text: verdictText(outcome, phrase) },
-        ...sides.flatMap(({ position, voices }) => [
-          {
-            text: `${positionText(outcome, position, phrase)} · ${voices.map(({ name }) => name).join(", ")}`,
-          },
-          // Reasons that have not changed since the blind round stand in its table.
-          ...voices
-            .filter(
-              ({ name, words }) =>
-                words && !blind.some(({ seat, answer }) => seat.name === name && wordsIn(answer) === words),
-            )
-            .map(({ name, words }) => ({ text: `${name} · ${shortPosition(position, phrase)}: ${words}` })),
-        ]),
-        ...unbacked.map(({ id }) => ({
-          text: phrase("unbacked", { option: positionText(outcome, id, phrase) }),
-        })),
-        ...qualifications(outcome, phrase).map((text) => ({ text })),
-      ],
+      points: plainPoints([
+        verdictText(outcome, phrase),
+        ...sides.flatMap(sideLines),
+        ...unbacked.map(({ id }) => phrase("unbacked", { option: positionText(outcome, id, phrase) })),
+        ...qualifications(outcome, phrase),
+      ]),
     },
     {
       title: title(phrase("risks")),
-      points: points([
+      points: plainPoints([
         ...gravestRisks(outcome, phrase),
         ...concernsOf(outcome, phrase).map(({ text }) => text),
       ]),
     },
     { title: title(phrase("questions")), points: questionsOf(outcome, phrase).map(({ text }) => ({ text })) },
-    { title: title(phrase("actions")), points: points(actions) },
+    { title: title(phrase("actions")), points: plainPoints(actions) },
     { title: title(phrase("opinions")), table: opinionTable(outcome, phrase) },
     {
       title: title(phrase("positions")),
@@ -169,18 +165,7 @@ function sectionsOf(outcome: ItemOutcome, phrase: Phrase): Section[] {
         ]),
       },
     },
-    {
-      title: title(phrase("changes")),
-      points: points(
-        changes.map((change) =>
-          phrase("changed", {
-            ...change,
-            from: shortPosition(change.from, phrase),
-            to: shortPosition(change.to, phrase),
-          }),
-        ),
-      ),
-    },
+    { title: title(phrase("changes")), points: plainPoints(changeLines) },
   ];
   return sections.filter((section) => (section.points ?? section.table?.rows)?.length);
 }

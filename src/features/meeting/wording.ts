@@ -47,12 +47,7 @@ export function concernsOf({ open, accepted, conclusion }: ItemOutcome, phrase: 
     .filter(({ blocker }) => !blocker)
     .map(({ name, text, position }) => {
       const dissents = chosen !== undefined && position !== chosen && !isAbstention(position);
-      return {
-        name,
-        text: dissents
-          ? phrase("dissentersConcern", { name, text, position })
-          : phrase("concern", { name, text }),
-      };
+      return { name, text: phrase(dissents ? "dissentersConcern" : "concern", { name, text, position }) };
     });
 }
 

@@ -39,11 +39,8 @@ const take: Verb<Used> = {
     const taken = confirmedIn(room).find((item) => item.proposal === proposal);
     if (taken) throw new Problem(t("proposals.taken", { name: markdownText(taken.owner.name) }));
     if (!text) throw new Problem(t("proposals.gone"));
-    return confirm(
-      await withDate({ text, owner: request.author, proposal }, when, request, services),
-      request,
-      services,
-    );
+    const item = await withDate({ text, owner: request.author, proposal }, when, request, services);
+    return confirm(item, request, services);
   },
 };
 

@@ -7,8 +7,7 @@ import { retroVerbs } from "./verbs.ts";
 
 export const retro: Feature = {
   name: RETRO,
-  format: ({ memory, catalogFor, lifetimes }) =>
-    retroFormat({ memory, catalogFor, idleMs: lifetimes.idleMs }),
+  format: retroFormat,
   shortcut: { command: RETRO, name: "Run a retro", threadTitle: () => t("name") },
   party: retroParty,
   verbs: () => [...retroVerbs, ...retroActionVerbs],

@@ -1,3 +1,4 @@
+import { dotted } from "../../base/wording.ts";
 import type { Room } from "../../core/log/room.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
 import { t } from "./lines.ts";
@@ -15,18 +16,18 @@ export function minutesOf(room: Room): FormatReport {
     text: t("record.action", { text, owner: owner.name, due }),
   }));
   const top = topThemes(room).map(({ title, notes, voters }) => ({
-    text: [title, voters.size > 0 && t("votes", { count: voters.size }), t("notes", { count: notes.length })]
-      .filter(Boolean)
-      .join(" · "),
+    text: dotted(
+      title,
+      voters.size > 0 && t("votes", { count: voters.size }),
+      t("notes", { count: notes.length }),
+    ),
   }));
   const sections: (Section | false)[] = [
     actions.length > 0 && { title: t("record.actions"), points: actions, inPost: true },
     top.length > 0 && { title: t("record.top"), points: top, inPost: true },
     untaken.length > 0 && { title: t("record.untaken"), points: untaken.map((text) => ({ text })) },
     ...themes.map(({ title, column, notes, voters }) => ({
-      title: [title, column, voters.size > 0 && t("votes", { count: voters.size })]
-        .filter(Boolean)
-        .join(" · "),
+      title: dotted(title, column, voters.size > 0 && t("votes", { count: voters.size })),
       points: notes.map(({ text, link }) => ({ text, link })),
     })),
   ];

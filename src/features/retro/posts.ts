@@ -1,4 +1,4 @@
-import { bullets, paragraphs, shorten } from "../../base/wording.ts";
+import { bullets, dotted, paragraphs, shorten, stacked } from "../../base/wording.ts";
 import { endButton } from "../../core/format/buttons.ts";
 import { type Button, notice, type Notice } from "../../core/log/entry.ts";
 import { actionLine } from "../../memory/action-line.ts";
@@ -31,13 +31,11 @@ export function welcomePost({ template, open, notes, until, unattended }: Welcom
   const listed = open.slice(0, MOST_OPEN_ACTIONS);
   const unfinished =
     open.length > 0 &&
-    [
+    stacked(
       t("welcome.stillOpen"),
       bullets(listed.map(actionLine)),
       open.length > listed.length && `\n${t("welcome.moreOpen", { total: open.length })}`,
-    ]
-      .filter(Boolean)
-      .join("\n");
+    );
   if (unattended) return { text: paragraphs(unfinished, t("welcome.unattended", { count: notes })) };
 
   const text = paragraphs(
@@ -63,9 +61,7 @@ export function themesPost(
   const listing = (most: number, length: number): string[] =>
     themes.map((theme) => {
       const { notes, column } = theme;
-      const heading = [headingOf(theme), column, t("notes", { count: notes.length })]
-        .filter(Boolean)
-        .join(" · ");
+      const heading = dotted(headingOf(theme), column, t("notes", { count: notes.length }));
       return `${heading}\n${bullets(notes.slice(0, most).map(({ text }) => markdownText(shorten(text, length))))}`;
     });
   const isWhole = themes.every(({ notes }) => notes.length <= NOTES_SHOWN);

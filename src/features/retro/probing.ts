@@ -37,7 +37,7 @@ const THEMES = "retro-themes";
 const Proposals = z.object({ actions: z.array(z.string()) });
 
 /** The personas probe side by side, each from one angle. People answer, and the proposals have heard them all. */
-export function probingSteps(room: Room, { memory, idleMs }: RetroParts): Step[] {
+export function probingSteps(room: Room, { memory, lifetimes }: RetroParts): Step[] {
   const { cast } = room.setup;
   const facilitator = cast.find(({ code }) => code === FACILITATOR);
   const others = cast.filter((persona) => persona !== facilitator).slice(0, MOST_PROBERS);
@@ -53,7 +53,8 @@ export function probingSteps(room: Room, { memory, idleMs }: RetroParts): Step[]
   const inviting = undone(room, [announce("retro/invited", invitation())]);
   if (inviting.length > 0) return inviting;
   const talk = chatSteps(room, startOf(room, "probing"));
-  return [...talk, { ...proposing, at: room.activeAt + Math.min(PAUSE_MS, idleMs) }];
+  // No pause in a retro outlasts an idle room, unless people set a deadline.
+  return [...talk, { ...proposing, at: room.activeAt + Math.min(PAUSE_MS, lifetimes.idleMs) }];
 }
 
 function probeStep(room: Room, memory: Memory, persona: Persona, angle: "causes" | "unsaid" | "again"): Step {

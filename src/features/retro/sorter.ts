@@ -65,20 +65,16 @@ export class Sorter {
     const groups = sorted.flat();
     if (portions.length < 2 || groups.length < 2) return groups;
 
-    const merged = await this.sort(
-      groups.map(({ title }) => title),
-      "merge",
-    );
+    const titles = groups.map(({ title }) => title);
+    const merged = await this.sort(titles, "merge");
     const joined = new Set(merged.flatMap(({ members }) => members));
-    return [
+    return largest([
       ...merged.map((group) => ({
         ...group,
         members: group.members.flatMap((at) => groups[at]?.members ?? []),
       })),
       ...groups.filter((_, index) => !joined.has(index)),
-    ]
-      .sort((a, b) => b.members.length - a.members.length)
-      .slice(0, MOST_THEMES);
+    ]);
   }
 
   async #sortPortion(texts: string[], task: string, isOneOfMany: boolean): Promise<Group[]> {
@@ -114,14 +110,15 @@ export class Sorter {
 /** Drops the numbers that no note has or that an earlier theme took, and any theme that is then empty. */
 function checked(themes: z.infer<typeof Answer>["themes"], count: number, columns: string[]): Group[] {
   const free = new Set(Array.from({ length: count }, (_, index) => index));
-  return themes
+  const groups = themes
     .filter(({ title }) => title.trim())
     .map(({ title, column, notes }) => ({
       title: shorten(title, 80),
       column: columns.find((name) => sameName(name, column)),
       members: notes.map((id) => id - 1).filter((index) => free.delete(index)),
-    }))
-    .filter(({ members }) => members.length > 0)
-    .sort((a, b) => b.members.length - a.members.length)
-    .slice(0, MOST_THEMES);
+    }));
+  return largest(groups.filter(({ members }) => members.length > 0));
 }
+
+const largest = (groups: Group[]): Group[] =>
+  groups.toSorted((a, b) => b.members.length - a.members.length).slice(0, MOST_THEMES);

@@ -30,13 +30,9 @@ export function themesOf(room: Room): Theme[] {
     if (signal.by && UNVOTE.is(signal)) themes[signal.value - 1]?.voters.delete(signal.by.id);
   }
   // An edit can add points to a list after it was sorted, and a retro can end before it is.
-  const late = {
-    number: themes.length + 1,
-    title: t("themes.ungrouped"),
-    rest: true,
-    voters: new Set<string>(),
-  };
-  return unplaced.size > 0 ? [...themes, { ...late, notes: [...unplaced.values()] }] : themes;
+  if (unplaced.size === 0) return themes;
+  const late = { title: t("themes.ungrouped"), rest: true, notes: [...unplaced.values()] };
+  return [...themes, { ...late, number: themes.length + 1, voters: new Set() }];
 }
 
 /** Most votes first, and among equals the theme with the most notes. */

@@ -1,10 +1,10 @@
 import { Problem } from "../../base/problem.ts";
-import { type Catalog, faceOf } from "../../cast/cast.ts";
+import { faceOf } from "../../cast/cast.ts";
+import type { FeatureContext } from "../../core/feature.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { type Step, stepFor } from "../../core/steps/step.ts";
 import { Actions } from "../../memory/actions.ts";
-import type { Memory } from "../../memory/memory.ts";
 import { t } from "./lines.ts";
 import { ANONYMOUS_NOTES, anonymousNotes, notesOf, subjectOf } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
@@ -15,13 +15,7 @@ import { START, templateOf, TITLES } from "./state.ts";
 import { templateFor } from "./templates.ts";
 import { type Theme, topThemes } from "./themes.ts";
 
-export interface RetroParts {
-  memory: Memory;
-  /** How long a room may be idle. No pause in a retro is longer, unless people set a deadline. */
-  idleMs: number;
-  /** The personas that the room's opener may call on. */
-  catalogFor: (room: Room) => Promise<Catalog>;
-}
+export type RetroParts = Pick<FeatureContext, "memory" | "catalogFor" | "lifetimes">;
 
 /** A form that was accepted just before a deadline is in the log by the time that we look. */
 const GRACE_MS = 1_000;
@@ -33,10 +27,8 @@ export function welcomeStep(room: Room, { memory, catalogFor }: RetroParts): Ste
     const seated = cast.find(({ code }) => code === FACILITATOR);
     const facilitator = seated ?? (await catalogFor(room)).findPersona(FACILITATOR);
     if (!facilitator) throw new Problem(t("noFacilitator"));
-    const template = templateFor(
-      options.template,
-      `${subjectOf(room)?.text ?? ""} ${room.talk[0]?.text ?? ""}`,
-    );
+    const about = `${subjectOf(room)?.text ?? ""} ${room.talk[0]?.text ?? ""}`;
+    const template = templateFor(options.template, about);
     const open = await new Actions(memory).open(room.place);
     const notes = notesOf(room, room.seq).length;
     const { deadline } = givenTo(room);
@@ -102,10 +94,10 @@ export const sortStep = (room: Room): Step =>
         }));
 
       const { byWords } = sorter;
-      const groups = themes.map(({ notes: own, column, rest: isRest }) => ({
-        notes: own.map(({ id }) => id),
-        column,
-        rest: isRest,
+      const groups = themes.map((theme) => ({
+        notes: theme.notes.map(({ id }) => id),
+        column: theme.column,
+        rest: theme.rest,
       }));
       const votes = themes.length > 1 && !room.setup.unattended;
       const sources = noteSources(room);

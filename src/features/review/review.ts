@@ -52,12 +52,8 @@ export function reviewFormat(from: CodeSources): Format {
       const { latest, steps } = reviewsIn(room, from);
       const formatReport = latest && formatReportOf(latest);
       if (steps.length === 0) return formatReport;
-      return {
-        data: {},
-        sections: [],
-        ...formatReport,
-        caveats: [t("unfinished"), ...(formatReport?.caveats ?? [])],
-      };
+      const caveats = [t("unfinished"), ...(formatReport?.caveats ?? [])];
+      return { data: {}, sections: [], ...formatReport, caveats };
     },
     runStatus(room) {
       const { steps, latest, unfetched } = reviewsIn(room, from);

@@ -49,14 +49,12 @@ type CodeKind = "files" | "snippets" | "none";
 const kinds = new WeakMap<Heard, CodeKind>();
 
 function codeKind(message: Heard, gitHub: GitHub): CodeKind {
-  const kind = kinds.get(message) ?? readKind(message, gitHub);
+  let kind = kinds.get(message);
+  if (kind) return kind;
+  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) kind = "files";
+  else kind = snippetsIn(message.text).length > 0 ? "snippets" : "none";
   kinds.set(message, kind);
   return kind;
-}
-
-function readKind(message: Heard, gitHub: GitHub): CodeKind {
-  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) return "files";
-  return snippetsIn(message.text).length > 0 ? "snippets" : "none";
 }
 
 /** The messages that call for a review, each with the entry that the review answers. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { likeness } from "../../base/likeness.ts";
 import { portionsOf } from "../../base/lists.ts";
-import type { Person, Place } from "../../base/place.ts";
+import type { Place } from "../../base/place.ts";
 import { promptFile } from "../../base/prompt-file.ts";
 import { dayOf } from "../../base/time.ts";
 import { estimateTokens, oneLine, shorten, wordsOf } from "../../base/wording.ts";
@@ -77,15 +77,8 @@ export async function findAgreement(
     .find(({ quote }) => isFresh(quote));
   if (!best) return undefined;
   const { by, people, link, messageId, thread } = best.from;
-  return {
-    quote: shorten(best.quote, QUOTE_LENGTH),
-    by,
-    people,
-    link,
-    messageId,
-    thread,
-    unread: all.length - portions.flat().length,
-  };
+  const unread = all.length - portions.flat().length;
+  return { quote: shorten(best.quote, QUOTE_LENGTH), by, people, link, messageId, thread, unread };
 }
 
 async function candidatesIn(
@@ -93,21 +86,18 @@ async function candidatesIn(
   place: Place,
   { since, earlier, ownThreads }: Search,
 ): Promise<Candidate[]> {
-  const said = (author: Person, at: number): string => `${author.name}, ${dayOf(at)}`;
   const messages = (await platformAt(place).history(place, { since }))
     .filter(({ author, text }) => !author.bot && text && !isAside(text) && !text.startsWith("@Party"))
     .filter(({ place: { privacy, thread } }) => !privacy && !(thread && ownThreads.includes(thread)))
-    .map(({ id, place: { thread = id }, author, at, text, link }): Candidate => {
-      return {
-        kind: "message",
-        text,
-        thread,
-        link,
-        messageId: id,
-        by: said(author, at),
-        people: [author.id],
-      };
-    });
+    .map(({ id, place: { thread = id }, author, at, text, link }): Candidate => ({
+      kind: "message",
+      text,
+      thread,
+      link,
+      messageId: id,
+      by: `${author.name}, ${dayOf(at)}`,
+      people: [author.id],
+    }));
   const decisions = ((await memory.isOn(place)) ? await memory.list(place) : [])
     .filter(({ type, at }) => type === "decision" && at >= since)
     .map(({ text, by, at, link, people = [] }): Candidate => {

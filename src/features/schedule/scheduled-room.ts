@@ -1,5 +1,4 @@
 import type { Person, Place } from "../../base/place.ts";
-import type { Problem } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
 import type { Party } from "../../cast/cast.ts";
 import { openRoom } from "../../core/commands/open.ts";
@@ -37,10 +36,12 @@ export interface Occurrence {
 
 /** Opens the room, or says why not. Resolves to what has changed about the schedule. */
 export async function openScheduledRoom(services: Services, planned: Occurrence): Promise<Partial<Schedule>> {
-  const occurrence = await whereItIsNow(services, planned);
-  const { store, access, library, memory, rooms } = services;
-  const { schedule } = occurrence;
-  const { id, place, by } = schedule;
+  const { store, access, library, memory, rooms, platformAt } = services;
+  const { id, place: was, by } = planned.schedule;
+  // A channel that has since been shared with outsiders must not be given the operator's files.
+  const place = (await platformAt(was).placeNow?.(was)) ?? was;
+  const schedule = { ...planned.schedule, place };
+  const occurrence = { ...planned, schedule };
   const channel = await channelSettings(store, place);
   if (channel.off || !access.allowsPlace(place)) return { readUntil: Date.now() };
 
@@ -92,13 +93,6 @@ export async function openScheduledRoom(services: Services, planned: Occurrence)
   const openedAt = (await rooms.read(roomKey(opened)))?.opened.at ?? readUntil;
   const recent = [...schedule.recent, { thread: opened.thread, openedAt }].slice(-MOST_UNJOINED);
   return { readUntil, recent, quiet: 0 };
-}
-
-/** A channel that has since been shared with outsiders must not be given the operator's files. */
-async function whereItIsNow({ platformAt }: Services, occurrence: Occurrence): Promise<Occurrence> {
-  const { schedule } = occurrence;
-  const place = (await platformAt(schedule.place).placeNow?.(schedule.place)) ?? schedule.place;
-  return { ...occurrence, schedule: { ...schedule, place } };
 }
 
 /** The platform is asked only if it takes a role to let them in. */
@@ -158,10 +152,7 @@ async function pause(services: Services, occurrence: Occurrence, reason: string)
   return { paused: true };
 }
 
-export const tellFailure = (services: Services, occurrence: Occurrence, problem: Problem): Promise<void> =>
-  tell(services, occurrence, { text: t("failed", { id: occurrence.schedule.id, reason: problem.message }) });
-
-async function tell(services: Services, occurrence: Occurrence, words: Words): Promise<void> {
+export async function tell(services: Services, occurrence: Occurrence, words: Words): Promise<void> {
   const { place } = occurrence.schedule;
   await services.postSender.say(services.platformAt(place), place, `instead/${occurrence.id}`, words, {
     unsure: true,

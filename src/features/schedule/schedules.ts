@@ -86,13 +86,7 @@ export function addSchedule(store: Store, wanted: NewSchedule): Promise<Schedule
     if (!schedule) {
       if (here.length >= MOST_IN_A_CHANNEL) throw new Problem(t("channelFull", { most: MOST_IN_A_CHANNEL }));
       const id = (await store.values.update<number>(`schedule-count:${path}`, (last = 0) => last + 1)) ?? 1;
-      schedule = {
-        ...wanted,
-        id,
-        next: await nextTime(wanted.when, Date.now()),
-        recent: [],
-        quiet: 0,
-      };
+      schedule = { ...wanted, id, next: await nextTime(wanted.when, Date.now()), recent: [], quiet: 0 };
       await store.values.set(scheduleKey(schedule), schedule);
     }
     await store.queue.wake(scheduleKey(schedule), schedule.next);

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { channelPath, type Place } from "../../base/place.ts";
 import { concerns, type ErasureRequest, keptAfter } from "../../core/erasure/request.ts";
 import { excerptsOf, placeInKey, type StoredKind } from "../../core/erasure/stored-kind.ts";
@@ -14,10 +15,12 @@ const concerned = async (request: ErasureRequest, store: Store): Promise<Schedul
       (request.type === "person" || (topic !== "" && keptAfter(request, topic)?.text !== topic)),
   );
 
+const Owned = z.object({ by: z.object({ id: z.string() }).optional(), next: z.number() });
+
 const schedule: StoredKind = {
   name: "schedule",
   rowsOf(row, person) {
-    const { by, next } = row.value as Schedule;
+    const { by, next } = Owned.parse(row.value);
     return by?.id === person ? [row, { type: "wake", key: row.key, at: next }] : [];
   },
   wordsOf: async (request, store) => (await concerned(request, store)).map(({ topic }) => topic),
@@ -43,7 +46,14 @@ const schedule: StoredKind = {
 };
 
 /** A message that a scheduled room took up. With it, deleting the message finds the room that quotes it. */
-type Quoted = Pick<Agreement, "quote" | "people" | "messageId" | "thread"> & { at: number };
+const Quoted = z.object({
+  quote: z.string(),
+  people: z.array(z.string()),
+  messageId: z.string().optional(),
+  thread: z.string().optional(),
+  at: z.number(),
+});
+type Quoted = z.infer<typeof Quoted>;
 
 export async function noteQuoted(
   store: Store,
@@ -63,18 +73,18 @@ async function quotedUnder({ values }: Store, path: string): Promise<(Quoted & {
   return found;
 }
 
-const takenBack = async (request: ErasureRequest, store: Store): Promise<(Quoted & { key: string })[]> =>
-  (
-    await quotedUnder(
-      store,
-      `${channelPath(request.place)}/${"messageId" in request ? request.messageId : ""}`,
-    )
-  ).filter((quoted) => concerns(request, quoted) && !keptAfter(request, quoted.quote));
+async function takenBack(request: ErasureRequest, store: Store): Promise<(Quoted & { key: string })[]> {
+  const path = `${channelPath(request.place)}/${"messageId" in request ? request.messageId : ""}`;
+  const all = await quotedUnder(store, path);
+  return all.filter((quoted) => concerns(request, quoted) && !keptAfter(request, quoted.quote));
+}
 
 const quoted: StoredKind = {
   name: "quoted",
-  rowsOf: (row, person) =>
-    excerptsOf(row, (row.value as Quoted).people.includes(person) ? [row.value as Quoted] : []),
+  rowsOf(row, person) {
+    const found = Quoted.parse(row.value);
+    return excerptsOf(row, found.people.includes(person) ? [found] : []);
+  },
   wordsOf: async (request, store) => (await takenBack(request, store)).map(({ quote }) => quote),
   async erase({ request, strikerFor }, store) {
     const all = request.type === "forget" ? await quotedUnder(store, `${channelPath(request.place)}/`) : [];

@@ -1,6 +1,6 @@
 import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { shorten } from "../../base/wording.ts";
+import { shorten, stacked } from "../../base/wording.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
 import { numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
 import { partyCalled, unknownParty } from "../../core/commands/names.ts";
@@ -114,7 +114,7 @@ async function confirmationOf(
   const { id, when, by, paused } = made;
   const times = await timesAfter(when, Date.now(), 3);
 
-  return [
+  return stacked(
     t("made.heading", {
       id,
       name: markdownText(by?.name ?? ""),
@@ -128,9 +128,7 @@ async function confirmationOf(
     agendaOf(services, made, party),
     remembers ? t("made.remembers") : t("made.memoryOff"),
     t("made.controls", { id }),
-  ]
-    .filter(Boolean)
-    .join("\n");
+  );
 }
 
 function agendaOf(services: Needs<"formats">, made: Schedule, party: Party): string {

@@ -7,7 +7,7 @@ import { showTime } from "../../dates/zones.ts";
 import type { Job } from "../../store/store.ts";
 import { t } from "./lines.ts";
 import { timesAfter } from "./recurrence.ts";
-import { openScheduledRoom, type Occurrence, tellFailure } from "./scheduled-room.ts";
+import { openScheduledRoom, type Occurrence, tell } from "./scheduled-room.ts";
 import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
 
 const LATE_MS = 5 * MINUTE_MS;
@@ -27,11 +27,8 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
       // Someone wants it, so earlier rooms that nobody joined no longer count.
       const wanted = { ...schedule, recent: schedule.recent.slice(-1) };
       const remark = t("opener.extra");
-      await runOccurrence(
-        services,
-        { schedule: wanted, id: `${key}/${called}`, remark, closing },
-        { called: undefined },
-      );
+      const occurrence = { schedule: wanted, id: `${key}/${called}`, remark, closing };
+      await runOccurrence(services, occurrence, { called: undefined });
     } else if (paused) return undefined;
     else if (next > now) return next;
     else {
@@ -73,7 +70,7 @@ async function runOccurrence(
     change = await openScheduledRoom(services, occurrence).catch((error: unknown) => {
       const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
       if (!(error instanceof Problem) || isUndeliverable) throw error;
-      return tellFailure(services, occurrence, error);
+      return tell(services, occurrence, { text: t("failed", { id: schedule.id, reason: error.message }) });
     });
   } catch (error) {
     // The queue tries again, until the occurrence is a day late.
