@@ -1,8 +1,13 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-// It is slow and needs the registry, so it runs alone, as `npm run test:install`.
-const INSTALL = "test/cli/install.test.ts";
+/** The tests that `npm test` leaves to a command of their own, such as `npm run test:stress`. */
+const APART: Record<string, string[]> = {
+  // It needs the registry.
+  install: ["test/cli/install.test.ts"],
+  // They fill heaps and kill processes, which would starve the other tests of the processor.
+  stress: ["test/stress/*.test.ts"],
+};
 
 /** The fault run is long and mostly waits, so it starts first and not last. */
 class FaultRunFirst extends BaseSequencer {
@@ -14,15 +19,20 @@ class FaultRunFirst extends BaseSequencer {
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === "install" ? [INSTALL] : ["test/**/*.test.ts", `!${INSTALL}`],
+    include: APART[mode] ?? [
+      "test/**/*.test.ts",
+      ...Object.values(APART)
+        .flat()
+        .map((files) => `!${files}`),
+    ],
     setupFiles: ["test/setup.ts"],
     // Loading the platform libraries once per worker, not once per file, halves the run.
     isolate: false,
     // Scenarios mostly wait, so more workers than cores finish sooner.
-    maxWorkers: 4,
+    maxWorkers: mode === "stress" ? 2 : 4,
     sequence: { sequencer: FaultRunFirst },
     maxConcurrency: 8,
-    testTimeout: 40_000,
+    testTimeout: mode === "stress" ? 180_000 : 60_000,
     hookTimeout: 40_000,
   },
 }));

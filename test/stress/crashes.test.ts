@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { holdBack } from "../fakes/model/model.ts";
 import { skipPostgres, startPostgres } from "../fakes/postgres.ts";
-import { createWorld, eventually, scenario, type World } from "./world.ts";
+import { createWorld, eventually, scenario, type World } from "../scenarios/world.ts";
 
 const POISONED = {
   process: true,

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
-import { CHAT_SERVICES, scenario } from "./world.ts";
+import { CHAT_SERVICES, scenario } from "../scenarios/world.ts";
 
 // What one person, within every limit, can do to the others.
 

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { roomKey } from "../../src/core/log/rooms.ts";
 import { openStore } from "../../src/store/open.ts";
-import { eventually, scenario } from "./world.ts";
+import { eventually, scenario } from "../scenarios/world.ts";
 
 const MB = 1_000_000;
 const SMALL_HEAP = { process: true, env: { NODE_OPTIONS: "--max-old-space-size=256" } };

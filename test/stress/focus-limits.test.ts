@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { cutAs } from "../features/focus/script.ts";
-import { scenario } from "./world.ts";
+import { scenario } from "../scenarios/world.ts";
 
 const MOST_BYTES = 20 * 2 ** 20;
 

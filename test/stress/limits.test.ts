@@ -13,7 +13,7 @@ import { writeFiles } from "../fakes/agents/agents.ts";
 import type { FakeFile } from "../fakes/chat.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
 import { workbook } from "../features/focus/workbook.ts";
-import { scenario } from "./world.ts";
+import { scenario } from "../scenarios/world.ts";
 
 // The limits that no test beside their own code tries at the edge and just past it.
 
