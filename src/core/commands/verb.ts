@@ -39,6 +39,11 @@ export interface VerbRequest {
   uploads: Upload[];
   /** The message that held the command, unless it came by slash command, button or form. */
   message?: Message;
+  /**
+   * The host read the command out of plain words, and nobody typed it. The words are those of `message`, which
+   * stays in the room's talk, or else of a slash command. Several commands from one message each have their own `id`.
+   */
+  fromReading?: boolean;
   catalog: Catalog;
   channel: ChannelSettings;
   /** The room in this thread, which may have ended. */
@@ -95,6 +100,11 @@ export interface Verb<Used extends keyof Services = never> {
   fits?: (rest: string, context: VerbContext) => boolean;
   /** In an open room it also counts without `@Party`. */
   bare?: boolean;
+  /**
+   * What the host does when it reads this command out of plain words. `runs`: at once, for a verb that steers, shows
+   * or opens. `notes`: at once, and the message stays talk. Without it the person gets a button to press.
+   */
+  whenRead?: "runs" | "notes";
   /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */
