@@ -28,6 +28,24 @@ export interface SeenPost extends Spot {
   /** Set on an answer that only this person sees. */
   onlyFor?: string;
   at: number;
+  /** How often the bot has replaced `text` and `buttons`, which are the current ones. The web room counts only real changes. */
+  updates: number;
+}
+
+/** Shows a post as it is after an update. It changes in place, so a test that holds it sees that. */
+export function showUpdate(
+  posts: SeenPost[],
+  now: Pick<SeenPost, "id" | "text" | "buttons" | "pings" | "unfurls">,
+) {
+  const post = posts.find(({ id }) => id === now.id)!;
+  const { text, buttons, unfurls } = now;
+  Object.assign(post, {
+    text,
+    buttons,
+    unfurls,
+    pings: [...post.pings, ...now.pings],
+    updates: post.updates + 1,
+  });
 }
 
 export type Fault =

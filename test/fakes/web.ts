@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Button } from "../../src/core/log/entry.ts";
 import type { Channel, ChatEvent, ChatMessage, Draft, Sent } from "../../src/platforms/web/wire.ts";
-import type { FakeChat, FakeFile, SeenPost, Spot } from "./chat.ts";
+import { type FakeChat, type FakeFile, type SeenPost, showUpdate, type Spot } from "./chat.ts";
 
 export interface WebChat extends FakeChat {
   /** Every draft, in order. */
@@ -50,15 +51,24 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     return (await callWebRoom(listeningTo, method, path, body)).json() as Promise<T>;
   }
 
-  function show(post: Omit<SeenPost, "buttons" | "unfurls">, its: Button[] = []) {
+  function show(post: Omit<SeenPost, "buttons" | "unfurls" | "updates">, its: Button[] = []) {
     seen.add(post.id);
     buttons.set(post.id, its);
-    chat.posts.push({ ...post, buttons: its.map((button) => button.label), unfurls: false });
+    chat.posts.push({ ...post, buttons: its.map((button) => button.label), unfurls: false, updates: 0 });
+  }
+
+  /** A first message also changes with each reply, which is no update. */
+  function seeUpdate({ id, text, edited, buttons: its = [] }: ChatMessage) {
+    const post = edited && chat.posts.find((each) => each.id === id);
+    if (!post || (post.text === text && isDeepStrictEqual(buttons.get(id), its))) return;
+    buttons.set(id, its);
+    showUpdate(chat.posts, { id, text, buttons: its.map(({ label }) => label), pings: [], unfurls: false });
   }
 
   async function see(at: string, message: ChatMessage) {
     const { id, channel, thread, speaker, text, notify, files } = message;
     messages.set(id, message);
+    seeUpdate(message);
     if (message.author || message.deleted || seen.has(id)) return;
     const file = files[0] && {
       name: files[0].name,
@@ -87,6 +97,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
   async function handle(at: string, event: ChatEvent) {
     if (event.type === "hello") await catchUp(at);
     if (event.type === "posted") await see(at, event.message);
+    if (event.type === "changed") seeUpdate(event.message);
     if (event.type === "draft") chat.drafts.push(event.draft);
     if (event.type === "heard") chat.acknowledged.push({ channel: event.channel, thread: event.thread });
     if (event.type === "note") {

@@ -150,8 +150,12 @@ export function adapterContract(
 
     test("accepts the longest text that it says fits", async () => {
       const { place } = await newThread();
-      let text = "a & b <c> ";
-      while (platform.fits(`${text}a & b <c> `)) text += "a & b <c> ";
+      let text = "";
+      for (let step = 2 ** 16; step >= 1; step /= 2) {
+        const longer = text + "a & b <c> ".repeat(step);
+        if (platform.fits(longer)) text = longer;
+      }
+      expect(platform.fits(`${text}a & b <c> `)).toBe(false);
       expect(text.length).toBeGreaterThan(1000);
       const { id } = await platform.post(place, post(text, { speaker: VEX }));
       expect(seen(id).text.trim()).toBe(text.trim());
@@ -166,6 +170,37 @@ export function adapterContract(
       const reminder = await platform.post(place, post(text, { notify: root.author }));
       expect(seen(reminder.id)).toMatchObject({ pings: ["Sam"], unfurls: false });
     });
+
+    test.each(["a thread", "an opener"])(
+      "updates the host's post in %s, and nobody is notified",
+      async (where) => {
+        const { root, place, reply } = await newThread();
+        const at = where === "a thread" ? place : root.place;
+        const first = post("Working", { buttons: [{ label: "Stop", command: "stop" }] });
+        const { id } = await platform.post(at, first);
+        const room = { ...at, thread: at.thread ?? (await platform.openThread(at, id, "Room")) };
+        const text = `Done @everyone <!channel> <@${reply.author.id}> https://example.com/`;
+        await platform.update(at, id, { text, buttons: [{ label: "Again", command: `again ${id}` }] });
+        await eventually(() => expect(seen(id).updates).toBe(1));
+        expect(seen(id)).toMatchObject({
+          speaker: "Party",
+          text,
+          buttons: ["Again"],
+          pings: [],
+          unfurls: false,
+        });
+        await fake.press(seen(id), "Again", "Sam");
+        await inbox.find("command", { text: `again ${id}`, place: room });
+
+        await platform.update(room, id, { text: "Over" });
+        await eventually(() => expect(seen(id)).toMatchObject({ text: "Over", buttons: [], updates: 2 }));
+        expect(postsIn(place)).toHaveLength(1);
+        await fake.remove(id);
+        await inbox.find("delete", { id });
+        expect(inbox.all("edit").filter((edit) => edit.id === id)).toEqual([]);
+        await expect(platform.update(at, id, { text: "Late" })).rejects.toMatchObject({ kind: "gone" });
+      },
+    );
 
     test("attaches a document", async () => {
       const { place } = await newThread();

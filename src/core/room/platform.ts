@@ -61,6 +61,9 @@ export interface Post {
   problem?: boolean;
 }
 
+/** All that an updated post shows: buttons that are left out go. */
+export type Update = Pick<Post, "text" | "buttons">;
+
 export interface Posted {
   id: string;
   link?: string;
@@ -116,6 +119,11 @@ export interface Platform extends PlatformTraits {
   stop(): Promise<void>;
   connected(): boolean;
   post(place: Place, post: Post): Promise<Posted>;
+  /**
+   * Replaces the text and buttons of a host's post that has no document, and notifies nobody. Safe to repeat.
+   * Fails as `gone` if the post was deleted, even though its thread may remain.
+   */
+  update(place: Place, id: string, update: Update): Promise<void>;
   /** Looks for a post whose sending had no answer, among the messages later than `after`. */
   findPost(place: Place, post: Post, after?: string): Promise<Posted | undefined>;
   /** Opens a thread under a message, or finds the one that is there, and resolves to its id. */

@@ -17,7 +17,7 @@ export interface Composed {
 }
 
 /** A post as a request. With a `speaker`, their name heads it: leave that out when a webhook bears the name. */
-export function compose({ text, speaker, buttons, document, notify }: Post): Composed {
+export function compose({ text, speaker, buttons, document, notify }: Omit<Post, "key">): Composed {
   const users = notify && isSnowflake(notify.id) ? [notify.id] : [];
   const markup = toMarkup(text);
   // Headings, quotes, lists and fences work only at the start of a line.

@@ -7,7 +7,7 @@ import { EventReader } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
 import { findMessage, readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
-import { findPost, openThread, sendPost } from "./posting.ts";
+import { findPost, openThread, sendPost, updatePost } from "./posting.ts";
 import { isModerator, makeMentionable, personNow } from "./roles.ts";
 import { type DiscordOptions, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
 
@@ -40,6 +40,7 @@ export function createDiscord(options: DiscordOptions): Platform {
     connected: () =>
       !session.closed && liveShards.size > 0 && liveShards.size === session.client.ws.shards.size,
     post: (place, post) => sendPost(session, place, post),
+    update: (place, id, update) => updatePost(session, place, id, update),
     findPost: (place, post, after) => findPost(session, place, post, after),
     openThread: (place, messageId, title) => openThread(session, place, messageId, title),
     findMessage: (place, id) => findMessage(session, place, id),

@@ -10,7 +10,7 @@ import type { Place } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
-import { DeliveryError, type Post, type Posted } from "../../core/room/platform.ts";
+import { DeliveryError, type Post, type Posted, type Update } from "../../core/room/platform.ts";
 import { compose } from "./compose.ts";
 import { avatarOf, usernameOf } from "./faces.ts";
 import { failWith, hasCode } from "./failures.ts";
@@ -30,6 +30,21 @@ export async function sendPost(session: Session, place: Place, post: Post): Prom
       : asBot(session, place, post);
   const { id } = await sending.catch(failWith(askForPermissions(needed)));
   return { id, link: linkTo(place, id) };
+}
+
+export async function updatePost(
+  session: Session,
+  place: Place,
+  id: string,
+  { text, buttons }: Update,
+): Promise<void> {
+  // Flags are left out: the post keeps those that it has, and so stays without previews.
+  const { content, allowed_mentions, components = [] } = compose({ text, buttons }).body;
+  // A room's opener stands in the channel, above the thread that has its id.
+  const holder = id === place.thread ? place.channel : targetOf(place);
+  await session.once
+    .patch(Routes.channelMessage(holder, id), { body: { content, allowed_mentions, components } })
+    .catch(failWith(askForPermissions(["ViewChannel"])));
 }
 
 async function asBot(session: Session, place: Place, post: Post): Promise<APIMessage> {

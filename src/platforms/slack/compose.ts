@@ -33,7 +33,11 @@ export interface Content {
 }
 
 /** A private answer's buttons carry its thread, because Slack does not say where they were pressed. */
-export function contentOf(post: Post, { thread, shownThread }: Threads = {}, render = toRichText): Content {
+export function contentOf(
+  post: Omit<Post, "key">,
+  { thread, shownThread }: Threads = {},
+  render = toRichText,
+): Content {
   const parts = render(post.text);
   let text = escape(wordsIn(parts));
   if (post.notify) {

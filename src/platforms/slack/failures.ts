@@ -6,6 +6,7 @@ export const scopeFix = (scopes: string[]): string => t("lacksScopes", { scopes,
 
 const GONE = new Set([
   "channel_not_found",
+  "message_not_found",
   "is_archived",
   "cannot_reply_to_message",
   "restricted_action_thread_locked",

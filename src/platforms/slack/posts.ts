@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Place } from "../../base/place.ts";
 import type { Document } from "../../core/log/entry.ts";
-import { DeliveryError, type Post, type Posted } from "../../core/room/platform.ts";
+import { DeliveryError, type Post, type Posted, type Update } from "../../core/room/platform.ts";
 import { TIMEOUT_MS } from "./client.ts";
 import { contentOf, identityOf, type Content, type Threads } from "./compose.ts";
 import { permalink } from "./directory.ts";
@@ -25,6 +25,22 @@ export async function sendPost(slack: Workspace, place: Place, post: Post): Prom
   }
 }
 
+/** The post keeps its metadata, so `findPost` still knows it. */
+export async function updatePost(
+  { client }: Workspace,
+  { channel }: Place,
+  ts: string,
+  { text, buttons }: Update,
+): Promise<void> {
+  await sendContent({ text, buttons }, (content) => client.chat.update({ channel, ts, ...content }));
+}
+
+const sendContent = <T>(post: Omit<Post, "key">, send: (content: Content) => Promise<T>): Promise<T> =>
+  send(contentOf(post)).catch((error: unknown) => {
+    if (!BLOCKS_REFUSED.has(codeOf(error) ?? "")) throw error;
+    return send(contentOf(post, {}, asPlainText));
+  });
+
 async function say({ client }: Workspace, { channel, thread }: Place, post: Post): Promise<string> {
   const send = (content: Content) =>
     client.chat.postMessage({
@@ -36,10 +52,7 @@ async function say({ client }: Workspace, { channel, thread }: Place, post: Post
       unfurl_media: false,
       metadata: { event_type: "partyline_post", event_payload: { key: post.key } },
     });
-  const { ts, message } = await send(contentOf(post)).catch((error: unknown) => {
-    if (!BLOCKS_REFUSED.has(codeOf(error) ?? "")) throw error;
-    return send(contentOf(post, {}, asPlainText));
-  });
+  const { ts, message } = await sendContent(post, send);
   if (!ts) throw new DeliveryError("unsure", t("postUnconfirmed"));
   if (thread && message && !message.thread_ts) {
     // Slack puts a reply to a deleted message in the channel itself.

@@ -8,7 +8,7 @@ import { Connection } from "./connection.ts";
 import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow, scopeFix } from "./failures.ts";
 import { findMessage, findPost, readHistory } from "./history.ts";
-import { sendPost } from "./posts.ts";
+import { sendPost, updatePost } from "./posts.ts";
 import { createGroups } from "./user-groups.ts";
 import { isTs } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -44,6 +44,7 @@ export function createSlack({ telemetry: { log, track }, shortcuts, ...settings 
     connected: () => connection?.live ?? false,
 
     post: (place, post) => sendPost(slack, place, post).catch(rethrow),
+    update: (place, id, update) => updatePost(slack, place, id, update).catch(rethrow),
     findPost: (place, post, after) => findPost(slack, place, post, after).catch(rethrow),
     // A Slack thread is named by its first message and begins with the first reply.
     openThread: async (_place, messageId) => messageId,

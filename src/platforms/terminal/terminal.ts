@@ -37,6 +37,13 @@ export function createTerminal(folder: string, screen?: Screen, thread: string =
       if (post.text) screen?.post(post.speaker, post.text);
       return { id: post.key };
     },
+    async update(_, id, { text, buttons }) {
+      const index = posts.findIndex(({ key }) => key === id);
+      const before = posts[index];
+      if (before) posts[index] = { ...before, text, buttons };
+      // What is printed cannot be replaced, so new words follow it.
+      if (text && text !== before?.text) screen?.post(undefined, text);
+    },
     findPost: async () => undefined,
     openThread: async () => thread,
     history: async () => [],

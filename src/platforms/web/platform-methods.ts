@@ -39,6 +39,14 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
       return postedOf(message);
     },
 
+    async update({ channel, thread }, id, { text, buttons }) {
+      const updated = await threads.change({ channel, thread: thread ?? id }, id, (message) => {
+        if (message.author || message.speaker) throw new Error("Only the host's posts can be updated");
+        return { ...message, text, buttons, notify: undefined, edited: true };
+      });
+      if (!updated) throw gone();
+    },
+
     async findPost(place, post, after = "") {
       const found = (await messagesIn(place)).find(({ id, postKey }) => postKey === post.key && id > after);
       return found && postedOf(found);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Fault } from "../chat.ts";
+import { type Fault, showUpdate } from "../chat.ts";
 import type { Call, Routes } from "./http.ts";
 import { seenPost } from "./reader.ts";
 import { check, checkMessage, Malformed, rules } from "./rules.ts";
@@ -33,6 +33,7 @@ export class Posting {
 
   readonly routes: Routes = {
     "POST /channels/:/messages": (call, id) => this.#asBot(call, id),
+    "PATCH /channels/:/messages/:": (call, channel, id) => this.#update(call, channel, id),
     "POST /webhooks/:/:": (call, id, token) => this.#throughWebhook(call, id, token),
     "GET /channels/:/webhooks": (_, id) => this.#webhooksOf(id),
     "POST /channels/:/webhooks": ({ body }, id) => {
@@ -72,6 +73,20 @@ export class Posting {
     // A nonce is the author's, whatever the channel.
     const earlier = body.enforce_nonce && this.#nonces.get(body.nonce);
     return earlier || this.#store(call, channel, { author: world.bot });
+  }
+
+  /** Whatever the request leaves out stays as it was, except `allowed_mentions`. */
+  #update({ body }: Call, channelId: string, id: string) {
+    const world = this.#world;
+    const { allowed_mentions: _, ...changes } = checkMessage(rules.editedAnswer, body, []);
+    if (world.channel(channelId).thread_metadata?.archived)
+      throw new Refusal(400, 50083, "Thread is archived");
+    const message = world.message(id, channelId);
+    if (message.author.id !== world.bot.id) throw new Malformed(403, 50005, "Another user's message");
+    Object.assign(message, changes, { edited_timestamp: new Date().toISOString() });
+    showUpdate(world.posts, seenPost(world, message, body));
+    world.emit("MESSAGE_UPDATE", world.asEvent(message));
+    return message;
   }
 
   #throughWebhook(call: Call, id: string, token: string) {

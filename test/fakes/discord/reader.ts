@@ -44,6 +44,7 @@ export function seenPost(world: World, message: Json, body: Json): SeenPost {
     pings: pingsOf(world, body, message.webhook_id !== undefined),
     unfurls: !(message.flags & 4) && /(?<!<)https?:\/\/\S/.test(content.replace(ESCAPES_AND_CODE, "")),
     at: Date.now(),
+    updates: 0,
   };
 }
 

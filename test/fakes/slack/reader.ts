@@ -55,6 +55,7 @@ export function see(state: State, spot: Spot, id: string, args: Wire): SeenPost 
     pings: pingsOf(state, args),
     unfurls: hasLink && (args.unfurl_links !== "false" || args.unfurl_media !== "false"),
     at: Date.now(),
+    updates: 0,
   };
 }
 

@@ -1,3 +1,4 @@
+import { showUpdate } from "../chat.ts";
 import { checkBlocks, isLabel, see } from "./reader.ts";
 import type { Sockets } from "./sockets.ts";
 import { BOT, insist, Refusal, spotOf, type Channel, type State, type Wire } from "./state.ts";
@@ -57,6 +58,28 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
         );
         const message = await publish(channel, args);
         return { channel: channel.id, ts: message.ts, message };
+      },
+    },
+    "chat.update": {
+      scope: "chat:write",
+      async run(args) {
+        const channel = writable(args.channel);
+        const message = channel.messages.find((each) => each.ts === args.ts && each.subtype !== "tombstone");
+        if (!message) throw new Refusal("message_not_found");
+        insist(message.bot_id === BOT.id, "cant_update_message", "an update of someone else's message");
+        insist(!message.username, "cant_update_message", "an update, which can lose a persona's name");
+        checkContent(args);
+        const previous_message = { ...message };
+        Object.assign(message, {
+          text: args.text,
+          blocks: args.blocks,
+          edited: { user: BOT.user, ts: state.ts() },
+        });
+        // An update fetches no previews.
+        showUpdate(state.posts, { ...see(state, spotOf(channel, message), args.ts, args), unfurls: false });
+        const event = { type: "message", subtype: "message_changed", message, previous_message };
+        await sockets.event(channel, { ...event, ts: state.ts() });
+        return { channel: channel.id, ts: args.ts };
       },
     },
     "chat.postEphemeral": {
