@@ -30,6 +30,8 @@ export const PullRequest = z.object({
   files: z.array(CodeFile),
   /** The paths among them that its base marks as generated. */
   generated: z.array(z.string()).optional(),
+  /** The commit that was read. */
+  head: z.string().optional(),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
 
@@ -102,7 +104,7 @@ export class GitHub {
       const unread = t(isFull ? "unread.pullTooLarge" : "unread.notListed");
       files.push({ path, change: "changed", lines: [], unread });
     }
-    return { title: pull.title, description: pull.body ?? "", files, generated };
+    return { title: pull.title, description: pull.body ?? "", files, generated, head: pull.head?.sha };
   }
 
   async #get(link: PullRequestLink, path: string, place: Place, signal: AbortSignal): Promise<unknown> {

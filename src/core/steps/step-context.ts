@@ -50,6 +50,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
       upTo: _upTo,
       material: _material,
       withoutAttachments: _without,
+      withoutBriefing: _withoutBriefing,
       signal: own,
       ...rest
     } = request;
@@ -134,9 +135,10 @@ async function talkBlocks(
     await parts.append([notice(text)], `too-long:${room.opened.seq}`);
   }
 
-  const briefing = [prompt("date", { date: dayOf.format(room.opened.at) }), ...room.setup.briefing].join(
-    "\n",
-  );
+  const briefing = [
+    prompt("date", { date: dayOf.format(room.opened.at) }),
+    ...(request.withoutBriefing ? [] : room.setup.briefing),
+  ].join("\n");
   const placed: Placed[] = [
     { seq: 0, block: { kind: "text", text: material("briefing", briefing) } },
     ...blocks,

@@ -40,6 +40,8 @@ export interface Request extends Omit<Call, "prompt"> {
   upTo?: number;
   /** Leaves attachments out of the talk, for a step that brings what is needed as `material`. */
   withoutAttachments?: boolean;
+  /** Leaves out the operator's facts and the channel's rules, for words that may be shown outside the channel. */
+  withoutBriefing?: boolean;
   /** Cached after the talk, for calls side by side that read the same thing. */
   material?: Block[];
   /** Ends this call early, as a time limit does. */

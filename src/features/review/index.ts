@@ -2,6 +2,7 @@ import type { Feature } from "../../core/feature.ts";
 import { gitHubSettings } from "../../material/github-settings.ts";
 import { GitHub } from "../../material/pull-request.ts";
 import { reviewFormat } from "./review.ts";
+import { reviewVerb } from "./verbs.ts";
 
 export const review: Feature = {
   name: "review",
@@ -10,4 +11,5 @@ export const review: Feature = {
       gitHub: new GitHub(gitHubSettings(environment)),
       checkoutAt: (place) => (traitsAt(place).inShell ? environment.folder : undefined),
     }),
+  verbs: ({ environment }) => [reviewVerb(new GitHub(gitHubSettings(environment)))],
 };

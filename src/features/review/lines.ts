@@ -12,6 +12,11 @@ export const t = catalogue("review", {
   tooManyParts: "That is more code than {{most}} prompts hold. Send it a few folders at a time.",
   anAttachment: "an attachment",
 
+  "review.takes": "[LINK]",
+  "review.about": "have the crew review a pull request or a diff, or the same change again after a push",
+  "review.noCode": "There is no code here yet. Post a diff, a source file or a link to a pull request.",
+  "review.ending": "The record is being written. Ask again when it is posted.",
+
   // The headline. `counts` is `total` or `sinceLast`, alone or in `withDisputed`.
   sameLines: "Nothing to review: no line changed",
   nothingRead: "Nothing was reviewed",

@@ -11,8 +11,10 @@ import { rankOf, SEVERITIES } from "../../debate/findings.ts";
 import { progressOf } from "../../debate/rounds.ts";
 import { t } from "./lines.ts";
 import { isComplete, Report, reportOf } from "./report.ts";
+import { requestsIn } from "./requests.ts";
 import { type Review, reviewDebate, type ReviewRound } from "./reviewers.ts";
-import { type CodeSources, partsFor, readSubmission, requestsIn, Submission } from "./submission.ts";
+import { type ShownFinding, shownIn } from "./shown.ts";
+import { type CodeSources, partsFor, readSubmission, Submission } from "./submission.ts";
 import { formatReportOf, summaryOf } from "./summary.ts";
 
 /** A step holds its whole prompt until it is answered, so a review in many parts takes a few at a time. */
@@ -27,6 +29,7 @@ interface Reviews {
   /** What the first unfinished review needs. */
   steps: Step[];
   latest?: Report;
+  reviewed?: Submission;
   /** The newest code could not be fetched. */
   unfetched?: boolean;
   /** Reviews have answered everything up to this entry. */
@@ -68,6 +71,18 @@ export function reviewFormat(from: CodeSources): Format {
   };
 }
 
+export interface FinishedReview {
+  submission: Submission;
+  report: Report;
+  findings: ShownFinding[];
+}
+
+/** The newest review that has its summary. */
+export function latestReview(room: Room, from: CodeSources): FinishedReview | undefined {
+  const { latest: report, reviewed: submission } = reviewsIn(room, from);
+  return report && submission && { submission, report, findings: shownIn(report) };
+}
+
 /** The rank of `--fail-on`: findings of that rank or worse stand in the way. */
 function thresholdOf(room: Room): number | undefined {
   const name = room.setup.options["fail-on"]?.toLowerCase();
@@ -82,8 +97,14 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
   const requests = requestsIn(room, from.gitHub);
   const reviews: Reviews = { hasCode: requests.length > 0, steps: [], answered: room.since };
   let digest: string | undefined;
-  for (const { message, answers } of requests) {
-    const key = keyOf(room, message);
+  let readAt = 0;
+  for (const { message, answers, signal } of requests) {
+    if (signal === "more") continue;
+    if (signal && readAt > answers) {
+      reviews.answered = answers;
+      continue;
+    }
+    const key = signal ? `review/again-${answers}` : keyOf(room, message);
     const sources = { first: message.seq, last: message.seq };
     const code = codeResult(key);
     const read = code.logged(room);
@@ -97,6 +118,7 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
       });
       return { ...reviews, steps: [step] };
     }
+    readAt = read.seq;
     reviews.unfetched = read.failure !== undefined;
     if (reviews.unfetched) reviews.answered = answers;
     const submission = code.read(room);
@@ -110,7 +132,7 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
       const review = { key, sources, submission, frozenAt: read.seq, earlier };
       return { ...reviews, steps: stepsOf(room, review) };
     }
-    Object.assign(reviews, { latest: report, unfetched: !report, answered: answers });
+    Object.assign(reviews, { latest: report, reviewed: submission, unfetched: !report, answered: answers });
     digest = submission.digest;
   }
   return reviews;

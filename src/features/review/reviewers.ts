@@ -80,7 +80,8 @@ export function reviewDebate(room: Room, review: Review): Debate<Reviewer, Revie
       const { instruction, code } = promptFor(room, review, turn);
       const { findings, rulings, say } = await context.answer(answerSchema, {
         ...speakAs(room, persona, instruction),
-        upTo: review.frozenAt,
+        upTo: review.submission.isolated ? 0 : review.frozenAt,
+        withoutBriefing: review.submission.isolated,
         withoutAttachments: true,
         material: code,
         maxTokens: ANSWER_TOKENS,
@@ -122,7 +123,7 @@ function promptFor(
   { seat, rounds: [blind] }: DebateTurn<Reviewer, ReviewerAnswer>,
 ): { instruction: string; code: Block[] } {
   const parts = partsFor(submission);
-  const messages = laterMessages(room, frozenAt);
+  const messages = submission.isolated ? "" : laterMessages(room, frozenAt);
   const names = submission.reviewers.map(({ name }) => name);
   const listed = (findings: Finding[]): string =>
     anonymised("finding", findings.map(findingText), names, `${key}/${seat.code}`);

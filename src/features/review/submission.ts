@@ -4,12 +4,10 @@ import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { countLines } from "../../base/wording.ts";
 import { Persona } from "../../cast/cast.ts";
-import type { Heard, Logged } from "../../core/log/entry.ts";
-import { isHeard, type Room } from "../../core/log/room.ts";
-import { MORE } from "../../core/log/signals.ts";
+import type { Heard } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
 import {
   codeInFile,
-  holdsCode,
   isProse,
   pastedDiffIn,
   snippetsIn,
@@ -20,8 +18,9 @@ import { quoteFinder } from "../../material/diff-quotes.ts";
 import { skipByName } from "../../material/diff-skips.ts";
 import { CodeFile, MOST_LINES } from "../../material/diff.ts";
 import { generatedInCheckout } from "../../material/generated.ts";
-import { type GitHub, nameOf } from "../../material/pull-request.ts";
+import { type GitHub, nameOf, type PullRequestLink } from "../../material/pull-request.ts";
 import { t } from "./lines.ts";
+import { codeKind } from "./requests.ts";
 
 /** Half of a prompt, which leaves the rest for the talk. */
 export const PART_TOKENS = 40_000;
@@ -30,7 +29,17 @@ const MOST_PARTS = 30;
 /** The code in one message, as it was read. */
 export const Submission = z.object({
   files: z.array(CodeFile),
-  pulls: z.array(z.object({ name: z.string(), description: z.string() })),
+  pulls: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string(),
+      link: z.string().optional(),
+      /** The commit that was reviewed. */
+      head: z.string().optional(),
+    }),
+  ),
+  /** It is one pull request, and no prompt of its review holds the channel's memory, rules or talk. */
+  isolated: z.boolean().optional(),
   digest: z.string(),
   /** Kept with the code, so that a change of cast does not alter a review that has begun. */
   reviewers: z.array(Persona),
@@ -41,48 +50,14 @@ export interface CodeSources {
   gitHub: GitHub;
   /** The checkout that a diff given in this place comes from, if that is known. */
   checkoutAt?: (place: Place) => string | undefined;
-}
-
-type CodeKind = "files" | "snippets" | "none";
-
-/** Every plan asks about every message, and reading a diff is not cheap. */
-const kinds = new WeakMap<Heard, CodeKind>();
-
-function codeKind(message: Heard, gitHub: GitHub): CodeKind {
-  let kind = kinds.get(message);
-  if (kind) return kind;
-  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) kind = "files";
-  else kind = snippetsIn(message.text).length > 0 ? "snippets" : "none";
-  kinds.set(message, kind);
-  return kind;
-}
-
-/** The messages that call for a review, each with the entry that the review answers. */
-export function requestsIn(room: Room, gitHub: GitHub): { message: Logged<Heard>; answers: number }[] {
-  const heard = room.talk.filter(isHeard);
-  const isOlder = ({ earlier, seq }: Logged<Heard>): boolean => Boolean(earlier) || seq < room.since;
-  const calls = heard.filter(
-    (message) =>
-      !isOlder(message) &&
-      (message.to === "room" ? !room.setup.quiet : message.to === "group" || message.to === "everyone"),
-  );
-  const requests = calls
-    .filter((message) => codeKind(message, gitHub) !== "none")
-    // Once a review has been held, a code block is part of the talk about it.
-    .filter((message, index) => index === 0 || codeKind(message, gitHub) === "files")
-    .map((message) => ({ message, answers: message.seq }));
-  if (calls[0] && calls[0] === requests[0]?.message) return requests;
-
-  // Called into a thread that already holds the code.
-  const message = heard.findLast((each) => isOlder(each) && codeKind(each, gitHub) === "files");
-  const cue = calls[0] ?? MORE.all(room)[0];
-  return message && cue ? [{ message, answers: cue.seq }, ...requests] : requests;
+  /** Whether a review of this pull request may leave the room, so that it must read nothing of the room. */
+  isolates?: (link: PullRequestLink, room: Room) => boolean;
 }
 
 export async function readSubmission(
   room: Room,
   message: Heard,
-  { gitHub, checkoutAt }: CodeSources,
+  { gitHub, checkoutAt, isolates }: CodeSources,
   signal: AbortSignal,
 ): Promise<Submission> {
   const { text, attachments = [], unread = [] } = message;
@@ -102,9 +77,17 @@ export async function readSubmission(
   let files = withSkips(given, checkout ? await generatedInCheckout(checkout, given) : []);
 
   const pulls: Submission["pulls"] = [];
-  for (const link of gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text)) {
-    const { title, description, files: changed, generated } = await gitHub.read(link, room.place, signal);
-    pulls.push({ name: nameOf(link), description: `${title}\n${description}` });
+  const links = gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text);
+  const isolated = given.length === 0 && links.length === 1 && links.every((link) => isolates?.(link, room));
+  for (const link of links) {
+    const {
+      title,
+      description,
+      files: changed,
+      generated,
+      head,
+    } = await gitHub.read(link, room.place, signal);
+    pulls.push({ name: nameOf(link), description: `${title}\n${description}`, link: link.url, head });
     const kept = withSkips(changed, generated);
     count(kept.reduce((sum, file) => sum + file.lines.length, 0));
     files = files.concat(kept);
@@ -114,7 +97,7 @@ export async function readSubmission(
     unread.map((why) => ({ path: t("anAttachment"), change: "", lines: [], unread: why })),
   );
   refuseIfTooLong(files);
-  return { files, pulls, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
+  return { files, pulls, isolated, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
 }
 
 function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {

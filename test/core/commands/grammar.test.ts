@@ -21,6 +21,7 @@ test.each([
   ["end —no-keepsake", "end"],
   ["—list-groups", "list"],
   ["switch to the code review crew", "switch"],
+  ["review https://github.com/acme/shop/pull/42", "review"],
   ["bring in the architect", "summon"],
   ["forget 3, 4", "forget"],
   ["stop it", "stop"],
