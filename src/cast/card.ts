@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { textOf } from "../base/decode.ts";
 import { slugOf } from "../base/names.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import { textOf } from "../base/utf8.ts";
 import { asGreeting, asLabel } from "./label.ts";
 import { brokenLayer, checkSize, type Layer } from "./layer.ts";
 import { t } from "./lines.ts";

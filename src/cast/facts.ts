@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, isAbsolute, relative, resolve, sep } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
+import { textOf } from "../base/decode.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import { textOf } from "../base/utf8.ts";
 import { shorten } from "../base/wording.ts";
 import type { Disk } from "./disk.ts";
 import type { Layer } from "./layer.ts";

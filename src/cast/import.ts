@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { textOf } from "../base/decode.ts";
 import { lastByKey } from "../base/lists.ts";
 import { slugOf } from "../base/names.ts";
 import { Problem } from "../base/problem.ts";
-import { textOf } from "../base/utf8.ts";
 import { listOf, shorten } from "../base/wording.ts";
 import { agentPersona, agentsOf } from "./agents.ts";
 import { readCard } from "./card.ts";

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 import { glob } from "tinyglobby";
+import { textOf } from "../base/decode.ts";
 import { messageOf, Problem } from "../base/problem.ts";
-import { textOf } from "../base/utf8.ts";
 import type { Skill } from "./cast.ts";
 import { Disk } from "./disk.ts";
 import { readInside } from "./facts.ts";

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { textOf } from "../base/utf8.ts";
+import { textOf } from "../base/decode.ts";
 import { readCard } from "./card.ts";
 import type { Skill } from "./cast.ts";
 import type { Disk } from "./disk.ts";

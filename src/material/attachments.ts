@@ -1,13 +1,17 @@
+import { isUtf8 } from "node:buffer";
+import { decode } from "../base/decode.ts";
 import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
 import type { Attachment } from "../core/log/entry.ts";
+import { isBinaryFormat } from "./diff-skips.ts";
+import { docxText, isDocx } from "./docx.ts";
 import { FileSpace, type Sized, TOTALS } from "./file-space.ts";
 import { t } from "./lines.ts";
 import type { Upload } from "./upload.ts";
 
-const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000 };
+const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000, docx: 10_000_000 };
 const MOST_FILES = 20;
-/** By extension. Any other file is read as text. */
+/** By extension. */
 const MEDIA = new Map<string, { kind: "image" | "pdf"; mediaType: string }>([
   ["png", { kind: "image", mediaType: "image/png" }],
   ["jpg", { kind: "image", mediaType: "image/jpeg" }],
@@ -82,24 +86,37 @@ export async function readUploads(
 
 const mediaOf = (name: string): ReturnType<typeof MEDIA.get> =>
   MEDIA.get(name.split(".").at(-1)?.toLowerCase() ?? "");
-const kindOf = (name: string): keyof typeof LIMITS => mediaOf(name)?.kind ?? "text";
+const kindOf = (name: string): keyof typeof LIMITS => mediaOf(name)?.kind ?? (isDocx(name) ? "docx" : "text");
 
 const reasonOf = (error: unknown): string => (error instanceof Problem ? error.message : t("notFetched"));
 
 export async function readAttachment(upload: Upload): Promise<Attachment> {
   const { name } = upload;
-  const media = mediaOf(name);
   const kind = kindOf(name);
   if (upload.size > LIMITS[kind]) {
     throw new Problem(t(`overLimit.${kind}`, { megabytes: LIMITS[kind] / 1e6 }));
   }
   const bytes = await upload.read(LIMITS[kind]);
   if (bytes.length === 0) throw new Problem(t("empty"));
+  if (kind === "docx") return { kind: "text", name, text: await docxText(bytes, LIMITS.text) };
+  const media = await mediaIn(bytes, name);
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (media) return { ...media, name, base64: buffer.toString("base64") };
   try {
-    return { kind: "text", name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+    return { kind: "text", name, text: decode(bytes) };
   } catch {
     throw new Problem(t("unknownKind"));
   }
+}
+
+/** The API refuses a picture whose type is not that of its bytes, and browsers save them under any name. */
+async function mediaIn(bytes: Uint8Array, name: string): Promise<ReturnType<typeof mediaOf>> {
+  const named = mediaOf(name);
+  if (!named && isUtf8(bytes)) return undefined;
+  const { fileTypeFromBuffer } = await import("file-type");
+  const found = MEDIA.get((await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext ?? "");
+  // A focus group lets pictures through by name, so a name that says picture never yields a document.
+  if (named) return found?.kind === "image" ? found : named;
+  if (!found && isBinaryFormat(name)) throw new Problem(t("unknownKind"));
+  return found;
 }

@@ -5,20 +5,23 @@ export interface DiffSection {
   hunks: string[];
   /** The most lines that any hunk lacks, or Infinity if a change is surely among them. */
   missing: number;
+  /** A merge's combined diff, of which the hunks show the change from its first parent. */
+  combined?: boolean;
   /** The line before the header, if it is the command that `diff` prints when it compares folders. */
   command?: string;
 }
 
 export interface DividedDiff {
   sections: DiffSection[];
-  /** The lines that belong to no file, by number. Those of a commit's message, binary data or a merge are `described`. */
+  /** The lines that belong to no file, by number. Those of a commit's message or of binary data are `described`. */
   outside: { number: number; text: string; described: boolean; nextSection: number }[];
 }
 
 const FILE_START = /^diff --(git|cc|combined) /;
 const HUNK_START = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@(.{0,200})/;
+const COMBINED_START = /^@(@@+) -(\d+)[-\d, ]* \+(\d+)(?:,\d+)? @@@+(.{0,200})/;
 const HEADER =
-  /^(index |(old|new|deleted file|new file) mode |(dis)?similarity |(rename|copy) (from|to) |--- |\+\+\+ |@@|GIT binary patch|Binary files )/;
+  /^(index |((old|new|deleted file|new file) )?mode |(dis)?similarity |(rename|copy) (from|to) |--- |\+\+\+ |@@|GIT binary patch|Binary files )/;
 const COMMIT_START = /^(From|commit) [0-9a-f]{7}/;
 /** How a file starts in the output of `diff` without `-u`. */
 const OTHER_FORMAT = /^(\d+(,\d+)?[acd]\d|\*\*\* )/;
@@ -28,7 +31,7 @@ const OTHER_FORMAT = /^(\d+(,\d+)?[acd]\d|\*\*\* )/;
  * trusts the stated lengths then drops lines or swallows the next file, so each hunk is counted afresh.
  */
 export function sectionsOf(text: string): DividedDiff {
-  const lines = text.split(text.includes("\n") ? /\r?\n/ : "\r");
+  const lines = text.split(text.trimEnd().includes("\n") ? /\r?\n/ : /\r\n?|\n/);
   const { sections, outside }: DividedDiff = { sections: [], outside: [] };
   let [inHeader, described] = [false, false];
   for (let at = 0; at < lines.length; at++) {
@@ -39,9 +42,12 @@ export function sectionsOf(text: string): DividedDiff {
       if (!last) sections.push({ header: [], hunks: [], missing: 0 });
       at = readHunk(lines, at, sections.at(-1) as DiffSection) - 1;
       inHeader = described = false;
+    } else if (last && COMBINED_START.test(line)) {
+      at = readCombinedHunk(lines, at, last) - 1;
+      inHeader = described = false;
     } else if (inHeader && HEADER.test(line)) {
       last?.header.push(line);
-      described = line === "GIT binary patch" || line.startsWith("@@@");
+      described = line === "GIT binary patch";
     } else if (FILE_START.test(line) || startsPlainFile(lines, at)) {
       const command = lines[at - 1]?.startsWith("diff ") ? lines[at - 1] : undefined;
       sections.push({ header: [line], hunks: [], missing: 0, command });
@@ -91,5 +97,25 @@ function readHunk(lines: string[], start: number, section: DiffSection): number 
   if (body.length > 0) {
     section.hunks.push(`@@ -${oldStart},${before} +${newStart},${after} @@${heading}\n${body.join("\n")}`);
   }
+  return at;
+}
+
+/** A line has one sign for each parent of the merge. */
+function readCombinedHunk(lines: string[], start: number, section: DiffSection): number {
+  const [, marks = "", oldStart, newStart, heading] = COMBINED_START.exec(lines[start] ?? "") ?? [];
+  const body: string[] = [];
+  let at = start + 1;
+  for (; /^[-+ \\]/.test(lines[at] ?? ""); at++) {
+    const line = lines[at] ?? "";
+    // Such a line was only in another parent.
+    if (line.startsWith("\\") || /^ .*-/.test(line.slice(0, marks.length))) continue;
+    body.push(line.charAt(0) + line.slice(marks.length));
+  }
+  const without = (sign: string): number => body.filter((line) => !line.startsWith(sign)).length;
+  section.combined = true;
+  if (body.length > 0)
+    section.hunks.push(
+      `@@ -${oldStart},${without("+")} +${newStart},${without("-")} @@${heading}\n${body.join("\n")}`,
+    );
   return at;
 }

@@ -12,7 +12,7 @@ const BINARY_FORMATS = new Set(
   bin db sqlite sqlite3 parquet npy npz onnx mo glb p12 pfx jks keystore der ds_store`.split(/\s+/),
 );
 
-const isBinaryFormat = (path: string): boolean =>
+export const isBinaryFormat = (path: string): boolean =>
   BINARY_FORMATS.has(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
 
 /**

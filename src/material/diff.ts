@@ -98,7 +98,7 @@ export function readSource(text: string, path = UNNAMED): CodeFile {
   return { path, change: "whole file", lines: lines.map((line, index) => [" ", index + 1, line]) };
 }
 
-function fileOf({ header, hunks, missing }: DiffSection, mayMiss: number): CodeFile {
+function fileOf({ header, hunks, missing, combined }: DiffSection, mayMiss: number): CodeFile {
   const field = (name: string): string | undefined =>
     header.find((line) => line.startsWith(name))?.slice(name.length);
   const [from, to] = [field("--- "), field("+++ ")].map((name) => name && sidePath(name));
@@ -122,7 +122,7 @@ function fileOf({ header, hunks, missing }: DiffSection, mayMiss: number): CodeF
     oldBlob,
   };
   const lines = hunks.flatMap(linesOf);
-  if (field("@@@") !== undefined) return { ...file, lines, unread: t("unread.combined") };
+  if (combined) return { ...file, lines, unread: t("unread.combined") };
   if (missing > mayMiss) return { ...file, lines, unread: t("unread.cutOff") };
   if (lines.length > 0) return withLines(file, lines);
   if ((field("Binary files ") ?? field("GIT binary")) !== undefined)

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
+import { decode } from "../base/decode.ts";
 import { Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
 import type { Tool } from "../models/call.ts";
@@ -36,9 +37,9 @@ export async function readText(root: string, path: string): Promise<string> {
   if (!about.isFile()) throw new Problem(`${path} is not a file. Use list for a folder.`);
   if (about.size > MOST_FILE_BYTES) throw new Problem(`${path} is over 5 MB, which is too large to read.`);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(real));
+    return decode(readFileSync(real));
   } catch {
-    throw new Problem(`${path} is not UTF-8 text.`);
+    throw new Problem(`${path} is not text.`);
   }
 }
 

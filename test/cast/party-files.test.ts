@@ -2,6 +2,7 @@ import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { Library } from "../../src/cast/library.ts";
+import { PNG } from "../material/samples.ts";
 import { catalogAt, catalogOf, folderOf, group, member, namesIn, table } from "./files.ts";
 
 const load = (...parts: string[]) => catalogOf({ "party.toml": parts.join("\n") });
@@ -152,7 +153,7 @@ test.each([
   ["an avatar over http", member({ code: "a", avatar: "http://example.com/a.png" }), 3, /https/],
   ["51 members", group({ id: "a", members: Array(51).fill("Vex") }), 3, /more than 50/],
   ["over 1 MB", `#${"x".repeat(2 ** 20)}`, undefined, /over 1 MB/],
-  ["another encoding", Buffer.from("# caf\xe9", "latin1"), undefined, /save it as UTF-8/],
+  ["a picture", PNG, undefined, /save it as UTF-8/],
 ])("%s is reported, and other files load", async (_, text, line, message) => {
   const catalog = await catalogOf({ "bad.toml": text, "good.toml": group({ id: "good", members: ["Yui"] }) });
   expect(catalog.problems).toEqual([

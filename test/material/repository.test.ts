@@ -7,6 +7,7 @@ import { changedFiles, fingerprintOf, repositoryFiles } from "../../src/features
 import { repositoryTools } from "../../src/material/repository-tools.ts";
 import { Scratch } from "../../src/material/repository.ts";
 import { auditGround, writeFiles } from "../fakes/agents/agents.ts";
+import { PNG } from "./samples.ts";
 
 function project() {
   const ground = auditGround();
@@ -46,7 +47,7 @@ test("a copy leaves out ignored files, links, .env and our data, with or without
 
 test("the tools list, read and search, and cannot leave their folder", async () => {
   const { folder, repository } = project();
-  writeFiles(repository, { "long.txt": "line\n".repeat(9_000), "logo.png": Uint8Array.of(0xff, 0xfe) });
+  writeFiles(repository, { "long.txt": "line\n".repeat(9_000), "logo.png": PNG });
   const use = (name: string, input: Record<string, unknown>) =>
     repositoryTools(repository)
       .find((tool) => tool.name === name)!
@@ -56,7 +57,7 @@ test("the tools list, read and search, and cannot leave their folder", async () 
   expect(await use("read", { path: "docs/größe 1.md" })).toBe("1 One\n2 Two\n3 ");
   expect(await use("search", { text: "CHARGE" })).toBe("pay.js:2 return charge(order.total);");
   expect(await use("read", { path: "long.txt", line: 500 })).toMatch(/^500 line\n[^]*more lines: read on/);
-  await expect(use("read", { path: "logo.png" })).rejects.toThrow("not UTF-8");
+  await expect(use("read", { path: "logo.png" })).rejects.toThrow("not text");
   expect(await use("list", {})).not.toContain("key.txt");
   for (const path of [
     "key",

@@ -1,10 +1,6 @@
 import { expect } from "vitest";
+import { PNG } from "../material/samples.ts";
 import { eventually, scenario, voicesOf } from "./world.ts";
-
-const PNG = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
-  "base64",
-);
 
 scenario("a long paste reaches the prompt whole", async (world) => {
   const room = await world.open("with Vex");

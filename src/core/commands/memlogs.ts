@@ -1,5 +1,5 @@
+import { textOf } from "../../base/decode.ts";
 import { Problem } from "../../base/problem.ts";
-import { textOf } from "../../base/utf8.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Party } from "../../cast/cast.ts";
 import { type Memlog, parseMemlog, writeMemlog } from "../../cast/memlog.ts";

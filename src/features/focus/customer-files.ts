@@ -1,12 +1,13 @@
+import { textOf } from "../../base/decode.ts";
 import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
-import { textOf } from "../../base/utf8.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { UploadContext } from "../../core/format/format.ts";
 import type { Attachment, Heard, Logged } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import type { Uses } from "../../core/room/parts.ts";
 import { readAttachment } from "../../material/attachments.ts";
+import { docxText, isDocx } from "../../material/docx.ts";
 import type { Upload } from "../../material/upload.ts";
 import { t } from "./lines.ts";
 import { masked, sectionsOf } from "./notes.ts";
@@ -66,12 +67,13 @@ export async function readUpload(
 
 async function readCustomers(upload: Upload, context: UploadContext): Promise<CustomerFile> {
   const { name } = upload;
-  if (/\.(?:pdf|docx?|xls|ods|numbers)$/i.test(name)) throw new Problem(t("wrongKind"));
+  if (/\.(?:pdf|doc|xls|ods|numbers)$/i.test(name)) throw new Problem(t("wrongKind"));
   if (upload.size > MOST_TABLE_BYTES)
     throw new Problem(t("tableTooLarge", { megabytes: MOST_TABLE_BYTES / 2 ** 20 }));
   const bytes = await upload.read(MOST_TABLE_BYTES);
   if (bytes.length === 0) throw new Problem(t("empty"));
 
+  if (isDocx(name)) return maskedNotes(name, await docxText(bytes, MOST_TABLE_BYTES));
   const { layoutOf } = await import("./table/rows.ts");
   const { sheetAsCsv } = await import("./table/xlsx.ts");
   const text = /\.xls[xm]$/i.test(name) ? await sheetAsCsv(bytes) : textOf(bytes);

@@ -29,7 +29,7 @@ export const t = catalogue("focus", {
   // Why a file is refused
   withheld: "It was meant for a focus group: attach it again if the model may read it whole.",
   wrongKind:
-    "A focus group's thread cannot check that kind of file for people: save it as CSV, xlsx or plain text.",
+    "A focus group's thread cannot check that kind of file for people: save it as CSV, xlsx, docx or plain text.",
   tableTooLarge: "It is over the limit of {{megabytes}} MB: send a sample of its rows.",
   empty: "It is empty.",
   notesTooLarge: "Notes can be {{kilobytes}} KB at most: send fewer interviews, or a table.",

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
+import { decode } from "../../base/decode.ts";
 import type { Environment } from "../../base/environment.ts";
 import { messageOf, Problem } from "../../base/problem.ts";
 import type { Catalog } from "../../cast/cast.ts";
@@ -48,7 +49,7 @@ export async function declaredSchedules(
 
 async function readToml(path: string): Promise<unknown> {
   try {
-    return parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+    return parse(decode(await readFile(path)));
   } catch (error) {
     if (error instanceof TomlError)
       throw new Problem(`${path}:${error.line}: not valid TOML. Check the quotes and brackets there.`);

@@ -5,6 +5,7 @@ import { type CustomerFile, readUpload } from "../../../src/features/focus/custo
 import { focusFormat } from "../../../src/features/focus/focus.ts";
 import { populationOf } from "../../../src/features/focus/population.ts";
 import { tableFor } from "../../debate/table.ts";
+import { PNG } from "../../material/samples.ts";
 import { cardFor } from "../create/revisions.ts";
 import { csvOf, customers, uploadOf } from "./customers.ts";
 
@@ -125,9 +126,9 @@ test("a file is refused by its size without being fetched, and so is one that ca
     /20 MB/,
   );
   await expect(readUpload(parts, { name: "a.pdf", size: 9, read: unread }, context)).rejects.toThrow(
-    /CSV, xlsx or plain text/,
+    /CSV, xlsx, docx or plain text/,
   );
-  await expect(read("a.csv", Buffer.from("plan\ncafé", "latin1"))).rejects.toThrow(/UTF-8/);
+  await expect(read("a.csv", PNG)).rejects.toThrow(/not text/);
   await expect(read("a.md", "word ".repeat(40_000))).rejects.toThrow(/150 KB/);
   await expect(read("a.md", "word\n\n".repeat(1_001))).rejects.toThrow(/1,000 sections/);
 });

@@ -2,7 +2,7 @@ import { crc32, deflateRawSync } from "node:zlib";
 
 export type Cell = string | number;
 
-function zip(files: Record<string, string | Buffer>, statedSize?: number) {
+export function zip(files: Record<string, string | Buffer>, statedSize?: number) {
   const [entries, directory]: Buffer[][] = [[], []];
   let offset = 0;
   for (const [path, content] of Object.entries(files)) {

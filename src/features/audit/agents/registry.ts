@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse } from "smol-toml";
 import { z } from "zod";
+import { decode } from "../../../base/decode.ts";
 import { messageOf, Problem } from "../../../base/problem.ts";
 import { shorten } from "../../../base/wording.ts";
 
@@ -65,7 +66,7 @@ export async function readRegistry(path?: string): Promise<Agent[]> {
 async function entriesIn(path: string): Promise<Map<string, Entry>> {
   let data: unknown;
   try {
-    data = parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+    data = parse(decode(await readFile(path)));
   } catch (error) {
     // A parser's later lines quote the file, which may hold keys.
     const [cause = ""] = messageOf(error).split(/\n|, open '/);

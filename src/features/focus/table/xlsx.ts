@@ -1,9 +1,9 @@
 import { Problem } from "../../../base/problem.ts";
 import { DAY_MS } from "../../../base/time.ts";
+import { partsOf, type XmlPart } from "../../../material/zip.ts";
 import { t } from "../lines.ts";
 import { DAY_ZERO } from "./numbers.ts";
 import { MOST_COLUMNS, MOST_ROWS, tooManyColumns, tooManyRows } from "./rows.ts";
-import { partsOf, tooLarge, type XmlPart } from "./zip.ts";
 
 const MOST_TEXTS = 2_000_000;
 const MOST_CHARACTERS = 50_000_000;
@@ -21,7 +21,7 @@ interface Lookups {
 /** A workbook's largest sheet as CSV. It is streamed: libraries that load a sheet whole take several times the memory. */
 export async function sheetAsCsv(workbook: Uint8Array): Promise<string> {
   try {
-    const parts = await partsOf(workbook);
+    const parts = await partsOf(workbook, tooLarge);
     const part = (name: string): XmlPart | undefined =>
       parts.find(({ path }) => path.toLowerCase() === `xl/${name}.xml`);
     const [sheet] = parts
@@ -157,3 +157,5 @@ async function readSheet(sheet: XmlPart, lookups: Lookups): Promise<string> {
   const widest = lines.reduce((most, { width }) => Math.max(most, width), 0);
   return lines.map(({ text, width }) => text + ",".repeat(widest - width)).join("\n");
 }
+
+const tooLarge = (): Problem => new Problem(t("workbookTooLarge"));

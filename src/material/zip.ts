@@ -1,7 +1,5 @@
 import { Parser } from "saxen";
 import yauzl from "yauzl";
-import { Problem } from "../../../base/problem.ts";
-import { t } from "../lines.ts";
 
 const MOST_PARTS = 2_000;
 const MOST_UNPACKED_BYTES = 150_000_000;
@@ -21,10 +19,8 @@ export interface XmlPart {
   read(visitor: XmlVisitor): Promise<void>;
 }
 
-export const tooLarge = (): Problem => new Problem(t("workbookTooLarge"));
-
 /** A few kilobytes of zip can unpack to gigabytes, so parts are streamed. yauzl holds each to its stated size. */
-export async function partsOf(bytes: Uint8Array): Promise<XmlPart[]> {
+export async function partsOf(bytes: Uint8Array, tooLarge: () => Error): Promise<XmlPart[]> {
   const zip = await yauzl.fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   if (zip.entryCount > MOST_PARTS) throw tooLarge();
   let unpacked = 0;
