@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createWorld, eventually, EVERY_PLATFORM } from "./world.ts";
+import { StoreFailure } from "../../src/store/store.ts";
+import { createWorld, eventually, EVERY_PLATFORM, scenario } from "./world.ts";
 
 const DAY = 86_400_000;
 
@@ -80,3 +81,20 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
     expect(world.faults()).toEqual([]);
   });
 });
+
+scenario(
+  "a meeting that meets a full disk opens once there is space",
+  async (world) => {
+    const spot = { channel: await world.chat.channel() };
+    await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00 UTC : the week's risks");
+    const { rooms } = world.services();
+    const append = vi.spyOn(rooms, "append").mockRejectedValueOnce(new StoreFailure("The disk is full."));
+    await world.answer(spot, "run 1");
+    await world.posted(spot, ({ speaker }) => speaker !== "Party");
+    await world.settled();
+    expect(append.mock.settledResults[0].type).toBe("rejected");
+    expect(world.postsIn(spot).filter(({ buttons }) => buttons.includes("More"))).toHaveLength(1);
+    expect(world.postsIn(spot).filter(({ text }) => text.includes("disk is full"))).toEqual([]);
+  },
+  { on: ["slack"] },
+);

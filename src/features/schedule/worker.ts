@@ -1,5 +1,6 @@
-import { messageOf, Problem } from "../../base/problem.ts";
+import { messageOf } from "../../base/problem.ts";
 import { DAY_MS, MINUTE_MS } from "../../base/time.ts";
+import { isRefusal } from "../../core/commands/request.ts";
 import type { Services } from "../../core/commands/verb.ts";
 import { DeliveryError } from "../../core/room/platform.ts";
 import { isPassing } from "../../core/room/post-sender.ts";
@@ -69,7 +70,7 @@ async function runOccurrence(
   try {
     change = await openScheduledRoom(services, occurrence).catch((error: unknown) => {
       const isUndeliverable = error instanceof DeliveryError && error.kind !== "refused";
-      if (!(error instanceof Problem) || isUndeliverable) throw error;
+      if (!isRefusal(error) || isUndeliverable) throw error;
       return tell(services, occurrence, { text: t("failed", { id: schedule.id, reason: error.message }) });
     });
   } catch (error) {
