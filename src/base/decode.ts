@@ -6,11 +6,8 @@ import { Problem } from "./problem.ts";
 const require = createRequire(import.meta.url);
 
 /** What Windows, Excel and PowerShell save in. With every encoding to choose from, a short file is misjudged. */
-const SAVED_IN = [
-  ...["utf-16", "utf-16-le", "utf-16-be", "utf-32"],
-  ...["windows-1252", "windows-1251", "windows-1253", "windows-1255", "windows-1256"],
-  ...["gb18030", "big5hkscs", "cp932", "cp949"],
-];
+const SAVED_IN = `utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 cp949
+  windows-1251 windows-1252 windows-1253 windows-1255 windows-1256`.split(/\s+/);
 
 /** The one place where a person's file becomes text. It drops a byte-order mark, and keeps line ends. */
 export function decode(bytes: Uint8Array): string {

@@ -37,7 +37,7 @@ export async function docxText(bytes: Uint8Array, mostCharacters: number): Promi
             inText = tag === "t";
             add(MARKS.get(tag) ?? "");
           },
-          text: (words) => void (inText && add(words)),
+          text: (words) => add(inText ? words : ""),
           close(tag) {
             inText = false;
             if (UNSHOWN.has(tag)) unshown--;
