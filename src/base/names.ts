@@ -40,3 +40,11 @@ export const sameName = (a: string, b: string): boolean => foldName(a) === foldN
 
 export const isCalled = ({ code, name }: { code: string; name: string }, typed: string): boolean =>
   sameName(code, typed) || sameName(name, typed);
+
+/** Those whose whole name this is, or else those whose first. */
+export function peopleCalled<T>(typed: string, people: T[], namesOf: (person: T) => string[]): T[] {
+  const having = (part: (name: string) => string): T[] =>
+    people.filter((person) => namesOf(person).some((name) => sameName(part(name), typed)));
+  const whole = having((name) => name);
+  return whole.length > 0 ? whole : having((name) => name.split(" ")[0] ?? name);
+}

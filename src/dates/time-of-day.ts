@@ -6,7 +6,7 @@ const TIME =
   /(?:\bat |@ ?|(?<![\w:./-]))(?:(noon|midday|midnight)|(\d{1,2})(?:[:.h](\d\d))? ?(?:([ap])\.?m\b\.?)?(?: ?o'clock)?)(?![\w:/-]|\.\d)/gi;
 
 /** Before eight, a time with no am, pm or leading zero is as likely to be in the afternoon. */
-const FIRST_PLAIN_HOUR = 8;
+export const FIRST_PLAIN_HOUR = 8;
 
 /** Takes the time of day out of some words, as minutes since midnight. Throws if it could be one of two. */
 export function splitTimeOfDay(text: string): { words: string; minutes?: number } {

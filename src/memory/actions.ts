@@ -1,6 +1,6 @@
 import type { Place } from "../base/place.ts";
 import type { Memory } from "./memory.ts";
-import type { Remembered } from "./remembered.ts";
+import { type Remembered, standing } from "./remembered.ts";
 
 /** A channel's action items. They are memory entries, so they share its ids, its switch and `forget`. */
 export class Actions {
@@ -14,8 +14,8 @@ export class Actions {
   async open(place: Place): Promise<Remembered[]> {
     if (!(await this.#memory.isOn(place))) return [];
     const dateOf = ({ due = "9999" }: Remembered): string => due;
-    return (await this.#memory.list(place))
-      .filter(({ type, party, done }) => type === "action" && party === undefined && !done)
+    return standing(await this.#memory.list(place))
+      .filter(({ type, party }) => type === "action" && party === undefined)
       .sort((a, b) => dateOf(a).localeCompare(dateOf(b)));
   }
 

@@ -8,7 +8,7 @@ import { learningSteps } from "./learn.ts";
 import { t } from "./lines.ts";
 import { MemoryStore } from "./memory-store.ts";
 import { briefLine, recall } from "./recall.ts";
-import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered } from "./remembered.ts";
+import { isCommitment, MEMORY_LENGTH, type NewMemory, type Remembered, standing } from "./remembered.ts";
 import { unlessRevised } from "./unless-revised.ts";
 import { WordIndex } from "./word-index.ts";
 
@@ -56,8 +56,8 @@ export class Memory {
     const entries = await this.#stored.read(audiencePath(place));
     const index = this.#indexes.get(entries) ?? new WordIndex();
     this.#indexes.set(entries, index.catchUp(entries.values()));
-    const readable = [...entries.values()].filter(
-      (entry) => !entry.done && (entry.party === undefined || entry.party === party),
+    const readable = standing([...entries.values()]).filter(
+      (entry) => entry.party === undefined || entry.party === party,
     );
     return recall(readable, topic, index).map(({ id }) => id);
   }
@@ -66,12 +66,8 @@ export class Memory {
   async brief(place: Place, ids: number[]): Promise<string> {
     if (ids.length === 0 || !(await this.isOn(place))) return "";
     const entries = await this.#stored.read(audiencePath(place));
-    return [...new Set(ids)]
-      .sort((a, b) => a - b)
-      .flatMap((id) => entries.get(id) ?? [])
-      .filter(({ done }) => !done)
-      .map(briefLine)
-      .join("\n");
+    const recalled = [...new Set(ids)].sort((a, b) => a - b).flatMap((id) => entries.get(id) ?? []);
+    return standing(recalled).map(briefLine).join("\n");
   }
 
   /** Oldest first. Works while memory is off, so that people can see what to forget. */

@@ -22,6 +22,20 @@ export interface NewMemory {
   source?: { room: string; seqs: number[]; at: number; messages?: string[] };
   /** A person confirmed it by a button or a command, so no reading of the talk can drop it. */
   confirmed?: boolean;
+  /** The host noted it when it was made, and no record holds a copy. */
+  noted?: {
+    /** The id of the person who made it. */
+    person: string;
+    /** When the room opened that it was made in. */
+    opened?: number;
+    /** Their message, if it was read from plain words. */
+    said?: string;
+    /** The words that gave its owner and its date, by which an edit shows whether it changed those. */
+    who?: string;
+    when?: string;
+  };
+  /** The id of an earlier commitment, which does not stand while this one is kept. */
+  replaces?: number;
   /** An action item's owner, with an id where the name is that of a person in the room. */
   owner?: Pick<Person, "name"> & Partial<Pick<Person, "id">>;
   /** An action item's date, as `2027-01-31`. */
@@ -65,3 +79,9 @@ export const askedIn = (
   place?: Place,
 ): Pick<NewMemory, "messageId" | "thread"> =>
   message ? { messageId: message.id, thread: message.place.thread ?? message.id } : { thread: place?.thread };
+
+/** Without what is done, or what a later entry has replaced. */
+export function standing(entries: Remembered[]): Remembered[] {
+  const replaced = new Set(entries.map(({ replaces }) => replaces));
+  return entries.filter(({ id, done }) => !done && !replaced.has(id));
+}

@@ -4,9 +4,11 @@ import { sameName } from "../base/names.ts";
 import { whoIs } from "../base/place.ts";
 import { oneLine, shorten } from "../base/wording.ts";
 import { authorOf, isHeard, isSaid, type Line, type Room } from "../core/log/room.ts";
-import { linkTo } from "../memory/remembered.ts";
+import { linkTo, type Remembered } from "../memory/remembered.ts";
+import { KINDS } from "./commitments.ts";
 import type { Draft } from "./draft.ts";
 import type { Commitment, Findings, Point, Quote, Voice } from "./minutes.ts";
+import { loggedIn, madeAt, withoutNoted } from "./noted.ts";
 
 const POINT_LENGTH = 600;
 const EXCERPT_LENGTH = 240;
@@ -45,21 +47,28 @@ export class DraftChecker {
   }
 
   /** Without a draft, the findings are what code alone can tell: who spoke, and some of their words. */
-  findings(draft?: Draft): Findings {
+  findings(draft?: Draft, noted: Remembered[] = []): Findings {
     const proposals: Point[] = [];
-    const commitments = (claims: (Draft["decisions"][number] & { owner?: string; due?: string })[]) =>
-      lastByKey(claims, ({ text, sources }) => `${sources[0]}/${text}`).flatMap((claim) => {
-        const commitment = this.#commitment(claim);
-        const point = this.#point(claim);
-        // The host proposes nothing here: it reports what people confirmed, which their format lists.
-        const isProposed = this.#cited(claim.sources).some(({ type }) => type !== "notice");
-        if (!commitment && point.text && isProposed) proposals.push(point);
-        return commitment ?? [];
-      });
+    const logged = loggedIn(this.#room);
+    const [decisions = [], actions = []] = KINDS.map(([kind, list]) => {
+      const known = noted.filter(({ type }) => type === kind);
+      const claims = lastByKey(draft?.[list] ?? [], ({ text, sources }) => `${sources[0]}/${text}`).flatMap(
+        (claim) => {
+          const made = this.#commitment(claim);
+          const point = this.#point(claim);
+          // The host proposes nothing here: it reports what people confirmed, which their format lists.
+          const isProposed = this.#cited(claim.sources).some(({ type }) => type !== "notice");
+          const isNoted = known.some(({ id }) => id === claim.noted);
+          if (!made && !isNoted && point.text && isProposed) proposals.push(point);
+          return made ? { made, noted: claim.noted } : [];
+        },
+      );
+      return [...logged[list], ...withoutNoted(this.#room, claims, known, logged[list])];
+    });
     return {
       takeaways: (draft?.takeaways ?? []).map((claim) => this.#point(claim)).filter(({ text }) => text),
-      decisions: commitments(draft?.decisions ?? []),
-      actions: commitments(draft?.actions ?? []),
+      decisions,
+      actions,
       proposals,
       disagreements: (draft?.disagreements ?? [])
         .map(({ topic, sides }) => ({
@@ -81,6 +90,15 @@ export class DraftChecker {
             .filter(({ text }) => text),
       closing: this.#room.setup.onComplete.length > 0 ? shorten(draft?.closing ?? "", 2000) : "",
     };
+  }
+
+  /** The noted entries that a person's later message takes back. */
+  overruled(draft: Draft | undefined, noted: Remembered[]): Remembered[] {
+    return noted.filter((entry) =>
+      this.#cited(
+        draft?.overruled.flatMap((each) => (each.noted === entry.id ? each.source : [])) ?? [],
+      ).some((line) => isHeard(line) && isPersons(line) && line.seq > madeAt(this.#room, entry)),
+    );
   }
 
   #point({ text, sources }: { text: string; sources: number[] }): Point {

@@ -2,7 +2,7 @@ import { likeness } from "../base/likeness.ts";
 import { lastByKey } from "../base/lists.ts";
 import type { Room } from "../core/log/room.ts";
 import type { Memory } from "../memory/memory.ts";
-import { isCommitment, madeFrom, type NewMemory, type Remembered } from "../memory/remembered.ts";
+import { isCommitment, madeFrom, type NewMemory, type Remembered, standing } from "../memory/remembered.ts";
 import { t } from "./lines.ts";
 import type { Commitment, Findings } from "./minutes.ts";
 
@@ -86,12 +86,31 @@ export async function rememberCommitments(
   for (const [kind, list] of KINDS) {
     for (const made of record[list]) {
       if (!paired.has(made) && (await memory.wasForgotten(entryOf(kind, made)))) continue;
-      if (!paired.has(made)) fresh.push(entryOf(kind, made));
+      // What was noted while memory was off has no line in the talk, and is never learned.
+      if (!paired.has(made) && entryOf(kind, made).source) fresh.push(entryOf(kind, made));
       left[list].push(made);
     }
   }
   await memory.add(room.place, fresh);
   return left;
+}
+
+/** Drops noted commitments that people took back, with those that they had replaced. Work that is done stays. */
+export async function dropOverruled(
+  memory: Memory,
+  { place }: Room,
+  overruled: Remembered[],
+): Promise<Remembered[]> {
+  if (overruled.length === 0) return [];
+  const entries = await memory.list(place);
+  const going = standing(entries).filter(({ id }) => overruled.some((entry) => entry.id === id));
+  const ids = new Set<number | undefined>(going.map(({ id }) => id));
+  for (const { id, replaces } of entries.toReversed()) if (ids.has(id)) ids.add(replaces);
+  await memory.replace(
+    place,
+    new Map(entries.filter(({ id }) => ids.has(id)).map(({ id }) => [id, undefined])),
+  );
+  return going;
 }
 
 /**

@@ -5,16 +5,19 @@ import type { Line, Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext } from "../core/steps/step.ts";
 import { linesInPortions, excerptOf } from "../memory/excerpt.ts";
+import { briefLine } from "../memory/recall.ts";
+import { type Remembered, standing } from "../memory/remembered.ts";
 import type { Block } from "../models/call.ts";
 import type { Commitments } from "./commitments.ts";
 import { LABELS, t } from "./lines.ts";
+import { madeAt } from "./noted.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 // A small model's slip in one field should not cost the whole record.
 const words = z.string().catch("");
 const sources = z.array(z.number()).catch([]);
-const cited = { text: z.string(), quote: words, sources };
+const cited = { text: z.string(), quote: words, sources, noted: z.number().catch(0) };
 const quotes = z.array(z.object({ quote: z.string(), source: z.number().catch(0) })).catch([]);
 
 const Draft = z.object({
@@ -24,6 +27,7 @@ const Draft = z.object({
   decisions: z.array(z.object(cited)),
   disagreements: z.array(z.object({ topic: z.string(), sides: quotes })),
   actions: z.array(z.object({ ...cited, owner: words, due: words })),
+  overruled: z.array(z.object({ noted: z.number(), source: z.number() })).catch([]),
   voices: z.array(z.object({ name: z.string(), stance: words, lines: quotes })).catch([]),
   closing: words,
   labels: z.array(z.object({ key: z.string(), text: z.string() })).catch([]),
@@ -44,30 +48,38 @@ export interface Drafted {
 export interface DraftHints {
   confirmsOwn?: boolean;
   earlier?: Commitments;
+  /** What the host noted when it was made. */
+  noted: Remembered[];
 }
 
 /** Has the model read the whole talk, in parts if need be. Never throws. */
 export async function draftRecord(
   room: Room,
   context: StepContext,
-  { confirmsOwn, earlier }: DraftHints,
+  { confirmsOwn, earlier, noted }: DraftHints,
 ): Promise<Drafted> {
-  const standing = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
+  const made = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
   const task = prompt("record", {
     language: documentLanguage ?? language ?? "the language that the people wrote in",
     contrarian: party.contrarian ? prompt("contrarian") : "",
     confirmed: confirmsOwn ? prompt("confirmed") : "",
-    earlier: standing.length > 0 ? prompt("earlier", { ids: [...new Set(standing)].join(", ") }) : "",
+    earlier: made.length > 0 ? prompt("earlier", { ids: [...new Set(made)].join(", ") }) : "",
+    noted: noted.length > 0 ? prompt("noted") : "",
     closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
     labels: JSON.stringify(LABELS.english),
   });
+  const listed = standing(noted).map(
+    (entry) => `${entry.id}, made at message ${madeAt(room, entry)} ${briefLine(entry)}`,
+  );
+  const known: Block[] =
+    listed.length > 0 ? [{ kind: "text", text: material("noted", listed.join("\n")) }] : [];
   const ask = (read: Block, lead: string): Promise<Draft> =>
     context.answer(Draft, {
       role: "record",
       task: `${lead}\n${task}`,
       upTo: 0,
-      material: [read],
+      material: [read, ...known],
       maxTokens: 8000,
     });
 
@@ -106,7 +118,8 @@ export async function draftRecord(
   const notes = material("notes", JSON.stringify({ ...joined, labels: [] }));
   const merged = await ask({ kind: "text", text: notes }, prompt("merge")).catch(() => joined);
   // The merging call could drop a decision or an action item, so those come from the parts.
-  return { draft: { ...merged, decisions: joined.decisions, actions: joined.actions }, gaps, failure };
+  const { decisions, actions, overruled } = joined;
+  return { draft: { ...merged, decisions, actions, overruled }, gaps, failure };
 }
 
 const join = (earlier: Draft, later: Draft): Draft => ({
@@ -115,6 +128,7 @@ const join = (earlier: Draft, later: Draft): Draft => ({
   decisions: [...earlier.decisions, ...later.decisions],
   disagreements: [...earlier.disagreements, ...later.disagreements],
   actions: [...earlier.actions, ...later.actions],
+  overruled: [...earlier.overruled, ...later.overruled],
   voices: [...earlier.voices, ...later.voices],
   closing: later.closing,
 });

@@ -9,6 +9,8 @@ export interface FormatReport {
   caveats?: string[];
   /** The format has people confirm its decisions and action items, so the record remembers none itself. */
   confirmsOwn?: boolean;
+  /** The room's action items lead the record under this title. `ids` are memory entries that are among them. */
+  leadsWithActions?: { title: string; ids: number[] };
   /** Drawn in the keepsake: each speaker's position, round by round; null where they were absent. */
   movements?: { title: string; rounds: string[]; rows: { name: string; positions: (string | null)[] }[] }[];
 }

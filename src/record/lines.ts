@@ -15,6 +15,7 @@ export const t = catalogue("record", {
     "The model could not write a new record, so the earlier one stands. {{reason}} **End** tries again.",
   end: "End",
   superseded: "This record replaces the last, so the channel no longer remembers {{lost, list}} from it:",
+  overruled: "People later took back {{lost, list}}, which the channel no longer remembers:",
   lost: "What was edited or deleted held {{lost, list}}, which this channel no longer keeps.",
   decisions_one: "{{count, number}} decision",
   decisions_other: "{{count, number}} decisions",

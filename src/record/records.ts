@@ -4,8 +4,11 @@ import type { Room } from "../core/log/room.ts";
 import { roomKey } from "../core/log/rooms.ts";
 import type { Step } from "../core/steps/step.ts";
 import type { Memory } from "../memory/memory.ts";
+import type { NewMemory, Remembered } from "../memory/remembered.ts";
 import type { Store } from "../store/store.ts";
+import { isFromRecord, pairUp } from "./commitments.ts";
 import type { Minutes } from "./minutes.ts";
+import { withNoted } from "./noted.ts";
 import { type Cause, type RevisedRecord, reviseRecord, type ThreadChange } from "./revise.ts";
 import { recordStep, remakeStep } from "./steps.ts";
 import { type StoredRecord, recordKey, recordsUnder } from "./stored-record.ts";
@@ -36,7 +39,7 @@ export class Records {
 
   async get(place: Place, openedAt: number): Promise<RoomRecord | undefined> {
     const stored = await this.#store.values.get<StoredRecord>(recordKey({ place, openedAt }));
-    return stored && viewOf(stored);
+    return stored && viewOf(withNoted(stored, await this.#memory.list(stored.place)));
   }
 
   /** Whether a model has read all that was said up to the room's last end. */
@@ -66,7 +69,8 @@ export class Records {
     const revised: RevisedRecord[] = [];
     // A forgotten entry may have come from a record that this one has replaced, whose post is still in the log.
     const gaveOne = cause.forgotten.some(
-      ({ party, source }) => !party && source?.room === roomKey(change.place),
+      ({ party, source, noted, thread }) =>
+        !party && (source?.room === roomKey(change.place) || (noted && thread === change.place.thread)),
     );
     for (const before of await recordsUnder(this.#store, threadPath(change.place))) {
       const { stored, lost } = reviseRecord(before, change, cause);
@@ -78,6 +82,28 @@ export class Records {
       revised.push({ openedAt, minutes, lost, from: isSame && !gaveOne ? 0 : from });
     }
     return revised;
+  }
+
+  /** Has `save` store an entry. If a record listed it, it gets what makes it a noted one, and the record's copy goes. */
+  async handOver(entry: Remembered, save: (noted?: Partial<NewMemory>) => Promise<void>): Promise<void> {
+    const path = isFromRecord(entry) ? entry.source?.room.replace(/^room:/, "") : undefined;
+    for (const stored of path ? await recordsUnder(this.#store, path) : []) {
+      const { minutes, openedAt: opened, messages } = stored;
+      const made = pairUp([entry], minutes, opened).get(entry);
+      if (!made) continue;
+      const { person = "", text: said, seq } = made.quote;
+      const messageId = messages?.find((message) => message.seq === seq)?.id;
+      await save({
+        confirmed: true,
+        noted: { person, opened, said },
+        messageId,
+        thread: stored.place.thread,
+      });
+      const actions = minutes.actions.filter((other) => other !== made);
+      await this.#store.values.set(recordKey(stored), { ...stored, minutes: { ...minutes, actions } });
+      return;
+    }
+    await save();
   }
 
   async drop(place: Place): Promise<void> {

@@ -9,6 +9,7 @@ import {
   carryOver,
   type Commitments,
   countLost,
+  dropOverruled,
   KINDS,
   type Lost,
   rememberCommitments,
@@ -18,6 +19,7 @@ import type { FormatReport } from "./format-report.ts";
 import { labelsOf, t } from "./lines.ts";
 import { recordPost } from "./markdown.ts";
 import type { Minutes } from "./minutes.ts";
+import { notedIn, withNoted } from "./noted.ts";
 import { type StoredRecord, recordKey } from "./stored-record.ts";
 import { type RecordParts, takeMinutes } from "./take-minutes.ts";
 import { documentsOf, viewOf } from "./view.ts";
@@ -36,7 +38,11 @@ export function recordStep(live: Room, parts: RecordStepParts): Step {
     const room = { ...live, talk: [...live.talk] };
     const sources = { first: room.opened.seq, last: room.seq };
     const earlier = await parts.store.values.get<StoredRecord>(keyOf(room));
-    const minutes = await takeMinutes(room, context, parts, earlier?.minutes);
+    const noted = notedIn(room, await parts.memory.list(room.place));
+    const { minutes, overruled } = await takeMinutes(room, context, parts, {
+      earlier: earlier?.minutes,
+      noted,
+    });
     // An aborted step runs again, and must not store a record that blames the model.
     context.signal.throwIfAborted();
     const keepsake = room.ending?.value !== "no-keepsake" && minutes.voices.length > 0;
@@ -62,9 +68,14 @@ export function recordStep(live: Room, parts: RecordStepParts): Step {
         ({ quote }) => hasNews || Boolean(last?.stale?.reworded.includes(quote.seq)),
       );
       const stored = await saveRecord(room, { ...fresh, minutes: { ...minutes, ...kept } }, parts);
-      const superseded = t("superseded", { lost: countLost(lost) });
-      const listed = bullets(lost.map(({ text }) => markdownText(text)));
-      return [postOf(stored), ...(lost.length > 0 ? [notice(`${superseded}\n${listed}`, { sources })] : [])];
+      const cancelled = await dropOverruled(parts.memory, room, overruled);
+      const told = (key: "superseded" | "overruled", gone: (Lost & { text: string })[]): Notice[] => {
+        const listed = bullets(gone.map(({ text }) => markdownText(text)));
+        return gone.length > 0
+          ? [notice(`${t(key, { lost: countLost(gone) })}\n${listed}`, { sources })]
+          : [];
+      };
+      return [await postOf(stored, parts), ...told("superseded", lost), ...told("overruled", cancelled)];
     });
     return { sources, entries, again: !entries };
   };
@@ -90,7 +101,7 @@ async function keepEarlier(
     JSON.stringify(stored.minutes.formatReport) !== JSON.stringify(last.minutes.formatReport);
   const text = t("earlierStands", { reason: failed.failure ?? "" });
   return [
-    ...(hasNewReport ? [postOf(stored)] : []),
+    ...(hasNewReport ? [await postOf(stored, parts)] : []),
     notice(text, { buttons: [{ label: t("end"), command: "end" }] }),
   ];
 }
@@ -122,7 +133,13 @@ export function remakeStep(live: Room, parts: RecordStepParts): Step {
     if (!stale) return {};
 
     const before = stale.stored.minutes;
-    const reread = await takeMinutes(room, context, { ...parts, formatReport: before.formatReport }, before);
+    const known = { earlier: before, noted: notedIn(room, await memory.list(room.place)) };
+    const { minutes: reread } = await takeMinutes(
+      room,
+      context,
+      { ...parts, formatReport: before.formatReport },
+      known,
+    );
     context.signal.throwIfAborted();
     const entries = await unlessRevised(store, room, async () => {
       const last = await store.values.get<StoredRecord>(keyOf(room));
@@ -138,7 +155,7 @@ export function remakeStep(live: Room, parts: RecordStepParts): Step {
         : { ...last, stale: { ...last.stale, unposted: false } };
       if (!reread.complete) await store.values.set(keyOf(room), stored);
       return [
-        ...(last.stale.unposted ? [postOf(stored)] : []),
+        ...(last.stale.unposted ? [await postOf(stored, parts)] : []),
         ...(reread.complete ? lostNotices(lost) : []),
       ];
     });
@@ -170,7 +187,10 @@ async function confirmedIn(
   memory: Memory,
 ): Promise<FormatReport | undefined> {
   const points = (await memory.list(room.place))
-    .filter(({ confirmed, source }) => confirmed && source?.room === room.key && source.at >= room.opened.at)
+    .filter(
+      ({ confirmed, noted, source }) =>
+        confirmed && !noted && source?.room === room.key && source.at >= room.opened.at,
+    )
     .map(({ text }) => ({ text }));
   const sections =
     points.length > 0 ? [{ title: labelsOf({ labels })("decisions"), inPost: true, points }] : [];
@@ -203,8 +223,13 @@ async function saveRecord(
   return agreed;
 }
 
-const postOf = (stored: StoredRecord): NewEntry =>
-  notice(recordPost(stored.minutes), { documents: documentsOf(viewOf(stored)), sources: stored.sources });
+async function postOf(stored: StoredRecord, { memory }: RecordStepParts): Promise<NewEntry> {
+  const shown = withNoted(stored, await memory.list(stored.place));
+  return notice(recordPost(shown.minutes), {
+    documents: documentsOf(viewOf(shown)),
+    sources: stored.sources,
+  });
+}
 
 const messagesIn = ({ talk }: Room): StoredRecord["messages"] =>
   talk

@@ -4,9 +4,9 @@ import { dayOf } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
 import type { StepContext } from "../core/steps/step.ts";
+import type { Remembered } from "../memory/remembered.ts";
 import type { Usage } from "../models/call.ts";
 import { DraftChecker } from "./check.ts";
-import type { Commitments } from "./commitments.ts";
 import { type Draft, type Drafted, draftRecord, type DraftHints } from "./draft.ts";
 import type { FormatReport } from "./format-report.ts";
 import { LABELS, labelsOf, t } from "./lines.ts";
@@ -24,13 +24,14 @@ export async function takeMinutes(
   room: Room,
   context: StepContext,
   { formatReport, usage }: RecordParts,
-  earlier?: Commitments,
-): Promise<Minutes> {
-  const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier };
+  { earlier, noted }: Pick<DraftHints, "earlier" | "noted">,
+): Promise<{ minutes: Minutes; overruled: Remembered[] }> {
+  const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier, noted };
   const { draft, gaps, failure } = await draftIfWorthIt(room, context, hints);
   const labels = translationIn(draft);
   const { party } = room.setup;
-  return {
+  const checker = new DraftChecker(room);
+  const minutes = {
     title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
     party: formatReport?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
@@ -46,10 +47,11 @@ export async function takeMinutes(
       ...(party.contrarian ? [labelsOf({ labels })("handBack")] : []),
     ],
     failure,
-    ...new DraftChecker(room).findings(draft),
+    ...checker.findings(draft, noted),
     formatReport,
     usage: await usage(),
   };
+  return { minutes, overruled: checker.overruled(draft, noted) };
 }
 
 /** Someone who only pressed a button took part too, and may have made the decision. */

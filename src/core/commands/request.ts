@@ -32,7 +32,7 @@ export async function roomAt(
 }
 
 export async function requestOf(
-  { id, place, author, uploads }: Message | Command,
+  { id, place, author, uploads, mentioned }: Message | Command,
   { platform, room, held }: { platform: Platform; room?: Room; held: HeldRoom },
   { library, viewOf, store }: Needs<"library" | "viewOf" | "store">,
 ): Promise<VerbRequest> {
@@ -41,7 +41,7 @@ export async function requestOf(
     channelSettings(store, place),
   ]);
   const space = new FileSpace(room, held.reserve);
-  return { id: eventId(id), place, platform, author, uploads, catalog, channel, room, space };
+  return { id: eventId(id), place, platform, author, uploads, mentioned, catalog, channel, room, space };
 }
 
 /** A problem with the request itself, which trying again would not mend. */

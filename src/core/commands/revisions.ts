@@ -1,7 +1,9 @@
+import { sha256 } from "../../base/digest.ts";
 import { channelPath, type Place, threadPath } from "../../base/place.ts";
 import { lostNotices } from "../../record/steps.ts";
 import { erase, type ErasureParts } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
+import type { Notice } from "../log/entry.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { END } from "../log/signals.ts";
@@ -10,7 +12,8 @@ import { dropTranscript } from "../room/expiry.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { intakeLock } from "../room/thread-keys.ts";
-import { findVerb } from "./grammar.ts";
+import { followEdit } from "./commitments/follow-edit.ts";
+import { findVerb, type FoundVerb } from "./grammar.ts";
 import { isRefusal } from "./request.ts";
 import type { Needs, Services, VerbRequest } from "./verb.ts";
 
@@ -24,17 +27,20 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   if (posted === "said" || posted === "notice") return;
   if (isAside(edit.text)) return eraseAndTell(services, { type: "delete", place, messageId });
   const { text } = addressOf(edit, request.catalog);
-  const reworded = await rewordedBy(text, request, services);
+  const found = findVerb(text, services.verbs, { ...request, bare: false });
+  const reworded = await rewordedBy(found, request, services);
+  const typed = found?.verb.commits && { type: found.verb.commits, words: found.rest };
+  const reread = async (): Promise<undefined> => undefined;
+  const { commitments, told } = (await followEdit({ message: edit, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
-  await eraseAndTell(services, { type: "edit", place, messageId, text, files, reworded });
+  await eraseAndTell(services, { type: "edit", place, messageId, text, files, reworded, commitments }, told);
 }
 
 async function rewordedBy(
-  text: string,
+  found: FoundVerb | undefined,
   request: VerbRequest,
   services: Services,
 ): Promise<Reworded | undefined> {
-  const found = findVerb(text, services.verbs, { ...request, bare: false });
   try {
     const reworded = await found?.verb.reword?.(found.rest, request, services);
     return reworded?.kept.text ? reworded : undefined;
@@ -86,17 +92,21 @@ export async function takeClosing(
 }
 
 /** When a decision or an action item goes, the host says so: in its room, or else in the channel. */
-async function eraseAndTell(services: ErasingNeeds, request: ErasureRequest): Promise<undefined> {
+async function eraseAndTell(
+  services: ErasingNeeds,
+  request: ErasureRequest,
+  changes: Notice[] = [],
+): Promise<undefined> {
   const { rooms, postSender, platformAt } = services;
   const { place } = request;
-  const told = lostNotices(await erase(services, request));
-  const [words] = told;
-  if (!words) return;
+  const told = [...lostNotices(await erase(services, request)), ...changes];
+  if (told.length === 0) return;
   if (request.type !== "thread" && (await rooms.read(roomKey(place))))
     await rooms.append(roomKey(place), told, { wake: true });
   else if (request.type !== "thread" || !place.privacy) {
     const where = request.type === "thread" ? { ...place, thread: undefined } : place;
     const name = `lost/${"messageId" in request ? request.messageId : place.thread}`;
-    await postSender.say(platformAt(place), where, name, words);
+    for (const words of told)
+      await postSender.say(platformAt(place), where, `${name}/${sha256(words.text)}`, words);
   }
 }

@@ -1,5 +1,6 @@
 import { type Person, type Place, workspacePath } from "../../base/place.ts";
 import { t } from "../../dates/lines.ts";
+import type { Button } from "../log/entry.ts";
 import type { Uses } from "../room/parts.ts";
 import { findVerb } from "./grammar.ts";
 import { reply, type VerbRequest, type VerbResponse, type Services } from "./verb.ts";
@@ -26,24 +27,29 @@ class ZoneUnknown extends Error {}
 /** Runs a command that may need its author's zone. If that is not known, asks, and `learnZone` carries on. */
 export async function withZone(
   command: string,
-  { place, author }: VerbRequest,
+  request: VerbRequest,
   services: Uses<"store" | "platformAt">,
   run: (zoneOf: () => Promise<string>) => Promise<VerbResponse>,
 ): Promise<VerbResponse> {
+  const { place, author } = request;
   try {
     return await run(
       async () => (await knownZone(services, place, author)) ?? Promise.reject(new ZoneUnknown()),
     );
   } catch (error) {
     if (!(error instanceof ZoneUnknown)) throw error;
-    await services.store.transient.update<Waiting>(keyOf(place, author), () => ({
-      channel: place.channel,
-      command,
-    }));
-    return reply(t("zone.ask"), {
-      buttons: [{ label: t("zone.button"), command: "set timezone", ask: t("zone.form") }],
-    });
+    return reply(t("zone.ask"), { buttons: [await awaitZone(command, request, services)] });
   }
+}
+
+/** Has a command run once its author gives their zone, and resolves to the button with which they can. */
+export async function awaitZone(
+  command: string,
+  { place, author }: VerbRequest,
+  { store }: Uses<"store">,
+): Promise<Button> {
+  await store.transient.update<Waiting>(keyOf(place, author), () => ({ channel: place.channel, command }));
+  return { label: t("zone.button"), command: "set timezone", ask: t("zone.form") };
 }
 
 export async function learnZone(

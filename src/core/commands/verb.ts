@@ -44,6 +44,8 @@ export interface VerbRequest {
    * stays in the room's talk, or else of a slash command. Several commands from one message each have their own `id`.
    */
   fromReading?: boolean;
+  /** The people whom its words mention. */
+  mentioned?: Person[];
   catalog: Catalog;
   channel: ChannelSettings;
   /** The room in this thread, which may have ended. */
@@ -105,6 +107,8 @@ export interface Verb<Used extends keyof Services = never> {
    * or opens. `notes`: at once, and the message stays talk. Without it the person gets a button to press.
    */
   whenRead?: "runs" | "notes";
+  /** Its words are a commitment of this type. Those of one message are noted together, and follow its edits. */
+  commits?: "decision" | "action";
   /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */

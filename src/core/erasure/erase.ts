@@ -6,6 +6,7 @@ import { strikePhrases } from "../../base/prose.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { erasureLock } from "../../memory/unless-revised.ts";
 import type { Lost } from "../../record/commitments.ts";
+import { NOTED } from "../../record/noted.ts";
 import type { Records } from "../../record/records.ts";
 import type { LineChange } from "../../record/revise.ts";
 import type { Store } from "../../store/store.ts";
@@ -56,7 +57,10 @@ class Run {
     this.#parts = parts;
     this.#request = request;
     this.#remembered = remembered;
-    if (request.type === "edit") this.#quoted.addStanding(request.text);
+    if (request.type !== "edit") return;
+    this.#quoted.addStanding(request.text);
+    for (const entry of request.commitments?.after.values() ?? [])
+      this.#quoted.addStanding(entry?.text ?? "");
   }
 
   async toItsEnd(): Promise<Lost[]> {
@@ -226,6 +230,12 @@ function liveRecalls(log: Entry[], ids: ReadonlyMap<number, unknown>): Entry[] {
 
 const lineChangeOf = ({ before, after, isTypo }: Revision): LineChange => ({
   seq: before.seq,
-  now: after.type === "heard" ? after.text : undefined,
+  now: wordsOf(after),
   isTypo,
 });
+
+function wordsOf(entry: Entry): string | undefined {
+  if (entry.type !== "signal") return entry.type === "heard" ? entry.text : undefined;
+  const signals = [entry];
+  return Object.values(NOTED).flatMap(({ all }) => all({ signals }))[0]?.value.text;
+}

@@ -31,9 +31,11 @@ export class MemoryChanges {
     this.#entries = entries;
     this.#request = request;
     this.asked = entries.filter((entry) => isAsked(entry, request));
+    const followed = request.type === "edit" ? request.commitments?.after : undefined;
     for (const entry of this.asked) {
       const kept = keptAfter(request, entry.text);
-      this.#set(entry, kept && { ...entry, ...kept }, entry.text);
+      const after = followed?.has(entry.id) ? followed.get(entry.id) : kept && { ...entry, ...kept };
+      this.#set(entry, after, after?.text === entry.text ? "" : entry.text);
     }
     if (request.type === "forget") this.#dropNotesOf(this.asked);
   }

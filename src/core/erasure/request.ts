@@ -1,12 +1,19 @@
 import type { Place } from "../../base/place.ts";
-import type { NewMemory } from "../../memory/remembered.ts";
+import type { NewMemory, Remembered } from "../../memory/remembered.ts";
 import type { NewEntry } from "../log/entry.ts";
 
 /** What a command that stores words would store now that its message has been edited. */
 export interface Reworded {
-  kept: Pick<NewMemory, "text" | "owner" | "due" | "remindAt">;
-  /** In place of those that the command logged, in the same order. */
+  kept: Pick<NewMemory, "text">;
+}
+
+/** What an edit does to the commitments that were noted from its message. */
+export interface EditedCommitments {
+  /** By id, each as it now is; nothing if it goes. */
+  after: Map<number, Remembered | undefined>;
+  /** In place of the first that were logged with them. */
   entries?: NewEntry[];
+  isTypo?: boolean;
 }
 
 /** Every way in which people take words back. `place` names the thread, where there is one. */
@@ -19,6 +26,7 @@ export type ErasureRequest = { place: Place } & (
       /** The names of the files that the message still has. */
       files: string[];
       reworded?: Reworded;
+      commitments?: EditedCommitments;
     }
   | { type: "thread" }
   | { type: "forget"; ids: number[] | "all" }

@@ -49,11 +49,12 @@ export const repeatedBy = (post: Entry, log: Entry[]): Entry[] =>
     : [];
 
 function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>): Revision[] {
-  const entries = [...(edit.reworded?.entries ?? [])];
+  const entries = [...(edit.commitments?.entries ?? [])];
   return log
     .filter((entry) => cameIn(entry, edit.messageId))
     .flatMap((before) => {
       if (before.type !== "heard") {
+        if (edit.commitments?.isTypo) return [];
         const now = entries.shift();
         const after = { ...before, ...now } as Entry;
         if (!now) return erased(before);

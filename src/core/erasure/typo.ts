@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { distance } from "fastest-levenshtein";
-import { wordsOf } from "../../base/wording.ts";
+import { placedWordsOf, wordsOf } from "../../base/wording.ts";
 import { pastedDiffIn, snippetsIn } from "../../material/diff-in-message.ts";
 
 const MOST_WORDS = 3;
@@ -26,4 +26,15 @@ export function isTypoRepair(before: string, after: string): boolean {
       ([was, is]) => !/\d/.test(was + is) && distance(was, is) <= Math.min(MOST_LETTERS, was.length - 1),
     )
   );
+}
+
+/** A text that was made from `before`, with the words put right that `after` mends. */
+export function withTypoMended(text: string, before: string, after: string): string {
+  const [old, now] = [wordsOf(before), placedWordsOf(after)];
+  const mends = new Map(old.map((word, index) => [word, now[index]]));
+  for (const { word } of now) mends.delete(word);
+  return placedWordsOf(text).reduceRight((mended, { word, start, end }) => {
+    const right = mends.get(word);
+    return right ? mended.slice(0, start) + after.slice(right.start, right.end) + mended.slice(end) : mended;
+  }, text);
 }

@@ -14,6 +14,8 @@ export interface Message {
   text: string;
   /** The name in each mention of a real user other than the bot, so that it is not taken for a persona. */
   mentions: string[];
+  /** The people who are mentioned in its text, where the platform says who they are. */
+  mentioned?: Person[];
   uploads: Upload[];
   /** The message that this one answers. A reply to a person also puts their name in `mentions`. */
   replyTo?: string;
@@ -28,6 +30,7 @@ export interface Command {
   place: Place;
   author: Person;
   text: string;
+  mentioned?: Person[];
   uploads: Upload[];
   /** Answers so that only the author sees it. May be called several times, or never. */
   reply(post: Post): Promise<void>;
@@ -148,6 +151,8 @@ export interface Platform extends PlatformTraits {
   isShared?(place: Place): Promise<boolean>;
   /** A stored person as they are today, since roles can be taken away. */
   personNow?(place: Place, person: Person): Promise<Person>;
+  /** The people who can read this channel and go by this name, in full or by their first. Never throws. */
+  findPeople?(place: Place, name: string): Promise<Person[]>;
   /** An IANA name, where the platform knows it. */
   timeZone?(person: Person): Promise<string | undefined>;
   /** Shows a turn as it is written; empty text takes it back. A post by that speaker replaces it. */

@@ -1,10 +1,11 @@
 import type { Feature } from "../../core/feature.ts";
+import { assign, due, undo } from "./changes.ts";
 import { watchActions, workReminders } from "./reminders.ts";
-import { done, list } from "./verbs.ts";
+import { action, decide, decisions, done, list } from "./verbs.ts";
 
 export const actions: Feature = {
   name: "actions",
-  verbs: () => [list, done],
+  verbs: () => [decide, decisions, action, list, done, assign, due, undo],
   kinds: [{ name: "reminders" }],
   jobs: { reminders: { run: workReminders } },
   watch: watchActions,

@@ -1,3 +1,4 @@
+import { sha256 } from "../../base/digest.ts";
 import { audiencePath, type Place } from "../../base/place.ts";
 import { DAY_MS, dayOf, HOUR_MS } from "../../base/time.ts";
 import { knownZone } from "../../core/commands/time-zone.ts";
@@ -20,6 +21,8 @@ interface Reminders {
   /** Where they are posted: the channel, or the private thread or conversation that the items belong to. */
   place: Place;
   items: Items;
+  /** By action item: the date and owner that its state in `items` is for. */
+  terms?: Record<number, string>;
 }
 
 const MORNING_MS = 9 * HOUR_MS;
@@ -29,23 +32,36 @@ const SOONEST_MS = 3 * HOUR_MS;
 /** Names both the stored state and its job. */
 const keyOf = (place: Place): string => `reminders:${audiencePath(place)}`;
 
-async function changeItems(store: Store, place: Place, change: (items: Items) => Items): Promise<void> {
-  await store.values.update<Reminders>(keyOf(place), (known) => ({
-    place: place.privacy ? place : { ...place, thread: undefined },
-    items: change(known?.items ?? {}),
-  }));
+async function changeState(
+  store: Store,
+  place: Place,
+  change: (state: Required<Reminders>) => void,
+): Promise<void> {
+  await store.values.update<Reminders>(keyOf(place), (known) => {
+    const where = place.privacy ? place : { ...place, thread: undefined };
+    const state = { place: where, items: { ...known?.items }, terms: { ...known?.terms } };
+    change(state);
+    return state;
+  });
 }
 
-const sentOf = (items: Items): Items =>
-  Object.fromEntries(Object.entries(items).filter(([, state]) => state === "sent"));
+const termsOf = ({ due, remindAt, owner }: Remembered): string =>
+  sha256(`${due}/${remindAt}/${owner?.id}`).slice(0, 12);
 
 /** Has every dated action item reminded of, whatever made it. */
 export function watchActions({ store, memory }: Uses<"store" | "memory">): void {
   memory.onChange(async (place, changed) => {
     const dated = changed.filter(({ type, due }) => type === "action" && due);
     if (dated.length === 0) return;
-    const times = Object.fromEntries(dated.flatMap(({ id, remindAt }) => (remindAt ? [[id, remindAt]] : [])));
-    await changeItems(store, place, (known) => ({ ...known, ...times, ...sentOf(known) }));
+    await changeState(store, place, ({ items, terms }) => {
+      for (const action of dated) {
+        const { id, remindAt, noted } = action;
+        // A new date or owner gets a new reminder.
+        if (terms[id] ? terms[id] !== termsOf(action) : noted) delete items[id];
+        if (remindAt) items[id] ??= remindAt;
+        terms[id] = termsOf(action);
+      }
+    });
     await store.queue.wake(keyOf(place));
   });
 }
@@ -67,7 +83,7 @@ export async function workReminders(services: Services, job: Job): Promise<numbe
     if (at > Date.now()) next = Math.min(at, next ?? at);
     else {
       await remind(services, place, action, job.closing);
-      await changeItems(store, place, (known) => ({ ...known, [action.id]: "sent" }));
+      await changeState(store, place, (known) => void (known.items[action.id] = "sent"));
     }
   }
   return next;
@@ -97,7 +113,13 @@ async function remind(
   try {
     // An earlier attempt may have posted it and died before noting that.
     const options = { unsure: true, signal };
-    await services.postSender.say(services.platformAt(place), place, `reminder/${at}/${id}`, words, options);
+    await services.postSender.say(
+      services.platformAt(place),
+      place,
+      `reminder/${at}/${id}/${termsOf(action)}`,
+      words,
+      options,
+    );
   } catch (error) {
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     services.telemetry.log.warn({ reminders: keyOf(place), reason: error.message }, "reminder refused");

@@ -1,5 +1,5 @@
 import type { Feature } from "../../core/feature.ts";
-import { retroActionVerbs } from "./action-verbs.ts";
+import { takeAction } from "./action-verbs.ts";
 import { t } from "./lines.ts";
 import { RETRO, retroParty } from "./party.ts";
 import { retroFormat } from "./retro.ts";
@@ -10,5 +10,5 @@ export const retro: Feature = {
   format: retroFormat,
   shortcut: { command: RETRO, name: "Run a retro", threadTitle: () => t("name") },
   party: retroParty,
-  verbs: () => [...retroVerbs, ...retroActionVerbs],
+  verbs: () => [...retroVerbs, takeAction],
 };

@@ -20,8 +20,6 @@ export const t = catalogue("retro", {
   "deadline.about": "in a retro, when writing or voting closes",
   "vote.takes": "THEME",
   "vote.about": "in a retro, give or take back your vote for a theme",
-  "action.takes": "[NAME:] TEXT by DATE",
-  "action.about": "in a retro, confirm an action item",
 
   "welcome.stillOpen": "**Still open from last time**",
   "welcome.moreOpen": "`@Party actions` lists all {{total}}.",
@@ -98,20 +96,7 @@ export const t = catalogue("retro", {
   "proposals.taken": "{{name}} has already taken that one.",
   "proposals.gone": "That proposal is not there, or went with a changed note. Add it as your own action.",
 
-  "action.tooLong": "An action item holds {{most}} characters. Shorten it.",
-  "action.needsDate": "By when? Say it again with a date, like `fix the alert by Friday`.",
-  "action.needsOwner":
-    "Whose is it? Start with `Name:` for someone who took part ({{names, list(type: disjunction)}}), or with a verb if it is yours.",
-  "action.needsText": "Say what will be done, like `fix the alert by Friday`.",
-  "action.repeated": "That action item is already confirmed.",
-  "action.tookProposal": "{{name}} took proposal {{proposal}}: {{item}}.",
-  "action.tookOn": "{{name}} took on an action item: {{item}}.",
-  "action.handedOut": "{{name}} handed out an action item: {{item}}.",
-  "action.howToClose": "`@Party done {{id}}` closes it.",
-  "action.memoryOff": "Memory is off here, so only the record will have it, with no reminder.",
-
   "record.actions": "Confirmed action items",
-  "record.action": "{{text}} · {{owner}} · due {{due}}",
   "record.top": "Top themes",
   "record.untaken": "Proposals that nobody took",
   "record.endedEarly": "The retro ended before its last phase.",

@@ -12,9 +12,6 @@ export function minutesOf(room: Room): FormatReport {
   const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));
   const { byWords } = START.voting.read(room) ?? {};
 
-  const actions = confirmed.map(({ text, owner, due }) => ({
-    text: t("record.action", { text, owner: owner.name, due }),
-  }));
   const top = topThemes(room).map(({ title, notes, voters }) => ({
     text: dotted(
       title,
@@ -23,7 +20,6 @@ export function minutesOf(room: Room): FormatReport {
     ),
   }));
   const sections: (Section | false)[] = [
-    actions.length > 0 && { title: t("record.actions"), points: actions, inPost: true },
     top.length > 0 && { title: t("record.top"), points: top, inPost: true },
     untaken.length > 0 && { title: t("record.untaken"), points: untaken.map((text) => ({ text })) },
     ...themes.map(({ title, column, notes, voters }) => ({
@@ -33,6 +29,7 @@ export function minutesOf(room: Room): FormatReport {
   ];
   return {
     confirmsOwn: true,
+    leadsWithActions: { title: t("record.actions"), ids: confirmed.flatMap(({ id }) => id ?? []) },
     sections: sections.filter((section) => section !== false),
     caveats: [
       phaseOf(room) !== "acting" && t("record.endedEarly"),
@@ -46,7 +43,6 @@ export function minutesOf(room: Room): FormatReport {
         votes: voters.size,
         notes: notes.map(({ text }) => text),
       })),
-      actionItems: confirmed.map(({ id, text, owner, due }) => ({ id, text, owner: owner.name, due })),
     },
   };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
+import { type LoggedCommitment, NOTED } from "../../record/noted.ts";
 import { type Note, notesOf } from "./notes.ts";
 import { RETRO } from "./party.ts";
 import { type Template, templateFor } from "./templates.ts";
@@ -44,19 +45,6 @@ export const DEADLINE = declareSignal("deadline", z.number());
 export const VOTE = declareSignal("vote", z.number());
 export const UNVOTE = declareSignal("unvote", z.number());
 
-const Confirmed = z.object({
-  text: z.string(),
-  owner: z.object({ id: z.string(), name: z.string() }),
-  due: z.string(),
-  /** Its number in the channel's memory, unless that is off. */
-  id: z.number().optional(),
-  /** The number of the proposal that it was. */
-  proposal: z.number().optional(),
-});
-export type Confirmed = z.infer<typeof Confirmed>;
-
-export const ACTION = declareSignal("action", Confirmed);
-
 export const phaseOf = (room: Room): Phase | undefined =>
   room.setup.format === RETRO ? PHASES.findLast((phase) => START[phase].logged(room)) : undefined;
 
@@ -82,7 +70,8 @@ export const isOpenFor = (room: Room, phase: Phase, now: number): boolean =>
 /** What is said once writing has closed is talk, and no longer a note. */
 export const notesIn = (room: Room): Note[] => notesOf(room, startOf(room, "sorting"));
 
-export const confirmedIn = (room: Room): Confirmed[] => ACTION.all(room).map(({ value }) => value);
+export const confirmedIn = (room: Room): LoggedCommitment[] =>
+  NOTED.action.all(room).map(({ value }) => value);
 
 export const proposalsIn = (room: Room): string[] => PROPOSALS.read(room) ?? [];
 

@@ -1,21 +1,15 @@
 import { Problem } from "../../base/problem.ts";
+import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { knownZone, withZone } from "../../core/commands/time-zone.ts";
 import { mayGoOnFromVerb, topicHint } from "../../core/commands/topic-hint.ts";
-import {
-  reply,
-  type VerbRequest,
-  roomOf,
-  type Needs,
-  type AnyVerb,
-  type Verb,
-} from "../../core/commands/verb.ts";
+import { reply, type VerbRequest, roomOf, type AnyVerb, type Verb } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
-import { NotADate, readMoment } from "../../dates/dates.ts";
+import { type Moment, NotADate, readMoment } from "../../dates/dates.ts";
 import { showTime } from "../../dates/zones.ts";
 import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
@@ -36,7 +30,7 @@ const isTopic = (rest: string): boolean =>
   /^(?:is|was|went|ran|feels?|felt)\b/i.test(rest) ||
   (mayGoOnFromVerb(rest) && /[?？]$/.test(rest) && !templateCalled(rest.split(" ", 1).join()));
 
-const retro: Verb<"store" | "platformAt"> = {
+const retro: Verb<keyof DateNeeds> = {
   names: ["retro", "retrospective"],
   takes: () => t("retro.takes"),
   about: () => t("retro.about"),
@@ -57,7 +51,7 @@ const retro: Verb<"store" | "platformAt"> = {
       const [, flag, when = ""] = stated ?? [];
       const deadline =
         stated &&
-        (await deadlineFrom(when, request, services, zoneOf).catch((error: unknown) => {
+        (await deadlineFrom(when, request, services, zoneOf, !flag).catch((error: unknown) => {
           // "Why we waited until launch" is a topic.
           if (flag || !(error instanceof NotADate)) throw error;
         }));
@@ -71,11 +65,16 @@ const retro: Verb<"store" | "platformAt"> = {
 
 async function deadlineFrom(
   words: string,
-  { place, author }: VerbRequest,
-  services: Needs<"store" | "platformAt">,
+  request: VerbRequest,
+  services: DateNeeds,
   zoneOf: () => Promise<string>,
+  mayBeTopic = false,
 ): Promise<Deadline> {
-  const { at, zone, relative } = await readMoment(words.replaceAll('"', ""), zoneOf);
+  const { place, author } = request;
+  const parse = (when: string): Promise<Moment> => readMoment(when.replaceAll('"', ""), zoneOf);
+  const { at, zone, relative } = await (mayBeTopic
+    ? parse(words)
+    : readOrRestate("moment", words, parse, request, services));
   if (at === undefined) throw new Problem(t("deadline.needsTime", { words }));
   const shownIn = (relative && (await knownZone(services, place, author))) || zone;
   return { at, shown: `${showTime(at, shownIn)} (${shownIn})` };
@@ -122,7 +121,7 @@ const close: Verb = {
   },
 };
 
-const deadline: Verb<"store" | "platformAt"> = {
+const deadline: Verb<keyof DateNeeds> = {
   names: ["deadline"],
   takes: () => t("deadline.takes"),
   about: () => t("deadline.about"),

@@ -1,6 +1,7 @@
 import { messageOf, Problem } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { listOf, oneLine, shorten } from "../../base/wording.ts";
+import { NotADate } from "../../dates/dates.ts";
 import { splitTimeOfDay } from "../../dates/time-of-day.ts";
 import { splitZone, wallClock } from "../../dates/zones.ts";
 import { t } from "./lines.ts";
@@ -45,7 +46,7 @@ export async function readRecurrence(text: string, zoneOf: () => Promise<string>
 }
 
 const unreadable = (text: string): Problem =>
-  new Problem(
+  new NotADate(
     `${text.trim() ? t("when.unreadable", { words: shorten(text, 60) }) : t("when.missing")} ${t("when.examples")}`,
   );
 

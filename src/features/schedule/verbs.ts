@@ -2,6 +2,7 @@ import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten, stacked } from "../../base/wording.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
+import { readOrRestate } from "../../core/commands/date-in-words.ts";
 import { numberIn, plainPunctuation } from "../../core/commands/grammar.ts";
 import { partyCalled, unknownParty } from "../../core/commands/names.ts";
 import { defaultParty } from "../../core/commands/room-setup.ts";
@@ -59,7 +60,7 @@ function partsOf(
 
 const schedule = (
   parties: Needs<"offeredParty">,
-): Verb<"store" | "platformAt" | "memory" | "postSender" | "formats"> => ({
+): Verb<"models" | "store" | "platformAt" | "memory" | "postSender" | "formats"> => ({
   names: ["schedule"],
   takes: () => t("schedule.takes"),
   about: () => t("schedule.about"),
@@ -85,7 +86,13 @@ const schedule = (
       } = partsOf(parties, rest, catalog);
       if (!party) throw unknownParty(catalog, shorten(name, 60));
       if (topic.length > TOPIC_LENGTH) throw new Problem(t("topicTooLong", { most: TOPIC_LENGTH }));
-      const when = await readRecurrence(words.when, zoneOf);
+      const when = await readOrRestate(
+        "recurrence",
+        words.when,
+        (said) => readRecurrence(said, zoneOf),
+        request,
+        services,
+      );
       const place = { ...request.place, thread: undefined };
       const made = await addSchedule(services.store, {
         place,

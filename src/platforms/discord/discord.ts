@@ -7,6 +7,7 @@ import { EventReader } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
 import { findMessage, readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
+import { findPeople } from "./members.ts";
 import { findPost, openThread, sendPost, updatePost } from "./posting.ts";
 import { isModerator, makeMentionable, personNow } from "./roles.ts";
 import { type DiscordOptions, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
@@ -51,6 +52,7 @@ export function createDiscord(options: DiscordOptions): Platform {
       await typing;
     },
     isModerator: (place, person, scope) => isModerator(session, place, person, scope),
+    findPeople: (place, name) => findPeople(session, place, name),
     personNow: (place, person) => personNow(session, place, person),
     makeMentionable: (place, faces) => makeMentionable(session, place, faces),
   };

@@ -16,7 +16,7 @@ import { classify, unlessUnknown } from "./failures.ts";
 import { t } from "./lines.ts";
 import { askForPermissions, missingPermissions } from "./permissions.ts";
 import { openThread } from "./posting.ts";
-import { personOf, readText } from "./read-message.ts";
+import { mentionedIn, personOf, readText } from "./read-message.ts";
 import { Responder } from "./responder.ts";
 import { isDirect, placeOf, type Session } from "./session.ts";
 import { uploadOf } from "./uploads.ts";
@@ -152,6 +152,7 @@ async function readCommand(
   return {
     place,
     text: readText(session, place, typed, users),
+    ...mentionedIn(users),
     uploads: Object.values(resolved.attachments ?? {}).map((file) => uploadOf(file, session.options.apiUrl)),
   };
 }

@@ -61,11 +61,17 @@ export function readMessage(session: Session, place: Place, message: WireMessage
     at: Date.parse(message.timestamp),
     text: readText(session, place, text.filter(Boolean).join("\n"), message.mentions),
     mentions: [...new Set(mentions)],
+    ...mentionedIn(message.mentions),
     uploads: parts.flatMap((part) => part.attachments).map((file) => uploadOf(file, session.options.apiUrl)),
     ...(replyTo && { replyTo }),
     ...(message.edited_timestamp && { edited: true }),
     link: linkTo(place, message.id),
   };
+}
+
+export function mentionedIn(users: Mentioned[]): Pick<Message, "mentioned"> {
+  const mentioned = users.filter(({ bot }) => !bot).map((user) => personOf(user, user.member));
+  return mentioned.length > 0 ? { mentioned } : {};
 }
 
 function authorOf(message: WireMessage): Person {

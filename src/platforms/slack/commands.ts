@@ -19,8 +19,11 @@ const Form = CommandInThread.extend({ channel: z.string(), responseUrl: optional
 export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<Incoming[]> {
   const origin = { channel: slash.channel_id, user: slash.user_id, responseUrl: slash.response_url };
   if (!(await joinOrExplain(slack, origin, slash.channel_name))) return [];
-  const { text } = await readText(slash.text, slack.directory);
-  return toCommand(slack, slash.trigger_id, origin, text);
+  const { text, mentioned } = await readText(slash.text, slack.directory);
+  return (await toCommand(slack, slash.trigger_id, origin, text)).map((command) => ({
+    ...command,
+    mentioned,
+  }));
 }
 
 export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut): Promise<Incoming[]> {

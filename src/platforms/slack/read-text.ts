@@ -1,3 +1,4 @@
+import type { Person } from "../../base/place.ts";
 import type { Directory } from "./directory.ts";
 import { restoreEmoji } from "./emoji.ts";
 import type { WireMessage } from "./wire.ts";
@@ -10,7 +11,7 @@ const CODE = /(```(?<!^[ +-]+```)[^]*?```(?<!^[ +-]+```)|`[^`\n]+`)/m;
 export async function readText(
   markup: string,
   directory: Directory,
-): Promise<{ text: string; mentions: string[] }> {
+): Promise<{ text: string; mentions: string[]; mentioned?: Person[] }> {
   const targets = new Set(Array.from(markup.matchAll(TOKEN), ([, target = ""]) => target));
   const mentioned = new Map(
     await Promise.all([...targets].map(async (target) => [target, await directory.mention(target)] as const)),
@@ -37,7 +38,10 @@ export async function readText(
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&");
   const people = [...mentioned.values()].flatMap((mention) => (mention?.people ? mention.name : []));
-  return { text, mentions: [...new Set(people)] };
+  const users = [...mentioned].flatMap(([target, mention]) =>
+    mention?.people && target.startsWith("@") ? { id: target.slice(1), name: mention.name } : [],
+  );
+  return { text, mentions: [...new Set(people)], ...(users.length > 0 && { mentioned: users }) };
 }
 
 // Slack puts a block's fences against its text; Markdown needs them on lines of their own.

@@ -8,6 +8,7 @@ import { Connection } from "./connection.ts";
 import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow, scopeFix } from "./failures.ts";
 import { findMessage, findPost, readHistory } from "./history.ts";
+import { peopleFinder } from "./members.ts";
 import { sendPost, updatePost } from "./posts.ts";
 import { createGroups } from "./user-groups.ts";
 import { isTs } from "./wire.ts";
@@ -22,6 +23,7 @@ export function createSlack({ telemetry: { log, track }, shortcuts, ...settings 
   const client = createClient(settings.botToken, settings.apiUrl);
   const directory = new Directory(client, log);
   const slack: Workspace = { settings, shortcuts, client, directory, log, track };
+  const findPeople = peopleFinder(client, log);
   let connection: Connection | undefined;
   let archives: string | undefined;
 
@@ -69,6 +71,7 @@ export function createSlack({ telemetry: { log, track }, shortcuts, ...settings 
       ]);
       return user?.admin === true || (!scope && channel?.creator === person.id);
     },
+    findPeople: ({ channel }, name) => findPeople(channel, name),
     timeZone: async (person) => (await directory.user(person.id))?.timeZone,
     makeMentionable: (_place, faces) => createGroups(client, faces).catch(rethrow),
   };

@@ -37,6 +37,15 @@ export function resourceRoutes(world: World, gateway: Gateway): Routes {
       }))),
 
     [`GET ${guild}`]: () => world.guild(),
+    [`GET ${guild}/members/search`]: ({ query }) => {
+      const start = query.get("query")?.toLowerCase();
+      if (!start || start.length > 100) throw new Malformed(400, 50035, "A search needs 1 to 100 characters");
+      return [...world.members.values()]
+        .filter(({ nick, user }) =>
+          [nick, user.username].some((name) => name?.toLowerCase().startsWith(start)),
+        )
+        .slice(0, Number(query.get("limit") ?? 1));
+    },
     [`GET ${guild}/members/:`]: (_, id) => {
       if (!world.members.has(id)) throw new Refusal(404, 10007, "Unknown Member");
       return world.members.get(id);

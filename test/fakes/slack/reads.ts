@@ -44,6 +44,13 @@ export function readMethods(state: State): Methods {
         return { user: state.users.get(user) };
       },
     },
+    "users.list": { scope: "users:read", run: () => ({ members: [...state.users.values()] }) },
+    "conversations.members": {
+      run: ({ channel }) => {
+        const { direct } = state.visible(channel, "read");
+        return { members: direct ? [state.userId(direct)] : [...state.users.keys()] };
+      },
+    },
     "usergroups.list": { scope: "usergroups:read", run: () => ({ usergroups: state.groups }) },
     "files.info": {
       scope: "files:read",

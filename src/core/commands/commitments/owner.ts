@@ -1,0 +1,83 @@
+import { lastByKey } from "../../../base/lists.ts";
+import { NameIndex } from "../../../base/mentions.ts";
+import { peopleCalled } from "../../../base/names.ts";
+import { type Person, whoIs } from "../../../base/place.ts";
+import { Problem } from "../../../base/problem.ts";
+import { markdownText } from "../../../record/escape.ts";
+import { HOST_NAME } from "../../log/room.ts";
+import type { VerbRequest } from "../verb.ts";
+import { t } from "./lines.ts";
+
+/** Words that name an owner who cannot be told. */
+export class UnclearOwner extends Problem {
+  readonly typed: string;
+  /** The work, without the name. */
+  text = "";
+
+  constructor(key: "unknownOwner" | "namesakes", typed: string) {
+    super(t(key, { name: markdownText(typed) }));
+    this.typed = typed;
+  }
+}
+
+const isAuthor = (typed: string): boolean => /^(?:me|I|myself)$/i.test(typed);
+
+const called = (typed: string, people: Person[]): Person[] =>
+  peopleCalled(
+    typed,
+    lastByKey(people, ({ id }) => id),
+    ({ name, bot }) => (bot ? [] : [name]),
+  );
+
+/** Someone who was mentioned comes first, then those in the room, then the rest of the channel. */
+export async function findOwner(typed: string, request: VerbRequest): Promise<Person | undefined> {
+  const { author, mentioned = [], room, platform, place } = request;
+  if (isAuthor(typed)) return whoIs(author);
+  const pressed = room?.signals.flatMap(({ by }) => (by && by.name !== HOST_NAME ? by : [])) ?? [];
+  const [owner, namesake] =
+    [mentioned, [...(room?.people ?? []), ...pressed, author]]
+      .map((people) => called(typed, people))
+      .find((found) => found.length > 0) ??
+    (await platform.findPeople?.(place, typed)) ??
+    [];
+  if (namesake) throw new UnclearOwner("namesakes", typed);
+  return owner && whoIs(owner);
+}
+
+const JOINT = String.raw`(?<joint> ?[:：](?![\d/]) ?| (?:to|will|should) )`;
+const NAMED = new RegExp(String.raw`^@?(?<name>[^\s:：]{1,40}(?: [^\s:：]{1,40}){0,2}?)${JOINT}`, "u");
+const AFTER_MENTION = new RegExp(`^(?:${JOINT}|[,，]? ?)`, "u");
+
+/** `Lee: fix it`, `Lee to fix it`, `Lee should fix it` and `@Lee fix it` are Lee's. The rest is the speaker's. */
+export async function splitOwner(
+  words: string,
+  request: VerbRequest,
+): Promise<{ owner: Person; text: string; who?: string }> {
+  const mention = words.startsWith("@")
+    ? new NameIndex(request.mentioned ?? [], ({ name }) => [name]).at(words, 1)
+    : undefined;
+  if (mention) {
+    const text = words.slice(mention.end).replace(AFTER_MENTION, "");
+    return { owner: whoIs(mention.value), text, who: mention.value.name };
+  }
+  const named = NAMED.exec(words);
+  const first = /^@(?<name>[^\s:：,，]{1,40})/u.exec(words);
+  let unclear: UnclearOwner | undefined;
+  for (const found of [named, first]) {
+    const { name = "", joint = "" } = found?.groups ?? {};
+    if (!found) continue;
+    const text =
+      found === first
+        ? words.slice(found[0].length).replace(AFTER_MENTION, "")
+        : words.slice(found[0].length);
+    const owner = await findOwner(name, request).catch((error: unknown) => {
+      throw error instanceof UnclearOwner ? Object.assign(error, { text }) : error;
+    });
+    if (owner) return { owner, text, who: name };
+    // "Talk to support" and "fix bug: login" name nobody.
+    if (first || (joint !== " to " && !/(?:^| )\p{Ll}/u.test(name)))
+      unclear = Object.assign(new UnclearOwner("unknownOwner", name), { text });
+  }
+  if (unclear) throw unclear;
+  return { owner: whoIs(request.author), text: words };
+}
