@@ -15,8 +15,9 @@ import {
 import { t } from "./lines.ts";
 import { findModel, type Model, modelName, nearestMode } from "./models.ts";
 import { checkPromptBytes, checkPromptTokens, promptTokens } from "./prompt-size.ts";
+import { withoutReasoning } from "./replies/reasoning.ts";
 import type { ModelRequest } from "./request.ts";
-import { type ModelServices, Sender, textOf } from "./sender.ts";
+import { type ModelServices, rawTextOf, Sender, textOf } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 import { jsonSchemaOf, readOrRepair } from "./structured.ts";
 import { FileSizes } from "./token-count.ts";
@@ -58,7 +59,7 @@ export class ConnectedModels implements Models {
     const { model, prompt } = request;
     const ask = async (...additions: string[]): Promise<string> => {
       const task = [prompt.task, ...additions].join("\n\n");
-      return textOf(await this.#converse({ ...request, prompt: { ...prompt, task } }, call, caller));
+      return rawTextOf(await this.#converse({ ...request, prompt: { ...prompt, task } }, call, caller));
     };
 
     const spelledOut = prompts("schema", { schema: JSON.stringify(json) });
@@ -67,8 +68,9 @@ export class ConnectedModels implements Models {
       schema,
       text,
       ({ faults, isJson }) => {
-        if (!isJson && !text.startsWith("{")) this.#ignoringSchemas.add(model.name);
-        return ask(prompts("repair", { answer: text.replaceAll("</", "<\\/"), faults }), spelledOut);
+        const answer = withoutReasoning(text);
+        if (!isJson && !answer.startsWith("{")) this.#ignoringSchemas.add(model.name);
+        return ask(prompts("repair", { answer: answer.replaceAll("</", "<\\/"), faults }), spelledOut);
       },
       t("answer.malformed", { model: model.name }),
     );

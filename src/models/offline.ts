@@ -4,10 +4,10 @@ import type { Persona } from "../cast/cast.ts";
 import { type Call, ModelError, type Models } from "./call.ts";
 import { t } from "./lines.ts";
 import { changedLines, type Quotable, sentencesOf } from "./quotables.ts";
+import { PASS } from "./replies/pass.ts";
 
 const prompts = promptFile(new URL("offline.md", import.meta.url));
 
-const NOTHING_TO_ADD = "PASS";
 const COMMON_WORDS = new Set(
   `about and any are but can could did does for from had has have here how into its not one our out should
   that the their them then there they this was were what when where which who why will with would you your`.split(
@@ -50,7 +50,7 @@ function askProbes({ cue, prompt }: Call): string {
     said.push(turn);
     return turn === "" ? [] : cue.speakers.length > 1 ? `${speaker.name}: ${turn}` : turn;
   });
-  return turns.join("\n\n") || NOTHING_TO_ADD;
+  return turns.join("\n\n") || PASS;
 }
 
 function probesOf({ probes, title }: Persona, general: string[]): string[] {

@@ -16,6 +16,7 @@ import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from ".
 import { FairSlots } from "./fair-slots.ts";
 import { Ledger } from "./ledger.ts";
 import { mediaBytes, promptTokens } from "./prompt-size.ts";
+import { DraftGate, withoutReasoning } from "./replies/reasoning.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
 import { APIConnectionTimeoutError } from "./sdk.ts";
 import type { ModelSettings, Price } from "./settings.ts";
@@ -36,6 +37,7 @@ export class Sender {
   /** Each call under way holds several copies of its prompt. */
   readonly #sending = new Budget(partOfHeap(14, 128_000_000));
   readonly #cache = new CachePlanner();
+  readonly #drafts = new DraftGate();
 
   constructor(settings: ModelSettings, services: ModelServices) {
     this.#services = services;
@@ -149,7 +151,7 @@ export class Sender {
       try {
         if (event.type === "content_block_start") plan?.begun();
         if (event.type === "content_block_delta" && event.delta.type === "text_delta")
-          request.onText?.(textOf(message));
+          request.onText?.(this.#drafts.draftOf(request.model, rawTextOf(message)));
       } catch (error) {
         ours = error;
       }
@@ -157,6 +159,7 @@ export class Sender {
     });
     const message = await stream.finalMessage().catch((error: unknown) => Promise.reject(ours ?? error));
     if (ours) throw ours;
+    if (request.onText) this.#drafts.learnFrom(request.model, rawTextOf(message));
     return message;
   }
 
@@ -170,12 +173,11 @@ export class Sender {
   }
 }
 
-const rawTextOf = ({ content }: Anthropic.Message): string =>
+export const rawTextOf = ({ content }: Anthropic.Message): string =>
   content.map((block) => (block.type === "text" ? block.text : "")).join("");
 
 /** The words of a reply, less the thinking that some local models put before them. */
-export const textOf = (message: Anthropic.Message): string =>
-  rawTextOf(message).replace(/^\s*<think>.*?(<\/think>\s*|$)/s, "");
+export const textOf = (message: Anthropic.Message): string => withoutReasoning(rawTextOf(message));
 
 const promptOnly = ({ prompt }: ModelRequest): Tokens => ({
   inputTokens: promptTokens(prompt),

@@ -2,6 +2,7 @@ import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema
 import { z } from "zod";
 import { foldName } from "../base/names.ts";
 import { ModelError } from "./call.ts";
+import { jsonValuesIn } from "./replies/json.ts";
 
 type JsonSchema = Record<string, unknown>;
 
@@ -46,33 +47,35 @@ export async function readOrRepair<T>(
 }
 
 function readAnswer<T>(schema: z.ZodType<T>, text: string): { value: T } | BadAnswer {
-  const json = jsonIn(text);
-  if (json === undefined) return { faults: "It is not valid JSON.", isJson: false };
-  for (const issue of schema.safeParse(json).error?.issues ?? []) mendCase(json, issue);
-  const { success, data, error } = schema.safeParse(json);
-  return success ? { value: data } : { faults: z.prettifyError(error).slice(0, 2000), isJson: true };
-}
-
-/** A model that is not held to a schema tends to put a fence and a few words around its JSON. */
-function jsonIn(text: string): unknown {
-  const fenced = /```(?:json)?\n(.*?)\n```/s.exec(text)?.[1];
-  for (const candidate of [text, fenced, text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)]) {
-    try {
-      return JSON.parse(candidate ?? "");
-    } catch {
-      continue;
-    }
+  let first: BadAnswer | undefined;
+  for (const value of jsonValuesIn(text)) {
+    const json = inItsField(schema, value);
+    for (const issue of schema.safeParse(json).error?.issues ?? []) mend(json, issue);
+    const { success, data, error } = schema.safeParse(json);
+    if (success) return { value: data };
+    first ??= { faults: z.prettifyError(error).slice(0, 2000), isJson: true };
   }
-  return undefined;
+  return first ?? { faults: "It is not valid JSON.", isJson: false };
 }
 
-/** Even a model that is held to a schema may write `High` for `high`. */
-function mendCase(json: unknown, issue: z.core.$ZodIssue): void {
+/** A list that is all the answer may come without the object around it. */
+function inItsField(schema: z.ZodType, json: unknown): unknown {
+  const [field, another] = schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+  return Array.isArray(json) && field && !another ? { [field]: json } : json;
+}
+
+/** Puts right what can mean only one thing: `High` for `high`, `"12"` for 12, and `null` for none. */
+function mend(json: unknown, issue: z.core.$ZodIssue): void {
   const field = issue.path.at(-1);
-  if (issue.code !== "invalid_value" || field === undefined) return;
   type Node = Record<PropertyKey, unknown> | undefined;
   const parent = issue.path.slice(0, -1).reduce((node, key) => node?.[key] as Node, json as Node);
-  const written = parent?.[field];
-  if (!parent || typeof written !== "string") return;
-  parent[field] = issue.values.find((value) => foldName(String(value)) === foldName(written)) ?? written;
+  if (!parent || field === undefined) return;
+  const written = parent[field];
+  const expected = issue.code === "invalid_type" ? issue.expected : undefined;
+  if (written === null) parent[field] = expected === "array" ? [] : expected === "string" ? "" : undefined;
+  if (typeof written !== "string") return;
+  if (issue.code === "invalid_value")
+    parent[field] = issue.values.find((value) => foldName(String(value)) === foldName(written)) ?? written;
+  if (expected === "number" && /^-?\d+(?:\.\d+)?$/.test(written)) parent[field] = Number(written);
+  if (expected === "boolean" && /^(?:true|false)$/.test(written)) parent[field] = written === "true";
 }

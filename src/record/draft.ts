@@ -70,7 +70,7 @@ export async function draftRecord(
     labels: JSON.stringify(LABELS.english),
   });
   const listed = standing(noted).map(
-    (entry) => `${entry.id}, made at message ${madeAt(room, entry)} ${briefLine(entry)}`,
+    (entry) => `${entry.id}, made at id ${madeAt(room, entry)} ${briefLine(entry)}`,
   );
   const known: Block[] =
     listed.length > 0 ? [{ kind: "text", text: material("noted", listed.join("\n")) }] : [];

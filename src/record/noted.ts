@@ -47,11 +47,9 @@ export const notedIn = (room: Room, entries: Remembered[]): Remembered[] =>
     messages: room.talk.filter(isHeard).flatMap(({ messageId: id }) => (id ? { id } : [])),
   });
 
-/** The line that made it, or for a command the last one before. */
-export const madeAt = ({ messages, talk }: Room, { messageId = "", at }: Remembered): number => {
-  const line = messages.get(messageId);
-  return line?.type === "heard" ? line.seq : (talk.findLast((each) => each.at <= at)?.seq ?? 0);
-};
+/** The entry of the message that made it, or for a slash command the last line before. */
+export const madeAt = ({ messages, talk }: Room, { messageId = "", at }: Remembered): number =>
+  (messages.get(messageId) ?? talk.findLast((line) => line.at <= at))?.seq ?? 0;
 
 /** What people noted while memory was off. */
 export function loggedIn(room: Room): Commitments {

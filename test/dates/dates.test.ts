@@ -21,6 +21,12 @@ describe("one time", () => {
     ["July 1 at noon", "2027-07-01", "2027-07-01T10:00"],
     ["28 March 02:30", "2027-03-28", "2027-03-28T01:30"],
     ["31 October 02:30", "2027-10-31", "2027-10-31T00:30"],
+    ["明天", "2027-01-07", undefined],
+    ["周五前", "2027-01-08", undefined],
+    ["周五上午10点", "2027-01-08", "2027-01-08T09:00"],
+    ["mañana", "2027-01-07", undefined],
+    ["el viernes", "2027-01-08", undefined],
+    ["15 de enero", "2027-01-15", undefined],
     ["in 20 minutes", "2027-01-06", "2027-01-06T12:20"],
     ["in two weeks", "2027-01-20", "2027-01-20T12:00"],
   ])("%s", async (words, day, at) => {
@@ -40,6 +46,7 @@ describe("one time", () => {
     ["2031-01-01", /two years/],
     ["2027-02-30", /cannot read/],
     ["March", /cannot read/],
+    ["周五3点", /cannot read/],
     ["Easter", /cannot read/],
     ["Friday or so", /cannot read/],
   ])("%s is asked about", async (words, question) => {

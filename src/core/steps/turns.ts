@@ -2,6 +2,7 @@ import { fenceAfter } from "../../base/fences.ts";
 import { NameIndex } from "../../base/mentions.ts";
 import { foldName } from "../../base/names.ts";
 import type { Face } from "../../cast/cast.ts";
+import { withoutPass } from "../../models/replies/pass.ts";
 import { type Label, labelsIn, labelSoFar } from "./labels.ts";
 
 export interface Turn {
@@ -118,11 +119,12 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
 
 /** A turn's words without the marks around them. Nothing, if it passes or may be about to. */
 function spokenPart(written: string, complete: boolean): string {
-  const text = written
-    .trim()
-    .replace(/\n(?:-{3,}|PASS\.?)$/, "")
-    .trimEnd();
-  const passes =
-    /^[*_([]{0,3}(?:PASS(?![\w-]| \w)|[Pp]ass\W{0,4}$)/.test(text) || (!complete && "PASS".startsWith(text));
-  return passes || /^[\s*_([]*$/.test(text) ? "" : text;
+  const text = withoutPass(
+    written
+      .trim()
+      .replace(/\n-{3,}$/, "")
+      .trimEnd(),
+    complete,
+  );
+  return /^[\s*_([]*$/.test(text) ? "" : text;
 }

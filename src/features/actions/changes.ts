@@ -1,7 +1,7 @@
 import { Problem } from "../../base/problem.ts";
 import { readDue } from "../../core/commands/commitments/due.ts";
 import type { NoteUses } from "../../core/commands/commitments/note.ts";
-import { findOwner, UnclearOwner } from "../../core/commands/commitments/owner.ts";
+import { findOwner, ownerByName } from "../../core/commands/commitments/owner.ts";
 import { aboutDue, itemOf, tellAll, toNotify } from "../../core/commands/commitments/tell.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import type { Needs, Verb, VerbRequest } from "../../core/commands/verb.ts";
@@ -60,12 +60,15 @@ export const assign: Verb<Used> = {
     const [id, typed] = [Number(digits), argumentOf(words)];
     if (!typed) throw new Problem(t("assign.how"));
     await openAction(id, request, services);
-    const owner = await findOwner(typed, request);
-    if (!owner) throw new UnclearOwner("unknownOwner", typed);
+    const owner = (await findOwner(typed, request)) ?? ownerByName(typed, request);
     // Its maker comes first among its people, and stays.
     const owned = ({ people = [], owner: last }: Remembered): Partial<NewMemory> => ({
       owner,
-      people: [...new Set([...people.filter((each, index) => index === 0 || each !== last?.id), owner.id])],
+      people: [
+        ...new Set(
+          [...people.filter((each, index) => index === 0 || each !== last?.id), owner.id ?? []].flat(),
+        ),
+      ],
     });
     const item = itemOf(await change(id, owned, request, services));
     const text = t("assigned", { name: markdownText(request.author.name), item });

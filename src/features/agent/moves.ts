@@ -5,6 +5,7 @@ import type { Room } from "../../core/log/room.ts";
 import { said, speak, type Speech } from "../../core/steps/speak.ts";
 import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
+import { withoutPass } from "../../models/replies/pass.ts";
 import { citesSources } from "../../models/web-search.ts";
 import { hasSpoken, instructionFor, mayStart } from "./instruction.ts";
 import { t } from "./lines.ts";
@@ -92,7 +93,7 @@ async function write(move: MoveContext, work: Work, { webSearch }: AgentParts): 
   const { agent, method } = move;
   const research = method?.isResearch;
   const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
-  if (!document || document === "PASS") throw new ModelError("malformed", t("emptyDocument"));
+  if (!document || !withoutPass(document)) throw new ModelError("malformed", t("emptyDocument"));
 
   const file = documentOf(document, work.title);
   const buttons = menuOf(agent).length > 0 ? [menuButton()] : undefined;

@@ -10,7 +10,10 @@ const OPENINGS = {
   decision: "We decide on",
   action: "I will mend",
   fact: "@Party remember the",
+  "typed decision": "@Party decide we keep",
+  "typed action": "@Party action Lee: sort out",
 };
+const typeOf = (kind: string) => kind.split(" ").at(-1);
 type Kind = keyof typeof OPENINGS;
 
 const move = fc.oneof(
@@ -66,9 +69,9 @@ test(
           const was = said.word;
           if (next.change === "forget") {
             const entry = (await memory.list(place)).find(
-              ({ type, text }) => type === said.kind && text.includes(was),
+              ({ type, text }) => type === typeOf(said.kind) && text.includes(was),
             );
-            if (entry) await world.answer(spot, `forget ${entry.id}`);
+            if (entry) await world.answer(spot, `${entry.noted ? "undo" : "forget"} ${entry.id}`);
             said.forgotten ||= entry !== undefined;
           } else if (next.change === "delete") {
             await world.chat.remove(said.id);
@@ -98,7 +101,7 @@ test(
       >;
       for (const { kind, word, forgotten } of standing.filter(({ kind }) => kind !== "remark")) {
         const holding = (list: { text: string }[]) => list.filter(({ text }) => text.includes(word)).length;
-        expect(holding(entries.filter(({ type }) => type === kind)), `${kind} ${word}`).toBe(
+        expect(holding(entries.filter(({ type }) => type === typeOf(kind))), `${kind} ${word}`).toBe(
           forgotten ? 0 : 1,
         );
         if (kind !== "fact")

@@ -134,3 +134,64 @@ test("a walk-on heads a paragraph with a face, and keeps its name without one", 
   ]);
   expect(shown(alone("@Sam: use Postgres."))).toEqual(["Mary|@Sam: use Postgres."]);
 });
+
+test("the word for passing never shows, in a draft or a turn, however it is dressed or translated", () => {
+  const word = fc.constantFrom(
+    "PASS",
+    "Pass",
+    "pass",
+    "ＰＡＳＳ",
+    "I'll pass",
+    "PASO",
+    "Paso",
+    "跳过",
+    "パス",
+    "Je passe",
+  );
+  const dress = fc.constantFrom(
+    "W",
+    "W.",
+    "W。",
+    "**W**",
+    "`W`",
+    '"W"',
+    "[W]",
+    "<W>",
+    "（W）",
+    "【W】",
+    "> W",
+    "# W",
+    "🤐 W",
+    "_(W)_",
+    "~~W~~",
+  );
+  fc.assert(
+    fc.property(word, dress, fc.constantFrom("", "Mary: ", "**Mary:** "), (pass, form, head) => {
+      const reply = head + form.replace("W", pass);
+      for (let end = 0; end < reply.length; end++)
+        expect(shown(alone(reply.slice(0, end), false))).toEqual([]);
+      expect(alone(reply)).toMatchObject({ turns: [], droppedWords: false });
+      expect(shown(several(`John: Ship it.\n\nMary: ${form.replace("W", pass)}`))).toEqual(["John|Ship it."]);
+    }),
+  );
+  for (const reply of [
+    "```text\nPASS\n```",
+    "Nothing to add. PASS",
+    "没有补充。PASS",
+    "PASS (nothing new)",
+    "PASS\n\nJohn said it.",
+  ])
+    expect(shown(alone(reply))).toEqual([]);
+  const point = "The index is missing, so the migration will lock the table.";
+  for (const end of ["\n\n**PASS**", " PASS", "\n[PASO]"])
+    expect(shown(alone(point + end))).toEqual([`Mary|${point}`]);
+  for (const reply of [
+    "PASS/FAIL gates hide flakes.",
+    "Verdict: PASS",
+    "Pass the token along.",
+    "No.",
+    "except:\n    pass",
+    "过期的令牌呢？",
+  ])
+    expect(shown(alone(reply))).toEqual([`Mary|${reply}`]);
+});

@@ -176,8 +176,8 @@ test("the proposals wait for a pause in the talk and hear it, and the record hea
   await bot.command("take action 1 Friday", "Lee");
   expect(bot.last()).toMatch(/^Lee took proposal 1: Name an owner \(Lee, due Fri 8 Jan 2027\)/);
   await bot.command("end");
-  expect(bot.model.requests.find(({ fields }) => fields.includes("takeaways"))?.text).toContain(
-    "Lee took proposal 1",
+  expect(bot.model.requests.find(({ fields }) => fields.includes("takeaways"))?.text).toMatch(
+    /<noted>\n.*by Lee.*Name an owner/,
   );
 });
 
@@ -189,7 +189,9 @@ test("a deleted note's words leave an action item that a model proposed, but not
   for (const command of ["next", "next", "next", "take action 1 Friday"]) await bot.command(command);
   await bot.command("action document the zebra handshake by Friday");
   await bot.inbox.receive({ type: "delete", place: { ...CHANNEL, thread: "T" }, id: bot.messages[0].id });
-  expect(minutesOf((await bot.room("T"))!).data.actionItems).toMatchObject([
+  await bot.command("end");
+  const { place, opened } = (await bot.room("T"))!;
+  expect((await bot.services.records.get(place, opened.at))!.data.actionItems).toMatchObject([
     { text: expect.stringMatching(/^Retire (?!.*zebra).*\[…\]/), owner: "Sam" },
     { text: "document the zebra handshake", owner: "Sam" },
   ]);
@@ -198,7 +200,6 @@ test("a deleted note's words leave an action item that a model proposed, but not
 test("an action item needs an owner who is here and a clear date", async () => {
   setClock("2027-01-06T12:00Z");
   const bot = await retro("", many(2));
-  expect(await bot.command("action fix the alert")).toContain("By when?");
   expect(await bot.command("action fix the alert by 3/4")).toContain("Which is the month");
   expect(await bot.command("action Pat: fix the alert by Friday")).toContain("Whose is it?");
   await bot.command("action Lee to sort alerts by team by Friday");

@@ -41,6 +41,7 @@ export async function handDrivenBot(settings: Record<string, string> = {}) {
       history.filter(({ at, place }) => at >= since && (!thread || place.thread === thread)),
     acknowledge: async () => {},
     isModerator: async (_, { name }) => name === "Morgan",
+    findPeople: async (_, name) => ["Sam", "Lee", "Morgan"].filter((each) => each === name).map(person),
     timeZone: async ({ name }) => (name === "Lee" ? "Asia/Tokyo" : "Europe/Berlin"),
   };
   const environment = new Environment({ PARTY_DATA_DIR: folder, ...model.env, ...settings }, folder);

@@ -7,7 +7,7 @@ import { type Due, splitDue, UnclearDue } from "./due.ts";
 import { t } from "./lines.ts";
 import { splitOwner, UnclearOwner } from "./owner.ts";
 
-export const COMMITMENT_LENGTH = 300;
+const COMMITMENT_LENGTH = 300;
 
 /** A command that makes a commitment, without its verb. */
 export interface Commitment {

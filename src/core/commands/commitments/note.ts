@@ -74,7 +74,7 @@ export async function noteDrafts(
 const isSame = (entry: Remembered, { type, text, owner, due }: Draft): boolean =>
   entry.type === type && sameName(entry.text, text) && entry.owner?.id === owner?.id && entry.due === due;
 
-export function entryOf(draft: Draft, { author, message, place, room, fromReading }: VerbRequest): NewMemory {
+function entryOf(draft: Draft, { author, message, place, room, fromReading }: VerbRequest): NewMemory {
   const { type, text, owner, due, remindAt, replaces, who, when } = draft;
   const line = room?.talk.findLast((each) => message && isHeard(each) && each.messageId === message.id);
   // A model worded it from the room's talk, so words that are erased from the room go from it too.

@@ -3,10 +3,13 @@ import { NameIndex } from "../../../base/mentions.ts";
 import { peopleCalled } from "../../../base/names.ts";
 import { type Person, whoIs } from "../../../base/place.ts";
 import { Problem } from "../../../base/problem.ts";
+import type { NewMemory } from "../../../memory/remembered.ts";
 import { markdownText } from "../../../record/escape.ts";
 import { HOST_NAME } from "../../log/room.ts";
 import type { VerbRequest } from "../verb.ts";
 import { t } from "./lines.ts";
+
+type Owner = NonNullable<NewMemory["owner"]>;
 
 /** Words that name an owner who cannot be told. */
 export class UnclearOwner extends Problem {
@@ -20,7 +23,7 @@ export class UnclearOwner extends Problem {
   }
 }
 
-const isAuthor = (typed: string): boolean => /^(?:me|I|myself)$/i.test(typed);
+const isAuthor = (typed: string): boolean => /^(?:me|I|we|myself)$/i.test(typed);
 
 const called = (typed: string, people: Person[]): Person[] =>
   peopleCalled(
@@ -30,7 +33,7 @@ const called = (typed: string, people: Person[]): Person[] =>
   );
 
 /** Someone who was mentioned comes first, then those in the room, then the rest of the channel. */
-export async function findOwner(typed: string, request: VerbRequest): Promise<Person | undefined> {
+export async function findOwner(typed: string, request: VerbRequest): Promise<Owner | undefined> {
   const { author, mentioned = [], room, platform, place } = request;
   if (isAuthor(typed)) return whoIs(author);
   const pressed = room?.signals.flatMap(({ by }) => (by && by.name !== HOST_NAME ? by : [])) ?? [];
@@ -44,6 +47,12 @@ export async function findOwner(typed: string, request: VerbRequest): Promise<Pe
   return owner && whoIs(owner);
 }
 
+/** For words that can only be a name. Where the platform lists no people, an owner is a name and no more. */
+export function ownerByName(typed: string, { platform, catalog }: VerbRequest): Owner {
+  if (platform.findPeople || catalog.findPersona(typed)) throw new UnclearOwner("unknownOwner", typed);
+  return { name: typed };
+}
+
 const JOINT = String.raw`(?<joint> ?[:：](?![\d/]) ?| (?:to|will|should) )`;
 const NAMED = new RegExp(String.raw`^@?(?<name>[^\s:：]{1,40}(?: [^\s:：]{1,40}){0,2}?)${JOINT}`, "u");
 const AFTER_MENTION = new RegExp(`^(?:${JOINT}|[,，]? ?)`, "u");
@@ -52,7 +61,7 @@ const AFTER_MENTION = new RegExp(`^(?:${JOINT}|[,，]? ?)`, "u");
 export async function splitOwner(
   words: string,
   request: VerbRequest,
-): Promise<{ owner: Person; text: string; who?: string }> {
+): Promise<{ owner: Owner; text: string; who?: string }> {
   const mention = words.startsWith("@")
     ? new NameIndex(request.mentioned ?? [], ({ name }) => [name]).at(words, 1)
     : undefined;
@@ -62,22 +71,22 @@ export async function splitOwner(
   }
   const named = NAMED.exec(words);
   const first = /^@(?<name>[^\s:：,，]{1,40})/u.exec(words);
-  let unclear: UnclearOwner | undefined;
-  for (const found of [named, first]) {
-    const { name = "", joint = "" } = found?.groups ?? {};
-    if (!found) continue;
-    const text =
-      found === first
-        ? words.slice(found[0].length).replace(AFTER_MENTION, "")
-        : words.slice(found[0].length);
-    const owner = await findOwner(name, request).catch((error: unknown) => {
-      throw error instanceof UnclearOwner ? Object.assign(error, { text }) : error;
-    });
-    if (owner) return { owner, text, who: name };
+  const readings = [named, first].flatMap((found) => {
+    const { name: who = "", joint } = found?.groups ?? {};
+    const rest = words.slice(found?.[0].length);
+    return found ? { who, joint, text: joint ? rest : rest.replace(AFTER_MENTION, "") } : [];
+  });
+  let reading = readings[0];
+  try {
+    for (reading of readings) {
+      const owner = await findOwner(reading.who, request);
+      if (owner) return { owner, text: reading.text, who: reading.who };
+    }
     // "Talk to support" and "fix bug: login" name nobody.
-    if (first || (joint !== " to " && !/(?:^| )\p{Ll}/u.test(name)))
-      unclear = Object.assign(new UnclearOwner("unknownOwner", name), { text });
+    if (reading && (first || (reading.joint !== " to " && !/(?:^| )\p{Ll}/u.test(reading.who))))
+      return { owner: ownerByName(reading.who, request), text: reading.text, who: reading.who };
+  } catch (error) {
+    throw error instanceof UnclearOwner ? Object.assign(error, { text: reading?.text }) : error;
   }
-  if (unclear) throw unclear;
   return { owner: whoIs(request.author), text: words };
 }
