@@ -5,7 +5,7 @@ const FENCED = /^[ \t]*(`{3,}|~{3,})[\w ]*\r?\n([^]*?)\r?\n?[ \t]*\1[ \t]*$/gm;
 const MOST_CANDIDATES = 4;
 
 /** Each value that a reply can be read as, the likeliest first. A model that is not held to a schema dresses its JSON. */
-export function* jsonValuesIn(reply: string): Generator<unknown, void> {
+export function* jsonValuesIn(reply: string): Generator<unknown, void, void> {
   // An answer may quote the mark that ends reasoning.
   const whole = parsed(reply);
   if (whole !== undefined) return yield whole;

@@ -26,12 +26,12 @@ function endOfUnopenedReasoning(reply: string): number | undefined {
 
 /** The words that are meant for the reader. Reasoning that never ends leaves none. */
 export function withoutReasoning(reply: string, finished = true): string {
-  if (!finished && UNFINISHED_OPENING.test(reply)) return "";
   let rest = reply.slice(endOfUnopenedReasoning(reply));
   while (OPENING.test(rest)) {
     const closing = FIRST_CLOSING.exec(rest);
     rest = closing ? rest.slice(closing.index + closing[0].length) : "";
   }
+  if (!finished && UNFINISHED_OPENING.test(rest)) return "";
   return rest === reply ? reply : rest.trimStart();
 }
 
