@@ -24,6 +24,7 @@ oauth_config:
   scopes:
     bot:
       - commands
+      - app_mentions:read
       - chat:write
       - chat:write.customize
       - channels:history
@@ -45,6 +46,7 @@ settings:
     is_enabled: true
   event_subscriptions:
     bot_events:
+      - app_mention
       - message.channels
       - message.groups
       - message.im

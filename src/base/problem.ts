@@ -9,6 +9,8 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export interface Check {
   name: string;
   problem?: string;
+  /** The same, for a fault that nothing stops at. */
+  warning?: string;
 }
 
 /** What people are told of any other error, whose own words may not be safe to show. */

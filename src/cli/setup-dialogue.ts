@@ -113,7 +113,7 @@ export function passes(checks: Check[], dialogue: Dialogue): boolean {
   if (refusal && !dialogue.interactive) throw new Problem(refusal);
   if (refusal) log.error(printable(refusal));
   else
-    for (const { name, problem } of checks)
+    for (const { name, warning, problem = warning } of checks)
       (problem ? log.warn : log.success)(printable(problem ?? `${name}: ok`));
   return !refusal;
 }

@@ -58,6 +58,8 @@ export interface Account {
 export interface Caller extends Account {
   /** Ends the call early. */
   signal: AbortSignal;
+  /** Lets the call wait minutes for a rate limit, and gets the line that says so before each long wait. */
+  onWait?: (line: string) => Promise<void>;
 }
 
 export interface Models {

@@ -33,6 +33,8 @@ const ROLES = {
 } as const;
 
 const MOST_TOOL_ROUNDS = 12;
+/** The second try of a structured answer that was cut off. */
+const MORE_ROOM = { times: 4, mostTokens: 32_000 };
 
 /** The models that are reached through the Messages API. */
 export class ConnectedModels implements Models {
@@ -128,8 +130,7 @@ export class ConnectedModels implements Models {
       const options = last ? { ...request.options, tool_choice: { type: "none" } as const } : request.options;
       const before = paused ? textOf(paused) : "";
       const onText = call.onText && ((text: string): void => call.onText?.(before + text));
-      const reply = await this.#sender.send({ ...request, options, turns, onText }, caller);
-      checkStop(reply, request.model);
+      const reply = await this.#usableReply({ ...request, options, turns, onText }, caller);
 
       const whole = { ...reply, content: [...(paused?.content ?? []), ...reply.content] };
       const uses = reply.content.filter((block) => block.type === "tool_use");
@@ -143,9 +144,30 @@ export class ConnectedModels implements Models {
     }
     throw new ModelError("failed", t("answer.neverCame", { model: request.model.name }));
   }
+
+  /** A reply that is of no use is discarded, and asked for once more if that may help. */
+  async #usableReply(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
+    const first = await this.#sender.send(request, caller);
+    const again = secondTry(request, first);
+    if (again) request.onText?.("");
+    const reply = again ? await this.#sender.send(again, caller) : first;
+    checkStop(reply, request.model);
+    return reply;
+  }
+}
+
+function secondTry(request: ModelRequest, { stop_reason }: Anthropic.Message): ModelRequest | undefined {
+  if (stop_reason === "schema_enforcement_failed") return request;
+  // Thinking spends the same tokens, and how many it takes cannot be known beforehand.
+  if (stop_reason !== "max_tokens" || !request.options.output_config?.format) return undefined;
+  const maxTokens = Math.min(request.maxTokens * MORE_ROOM.times, MORE_ROOM.mostTokens);
+  return maxTokens > request.maxTokens ? { ...request, maxTokens } : undefined;
 }
 
 function checkStop({ stop_reason }: Anthropic.Message, { name }: Model): void {
+  if (stop_reason === "schema_enforcement_failed") {
+    throw new ModelError("malformed", t("answer.malformed", { model: name }));
+  }
   if (stop_reason === "refusal") {
     throw new ModelError("refused", t("answer.declined", { model: name }));
   }

@@ -1,14 +1,9 @@
 import type * as Sdk from "@anthropic-ai/sdk";
-import { backOff } from "../base/back-off.ts";
 import { shorten } from "../base/wording.ts";
 import { type Block, ModelError } from "./call.ts";
 import { t } from "./lines.ts";
 import type { Model } from "./models.ts";
 import { AnthropicError, APIConnectionTimeoutError, APIError } from "./sdk.ts";
-
-const RETRIES = 3;
-const waitMs = backOff(400);
-const LONGEST_WAIT_MS = 30_000;
 
 const apiErrorOf = (error: unknown): Sdk.APIError | undefined =>
   error instanceof APIError ? (error as Sdk.APIError) : undefined;
@@ -22,18 +17,19 @@ const isOutOfCredit = (error: unknown): boolean =>
 const wordsOfServer = (error: unknown): string =>
   apiErrorOf(error)?.apiMessage ?? apiErrorOf(error)?.message ?? "";
 
-/** How long to wait before the next try, or nothing if there should be none. */
-export function retryDelay(error: unknown, retries: number): number | undefined {
+/** Whether another try may go better. */
+export function mayPass(error: unknown): boolean {
   // An error without a status is a lost connection or a stream that ended early.
   const status = statusOf(error) ?? 500;
   const passing = error instanceof AnthropicError && (status >= 500 || [408, 409, 429].includes(status));
-  if (!passing || retries >= RETRIES || isOutOfCredit(error) || error instanceof APIConnectionTimeoutError) {
-    return undefined;
-  }
+  return passing && !isOutOfCredit(error) && !(error instanceof APIConnectionTimeoutError);
+}
+
+/** How long the server asks us to wait, or 0. */
+export function askedWaitMs(error: unknown): number {
   const headers = apiErrorOf(error)?.headers;
   const asked = Number(headers?.get("retry-after-ms")) || Number(headers?.get("retry-after")) * 1000;
-  const delay = asked > 0 ? asked : waitMs(retries) * (0.75 + Math.random() / 2);
-  return delay <= LONGEST_WAIT_MS ? delay : undefined;
+  return asked > 0 ? asked : 0;
 }
 
 /** The attachments that this error may be about. */

@@ -16,6 +16,8 @@ export const t = catalogue("models", {
   "prompt.tooLong":
     "The prompt is too long for {{model}}: open a new room with less material, or give the model a larger context.",
   "server.rateLimit": "{{model}} is over its rate limit: try again in a minute, or lower PARTY_MAX_CALLS.",
+  "server.waiting":
+    "{{model}} is over its rate limit, so I am waiting {{seconds}} seconds, and longer if it asks again. The talk then goes on by itself.",
   "server.noAnswer": "No whole answer came from {{model}}: check the network, the server and {{setting}}.",
   "server.down": "{{model}} is overloaded or down: try again in a minute.",
   "server.refused": 'The server for {{model}} refused the request ("{{said}}"): run partyline doctor.',

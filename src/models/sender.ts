@@ -12,12 +12,14 @@ import { type Block, type Caller, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
 import { estimateCost, shortened } from "./cost-estimate.ts";
 import { costOf, type Tokens } from "./cost.ts";
-import { explain, refusedAttachments, retryDelay, statusOf, suspectsOf } from "./failures.ts";
+import { explain, refusedAttachments, statusOf, suspectsOf } from "./failures.ts";
 import { FairSlots } from "./fair-slots.ts";
 import { Ledger } from "./ledger.ts";
+import { t } from "./lines.ts";
 import { mediaBytes, promptTokens } from "./prompt-size.ts";
 import { DraftGate, withoutReasoning } from "./replies/reasoning.ts";
 import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
+import { Retries } from "./retries.ts";
 import { APIConnectionTimeoutError } from "./sdk.ts";
 import type { ModelSettings, Price } from "./settings.ts";
 
@@ -49,6 +51,7 @@ export class Sender {
     const { telemetry } = this.#services;
     // A room's calls share one signal, and Node would warn of a leak from the eleventh on.
     setMaxListeners(0, caller.signal);
+    const policy = new Retries({ patient: caller.onWait !== undefined });
     for (let retries = 0; ; retries++) {
       try {
         return await this.#sending.run(mediaBytes(request.prompt), () =>
@@ -60,15 +63,18 @@ export class Sender {
         const suspects = suspectsOf(error, request.prompt.shared);
         if (suspects.length > 0)
           throw refusedAttachments(request.model, await this.#culprits(suspects, request, caller));
-        const delay = retryDelay(error, retries);
+        const wait = policy.after(error);
         telemetry.log.warn(
           { model: request.model.name, status: statusOf(error), retries },
           "A model call failed",
         );
-        if (delay === undefined) throw explain(error, request.model);
+        if (!wait) throw explain(error, request.model);
         telemetry.measure("model_retries", 1);
         request.onText?.("");
-        await unlessAborted(sleep(delay, undefined, { signal: caller.signal }), caller.signal);
+        const seconds = Math.ceil(wait.ms / 1000);
+        if (wait.isLong) await caller.onWait?.(t("server.waiting", { model: request.model.name, seconds }));
+        caller.signal.throwIfAborted();
+        await unlessAborted(sleep(wait.ms, undefined, { signal: caller.signal }), caller.signal);
       }
     }
   }

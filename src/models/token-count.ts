@@ -3,10 +3,11 @@ import { LRUCache } from "lru-cache";
 import { sha256 } from "../base/digest.ts";
 import { type FileBlock, ModelError } from "./call.ts";
 import { clientOf } from "./client.ts";
-import { explain, refusedAttachments, retryDelay, statusOf } from "./failures.ts";
+import { explain, refusedAttachments, statusOf } from "./failures.ts";
 import { t } from "./lines.ts";
 import type { Model } from "./models.ts";
 import { bodyOf, type ModelRequest, trialRequest } from "./request.ts";
+import { Retries } from "./retries.ts";
 
 /** Claude scales a larger image down to this. */
 const MOST_IMAGE_TOKENS = 4784;
@@ -58,7 +59,7 @@ export class FileSizes {
 }
 
 async function countFile(file: FileBlock, model: Model): Promise<number | "unreadable" | "uncounted"> {
-  for (let retries = 0; ; retries++) {
+  for (const retries = new Retries({ patient: false }); ;) {
     try {
       // Several rooms may wait for one count, so no room's `stop` ends it.
       const tokens = await countTokens(trialRequest(model, [file]), AbortSignal.timeout(TIMEOUT_MS));
@@ -68,9 +69,9 @@ async function countFile(file: FileBlock, model: Model): Promise<number | "unrea
       // An image has a known greatest size, and the call itself will say what is wrong.
       if (file.kind === "image") return MOST_IMAGE_TOKENS;
       if ([400, 413, 415, 422].includes(statusOf(error) ?? 0)) return "unreadable";
-      const delay = retryDelay(error, retries);
-      if (delay === undefined) throw error;
-      await sleep(delay);
+      const wait = retries.after(error);
+      if (!wait) throw error;
+      await sleep(wait.ms);
     }
   }
 }

@@ -83,6 +83,16 @@ test("agents work in a copy without secrets, and are caught when they write", as
   });
 });
 
+test("an agent that is refused goes on, even if it can only be refused by ending its turn", async () => {
+  const acts = [{ refusals: ["cancel", "decline"] }, { refusals: ["cancel"] }];
+  const audit = await setUp({ Ada: { acts } });
+  expect((await audit.run("audit --agents ada,qa payments")).status).toBe(0);
+  expect(audit.events("Ada").flatMap(({ chosen }) => chosen ?? [])).toEqual(["decline", "cancel"]);
+  expect(new Set(audit.prompts("Ada").map(({ pid }) => pid)).size).toBe(1);
+  expect(audit.prompts("Ada")[2].prompt).toContain("was refused");
+  expect(audit.read("final.md")).not.toContain("abnormally");
+});
+
 test("a failing agent is restarted, switched to headless, and dropped with its votes", async () => {
   const blocker = { blockers: ["Nobody owns refunds."] };
   const audit = await setUp({

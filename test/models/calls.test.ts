@@ -109,6 +109,45 @@ describe("faults", () => {
     expect(model.requests).toHaveLength(tries);
   });
 
+  test("a rate limit of a minute is waited for, if someone can be told", async () => {
+    const { model, write } = await setUp();
+    model.script(() => ({ error: { status: 429, headers: { "retry-after": "58" } } }));
+    const stop = new AbortController();
+    const onWait = vi.fn(async () => stop.abort(new Error("stopped")));
+    await expect(write(callOf(), { ...callerIn("C1", "1", stop.signal), onWait })).rejects.toThrow("stopped");
+    expect(onWait).toHaveBeenCalledWith(expect.stringMatching(/rate limit.*58 seconds/));
+    expect(await failureOf(write())).toMatchObject({ message: expect.stringContaining("rate limit") });
+  });
+
+  test("a reply that missed its schema is discarded, with its tool calls, and changes no later prompt", async () => {
+    const { model, models } = await setUp();
+    const run = vi.fn(async () => "");
+    const call = callOf([], { tools: [{ name: "look", description: "Looks.", input: z.object({}), run }] });
+    const ask = () => models.answer(z.object({ n: z.number() }), call, callerIn());
+    const stop = "schema_enforcement_failed";
+    for (const reply of [{ json: { n: 1 } }, { text: "No." }, { tools: [{ name: "look", input: {} }] }]) {
+      model.once({ json: { n: 2 } });
+      model.once({ ...reply, stop });
+      expect(await ask()).toEqual({ n: 2 });
+    }
+    model.script(() => ({ json: { n: 1 }, stop }));
+    expect(await failureOf(ask())).toMatchObject({ kind: "malformed" });
+    expect(run).not.toHaveBeenCalled();
+    expect(model.requests.map(({ task }) => task)).toEqual(Array(8).fill("Speak as Vex."));
+  });
+
+  test("a structured answer that is cut off is asked for once more, with room", async () => {
+    const { model, models } = await setUp();
+    const ask = () =>
+      models.answer(z.object({ say: z.string() }), callOf([], { maxTokens: 3000 }), callerIn());
+    const json = { say: "word ".repeat(4000) };
+    model.script(() => ({ json }));
+    expect(await ask()).toEqual(json);
+    model.script(() => ({ text: "{", stop: "max_tokens" }));
+    expect(await failureOf(ask())).toMatchObject({ kind: "cut-off" });
+    expect(model.requests.map(({ body }) => body.max_tokens)).toEqual([3000, 12_000, 3000, 12_000]);
+  });
+
   test("a listener's own error is not taken for the model's, so nothing is paid twice", async () => {
     const { model, write } = await setUp();
     const onText = () => expect.fail("ours");

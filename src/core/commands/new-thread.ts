@@ -44,7 +44,7 @@ export function openedEntry({ place, by, origin, setup }: PreparedRoom, link?: s
 
 /** Logs a room's first entries. Messages from the time `from` on are the room's, also if we miss them. */
 export async function startRoom(
-  { id, place }: Pick<PreparedRoom, "id" | "place">,
+  { id, place, by, origin }: Pick<PreparedRoom, "id" | "place" | "by" | "origin">,
   entries: NewEntry[],
   cause: { from: number; messageId?: string },
   { store, rooms, platformAt }: Needs<"store" | "rooms" | "platformAt">,
@@ -52,6 +52,7 @@ export async function startRoom(
   await markOpen(store, place, cause.from);
   await rooms.append(roomKey(place), entries, { id, wake: true });
   void platformAt(place).acknowledge(place, cause.messageId ?? place.thread);
+  if (origin !== UNASKED && !by.bot) void platformAt(place).addToThread?.(place, by);
   return place;
 }
 

@@ -52,6 +52,7 @@ export async function respondToWords(
     ...(message ? [] : [notice(echo(request.author, text))]),
     ...(await hearInRoom(here, { ...request, text }, asked, fileReader(services, here, here))),
   ];
+  if (!message) void request.platform.addToThread?.(here.place, request.author);
   return { entries };
 }
 

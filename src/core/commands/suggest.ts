@@ -1,5 +1,4 @@
 import { foldName } from "../../base/names.ts";
-import { shorten } from "../../base/wording.ts";
 import type { Catalog } from "../../cast/cast.ts";
 import type { Suggestion } from "../room/platform.ts";
 import type { AnyVerb } from "./verb.ts";
@@ -16,13 +15,8 @@ export function suggest(typed: string, catalog: Catalog, verbs: AnyVerb[]): Sugg
   const wanted = foldName(typed);
   const all = [...parties, ...commands];
   const starting = all.filter(({ text }) => foldName(text).startsWith(wanted));
-  return [...new Set([...starting, ...parties.filter(({ label }) => foldName(label).includes(wanted))])]
-    .slice(0, MOST)
-    .map((found) => ({ ...found, label: shorten(found.label, 100) }));
+  const holding = parties.filter(({ text, detail }) => foldName(`${text} ${detail}`).includes(wanted));
+  return [...new Set([...starting, ...holding])].slice(0, MOST);
 }
 
-const suggestion = (text: string, detail: string): Suggestion => ({
-  text,
-  detail,
-  label: `${text}: ${detail}`,
-});
+const suggestion = (text: string, detail: string): Suggestion => ({ text, detail });

@@ -95,8 +95,8 @@ export interface Shortcut {
   threadTitle: () => string;
 }
 
-/** A completion. `label` holds both the `text` and its `detail`, for a menu that shows one string. */
-export type Suggestion = Record<"text" | "detail" | "label", string>;
+/** A completion, and what it stands for. */
+export type Suggestion = Record<"text" | "detail", string>;
 
 /** What the core offers an adapter. */
 export interface Inbox {
@@ -143,6 +143,8 @@ export interface Platform extends PlatformTraits {
   findMessage?(place: Place, id: string): Promise<Message | "ours" | undefined>;
   /** Shows that a message was heard, by a reaction or a typing sign. Never throws. */
   acknowledge(place: Place, messageId?: string): Promise<void>;
+  /** Makes a person a member of a thread, where only members are told of its posts. Never throws. */
+  addToThread?(place: Place, person: Person): Promise<void>;
   /** Anyone can make a channel and moderate it, so a change to the whole workspace asks for that `scope`. */
   isModerator(place: Place, person: Person, scope?: "workspace"): Promise<boolean>;
   /** A stored place as it is today, since a channel can become shared. */

@@ -6,7 +6,7 @@ import type { Face } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import { CapError } from "../../models/cap-error.ts";
 import { StoreFailure } from "../../store/store.ts";
-import type { Derived, NewEntry, Result, StoredValue } from "../log/entry.ts";
+import { type Derived, type NewEntry, notice, type Result, type StoredValue } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { createStepContext } from "../steps/step-context.ts";
 import type { StepContext, Outcome, Step } from "../steps/step.ts";
@@ -78,6 +78,10 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       append: (entries, id) =>
         pausing.signal.aborted ? Promise.reject(pausing.signal.reason) : append(entries, id),
       draft,
+      // Said once for each point in the talk, however many calls wait there.
+      async onWait(line) {
+        if (!step.background) await append([notice(line)], `waiting:${room.talk.at(-1)?.seq ?? room.since}`);
+      },
       async room() {
         const now = (await rooms.read(room.key)) ?? room;
         return (await outsidersCame(parts, room)) ? withoutBriefing(now) : now;

@@ -30,6 +30,7 @@ export interface StepContextParts {
   /** Entries with an id are logged once, however many steps offer them. */
   append(entries: NewEntry[], id?: string): Promise<void>;
   draft: StepContext["draft"];
+  onWait?: Caller["onWait"];
 }
 
 /** Space kept for the rules, the briefing and memory. */
@@ -58,6 +59,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
       ...parts.account,
       place: room.place,
       opened: room.opened.at,
+      onWait: parts.onWait,
       signal: own ? AbortSignal.any([signal, own]) : signal,
     };
     const model = modelOf(request);

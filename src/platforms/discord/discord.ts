@@ -10,7 +10,7 @@ import { registerCommands } from "./interactions.ts";
 import { findPeople } from "./members.ts";
 import { findPost, openThread, sendPost, updatePost } from "./posting.ts";
 import { isModerator, makeMentionable, personNow } from "./roles.ts";
-import { type DiscordOptions, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
+import { type DiscordOptions, isDirect, MESSAGE_LINKS, Session, targetOf } from "./session.ts";
 
 const START_MS = 30_000;
 const BAD_SHARDS =
@@ -50,6 +50,14 @@ export function createDiscord(options: DiscordOptions): Platform {
       const typing = session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
       options.telemetry.track(typing);
       await typing;
+    },
+    async addToThread(place, { id }) {
+      if (!place.thread || isDirect(place)) return;
+      const adding = session.client.rest
+        .put(Routes.threadMembers(place.thread, id))
+        .catch(session.logFailure("Could not add a person to their thread"));
+      options.telemetry.track(adding);
+      await adding;
     },
     isModerator: (place, person, scope) => isModerator(session, place, person, scope),
     findPeople: (place, name) => findPeople(session, place, name),

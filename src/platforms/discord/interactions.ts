@@ -9,7 +9,6 @@ import type {
 } from "discord.js";
 import type { APIInteraction, RESTPutAPIApplicationCommandsJSONBody } from "discord.js";
 import type { Person, Place } from "../../base/place.ts";
-import { shorten } from "../../base/wording.ts";
 import type { Command, Inbox, Incoming } from "../../core/room/platform.ts";
 import { formFor, readButton, readForm } from "./buttons.ts";
 import { classify, unlessUnknown } from "./failures.ts";
@@ -32,6 +31,8 @@ const commandsOf = ({ options }: Session): RESTPutAPIApplicationCommandsJSONBody
         type: Option.String,
         name: "text",
         description: t("aboutText"),
+        // Words that are typed or pasted after the command go into a required option, and are otherwise dropped.
+        required: true,
         autocomplete: true,
       },
       {
@@ -157,6 +158,7 @@ async function readCommand(
   };
 }
 
+/** A choice shows only its text, since after any edit the client sends what it showed in place of the value. */
 async function complete(
   core: Core,
   place: Place,
@@ -171,5 +173,5 @@ async function complete(
   return suggestions
     .filter(({ text }) => text.length > 0 && text.length <= 100)
     .slice(0, 25)
-    .map(({ label, text }) => ({ name: shorten(label, 100) || text, value: text }));
+    .map(({ text }) => ({ name: text, value: text }));
 }

@@ -15,13 +15,25 @@ export function missingScopes(granted: string[] | undefined): string[] {
   return granted ? wanted.filter((scope) => !granted.includes(scope)) : [];
 }
 
+const MENTIONS_SCOPE = "app_mentions:read";
+const ADD_MENTIONS = `The mention that invites the bot to a channel gets no answer: at api.slack.com/apps, add the bot event app_mention under Event Subscriptions, which brings the scope ${MENTIONS_SCOPE}, then reinstall the app.`;
+
+/** Slack does not tell an app its events, so the scope that comes with `app_mention` stands for it. */
+export function checkScopes(granted: string[] | undefined): Check {
+  const missing = missingScopes(granted);
+  const needed = missing.filter((scope) => scope !== MENTIONS_SCOPE);
+  const warning = missing.includes(MENTIONS_SCOPE) ? ADD_MENTIONS : undefined;
+  const name = "Slack scopes";
+  if (needed.length === 0) return { name, warning };
+  return { name, problem: [scopeFix(needed), warning].filter(Boolean).join(" ") };
+}
+
 export async function checkBotToken({ botToken, apiUrl }: Omit<SlackSettings, "appToken">): Promise<Check[]> {
   const name = "Slack bot token";
   try {
     const answer = await createClient(botToken, apiUrl).auth.test();
     if (!answer.bot_id) return [{ name, problem: NOT_A_BOT }];
-    const missing = missingScopes(answer.response_metadata?.scopes);
-    return [{ name }, { name: "Slack scopes", problem: missing.length > 0 ? scopeFix(missing) : undefined }];
+    return [{ name }, checkScopes(answer.response_metadata?.scopes)];
   } catch (error) {
     return [{ name, problem: classify(error).message }];
   }

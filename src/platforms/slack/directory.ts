@@ -1,4 +1,4 @@
-import type { WebClient } from "@slack/web-api";
+import type { UsersInfoResponse, WebClient } from "@slack/web-api";
 import { LRUCache } from "lru-cache";
 import type { Person, Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
@@ -14,6 +14,8 @@ export interface Self {
   userId: string;
   botId: string;
   teamId: string;
+  /** The Enterprise Grid organisation, if the workspace is in one. */
+  enterpriseId?: string;
   url: string;
   scopes?: string[];
 }
@@ -50,6 +52,14 @@ export function permalink(self: Self, { channel, thread }: Place, ts: string): s
   return `${archivesOf(self)}${channel}/p${ts.replace(".", "")}${query}`;
 }
 
+/** On Enterprise Grid, `team_id` names any one of a person's workspaces, or the organisation. */
+function isAdmin(user: NonNullable<UsersInfoResponse["user"]>, { teamId, enterpriseId }: Self): boolean {
+  const inGrid =
+    enterpriseId && user.enterprise_user?.enterprise_id === enterpriseId ? user.enterprise_user : undefined;
+  const isMember = user.team_id === teamId || inGrid?.teams?.includes(teamId);
+  return [isMember ? user : undefined, inGrid].some((rights) => rights?.is_admin || rights?.is_owner);
+}
+
 /** Who and what Slack's ids stand for. Only `self` rejects, so a failed look-up loses no message. */
 export class Directory {
   readonly #client: WebClient;
@@ -69,7 +79,14 @@ export class Directory {
     const { user_id: userId, bot_id: botId, team_id: teamId, ...answer } = await this.#client.auth.test();
     if (!userId || !botId || !teamId) throw new DeliveryError("refused", NOT_A_BOT);
     const scopes = answer.response_metadata?.scopes;
-    this.#self = { userId, botId, teamId, url: answer.url ?? "https://slack.com/", scopes };
+    this.#self = {
+      userId,
+      botId,
+      teamId,
+      enterpriseId: answer.enterprise_id,
+      url: answer.url ?? "https://slack.com/",
+      scopes,
+    };
     return this.#self;
   }
 
@@ -128,10 +145,9 @@ export class Directory {
 
   async #fetchUser(id: string): Promise<User> {
     const { user } = await this.#client.users.info({ user: id });
-    const ours = user?.team_id === (await this.self()).teamId;
     return {
       name: user?.profile?.display_name || user?.real_name || user?.name || id,
-      admin: ours && Boolean(user.is_admin || user.is_owner),
+      admin: user !== undefined && isAdmin(user, await this.self()),
       timeZone: user?.tz,
     };
   }

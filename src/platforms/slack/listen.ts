@@ -1,4 +1,5 @@
 import type { App, BlockButtonAction, MessageShortcut, ViewSubmitAction } from "@slack/bolt";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Inbox, Incoming } from "../../core/room/platform.ts";
 import { ChannelOrder } from "../channel-order.ts";
@@ -27,7 +28,20 @@ export function listen(app: App, slack: Workspace, inbox: Inbox): () => Promise<
     slack.track(handedOver);
   }
 
-  app.event("message", async ({ event }) => deliver(event.channel, () => fromMessageEvent(slack, event)));
+  // A mention comes as both events, in either order, unless it is the one that invited us.
+  const firstCameAs = new LRUCache<string, string>({ max: 2000 });
+  function hear(event: { type: string; channel: string; ts: string; subtype?: string }): void {
+    const key = `${event.channel}/${event.ts}`;
+    if ((firstCameAs.get(key) ?? event.type) !== event.type) return;
+    firstCameAs.set(key, event.type);
+    deliver(event.channel, () => fromMessageEvent(slack, event));
+  }
+
+  app.event("message", async ({ event }) => hear(event));
+  app.event("app_mention", async ({ event }) => {
+    // An edit comes as a changed message too.
+    if (!event.edited) hear(event);
+  });
   app.event(/^(channel|group)_/, async ({ event }) => {
     const { type, channel } = ChannelEvent.parse(event);
     deliver(channel, () => fromChannelEvent(slack, type, channel));

@@ -18,14 +18,19 @@ export async function readText(
   );
 
   const readTokens = (piece: string, inCode: boolean): string =>
-    piece.replace(TOKEN, (_, target: string, label: string | undefined) => {
+    piece.replace(TOKEN, (_, target: string, label: string | undefined, at: number) => {
       const mention = mentioned.get(target);
       if (mention) return `@${mention.name}`;
       if (target.startsWith("#")) return `#${label || target.slice(1)}`;
       if (target.startsWith("!")) return label ?? `@${target.slice(1)}`;
       if (!label) return target;
-      // Slack makes a link of anything like an address, such as `main.py`.
-      return inCode || target.endsWith(label) ? label : `[${label}](${target})`;
+      // Slack makes a link of anything like an address, such as `main.py` or the path in an import.
+      if (["http://", "mailto:", "tel:"].some((scheme) => target === scheme + label)) {
+        const standsAlone = !inCode && /[\s(]/.test(piece[at - 1] ?? " ");
+        return standsAlone && label.includes("/") ? target : label;
+      }
+      if (isShortFor(label, target)) return target;
+      return inCode ? label : `[${label}](${target})`;
     });
 
   const text = markup
@@ -42,6 +47,14 @@ export async function readText(
     mention?.people && target.startsWith("@") ? { id: target.slice(1), name: mention.name } : [],
   );
   return { text, mentions: [...new Set(people)], ...(users.length > 0 && { mentioned: users }) };
+}
+
+const withoutScheme = (address: string): string => address.replace(/^https?:\/\/(?:www\.)?|^www\./, "");
+
+/** Slack shows a pasted link without its scheme or query, and cuts a long one at an ellipsis. */
+function isShortFor(label: string, address: string): boolean {
+  const [start = ""] = withoutScheme(label).split(/\[?…/);
+  return /[./]/.test(start) && withoutScheme(address).startsWith(start);
 }
 
 // Slack puts a block's fences against its text; Markdown needs them on lines of their own.

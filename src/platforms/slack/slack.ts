@@ -1,12 +1,12 @@
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Platform } from "../../core/room/platform.ts";
-import { missingScopes } from "./checks.ts";
+import { checkScopes, missingScopes } from "./checks.ts";
 import { createClient, type SlackSettings } from "./client.ts";
 import { fits } from "./compose.ts";
 import { Connection } from "./connection.ts";
 import { archivesOf, Directory } from "./directory.ts";
-import { classify, rethrow, scopeFix } from "./failures.ts";
+import { classify, rethrow } from "./failures.ts";
 import { findMessage, findPost, readHistory } from "./history.ts";
 import { peopleFinder } from "./members.ts";
 import { sendPost, updatePost } from "./posts.ts";
@@ -36,9 +36,10 @@ export function createSlack({ telemetry: { log, track }, shortcuts, ...settings 
     async start(inbox) {
       const self = await directory.self().catch(rethrow);
       archives = archivesOf(self);
-      const missing = missingScopes(self.scopes);
-      if (missing.some((scope) => ESSENTIAL_SCOPES.has(scope))) throw new Problem(scopeFix(missing));
-      if (missing.length > 0) log.warn(scopeFix(missing));
+      const { problem, warning } = checkScopes(self.scopes);
+      if (missingScopes(self.scopes).some((scope) => ESSENTIAL_SCOPES.has(scope))) throw new Problem(problem);
+      const advice = problem ?? warning;
+      if (advice) log.warn(advice);
       connection = new Connection(slack, self, inbox);
       await connection.open();
     },

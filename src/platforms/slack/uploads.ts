@@ -41,11 +41,13 @@ async function download(
   const { scopes } = await slack.directory.self();
   // Without the scope, Slack sends its sign-in page as if it were the file.
   if (scopes && !scopes.includes("files:read")) throw new Problem(scopeFix(["files:read"]));
-  if (!file.url_private) throw unavailable(name);
+  // For a PDF, `url_private` leads to a viewer on another host. An external file has no other address.
+  const address = file.url_private_download ?? file.url_private;
+  if (!address) throw unavailable(name);
 
   const signal = AbortSignal.timeout(DOWNLOAD_MS);
   const origins = [FILE_HOST, new URL(apiUrl ?? FILE_HOST).origin];
-  let url = new URL(file.url_private);
+  let url = new URL(address);
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     if (file.is_external || !origins.includes(url.origin)) throw new Problem(t("fileElsewhere", { name }));
     const headers = { authorization: `Bearer ${botToken}` };

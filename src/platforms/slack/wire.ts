@@ -7,6 +7,7 @@ export const WireFile = z.object({
   name: text,
   size: z.number().nullish(),
   url_private: text,
+  url_private_download: text,
   is_external: z.boolean().nullish(),
   file_access: text,
 });

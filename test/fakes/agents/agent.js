@@ -28,6 +28,15 @@ function permission(kind, path) {
   );
 }
 
+/** As Codex does: of its two refusals, `cancel` ends the whole turn. Resolves to whether it was chosen. */
+async function isCancelled(offered) {
+  const options = offered.map((id) => ({ optionId: id, name: id, kind: "reject_once" }));
+  const toolCall = { toolCallId: "run", kind: "execute" };
+  const { result } = await request("session/request_permission", { toolCall, options });
+  note({ chosen: result.outcome.optionId });
+  return result.outcome.optionId === "cancel";
+}
+
 /** Children that ignore SIGTERM: one in the agent's process group, and one in a group of its own. */
 async function startChildren(groups) {
   const children = groups.map((detached) =>
@@ -68,6 +77,7 @@ async function answer(prompt) {
     note({ asked });
     writeFileSync("pay.js", "changed");
   }
+  if (act.refusals && (await isCancelled(act.refusals))) return '{"stopReason":"cancelled"}';
   if (act.touch) writeFileSync(act.touch, "changed");
   if (act === "babble") return "All fine by me.";
   const usual = prompt.includes('"veto"') ? { veto: false } : { findings: [], blockers: [], votes: [] };

@@ -74,7 +74,10 @@ export function peopleOf(world: World, interactions: Interactions): Pick<FakeCha
         value ? [{ type, name: command.options.find((each: Json) => each.type === type).name, value }] : [];
       const { content, mentions } = typed(world, text);
       const attachments = world.attach(files);
-      const options = [...option(3, content), ...option(11, attachments[0]?.id)];
+      // People type straight after the command. Unless an option must take those words, the client drops them.
+      // With no words, this is a client that has not yet heard of a required option.
+      const kept = command.options[0].required ? content : undefined;
+      const options = [...option(3, kept), ...option(11, attachments[0]?.id)];
       const resolved = { users: byId(mentions), attachments: byId(attachments) };
       await interactions.send(channelAt(world, spot), person, {
         type: 2,

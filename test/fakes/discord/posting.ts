@@ -34,6 +34,13 @@ export class Posting {
   readonly routes: Routes = {
     "POST /channels/:/messages": (call, id) => this.#asBot(call, id),
     "PATCH /channels/:/messages/:": (call, channel, id) => this.#update(call, channel, id),
+    "DELETE /channels/:/messages/:": (_, channel, id) =>
+      this.#delete(this.#world.message(id, channel), this.#world.bot.id),
+    "DELETE /webhooks/:/:/messages/:": ({ query }, webhook, token, id) => {
+      const { channel_id, token: right } = this.#world.webhooks.get(webhook) ?? {};
+      if (token !== right) throw new Refusal(404, 10015, "Unknown Webhook");
+      this.#delete(this.#world.message(id, query.get("thread_id") ?? channel_id), webhook);
+    },
     "POST /webhooks/:/:": (call, id, token) => this.#throughWebhook(call, id, token),
     "GET /channels/:/webhooks": (_, id) => this.#webhooksOf(id),
     "POST /channels/:/webhooks": ({ body }, id) => {
@@ -87,6 +94,18 @@ export class Posting {
     showUpdate(world.posts, seenPost(world, message, body));
     world.emit("MESSAGE_UPDATE", world.asEvent(message));
     return message;
+  }
+
+  /** The bot may not manage messages, so a post goes only by its own sender. */
+  #delete({ id, channel_id, author }: Json, sender: string) {
+    const world = this.#world;
+    if (author.id !== sender) throw new Refusal(403, 50013, "Missing Permissions");
+    world.messages.delete(id);
+    world.posts.splice(
+      world.posts.findIndex((post) => post.id === id),
+      1,
+    );
+    world.emit("MESSAGE_DELETE", { id, channel_id, guild_id: world.channel(channel_id).guild_id });
   }
 
   #throughWebhook(call: Call, id: string, token: string) {

@@ -60,6 +60,21 @@ export function resourceRoutes(world: World, gateway: Gateway): Routes {
     [`GET ${guild}/threads/active`]: () => ({ threads: threads(false), members: [] }),
 
     "GET /channels/:": (_, id) => world.channel(id),
+    "PATCH /channels/:": ({ body }, id) => {
+      const thread = world.channel(id);
+      if (thread.owner_id !== world.bot.id) throw new Refusal(403, 50013, "Missing Permissions");
+      world.setArchived(thread, check(rules.archiving, body).archived);
+      return thread;
+    },
+    "PUT /channels/:/thread-members/:": (_, id, user) => {
+      const thread = world.channel(id);
+      if (!isThread(thread)) throw new Malformed(400, 50024, "This channel is no thread");
+      if (!world.members.has(user)) throw new Refusal(404, 10007, "Unknown Member");
+      if (thread.thread_metadata.archived) throw new Refusal(400, 50083, "Thread is archived");
+      world.require("SendMessagesInThreads");
+      world.threadMembers.set(id, (world.threadMembers.get(id) ?? new Set<string>()).add(user));
+    },
+    "GET /users/@me": () => world.bot,
     "POST /channels/:/typing": (_, id) => void world.acknowledged.push(world.spotOf(world.channel(id))),
     "GET /channels/:/messages/:": (_, channel, id) => {
       world.require("ReadMessageHistory");

@@ -62,6 +62,7 @@ const option = z.strictObject({
   type: z.int().min(3).max(11),
   name: commandName,
   description: text(100),
+  required: z.boolean().optional(),
   autocomplete: z.boolean().optional(),
 });
 
@@ -81,6 +82,7 @@ export const rules = {
     name: text(100),
     auto_archive_duration: z.literal([60, 1440, 4320, 10080]).optional(),
   }),
+  archiving: z.strictObject({ archived: z.boolean() }),
   role: z.strictObject({
     name: text(100),
     permissions: z.string().optional(),

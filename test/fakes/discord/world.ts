@@ -65,6 +65,8 @@ export class World {
   readonly roles: Json[] = [];
   readonly channels = new Map<string, Json>();
   readonly messages = new Map<string, Json>();
+  /** Whom the bot has added to each thread. Only members are told of its new messages. */
+  readonly threadMembers = new Map<string, Set<string>>();
   readonly webhooks = new Map<string, Json>();
   readonly files = new Map<string, Buffer>();
   commands: Json[] = [];

@@ -65,7 +65,7 @@ export function httpHandler(state: State, sockets: Sockets, knobs: Knobs) {
   }
 
   async function route(request: IncomingMessage, response: ServerResponse) {
-    const [, kind, name = ""] = (request.url ?? "").split("/");
+    const [, kind, name = "", how] = (request.url ?? "").split("/");
     const token = request.headers.authorization?.replace("Bearer ", "");
     const body = await buffer(request);
     if (kind === "api") return call(name, body, token, response);
@@ -78,6 +78,11 @@ export function httpHandler(state: State, sockets: Sockets, knobs: Knobs) {
     if (kind === "files" && file) {
       state.calls.push({ method: "download", args: { file: name } });
       if (file.wire.movedTo) return response.writeHead(302, { location: file.wire.movedTo }).end();
+      // A PDF's `url_private` leads to a viewer on another host.
+      if (how !== "download" && file.wire.name?.endsWith(".pdf"))
+        return response
+          .writeHead(302, { location: `${state.origin.replace("127.0.0.1", "localhost")}/viewer` })
+          .end();
       const allowed = token === BOT.token && state.scopes.has("files:read");
       return response.end(allowed ? file.bytes : "<!DOCTYPE html><title>Sign in to Slack</title>");
     }

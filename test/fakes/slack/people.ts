@@ -8,6 +8,26 @@ type Actions = "command" | "say" | "press" | "shortcut" | "edit" | "remove" | "d
 
 const EMOJI = { "👍": ":+1:", "🎉": ":tada:", "🙏": ":pray:", "😂": ":joy:", "🤔": ":thinking_face:" };
 
+/** A pasted link with a path shows without its scheme, and a long one with its middle left out. */
+function linkTo(address: string) {
+  const shown = address.replace(/^https?:\/\//, "");
+  const [host, ...path] = shown.split("/");
+  if (path.length < 2) return `<${address}>`;
+  return `<${address}|${path.length > 2 ? `${host}/…/${path.at(-1)}` : shown}>`;
+}
+
+const mentionOf = (channel: Channel, message: Wire): Wire[] =>
+  !channel.direct && message.text.includes(`<@${BOT.user}>`)
+    ? [{ ...message, type: "app_mention", subtype: undefined }]
+    : [];
+
+/** Someone who mentioned the bot where it is no member takes Slack's offer to invite it. */
+export async function inviteBy(state: State, sockets: Sockets, ts: string) {
+  const { channel, message } = state.find(ts);
+  channel.member = true;
+  for (const event of mentionOf(channel, message)) await sockets.event(channel, event);
+}
+
 export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> {
   const channelOf = ({ channel }: Spot) => {
     const found = state.channels.get(channel);
@@ -21,7 +41,7 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
       .replaceAll("&", "&amp;")
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;")
-      .replace(/https?:\/\/(?:(?!&[lg]t;)[^\s|`)])+/g, "<$&>")
+      .replace(/https?:\/\/(?:(?!&[lg]t;)[^\s|`)])+/g, linkTo)
       .split(/(```[^]*?```|`[^`\n]+`)/)
       .map((piece, index) =>
         index % 2
@@ -36,8 +56,13 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
   function attach(channel: Channel, file: FakeFile) {
     const id = state.id("F");
     const bytes = Buffer.from(file.bytes);
-    const url_private = `${state.origin}/files/${id}/${encodeURIComponent(file.name)}`;
-    const wire = { id, name: file.name, size: bytes.length, is_external: false, url_private };
+    const wire = {
+      id,
+      name: file.name,
+      size: bytes.length,
+      is_external: false,
+      ...state.fileAddresses(id, file.name),
+    };
     state.files.set(id, { wire, bytes });
     return channel.shared ? { id, file_access: "check_file_info" } : wire;
   }
@@ -59,6 +84,8 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
   const change = (channel: Channel, subtype: string, fields: Wire) =>
     sockets.event(channel, { type: "message", subtype, hidden: true, ts: state.ts(), ...fields });
 
+  let mentions = 0;
+
   const say: FakeChat["say"] = async (spot, person, text, { files = [], bot } = {}) => {
     const channel = channelOf(spot);
     const author = bot
@@ -66,7 +93,10 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
       : { user: state.userId(person) };
     const shared = files.length > 0 && { subtype: "file_share", files: files.map((f) => attach(channel, f)) };
     const message = state.store(channel, { text: markup(text), ...author, ...shared }, spot.thread);
-    await sockets.event(channel, message);
+    const events = [message, ...mentionOf(channel, message)];
+    // Slack sends the two in either order.
+    if (events.length > 1 && mentions++ % 2) events.reverse();
+    for (const event of events) await sockets.event(channel, event);
     return message.ts;
   };
 
@@ -144,11 +174,12 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
         message_ts: ts,
       });
     },
-    edit(ts, text) {
+    async edit(ts, text) {
       const { channel, message } = state.find(ts);
       const previous_message = { ...message };
       Object.assign(message, { text: markup(text), edited: { user: message.user, ts: state.ts() } });
-      return change(channel, "message_changed", { message, previous_message });
+      for (const event of mentionOf(channel, message)) await sockets.event(channel, event);
+      await change(channel, "message_changed", { message, previous_message });
     },
     async destroy(spot) {
       const channel = channelOf(spot);

@@ -1,4 +1,14 @@
-import { BOT, insist, isReply, Refusal, TEAM, type Channel, type State, type Wire } from "./state.ts";
+import {
+  BOT,
+  ENTERPRISE,
+  insist,
+  isReply,
+  Refusal,
+  TEAM,
+  type Channel,
+  type State,
+  type Wire,
+} from "./state.ts";
 import type { Methods } from "./writes.ts";
 
 /** Slack may send fewer than were asked for, so a caller has to follow the cursor. */
@@ -35,7 +45,13 @@ export function readMethods(state: State): Methods {
 
   return {
     "auth.test": {
-      run: () => ({ url: "https://example.slack.com/", team_id: TEAM, user_id: BOT.user, bot_id: BOT.id }),
+      run: () => ({
+        url: "https://example.slack.com/",
+        team_id: TEAM,
+        user_id: BOT.user,
+        bot_id: BOT.id,
+        ...(state.inGrid && { enterprise_id: ENTERPRISE }),
+      }),
     },
     "users.info": {
       scope: "users:read",

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { FakeChat } from "../chat.ts";
 import { httpHandler, type Knobs } from "./http.ts";
-import { people } from "./people.ts";
+import { inviteBy, people } from "./people.ts";
 import { Sockets } from "./sockets.ts";
 import { BOT, State } from "./state.ts";
 
@@ -13,6 +13,8 @@ export interface FakeSlack extends FakeChat {
   sockets: Sockets;
   knobs: Knobs;
   liftRateLimits(): void;
+  /** Invites the bot to the channel of a message that mentioned it. */
+  inviteBy(messageId: string): Promise<void>;
 }
 
 /** Slack's Web API and Socket Mode on a loopback port, for the app that manifest.yml describes. */
@@ -35,6 +37,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     sockets,
     knobs,
     liftRateLimits: () => void (knobs.postBurst = Infinity),
+    inviteBy: (ts) => inviteBy(state, sockets, ts),
     ...people(state, sockets),
     async channel(options = {}) {
       const id = state.id(options.direct ? "D" : "C");

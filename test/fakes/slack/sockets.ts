@@ -61,7 +61,8 @@ export class Sockets {
   async event(channel: Channel, event: Wire, attempt = 0) {
     const name = event.type === "message" ? `message.${kindOf(channel)}` : event.type;
     if (!manifest.settings.event_subscriptions.bot_events.includes(name)) return;
-    if (event.type === "message" && !channel.member) return;
+    if (["message", "app_mention"].includes(event.type) && !channel.member) return;
+    if (event.type === "app_mention" && !this.#state.scopes.has("app_mentions:read")) return;
     const channel_type = kindOf(channel).replace(/s$/, "");
     const { metadata: _, ...fields } = event;
     const payload = {

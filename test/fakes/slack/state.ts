@@ -5,6 +5,7 @@ import type { Fault, SeenPost, Spot } from "../chat.ts";
 export const manifest = parse(readFileSync(new URL("../../../manifest.yml", import.meta.url), "utf8"));
 
 export const TEAM = "T0HOME";
+export const ENTERPRISE = "E0HOME";
 export const BOT = { user: "U0PARTY", id: "B0PARTY", token: "xoxb-fake-bot", appToken: "xapp-fake-app" };
 
 /** Anything in Slack's JSON. */
@@ -41,6 +42,8 @@ export function insist(condition: unknown, code: string, what: string): asserts 
 
 export class State {
   origin = "";
+  /** The workspace is one of several in an Enterprise Grid. */
+  inGrid = false;
   /** The manifest's, and the one that an operator adds for user groups. */
   scopes = new Set<string>([...manifest.oauth_config.scopes.bot, "usergroups:write"]);
   posts: SeenPost[] = [];
@@ -67,6 +70,11 @@ export class State {
   ts() {
     this.#micros = Math.max(this.#micros + 1, Date.now() * 1000);
     return String(this.#micros).replace(/\d{6}$/, ".$&");
+  }
+
+  fileAddresses(id: string, name: string) {
+    const [start, end] = [`${this.origin}/files/${id}`, encodeURIComponent(name)];
+    return { url_private: `${start}/${end}`, url_private_download: `${start}/download/${end}` };
   }
 
   userId(name: string) {

@@ -117,7 +117,9 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
       run({ filename, length }) {
         insist(filename && Number(length) > 0, "invalid_arguments", "a file with no name or length");
         const id = state.id("F");
-        state.files.set(id, { wire: { id, name: filename, size: Number(length) } });
+        state.files.set(id, {
+          wire: { id, name: filename, size: Number(length), ...state.fileAddresses(id, filename) },
+        });
         return { file_id: id, upload_url: `${state.origin}/upload/${id}` };
       },
     },
@@ -140,6 +142,13 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
         const kind = channel.private || channel.direct ? "private" : "public";
         file.wire.shares = { [kind]: { [channel.id]: [{ ts: message.ts }] } };
         return { files: args.files };
+      },
+    },
+    "files.delete": {
+      scope: "files:write",
+      run({ file }) {
+        if (!state.files.delete(file)) throw new Refusal("file_not_found");
+        return {};
       },
     },
     "reactions.add": {

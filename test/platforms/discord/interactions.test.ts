@@ -48,12 +48,14 @@ test("missing permissions are named, and the core is not asked", async () => {
 test("completions are cut to what Discord takes", async () => {
   const { fake, channel } = await inThread({
     suggest: async (_place, author, typed) => [
-      { label: "Too long to send", text: "x".repeat(101) },
-      ...Array.from({ length: 30 }, (_, n) => ({ label: author.name.repeat(50), text: `${typed}-${n}` })),
+      { detail: "Too long to send", text: "x".repeat(101) },
+      ...Array.from({ length: 30 }, (_, n) => ({ detail: author.name.repeat(50), text: `${typed}-${n}` })),
     ],
   });
   const choices = await fake.complete({ channel }, "Sam", "crew");
   expect(choices.map((choice) => choice.value)).toEqual(Array.from({ length: 25 }, (_, n) => `crew-${n}`));
+  // Once the person types on, the client sends what it showed.
+  expect(choices.map((choice) => choice.name)).toEqual(choices.map((choice) => choice.value));
 });
 
 test("an opener's buttons act in its thread, in another process too, at their longest", async () => {

@@ -39,6 +39,16 @@ test("a missing scope is a warning, unless no room could work", async () => {
   });
 });
 
+test("an app made from the first manifest works, and the checks say what to add", async () => {
+  const { fake, inbox, place, log } = await connect(({ state }) => state.scopes.delete("app_mentions:read"));
+  await inbox.find("message", { id: await fake.say(place, "Sam", "@Party hello") });
+  const checks = await checkSlack(settingsOf(fake));
+  expect(checks.filter(({ problem }) => problem)).toEqual([]);
+  const advice = expect.stringMatching(/app_mention under Event Subscriptions.*app_mentions:read/);
+  expect(checks.flatMap(({ warning }) => warning ?? [])).toEqual([advice]);
+  expect(log.warn).toHaveBeenCalledWith(advice);
+});
+
 test("the checks pass for the manifest's app, and open no socket", async () => {
   const fake = await fakeForTest();
   const names = ["Slack bot token", "Slack scopes", "Slack app token"];

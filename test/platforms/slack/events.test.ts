@@ -145,7 +145,7 @@ test("an upload is fetched only when read, and the token goes to no other host",
   const files = ["remote", "moved", "external"].map((name) => ({ name, bytes: "abc" }));
   const id = await fake.say(place, "Sam", "", { files });
   const [remote, moved, external] = fake.state.find(id).message.files;
-  remote.url_private = elsewhere;
+  remote.url_private_download = elsewhere;
   moved.movedTo = elsewhere;
   external.is_external = true;
   await fake.redeliver(id);
@@ -155,4 +155,46 @@ test("an upload is fetched only when read, and the token goes to no other host",
   expect(uploads).toHaveLength(3);
   for (const upload of uploads) await expect(upload.read(100)).rejects.toThrow("kept outside Slack");
   expect(other.state.calls).toEqual([]);
+});
+
+test("a PDF is read, although its first address leads to another host", async () => {
+  const { fake, inbox, place } = await connect();
+  await fake.say(place, "Sam", "", { files: [{ name: "deck.pdf", bytes: "%PDF-1.7" }] });
+  const [upload] = (await inbox.find("message")).uploads;
+  expect(Buffer.from(await upload!.read(100)).toString()).toBe("%PDF-1.7");
+});
+
+test("the mention that invites the bot is heard, and later ones only once", async () => {
+  const { fake, inbox, place, channel } = await connect();
+  channel.member = false;
+  const first = await fake.say(place, "Sam", "@Party one", { files: [{ name: "a.txt", bytes: "a" }] });
+  await fake.inviteBy(first);
+  for (const text of ["@Party two", "@Party three"]) await fake.say(place, "Sam", text);
+  await fake.edit(await fake.say(place, "Sam", "four"), "@Party four");
+  await inbox.find("edit");
+  const heard = inbox.all("message");
+  expect(heard.map(({ text }) => text)).toEqual(["@Party one", "@Party two", "@Party three", "four"]);
+  expect(heard[0]).toMatchObject({ id: first, place, uploads: [{ name: "a.txt" }] });
+});
+
+test("on Enterprise Grid, the workspace's and the organisation's admins moderate, and no others", async () => {
+  const { fake, platform, place } = await connect(({ state }) => (state.inGrid = true));
+  const grid = (teams: string[], more = {}) => ({ enterprise_id: "E0HOME", teams, ...more });
+  const people = {
+    Ours: { is_admin: true, enterprise_user: grid(["T0OTHER", "T0HOME"]) },
+    Organisation: { enterprise_user: grid([], { is_owner: true }) },
+    Member: { enterprise_user: grid(["T0HOME"]) },
+    Sibling: { is_admin: true, enterprise_user: grid(["T0OTHER"]) },
+    Outsider: {
+      is_admin: true,
+      enterprise_user: grid(["T0OTHER"], { enterprise_id: "E0ELSE", is_admin: true }),
+    },
+  };
+  const moderators = [];
+  for (const [name, fields] of Object.entries(people)) {
+    const id = fake.state.userId(name);
+    Object.assign(fake.state.users.get(id)!, { team_id: "T0OTHER", ...fields });
+    if (await platform.isModerator(place, { id, name }, "workspace")) moderators.push(name);
+  }
+  expect(moderators).toEqual(["Ours", "Organisation"]);
 });

@@ -133,6 +133,14 @@ describe("what we read", () => {
   test.each([
     ["see ```a &lt; b\nc``` then", "see \n```\na < b\nc\n```\n then"],
     [diff, diff],
+    ["<https://github.com/a/b/pull/7|github.com/…/pull/7>", "https://github.com/a/b/pull/7"],
+    ["<https://www.example.com/a?b=1&amp;c=2|example.com/a>", "https://www.example.com/a?b=1&c=2"],
+    ["<https://example.com/a/b|https://example.com/[…]/b>", "https://example.com/a/b"],
+    ["see <http://example.com/a|example.com/a>", "see http://example.com/a"],
+    ["`<https://example.com/a/b|example.com/…>`", "`https://example.com/a/b`"],
+    ["`go get <http://example.com/a|example.com/a>`", "`go get example.com/a`"],
+    ['import "<http://example.com/a|example.com/a>"', 'import "example.com/a"'],
+    ["<https://example.org/a|example.com/a>", "[example.com/a](https://example.org/a)"],
     ["<http://main.py|main.py> <mailto:a@b.example|a@b.example>", "main.py a@b.example"],
     [
       "<https://example.com/x|the plan> in <#C1|general> <!here>",

@@ -4,6 +4,7 @@ import { messageOf } from "../../../base/problem.ts";
 import { unlessAborted } from "../../../base/unless-aborted.ts";
 import { pathInside } from "../../../material/repository-tools.ts";
 import { t } from "../lines.ts";
+import { prompt as prompts } from "../prompts.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { AgentFailure, type Launch, MOST_OUTPUT, type Refused, type Session, waitUpTo } from "./session.ts";
 
@@ -11,6 +12,9 @@ const { agent: AGENT, client: CLIENT } = acp.methods;
 /** The pipe closes a moment before we learn how the program ended. */
 const EXIT_WAIT_MS = 500;
 const CHANGES = ["edit", "delete", "move", "execute"] as const;
+/** The id of Codex's refusal that ends the whole turn. It has the same kind as those that do not. */
+const ENDS_TURN = "cancel";
+const MOST_RESUMPTIONS = 5;
 
 interface Live {
   tree: ProcessTree;
@@ -25,6 +29,7 @@ export class AcpSession implements Session {
   readonly #command: string[];
   readonly #launch: Launch;
   #live: Live | undefined;
+  #refusals = 0;
 
   constructor(command: string[], launch: Launch) {
     this.#command = command;
@@ -36,7 +41,7 @@ export class AcpSession implements Session {
     const { tree, connection } = live;
     // A grandchild can hold the pipe open after the agent has died.
     const died = tree.exited.then((how) => Promise.reject(tree.failure(how ?? t("failure.noAnswer"))));
-    const turn = Promise.race([live.session.then((session) => answerTo(prompt, session)), died]);
+    const turn = Promise.race([live.session.then((session) => this.#answer(prompt, session, timeUp)), died]);
     try {
       const text = await unlessAborted(turn, timeUp);
       this.remembers = true;
@@ -58,6 +63,18 @@ export class AcpSession implements Session {
   async close(): Promise<void> {
     await this.#live?.tree.end();
     this.#live?.connection.close();
+  }
+
+  /** An agent whose turn ended because we refused it something is asked to go on. */
+  async #answer(prompt: string, session: acp.ActiveSession, timeUp: AbortSignal): Promise<string> {
+    for (let resumptions = 0; ; resumptions++) {
+      const refusals = this.#refusals;
+      const { text, reason } = await turnOf(resumptions === 0 ? prompt : prompts("refused"), session);
+      if (reason === "end_turn") return text;
+      const endedByRefusal = reason === "cancelled" && this.#refusals > refusals && !timeUp.aborted;
+      if (!endedByRefusal || resumptions === MOST_RESUMPTIONS)
+        throw new AgentFailure(t("failure.abnormalEnd", { reason }));
+    }
   }
 
   #start(): Live {
@@ -87,23 +104,25 @@ export class AcpSession implements Session {
     const isAllowed = reads && places.length > 0 && places.every(Boolean);
     if (!isAllowed)
       this.refused.push(reads ? "readOutside" : (CHANGES.find((change) => change === kind) ?? "other"));
-    const option = options.find((offered) => offered.kind === (isAllowed ? "allow_once" : "reject_once"));
+    const fitting = options.filter((offered) => offered.kind === (isAllowed ? "allow_once" : "reject_once"));
+    const option = fitting.find(({ optionId }) => optionId !== ENDS_TURN) ?? fitting[0];
+    if (!isAllowed || !option) this.#refusals++;
     return {
       outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" },
     };
   }
 }
 
-async function answerTo(prompt: string, session: acp.ActiveSession): Promise<string> {
+async function turnOf(
+  prompt: string,
+  session: acp.ActiveSession,
+): Promise<{ text: string; reason: acp.StopReason }> {
   // Its failure reaches us through the updates.
   session.prompt(prompt).catch(() => {});
   let text = "";
   for (;;) {
     const message = await session.nextUpdate();
-    if (message.kind === "stop") {
-      if (message.stopReason === "end_turn") return text;
-      throw new AgentFailure(t("failure.abnormalEnd", { reason: message.stopReason }));
-    }
+    if (message.kind === "stop") return { text, reason: message.stopReason };
     const { update } = message;
     // What it says between tools is commentary, and the answer comes last.
     if (update.sessionUpdate === "tool_call") text = "";
