@@ -32,7 +32,12 @@ const reviewSchema = z.object({
     z.object({ file: z.string(), line: z.number(), claim: z.string(), severity: z.enum(SEVERITIES) }),
   ),
 });
-type Finding = z.infer<typeof reviewSchema>["findings"][number];
+const crewSchema = z.object({
+  findings: z.array(
+    reviewSchema.shape.findings.element.extend({ alsoClaimed: z.array(z.string()).optional() }),
+  ),
+});
+type Finding = z.infer<typeof crewSchema>["findings"][number];
 
 /** A finding is placed at the first line of its quote, which has up to three. */
 const NEAR_LINES = 2;
@@ -61,19 +66,22 @@ export const plantedBugs = (changes = CHANGES): Measure => ({
   },
 });
 
-async function askCrew(lab: Lab, diff: string): Promise<Finding[]> {
+export async function askCrew(lab: Lab, diff: string): Promise<Finding[]> {
   const bytes = Buffer.from(diff);
   const upload = { name: "change.diff", size: bytes.length, read: async () => bytes };
   const room = await lab.open("code-review-crew", [upload]);
-  return reviewSchema.parse(formatOf(lab.services, room).formatReport?.(room)?.data).findings;
+  return crewSchema.parse(formatOf(lab.services, room).formatReport?.(room)?.data).findings;
 }
 
-/** It sees the same numbered lines as the crew, so neither has to count. */
-async function askPlainly(lab: Lab, diff: string): Promise<Finding[]> {
-  const code = partsOf(readDiff(diff), Infinity)
+/** Numbered as the crew's lines are, so that neither side has to count. */
+export const numbered = (diff: string): string =>
+  partsOf(readDiff(diff), Infinity)
     .flatMap(({ files }) => files)
     .map(({ path, text }) => material("code", text, { file: path }))
     .join("\n");
+
+export async function askPlainly(lab: Lab, diff: string): Promise<Finding[]> {
+  const code = numbered(diff);
   return (await lab.answer(reviewSchema, "voice", prompt("assistant"), prompt("review", { code }))).findings;
 }
 

@@ -14,11 +14,13 @@ import { createInbox } from "../src/core/commands/inbox.ts";
 import type { Services } from "../src/core/commands/verb.ts";
 import type { Room } from "../src/core/log/room.ts";
 import { roomKey } from "../src/core/log/rooms.ts";
+import { STOP } from "../src/core/log/signals.ts";
 import { formatOf } from "../src/core/room/plan.ts";
 import { workRoom } from "../src/core/room/worker.ts";
 import type { Upload } from "../src/material/upload.ts";
-import type { Call, Caller } from "../src/models/call.ts";
+import type { Call, Caller, Tool } from "../src/models/call.ts";
 import { createTerminal } from "../src/platforms/terminal/terminal.ts";
+import type { ModelRequest } from "./stand-in.ts";
 
 /** The product as `ask` runs it, with a store that is thrown away. Every call counts against one cap. */
 export interface Lab {
@@ -29,13 +31,26 @@ export interface Lab {
   say(room: Room, text: string): Promise<Room>;
   /** A call outside any room: a `voice` one is to the personas' model, a `record` one to the judge. */
   write(role: Call["role"], rules: string, task: string): Promise<string>;
-  answer<T>(schema: z.ZodType<T>, role: Call["role"], rules: string, task: string): Promise<T>;
+  answer<T>(
+    schema: z.ZodType<T>,
+    role: Call["role"],
+    rules: string,
+    task: string,
+    tools?: Tool[],
+  ): Promise<T>;
+  /** Works in a lab whose terminal is in this folder. What it spends counts here. */
+  inFolder<T>(folder: string, work: (lab: Lab) => Promise<T>): Promise<T>;
+  /** Every request to a model so far. */
+  requests: ModelRequest[];
   spent(): Promise<{ dollars: number; tokens: number }>;
   close(): Promise<void>;
 }
 
 const LOOK_EVERY_MS = 15;
+const STOP_MS = 100;
 const GRACE_MS = 2_000;
+const TOKENS_A_DOLLAR = 1_000_000;
+const LEAST_CAP = 1e-9;
 /** The plain prompt gets as much room as one of the crew. */
 const REVIEWER_TOKENS = 8_000;
 
@@ -43,31 +58,51 @@ export async function openLab(environment: Environment, capDollars: number): Pro
   const folder = await mkdtemp(join(tmpdir(), "partyline-eval-"));
   // Someone is there to push back, so rooms stay open, and no record is paid for.
   const terminal = { ...createTerminal(folder), unattended: false };
+  const requests: ModelRequest[] = [];
+  const closing = new AbortController();
+  const elsewhere = { dollars: 0, tokens: 0 };
   const services = await createServices(isolated(environment, folder, capDollars), {
     telemetry: createTelemetry({ level: "error", secrets: secrets(environment) }),
     platforms: [terminal],
     onFileProblems: () => {},
+    onRequest: (body) => requests.push(structuredClone(body) as ModelRequest),
   });
   const { store, rooms, models, ledger } = services;
   await store.queue.start({ room: (job) => workRoom(services, job) }, () => true);
   const inbox = createInbox(services, terminal, AbortSignal.abort());
   const author = { id: "local", name: "Sam" };
 
+  /** The rooms that are still at work. */
+  const busy = new Set<string>();
+
   async function paused(place: Place): Promise<Room> {
-    for (; ; await sleep(LOOK_EVERY_MS)) {
+    busy.add(roomKey(place));
+    for (; ; await sleep(LOOK_EVERY_MS, undefined, closing)) {
       const room = await rooms.read(roomKey(place));
       if (!room) throw new Problem("No room opened.");
       const [failed] = room.failures;
       if (failed) throw new Problem(failed.failure ?? "A turn failed.");
       const steps = formatOf(services, room).next(room);
-      if (steps.every(({ key }) => room.results.has(key))) return room;
+      if (steps.some(({ key }) => !room.results.has(key))) continue;
+      busy.delete(room.key);
+      return room;
     }
   }
 
-  const callOf = (role: Call["role"], rules: string, task: string): [Call, Caller] => [
-    { role, prompt: { rules, shared: [], task }, maxTokens: role === "voice" ? REVIEWER_TOKENS : undefined },
-    { place: terminal.channel, opened: 0, signal: new AbortController().signal },
+  const callOf = (role: Call["role"], rules: string, task: string, tools?: Tool[]): [Call, Caller] => [
+    {
+      role,
+      prompt: { rules, shared: [], task },
+      tools,
+      maxTokens: role === "voice" || tools ? REVIEWER_TOKENS : undefined,
+    },
+    { place: terminal.channel, opened: 0, signal: closing.signal },
   ];
+
+  async function spent(): ReturnType<Lab["spent"]> {
+    const { dollars, tokens } = (await ledger.spend(terminal.channel)).month;
+    return { dollars: dollars + elsewhere.dollars, tokens: tokens + elsewhere.tokens };
+  }
 
   return {
     services,
@@ -97,8 +132,25 @@ export async function openLab(environment: Environment, capDollars: number): Pro
     },
     write: (...what) => models.write(...callOf(...what)),
     answer: (schema, ...what) => models.answer(schema, ...callOf(...what)),
-    spent: async () => (await ledger.spend(terminal.channel)).month,
+    requests,
+    spent,
+    async inFolder(checkout, work) {
+      const { dollars, tokens } = await spent();
+      const left = Math.max(capDollars - dollars - tokens / TOKENS_A_DOLLAR, LEAST_CAP);
+      const lab = await openLab(environment.in(checkout), left);
+      try {
+        return await work(lab);
+      } finally {
+        const there = await lab.spent();
+        elsewhere.dollars += there.dollars;
+        elsewhere.tokens += there.tokens;
+        await lab.close();
+      }
+    },
     async close() {
+      closing.abort();
+      for (const key of busy) await rooms.append(key, [STOP.entry(undefined)], { wake: true });
+      if (busy.size > 0) await sleep(STOP_MS);
       await store.queue.drain(GRACE_MS);
       await store.close();
       await rm(folder, { recursive: true, force: true });

@@ -18,6 +18,8 @@ export interface Result {
   scores: Score[];
   /** Why each trial that counts in no score was left out. */
   leftOut: string[];
+  /** How each trial came out, where there are few. */
+  notes?: string[];
 }
 
 export interface Measure {
@@ -35,10 +37,11 @@ const CAP_REACHED = "The next call could have passed the cap: raise --cap.";
 export async function runTrials<Case, Outcome>(
   cases: Case[],
   trial: (each: Case) => Promise<Outcome>,
+  atOnce = TRIALS_AT_ONCE,
 ): Promise<{ outcomes: Outcome[]; leftOut: string[] }> {
   const outcomes: Outcome[] = [];
   const leftOut: string[] = [];
-  await new PQueue({ concurrency: TRIALS_AT_ONCE }).addAll(
+  await new PQueue({ concurrency: atOnce }).addAll(
     cases.map((each) => async () => {
       try {
         outcomes.push(await trial(each));

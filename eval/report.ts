@@ -23,11 +23,16 @@ function lineOf({ label, count, outOf, chance }: Score): string {
   return `${counted}  ${percent(count / outOf).padStart(4)}  (${interval})${chance ? `, chance ${percent(chance)}` : ""}`;
 }
 
-export function resultText(title: string, { scores, leftOut }: Result): string {
+export function resultText(title: string, { scores, leftOut, notes = [] }: Result): string {
   const reasons = [...new Set(leftOut)].map(
     (reason) => `  Left out ${countOf(leftOut.filter((each) => each === reason).length, "trial")}: ${reason}`,
   );
-  return [`${title}, with 95% intervals`, ...scores.map(lineOf), ...reasons].join("\n");
+  return [
+    `${title}, with 95% intervals`,
+    ...scores.map(lineOf),
+    ...reasons,
+    ...notes.map((note) => `  ${note}`),
+  ].join("\n");
 }
 
 /** What the estimate takes one call to use, thinking included and with nothing cached. */

@@ -1,18 +1,30 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { confirm } from "@clack/prompts";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { openEnvironment } from "../src/app/env-approval.ts";
 import { readModelSettings } from "../src/app/model-settings.ts";
 import { checkNames } from "../src/app/settings.ts";
+import type { Environment } from "../src/base/environment.ts";
 import { EXIT } from "../src/base/exit.ts";
 import { printable } from "../src/base/invisible.ts";
 import { Problem } from "../src/base/problem.ts";
 import { plantedBugs } from "./bugs.ts";
 import { openLab } from "./lab.ts";
+import type { Measure } from "./measure.ts";
 import { barePushback } from "./pushback.ts";
+import { refuseInside, startReaders } from "./readers.ts";
+import { REGRESSIONS, requireClones } from "./regressions/checkout.ts";
+import { evidenceInPrompts, FINDS_NOTHING } from "./regressions/evidence.ts";
+import { realRegressions } from "./regressions/measure.ts";
 import { estimateText, resultText } from "./report.ts";
+import { startStandIn } from "./stand-in.ts";
 import { distinctVoices } from "./voices.ts";
 
 const MEASURES = { bugs: plantedBugs(), pushback: barePushback(), voices: distinctVoices() };
+const FROM_CLONES = ["regressions", "evidence"] as const;
+/** For a run that calls no model. */
+const NO_CAP = 1_000_000;
 
 function dollarsIn(text: string): number {
   if (!/^\d*\.?\d+$/.test(text) || Number(text) === 0)
@@ -20,7 +32,46 @@ function dollarsIn(text: string): number {
   return Number(text);
 }
 
-async function evaluate(options: { only?: keyof typeof MEASURES; cap: number; yes?: true }): Promise<number> {
+interface Options {
+  only?: keyof typeof MEASURES | (typeof FROM_CLONES)[number];
+  clones?: string;
+  readers?: string;
+  cap: number;
+  yes?: true;
+}
+
+async function evaluate(options: Options): Promise<number> {
+  const { only } = options;
+  if (options.readers && only !== "regressions") throw new Problem("--readers goes with --only regressions.");
+  if (only !== "regressions" && only !== "evidence") {
+    if (options.clones) throw new Problem("--clones goes with --only regressions or --only evidence.");
+    return withModel(only ? [MEASURES[only]] : Object.values(MEASURES), options);
+  }
+  if (!options.clones)
+    throw new Problem(`--only ${only} needs --clones. docs/evaluation.md says what to clone.`);
+  const clones = given(options.clones);
+  await requireClones(clones, REGRESSIONS);
+  if (only === "evidence") {
+    const standIn = await startStandIn(() => ({ text: FINDS_NOTHING }));
+    return run([evidenceInPrompts(clones)], standIn.environment, NO_CAP).finally(() => standIn.close());
+  }
+  if (!options.readers) return withModel([realRegressions(clones)], options);
+
+  refuseInside(fileURLToPath(new URL("..", import.meta.url)), given(options.readers));
+  const readers = await startReaders(given(options.readers));
+  const status = await run([realRegressions(clones, readers)], readers.environment, NO_CAP).finally(() =>
+    readers.close(),
+  );
+  if (readers.waiting.size === 0) return status;
+  console.log(`\nAnswer each NAME.request.txt in NAME.answer.txt, then run this again:`);
+  console.log([...readers.waiting].sort().join("\n"));
+  return EXIT.waiting;
+}
+
+/** npm runs a script in the project's folder, wherever it was typed. */
+const given = (path: string): string => resolve(process.env.INIT_CWD ?? ".", path);
+
+async function withModel(measures: Measure[], options: Options): Promise<number> {
   const environment = await openEnvironment(process.env, process.cwd());
   checkNames(environment, console.error);
   const settings = readModelSettings(environment);
@@ -28,14 +79,16 @@ async function evaluate(options: { only?: keyof typeof MEASURES; cap: number; ye
     throw new Problem(
       "The evaluation needs a model: set ANTHROPIC_API_KEY, or see docs/models.md for others.",
     );
-  const measures = options.only ? [MEASURES[options.only]] : Object.values(MEASURES);
   console.log(`${estimateText(settings, measures)}\nThe run stops at $${options.cap}; --cap changes that.`);
   if (!options.yes) {
     if (!process.stdin.isTTY) throw new Problem("Nothing was spent. Add --yes to go ahead.");
     if ((await confirm({ message: "Go ahead?", initialValue: false })) !== true) return EXIT.done;
   }
+  return run(measures, environment, options.cap);
+}
 
-  const lab = await openLab(environment, options.cap);
+async function run(measures: Measure[], environment: Environment, cap: number): Promise<number> {
+  const lab = await openLab(environment, cap);
   try {
     let isWhole = true;
     for (const measure of measures) {
@@ -45,7 +98,7 @@ async function evaluate(options: { only?: keyof typeof MEASURES; cap: number; ye
     }
     const { dollars, tokens } = await lab.spent();
     const unpriced = tokens > 0 ? `, and ${tokens.toLocaleString("en")} tokens at no known price` : "";
-    console.log(`\nSpent $${dollars.toFixed(2)}${unpriced}.`);
+    if (cap !== NO_CAP) console.log(`\nSpent $${dollars.toFixed(2)}${unpriced}.`);
     return isWhole ? EXIT.done : EXIT.failed;
   } finally {
     await lab.close();
@@ -54,7 +107,11 @@ async function evaluate(options: { only?: keyof typeof MEASURES; cap: number; ye
 
 const program = new Command("npm run eval --")
   .description("Measure the personas on the model in your settings. docs/evaluation.md gives the method.")
-  .addOption(new Option("--only <measure>", "run one measure").choices(Object.keys(MEASURES)))
+  .addOption(
+    new Option("--only <measure>", "run one measure").choices([...Object.keys(MEASURES), ...FROM_CLONES]),
+  )
+  .option("--clones <folder>", "holds a clone at OWNER/NAME for each repository of the regressions")
+  .option("--readers <folder>", "write the requests there as files, and read the answers beside them")
   .option("--cap <dollars>", "the most that the run may spend", dollarsIn, 3)
   .option("--yes", "do not ask before spending")
   .exitOverride();

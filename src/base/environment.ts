@@ -20,6 +20,11 @@ export class Environment {
     return new Environment({ ...this.#process, ...variables }, this.folder, Object.fromEntries(others));
   }
 
+  /** The same settings, for work in another folder. */
+  in(folder: string): Environment {
+    return new Environment(this.#process, folder, this.#file);
+  }
+
   names(): string[] {
     return Object.keys({ ...this.#file, ...this.#process }).filter((name) => this.text(name));
   }
