@@ -22,7 +22,7 @@ const QUIET_MS = 1_500;
 const TODAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
 
 /** A request is named by its words, so each run replays the answers so far and reaches the next requests. */
-export async function startReaders(folder: string): Promise<Readers> {
+export async function startReaders(folder: string, quietMs = QUIET_MS): Promise<Readers> {
   mkdirSync(folder, { recursive: true });
   for (const name of readdirSync(folder))
     if (name.endsWith(REQUEST) && !existsSync(join(folder, name.replace(REQUEST, ANSWER))))
@@ -48,7 +48,7 @@ export async function startReaders(folder: string): Promise<Readers> {
     for (;;) {
       const outcome = await Promise.race([ended, sleep(50)]);
       if (outcome) return outcome.value;
-      if (unanswered > before && Date.now() - lastAt > QUIET_MS) return undefined;
+      if (unanswered > before && Date.now() - lastAt > quietMs) return undefined;
     }
   }
   return { ...standIn, waiting, unlessWaiting };

@@ -107,11 +107,21 @@ export class GitHub {
     return { title: pull.title, description: pull.body ?? "", files, generated, head: pull.head?.sha };
   }
 
-  async #get(link: PullRequestLink, path: string, place: Place, signal: AbortSignal): Promise<unknown> {
+  #get(link: PullRequestLink, path: string, place: Place, signal: AbortSignal): Promise<unknown> {
+    return this.request(`GET /repos/${link.owner}/${link.repo}/${path}`, link, { place, signal });
+  }
+
+  /** One request on behalf of this pull request, which decides whether the token goes with it. */
+  async request(
+    route: string,
+    link: PullRequestLink,
+    { place, signal, body }: { place: Place; signal: AbortSignal; body?: object },
+  ): Promise<unknown> {
     const { request } = await import("@octokit/request");
-    const missing = this.#missingSetting(link, place);
+    const missing = this.missingSetting(link, place);
     try {
-      const response = await request(`GET /repos/${link.owner}/${link.repo}/${path}`, {
+      const response = await request(route, {
+        ...(body && { data: body }),
         baseUrl: this.#apiUrl,
         headers: missing ? {} : { authorization: `Bearer ${this.#settings.token}` },
         request: { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) },
@@ -119,22 +129,26 @@ export class GitHub {
       return response.data;
     } catch (error) {
       signal.throwIfAborted();
-      throw new Problem(explain(error, nameOf(link), missing));
+      throw problemOf(error, nameOf(link), missing);
     }
   }
 
   /** What keeps the token from being sent for this pull request, if anything does. */
-  #missingSetting({ owner, repo }: PullRequestLink, place: Place): string | undefined {
+  missingSetting({ owner, repo }: PullRequestLink, place: Place): string | undefined {
     const { token, repositories, sharedChannels } = this.#settings;
     const repository = `${owner}/${repo}`;
-    const names = [repository, `${owner}/*`].map((name) => name.toLowerCase());
     if (!token) return t("token.unset", { repository });
-    if (!repositories.some((name) => names.includes(name.toLowerCase())))
-      return t("token.unlisted", { repository });
+    if (!isListed(repositories, { owner, repo })) return t("token.unlisted", { repository });
     if (place.shared && !sharedChannels.includes(place.channel))
       return t("token.sharedChannel", { channel: place.channel });
     return undefined;
   }
+}
+
+/** Whether a list of `owner/name` and `owner/*` has this repository. */
+export function isListed(list: string[], { owner, repo }: Pick<PullRequestLink, "owner" | "repo">): boolean {
+  const names = [`${owner}/${repo}`, `${owner}/*`].map((name) => name.toLowerCase());
+  return list.some((name) => names.includes(name.toLowerCase()));
 }
 
 export const nameOf = ({ owner, repo, number }: PullRequestLink): string => `${owner}/${repo}#${number}`;
@@ -162,19 +176,31 @@ async function listFiles(
   return { listed };
 }
 
-function checked<T>(schema: z.ZodType<T>, data: unknown): T {
+export function checked<T>(schema: z.ZodType<T>, data: unknown): T {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   throw new Problem(t("pull.notGitHub"));
 }
 
-function explain(error: unknown, pull: string, remedy: string | undefined): string {
-  const { response } = error as { response?: { status: number; headers: Record<string, string> } };
-  if (!response) return t("pull.noAnswer", { pull });
+/** GitHub said no, and would say it again. `reason` is in its own words. */
+export class GitHubRefusal extends Problem {
+  status = 0;
+  reason = "";
+}
+
+function problemOf(error: unknown, pull: string, remedy: string | undefined): Problem {
+  const { response, message } = error as Error & {
+    response?: { status: number; headers: Record<string, string> };
+  };
+  if (!response) return new Problem(t("pull.noAnswer", { pull }));
   const { status, headers } = response;
   if (status === 429 || headers["x-ratelimit-remaining"] === "0" || headers["retry-after"])
-    return remedy ? t("pull.rateLimitWithoutToken", { pull, remedy }) : t("pull.rateLimit", { pull });
-  if (status >= 500) return t("pull.serverError", { pull, status });
-  if (remedy) return t("pull.private", { pull, remedy });
-  return t(status === 401 ? "pull.tokenRefused" : "pull.notFound", { pull });
+    return new Problem(
+      remedy ? t("pull.rateLimitWithoutToken", { pull, remedy }) : t("pull.rateLimit", { pull }),
+    );
+  if (status >= 500) return new Problem(t("pull.serverError", { pull, status }));
+  const why = remedy
+    ? t("pull.private", { pull, remedy })
+    : t(status === 401 ? "pull.tokenRefused" : "pull.notFound", { pull });
+  return Object.assign(new GitHubRefusal(why), { status, reason: message });
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { conversations } from "./github-conversation.ts";
 
 export interface FakePull {
   title?: string;
@@ -26,6 +27,8 @@ export interface FakePull {
   noContents?: boolean;
   /** Someone pushes whenever a page of files has been sent. */
   busy?: boolean;
+  /** Any words that stand for the newest commit. Change them to push. */
+  pushed?: string;
 }
 
 export const blobId = (text: string) =>
@@ -40,6 +43,8 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
   const requests: { path: string; authorization?: string }[] = [];
   const state = { rateLimited: false };
   let pages = 0;
+  const headOf = (pull: FakePull) => blobId(pull.pushed ?? `${pull.busy && pages}`);
+  const { serve, ...talk } = conversations(pulls, headOf);
   const server = createServer((request, response) => {
     const url = new URL(request.url ?? "/", "http://127.0.0.1");
     const { authorization } = request.headers;
@@ -53,6 +58,8 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
       return send(401, { message: "Bad credentials" });
     if (state.rateLimited)
       return send(403, { message: "API rate limit exceeded" }, { "x-ratelimit-remaining": "0" });
+
+    if (serve(request, url, send)) return;
 
     const [, repository, kind, id] =
       /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/git\/(trees|blobs)\/(\w+)$/.exec(url.pathname) ?? [];
@@ -77,9 +84,7 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
     if (!pull || (pull.private && !authorization)) return send(404, { message: "Not Found" });
     if (!route?.[3]) {
       const { title = "A change", body = null, changedFiles = pull.files.length } = pull;
-      const [base, head] = [`${route![1]}#${route![2]}`, `${pull.busy && pages}`].map((name) => ({
-        sha: blobId(name),
-      }));
+      const [base, head] = [blobId(`${route![1]}#${route![2]}`), headOf(pull)].map((sha) => ({ sha }));
       return send(200, { title, body, changed_files: changedFiles, base, head });
     }
     pages++;
@@ -104,6 +109,7 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
     pulls,
     requests,
     state,
+    ...talk,
     async close() {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));

@@ -1,15 +1,35 @@
-import type { Feature } from "../../core/feature.ts";
+import type { Feature, FeatureContext } from "../../core/feature.ts";
 import { gitHubSettings } from "../../material/github-settings.ts";
 import { GitHub } from "../../material/pull-request.ts";
-import { reviewFormat } from "./review.ts";
+import { mayBePosted, withPosting } from "./posting/format.ts";
+import { permissionOf, POST_REPOS } from "./posting/permission.ts";
+import type { Poster } from "./posting/steps.ts";
+import { postVerb } from "./posting/verb.ts";
+import { latestReview, reviewFormat } from "./review.ts";
+import type { CodeSources } from "./submission.ts";
 import { reviewVerb } from "./verbs.ts";
+
+function partsOf(context: FeatureContext): { from: CodeSources; poster: Poster } {
+  const { environment, traitsAt } = context;
+  const gitHub = new GitHub(gitHubSettings(environment));
+  const permission = permissionOf(context, gitHub);
+  const from: CodeSources = {
+    gitHub,
+    checkoutAt: (place) => (traitsAt(place).inShell ? environment.folder : undefined),
+    isolates: (link, room) => mayBePosted(permission, link, room),
+  };
+  return { from, poster: { ...permission, gitHub, latestReview: (room) => latestReview(room, from) } };
+}
 
 export const review: Feature = {
   name: "review",
-  format: ({ environment, traitsAt }) =>
-    reviewFormat({
-      gitHub: new GitHub(gitHubSettings(environment)),
-      checkoutAt: (place) => (traitsAt(place).inShell ? environment.folder : undefined),
-    }),
-  verbs: ({ environment }) => [reviewVerb(new GitHub(gitHubSettings(environment)))],
+  format(context) {
+    const { from, poster } = partsOf(context);
+    return withPosting(reviewFormat(from), poster);
+  },
+  verbs(context) {
+    const { from, poster } = partsOf(context);
+    return [reviewVerb(from.gitHub), postVerb(poster)];
+  },
+  settings: [POST_REPOS],
 };

@@ -29,7 +29,7 @@ interface Reviews {
   /** What the first unfinished review needs. */
   steps: Step[];
   latest?: Report;
-  reviewed?: Submission;
+  reviewed?: Pick<FinishedReview, "key" | "sources" | "submission">;
   /** The newest code could not be fetched. */
   unfetched?: boolean;
   /** Reviews have answered everything up to this entry. */
@@ -71,7 +71,7 @@ export function reviewFormat(from: CodeSources): Format {
   };
 }
 
-export interface FinishedReview {
+export interface FinishedReview extends Pick<Review, "key" | "sources"> {
   submission: Submission;
   report: Report;
   findings: ShownFinding[];
@@ -79,8 +79,8 @@ export interface FinishedReview {
 
 /** The newest review that has its summary. */
 export function latestReview(room: Room, from: CodeSources): FinishedReview | undefined {
-  const { latest: report, reviewed: submission } = reviewsIn(room, from);
-  return report && submission && { submission, report, findings: shownIn(report) };
+  const { latest: report, reviewed } = reviewsIn(room, from);
+  return report && reviewed && { ...reviewed, report, findings: shownIn(report) };
 }
 
 /** The rank of `--fail-on`: findings of that rank or worse stand in the way. */
@@ -132,7 +132,12 @@ function reviewsIn(room: Room, from: CodeSources): Reviews {
       const review = { key, sources, submission, frozenAt: read.seq, earlier };
       return { ...reviews, steps: stepsOf(room, review) };
     }
-    Object.assign(reviews, { latest: report, reviewed: submission, unfetched: !report, answered: answers });
+    Object.assign(reviews, {
+      latest: report,
+      reviewed: { key, sources, submission },
+      unfetched: !report,
+      answered: answers,
+    });
     digest = submission.digest;
   }
   return reviews;

@@ -1,0 +1,162 @@
+import { z } from "zod";
+import type { Place } from "../../../base/place.ts";
+import { Problem } from "../../../base/problem.ts";
+import { shorten } from "../../../base/wording.ts";
+import type { CodeLine } from "../../../material/diff.ts";
+import { fileOf, listedFileSchema } from "../../../material/pull-request-file.ts";
+import {
+  checked,
+  type GitHub,
+  GitHubRefusal,
+  nameOf,
+  type PullRequestLink,
+} from "../../../material/pull-request.ts";
+import type { Anchor } from "./anchors.ts";
+import { t } from "./lines.ts";
+
+/** The token may read the pull request, and not write to it. */
+export class ReadOnly extends Problem {}
+
+/** A comment of ours on some lines. */
+export interface EarlierComment {
+  key: string;
+  path: string;
+  text: string;
+  link?: string;
+}
+
+const PAGE_SIZE = 100;
+const MOST_PAGES = 30;
+
+const SUMMARY_MARK = "<!-- partyline summary -->";
+const FINDING_MARK = /^<!-- partyline finding (\w+) -->/;
+
+const Comment = z.object({
+  id: z.number(),
+  body: z.string().default(""),
+  path: z.string().default(""),
+  html_url: z.string().optional(),
+  user: z.object({ login: z.string(), type: z.string().optional() }).nullish(),
+});
+type Comment = z.infer<typeof Comment>;
+
+/** What is said on one pull request. It is all the memory that one run has of the runs before. */
+export class Conversation {
+  readonly #link: PullRequestLink;
+  readonly #send: (route: string, body?: object) => Promise<unknown>;
+  #login?: Promise<string | undefined>;
+
+  constructor(gitHub: GitHub, link: PullRequestLink, place: Place, signal: AbortSignal) {
+    this.#link = link;
+    this.#send = (route, body) => gitHub.request(route, link, { place, signal, body });
+  }
+
+  async requireHead(head: string): Promise<void> {
+    const pull = checked(
+      z.object({ head: z.object({ sha: z.string() }) }),
+      await this.#send(`GET ${this.#pull}`),
+    );
+    if (pull.head.sha !== head) throw new Problem(t("pushedTo", { pull: nameOf(this.#link) }));
+  }
+
+  /** GitHub's own patch for each of these files. */
+  async patches(paths: string[]): Promise<Map<string, CodeLine[]>> {
+    const wanted = new Set(paths);
+    const patches = new Map<string, CodeLine[]>();
+    for (let page = 1; page <= MOST_PAGES && patches.size < wanted.size; page++) {
+      const files = await this.#page(`${this.#pull}/files`, listedFileSchema, page);
+      for (const file of files)
+        if (wanted.has(file.filename)) patches.set(file.filename, fileOf(file, "").lines);
+      if (files.length < PAGE_SIZE) break;
+    }
+    return patches;
+  }
+
+  async earlierComments(): Promise<EarlierComment[]> {
+    const ours = await this.#ours(`${this.#pull}/comments`, (body) => FINDING_MARK.test(body));
+    return ours.map(({ body, path, html_url }) => ({
+      key: FINDING_MARK.exec(body)?.[1] ?? "",
+      path,
+      text: body.replace(FINDING_MARK, "").trim(),
+      link: html_url,
+    }));
+  }
+
+  /** Always a comment: it never approves, and never asks for changes. */
+  async postReview(
+    head: string,
+    body: string,
+    comments: { key: string; anchor: Anchor; text: string }[],
+  ): Promise<void> {
+    await this.#write(`POST ${this.#pull}/reviews`, {
+      commit_id: head,
+      event: "COMMENT",
+      body,
+      comments: comments.map(({ key, text, anchor: { path, first, last, removed } }) => {
+        const side = removed ? "LEFT" : "RIGHT";
+        const start = first < last && { start_line: first, start_side: side };
+        return { path, line: last, side, ...start, body: `<!-- partyline finding ${key} -->\n${text}` };
+      }),
+    });
+  }
+
+  async putSummary(text: string): Promise<void> {
+    const comments = `${this.#repository}/issues/${this.#link.number}/comments`;
+    const body = `${SUMMARY_MARK}\n${text}`;
+    const [earlier] = await this.#ours(comments, (each) => each.startsWith(SUMMARY_MARK));
+    if (!earlier) await this.#write(`POST ${comments}`, { body });
+    else if (earlier.body !== body)
+      await this.#write(`PATCH ${this.#repository}/issues/comments/${earlier.id}`, { body });
+  }
+
+  get #repository(): string {
+    return `/repos/${this.#link.owner}/${this.#link.repo}`;
+  }
+
+  get #pull(): string {
+    return `${this.#repository}/pulls/${this.#link.number}`;
+  }
+
+  async #page<T>(path: string, schema: z.ZodType<T>, page: number): Promise<T[]> {
+    return checked(z.array(schema), await this.#send(`GET ${path}?per_page=${PAGE_SIZE}&page=${page}`));
+  }
+
+  /** Anyone can copy a mark, to silence a finding or to have their comment taken for ours, so the author counts too. */
+  async #ours(path: string, isMarked: (body: string) => boolean): Promise<Comment[]> {
+    const marked: Comment[] = [];
+    for (let page = 1; ; page++) {
+      const comments = await this.#page(path, Comment, page);
+      marked.push(...comments.filter(({ body }) => isMarked(body)));
+      if (comments.length < PAGE_SIZE) break;
+      if (page > MOST_PAGES)
+        throw new Problem(t("tooManyComments", { pull: nameOf(this.#link), most: MOST_PAGES * PAGE_SIZE }));
+    }
+    if (marked.length === 0) return [];
+    const login = await (this.#login ??= this.#readLogin());
+    return marked.filter(({ user }) => (login ? user?.login === login : user?.type === "Bot"));
+  }
+
+  /** GitHub does not say whose an app's token is, as a workflow's is. Such a token writes as a bot. */
+  async #readLogin(): Promise<string | undefined> {
+    try {
+      return checked(z.object({ login: z.string() }), await this.#send("GET /user")).login;
+    } catch (error) {
+      if (error instanceof GitHubRefusal && error.status === 403) return undefined;
+      throw error;
+    }
+  }
+
+  /** Sent once: with no answer it may have arrived, and the next try looks first. */
+  async #write(route: string, body: object): Promise<void> {
+    const pull = nameOf(this.#link);
+    try {
+      await this.#send(route, body);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      if (!(error instanceof GitHubRefusal)) throw new Problem(t("notTaken", { pull }));
+      if (error.status === 403 || error.status === 404) throw new ReadOnly(t("readOnly", { pull }));
+      if (error.status === 401) throw error;
+      throw new Problem(t("refused", { pull, reason: shorten(error.reason, 300) }));
+    }
+  }
+}

@@ -1,0 +1,170 @@
+import { z } from "zod";
+import { markdownCode } from "../../../base/code-span.ts";
+import { printable } from "../../../base/invisible.ts";
+import { dotted, paragraphs, shorten } from "../../../base/wording.ts";
+import type { StepContext } from "../../../core/steps/step.ts";
+import { severityName } from "../../../debate/findings.ts";
+import { safeLink } from "../../../record/escape.ts";
+import { worstOf } from "../findings.ts";
+import type { FinishedReview } from "../review.ts";
+import type { ShownFinding } from "../shown.ts";
+import { Anchor, anchorOf } from "./anchors.ts";
+import type { Conversation, EarlierComment } from "./conversation.ts";
+import { t } from "./lines.ts";
+import { keyOf, repeatsAmong } from "./repeats.ts";
+import { gitHubText, suggestionOf } from "./text.ts";
+
+/** All that one posting would write, to the letter. */
+export const Draft = z.object({
+  /** Of the review that it was made from. */
+  version: z.string(),
+  body: z.string(),
+  comments: z.array(z.object({ key: z.string(), anchor: Anchor, text: z.string() })),
+  summary: z.string(),
+  /** The keys of the comments that were there when it was made. */
+  known: z.array(z.string()),
+  /** The addresses in it, all made by code. */
+  links: z.array(z.string()),
+});
+export type Draft = z.infer<typeof Draft>;
+
+/** GitHub takes 65,536 characters in a body. These keep every body within that, escapes included. */
+const MOST_IN_TEXT = 4_000;
+const MOST_IN_SUGGESTION = 10_000;
+const MOST_IN_SUMMARY = 60_000;
+/** The rest are given in the summary. */
+const MOST_COMMENTS = 50;
+
+export const standingIn = ({ findings }: FinishedReview): ShownFinding[] =>
+  findings.filter(({ state }) => state !== "fixed" && state !== "dismissed");
+
+export async function draftOf(
+  review: FinishedReview,
+  head: string,
+  conversation: Conversation,
+  context: StepContext,
+): Promise<Omit<Draft, "version">> {
+  const standing = standingIn(review);
+  const [patches, earlier] = await Promise.all([
+    conversation.patches(standing.map(({ file }) => file)),
+    conversation.earlierComments(),
+  ]);
+  await conversation.requireHead(head);
+  const repeats = await repeatsAmong(review.findings, earlier, context);
+
+  // An unconfirmed finding's lines are those of an older commit.
+  const comments = standing
+    .filter((finding) => !repeats.has(finding) && finding.state !== "unconfirmed")
+    .flatMap((finding) => {
+      const anchor = anchorOf(finding, patches.get(finding.file) ?? []);
+      return anchor ? [{ key: keyOf(finding), anchor, text: commentOn(finding, anchor) }] : [];
+    })
+    .slice(0, MOST_COMMENTS);
+  const commented = new Set(comments.map(({ key }) => key));
+  return {
+    body: t("review.body", { count: comments.length, commit: commitOf(head) }),
+    comments,
+    summary: summaryOf(review, head, { earlier, repeats, commented }),
+    known: earlier.map(({ key }) => key),
+    links: [...review.findings, ...earlier].flatMap(({ link }) => safeLink(link) ?? []),
+  };
+}
+
+const said = (text: string): string => gitHubText(shorten(text, MOST_IN_TEXT));
+const commitOf = (head: string): string => markdownCode(head.slice(0, 7));
+const linked = (text: string, link?: string): string =>
+  safeLink(link) ? `[${text}](${safeLink(link)})` : text;
+
+export const placeOf = (path: string, first: number, last = first): string =>
+  markdownCode(`${shorten(path, 300)}:${first}${last > first ? `-${last}` : ""}`);
+
+function commentOn(finding: ShownFinding, anchor: Anchor): string {
+  const { raisedBy, severity, claim, fix, replacement, line, lastLine } = finding;
+  const [name = "", ...others] = raisedBy.map(said);
+  // A suggestion replaces the lines that its comment is on, and one click commits what nobody can see in it.
+  const isExact =
+    replacement &&
+    !anchor.removed &&
+    anchor.first === line &&
+    anchor.last === lastLine &&
+    replacement.length <= MOST_IN_SUGGESTION &&
+    printable(replacement) === replacement;
+  return paragraphs(
+    dotted(`**${name}**`, severityName(severity), said(claim)),
+    t("fix", { fix: said(fix) }),
+    isExact && suggestionOf(replacement),
+    others.length > 0 && t("alsoRaised", { names: others }),
+  );
+}
+
+interface OnThePull {
+  earlier: EarlierComment[];
+  repeats: Map<ShownFinding, EarlierComment>;
+  /** The keys of the findings that get a comment now. */
+  commented: Set<string>;
+}
+
+const NOTHING: OnThePull = { earlier: [], repeats: new Map(), commented: new Set() };
+
+/** Each finding is given whole, unless a comment on its lines has the fix. */
+export function summaryOf(
+  review: FinishedReview,
+  head: string,
+  { earlier, repeats, commented } = NOTHING,
+): string {
+  const standing = standingIn(review);
+  const item = (finding: ShownFinding): string => {
+    const { file, line, link, severity, claim, fix, raisedBy, state } = finding;
+    const before = repeats.get(finding);
+    const hasComment = before || commented.has(keyOf(finding)) || state === "fixed";
+    return `- ${dotted(
+      `**${severityName(severity)}**`,
+      linked(placeOf(file, line), link),
+      said(raisedBy.join(", ")),
+      hasComment ? said(claim) : `${said(claim)} ${t("fix", { fix: said(fix) })}`,
+      before && linked(t("earlierComment"), before.link),
+    )}`;
+  };
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [`\n**${title}**\n`, ...items] : [];
+  const raisedAgain = new Set(repeats.values());
+  const rows = [
+    ...standing.map(item),
+    ...section(t("fixed"), review.findings.filter(({ state }) => state === "fixed").map(item)),
+    ...section(
+      t("notRaisedAgain"),
+      earlier
+        .filter((comment) => !raisedAgain.has(comment))
+        .map(({ path, link }) => `- ${dotted(markdownCode(path), linked(t("earlierComment"), link))}`),
+    ),
+  ];
+
+  const worst = worstOf(standing.map(({ severity }) => severity));
+  const verdict = worst
+    ? t("verdict.some", { count: standing.length, severity: severityName(worst) })
+    : t("verdict.none");
+  const { unread, failures } = review.report;
+  const reasons = [...failures, ...unread.map(({ file, reason }) => t("notRead", { file, reason }))].join(
+    "; ",
+  );
+  const top = paragraphs(`**${verdict}**`, reasons && t("incomplete", { reasons: said(reasons) }));
+  const names = review.submission.reviewers.map(({ name }) => said(name));
+  const footer = t("footer", { commit: commitOf(head), names });
+
+  let space = MOST_IN_SUMMARY - top.length - footer.length;
+  const fitting = rows.filter((row) => (space -= row.length + 1) >= 0);
+  const more = rows.length - fitting.length;
+  return paragraphs(top, fitting.join("\n").trim(), more > 0 && t("more", { count: more }), footer);
+}
+
+export const previewOf = ({ body, comments, summary }: Draft, pull: string): string =>
+  paragraphs(
+    t("preview", { pull }),
+    comments.length > 0 && `${t("preview.review")} ${body}`,
+    ...comments.flatMap(({ anchor: { path, first, last }, text }) => [
+      t("preview.comment", { place: placeOf(path, first, last) }),
+      text,
+    ]),
+    t("preview.summary"),
+    summary,
+  );
