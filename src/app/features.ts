@@ -1,5 +1,7 @@
 import type { Environment } from "../base/environment.ts";
+import { inLanguage } from "../base/language.ts";
 import { chatFormat } from "../chat/chat.ts";
+import { languageAt } from "../core/commands/language.ts";
 import type { OfferedParty, Services } from "../core/commands/verb.ts";
 import { castVerbs } from "../core/commands/verbs/cast.ts";
 import { deleteVerbs } from "../core/commands/verbs/delete.ts";
@@ -11,6 +13,7 @@ import { memoryVerbs } from "../core/commands/verbs/memory.ts";
 import { settingsVerbs } from "../core/commands/verbs/settings.ts";
 import { continuingVerbs, steeringVerbs } from "../core/commands/verbs/steering.ts";
 import { timeZoneVerbs } from "../core/commands/verbs/time-zone.ts";
+import { placeInKey } from "../core/erasure/stored-kind.ts";
 import type { Feature, FeatureContext, FeatureJob } from "../core/feature.ts";
 import { CHAT } from "../core/format/format.ts";
 import { workRoom } from "../core/room/worker.ts";
@@ -61,13 +64,15 @@ export function withFeatures(
 export function createWorkers(features: Feature[], services: Services): Record<string, Worker> {
   const workerFor =
     ({ run, setAside }: FeatureJob): Worker =>
-    (job) =>
-      services.crashGuard.watch(job.key, {
-        run: () => run(services, job),
-        setAside: setAside && (() => setAside(services, job.key)),
-        runsAfterSetAside: setAside !== undefined,
-        closing: job.closing,
-      });
+    async (job) =>
+      inLanguage(await languageAt(placeInKey(job.key), services), () =>
+        services.crashGuard.watch(job.key, {
+          run: () => run(services, job),
+          setAside: setAside && (() => setAside(services, job.key)),
+          runsAfterSetAside: setAside !== undefined,
+          closing: job.closing,
+        }),
+      );
   const jobs = features.flatMap((feature) => Object.entries(feature.jobs ?? {}));
   return {
     room: (job) => workRoom(services, job),

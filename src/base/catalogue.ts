@@ -28,22 +28,54 @@ export type Lines<English> = <Key extends KeyOf<English> & string>(
 
 export type Catalogue<English> = Lines<English> & {
   english: English;
-  /** The same lines in other words, such as a model's translation. One that lacks a placeholder is passed over. */
-  reworded: (words: Partial<Record<string, string>>) => Lines<English>;
+  /** The lines in one language, whichever is current. Any of a model's `words` that keep their placeholders come first. */
+  inWordsOf: (tag: string, words?: Partial<Record<string, string>>) => Lines<English>;
 };
 
-const ENGLISH = "en-GB";
+/** Lines by key, for each catalogue by its name. */
+export type Translations = Record<string, Record<string, string>>;
+
+interface LanguageSource {
+  current: () => string;
+  /** Asked once for each language, when its first line is said. */
+  translations: (tag: string) => Translations;
+}
+
+export const ENGLISH = "en-GB";
+
+let source: LanguageSource = { current: () => ENGLISH, translations: () => ({}) };
+
+/** The bot has a language for each piece of work (`language.ts`), and the web page has one for all. */
+export const takeLanguageFrom = (given: LanguageSource): void => void (source = given);
+
+/** The tag of the language that lines, lists and dates are now said in. */
+export const language = (): string => source.current();
 
 const i18n = createInstance();
 // People's words are escaped where they are set into Markdown or HTML, and a line cannot call for another.
 void i18n.init({
   lng: ENGLISH,
+  fallbackLng: ENGLISH,
   initAsync: false,
   resources: {},
   keySeparator: false,
   nsSeparator: false,
   interpolation: { escapeValue: false, nestingPrefix: "\0", nestingSuffix: "\0" },
 });
+
+const loaded = new Set([ENGLISH]);
+
+function load(tag: string): void {
+  if (loaded.has(tag)) return;
+  for (const [name, lines] of Object.entries(source.translations(tag))) {
+    // Spanish has a form for whole millions, which reads as the usual plural does.
+    const many = Object.entries(lines).flatMap(([key, line]) =>
+      key.endsWith("_other") ? [[key.replace(/_other$/, "_many"), line] as const] : [],
+    );
+    i18n.addResourceBundle(tag, name, { ...Object.fromEntries(many), ...lines });
+  }
+  loaded.add(tag);
+}
 
 const placeholdersIn = (line: string): string => [...new Set(line.match(/\{\{.*?\}\}/g))].sort().join();
 
@@ -59,6 +91,7 @@ const inert = (value: Value): Value =>
 /**
  * Declares what the host says for one part of the product. `{{name}}` is a value; `{{names, list}}`,
  * `{{names, list(type: disjunction)}}` and `{{count, number}}` format one; `key_one` and `key_other` go by `count`.
+ * Its translations are under `name` in the `lines.LANGUAGE.json` files beside it.
  * Call it when the line is said and never at import, since the language can differ from one room to the next.
  */
 export function catalogue<const English extends Record<string, string>>(
@@ -67,21 +100,24 @@ export function catalogue<const English extends Record<string, string>>(
 ): Catalogue<English> {
   i18n.addResourceBundle(ENGLISH, name, english);
   const say = (
+    lng: string,
     key: string,
     values: Record<string, Value> = {},
     words: Partial<Record<string, string>> = {},
   ): string => {
+    load(lng);
     const replace = Object.fromEntries(Object.entries(values).map(([each, value]) => [each, inert(value)]));
     const count = typeof values.count === "number" ? values.count : undefined;
     const own = words[key];
     const isUsable = own !== undefined && placeholdersIn(own) === placeholdersIn(english[key] ?? "");
     const line = isUsable
-      ? i18n.t("", { defaultValue: own, replace })
-      : i18n.t(key, { ns: name, count, replace });
+      ? i18n.t("", { lng, defaultValue: own, replace })
+      : i18n.t(key, { lng, ns: name, count, replace });
     return line.replaceAll(BRACE, "{");
   };
-  const reworded =
-    (words: Partial<Record<string, string>>) => (key: string, values?: Record<string, Value>) =>
-      say(key, values, words);
-  return Object.assign(reworded({}), { english, reworded }) as Catalogue<English>;
+  const inWordsOf =
+    (tag: string, words?: Partial<Record<string, string>>) => (key: string, values?: Record<string, Value>) =>
+      say(tag, key, values, words);
+  const t = (key: string, values?: Record<string, Value>): string => say(language(), key, values);
+  return Object.assign(t, { english, inWordsOf }) as Catalogue<English>;
 }

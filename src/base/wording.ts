@@ -1,5 +1,7 @@
+import { language } from "./catalogue.ts";
+
 export const listOf = (items: string[], type: "conjunction" | "disjunction" = "conjunction"): string =>
-  new Intl.ListFormat("en-GB", { type }).format(items);
+  new Intl.ListFormat(language(), { type }).format(items);
 
 export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { translatedLanguages } from "../base/language.ts";
 import { Problem } from "../base/problem.ts";
 import { promptFile } from "../base/prompt-file.ts";
 import type { Line, Room } from "../core/log/room.ts";
@@ -67,6 +68,7 @@ export async function draftRecord(
     earlier: made.length > 0 ? prompt("earlier", { ids: [...new Set(made)].join(", ") }) : "",
     noted: noted.length > 0 ? prompt("noted") : "",
     closing: onComplete.length > 0 ? prompt("closing", { steps: onComplete.join(" ") }) : "leave it empty.",
+    translated: ["en", ...translatedLanguages()].join(", "),
     labels: JSON.stringify(LABELS.english),
   });
   const listed = standing(noted).map(

@@ -1,4 +1,5 @@
 import { catalogue, type Lines } from "../base/catalogue.ts";
+import { nearestLanguage } from "../base/language.ts";
 import type { Translation } from "./translation.ts";
 
 export const t = catalogue("record", {
@@ -23,7 +24,7 @@ export const t = catalogue("record", {
   actions_other: "{{count, number}} action items",
 });
 
-/** A record's headings and labels. The model translates them for a room in another language. */
+/** A record's headings and labels. The model translates them for a language that has no catalogue. */
 export const LABELS = catalogue("record-labels", {
   record: "Record",
   thread: "Open the thread",
@@ -48,5 +49,10 @@ export const LABELS = catalogue("record-labels", {
   disclosure: "The personas are AI. What is quoted from the thread is word for word.",
 });
 
-export const labelsOf = ({ labels }: { labels: Translation }): Lines<typeof LABELS.english> =>
-  LABELS.reworded(labels);
+export const labelsOf = ({
+  language,
+  labels,
+}: {
+  language: string;
+  labels: Translation;
+}): Lines<typeof LABELS.english> => LABELS.inWordsOf(nearestLanguage(language), labels);

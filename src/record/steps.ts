@@ -183,7 +183,7 @@ export const lostNotices = (lost: Lost[]): Notice[] =>
 /** A format can lose its own part with the message that began it. What people confirmed there still stands. */
 async function confirmedIn(
   room: Room,
-  { labels, formatReport }: Minutes,
+  { language, labels, formatReport }: Minutes,
   memory: Memory,
 ): Promise<FormatReport | undefined> {
   const points = (await memory.list(room.place))
@@ -193,7 +193,7 @@ async function confirmedIn(
     )
     .map(({ text }) => ({ text }));
   const sections =
-    points.length > 0 ? [{ title: labelsOf({ labels })("decisions"), inPost: true, points }] : [];
+    points.length > 0 ? [{ title: labelsOf({ language, labels })("decisions"), inPost: true, points }] : [];
   return formatReport?.confirmsOwn
     ? { name: formatReport.name, confirmsOwn: true, data: {}, sections }
     : undefined;

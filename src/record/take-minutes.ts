@@ -1,3 +1,4 @@
+import { languageCalled } from "../base/language.ts";
 import { lastByKey } from "../base/lists.ts";
 import { whoIs } from "../base/place.ts";
 import { dayOf } from "../base/time.ts";
@@ -28,6 +29,7 @@ export async function takeMinutes(
 ): Promise<{ minutes: Minutes; overruled: Remembered[] }> {
   const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier, noted };
   const { draft, gaps, failure } = await draftIfWorthIt(room, context, hints);
+  const language = languageOf(draft, room);
   const labels = translationIn(draft);
   const { party } = room.setup;
   const checker = new DraftChecker(room);
@@ -36,7 +38,7 @@ export async function takeMinutes(
     party: formatReport?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
     link: room.opened.link,
-    language: /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.exec(draft?.language ?? "")?.[0] ?? "en",
+    language,
     labels,
     people: peopleIn(room),
     messages: room.talk.length,
@@ -44,7 +46,7 @@ export async function takeMinutes(
     caveats: [
       ...gaps,
       ...(formatReport?.caveats ?? []),
-      ...(party.contrarian ? [labelsOf({ labels })("handBack")] : []),
+      ...(party.contrarian ? [labelsOf({ language, labels })("handBack")] : []),
     ],
     failure,
     ...checker.findings(draft, noted),
@@ -67,8 +69,14 @@ async function draftIfWorthIt(room: Room, context: StepContext, known: DraftHint
   return draftRecord(room, context, known);
 }
 
+/** Without a model's word for it, a record is in the host's language. */
+const languageOf = (draft: Draft | undefined, { setup }: Room): string =>
+  /^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?$/i.exec(draft?.language ?? "")?.[0] ??
+  setup.hostLanguage ??
+  "en";
+
 function translationIn(draft?: Draft): Translation {
-  if (!draft || /^en\b/i.test(draft.language)) return {};
+  if (!draft || languageCalled(draft.language)) return {};
   return usableTranslation(
     LABELS.english,
     Object.fromEntries(draft.labels.map(({ key, text }) => [key, text])),

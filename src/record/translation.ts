@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { shorten } from "../base/wording.ts";
 
-/** A model's translation of a catalogue's `english`, as it is stored. The catalogue's `reworded` says it. */
+/** A model's translation of a catalogue's `english`, as it is stored. The catalogue's `inWordsOf` says it. */
 export const Translation = z.record(z.string(), z.string());
 export type Translation = z.infer<typeof Translation>;
 

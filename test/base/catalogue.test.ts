@@ -27,6 +27,6 @@ test("a value stays text, whatever it looks like", () => {
 
 test("other words are used only if they keep the placeholders", () => {
   const values = { first: "a", second: "b" };
-  expect(t.reworded({ pair: "{{second}} nach {{first}}" })("pair", values)).toBe("b nach a");
-  expect(t.reworded({ pair: "nur {{first}}" })("pair", values)).toBe("a and then b.");
+  expect(t.inWordsOf("en-GB", { pair: "{{second}} nach {{first}}" })("pair", values)).toBe("b nach a");
+  expect(t.inWordsOf("en-GB", { pair: "nur {{first}}" })("pair", values)).toBe("a and then b.");
 });

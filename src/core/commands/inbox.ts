@@ -1,9 +1,12 @@
+import { ENGLISH } from "../../base/catalogue.ts";
+import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import { channelPath } from "../../base/place.ts";
 import { messageOf, Problem } from "../../base/problem.ts";
 import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import type { Command, Inbox, Incoming, Platform } from "../room/platform.ts";
 import { Recheck } from "../room/recheck.ts";
 import { eventName, skippedEvent } from "../room/set-aside.ts";
+import { languageAt } from "./language.ts";
 import { finishOpenings } from "./new-thread.ts";
 import { retryUnhandled } from "./run-once.ts";
 import { suggest } from "./suggest.ts";
@@ -25,7 +28,9 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
       return finishOpeningsAndRead();
     }
     if (incoming.type === "command")
-      return answerCommand(incoming, platform, services, finishOpeningsAndRead).catch(logFailure(incoming));
+      return inLanguage(nearestLanguage(incoming.locale), () =>
+        answerCommand(incoming, platform, services, finishOpeningsAndRead),
+      ).catch(logFailure(incoming));
     await take(incoming).catch((error: unknown) => {
       logFailure(incoming)(error);
       catchUp.takeLater(incoming);
@@ -55,21 +60,27 @@ export function createInbox(services: Services, platform: Platform, closing: Abo
     };
     const name = eventName(event, threadOf(event));
     await crashGuard.watch(name, {
-      run: () => takeEvent(event, platform, services).catch(unlessItCanWait),
-      setAside: () =>
-        (event.type === "message"
-          ? answerMessage(event, skippedEvent(event), platform, services)
-          : services.postSender.say(platform, event.place, name, skippedEvent(event))
-        ).catch(unlessItCanWait),
+      run: () => inLanguage(ENGLISH, () => takeEvent(event, platform, services)).catch(unlessItCanWait),
+      async setAside() {
+        const words = inLanguage(await languageAt(event.place, services), () => skippedEvent(event));
+        await (
+          event.type === "message"
+            ? answerMessage(event, words, platform, services)
+            : services.postSender.say(platform, event.place, name, words)
+        ).catch(unlessItCanWait);
+      },
       closing,
     });
   }
 
   return {
     receive,
-    suggest: async (place, author, typed) =>
-      access.allowsPlace(place) && access.allowsPerson(place, author)
-        ? suggest(typed, await services.library.catalog(services.viewOf(place, author)), services.verbs)
-        : [],
+    async suggest(place, author, typed, locale) {
+      if (!access.allowsPlace(place) || !access.allowsPerson(place, author)) return [];
+      const catalog = await services.library.catalog(services.viewOf(place, author));
+      return inLanguage(await languageAt(place, services, { locale }), () =>
+        suggest(typed, catalog, services.verbs),
+      );
+    },
   };
 }

@@ -255,6 +255,8 @@ export const t = catalogue("commands", {
   "settings.mode": "Mode: {{mode}}",
   "settings.noMode": "Mode: each party's own",
   "settings.language": "Language: {{language}}",
+  "settings.untranslated":
+    "The personas and records use it. My own lines are in English, and can also be in {{languages, list(type: disjunction)}}.",
   "settings.noLanguage": "Language: the one that people write in",
   "settings.documentLanguage": "Document language: {{language}}",
   "settings.noDocumentLanguage": "Document language: the same",

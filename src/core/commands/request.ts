@@ -1,3 +1,4 @@
+import { switchLanguage } from "../../base/language.ts";
 import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { FileSpace } from "../../material/file-space.ts";
@@ -9,6 +10,7 @@ import { eventId } from "../room/intake.ts";
 import type { Command, Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { intakeLock } from "../room/thread-keys.ts";
+import { hostLanguage } from "./language.ts";
 import { awaitOpenings, type NewThreadNeeds } from "./new-thread.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
@@ -31,8 +33,9 @@ export async function roomAt(
   return held.read();
 }
 
+/** From here on, the event is answered in the language of its place. */
 export async function requestOf(
-  { id, place, author, uploads, mentioned }: Message | Command,
+  { id, place, author, uploads, mentioned, locale }: (Message | Command) & Pick<Command, "locale">,
   { platform, room, held }: { platform: Platform; room?: Room; held: HeldRoom },
   { library, viewOf, store }: Needs<"library" | "viewOf" | "store">,
 ): Promise<VerbRequest> {
@@ -40,6 +43,7 @@ export async function requestOf(
     library.catalog(viewOf(place, author)),
     channelSettings(store, place),
   ]);
+  switchLanguage(await hostLanguage({ place, platform, channel, catalog, room, locale }));
   const space = new FileSpace(room, held.reserve);
   return { id: eventId(id), place, platform, author, uploads, mentioned, catalog, channel, room, space };
 }

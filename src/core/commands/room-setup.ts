@@ -1,3 +1,4 @@
+import { ENGLISH, language } from "../../base/catalogue.ts";
 import { Problem } from "../../base/problem.ts";
 import { listOf } from "../../base/wording.ts";
 import { BLANK_PARTY, distinct, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
@@ -78,6 +79,7 @@ export function setupFor(
     ),
     language: channel.language ?? catalog.user.language,
     documentLanguage: channel.documentLanguage ?? catalog.user.documentLanguage,
+    hostLanguage: language() === ENGLISH ? undefined : language(),
     briefing: [...catalog.steps.prepend, ...catalog.facts, ...(channel.rules ?? []), ...catalog.steps.append],
     onComplete: catalog.steps.onComplete,
     options: { ...Object.fromEntries(options), ...opening.options },

@@ -1,8 +1,10 @@
+import { switchLanguage } from "../../base/language.ts";
 import type { Place } from "../../base/place.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import type { ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { languageAt } from "./language.ts";
 import { takeMessage } from "./message.ts";
 import { inThread, isRefusal, refusal, requestOf, roomAt } from "./request.ts";
 import { takeClosing, takeDeletion, takeEdit } from "./revisions.ts";
@@ -20,7 +22,10 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
   const thread = threadOf(event);
   const answer = await inThread(thread, services, async (held) => {
     const room = await roomAt(event.place, held, services);
-    if (event.type === "delete") return takeDeletion(services, thread, event.id, room);
+    if (event.type === "delete") {
+      switchLanguage(await languageAt(event.place, services, { room }));
+      return takeDeletion(services, thread, event.id, room);
+    }
     const request = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
     if (event.type === "edit" && !overtookItsMessage(event, room)) return takeEdit(event, request, services);
     return takeMessage(request, services).catch((error: unknown) => {

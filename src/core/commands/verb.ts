@@ -23,7 +23,7 @@ export interface Services extends Parts {
   access: Access;
   verbs: AnyVerb[];
   /** The layers that this person may use in this place. */
-  viewOf: (place: Place, person: Person) => View;
+  viewOf: (place: Place, person?: Person) => View;
 }
 
 /** The few services that a function uses. */

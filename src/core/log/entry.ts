@@ -19,6 +19,8 @@ export interface Setup {
   unattended?: boolean;
   language?: string;
   documentLanguage?: string;
+  /** The tag of the language of the host's own lines, if that is not English. */
+  hostLanguage?: string;
   /** Persistent facts, standing rules and activation steps: from the operator or a moderator. */
   briefing: string[];
   /** Instructions in prose for the wrap-up. */

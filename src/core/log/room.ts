@@ -1,3 +1,4 @@
+import { ENGLISH } from "../../base/catalogue.ts";
 import { foldName, namesOfPeople } from "../../base/names.ts";
 import type { Person, Place } from "../../base/place.ts";
 import type { Attachment, Entry, Heard, Logged, Notice, Opened, Recalled, Result } from "./entry.ts";
@@ -106,3 +107,5 @@ export const heardAfter = (room: Room, seq: number): Logged<Heard>[] => talkAfte
 /** A message's files, without those that prompts go without. */
 export const filesIn = (room: Room, { seq, attachments = [] }: Logged<Heard>): Attachment[] =>
   attachments.filter(({ name }) => !room.leftOut.has(`${seq}/${name}`));
+
+export const languageOfRoom = ({ setup }: Room): string => setup.hostLanguage ?? ENGLISH;

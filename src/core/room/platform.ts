@@ -32,6 +32,8 @@ export interface Command {
   text: string;
   mentioned?: Person[];
   uploads: Upload[];
+  /** The author's own, which counts where the place has none. */
+  locale?: string;
   /** Answers so that only the author sees it. May be called several times, or never. */
   reply(post: Post): Promise<void>;
 }
@@ -91,6 +93,8 @@ export interface Shortcut {
   command: string;
   /** Discord knows it by this name, so it is the same in every language. */
   name: string;
+  /** What the menu shows in its place. At most 32 characters. */
+  label: () => string;
   /** For a thread under a message with no text. */
   threadTitle: () => string;
 }
@@ -103,7 +107,7 @@ export interface Inbox {
   /** Never rejects. Resolves once the event is logged and answered by the host, not by personas. */
   receive(incoming: Incoming): Promise<void>;
   /** Completions for a half-typed command. */
-  suggest(place: Place, author: Person, typed: string): Promise<Suggestion[]>;
+  suggest(place: Place, author: Person, typed: string, locale?: string): Promise<Suggestion[]>;
 }
 
 /** All that an adapter supplies. Its verbs try once and throw `DeliveryError`; the core decides on retries. */
@@ -155,6 +159,8 @@ export interface Platform extends PlatformTraits {
   personNow?(place: Place, person: Person): Promise<Person>;
   /** The people who can read this channel and go by this name, in full or by their first. Never throws. */
   findPeople?(place: Place, name: string): Promise<Person[]>;
+  /** The BCP 47 tag of a channel's language, where the platform knows it. It is asked often. Never throws. */
+  locale?(place: Place): Promise<string | undefined>;
   /** An IANA name, where the platform knows it. */
   timeZone?(person: Person): Promise<string | undefined>;
   /** Shows a turn as it is written; empty text takes it back. A post by that speaker replaces it. */

@@ -1,8 +1,9 @@
+import { ENGLISH } from "../../base/catalogue.ts";
 import { sha256 } from "../../base/digest.ts";
 import { type Place, threadPath } from "../../base/place.ts";
 import { chatFormat } from "../../chat/chat.ts";
 import { undone } from "../format/format.ts";
-import { notice } from "../log/entry.ts";
+import { notice, type Opened } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
@@ -13,9 +14,11 @@ import type { PlanParts } from "./plan.ts";
 import type { Words } from "./posts.ts";
 import { wrapUpSteps } from "./wrap-up.ts";
 
-/** It does not read the room, since that may be what kills the process. */
-export async function setRoomAside({ rooms }: Uses<"rooms">, key: string): Promise<void> {
-  await rooms.append(key, [{ type: "set-aside" }, notice(t("setAside.room"))]);
+/** It reads only how the room opened, since the rest may be what kills the process. */
+export async function setRoomAside({ rooms, store }: Uses<"rooms" | "store">, key: string): Promise<void> {
+  const [first] = await store.lists.read<Partial<Opened>>(key, { upTo: 1 });
+  const text = t.inWordsOf(first?.value.setup?.hostLanguage ?? ENGLISH)("setAside.room");
+  await rooms.append(key, [{ type: "set-aside" }, notice(text)]);
 }
 
 /** No format is asked anything. The room can be wrapped up, and ends without a record if nobody does that. */

@@ -1,7 +1,9 @@
+import { ENGLISH } from "../../base/catalogue.ts";
+import { inLanguage, switchLanguage } from "../../base/language.ts";
 import { messageOf } from "../../base/problem.ts";
 import type { Job } from "../../store/store.ts";
 import { cutOffOf } from "../format/cues.ts";
-import type { Room } from "../log/room.ts";
+import { languageOfRoom, type Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
 import { dropLeftovers, expireRoom } from "./expiry.ts";
@@ -29,7 +31,8 @@ const LONGEST_SLEEP_MS = 60_000;
  */
 export const workRoom = (parts: Parts, job: Job): Promise<number | undefined> =>
   parts.crashGuard.watch(job.key, {
-    run: (onProgress) => parts.rooms.hold(job.key, (held) => work(parts, job, held, onProgress)),
+    run: (onProgress) =>
+      inLanguage(ENGLISH, () => parts.rooms.hold(job.key, (held) => work(parts, job, held, onProgress))),
     setAside: () => setRoomAside(parts, job.key),
     runsAfterSetAside: true,
     closing: job.closing,
@@ -90,6 +93,7 @@ async function work(
       const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
       const room = await held.read();
       if (!room || leaving.signal.aborted) break;
+      switchLanguage(languageOfRoom(room));
       if (room.seq > (firstSeq ??= room.seq)) onProgress();
       for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
 

@@ -63,7 +63,11 @@ async function greet(move: MoveContext): Promise<Said[]> {
   const { greeting = "", prepend = [], append = [] } = agent.agent ?? {};
   const isFirst = !hasSpoken(room, agent);
   const asWritten =
-    isFirst && greeting !== "" && prepend.length + append.length === 0 && !room.setup.language;
+    isFirst &&
+    greeting !== "" &&
+    prepend.length + append.length === 0 &&
+    !room.setup.language &&
+    !room.setup.hostLanguage;
   const menu = menuText(agent);
   const needsCall = !asWritten && (isFirst || !menu);
   const written = asWritten ? greeting : "";

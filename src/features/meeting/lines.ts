@@ -1,4 +1,5 @@
 import { catalogue, type Lines } from "../../base/catalogue.ts";
+import { nearestLanguage } from "../../base/language.ts";
 import type { Plan } from "./state.ts";
 
 export const t = catalogue("meeting", {
@@ -29,7 +30,7 @@ export const t = catalogue("meeting", {
     "{{name}} has already accepted {{option}} for item {{item}}. Call a new meeting to change that.",
 });
 
-/** The lines of a meeting's posts and record. One call translates them for a meeting in another language. */
+/** The lines of a meeting's posts and record. One call translates them for a language that has no catalogue. */
 export const PHRASES = catalogue("meeting-phrases", {
   meeting: "Meeting",
   topic: "Topic",
@@ -104,4 +105,5 @@ export const PHRASES = catalogue("meeting-phrases", {
 
 export type Phrase = Lines<typeof PHRASES.english>;
 
-export const phrasesOf = ({ words = {} }: Plan): Phrase => PHRASES.reworded(words);
+export const phrasesOf = ({ language, words }: Plan): Phrase =>
+  PHRASES.inWordsOf(nearestLanguage(language), words);

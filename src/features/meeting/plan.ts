@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { language as currentLanguage } from "../../base/catalogue.ts";
+import { languageCalled } from "../../base/language.ts";
 import { isCalled } from "../../base/names.ts";
 import { listOf, shorten } from "../../base/wording.ts";
 import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
@@ -17,7 +19,7 @@ const MOST_EXPERTS = 5;
 
 // Only the items are essential, so a slip in any other field costs only that field.
 const draftSchema = z.object({
-  language: z.string().catch("en"),
+  language: z.string().catch(() => currentLanguage()),
   topic: z.string().catch(""),
   goal: z.string().catch(""),
   constraints: z.array(z.string()).catch([]),
@@ -142,8 +144,12 @@ function draftJson(plan: Plan): string {
 }
 
 async function translated(context: StepContext, language: string): Promise<Translation | undefined> {
-  const [, code] = /^(?!en\b)([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
-  if (!code || !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code))
+  const [, code] = /^([a-z]{2,3})(?:-\w+)?$/i.exec(language) ?? [];
+  if (
+    !code ||
+    languageCalled(language) ||
+    !new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code)
+  )
     return undefined;
   const { english } = PHRASES;
   const schema = z.object(Object.fromEntries(Object.keys(english).map((key) => [key, z.string().catch("")])));

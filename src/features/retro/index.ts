@@ -8,7 +8,7 @@ import { retroVerbs } from "./verbs.ts";
 export const retro: Feature = {
   name: RETRO,
   format: retroFormat,
-  shortcut: { command: RETRO, name: "Run a retro", threadTitle: () => t("name") },
+  shortcut: { command: RETRO, name: "Run a retro", label: () => t("shortcut"), threadTitle: () => t("name") },
   party: retroParty,
   verbs: () => [...retroVerbs, takeAction],
 };

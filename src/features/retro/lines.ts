@@ -2,6 +2,7 @@ import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("retro", {
   name: "Retro",
+  shortcut: "Run a retro",
   facilitator: "The facilitator",
   noFacilitator: "No file defines the persona `facilitator`. Restore parties/specialists.toml.",
   needsNotes: "Give the retro its notes: as the topic or with --file, one to a line.",

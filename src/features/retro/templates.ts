@@ -15,14 +15,15 @@ const Template = Named.extend({
 
 export type Template = z.infer<typeof Template> & { id: string };
 
-export const { all: retroTemplates, called: templateCalled } = templatesIn("retros", Template);
+const templates = templatesIn("retros", Template);
+export const { all: retroTemplates, called: templateCalled } = templates;
 
 /** The one that was named, else one whose cue is in `about`, else the usual one. */
 export function templateFor(named: string | undefined, about = ""): Template {
   const words = wordsOf(about.slice(0, 500));
   const template =
     templateCalled(named ?? "") ??
-    retroTemplates().find(({ cues }) => cues.some((cue) => words.includes(cue))) ??
+    templates.find(({ cues }) => cues.some((cue) => words.includes(cue))) ??
     templateCalled(USUAL);
   if (!template) throw new Error(`parties/retros/${USUAL}.toml is missing`);
   return template;

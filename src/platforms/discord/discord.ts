@@ -59,6 +59,7 @@ export function createDiscord(options: DiscordOptions): Platform {
       options.telemetry.track(adding);
       await adding;
     },
+    locale: async (place) => session.localeOf(place),
     isModerator: (place, person, scope) => isModerator(session, place, person, scope),
     findPeople: (place, name) => findPeople(session, place, name),
     personNow: (place, person) => personNow(session, place, person),

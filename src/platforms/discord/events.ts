@@ -4,6 +4,7 @@ import {
   type GatewayMessageCreateDispatchData,
 } from "discord.js";
 import { LRUCache } from "lru-cache";
+import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import type { Inbox, Incoming } from "../../core/room/platform.ts";
 import { ChannelOrder } from "../channel-order.ts";
 import { handleInteraction } from "./interactions.ts";
@@ -58,10 +59,12 @@ export class EventReader {
         return this.#deliver(data.id, { type: "closed", place: placeOf(data.guild_id, data), reason });
       }
       case Event.InteractionCreate:
-        return handleInteraction(this.#session, data, {
-          suggest: (...args) => this.#inbox.suggest(...args),
-          deliver: (command) => this.#deliver(data.channel?.id ?? "", command),
-        }).catch(this.#session.logFailure("Could not answer a Discord interaction"));
+        return inLanguage(nearestLanguage("locale" in data ? data.locale : undefined), () =>
+          handleInteraction(this.#session, data, {
+            suggest: (...args) => this.#inbox.suggest(...args),
+            deliver: (command) => this.#deliver(data.channel?.id ?? "", command),
+          }),
+        ).catch(this.#session.logFailure("Could not answer a Discord interaction"));
       default:
     }
   }

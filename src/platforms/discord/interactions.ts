@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApplicationCommandOptionType as Option, ApplicationCommandType as Kind } from "discord.js";
 import { InteractionContextType as Context, InteractionResponseType as Answer } from "discord.js";
-import { InteractionType, MessageFlags, Routes } from "discord.js";
+import { InteractionType, Locale, MessageFlags, Routes } from "discord.js";
 import type {
   APIApplicationCommand,
   APIApplicationCommandAutocompleteInteraction,
   APIApplicationCommandInteraction,
 } from "discord.js";
-import type { APIInteraction, RESTPutAPIApplicationCommandsJSONBody } from "discord.js";
+import type { APIInteraction, LocalizationMap, RESTPutAPIApplicationCommandsJSONBody } from "discord.js";
+import { ENGLISH } from "../../base/catalogue.ts";
+import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import type { Person, Place } from "../../base/place.ts";
 import type { Command, Inbox, Incoming } from "../../core/room/platform.ts";
 import { formFor, readButton, readForm } from "./buttons.ts";
@@ -20,17 +22,33 @@ import { Responder } from "./responder.ts";
 import { isDirect, placeOf, type Session } from "./session.ts";
 import { uploadOf } from "./uploads.ts";
 
+const COMMAND = "party";
+
+/** For each of Discord's locales that the host has a translation for. */
+const localized = (say: () => string): LocalizationMap =>
+  Object.fromEntries(
+    Object.values(Locale).flatMap((locale) => {
+      const tag = nearestLanguage(locale);
+      return tag === ENGLISH ? [] : [[locale, inLanguage(tag, say)]];
+    }),
+  );
+
+const described = (key: "aboutCommand" | "aboutText" | "aboutFile") => ({
+  description: t.english[key],
+  description_localizations: localized(() => t(key)),
+});
+
 const commandsOf = ({ options }: Session): RESTPutAPIApplicationCommandsJSONBody => [
   {
     type: Kind.ChatInput,
-    name: "party",
-    description: t("aboutCommand"),
+    name: COMMAND,
+    ...described("aboutCommand"),
     contexts: [Context.Guild, Context.BotDM],
     options: [
       {
         type: Option.String,
         name: "text",
-        description: t("aboutText"),
+        ...described("aboutText"),
         // Words that are typed or pasted after the command go into a required option, and are otherwise dropped.
         required: true,
         autocomplete: true,
@@ -38,11 +56,16 @@ const commandsOf = ({ options }: Session): RESTPutAPIApplicationCommandsJSONBody
       {
         type: Option.Attachment,
         name: "file",
-        description: t("aboutFile"),
+        ...described("aboutFile"),
       },
     ],
   },
-  ...options.shortcuts.map(({ name }) => ({ type: Kind.Message as const, name, contexts: [Context.Guild] })),
+  ...options.shortcuts.map(({ name, label }) => ({
+    type: Kind.Message as const,
+    name,
+    name_localizations: localized(label),
+    contexts: [Context.Guild],
+  })),
 ];
 
 /** Discord waits three seconds for completions, and they cannot be deferred. */
@@ -56,7 +79,9 @@ interface Core extends Pick<Inbox, "suggest"> {
 type CommandParts = Pick<Command, "place" | "text" | "uploads">;
 
 const isOurCommand = (session: Session, { type, name }: { type: Kind; name: string }): boolean =>
-  commandsOf(session).some((command) => command.type === type && command.name === name);
+  type === Kind.ChatInput
+    ? name === COMMAND
+    : type === Kind.Message && session.options.shortcuts.some((shortcut) => shortcut.name === name);
 
 /** The list that we send replaces all of the application's commands, so the others go back in it. */
 export async function registerCommands(session: Session): Promise<void> {
@@ -79,6 +104,8 @@ export async function handleInteraction(
   if (!user || !interaction.channel || interaction.type === InteractionType.Ping) return;
   if ("name" in interaction.data && !isOurCommand(session, interaction.data)) return;
   const author = personOf(user, interaction.member);
+  const { locale } = interaction;
+  if (!interaction.guild_id) session.directLocales.set(interaction.channel.id, locale);
   const responder = new Responder(session, interaction);
   const located = interaction.guild_id
     ? placeOf(interaction.guild_id, interaction.channel)
@@ -89,7 +116,7 @@ export async function handleInteraction(
     const command = responder.acknowledge().then(async (isOurs): Promise<Incoming | undefined> => {
       const asked = isOurs ? await request() : undefined;
       const reply: Command["reply"] = (post) => responder.reply(post);
-      return asked && { type: "command", id: interaction.id, author, reply, ...asked };
+      return asked && { type: "command", id: interaction.id, author, locale, reply, ...asked };
     });
     await core.deliver(command);
     await responder.finish();
@@ -163,11 +190,11 @@ async function complete(
   core: Core,
   place: Place,
   author: Person,
-  { data }: APIApplicationCommandAutocompleteInteraction,
+  { data, locale }: APIApplicationCommandAutocompleteInteraction,
 ): Promise<{ name: string; value: string }[]> {
   const typed = data.options.find((option) => option.type === Option.String)?.value ?? "";
   const suggestions = await Promise.race([
-    core.suggest(place, author, typed),
+    core.suggest(place, author, typed, locale),
     sleep(SUGGEST_MS, [], { ref: false }),
   ]);
   return suggestions

@@ -4,6 +4,7 @@ import {
   ChannelType,
   Client,
   GatewayIntentBits,
+  Locale,
   Options,
   type REST,
   Routes,
@@ -41,6 +42,9 @@ export class Session {
   readonly webhooks: Webhooks;
   #identity?: Identity;
   closed = false;
+
+  /** By channel. A message carries no locale, so that of the person's last command stands for it. */
+  readonly directLocales = new LRUCache<string, string>({ max: 10_000 });
 
   readonly #members = new LRUCache<string, { member?: APIGuildMember }>({
     max: 5000,
@@ -95,6 +99,14 @@ export class Session {
       type: channel?.type,
       parent_id: channel?.isThread() ? channel.parentId : null,
     });
+  }
+
+  /** Only a Community server can choose its language: any other says `en-US`, which tells nothing. */
+  localeOf(place: Place): string | undefined {
+    if (isDirect(place)) return this.directLocales.get(place.channel);
+    const guild = this.client.guilds.cache.get(place.workspace);
+    const isChosen = guild?.preferredLocale !== Locale.EnglishUS || guild.features.includes("COMMUNITY");
+    return isChosen ? guild?.preferredLocale : undefined;
   }
 
   /** Nobody, if they have left or Discord will not say. */

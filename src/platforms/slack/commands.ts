@@ -1,5 +1,7 @@
 import type { BlockButtonAction, MessageShortcut, SlashCommand, ViewSubmitAction } from "@slack/bolt";
 import { z } from "zod";
+import { ENGLISH } from "../../base/catalogue.ts";
+import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import type { Command, Incoming } from "../../core/room/platform.ts";
 import { label, type Threads } from "./compose.ts";
 import { classify, rethrow } from "./failures.ts";
@@ -13,7 +15,7 @@ export const FORM = "ask";
 
 const optional = z.string().optional();
 const CommandInThread = z.object({ command: z.string(), thread: optional, shownThread: optional });
-const ButtonValue = CommandInThread.extend({ label: z.string(), ask: optional });
+const ButtonValue = CommandInThread.extend({ label: z.string(), ask: optional, language: optional });
 const Form = CommandInThread.extend({ channel: z.string(), responseUrl: optional });
 
 export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<Incoming[]> {
@@ -35,7 +37,8 @@ export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut):
 
 export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {
   const value = ButtonValue.parse(JSON.parse(press.actions[0]?.value ?? ""));
-  const { label: title, command, ask, ...carried } = value;
+  const { label: title, command, ask, language = ENGLISH, ...carried } = value;
+  const say = t.inWordsOf(language);
   const where = {
     channel: z.string().parse(press.channel?.id),
     responseUrl: press.response_url,
@@ -51,12 +54,12 @@ export async function fromButton(slack: Workspace, press: BlockButtonAction): Pr
     callback_id: FORM,
     private_metadata: JSON.stringify({ ...where, command }),
     title: label(title, 24),
-    submit: label(t("send"), 24),
+    submit: label(say("send"), 24),
     blocks: [{ type: "input", block_id: "answer", label: label(ask, 2000), element: box }],
   };
   await slack.client.views
     .open({ trigger_id: press.trigger_id, view })
-    .catch(() => tellPrivately(slack, origin, t("formFailed")));
+    .catch(() => tellPrivately(slack, origin, say("formFailed")));
   return [];
 }
 
@@ -73,17 +76,20 @@ function threadsOf(message: unknown): Threads {
 }
 
 async function toCommand(slack: Workspace, id: string, origin: Origin, text: string): Promise<Incoming[]> {
-  const [place, author] = await Promise.all([
+  const [place, author, user] = await Promise.all([
     slack.directory.place(origin.channel, origin.thread),
     slack.directory.person(origin.user),
+    slack.directory.user(origin.user),
   ]);
   const reply: Command["reply"] = (post) => answerPrivately(slack, origin, post).catch(rethrow);
-  return [{ type: "command", id, place, author, text, uploads: [], reply }];
+  return [{ type: "command", id, place, author, text, uploads: [], locale: user?.locale, reply }];
 }
 
 /** Commands arrive from every conversation, but messages only from those that we have joined. */
 async function joinOrExplain(slack: Workspace, origin: Origin, channelName = ""): Promise<boolean> {
-  const fix = await tryToJoin(slack, origin.channel, channelName);
+  const fix = await inLanguage(nearestLanguage((await slack.directory.user(origin.user))?.locale), () =>
+    tryToJoin(slack, origin.channel, channelName),
+  );
   if (fix) await tellPrivately(slack, origin, fix);
   return !fix;
 }

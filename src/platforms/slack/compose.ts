@@ -1,4 +1,5 @@
 import type { types } from "@slack/bolt";
+import { language } from "../../base/catalogue.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
 import type { Post } from "../../core/room/platform.ts";
@@ -52,7 +53,7 @@ export function contentOf(
       type: "button" as const,
       action_id: `button-${index}`,
       text: label(button.label, 75),
-      value: JSON.stringify({ ...button, thread, shownThread }),
+      value: JSON.stringify({ ...button, thread, shownThread, language: button.ask && language() }),
     }));
     blocks.push({ type: "actions", elements });
   }

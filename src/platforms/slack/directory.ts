@@ -1,5 +1,6 @@
 import type { UsersInfoResponse, WebClient } from "@slack/web-api";
 import { LRUCache } from "lru-cache";
+import { z } from "zod";
 import type { Person, Place } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import { MINUTE_MS } from "../../base/time.ts";
@@ -24,6 +25,7 @@ interface User {
   name: string;
   admin: boolean;
   timeZone?: string;
+  locale?: string;
 }
 
 interface Channel {
@@ -32,6 +34,9 @@ interface Channel {
   direct?: boolean;
   shared?: boolean;
   creator?: string;
+  locale?: string | null;
+  /** Whom a direct message is with. */
+  user?: string | null;
 }
 
 /** `people` is false for the bot and for a persona's user group. */
@@ -39,6 +44,9 @@ interface Mention {
   name: string;
   people: boolean;
 }
+
+/** The library's types leave these out. */
+const LocaleAndUser = z.object({ locale: z.string().nullish(), user: z.string().nullish() });
 
 const FRESH_MS = 5 * MINUTE_MS;
 
@@ -104,6 +112,14 @@ export class Directory {
     return this.#channels.fetch(id, { forceRefresh: true });
   }
 
+  /** A channel's own, or in a direct message its person's. */
+  async locale(id: string): Promise<string | undefined> {
+    const channel = await this.#channels.fetch(id);
+    return (
+      (channel?.user ? (await this.user(channel.user))?.locale : undefined) ?? channel?.locale ?? undefined
+    );
+  }
+
   async person(id: string): Promise<Person> {
     return { id, name: (await this.user(id))?.name ?? id, ...(id === "USLACKBOT" && { bot: true }) };
   }
@@ -144,22 +160,24 @@ export class Directory {
   }
 
   async #fetchUser(id: string): Promise<User> {
-    const { user } = await this.#client.users.info({ user: id });
+    const { user } = await this.#client.users.info({ user: id, include_locale: true });
     return {
       name: user?.profile?.display_name || user?.real_name || user?.name || id,
       admin: user !== undefined && isAdmin(user, await this.self()),
       timeZone: user?.tz,
+      locale: user?.locale,
     };
   }
 
   async #fetchChannel(id: string): Promise<Channel> {
     try {
-      const { channel } = await this.#client.conversations.info({ channel: id });
+      const { channel } = await this.#client.conversations.info({ channel: id, include_locale: true });
       return {
         access: channel?.is_member === false && !channel.is_im ? "outside" : "member",
         direct: Boolean(channel?.is_im),
         shared: Boolean(channel?.is_ext_shared),
         creator: channel?.creator,
+        ...LocaleAndUser.parse(channel ?? {}),
       };
     } catch (error) {
       if (codeOf(error) === "channel_not_found") return { access: "hidden" };

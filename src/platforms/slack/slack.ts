@@ -73,6 +73,7 @@ export function createSlack({ telemetry: { log, track }, shortcuts, ...settings 
       return user?.admin === true || (!scope && channel?.creator === person.id);
     },
     findPeople: ({ channel }, name) => findPeople(channel, name),
+    locale: ({ channel }) => directory.locale(channel),
     timeZone: async (person) => (await directory.user(person.id))?.timeZone,
     makeMentionable: (_place, faces) => createGroups(client, faces).catch(rethrow),
   };

@@ -4,7 +4,7 @@ import { Budget, partOfHeap } from "../../base/budget.ts";
 import { Chat, type ChatParts } from "./chat.ts";
 import { serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
-import { bodyOf, editing, missing, naming, personIn, sending, conversationIn } from "./requests.ts";
+import { bodyOf, editing, localeIn, missing, naming, personIn, sending, conversationIn } from "./requests.ts";
 import { type Home, MAX_TEXT_BYTES } from "./wire.ts";
 
 const CHANNEL = "/channels/:channel";
@@ -24,6 +24,10 @@ export function chatApi(
   const receiving = new Budget(partOfHeap(14, 128_000_000));
   const done = (context: Context): Response => context.json({});
 
+  api.use(async (context, next) => {
+    await directory.noteLocale(localeIn(context));
+    await next();
+  });
   api.use(`${CHANNEL}/*`, async (context, next) => {
     if (!(await directory.has(context.req.param("channel")))) throw missing("channel");
     await next();

@@ -2,7 +2,10 @@ import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { Hono } from "hono";
 import { html } from "hono/html";
+import { language } from "../../base/catalogue.ts";
+import { languageCalled, readTranslations } from "../../base/language.ts";
 import { t } from "./lines.ts";
+import type { PageLines } from "./wire.ts";
 
 const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`, import.meta.url));
 
@@ -45,6 +48,13 @@ export const assets = new Hono()
   .get("/icon.svg", async (context) =>
     context.body(await readFile(pageFile("icon.svg"), "utf8"), 200, ofType("image/svg+xml")),
   )
+  .get("/lines.json", (context) => {
+    const tag = languageCalled(context.req.query("language") ?? "") ?? language();
+    return context.json({
+      language: tag,
+      lines: readTranslations(tag, "platforms/web/page"),
+    } satisfies PageLines);
+  })
   .get("/page.js", async (context) => context.body(await bundle("main.tsx"), 200, ofType("text/javascript")))
   .get("/page.css", async (context) =>
     context.body(await bundle("styles/index.css"), 200, ofType("text/css")),

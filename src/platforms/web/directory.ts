@@ -1,3 +1,4 @@
+import { nearestLanguage } from "../../base/language.ts";
 import { foldName } from "../../base/names.ts";
 import type { Person } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
@@ -14,6 +15,7 @@ const GENERAL: Channel = { id: FIRST_CHANNEL, name: FIRST_CHANNEL };
 export class Directory {
   readonly #values: Values;
   readonly #events: Events;
+  #locale?: { tag?: string };
 
   constructor(values: Values, events: Events) {
     this.#values = values;
@@ -28,6 +30,18 @@ export class Directory {
   async rename(name: string): Promise<void> {
     await this.#values.set(webKey("name"), name);
     this.#events.emit({ type: "home" });
+  }
+
+  /** That of the browser that was last here. It is stored, for the schedules and reminders after a restart. */
+  async locale(): Promise<string | undefined> {
+    const known = this.#locale ?? { tag: await this.#values.get<string>(webKey("locale")) };
+    return (this.#locale ??= known).tag;
+  }
+
+  async noteLocale(tag: string | undefined): Promise<void> {
+    if (!tag || nearestLanguage(tag) === nearestLanguage(await this.locale())) return;
+    this.#locale = { tag };
+    await this.#values.set(webKey("locale"), tag);
   }
 
   async channels(): Promise<Channel[]> {

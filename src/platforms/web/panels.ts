@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { nearestLanguage } from "../../base/language.ts";
 import type { Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Library } from "../../cast/library.ts";
@@ -32,10 +33,11 @@ export function panelsApi(
     const place = placeOf(conversationIn(context));
     const person = await personIn(context, directory);
     const catalog = await library.catalog({ place, person, personal: true });
-    const { party = "" } = await channelSettings(store, place);
+    const { party = "", language = catalog.user.language } = await channelSettings(store, place);
     const first = catalog.findParty(party) ?? catalog.defaultParty;
     const parties = [first, ...catalog.parties.filter(({ id }) => id !== first.id)];
     return context.json({
+      language: language && nearestLanguage(language),
       parties: parties.map(({ id, name, scene, members }) => ({
         id,
         name,

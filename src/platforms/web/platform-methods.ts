@@ -81,6 +81,7 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
       await threads.erase(conversationOf(place), id);
     },
     isModerator: async (_, person) => person.roles?.includes(MODERATOR) ?? false,
+    locale: () => directory.locale(),
     // The browser is on the same machine.
     timeZone: async () => Intl.DateTimeFormat().resolvedOptions().timeZone,
     draft: (place, speaker, text) =>

@@ -82,3 +82,7 @@ export async function personIn(context: Context, directory: Directory): Promise<
     ...(role === "bot" ? { bot: true } : role && { roles: [role] }),
   };
 }
+
+/** The browser's first language. Other programs send none, or `*`. */
+export const localeIn = (context: Context): string | undefined =>
+  /^[a-z]{2,3}(?:-\w{2,8}){0,3}/i.exec(context.req.header("accept-language") ?? "")?.[0];

@@ -74,5 +74,6 @@ export const WEB_KINDS: StoredKind[] = [
   // A file is exported and erased with its message.
   { name: "web-file" },
   { name: "web-channels" },
+  { name: "web-locale" },
   { name: "web-token" },
 ];

@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
+import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { Platform } from "../../core/room/platform.ts";
@@ -14,6 +15,7 @@ import { t } from "./lines.ts";
 import { listen } from "./listen.ts";
 import { type PanelParts, panelsApi } from "./panels.ts";
 import { platformMethods } from "./platform-methods.ts";
+import { localeIn } from "./requests.ts";
 import { Threads } from "./threads.ts";
 
 interface WebRoomOptions extends PanelParts {
@@ -50,6 +52,7 @@ export function createWebRoom(options: WebRoomOptions): Platform & { address(): 
     async start(inbox) {
       token = await loadToken(store.values);
       const app = new Hono()
+        .use((context, next) => inLanguage(nearestLanguage(localeIn(context)), next))
         .use(localOnly)
         .use("/api/*", needsToken(token))
         .route("/api", chatApi({ ...parts, inbox }, options))

@@ -1,4 +1,5 @@
 // What the server and the page say to each other. The page is bundled with this file, so it imports only types.
+import type { Translations } from "../../base/catalogue.ts";
 import type { Person } from "../../base/place.ts";
 import type { Face, Party } from "../../cast/cast.ts";
 import type { Button, Document } from "../../core/log/entry.ts";
@@ -33,6 +34,11 @@ export interface Home {
   offline: boolean;
   /** What else is erased with a channel. */
   keptByFeatures?: string[];
+}
+
+export interface PageLines {
+  language: string;
+  lines: Translations;
 }
 
 export interface SentFile {
@@ -110,6 +116,8 @@ export interface PartyCard extends Pick<Party, "id" | "name" | "scene"> {
 }
 
 export interface Cast {
+  /** The tag of the language that is set for the channel, if one is. */
+  language?: string;
   /** The channel's default comes first. */
   parties: PartyCard[];
   personas: CastCard[];

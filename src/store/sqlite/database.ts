@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { setImmediate } from "node:timers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync, type StatementSyncInstance } from "@photostructure/sqlite";
@@ -111,7 +112,8 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
           const result = await work(query);
           return () => resolve(result);
         };
-        if (waiting.push({ run, reject }) === 1) void inTurn(commitWaiting);
+        // Bound, or it would run as part of whichever write came first, and fail in that one's language.
+        if (waiting.push({ run: AsyncResource.bind(run), reject }) === 1) void inTurn(commitWaiting);
       }),
     async *snapshot(read) {
       const reader = connect(dataDir, busyMs);

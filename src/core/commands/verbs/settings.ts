@@ -1,3 +1,4 @@
+import { languageCalled, switchLanguage, translatedLanguages } from "../../../base/language.ts";
 import { foldName } from "../../../base/names.ts";
 import { channelPath } from "../../../base/place.ts";
 import { Problem } from "../../../base/problem.ts";
@@ -5,6 +6,7 @@ import { bullets } from "../../../base/wording.ts";
 import { END, STOP } from "../../log/signals.ts";
 import { changeChannelSettings, type ChannelSettings } from "../../room/channel-settings.ts";
 import { argumentOf } from "../grammar.ts";
+import { hostLanguage } from "../language.ts";
 import { t } from "../lines.ts";
 import { modeCalled, partyCalled, unknownMode, unknownParty } from "../names.ts";
 import { defaultParty } from "../room-setup.ts";
@@ -15,12 +17,18 @@ const SETTING =
 const RESET = /^(?:default|none|reset|clear)$/i;
 const LIMITS = { rules: 20, rule: 500, language: 40 };
 
+const translatedNames = (): string[] =>
+  translatedLanguages().map((tag) => new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? tag);
+
 function describe(request: VerbRequest, channel: ChannelSettings): string {
   const { mode, language, documentLanguage, rules = [] } = channel;
   return bullets([
     t("settings.party", { party: defaultParty({ ...request, channel }).name }),
     mode ? t("settings.mode", { mode }) : t("settings.noMode"),
     language ? t("settings.language", { language }) : t("settings.noLanguage"),
+    ...(language && !languageCalled(language)
+      ? [t("settings.untranslated", { languages: translatedNames() })]
+      : []),
     documentLanguage
       ? t("settings.documentLanguage", { language: documentLanguage })
       : t("settings.noDocumentLanguage"),
@@ -88,6 +96,8 @@ export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
       const changed = await changeChannelSettings(services.store, request.place, (settings) =>
         changeOf(name, value, request, settings),
       );
+      if (name === "language")
+        switchLanguage(await hostLanguage({ ...request, channel: changed, room: undefined }));
       return reply(`${t("settings.saved")}\n${describe(request, changed)}`);
     },
   },

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Cast, Home } from "../wire.ts";
 import { ChannelView } from "./channel-view.tsx";
 import { useCell } from "./data/cell.ts";
+import { pageLanguage, showLanguage } from "./data/language.ts";
 import { reconnecting } from "./data/live.ts";
 import { route } from "./data/route.ts";
 import { aboutPath, lockedOut, lastProblem } from "./data/server.ts";
@@ -23,6 +25,8 @@ function InChannel({ home, channel, where }: Omit<ViewProps, "cast">): VNode {
     reloadOn: (event) =>
       event.type === "note" || (event.type === "posted" && !event.message.author && !event.message.speaker),
   });
+  const isLoaded = cast !== NO_CAST;
+  useEffect(() => void (isLoaded && showLanguage(cast.language)), [isLoaded, cast.language]);
   const props = { home, channel, where, cast };
   return where.thread ? <ThreadView key={where.thread} {...props} /> : <ChannelView {...props} />;
 }
@@ -56,6 +60,7 @@ const LockedOut = (): VNode => (
 );
 
 export function App(): VNode | null {
+  useCell(pageLanguage);
   const where = useCell(route);
   const { value: home } = useLoaded<Home>("/home", { reloadOn: ({ type }) => type === "home" });
   if (useCell(lockedOut)) return <LockedOut />;
