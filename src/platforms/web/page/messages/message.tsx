@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { language } from "../../../../base/catalogue.ts";
 import { type ChatMessage, OWNER_ID } from "../../wire.ts";
 import { hrefOf } from "../data/route.ts";
 import { ask, messagePath } from "../data/server.ts";
@@ -92,4 +93,4 @@ function draw(props: MessageProps): VNode {
 
 /** Drawn again only when it changes, so a long thread costs nothing while a new turn comes in. */
 export const Message = (props: MessageProps): VNode =>
-  useMemo(() => draw(props), [props.message, props.continues, props.marked]);
+  useMemo(() => draw(props), [props.message, props.continues, props.marked, language()]);
