@@ -55,7 +55,7 @@ export class Interactions {
       ...(guild_id ? { guild_id, member: { ...member, permissions: "3072" } } : { user: member.user }),
       app_permissions: guild_id ? world.permissions : "49152",
       context: guild_id ? 0 : 1,
-      locale: "en-GB",
+      locale: world.locales.get(person) ?? "en-GB",
       entitlements: [],
       authorizing_integration_owners: {},
       ...fields,

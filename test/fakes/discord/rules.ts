@@ -1,4 +1,5 @@
 // The request bodies that Discord accepts. Unknown fields are refused too, since one would be a slip.
+import { Locale } from "discord.js";
 import { z } from "zod";
 import { type Json, Refusal } from "./world.ts";
 
@@ -58,11 +59,13 @@ const textInput = z.strictObject({
 });
 const commandName = z.string().regex(/^[-_'\p{Ll}\p{N}]{1,32}$/u);
 const contexts = z.array(z.literal([0, 1, 2])).optional();
+const localized = (most: number) => z.partialRecord(z.enum(Locale), text(most)).optional();
 const option = z.strictObject({
   type: z.int().min(3).max(11),
   name: commandName,
   description: text(100),
   required: z.boolean().optional(),
+  description_localizations: localized(100),
   autocomplete: z.boolean().optional(),
 });
 
@@ -95,10 +98,11 @@ export const rules = {
         type: z.literal(1),
         name: commandName,
         description: text(100),
+        description_localizations: localized(100),
         options: z.array(option).max(25),
         contexts,
       }),
-      z.strictObject({ type: z.literal(3), name: text(32), contexts }),
+      z.strictObject({ type: z.literal(3), name: text(32), name_localizations: localized(32), contexts }),
     ]),
   ),
   callback: z.discriminatedUnion("type", [

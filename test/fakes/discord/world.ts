@@ -141,9 +141,22 @@ export class World {
     );
   }
 
+  /** Of people's clients, by name, where it is not English. */
+  readonly locales = new Map<string, string>();
+  /** Only a Community server has one of its own. */
+  serverLocale?: string;
+
   guild(): Json {
     const owner_id = this.member("Owner").user.id;
-    return { id: this.guildId, name: "Test server", owner_id, roles: this.roles, emojis: [], features: [] };
+    return {
+      id: this.guildId,
+      name: "Test server",
+      owner_id,
+      roles: this.roles,
+      emojis: [],
+      features: this.serverLocale ? ["COMMUNITY"] : [],
+      preferred_locale: this.serverLocale ?? "en-US",
+    };
   }
 
   channel(id: string): Json {

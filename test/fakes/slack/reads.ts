@@ -75,7 +75,13 @@ export function readMethods(state: State): Methods {
         return { file: state.files.get(file)?.wire };
       },
     },
-    "conversations.info": { run: ({ channel }) => ({ channel: describe(state.visible(channel, "read")) }) },
+    "conversations.info": {
+      run({ channel: id, include_locale }) {
+        const channel = state.visible(id, "read");
+        const locale = include_locale === "true" ? (channel.locale ?? "en-US") : undefined;
+        return { channel: { ...describe(channel), locale } };
+      },
+    },
     "conversations.join": {
       scope: "channels:join",
       run: ({ channel }) => ({ channel: describe(Object.assign(state.visible(channel), { member: true })) }),

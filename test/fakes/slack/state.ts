@@ -19,6 +19,7 @@ export interface Channel {
   direct?: string;
   member: boolean;
   creator?: string;
+  locale?: string;
   archived?: boolean;
   /** Oldest first, replies too. */
   messages: Wire[];
