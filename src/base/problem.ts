@@ -11,6 +11,8 @@ export interface Check {
   problem?: string;
   /** The same, for a fault that nothing stops at. */
   warning?: string;
+  /** How long it took, where that is worth knowing. */
+  ms?: number;
 }
 
 /** What people are told of any other error, whose own words may not be safe to show. */

@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { styleText } from "node:util";
 import { openEnvironment } from "../app/env-approval.ts";
 import { partiesOfferedBy } from "../app/features.ts";
 import { readModelSettings } from "../app/model-settings.ts";
@@ -9,8 +8,6 @@ import { accessRules, checkNames, lifetimes, partyPaths, port } from "../app/set
 import { createTelemetry } from "../app/telemetry.ts";
 import { storeSettings } from "../base/common-settings.ts";
 import { Environment, type Variables } from "../base/environment.ts";
-import { EXIT } from "../base/exit.ts";
-import { printable } from "../base/invisible.ts";
 import { type Check, messageOf, Problem } from "../base/problem.ts";
 import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
@@ -20,9 +17,9 @@ import { gitHubSettings } from "../material/github-settings.ts";
 import { checkModels } from "../models/create-models.ts";
 import type { Caps, Scope } from "../models/settings.ts";
 import { openStore } from "../store/open.ts";
+import { printCheck, printVerdict } from "./check-report.ts";
 
-type Finding = Check & { warning?: string };
-type Examination = (environment: Environment) => Finding[] | Promise<Finding[]>;
+type Examination = (environment: Environment) => Check[] | Promise<Check[]>;
 
 /** Prints every check and resolves to the exit status. Opens no socket to a platform, so a running bot misses nothing. */
 export async function doctor(variables: Variables, folder: string): Promise<number> {
@@ -42,28 +39,18 @@ export async function doctor(variables: Variables, folder: string): Promise<numb
     for (const finding of await findings) {
       if (finding.problem && problems.has(finding.problem) && findings === wiring) continue;
       if (finding.problem) problems.add(finding.problem);
-      console.log(lineOf(finding));
+      printCheck(finding);
     }
   }
-  console.log(problems.size > 0 ? `\n${countOf(problems.size, "problem")} to mend.` : "\nAll is well.");
-  return problems.size > 0 ? EXIT.failed : EXIT.done;
+  return printVerdict(problems.size);
 }
 
-async function attempt(name: string, examine: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+async function attempt(name: string, examine: () => Check[] | Promise<Check[]>): Promise<Check[]> {
   try {
     return await examine();
   } catch (error) {
     return [{ name, problem: messageOf(error) }];
   }
-}
-
-const MARKS = { red: "FAIL", yellow: "warn", green: "ok  " };
-
-function lineOf({ name, problem, warning }: Finding): string {
-  const colour = problem ? "red" : warning ? "yellow" : "green";
-  const mark = MARKS[colour];
-  const words = printable([name, problem ?? warning].filter(Boolean).join(": "));
-  return `${process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, mark) : mark}  ${words}`;
 }
 
 const EXAMINATIONS: Record<string, Examination> = {
@@ -107,9 +94,9 @@ export function checkNode(version: string): Check {
   };
 }
 
-async function checkSettings(environment: Environment): Promise<Finding[]> {
+async function checkSettings(environment: Environment): Promise<Check[]> {
   const name = "Settings";
-  const warnings: Finding[] = [];
+  const warnings: Check[] = [];
   // Each is tried alone, since each stops at its first fault.
   const readers = [
     ...environment.names().map((setting) => () => {
@@ -125,7 +112,7 @@ async function checkSettings(environment: Environment): Promise<Finding[]> {
   return findings.length > 0 ? findings : [{ name }];
 }
 
-async function checkStore(environment: Environment): Promise<Finding[]> {
+async function checkStore(environment: Environment): Promise<Check[]> {
   const settings = storeSettings(environment);
   const store = await openStore(settings);
   try {
@@ -140,7 +127,7 @@ async function checkStore(environment: Environment): Promise<Finding[]> {
 const catalogOf = async (environment: Environment): Promise<Catalog> =>
   (await Library.open({ paths: partyPaths(environment) })).catalog({ personal: true });
 
-async function checkPartyFiles(environment: Environment): Promise<Finding[]> {
+async function checkPartyFiles(environment: Environment): Promise<Check[]> {
   const { parties, personas, problems } = await catalogOf(environment);
   return [
     {
@@ -153,7 +140,7 @@ async function checkPartyFiles(environment: Environment): Promise<Finding[]> {
   ];
 }
 
-async function checkModel(environment: Environment): Promise<Finding[]> {
+async function checkModel(environment: Environment): Promise<Check[]> {
   const settings = readModelSettings(environment);
   const inChat = ["SLACK_BOT_TOKEN", "DISCORD_TOKEN"].some((token) => environment.text(token));
   if (!inChat || settings.offline !== "unconfigured")
@@ -169,7 +156,7 @@ function describeCaps(caps: Caps): string {
   return `Caps: ${of("room")} a room, ${of("personDay")} a person a day, ${of("channelDay")} a channel a day, ${of("month")} a month`;
 }
 
-async function checkWiring(environment: Environment): Promise<Finding[]> {
+async function checkWiring(environment: Environment): Promise<Check[]> {
   const telemetry = createTelemetry({ level: "silent", secrets: [] });
   const { store } = await createServices(environment, { telemetry, platforms: [], onFileProblems() {} });
   await store.close();

@@ -91,8 +91,14 @@ program
 program
   .command("doctor")
   .description("check the settings, store, party files, model, tokens and agents")
-  // Not through `run`, which stops at the first bad setting.
-  .action(async () => {
+  .option(
+    "--live <channel>",
+    "instead, post in this Slack or Discord channel (its link or id), call the model, and print a report to share",
+  )
+  .action(async ({ live }: { live?: string }) => {
+    if (live !== undefined)
+      return run(async (environment) => (await import("./doctor-live.ts")).doctorLive(environment, live));
+    // Not through `run`, which stops at the first bad setting.
     status = await (await import("./doctor.ts")).doctor(process.env, process.cwd());
   });
 

@@ -15,8 +15,7 @@ export async function checkDiscord(account: Account): Promise<Check[]> {
     const servers = await ask<Servers>(account, Routes.userGuilds());
     const link = linkFor(application);
     return [
-      { name: "Discord token" },
-      { name: "Discord intent", problem: application.flags & READS_MESSAGES ? undefined : MISSING_INTENT },
+      ...checksOf(application),
       {
         name: "Discord server",
         problem: servers.length > 0 ? undefined : `The bot is in no server: invite it with ${link}`,
@@ -33,6 +32,17 @@ export async function checkDiscord(account: Account): Promise<Check[]> {
     return [{ name: "Discord token", problem: messageOf(error) }];
   }
 }
+
+/** The checks that name no server. */
+export const checkApplication = (account: Account): Promise<Check[]> =>
+  ask<APIApplication>(account, Routes.currentApplication()).then(checksOf, (error: unknown) => [
+    { name: "Discord token", problem: messageOf(error) },
+  ]);
+
+const checksOf = ({ flags }: APIApplication): Check[] => [
+  { name: "Discord token" },
+  { name: "Discord intent", problem: flags & READS_MESSAGES ? undefined : MISSING_INTENT },
+];
 
 export const inviteLink = async (account: Account): Promise<string> =>
   linkFor(await ask<APIApplication>(account, Routes.currentApplication()));

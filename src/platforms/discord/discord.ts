@@ -24,8 +24,10 @@ const FINAL_CLOSES: Record<number, string> = {
   [GatewayCloseCodes.ShardingRequired]: BAD_SHARDS,
 };
 
-export function createDiscord(options: DiscordOptions): Platform {
-  const session = new Session(options);
+export const createDiscord = (options: DiscordOptions): Platform => platformOf(new Session(options));
+
+export function platformOf(session: Session): Platform {
+  const { options } = session;
   const liveShards = new Set<number>();
   return {
     name: "discord",

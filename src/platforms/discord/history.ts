@@ -9,7 +9,7 @@ import { isTalk, readMessage } from "./read-message.ts";
 import { isDirect, linkTo, placeOf, type Session, targetOf } from "./session.ts";
 
 const PAGE = 100;
-const unreadable = (error: unknown): never =>
+export const unreadable = (error: unknown): never =>
   failWith(askForPermissions(["ViewChannel", "ReadMessageHistory"]))(error);
 
 interface ThreadList {

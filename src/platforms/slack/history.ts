@@ -103,3 +103,12 @@ export async function findMessage(
   }
   return undefined;
 }
+
+/** One of our own posts, which the other readers pass over. */
+export async function findOwnPost(
+  slack: Workspace,
+  place: Place,
+  id: string,
+): Promise<WireMessage | undefined> {
+  return (await readAll(slack, place, Number(id) - 0.001)).find(({ ts }) => ts === id);
+}

@@ -17,12 +17,18 @@ import type { Workspace } from "./workspace.ts";
 /** No room works without these. Any other missing scope costs one feature, which names it when used. */
 const ESSENTIAL_SCOPES = new Set(["chat:write", "chat:write.customize", "channels:history"]);
 
-type SlackOptions = SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry };
+export type SlackOptions = SlackSettings & Pick<Workspace, "shortcuts"> & { telemetry: Telemetry };
 
-export function createSlack({ telemetry: { log, track }, shortcuts, ...settings }: SlackOptions): Platform {
+export const createSlack = (options: SlackOptions): Platform => platformOf(workspaceOf(options));
+
+export function workspaceOf({ telemetry: { log, track }, shortcuts, ...settings }: SlackOptions): Workspace {
   const client = createClient(settings.botToken, settings.apiUrl);
   const directory = new Directory(client, log);
-  const slack: Workspace = { settings, shortcuts, client, directory, log, track };
+  return { settings, shortcuts, client, directory, log, track };
+}
+
+export function platformOf(slack: Workspace): Platform {
+  const { client, directory, log, track } = slack;
   const findPeople = peopleFinder(client, log);
   let connection: Connection | undefined;
   let archives: string | undefined;
