@@ -99,6 +99,13 @@ export async function openLab(environment: Environment, capDollars: number): Pro
     { place: terminal.channel, opened: 0, signal: closing.signal },
   ];
 
+  /** A call that is given up still writes to the ledger, so the store waits for it. */
+  const calls: Promise<unknown>[] = [];
+  function tracked<T>(call: Promise<T>): Promise<T> {
+    calls.push(call);
+    return call;
+  }
+
   async function spent(): ReturnType<Lab["spent"]> {
     const { dollars, tokens } = (await ledger.spend(terminal.channel)).month;
     return { dollars: dollars + elsewhere.dollars, tokens: tokens + elsewhere.tokens };
@@ -130,8 +137,8 @@ export async function openLab(environment: Environment, capDollars: number): Pro
       });
       return paused(place);
     },
-    write: (...what) => models.write(...callOf(...what)),
-    answer: (schema, ...what) => models.answer(schema, ...callOf(...what)),
+    write: (...what) => tracked(models.write(...callOf(...what))),
+    answer: (schema, ...what) => tracked(models.answer(schema, ...callOf(...what))),
     requests,
     spent,
     async inFolder(checkout, work) {
@@ -150,6 +157,7 @@ export async function openLab(environment: Environment, capDollars: number): Pro
     async close() {
       closing.abort();
       for (const key of busy) await rooms.append(key, [STOP.entry(undefined)], { wake: true });
+      await Promise.allSettled(calls);
       if (busy.size > 0) await sleep(STOP_MS);
       await store.queue.drain(GRACE_MS);
       await store.close();

@@ -39,7 +39,7 @@ test("the action gives annotations and a job summary where the token cannot writ
     GITHUB_STEP_SUMMARY: join(folder, "summary.md"),
     GITHUB_SERVER_URL: "https://github.com",
   };
-  const { stdout, exitCode } = await execa(step.shell, ["-c", step.run], {
+  const { stdout, exitCode } = await execa(step.shell, ["--noprofile", "--norc", "-c", step.run], {
     cwd: ROOT,
     env,
     extendEnv: false,
