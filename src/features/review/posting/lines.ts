@@ -24,7 +24,7 @@ export const t = catalogue("review-posting", {
     "This review cannot be posted, since it read more than one pull request and its repository. Start a new room with only the link.",
   notAllowed:
     "Reviews from chat are not posted to {{repository}}. The operator can add it to PARTY_GITHUB_POST_REPOS.",
-  noToken: "Nothing can be posted to {{pull}}: {{remedy}}",
+  noToken: "Nothing can be posted to {{pull}}: {{remedy}}.",
   noPreview: "There is no such preview here. Say `post` to see the text first.",
   changed:
     "The review has changed since that preview, so nothing was posted. Say `post` to see the text as it is now.",
