@@ -2,6 +2,8 @@ import type { Environment } from "../base/environment.ts";
 import { inLanguage } from "../base/language.ts";
 import { chatFormat } from "../chat/chat.ts";
 import { languageAt } from "../core/commands/language.ts";
+import { chooseOffer } from "../core/commands/reading/offers.ts";
+import { readingSteps } from "../core/commands/reading/steps.ts";
 import type { OfferedParty, Services } from "../core/commands/verb.ts";
 import { castVerbs } from "../core/commands/verbs/cast.ts";
 import { deleteVerbs } from "../core/commands/verbs/delete.ts";
@@ -27,7 +29,7 @@ export const partiesOfferedBy =
 /** Adds the features' formats and verbs to the core's. */
 export function withFeatures(
   features: Feature[],
-  parts: Omit<Services, "formats" | "verbs">,
+  parts: Omit<Services, "formats" | "verbs" | "readingSteps">,
   environment: Environment,
 ): Services {
   const context: FeatureContext = {
@@ -42,6 +44,7 @@ export function withFeatures(
   const services: Services = {
     ...parts,
     formats,
+    readingSteps: (room) => readingSteps(room, services),
     verbs: [
       ...infoVerbs,
       ...castVerbs,
@@ -55,6 +58,7 @@ export function withFeatures(
       exportVerb,
       ...deleteVerbs,
       ...settingsVerbs,
+      chooseOffer,
     ],
   };
   return services;

@@ -43,7 +43,7 @@ export async function createServices(environment: Environment, options: Options)
     });
     options.onFileProblems((await library.catalog({ personal: true })).problems);
     const stored = erasureParts(store);
-    const parts: Omit<Services, "formats" | "verbs"> = {
+    const parts: Omit<Services, "formats" | "verbs" | "readingSteps"> = {
       ...stored,
       telemetry,
       library,

@@ -1,3 +1,4 @@
+import { offersKind } from "../core/commands/reading/offers.ts";
 import { CORE_KINDS } from "../core/erasure/core-kinds.ts";
 import type { ErasureParts } from "../core/erasure/erase.ts";
 import type { StoredKind } from "../core/erasure/stored-kind.ts";
@@ -11,6 +12,7 @@ import type { Store } from "../store/store.ts";
 /** Every kind of key in the store. Each scenario ends by checking that it stored no other. */
 const STORED_KINDS: StoredKind[] = [
   ...CORE_KINDS,
+  offersKind,
   ...FEATURES.flatMap(({ kinds = [] }) => kinds),
   ...WEB_KINDS,
 ];

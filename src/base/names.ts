@@ -11,6 +11,16 @@ export function foldName(name: string): string {
     .replace(/[øłđßı]/g, (letter) => UNDECOMPOSED[letter] ?? letter);
 }
 
+/** A name without what decorates it on a card: emoji, symbols, brackets, and a title after a bar or a dash. */
+export function spokenName(name: string): string {
+  const [head = ""] = name.replace(/[(（[][^()（）[\]]*[)）\]]/g, " ").split(/[|｜,，]| [-–—~] /);
+  const spoken = head
+    .replace(/[^\p{L}\p{N}\p{Mc}\p{Mn}'’. -]|\ufe0f/gu, " ")
+    .replace(/ +/g, " ")
+    .trim();
+  return spoken || name;
+}
+
 /** The names that people go by: in full, and the first alone. */
 export const namesOfPeople = (people: { name: string }[]): string[] =>
   people.flatMap(({ name }) => [name, name.split(" ")[0] ?? name]);

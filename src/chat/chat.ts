@@ -1,4 +1,4 @@
-import { cutOffOf } from "../core/format/cues.ts";
+import { cutOffOf, isCalledOff } from "../core/format/cues.ts";
 import { type Format, undone } from "../core/format/format.ts";
 import { notice } from "../core/log/entry.ts";
 import { isSaid, type Room } from "../core/log/room.ts";
@@ -24,20 +24,25 @@ export const chatFormat: Format = {
 export function chatSteps(room: Room, after: number): Step[] {
   const cutOff = Math.max(after, cutOffOf(room));
   const last = NEWEST_ROUND.read(room);
-  const current = last && last.upTo >= cutOff && !isWithdrawn(room, last) ? last : undefined;
+  const isOff = last !== undefined && isCalledOff(room, last.answers, last.upTo);
+  const current = last && last.upTo >= cutOff && !isOff && !isWithdrawn(room, last) ? last : undefined;
+  // Nothing of a round that was called off has been posted, so all that it answered is still open.
+  const answered = isOff ? Math.min(...(last.promptedBy ?? [])) - 1 : (last?.upTo ?? 0);
 
   const unspoken = current ? undone(room, voiceSteps(room, current)) : [];
-  const asked = (): Round | undefined => roundForPeople(room, Math.max(cutOff, last?.upTo ?? 0));
-  if (unspoken.length > 0 && !isSuperseded(room, unspoken, asked)) return unspoken;
+  const asked = (): Round | undefined => roundForPeople(room, Math.max(cutOff, answered));
+  if (unspoken.length > 0 && !isSuperseded(room, unspoken, asked)) return unspoken.map(ahead);
 
   const round = asked() ?? (current && roundAmongPersonas(room, current));
   if (round) {
     const retires = [...room.results.keys()].filter((key) => ROUND_STEP_KEY.test(key));
-    return [announce(`round-after:${last?.upTo ?? 0}`, NEWEST_ROUND.entry(round, { retires }))];
+    return [ahead(announce(`round-after:${last?.upTo ?? 0}`, NEWEST_ROUND.entry(round, { retires })))];
   }
   const closing = current && closingWords(room, current);
   return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
 }
+
+const ahead = (step: Step): Step => ({ ...step, runsAhead: true });
 
 /** A round paused by one person's spending cap is dropped when someone else asks. The next round answers both. */
 function isSuperseded(room: Room, unspoken: Step[], asked: () => Round | undefined): boolean {

@@ -10,7 +10,7 @@ import type { Shortcut } from "./room/platform.ts";
 import type { ShellHook } from "./shell-hook.ts";
 
 /** What a feature's format and verbs are made from. */
-export interface FeatureContext extends Omit<Services, "formats" | "verbs"> {
+export interface FeatureContext extends Omit<Services, "formats" | "verbs" | "readingSteps"> {
   environment: Environment;
   /** The first name of every verb. Call it once the features are loaded. */
   verbNames: () => string[];

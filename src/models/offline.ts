@@ -86,3 +86,8 @@ const stemsInCode = (text: string): Set<string> =>
     { letters: 6, ending: /(?<=...)(ing|ed|es|e|s)$/ },
     COMMON_WORDS,
   );
+
+const THANKS = /^(?:(?:thanks?|thank you|thx|cheers|ok|okay|all|merci|danke|gracias|谢谢)[\s,.!]*)+$/i;
+
+/** With no model to read it, only this is known to ask for nothing. */
+export const isThanks = (text: string): boolean => text.length < 40 && THANKS.test(text);

@@ -50,18 +50,28 @@ export class Records {
 
   /** Newest first. A private thread's records are listed only there. */
   async list(place: Place): Promise<RecordListing[]> {
-    const audience = audiencePath(place);
-    return (await recordsUnder(this.#store, audience))
-      .filter((stored) => audiencePath(stored.place) === audience)
-      .sort((a, b) => b.openedAt - a.openedAt)
-      .map(({ place, openedAt, minutes: { title, date, party, link } }) => ({
+    return (await this.#readableIn(place)).map(
+      ({ place, openedAt, minutes: { title, date, party, link } }) => ({
         title,
         date,
         party,
         link,
         place,
         openedAt,
-      }));
+      }),
+    );
+  }
+
+  /** What the records of `list` hold. */
+  async minutes(place: Place): Promise<Minutes[]> {
+    return (await this.#readableIn(place)).map(({ minutes }) => minutes);
+  }
+
+  async #readableIn(place: Place): Promise<StoredRecord[]> {
+    const audience = audiencePath(place);
+    return (await recordsUnder(this.#store, audience))
+      .filter((stored) => audiencePath(stored.place) === audience)
+      .sort((a, b) => b.openedAt - a.openedAt);
   }
 
   /** Takes erased words out of the records of each room that a thread has held. Resolves to those affected. */

@@ -96,6 +96,7 @@ scenario(
     expect(voicesOf(world)[0].text).toMatch(/Leeds depot[^]+ask about gaps[^]+you have neither/);
 
     const { spot } = await call(world, "@Party Mary td");
+    world.model.read({ "that's enough": { to: "host", commands: ["finish"] } });
     await world.say(spot, "Sam", "that's enough");
     await world.posted(spot, ({ file }) => file);
     expect(voicesOf(world).at(-1)?.task).toMatch(/what we must prove[^]+tell finance/);

@@ -194,7 +194,7 @@ scenario(
 );
 
 scenario(
-  "a retro takes notes and votes at a cap, and only whoever moves it on is charged",
+  "a retro takes notes and votes at a cap, and each person is charged for their own words",
   async (world) => {
     const themes = [1, 2].map((id) => ({ title: `Theme ${id}`, column: "", notes: [id] }));
     world.model.script(({ fields }) => fields.includes("themes") && { json: { themes } });
@@ -209,7 +209,7 @@ scenario(
     await world.settled();
     await world.say(room, "Sam", "@Party next");
     await world.posted(room, /Theme 2/);
-    expect(await chargedIn(world)).toEqual([(await world.roomAt(room))!.opened.by.id]);
+    expect(await chargedIn(world)).toEqual((await world.roomAt(room))!.people.map(({ id }) => id).sort());
 
     await useUp(world, room);
     await world.say(room, "Sam", "@Facilitator which matters most?");

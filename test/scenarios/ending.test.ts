@@ -21,9 +21,10 @@ scenario("the record holds what people decided, and a reopened room's record rep
   });
   const room = await world.open("with Vex which database?");
   await world.say(room, "Sam", "<@Lee> We go with Postgres");
+  world.model.read({ "a wrap": { to: "host", commands: ["end"], unsure: true } });
   await world.say(room, "Sam", "that's a wrap, thanks all");
   expect(voicesOf(world)).toHaveLength(1);
-  await world.chat.press(await world.posted(room, /Shall I wrap up/), "End", "Lee");
+  await world.chat.press(await world.posted(room, /did you mean `end`/), "end", "Sam");
   const record = (await world.posted(room, ({ file }) => file?.name.endsWith(".md"))).file!.text;
   expect(record).toMatch(
     /people made\s+- Use Postgres.\s+- Sam: .*\]\(http.*\s+## Proposed, not decided\s+- Rewrite in Rust/,

@@ -19,6 +19,7 @@ scenario(
       expect([world.turnsIn(spot).length, await world.roomAt(spot)]).toEqual([3, undefined]),
     );
 
+    model.read({ thanks: { to: "nobody" } });
     await chat.say(spot, "Sam", "@Party thanks!");
     await chat.say(spot, "Sam", "@Vex why do you say that?");
     await eventually(() => expect(chat.posts).toHaveLength(4));
@@ -94,6 +95,7 @@ scenario(
   "in a direct message no command needs a prefix, and a greeting gets help",
   async (world) => {
     const channel = await world.chat.channel({ direct: "Sam" });
+    world.model.read({ "\nhi\n": { to: "host", commands: ["help"] } });
     await world.chat.say({ channel }, "Sam", "hi");
     await world.posted({ channel }, /opens a room/);
     const first = await world.chat.say({ channel }, "Sam", "with Vex tabs?");

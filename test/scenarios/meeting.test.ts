@@ -93,6 +93,7 @@ scenario(
     expect(model.requests).toEqual([]);
     const request = await world.say(room, "Sam", "whether to offer a trial");
     expect((await world.answer(room, "accept")).text).toMatch(/has not started/);
+    model.read({ yes: { to: "host", commands: ["next"] } });
     await world.say(room, "Sam", "yes");
     await posted(room, /Partial agreement[^]*Mary gave no usable answer/);
     expect(model.requests.filter(isMary)).toHaveLength(2);

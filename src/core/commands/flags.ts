@@ -14,6 +14,9 @@ export const FLAG_MARK = "\u001f";
 const FLAG = /(?<=^|\s)(?:--|[–—]-?)([a-z][a-z-]*)(?==|\s|$)/gi;
 const VALUE = /^(?:=| +)(?:"([^"\n]*)"|(?!--)([^\s"]+?)(?=:?(?:\s|$)))/;
 
+/** BMAD's older spellings, each with the flag and the value that it stands for. */
+const OLDER_FLAGS = new Map([["subagents", ["mode", "subagent"]]]);
+
 /** In "should it have a --model flag?" the flag is what is talked about. */
 const TALKS_OF_A_FLAG = /\b(?:an?|the|or|no|use|using|add|drop|keep) $/i;
 
@@ -25,7 +28,8 @@ export function takeFlags(text: string, known: KnownFlags): { flags: Record<stri
   let from = 0;
   for (const { 0: found, 1: typed = "", index } of speechOf(line).matchAll(FLAG)) {
     const name = typed.toLowerCase();
-    const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    const [standsFor, implied] = OLDER_FLAGS.get(name) ?? [];
+    const flag = standsFor ? "switch" : Object.hasOwn(known, name) ? known[name] : undefined;
     if (index < from || TALKS_OF_A_FLAG.test(line.slice(Math.max(0, index - 7), index))) continue;
     if (!flag) {
       if (index > 0 || !found.startsWith("--")) continue;
@@ -33,7 +37,7 @@ export function takeFlags(text: string, known: KnownFlags): { flags: Record<stri
     }
     const [written = "", quoted, word] =
       flag === "switch" ? [] : (VALUE.exec(line.slice(index + found.length)) ?? []);
-    flags[name] = flag === "switch" ? "true" : checked(name, flag, quoted ?? word);
+    flags[standsFor ?? name] = flag === "switch" ? (implied ?? "true") : checked(name, flag, quoted ?? word);
     rest += text.slice(from, index) + FLAG_MARK;
     from = index + found.length + written.length;
   }

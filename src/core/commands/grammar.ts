@@ -1,9 +1,36 @@
+import { namesIn } from "./names.ts";
 import type { AnyVerb, VerbContext } from "./verb.ts";
 
 export interface FoundVerb {
   verb: AnyVerb;
   /** The words after its name. */
   rest: string;
+  /** A colon follows its name, so it cannot be a sentence that starts with the same word. */
+  marked: boolean;
+}
+
+export interface ParsedCommand {
+  text: string;
+  found?: FoundVerb;
+}
+
+const FORMATTED = /^(\*{1,3}|_{1,3}|`)([^\n*`]{1,200}?)\1(?![\p{L}\p{N}])/u;
+
+/** A command that was pasted from a page comes in bold or as code. */
+const unformatted = (text: string): string => text.replace(FORMATTED, "$2").replace(FORMATTED, "$2");
+
+/** No words at all are `help`, unless they come with a file. */
+export function parseCommand(text: string, verbs: AnyVerb[], context: VerbContext): ParsedCommand {
+  const plain = unformatted(text);
+  const found = text || context.uploads.length === 0 ? findVerb(plain, verbs, context) : undefined;
+  const isCommand =
+    plain !== text && (found || /^(?:--|with )/.test(plain) || startsWithName(plain, context));
+  return { text: isCommand ? plain : text, found };
+}
+
+function startsWithName(text: string, { catalog }: VerbContext): boolean {
+  const { parties, personas } = namesIn(catalog);
+  return Boolean(parties.at(text) ?? personas.at(text));
 }
 
 /** Undoes what phones and input methods do to a command. It keeps every character in its place. */
@@ -21,12 +48,7 @@ export function plainPunctuation(text: string): string {
 export function findVerb(text: string, verbs: AnyVerb[], context: VerbContext): FoundVerb | undefined {
   const typed = text.trim().replace(/^(?:please|thanks|ok(?:ay)?),? +/i, "");
   const usable = verbs.filter((verb) => verb.bare || !context.bare);
-  const found = match(typed, usable, context);
-  const asked = typed.replace(/^(?:can you|could you|let['’]s) (?:please )?/i, "");
-  if (found || asked === typed) return found;
-  // Only a verb that steers a room may be put as a request: "let's create a market" is a topic.
-  const steering = usable.filter(({ bare }) => bare);
-  return match(asked, steering, context);
+  return match(typed, usable, context);
 }
 
 const FILLER =
@@ -50,15 +72,16 @@ function match(typed: string, verbs: AnyVerb[], context: VerbContext): FoundVerb
   for (const { verb, name } of candidates) {
     const after = typed.slice(name.length - shift).trim();
     const rest = /^[,，]? ?(?:please)?[.!?。！？]*$/i.test(after) ? "" : after.replace(/^[:：]\s*/, "");
-    if (verb.fits ? verb.fits(rest, context) : isFiller(rest)) return { verb, rest: verb.fits ? rest : "" };
+    const marked = context.marked === true || /^[:：]/.test(after);
+    if (verb.fits ? verb.fits(rest, { ...context, marked }) : isFiller(rest))
+      return { verb, rest: verb.fits ? rest : "", marked };
   }
   return undefined;
 }
 
 /** A verb's short argument, such as a name or a mode, without the quotes and full stop around it. */
 export const argumentOf = (rest: string): string =>
-  plainPunctuation(rest)
-    .trim()
+  plainPunctuation(unformatted(rest.trim()))
     .replace(/,? please[.!]?$/i, "")
     .replace(/^["'@]|["']?[.!?]?$/g, "")
     .replace(/^[–—]/, "--");

@@ -13,6 +13,8 @@ export const t = catalogue("commands", {
   "room.ended": "This room has ended. Address a persona by name to reopen it.",
   "room.ending": "This room is still wrapping up. Try again in a moment.",
 
+  needsMore: "`{{usage}}`: {{about}}. `help all` lists every command.",
+
   "flag.unknown": "There is no flag --{{name}} here. These are: {{flags, list}}.",
   "flag.foreign":
     "--{{name}} does not apply to a {{format}}. Leave it out, or choose a party or command that takes it.",
@@ -60,7 +62,6 @@ export const t = catalogue("commands", {
   "opener.unresolved": "Not seated, since no file defines them: {{names, list}}.",
   "opener.separateMinds": "One mind tends to agree with itself: `mode subagent` suits this party better.",
   "opener.askTopic": "What shall we talk about? Reply in this thread.",
-  "opener.topicHint": "Meant it as a topic? Put a colon first: `/party : {{verb}} …`",
 
   "mode.about": "change who does the thinking",
   "mode.session": "Mode `session`: one mind voices them all.",

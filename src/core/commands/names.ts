@@ -2,7 +2,7 @@ import { NameIndex } from "../../base/mentions.ts";
 import { foldName, nearNames, sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { type Catalog, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
-import { namesHeldBy } from "../room/addressing.ts";
+import { namesHeldBy, namesOf } from "../room/addressing.ts";
 import { t } from "./lines.ts";
 
 interface Names {
@@ -18,9 +18,12 @@ const partyNames = ({ id, name, aliases }: Party): string[] => [name, ...aliases
 export function namesIn(catalog: Catalog): Names {
   const names = indexes.get(catalog) ?? {
     parties: new NameIndex(catalog.parties, partyNames),
-    personas: new NameIndex(catalog.personas, (persona) =>
-      namesHeldBy(catalog, persona, [persona.code.split("-agent-").at(-1) ?? "", persona.code, persona.name]),
-    ),
+    personas: new NameIndex(catalog.personas, (persona) => [
+      ...[persona.code.split("-agent-").at(-1) ?? ""].filter(
+        (short) => catalog.findPersona(short)?.code === persona.code,
+      ),
+      ...namesHeldBy(catalog, persona, [persona.code, ...namesOf(persona)]),
+    ]),
   };
   indexes.set(catalog, names);
   return names;
@@ -37,7 +40,8 @@ export const partyCalled = (catalog: Catalog, said: string): Party | undefined =
 /** A persona as people say it, by name or title, looking first among those who are `here`. */
 export function personaCalled(catalog: Catalog, said: string, here: Persona[] = []): Persona | undefined {
   const wanted = loosely(said);
-  const isNamed = ({ name, code }: Persona): boolean => loosely(name) === wanted || loosely(code) === wanted;
+  const isNamed = (persona: Persona): boolean =>
+    [persona.code, ...namesOf(persona)].map(loosely).includes(wanted);
   const isTitled = ({ title }: Persona): boolean => loosely(title) === wanted;
   const endsTitle = ({ title }: Persona): boolean => loosely(title.split(" ").at(-1) ?? "") === wanted;
   if (!wanted) return undefined;

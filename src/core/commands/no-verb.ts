@@ -1,6 +1,6 @@
 import { isSoleThread } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { MODES, type Persona } from "../../cast/cast.ts";
+import { distinct, MODES, type Persona } from "../../cast/cast.ts";
 import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
@@ -34,26 +34,51 @@ export async function respondToWords(
   }
 
   const added = text.startsWith("+") ? invitation.personas : [];
-  const personas = [...called, ...added].map(
-    (persona) => here.setup.cast.find(({ name }) => name === persona.name) ?? persona,
-  );
-  const codes = [...new Set(personas.map(({ code }) => code))];
   const unnamed = address.to === "everyone" ? "everyone" : "group";
-  const asked: Address = {
-    host: true,
-    text,
-    personas: [...new Set(personas)],
-    to: codes.length > 0 ? codes : unnamed,
-  };
+  const talk = called.length + added.length > 0 ? [...called, ...added] : unnamed;
   const mode = MODES.find((known) => known === invitation.flags.mode);
-  const entries: NewEntry[] = [
-    ...(mode ? modeChange(here.setup, mode, services) : []),
+  const change = mode ? modeChange(here.setup, mode, services) : [];
+  return { entries: [...change, ...(await sayIn(here, text, talk, request, services))] };
+}
+
+/** Who is to answer: these personas, all of the cast, or whoever the format picks. */
+export type Talk = Persona[] | "everyone" | "group";
+
+/** Words that the host has read as talk, whatever they begin with. */
+export async function respondToTalk(
+  text: string,
+  talk: Talk,
+  request: VerbRequest,
+  services: Needs<"models" | "formats"> & ReaderParts,
+): Promise<VerbResponse> {
+  const called = Array.isArray(talk) ? talk : [];
+  const here = roomThatHears(request, called);
+  if (here) return { entries: await sayIn(here, text, talk, request, services) };
+  return {
+    open: { ...(called.length > 0 && callOf(text, called, request, services)), words: text, literal: true },
+  };
+}
+
+async function sayIn(
+  room: Room,
+  text: string,
+  talk: Talk,
+  request: VerbRequest,
+  services: ReaderParts,
+): Promise<NewEntry[]> {
+  const personas = distinct(
+    (Array.isArray(talk) ? talk : []).map(
+      (persona) => room.setup.cast.find(({ name }) => name === persona.name) ?? persona,
+    ),
+  );
+  const to = Array.isArray(talk) ? personas.map(({ code }) => code) : talk;
+  const asked: Address = { host: true, text, personas, to };
+  if (!request.message) void request.platform.addToThread?.(room.place, request.author);
+  return [
     // A slash command is seen by nobody else, and the thread would show an answer with no question.
-    ...(message ? [] : [notice(echo(request.author, text))]),
-    ...(await hearInRoom(here, { ...request, text }, asked, fileReader(services, here, here))),
+    ...(request.message ? [] : [notice(echo(request.author, text))]),
+    ...(await hearInRoom(room, { ...request, text }, asked, fileReader(services, room, room))),
   ];
-  if (!message) void request.platform.addToThread?.(here.place, request.author);
-  return { entries };
 }
 
 /** In an open room, words that only look like a wrong name or flag are talk, and must not be lost. */

@@ -84,7 +84,7 @@ async function prepare(
   const { memory, models, formats } = services;
   const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
-  const { topic } = invitation;
+  const topic = invitation.topic && (request.ownWords ?? invitation.topic);
   const party = partyFor(invitation, opening, request);
   const setup = setupFor(party, invitation, opening, request, services);
   const format = formats[setup.format];

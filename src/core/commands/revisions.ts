@@ -12,9 +12,13 @@ import { dropTranscript } from "../room/expiry.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { intakeLock } from "../room/thread-keys.ts";
+import type { Commitment } from "./commitments/draft.ts";
 import { followEdit } from "./commitments/follow-edit.ts";
 import { findVerb, type FoundVerb } from "./grammar.ts";
+import { canRead } from "./reading/exact.ts";
+import { commitmentsIn } from "./reading/orders.ts";
 import { isRefusal } from "./request.ts";
+import { meaningOfWords } from "./run-command.ts";
 import type { Needs, Services, VerbRequest } from "./verb.ts";
 
 type ErasingNeeds = Needs<"postSender" | "platformAt"> & ErasureParts;
@@ -30,7 +34,10 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   const found = findVerb(text, services.verbs, { ...request, bare: false });
   const reworded = await rewordedBy(found, request, services);
   const typed = found?.verb.commits && { type: found.verb.commits, words: found.rest };
-  const reread = async (): Promise<undefined> => undefined;
+  const reread = async (): Promise<Commitment[] | undefined> => {
+    const meaning = canRead(text, request, services) && (await meaningOfWords({ text }, request, services, false));
+    return meaning ? commitmentsIn(meaning.commands) : undefined;
+  };
   const { commitments, told } = (await followEdit({ message: edit, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
   await eraseAndTell(services, { type: "edit", place, messageId, text, files, reworded, commitments }, told);

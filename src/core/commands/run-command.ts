@@ -1,37 +1,26 @@
+import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
-import type { NewEntry } from "../log/entry.ts";
-import { fileReader, type ReaderParts } from "../room/file-reader.ts";
-import { hear, reopen } from "../room/intake.ts";
+import { fileReader } from "../room/file-reader.ts";
+import { hear } from "../room/intake.ts";
 import type { Words } from "../room/posts.ts";
+import { carryOutAll, logEntries } from "./carry-out.ts";
 import { echo } from "./echo.ts";
-import { findVerb, type FoundVerb } from "./grammar.ts";
+import { argumentOf, type ParsedCommand } from "./grammar.ts";
 import { t } from "./lines.ts";
-import { respondToWords } from "./no-verb.ts";
-import { openRoom } from "./open.ts";
+import { actOn } from "./reading/act.ts";
+import { needsReading } from "./reading/exact.ts";
+import { type Meaning, meaningOf } from "./reading/meaning.ts";
+import { read } from "./reading/read.ts";
+import { usageOf } from "./reading/scene.ts";
 import { isRefusal } from "./request.ts";
-import {
-  type AnyVerb,
-  type Needs,
-  roomOf,
-  type Services,
-  type VerbContext,
-  type VerbRequest,
-} from "./verb.ts";
+import type { AnyVerb, Needs, Services, VerbRequest } from "./verb.ts";
 
-export interface ParsedCommand {
-  text: string;
-  found?: FoundVerb;
-}
-
-/** No words at all are `help`, unless they come with a file. */
-export const parseCommand = (text: string, verbs: AnyVerb[], context: VerbContext): ParsedCommand => ({
-  text,
-  found: text || context.uploads.length === 0 ? findVerb(text, verbs, context) : undefined,
-});
+/** A command, with its meaning if the host has read it already. */
+export type GivenCommand = ParsedCommand & { meaning?: Meaning };
 
 /** Does what a command says, and resolves to the answer for the one who gave it, if there is one. */
 export async function runCommand(
-  command: ParsedCommand,
+  command: GivenCommand,
   request: VerbRequest,
   services: Services,
 ): Promise<Words | undefined> {
@@ -40,13 +29,13 @@ export async function runCommand(
   const { place, author, message } = request;
   const unlimited = found?.verb.unlimited;
   const rate = unlimited && !message ? "allowed" : await access.countRequest(place, author);
-  if (rate === "allowed") return carryOut(command, request, services);
+  if (rate === "allowed") return obey(command, request, services);
 
   const warning: Words = { text: access.slowDown(author), problem: true, urgent: true };
   // Only its author has seen a slash command or a form, so the words are handed back.
   if (!message) return { ...warning, text: `${warning.text}\n${echo(author, text)}` };
   if (unlimited) {
-    await carryOut(command, request, services).catch((error: unknown) => {
+    await obey(command, request, services).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
     });
   } else if (!found && request.room?.status === "open") {
@@ -61,41 +50,39 @@ export async function runCommand(
   return rate === "reached" ? warning : undefined;
 }
 
-async function carryOut(
-  { text, found }: ParsedCommand,
+async function obey(
+  command: GivenCommand,
   request: VerbRequest,
   services: Services,
 ): Promise<Words | undefined> {
-  const { access } = services;
-  if (!access.allowsPerson(request.place, request.author)) throw new Problem(t("refused.person"));
-  if (request.channel.off && !found?.verb.names.includes("on")) throw new Problem(t("refused.off"));
+  if (!services.access.allowsPerson(request.place, request.author)) throw new Problem(t("refused.person"));
+  if (request.channel.off && !command.found?.verb.names.includes("on")) throw new Problem(t("refused.off"));
+  const lone = command.meaning ? undefined : loneVerb(command, request, services);
+  if (lone) throw new Problem(t("needsMore", { usage: usageOf(lone), about: lone.about?.() ?? "" }));
 
-  const response = found
-    ? await found.verb.run(found.rest, request, services)
-    : await respondToWords(text, request, services);
-  const speaks = found ? found.verb.speaks : true;
-  if (response.open) await openRoom(response.open, request, services);
-  else if (response.entries) await logEntries(response.entries, request, services, Boolean(speaks));
-  return response.reply;
+  const meaning =
+    command.meaning ??
+    (needsReading(command, request, services) ? await meaningOfWords(command, request, services) : undefined);
+  return meaning ? actOn(meaning, command, request, services) : carryOutAll([{ command }], request, services);
 }
 
-async function logEntries(
-  entries: NewEntry[],
+/** Nothing if the reading fails. */
+export async function meaningOfWords(
+  command: ParsedCommand,
   request: VerbRequest,
-  services: Needs<"rooms" | "platformAt"> & ReaderParts,
-  speaks: boolean,
-): Promise<void> {
-  const room = roomOf(request);
-  const { message } = request;
-  const reopening =
-    speaks && room.status === "ended" ? await reopen(services, room, message?.id, request.space) : [];
-  const handled: NewEntry[] =
-    message && !entries.some(({ type }) => type === "heard")
-      ? [{ type: "handled", messageId: message.id }]
-      : [];
-  await services.rooms.append(room.key, [...reopening, ...entries, ...handled], {
-    id: request.id,
-    wake: true,
-  });
-  if (speaks) void request.platform.acknowledge(room.place, message?.id);
+  services: Services,
+  toHost = true,
+): Promise<Meaning | undefined> {
+  const reading = await read({ text: command.text, toHost }, request, services);
+  return reading && meaningOf(reading, command, request, services);
 }
+
+/** A verb's name with nothing after it, where it needs more or a room, is no topic for a new room. */
+export const loneVerb = (
+  { text, found }: ParsedCommand,
+  { room, uploads }: VerbRequest,
+  { verbs }: Needs<"verbs">,
+): AnyVerb | undefined =>
+  found || room?.status === "open" || uploads.length > 0 || text.length > 40
+    ? undefined
+    : verbs.find(({ names: [name = ""], about }) => about && sameName(name, argumentOf(text)));

@@ -1,8 +1,9 @@
+import { sha256 } from "../../base/digest.ts";
 import { channelPath, type Place } from "../../base/place.ts";
 import { canWait, type ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
-import { type ParsedCommand, runCommand } from "./run-command.ts";
+import { type GivenCommand, runCommand } from "./run-command.ts";
 import type { Needs, Services, VerbRequest } from "./verb.ts";
 
 /** Where to find a message whose command was started and not finished. It holds none of the words. */
@@ -10,12 +11,20 @@ type Unhandled = Pick<Message, "id" | "place" | "at">;
 
 const pathOf = (place: Place, id: string): string => `${channelPath(place)}/${id}`;
 
+/** Enough to tell that a message has changed, and too little to tell what it said. */
+export const digestOf = ({ text, uploads }: Message): string =>
+  sha256(`${uploads.length} ${text}`).slice(0, 4);
+
+/** Whether this is an edit of a message that was refused in other words. */
+export const mends = (message: Message, refused: true | string | undefined): boolean =>
+  message.edited === true && typeof refused === "string" && refused !== digestOf(message);
+
 /**
  * A message can be delivered twice, and read again from the thread's history. It is marked as handled only
  * afterwards, so that a crash or a failure that can wait leaves it to be tried again.
  */
 export async function runOnce(
-  command: ParsedCommand,
+  command: GivenCommand,
   request: VerbRequest & { message: Message },
   services: Services,
 ): Promise<Words | undefined> {
@@ -23,19 +32,24 @@ export async function runOnce(
   const { room, message } = request;
   const { id, place, at } = message;
   const path = pathOf(place, id);
-  let mark: () => Promise<unknown>;
+  let mark: (refused?: string) => Promise<unknown>;
   if (room && room.opened.origin !== "guest") {
     // What the command logs carries its id. If it logs nothing, the mark alone does.
-    mark = () => rooms.append(room.key, [{ type: "handled", messageId: id }], { id: request.id });
+    mark = (refused) =>
+      rooms.append(room.key, [{ type: "handled", messageId: id, refused }], { id: request.id });
   } else {
-    if (await store.values.get(`handled:${path}`)) return undefined;
+    const handled = await store.values.get<true | string>(`handled:${path}`);
+    if (handled && !mends(message, handled)) return undefined;
     await store.values.set(`unhandled:${path}`, { id, place, at } satisfies Unhandled);
-    mark = () =>
-      Promise.all([store.values.set(`handled:${path}`, true), store.values.delete(`unhandled:${path}`)]);
+    mark = (refused) =>
+      Promise.all([
+        store.values.set(`handled:${path}`, refused ?? true),
+        store.values.delete(`unhandled:${path}`),
+      ]);
   }
 
   const answer = await runCommand(command, request, services).catch(async (error: unknown) => {
-    if (!canWait(error)) await mark();
+    if (!canWait(error)) await mark(digestOf(message));
     throw error;
   });
   await mark();

@@ -4,9 +4,10 @@ import type { HeldRoom } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import type { Command, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
+import { parseCommand } from "./grammar.ts";
 import { t } from "./lines.ts";
 import { inThread, refusal, requestOf, roomAt } from "./request.ts";
-import { parseCommand, runCommand } from "./run-command.ts";
+import { runCommand } from "./run-command.ts";
 import type { Services } from "./verb.ts";
 
 /** Runs a slash command, a button or a form, and tells whoever gave it the answer or what went wrong. */

@@ -5,9 +5,11 @@ import type { ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { languageAt } from "./language.ts";
+import { takeMendingEdit } from "./mend.ts";
 import { takeMessage } from "./message.ts";
 import { inThread, isRefusal, refusal, requestOf, roomAt } from "./request.ts";
-import { takeClosing, takeDeletion, takeEdit } from "./revisions.ts";
+import { takeClosing, takeDeletion } from "./revisions.ts";
+import { digestOf } from "./run-once.ts";
 import type { Needs, Services } from "./verb.ts";
 
 /** The message that a thread grew from is in the channel, and gives the thread its id. */
@@ -27,8 +29,8 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
       return takeDeletion(services, thread, event.id, room);
     }
     const request = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
-    if (event.type === "edit" && !overtookItsMessage(event, room)) return takeEdit(event, request, services);
-    return takeMessage(request, services).catch((error: unknown) => {
+    const take = event.type === "edit" && !overtookItsMessage(event, room) ? takeMendingEdit : takeMessage;
+    return take(request, services).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       return refusal(error);
     });
@@ -38,13 +40,14 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
 
 /** Answers go in a thread, to keep the channel quiet. */
 export async function answerMessage(
-  { id, place, author }: Message,
+  message: Message,
   answer: Words,
   platform: Platform,
   { postSender }: Needs<"postSender">,
 ): Promise<void> {
+  const { id, place, author } = message;
   const thread = place.thread ?? (await platform.openThread(place, id, HOST_NAME).catch(() => undefined));
-  await postSender.say(platform, { ...place, thread }, `answer/${id}`, answer, {
+  await postSender.say(platform, { ...place, thread }, `answer/${id}/${digestOf(message)}`, answer, {
     after: id,
     person: answer.urgent ? undefined : author.id,
   });

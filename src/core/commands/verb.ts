@@ -44,6 +44,8 @@ export interface VerbRequest {
    * stays in the room's talk, or else of a slash command. Several commands from one message each have their own `id`.
    */
   fromReading?: boolean;
+  /** With `fromReading`, the words that were read. A room that opens on a topic hears these, and not a model's. */
+  ownWords?: string;
   /** The people whom its words mention. */
   mentioned?: Person[];
   catalog: Catalog;
@@ -53,8 +55,13 @@ export interface VerbRequest {
   space?: FileSpace;
 }
 
-/** What decides whether words are a command. `bare`: they came without `@Party`. */
-export type VerbContext = Pick<VerbRequest, "catalog" | "room" | "uploads"> & { bare: boolean };
+/** What decides whether words are a command. */
+export interface VerbContext extends Pick<VerbRequest, "catalog" | "room" | "uploads"> {
+  /** They came without `@Party`. */
+  bare: boolean;
+  /** They are known to be meant as a command, by a colon or by the host's reading. */
+  marked?: boolean;
+}
 
 export interface VerbResponse {
   /** For the one who asked; no log keeps it. It is private unless the command was a message. */
@@ -103,10 +110,19 @@ export interface Verb<Used extends keyof Services = never> {
   /** In an open room it also counts without `@Party`. */
   bare?: boolean;
   /**
-   * What the host does when it reads this command out of plain words. `runs`: at once, for a verb that steers, shows
-   * or opens. `notes`: at once, and the message stays talk. Without it the person gets a button to press.
+   * What the host does when it reads this command out of plain words. `runs`: at once, for a verb that steers, lists
+   * or opens. `notes`: at once, and the message stays talk. `shows`: at once if nothing follows its name. Otherwise
+   * the person gets a button to press.
    */
-  whenRead?: "runs" | "notes";
+  whenRead?: "runs" | "notes" | "shows";
+  /** Whether the host's reading is told of it in this room, or with none. By default a verb with `about` is. */
+  isOffered?: (room: Room | undefined) => boolean;
+  /** What can follow its name, for the reading. */
+  choices?: (request: VerbRequest) => string[];
+  /** It opens a room that costs money, so in chat the host reads any free text that follows it. */
+  opens?: boolean;
+  /** For a verb that `opens`: this is the command whatever the words say. */
+  isExact?: (rest: string, request: VerbRequest) => boolean;
   /** Its words are a commitment of this type. Those of one message are noted together, and follow its edits. */
   commits?: "decision" | "action";
   /** It makes the personas talk, so it reopens an ended room. */
@@ -124,6 +140,13 @@ export type AnyVerb = Verb<keyof Services>;
 export const reply = (text: string, more?: Omit<Words, "text">): VerbResponse => ({
   reply: { text, ...more },
 });
+
+/** For `isOffered`. */
+export const inRoom = (room: Room | undefined): boolean => room !== undefined;
+export const inFormat =
+  (format: string) =>
+  (room: Room | undefined): boolean =>
+    room?.setup.format === format;
 
 /** The room in this thread, open or ended. */
 export function roomOf({ room }: VerbRequest): Room {

@@ -9,6 +9,10 @@ export const isForPersonas = (line: Line): line is Logged<Heard> => isHeard(line
 /** The entry before which `stop`, a wrap-up or a new format has called everything off. */
 export const cutOffOf = (room: Room): number => Math.max(room.since, room.stoppedAt, room.ending?.seq ?? 0);
 
+/** Whether the host's reading of any of these lines has called off what began on them by the entry `from`. */
+export const isCalledOff = (room: Room, seqs: number[] | undefined, from: number): boolean =>
+  seqs?.some((seq) => (room.calledOff.get(seq) ?? 0) > from) ?? false;
+
 /** Those of the present format. */
 export const failuresIn = (room: Room): Room["failures"] =>
   room.failures.filter(({ seq }) => seq > room.since);

@@ -69,6 +69,11 @@ export interface Format {
   receiveGuests?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
   /** Why no other format may take the room over now, if people's work would be lost. */
   refusesTakeOver?(room: Room): string | undefined;
+  /**
+   * How the room stands, in a few lines of English, such as who has voted or which options are open. The host reads
+   * people's words and answers their questions by them.
+   */
+  describe?(room: Room): string[];
   /** What the format adds to the record and the keepsake. */
   formatReport?(room: Room): FormatReport | undefined;
   /**

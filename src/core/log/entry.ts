@@ -99,6 +99,25 @@ export interface Heard {
   commandId?: string;
   /** Read from the thread's history, so said before the room opened. */
   earlier?: boolean;
+  /** The host has yet to read it, so `to` is only what the exact grammar says. */
+  toRead?: {
+    /** No voice is called before the reading is in. */
+    first?: boolean;
+    toHost?: boolean;
+    mentioned?: Person[];
+  };
+}
+
+/** The host has read a line, and has carried out its commands. */
+export interface Read {
+  type: "read";
+  /** The entry that called for the reading. */
+  of: number;
+  to: Audience;
+  /** It amounted to a command that steers. */
+  acted?: boolean;
+  /** The voices that were called for it meanwhile are not wanted. */
+  callsOff?: boolean;
 }
 
 /** A persona's turn. */
@@ -211,6 +230,8 @@ export interface Revised {
 export interface Handled {
   type: "handled";
   messageId: string;
+  /** A digest of its words if they were refused, so that an edit can mend it. */
+  refused?: string;
 }
 
 export type NewEntry =
@@ -218,6 +239,9 @@ export type NewEntry =
   | Opened
   | Changed
   | Heard
+  | Read
+  /** The line `of` was edited, and is to be read again. */
+  | { type: "read-again"; of: number }
   | Said
   | Notice
   | Signal

@@ -4,6 +4,7 @@ import {
   type Entry,
   type Logged,
   type Opened,
+  type Read,
   type Signal,
   reachesPersonas,
   withoutFiles,
@@ -37,10 +38,19 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (entry.author.bot) break;
       room.activeAt = entry.at;
       if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
-      if (reachesPersonas(entry.to)) room.halted = false;
+      if (entry.toRead) room.unread.push({ line: entry, seq: entry.seq });
+      else if (reachesPersonas(entry.to)) room.halted = false;
       break;
+    case "read":
+      applyReading(room, entry);
+      break;
+    case "read-again": {
+      const line = room.talk.findLast(({ seq }) => seq === entry.of);
+      if (line && isHeard(line)) room.unread.push({ line, seq: entry.seq, isEdit: true });
+      break;
+    }
     case "handled":
-      room.messages.set(entry.messageId, entry);
+      if (room.messages.get(entry.messageId)?.type !== "heard") room.messages.set(entry.messageId, entry);
       break;
     case "said":
     case "notice":
@@ -109,6 +119,9 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     halted: false,
     activeAt: opened.at,
     talk: [],
+    unread: [],
+    calledOff: new Map(),
+    acted: new Set(),
     people: opened.by.bot ? [] : [opened.by],
     signals: [],
     results: new Map(),
@@ -142,11 +155,23 @@ const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
 /** Any of its files or unsent posts may be the cause. So may its wrap-up, which can be asked for again. */
 function setAside(room: Room): void {
   room.setAside = true;
+  room.unread = [];
   room.talk = room.talk.map((line) =>
     isHeard(line) && line.attachments ? withoutFiles(line, t("files.setAside")) : line,
   );
   for (const { entry } of room.outbox.slice()) dropFromOutbox(room, entry.seq);
   if (room.status === "ending") room.status = "open";
+}
+
+function applyReading(room: Room, { of, to, acted, callsOff, seq }: Logged<Read>): void {
+  const { line, isEdit } = room.unread.find((unread) => unread.seq === of) ?? {};
+  if (!line) return;
+  room.unread = room.unread.filter((unread) => unread.seq !== of);
+  if (acted) room.acted.add(line.seq);
+  if (isEdit) return;
+  line.to = to;
+  if (callsOff) room.calledOff.set(line.seq, seq);
+  if (reachesPersonas(to) && line.seq > room.stoppedAt) room.halted = false;
 }
 
 function startFormat(room: Room, seq: number): void {

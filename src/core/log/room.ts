@@ -7,6 +7,15 @@ import type { Ending } from "./signals.ts";
 
 export type Line = Logged<Heard | Said | Notice>;
 
+/** A line that waits for the host's reading, which the entry `seq` called for. */
+export interface Unread {
+  line: Logged<Heard>;
+  seq: number;
+  isEdit?: boolean;
+}
+
+export const readingKey = ({ seq }: Unread): string => `reading:${seq}`;
+
 /** What a room's log amounts to. Only `fold.ts` writes to it. */
 export interface Room {
   /** The log's name in the store: `room:` and the thread's path. */
@@ -40,6 +49,11 @@ export interface Room {
   activeAt: number;
   /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */
   talk: Line[];
+  unread: Unread[];
+  /** For each line whose reading called off the voices that had begun on it, that reading's entry. */
+  calledOff: Map<number, number>;
+  /** The lines that were read as a command. */
+  acted: Set<number>;
   people: Person[];
   /** Those since the present format started. */
   signals: WithoutValue<Signal>[];

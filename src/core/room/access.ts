@@ -53,12 +53,19 @@ export class Access {
     );
   }
 
-  /** Counts one request. `reached` is the first refusal in this minute, the one worth telling. */
-  async countRequest(place: Place, person: Person): Promise<"allowed" | "reached" | "over"> {
+  /**
+   * Counts one request. `reached` is the first refusal in this minute, the one worth telling. The host's readings are
+   * counted apart, so that a run of notes or remarks does not use up a person's commands.
+   */
+  async countRequest(
+    place: Place,
+    person: Person,
+    kind: "rate" | "readings" = "rate",
+  ): Promise<"allowed" | "reached" | "over"> {
     if (this.#traitsAt(place).operatorOnly) return "allowed";
     const now = Date.now();
     const minute = await this.#store.transient.update<{ from: number; count: number }>(
-      `rate:${workspacePath(place)}/${person.id}`,
+      `${kind}:${workspacePath(place)}/${person.id}`,
       (last) =>
         last && now - last.from < MINUTE_MS ? { ...last, count: last.count + 1 } : { from: now, count: 1 },
     );

@@ -1,10 +1,9 @@
 import { leadingNames, mentionPositions, NameIndex, speechOf } from "../../base/mentions.ts";
-import { namesOfPeople } from "../../base/names.ts";
+import { namesOfPeople, spokenName } from "../../base/names.ts";
 import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
 import type { Audience } from "../log/entry.ts";
 import { HOST_NAME, type Room } from "../log/room.ts";
 import type { Message } from "./platform.ts";
-import { isCourtesy } from "./small-talk.ts";
 
 export interface Address {
   /** The bot itself is mentioned. */
@@ -16,6 +15,8 @@ export interface Address {
   /** In a room: an `@Name` that is nobody we know. */
   unknown?: string;
   to: Audience;
+  /** Where the first `@Name` of a persona stands. */
+  calledAt?: number;
 }
 
 type Spoken = Pick<Message, "text" | "mentions" | "replyTo"> & { hasFiles?: boolean };
@@ -34,7 +35,10 @@ interface Present {
 
 /** Where personas share a name, the catalog says whose it is. */
 export const namesHeldBy = (catalog: Catalog, persona: Persona, names: string[]): string[] =>
-  names.filter((name) => catalog.findPersona(name)?.code === persona.code);
+  names.filter((name) => (catalog.findPersona(name) ?? persona).code === persona.code);
+
+/** A name as people say it, and as its card has it. */
+export const namesOf = ({ name }: Pick<Persona, "name">): string[] => [spokenName(name), name];
 
 const indexes = new WeakMap<Catalog, NameIndex<Persona>>();
 
@@ -42,7 +46,7 @@ const indexes = new WeakMap<Catalog, NameIndex<Persona>>();
 export function callable(catalog: Catalog): NameIndex<Persona> {
   const index =
     indexes.get(catalog) ??
-    new NameIndex(catalog.personas, (persona) => namesHeldBy(catalog, persona, [persona.name]));
+    new NameIndex(catalog.personas, (persona) => namesHeldBy(catalog, persona, namesOf(persona)));
   indexes.set(catalog, index);
   return index;
 }
@@ -58,12 +62,12 @@ export function addressOf(message: Spoken, catalog: Catalog, room?: Room): Addre
   const host = hostMention !== undefined;
   const text = hostMention ? withoutMention(message.text, hostMention) : message.text;
 
-  // "Thanks @Vex" asks Vex nothing, while a bare "@Vex" does.
+  // "@Vex 👍" asks Vex nothing, while a bare "@Vex" does.
   const said =
     speech.length > 300
       ? speech
       : mentions.reduceRight((rest, mention) => (mention.who ? withoutMention(rest, mention) : rest), speech);
-  if (!message.hasFiles && isCourtesy(said) && (said !== "" || mentions.length === 0))
+  if (!message.hasFiles && isOnlyEmoji(said) && (said !== "" || mentions.length === 0))
     return { host, text, personas: [], to: "nobody" };
 
   const byName = calledByName(speech, present);
@@ -75,7 +79,8 @@ export function addressOf(message: Spoken, catalog: Catalog, room?: Room): Addre
   ];
   if (called.length === 0 && !forPerson) called.push(...repliedTo(message, catalog, room));
   const personas = distinct(called);
-  if (personas.length > 0) return { host, text, personas, to: personas.map(({ code }) => code) };
+  const calledAt = mentions.find(({ who }) => typeof who === "object")?.start;
+  if (personas.length > 0) return { host, text, personas, to: personas.map(({ code }) => code), calledAt };
   if (forPerson && !host) return { host, text, personas, to: "person" };
 
   // "@Zed, hello" was for someone; "the @Override is wrong" is still for the room.
@@ -96,7 +101,11 @@ function presentIn(room: Room | undefined): Present {
   const isOwn = (word: string): boolean =>
     /^\p{Lu}\p{L}{2,}$/u.test(word) && words.indexOf(word) === words.lastIndexOf(word);
   return {
-    cast: new NameIndex(cast, ({ code, name }) => [code, ...name.split(" ").filter(isOwn), name]),
+    cast: new NameIndex(cast, ({ code, name }) => [
+      code,
+      ...name.split(" ").filter(isOwn),
+      ...namesOf({ name }),
+    ]),
     people: new NameIndex(namesOfPeople(room?.people ?? []), (name) => [name]),
   };
 }
@@ -125,7 +134,10 @@ function mentionAt(speech: string, at: number, { cast, people }: Present, catalo
 /** "Vex, Dana: …", "Hey Vex, …" and "…, Vex?". A name that a person here shares means the person. */
 function calledByName(speech: string, { cast, people }: Present): Persona[] | "person" {
   const start = /^\s{0,20}(?:(?:hey|hi|ok|so|and),? )?/i.exec(speech)?.[0].length ?? 0;
-  const isVocative = (end: number): boolean => /^\s?(?:[,:，：、]|[?？]$)/.test(speech.slice(end, end + 3));
+  // Chinese and Japanese put nothing between a name and the question for it.
+  const isVocative = (end: number): boolean =>
+    /^\s?(?:[,:，：、]|[?？]$)/.test(speech.slice(end, end + 3)) ||
+    /^[\u2e80-\u9fff]{1,12}[?？]$/.test(speech.slice(end, end + 14));
   const [person, personas] = [people.at(speech, start), leadingNames(cast, speech, start)];
   if (personas && isVocative(personas.end) && personas.end > (person?.end ?? 0)) return personas.values;
   const [, closing = "", mark] = /, ?([^,\n]{1,40}?)([.!?\s]{0,3})$/.exec(speech.slice(-50)) ?? [];
@@ -163,16 +175,15 @@ function withoutMention(text: string, { start, end }: Mention): string {
   return (/^(?:hey|hi|ok|okay)?,?$/i.test(before.trim()) ? after : before + after).trim();
 }
 
-const EVERYONE =
-  /^\W*(?:(?:ok|okay|so|hey|and|@party)\W+)?(?:everyone|everybody|all of you)\s*(?:[,:?!]|$|\s(?:please|weigh|what|give|tell))|[,:] ?(?:everyone|everybody)[.?!\s]*$|\b(?:does|do|from|ask) (?:everyone|everybody)\b|\b(?:each|all) of you\b/i;
-const GROUP =
-  /\b(?:you all|y['’]all|any of you|personas|crew|the room|the panel)\b[^.\n]{0,80}[?？]|^\W*(?:anyone|anybody|thoughts)\b[^.\n]{0,80}[?？]/i;
+/** The name that calls the whole cast. */
+export const EVERYONE = "everyone";
+const CALLS_EVERYONE = new RegExp(`^\\s*(?:@${HOST_NAME}\\W+)?${EVERYONE} ?[,:，：]`, "i");
 
-function groupOf(speech: string, host: boolean): Audience {
-  const opening = speech.slice(0, 2_000);
-  if (EVERYONE.test(opening)) return "everyone";
-  return host || GROUP.test(opening) ? "group" : "room";
-}
+const groupOf = (speech: string, host: boolean): Audience =>
+  CALLS_EVERYONE.test(speech) ? "everyone" : host ? "group" : "room";
+
+export const isOnlyEmoji = (text: string): boolean =>
+  text.length < 200 && !/[\p{L}\p{N}\0?？]/u.test(text.replace(/:[\w+-]{1,40}:|\+1\b/g, ""));
 
 /** An aside is between people: it is never logged. */
 export const isAside = (text: string): boolean => /^\s*(?:\/\/|／／)/.test(text);

@@ -1,9 +1,8 @@
 import type { Person } from "../../base/place.ts";
-import { labelOf } from "../../cast/cast.ts";
+import { labelOf, type Persona } from "../../cast/cast.ts";
 import { readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
-import { endButton } from "../format/buttons.ts";
 import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, isAside } from "./addressing.ts";
@@ -11,7 +10,6 @@ import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts"
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 import type { Message, Platform } from "./platform.ts";
-import { isSignOff } from "./small-talk.ts";
 import { markOpen } from "./thread-keys.ts";
 
 export interface Utterance {
@@ -50,6 +48,12 @@ export async function hear(
   return problems.length > 0 && !author.bot ? [heard, notice(problems.join("\n"))] : [heard];
 }
 
+/** Seats those of these personas who are not in the room yet. */
+export function summoning({ setup: { cast } }: Room, called: Persona[]): NewEntry[] {
+  const summoned = called.filter(({ code }) => !cast.some((member) => member.code === code));
+  return summoned.length > 0 ? [{ type: "changed", setup: { cast: [...cast, ...summoned] } }] : [];
+}
+
 /** The entries for a message in a room: anyone whom it summons, the line, and whatever the host must add. */
 export async function hearInRoom(
   room: Room,
@@ -58,16 +62,10 @@ export async function hearInRoom(
   read: FileReader,
 ): Promise<NewEntry[]> {
   const { cast } = room.setup;
-  const signsOff = address.personas.length === 0 && isSignOff(address.text);
-  const entries: NewEntry[] = await hear(
-    { ...words, text: address.text },
-    signsOff ? "nobody" : address.to,
-    read,
-  );
-
-  const summoned = address.personas.filter(({ code }) => !cast.some((member) => member.code === code));
-  if (summoned.length > 0) entries.unshift({ type: "changed", setup: { cast: [...cast, ...summoned] } });
-  if (signsOff) entries.push(notice(t("offerWrapUp"), { buttons: [endButton()] }));
+  const entries: NewEntry[] = [
+    ...summoning(room, address.personas),
+    ...(await hear({ ...words, text: address.text }, address.to, read)),
+  ];
   if (address.unknown) {
     const key = cast.length > 0 ? "unknownPersona" : "unknownPersona.noCast";
     entries.push(notice(t(key, { name: address.unknown, personas: cast.map(labelOf) })));

@@ -3,7 +3,6 @@ import { catalogue } from "../../base/catalogue.ts";
 export const t = catalogue("room", {
   slowDown:
     "{{person}}, that is more than {{most}} requests in a minute, so for the rest of it the personas only listen and commands are not carried out. Ask again then. The operator sets this with PARTY_RATE_LIMIT.",
-  offerWrapUp: "Shall I wrap up and post the record?",
   outsidersCame:
     "This channel is now shared with another organisation, and this room may hold your files and parties from before. Say `end` for its record, and start a new thread. The operator can allow it in PARTY_SHARED_CHANNELS.",
   senderMayNotCall: "Its sender may not call on the model just now.",

@@ -7,7 +7,9 @@ import type { Records } from "../../record/records.ts";
 import type { Store } from "../../store/store.ts";
 import type { StoredKind } from "../erasure/stored-kind.ts";
 import type { Format } from "../format/format.ts";
+import type { Room } from "../log/room.ts";
 import type { Rooms } from "../log/rooms.ts";
+import type { Step } from "../steps/step.ts";
 import type { CrashGuard } from "./crash-guard.ts";
 import type { Platform } from "./platform.ts";
 import type { PostSender } from "./post-sender.ts";
@@ -28,6 +30,8 @@ export interface Parts {
   catchUps: Map<string, { readThread(place: Place): Promise<void> }>;
   telemetry: Telemetry;
   formats: Record<string, Format>;
+  /** The steps in which the host reads a room's unread lines. They run commands, so they are made a layer above. */
+  readingSteps: (room: Room) => Step[];
   /** How long a room may be idle, and how long an ended room's transcript is kept. */
   lifetimes: { idleMs: number; transcriptMs: number };
   /** The channels shared with outsiders that may use what is the operator's. */

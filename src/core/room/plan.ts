@@ -4,7 +4,7 @@ import { summarySteps } from "../../memory/summary.ts";
 import { type Format, undone } from "../format/format.ts";
 import { declareResult } from "../log/declared.ts";
 import { notice, type Result, type WithoutValue } from "../log/entry.ts";
-import { type Room, unaskedEnding } from "../log/room.ts";
+import { readingKey, type Room, unaskedEnding } from "../log/room.ts";
 import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
 import { t } from "./lines.ts";
@@ -12,7 +12,8 @@ import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
 import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 
-export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes"> & PauseParts;
+export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes" | "readingSteps"> &
+  PauseParts;
 
 /** The number of the newest failure that the room was told of. */
 const TOLD = declareResult("told", z.number());
@@ -22,6 +23,16 @@ export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
 
 /** Every step that a room still calls for. `busy` says that steps on the reply path are running. */
 export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
+  if (room.unread.length === 0) return planWork(parts, room, busy);
+  // Only while the lines may yet turn out to be plain talk is it worth starting on the answer.
+  const waits = room.unread.some(
+    (unread) => unread.isEdit || unread.line.toRead?.first || room.results.has(readingKey(unread)),
+  );
+  const ahead = waits ? [] : planWork(parts, room, busy).filter(({ runsAhead }) => runsAhead);
+  return [...ahead, ...parts.readingSteps(room)];
+}
+
+function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
   const format = formatOf(parts, room);
   if (room.status !== "open") {
     const stepsOf = room.status === "ending" ? wrapUpSteps : remakeSteps;

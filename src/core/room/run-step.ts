@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { draftShown } from "../../base/links.ts";
 import { Problem, unforeseen } from "../../base/problem.ts";
+import { unlessAborted } from "../../base/unless-aborted.ts";
 import type { Face } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import { CapError } from "../../models/cap-error.ts";
@@ -22,13 +23,17 @@ export interface StepControl {
   /** The room no longer wants this step: nothing more of it is logged. */
   signal: AbortSignal;
   closing: AbortSignal;
+  /** Nothing is logged or shown until this resolves. */
+  released?: Promise<void>;
   onLogged(): void;
 }
 
 /** Runs a step and logs how it ended, in one write with the entries that it made. */
 export async function runStep(parts: StepParts, room: Room, step: Step, control: StepControl): Promise<void> {
   const { rooms, models, memory, telemetry } = parts;
-  const { signal } = control;
+  const { signal, released } = control;
+  let isHeld = released !== undefined;
+  void released?.then(() => (isHeld = false));
   const platform = parts.platformAt(room.place);
   const from = room.seq;
   // One result for each step, even if two workers both think that the room is theirs.
@@ -51,13 +56,14 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
 
   // With an id, a write that was saved and lost only its answer is not saved again.
   async function append(entries: NewEntry[], id = `step:${randomUUID()}`): Promise<void> {
+    if (released) await unlessAborted(released, signal);
     await untilStoreWorks(() => rooms.append(room.key, entries, { id }));
     for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
     control.onLogged();
   }
 
   function draft(speaker: Face, text: string): void {
-    if (signal.aborted || (!text && !drafts.has(speaker.code))) return;
+    if (signal.aborted || isHeld || (!text && !drafts.has(speaker.code))) return;
     drafts.set(speaker.code, speaker);
     platform.draft?.(room.place, speaker, draftShown(text));
   }

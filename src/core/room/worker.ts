@@ -2,7 +2,7 @@ import { ENGLISH } from "../../base/catalogue.ts";
 import { inLanguage, switchLanguage } from "../../base/language.ts";
 import { messageOf } from "../../base/problem.ts";
 import type { Job } from "../../store/store.ts";
-import { cutOffOf } from "../format/cues.ts";
+import { cutOffOf, isCalledOff } from "../format/cues.ts";
 import { languageOfRoom, type Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
@@ -21,6 +21,8 @@ interface Running {
   controller: AbortController;
   finished: boolean;
   ended?: Promise<void>;
+  /** Lets a step that ran ahead of the host's reading log what it has made. */
+  release?: () => void;
 }
 
 const LONGEST_SLEEP_MS = 60_000;
@@ -74,6 +76,7 @@ async function work(
     run.ended = runStep(parts, room, step, {
       signal: run.controller.signal,
       closing: job.closing,
+      released: awaitsReading(room, step) ? new Promise((resolve) => (run.release = resolve)) : undefined,
       onLogged: () => lookAgain(),
     })
       .catch(() => {}) // Only an abort gets this far, and the step is then simply not done.
@@ -95,7 +98,12 @@ async function work(
       if (!room || leaving.signal.aborted) break;
       switchLanguage(languageOfRoom(room));
       if (room.seq > (firstSeq ??= room.seq)) onProgress();
-      for (const run of running.values()) if (isOutdated(run, room)) run.controller.abort();
+      for (const run of running.values()) {
+        const isHeld = awaitsReading(room, run.step);
+        // Once we are closing, nothing would release a step that is still held.
+        if (isOutdated(run, room) || (isHeld && job.closing.aborted)) run.controller.abort();
+        else if (!isHeld) run.release?.();
+      }
 
       const now = Date.now();
       const busy = [...running.values()].some(({ step }) => !step.background);
@@ -145,8 +153,12 @@ function dueDeadlineOf(room: Room, due: Step[]): string | undefined {
   return due.find(({ at, background }) => at !== undefined && !background)?.key;
 }
 
+const awaitsReading = (room: Room, { promptedBy }: Step): boolean =>
+  room.unread.some(({ seq }) => promptedBy?.includes(seq));
+
 /** `stop`, the wrap-up and a new format each end what was on the reply path; a new room ends everything. */
 function isOutdated({ step, from }: Running, room: Room): boolean {
   if (step.quotesTalk && from < room.revisedAt) return true;
+  if (isCalledOff(room, step.promptedBy, from)) return true;
   return from < (step.background ? room.opened.seq : cutOffOf(room));
 }

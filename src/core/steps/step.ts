@@ -17,6 +17,11 @@ export interface Step {
   background?: boolean;
   /** Starts again if the talk is edited or erased meanwhile, so that it cannot repeat what was taken back. */
   quotesTalk?: boolean;
+  /**
+   * It may start while the host is still reading a line. What it logs waits for the reading of the lines that
+   * prompted it, which can call it off.
+   */
+  runsAhead?: boolean;
   /** Who is named if the step fails; without it, the failure is logged but not announced. */
   who?: string;
   /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */

@@ -1,6 +1,6 @@
 import { fenceAfter } from "../../base/fences.ts";
 import { NameIndex } from "../../base/mentions.ts";
-import { foldName } from "../../base/names.ts";
+import { foldName, spokenName } from "../../base/names.ts";
 import type { Face } from "../../cast/cast.ts";
 import { withoutPass } from "../../models/replies/pass.ts";
 import { type Label, labelsIn, labelSoFar } from "./labels.ts";
@@ -45,7 +45,7 @@ export function turnReader(voices: Voices): (reply: string, finished?: boolean) 
       ...voices.people.map((name) => ({ names: [name], owner: "person" as const })),
       // The prompt heads a card with the name and the title, and a model may do the same.
       ...voices.speakers.map((owner) => ({
-        names: [owner.name, `${owner.name}, ${owner.title ?? ""}`],
+        names: [owner.name, spokenName(owner.name), `${owner.name}, ${owner.title ?? ""}`],
         owner,
       })),
     ],

@@ -60,6 +60,7 @@ export const decisions: Verb<"memory"> = {
 
 export const list: Verb<"memory"> = {
   names: ["actions", "action items"],
+  whenRead: "runs",
   about: () => t("actions.about"),
   async run(_, { place }, { memory }) {
     if (!(await memory.isOn(place))) return reply(t("memoryOff"));
@@ -77,6 +78,7 @@ export const list: Verb<"memory"> = {
 
 export const done: Verb<"memory" | "formats"> = {
   names: ["done"],
+  whenRead: "runs",
   takes: () => t("done.takes"),
   about: () => t("done.about"),
   fits: (rest) => numberIn(rest) !== undefined,

@@ -5,6 +5,7 @@ import { type Format, undone } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isSaid, type Room } from "../../core/log/room.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
+import { describeWork } from "./instruction.ts";
 import { t } from "./lines.ts";
 import { finishButton } from "./menu.ts";
 import { type AgentParts, moveStep } from "./moves.ts";
@@ -19,6 +20,7 @@ export function agentFormat(parts: AgentParts): Format {
     takesAgentCalls: true,
     receiveGuests,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
+    describe: describeWork,
     formatReport: (room) =>
       isMidSkill(room) && !room.setup.unattended
         ? { data: {}, sections: [], caveats: [t("unwritten")] }

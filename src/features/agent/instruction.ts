@@ -5,9 +5,11 @@ import { turnsAfter } from "../../chat/round.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import { menuText } from "./menu.ts";
 import type { Method } from "./method.ts";
-import { isWritten, type AgentTurn } from "./turn.ts";
+import { isMidSkill, isWritten, type AgentTurn } from "./turn.ts";
 
 const prompt = promptFile(new URL("prompts.md", import.meta.url));
+
+export const describeWork = (room: Room): string[] => (isMidSkill(room) ? [prompt("mid-skill")] : []);
 
 /** Only these moves answer a person's words, so only they may take them for a menu item. */
 export const mayStart = ({ move }: AgentTurn): boolean =>

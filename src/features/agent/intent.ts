@@ -6,20 +6,6 @@ import { menuOf } from "./menu.ts";
 
 // Code reads only what is beyond doubt. Any other words, in any language, are for the agent to make out.
 
-export const FINISH_PHRASES = [
-  "finish",
-  "finish up",
-  "let's finish",
-  "write it",
-  "write it up",
-  "write it now",
-  "write the document",
-  "that's enough",
-  "we're done",
-  "let's wrap up",
-  "let's wrap it up",
-];
-
 export type Intent = "menu" | "finish" | MenuItem;
 
 /** An item is asked for in the first few words, or not at all. */
@@ -37,7 +23,7 @@ export function intentOf(text: string, agent: Persona, midSkill: boolean): Inten
   const words = withoutAddress(text.slice(0, HEAD), agent.name);
   if (ASKS_FOR_MENU.test(words)) return midSkill && !words.includes("menu") ? undefined : "menu";
   const whole = words.replace(/(?:,? please)?[.!]?$/, "");
-  if (midSkill && FINISH_PHRASES.includes(whole)) return "finish";
+  if (midSkill && whole === "finish") return "finish";
 
   const menu = menuOf(agent);
   const coded = menu.find(({ code }) => sameName(code, whole));

@@ -102,10 +102,10 @@ function requestForSkill(room: Room, agent: Persona, name: string, seq: number):
   return { seq, of: found?.owner, wants: found ? activityOf(found.item) : { title: name, skill: name } };
 }
 
-const ASSENT = /^(?:ok|okay|great|cool|got it|👍|:\+1:)[.!]?$/i;
+const ASSENT = /^(?:👍|:\+1:)$/;
 
 /**
- * In ordinary talk, people who take turns are talking to each other, and "ok" asks for nothing.
+ * In ordinary talk, people who take turns are talking to each other, and a thumbs-up asks for nothing.
  * Straight after the agent's question, both are answers to it.
  */
 function answersQuestion(room: Room, line: Logged<Heard>): boolean {

@@ -9,7 +9,6 @@ import { type AnyVerb, reply, type VerbRequest, type Verb } from "../../core/com
 import type { Room } from "../../core/log/room.ts";
 import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
-import { FINISH_PHRASES } from "./intent.ts";
 import { t } from "./lines.ts";
 import { findItem, menuOf } from "./menu.ts";
 import { skillCalled } from "./method.ts";
@@ -58,6 +57,7 @@ function guideFor(name: string, request: VerbRequest): Persona[] {
 
 const skills: Verb = {
   names: ["skills", "skill", "list skills"],
+  whenRead: "runs",
   about: () => t("aboutSkills"),
   run(_, { catalog }) {
     const all = catalog.skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
@@ -68,6 +68,8 @@ const skills: Verb = {
 
 const skill: Verb<keyof ReaderParts> = {
   names: ["skill"],
+  whenRead: "runs",
+  choices: ({ catalog }) => catalog.skills.map(({ name }) => name),
   takes: () => t("takesSkill"),
   about: () => t("aboutSkill"),
   // "skill gaps in the team" is a topic.
@@ -112,6 +114,8 @@ const isUnderWay = (room: Room | undefined): boolean => room !== undefined && is
 
 const finish: Verb = {
   names: ["finish"],
+  whenRead: "runs",
+  isOffered: isUnderWay,
   about: () => t("aboutFinish"),
   bare: true,
   fits: (rest, { room, bare }) => rest === "" && (!bare || isUnderWay(room)),
@@ -122,20 +126,13 @@ const finish: Verb = {
   },
 };
 
-/** Anywhere but mid-skill, "we're done" is just talk. */
-const finishInOtherWords: Verb = {
-  ...finish,
-  names: FINISH_PHRASES,
-  about: undefined,
-  fits: (rest, { room }) => rest === "" && isUnderWay(room),
-};
-
 const menu: Verb = {
   names: ["menu"],
+  whenRead: "runs",
   bare: true,
   fits: (rest, { room }) => rest === "" && agentCastIn(room).length > 0,
   speaks: true,
   run: (_, { author }) => ({ entries: [MENU.entry(author)] }),
 };
 
-export const skillVerbs: AnyVerb[] = [skills, skill, finish, finishInOtherWords, menu];
+export const skillVerbs: AnyVerb[] = [skills, skill, finish, menu];

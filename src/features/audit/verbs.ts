@@ -2,6 +2,7 @@ import { Problem } from "../../base/problem.ts";
 import { echo } from "../../core/commands/echo.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import {
+  inFormat,
   heardFrom,
   type VerbRequest,
   requireModerator,
@@ -18,9 +19,6 @@ import { STEERING } from "./rules.ts";
 import type { AuditSettings } from "./settings.ts";
 import { CONCLUDE, hasOutsideAgents, PLAN, requesterOf, START, STEER, VETO } from "./stored.ts";
 
-/** Tells a topic such as "audit logs are too noisy" from the command. */
-const A_TOPIC = /^(logs?|logging|trails?|is|was|went)\b/i;
-
 export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" | "models">[] {
   const inAudit: Verb["fits"] = (_, { room }) => room?.setup.format === "audit";
 
@@ -36,13 +34,15 @@ export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" |
   return [
     {
       names: ["audit"],
+      opens: true,
       takes: () => t("help.audit.takes"),
       about: () => t("help.audit"),
-      fits: (rest) => !A_TOPIC.test(rest),
+      fits: () => true,
       run: (rest, request, services) => openAudit(rest, request, services, settings),
     },
     {
       names: ["steer"],
+      isOffered: inFormat("audit"),
       takes: () => t("help.steer.takes"),
       about: () => t("help.steer"),
       fits: inAudit,
@@ -65,6 +65,7 @@ export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" |
     },
     {
       names: ["conclude"],
+      isOffered: inFormat("audit"),
       about: () => t("help.conclude"),
       fits: (rest, context) => rest === "" && inAudit(rest, context),
       speaks: true,
@@ -75,6 +76,7 @@ export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" |
     },
     {
       names: ["veto"],
+      isOffered: inFormat("audit"),
       about: () => t("help.veto"),
       fits: (rest, context) => rest === "" && inAudit(rest, context),
       speaks: true,

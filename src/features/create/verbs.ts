@@ -20,12 +20,6 @@ import { changeAskedIn, draftIn, REMEMBERS, SAVED } from "./draft.ts";
 import { t } from "./lines.ts";
 import { saveParty } from "./saving.ts";
 
-const A_CAST =
-  /\b(?:party|panel|cast|crew|personas?|characters|council|committee|board|jury|club|critics|reviewers|experts|advis[eo]rs)\b/i;
-/** "create button is broken", "create a pricing page or not?" */
-const A_TOPIC =
-  /[?？]\s*$|\bor not\b|^(?:(?!who|that|which)\S+ ){0,2}(?:is|isn't|was|fails?|failed|returns|crashes|takes|doesn't|should|vs)\b/i;
-
 const isDrafting = ({ room }: Pick<VerbRequest, "room">): boolean => room?.setup.format === "create";
 const hasParty = (request: Pick<VerbRequest, "room">): boolean =>
   request.room?.status === "open" && request.room.opened.origin !== "guest" && !isDrafting(request);
@@ -37,13 +31,11 @@ function drafting(request: VerbRequest, opening: Opening): VerbResponse {
 
 const create: Verb = {
   names: ["create"],
+  opens: true,
+  whenRead: "runs",
   takes: () => t("takesCreate"),
   about: () => t("aboutCreate"),
-  fits(rest, context) {
-    const head = rest.slice(0, 300);
-    if (A_CAST.test(head)) return !/\bor not\b|^\S+ (?:is|was)\b/i.test(head);
-    return rest === "" || !(A_TOPIC.test(head) || hasParty(context));
-  },
+  fits: (rest, context) => rest === "" || context.marked || !hasParty(context),
   run(rest, request) {
     const isDescribed = rest !== "" || request.uploads.length > 0;
     if (!isDescribed && request.platform.unattended) throw new Problem(t("describeIt"));
@@ -64,6 +56,7 @@ function partyAndChange(rest: string, catalog: Catalog): { party?: Party; change
 
 const edit: Verb<"access" | "library" | "viewOf"> = {
   names: ["edit"],
+  whenRead: "runs",
   takes: () => t("takesEdit"),
   about: () => t("aboutEdit"),
   fits: (rest, { catalog }) => isOneWord(rest) || partyAndChange(rest, catalog).party !== undefined,

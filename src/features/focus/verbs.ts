@@ -1,8 +1,6 @@
 import { Problem } from "../../base/problem.ts";
-import { paragraphs } from "../../base/wording.ts";
 import { BLANK_PARTY } from "../../cast/cast.ts";
 import { numberIn } from "../../core/commands/grammar.ts";
-import { topicHint } from "../../core/commands/topic-hint.ts";
 import {
   openRoomOf,
   roomOf,
@@ -27,18 +25,15 @@ import { FOCUS, NOTES_SENT } from "./state.ts";
 function run(question: string, { uploads, platform }: VerbRequest): VerbResponse {
   if (uploads.length === 0 && platform.unattended) throw new Problem(t("needsFileFlag"));
   const party = { ...BLANK_PARTY, id: "focus", name: t("partyName"), scene: prompt("scene"), openCast: true };
-  const opener = paragraphs(t("opener"), uploads.length === 0 && topicHint("focus", question));
+  const opener = t("opener");
   // After a colon, flags are read but names are not.
   return {
     open: { format: FOCUS, words: `: ${question}`, party: { ...party, mode: "subagent" }, opener },
   };
 }
 
-/** "focus group or survey?" */
-const A_TOPIC = /^(?:or|results|said|was|went|fatigue)\b/i;
-
-/** "focus on retention or growth?", "focus, please", "focus groups mislead" */
-const GOES_ON_FROM_FOCUS = /^(?:on\b|groups?\b|[,.!])/i;
+const hasTable = ({ uploads }: Pick<VerbRequest, "uploads">): boolean =>
+  uploads.some(({ name }) => CUSTOMER_DATA.test(name));
 
 /** The lines whose notes still wait: the one that a button numbers, or all. */
 function waitingLines(rest: string, request: VerbRequest): Logged<Heard>[] {
@@ -54,18 +49,22 @@ const namesNotes: Verb["fits"] = (rest, { room }) =>
 
 export const focusVerbs: Verb<keyof NotesParts>[] = [
   {
-    names: ["focus"],
+    names: ["focus", "focus group"],
+    opens: true,
+    whenRead: "runs",
     takes: () => t("takes"),
     about: () => t("about"),
-    // In doubt it is the command, as an ordinary room would give the model the next table whole.
-    fits(rest, { uploads, room }) {
-      if (rest === "" || uploads.some(({ name }) => CUSTOMER_DATA.test(name))) return true;
-      // "focus the talk on cost" must not take over a room that is under way.
-      return !GOES_ON_FROM_FOCUS.test(rest) && (room?.status !== "open" || /[?？؟]$/.test(rest));
-    },
+    // Only a question takes over a room that is under way.
+    fits: (rest, context) =>
+      rest === "" ||
+      context.marked ||
+      hasTable(context) ||
+      context.room?.status !== "open" ||
+      /[?？؟]$/.test(rest),
+    // An ordinary room would give the model the table whole.
+    isExact: (_, request) => hasTable(request),
     run,
   },
-  { names: ["focus group"], fits: (rest) => !A_TOPIC.test(rest), run },
   {
     names: [SEND_NOTES],
     fits: namesNotes,

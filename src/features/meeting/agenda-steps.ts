@@ -3,14 +3,14 @@ import { chatSteps } from "../../chat/chat.ts";
 import { type Derived, type Heard, type Logged, notice, type Result } from "../../core/log/entry.ts";
 import { heardAfter, isHeard, type Room } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
+import { isOnlyEmoji } from "../../core/room/addressing.ts";
 import { announce, type Step, stepFor } from "../../core/steps/step.ts";
 import { t } from "./lines.ts";
 import { draftPlan } from "./plan.ts";
 import { agendaNotice, questionNotices } from "./posts.ts";
 import { ANSWER, draftResult, type Plan, START } from "./state.ts";
 
-const CONFIRMS =
-  /^\W*(?:(?:yes|yep|ok|okay|sure|go|ahead|on|start|confirm(?:ed)?|proceed|approved?|looks|sounds|good|fine|lgtm|please|thanks)\b\W*){1,4}$|^(?:👍|:\+1:)/i;
+const THUMBS_UP = /^(?:👍|:\+1:)/;
 
 const isForTheChair = ({ to }: Heard): boolean => to === "room" || to === "group" || to === "everyone";
 
@@ -63,9 +63,8 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
     const answered = new Set(answers.map(({ value }) => value));
     return goOn || answered.size === plan.unclear.length || heard.some(isForTheChair) ? [draft] : talk();
   }
-  const confirms = ({ text, to }: Heard): boolean =>
-    to !== "person" && text.length < 60 && CONFIRMS.test(text);
-  if (heard.some((line) => isForTheChair(line) && !confirms(line))) return [draft];
+  const confirms = ({ text }: Heard): boolean => THUMBS_UP.test(text) && isOnlyEmoji(text);
+  if (heard.some(isForTheChair)) return [draft];
   const isConfirmed = room.setup.unattended || goOn || heard.some((line) => isNew(line) && confirms(line));
   return isConfirmed ? [start(plan, { sources })] : talk();
 }

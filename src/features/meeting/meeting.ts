@@ -1,10 +1,11 @@
+import { shorten } from "../../base/wording.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import type { FeatureContext } from "../../core/feature.ts";
 import type { Format } from "../../core/format/format.ts";
 import { type Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { type Step, stepFor } from "../../core/steps/step.ts";
-import { agendaSteps, withdrawn } from "./agenda-steps.ts";
+import { agendaSteps, latestDraft, withdrawn } from "./agenda-steps.ts";
 import { itemProgress, type ItemProgress } from "./item.ts";
 import { type ItemOutcome, outcomeOf } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
@@ -26,6 +27,19 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       // What the last rounds did not hear is answered as ordinary talk.
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
       return chatSteps(room, Math.max(...heard));
+    },
+    describe(room) {
+      const outcomes = meetingIn(room)?.outcomes;
+      if (!outcomes) return latestDraft(room).plan ? [prompt("awaits-agenda")] : [];
+      return outcomes.map(({ item, options, conclusion, accepted }) =>
+        prompt("item-state", {
+          number: item.number,
+          question: item.question,
+          options: options.map(({ id, text }) => `${id}: ${shorten(text, 60)}`).join("; "),
+          favoured: conclusion?.id ?? "",
+          accepted: accepted ? `${accepted.name}, ${accepted.option}` : "",
+        }),
+      );
     },
     formatReport(room) {
       const meeting = meetingIn(room);

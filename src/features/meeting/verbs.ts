@@ -2,8 +2,8 @@ import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { echo } from "../../core/commands/echo.ts";
-import { topicHint } from "../../core/commands/topic-hint.ts";
 import {
+  inFormat,
   heardFrom,
   type Opening,
   openRoomOf,
@@ -31,19 +31,14 @@ const ACCEPT_WORDS = /^(\d+)? ?([a-z])?\.?$/i;
 const POSITION_WORDS = /^(\d+)? ?([a-z])(?:[\s:,.]+(.*))?$/is;
 const REOPEN_WORDS = /^(\d+)(?:[\s:]+(.*))?$/s;
 
-/** "meeting notes are a mess" */
-const A_TOPIC = /^(notes|minutes|fatigue|culture|overload|rooms?|is|was|went|ran)\b/i;
-
 const meeting: Verb = {
   names: ["meeting"],
+  opens: true,
+  whenRead: "runs",
   takes: () => t("takes"),
   about: () => t("about"),
-  fits: (rest) => !A_TOPIC.test(rest),
-  run(rest) {
-    const opening = withTemplate(rest);
-    const hint = opening.options ? undefined : topicHint("meeting", rest);
-    return { open: { format: MEETING, opener: [t("opener"), hint].filter(Boolean).join("\n"), ...opening } };
-  },
+  fits: () => true,
+  run: (rest) => ({ open: { format: MEETING, opener: t("opener"), ...withTemplate(rest) } }),
 };
 
 /** `pricing: per seat?` names a template. So does `pricing for the new tier`, where it is the topic too. */
@@ -76,6 +71,8 @@ const answer: Verb = {
 
 const position: Verb = {
   names: ["position"],
+  whenRead: "runs",
+  isOffered: inFormat(MEETING),
   takes: () => t("positionTakes"),
   about: () => t("positionAbout"),
   fits: inMeeting(POSITION_WORDS),
@@ -94,6 +91,8 @@ const position: Verb = {
 
 const reopen: Verb = {
   names: ["reopen"],
+  whenRead: "runs",
+  isOffered: inFormat(MEETING),
   takes: () => t("reopenTakes"),
   about: () => t("reopenAbout"),
   fits: inMeeting(REOPEN_WORDS),
@@ -111,6 +110,8 @@ const reopen: Verb = {
 
 const accept: Verb<"memory"> = {
   names: ["accept"],
+  whenRead: "runs",
+  isOffered: inFormat(MEETING),
   takes: () => t("acceptTakes"),
   about: () => t("acceptAbout"),
   fits: inMeeting(ACCEPT_WORDS),

@@ -4,6 +4,7 @@ import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import { END, MORE, NEXT } from "../../core/log/signals.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
+import { describeRetro } from "./describe.ts";
 import { t } from "./lines.ts";
 import { minutesOf } from "./minutes.ts";
 import { FACILITATOR } from "./party.ts";
@@ -49,6 +50,7 @@ export function retroFormat(parts: RetroParts): Format {
       return [{ type: "changed", setup: { cast: [...staying, ...newcomers] } }];
     },
     refusesTakeOver: () => t("underWay"),
+    describe: describeRetro,
     formatReport: minutesOf,
     runStatus: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };

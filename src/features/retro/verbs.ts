@@ -2,8 +2,7 @@ import { Problem } from "../../base/problem.ts";
 import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { knownZone, withZone } from "../../core/commands/time-zone.ts";
-import { mayGoOnFromVerb, topicHint } from "../../core/commands/topic-hint.ts";
-import { reply, type VerbRequest, roomOf, type AnyVerb, type Verb } from "../../core/commands/verb.ts";
+import { inFormat, reply, type VerbRequest, roomOf, type AnyVerb, type Verb } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
@@ -16,7 +15,7 @@ import { t } from "./lines.ts";
 import { withAnonymousNote } from "./notes.ts";
 import { RETRO, retroParty } from "./party.ts";
 import { DEADLINE, type Deadline, isOpenFor, phaseOf, UNVOTE, VOTE } from "./state.ts";
-import { templateCalled } from "./templates.ts";
+import { retroTemplates, templateCalled } from "./templates.ts";
 import { themesOf } from "./themes.ts";
 
 /** The phases that people close. */
@@ -25,16 +24,14 @@ type Closable = (typeof CLOSABLE)[number];
 
 const UNTIL = /(?:^|[\s,])(--|[–—]-?)?(?:until|till|deadline)[ =]+(.{1,80})$/i;
 
-/** "retro was a waste of time" and "retro gaming as a market for us?" open no retro. */
-const isTopic = (rest: string): boolean =>
-  /^(?:is|was|went|ran|feels?|felt)\b/i.test(rest) ||
-  (mayGoOnFromVerb(rest) && /[?？]$/.test(rest) && !templateCalled(rest.split(" ", 1).join()));
-
 const retro: Verb<keyof DateNeeds> = {
   names: ["retro", "retrospective"],
+  opens: true,
+  whenRead: "runs",
+  choices: () => retroTemplates().map(({ id }) => id),
   takes: () => t("retro.takes"),
   about: () => t("retro.about"),
-  fits: (rest) => !isTopic(rest),
+  fits: () => true,
   run: (rest, request, services) =>
     withZone(`retro ${rest}`, request, services, async (zoneOf) => {
       const { catalog, platform, uploads } = request;
@@ -55,8 +52,7 @@ const retro: Verb<keyof DateNeeds> = {
           // "Why we waited until launch" is a topic.
           if (flag || !(error instanceof NotADate)) throw error;
         }));
-      const note = template || platform.unattended ? undefined : topicHint("retro", rest);
-      if (!deadline) return { open: { format: RETRO, party, words, options, note } };
+      if (!deadline) return { open: { format: RETRO, party, words, options } };
       return {
         open: { format: RETRO, party, words: words.slice(0, stated.index), options, given: { deadline } },
       };
@@ -113,6 +109,7 @@ const phaseNamed = (word: string): Closable | undefined =>
 /** A button names its phase, so that two people who press it together do not skip the next one. */
 const close: Verb = {
   names: ["close"],
+  whenRead: "runs",
   fits: (rest) => phaseNamed(rest) !== undefined,
   speaks: true,
   run(rest, request) {
@@ -123,6 +120,8 @@ const close: Verb = {
 
 const deadline: Verb<keyof DateNeeds> = {
   names: ["deadline"],
+  whenRead: "runs",
+  isOffered: inFormat(RETRO),
   takes: () => t("deadline.takes"),
   about: () => t("deadline.about"),
   fits: (rest, { room }) => room?.setup.format === RETRO && /^.{1,80}$/.test(rest),
@@ -138,6 +137,8 @@ const deadline: Verb<keyof DateNeeds> = {
 
 const vote: Verb = {
   names: ["vote"],
+  whenRead: "runs",
+  isOffered: inFormat(RETRO),
   unlimited: true,
   takes: () => t("vote.takes"),
   about: () => t("vote.about"),

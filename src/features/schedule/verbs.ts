@@ -161,6 +161,7 @@ function describe(services: Needs<"formats" | "offeredParty">, found: Schedule, 
 
 const schedules: Verb<"store" | "formats" | "offeredParty"> = {
   names: ["schedules"],
+  whenRead: "runs",
   about: () => t("schedules.about"),
   async run(_, { place, catalog }, services) {
     const here = await schedulesUnder(services.store, channelPath(place));

@@ -26,7 +26,6 @@ test.each([
   ["forget 3, 4", "forget"],
   ["stop it", "stop"],
   ["thanks, end the meeting", "end"],
-  ["can you bring in Winston?", "summon"],
   ["switch team --mode auto", "switch"],
   ["switch to the anti-consensus club --mode session", "switch"],
   ["switch to subagent mode", "mode"],

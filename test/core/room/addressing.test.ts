@@ -3,7 +3,6 @@ import { expect, test } from "vitest";
 import { Library } from "../../../src/cast/library.ts";
 import type { Room } from "../../../src/core/log/room.ts";
 import { addressOf } from "../../../src/core/room/addressing.ts";
-import { isSignOff } from "../../../src/core/room/small-talk.ts";
 
 const catalog = await (await Library.open({ paths: [] })).catalog();
 const room = {
@@ -98,39 +97,24 @@ test("a real mention, or a leading name that a person shares, means the person",
 test.each([
   ["what about cost?", "room"],
   ["everyone hates the export page", "room"],
-  ["what does everyone think?", "everyone"],
-  ["what do you all think?", "group"],
+  ["Everyone: one risk each", "everyone"],
   ["@Party and the cost?", "group"],
   ["Sam, lunch?", "person"],
   ["I agree, Sam", "person"],
   ["@Sam lunch?", "person"],
   ["@here lunch?", "person"],
   ["👍", "nobody"],
-  [":+1: thanks all!", "nobody"],
+  [":+1: 🎉", "nobody"],
   ["+1", "nobody"],
   ["1", "room"],
   ["ok?", "room"],
   ["no", "room"],
-  ["@Party thanks!", "nobody"],
-  ["thanks @Mary, that was useful", "nobody"],
+  ["@Party 🙏", "nobody"],
+  ["@Mary 👍", "nobody"],
   ["the @media query is broken", "room"],
   ["is @Override needed?", "room"],
   ["@Zed hello", "nobody"],
 ])("%s is for %s", (text, to) => expect(addressOf({ text, mentions: [] }, catalog, room).to).toBe(to));
-
-test("a sign-off is told from talk about one", () => {
-  expect(
-    ["That's a wrap, thanks all", "ok we're done here", "is that a wrap?", "we're done with Redis"].map(
-      isSignOff,
-    ),
-  ).toEqual([true, true, false, false]);
-});
-
-test.each([
-  "we had a good night of sleep",
-  "Let's wrap up the logger in a class",
-  "once we're done, deploy it",
-])("%s is no sign-off", (text) => expect(isSignOff(text)).toBe(false));
 
 test("a longer name answers to its own word, and to a plainer spelling", () => {
   const cast = ["Dr. Anouk Ferré", "Søren-B"].map((name) => ({ code: name, name }));

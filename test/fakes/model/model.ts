@@ -66,10 +66,12 @@ export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 export async function startFakeModel(options: FakeModelOptions = {}) {
   const { firstTokenMs = 0, tokensPerSecond = Infinity, key = "sk-ant-fake-key" } = options;
   const requests: ModelRequest[] = [];
+  const readings: ModelRequest[] = [];
   const counts: Body[] = [];
   const countErrors: NonNullable<RichReply["error"]>[] = [];
   const violations: string[] = [];
   const scripts = new Set<Script>();
+  const readingScripts = new Set<Script>();
   const cache = new PromptCache();
   const arrivals = new EventEmitter().setMaxListeners(0);
   let lines = 0;
@@ -85,7 +87,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
 
   async function replyTo(request: ModelRequest): Promise<RichReply> {
     let reply: Awaited<ReturnType<Script>>;
-    for (const script of [...scripts].reverse()) {
+    for (const script of [...(isReading(request) ? readingScripts : scripts)].reverse()) {
       reply = await script(request);
       if (reply || reply === "") break;
     }
@@ -136,7 +138,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       aborted: false,
       arrivedAt,
     };
-    requests.push(request);
+    (isReading(request) ? readings : requests).push(request);
     arrivals.emit("request");
     let reply: RichReply = {};
     response.on("close", () => (request.aborted = !response.writableEnded && !reply.cut));
@@ -161,8 +163,23 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     url,
     /** Settings that point the bot here. */
     env: { ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<string, string>,
-    /** Every request that passed the rules, in order of arrival. */
+    /** Every request that passed the rules, in order of arrival, except the host's readings. */
     requests,
+    /** The host's readings. Only `read` answers them; by default they leave a message to the exact grammar. */
+    readings,
+    /** Answers readings: by a script, or with the answer for the first of these words that the message holds. */
+    read(answers: Script | Record<string, Body>) {
+      const script: Script =
+        typeof answers === "function"
+          ? answers
+          : ({ task }) => {
+              const message = task.slice(task.lastIndexOf("<message "));
+              const [, answer] = Object.entries(answers).find(([words]) => message.includes(words)) ?? [];
+              return answer && { json: { commands: [], ...answer } };
+            };
+      readingScripts.add(script);
+      return () => void readingScripts.delete(script);
+    },
     /** Every request to count tokens. */
     counts,
     /** The next counts fail with these, in order. */
@@ -185,7 +202,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       return requests.find(matches)!;
     },
     /** Uncached tokens + 1.25 x cache writes + 0.1 x cache reads. */
-    billedInput: (some = requests) =>
+    billedInput: (some = [...requests, ...readings]) =>
       some.reduce(
         (sum, { usage }) =>
           sum +
@@ -210,6 +227,8 @@ export function holdBack() {
   const held = new Promise<void>((resolve) => (release = resolve));
   return Object.assign(held, { release });
 }
+
+const isReading = ({ task }: ModelRequest) => task.startsWith("Read for the host.");
 
 const asRich = (reply: Reply): RichReply => (typeof reply === "string" ? { text: reply } : reply);
 

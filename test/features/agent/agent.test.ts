@@ -100,14 +100,14 @@ test("a document that fails or is stopped loses nothing, and can be asked for ag
   expect([table.documents().length, table.standing()]).toEqual([1, undefined]);
 });
 
-test("people who take turns to answer are heard, and so is one ok", async () => {
+test("people who take turns to answer are heard, and so is one thumbs-up", async () => {
   const table = agentTable();
   await table.hear("BS");
   for (const author of [sam, lee, sam, lee]) await table.hear("An idea.", { author });
   expect(table.calls).toHaveLength(5);
-  await table.hear("ok", { author: lee, to: "nobody" });
+  await table.hear("👍", { author: lee, to: "nobody" });
   expect(table.calls).toHaveLength(6);
-  await table.hear("ok", { author: lee, to: "nobody" });
+  await table.hear("👍", { author: lee, to: "nobody" });
   await table.hear("Lee, lunch?", { to: "person" });
   await table.hear("Yes, at one.", { author: lee });
   expect(table.calls).toHaveLength(6);

@@ -36,7 +36,7 @@ test.each([
 test("mid-skill, an answer that names an item does not start it", () => {
   const mid = (text: string) => read(text, { midSkill: true });
   expect(["market research", "hello", "help"].map(mid)).toEqual([undefined, undefined, undefined]);
-  expect(mid("@Mary write it up, please")).toBe("finish");
+  expect(mid("@Mary finish, please")).toBe("finish");
   expect(["MR", "let's do market research", "menu"].map(mid)).toEqual(["MR", "MR", "menu"]);
 });
 

@@ -188,7 +188,7 @@ test("the same reason twice is no corroboration, and the clerk can match concern
 
 test("a deadlock goes to the people in both sides' words", async () => {
   const table = await held("AB", { setup: attended });
-  await table.hear("looks good");
+  await table.hear("👍", { to: "nobody" });
   expect(table.last().text).toMatch(
     /Deadlock[^]*A: Postgres\*\*\n- Winston: “r0x2”[^]*B: SQLite\*\*\n- Amelia: “r1x2”/,
   );
@@ -275,7 +275,7 @@ test("the chair asks once, redrafts on request, and starts only when told", asyn
   await table.hear("ok, but add Mongo");
   expect(table.asked.map(({ name }) => name)).toEqual(["", "", ""]);
   expect(table.asked[2]?.text).toMatch(/add Mongo[^]*<draft>/);
-  await table.hear("ok", { to: "nobody" });
+  await table.hear("👍", { to: "nobody" });
   expect(table.items()[0].verdict).toBe("consensus");
 });
 

@@ -16,7 +16,7 @@ import {
 } from "../names.ts";
 import { describeMode } from "../opener.ts";
 import { modeChange, servedMode } from "../room-setup.ts";
-import { openRoomOf, reply, roomOf, type Verb } from "../verb.ts";
+import { inRoom, openRoomOf, reply, roomOf, type Verb } from "../verb.ts";
 
 /** One word, or a name in quotes, can only have been meant as a name. */
 const isNameLike = (rest: string): boolean => /^(?:\S*|"[^"]*")$/.test(plainPunctuation(rest));
@@ -50,6 +50,8 @@ const modeIn = (rest: string): Mode | undefined => modeCalled(argumentOf(rest).r
 export const castVerbs: Verb<"models">[] = [
   {
     names: ["switch", "switch to", "change to"],
+    whenRead: "runs",
+    isOffered: inRoom,
     takes: () => t("takes.party"),
     about: () => t("switch.about"),
     bare: true,
@@ -74,6 +76,8 @@ export const castVerbs: Verb<"models">[] = [
   },
   {
     names: ["summon", "bring in", "call in", "invite"],
+    whenRead: "runs",
+    isOffered: inRoom,
     takes: () => t("takes.name"),
     about: () => t("summon.about"),
     bare: true,
@@ -89,17 +93,22 @@ export const castVerbs: Verb<"models">[] = [
       });
       refuseImpostors(called, people);
       const newcomers = called.filter(({ code }) => !setup.cast.some((member) => member.code === code));
+      // Asked for in plain words, those who are here already are wanted for their view.
+      const asked = (request.fromReading ? called : newcomers).map(({ code }) => code);
+      const speaks = talk.length > 0 && (!setup.quiet || request.fromReading);
+      const speak = speaks ? [MORE.entry(request.author, asked)] : [];
+      if (newcomers.length === 0 && request.fromReading && speaks) return { entries: speak };
       if (newcomers.length === 0) return reply(t("summon.alreadyHere", { names: called.map(labelOf) }));
       const cast = [...setup.cast, ...newcomers];
       const mode = servedMode(models, setup.mode, { ...setup, cast });
       const joined = notice(t("summon.joins", { names: newcomers.map(labelOf), count: newcomers.length }));
-      const codes = newcomers.map(({ code }) => code);
-      const speak = talk.length > 0 && !setup.quiet ? [MORE.entry(request.author, codes)] : [];
       return { entries: [{ type: "changed", setup: { cast, mode } }, joined, ...speak] };
     },
   },
   {
     names: ["dismiss", "send away"],
+    whenRead: "runs",
+    isOffered: inRoom,
     takes: () => t("takes.name"),
     about: () => t("dismiss.about"),
     bare: true,
@@ -121,6 +130,8 @@ export const castVerbs: Verb<"models">[] = [
   },
   {
     names: ["mode", "--mode", "switch to"],
+    whenRead: "runs",
+    isOffered: inRoom,
     takes: () => MODES.join("|"),
     about: () => t("mode.about"),
     fits: (rest, { room }) =>

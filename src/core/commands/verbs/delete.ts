@@ -21,6 +21,8 @@ async function changeOf(item: Saved, request: VerbRequest, services: Needs<"acce
 
 const deleteVerb: Verb<"library" | "access"> = {
   names: ["delete"],
+  // It only asks, and its own button deletes.
+  whenRead: "runs",
   takes: () => t("takes.party"),
   about: () => t("delete.about"),
   fits: (rest, { catalog }) =>

@@ -5,6 +5,7 @@ import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
 import { t } from "../lines.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
+import { usageOf } from "../reading/scene.ts";
 import { defaultParty } from "../room-setup.ts";
 import { reply, type VerbRequest, type Verb } from "../verb.ts";
 
@@ -40,19 +41,19 @@ function describeSpend({ dollars: spent, tokens: count, cap }: Spend): string {
 export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
   {
     names: ["help", "", "--help"],
+    whenRead: "runs",
     takes: () => t("help.takes"),
     about: () => t("help.about"),
     fits: (rest) => /^(?:all|commands)?$/i.test(rest),
     run(rest, request, { verbs }) {
       if (rest === "") return reply(t("help.text"), { buttons: picker(request) });
-      const lines = verbs.flatMap(({ names: [name], takes, about }) =>
-        about ? `- \`${[name, takes?.()].filter(Boolean).join(" ")}\`: ${about()}` : [],
-      );
+      const lines = verbs.flatMap((verb) => (verb.about ? `- \`${usageOf(verb)}\`: ${verb.about()}` : []));
       return reply(lines.join("\n"));
     },
   },
   {
     names: ["list", "--list-groups", "parties", "list parties"],
+    whenRead: "runs",
     about: () => t("list.about"),
     run(_, request) {
       const { parties, problems } = request.catalog;
@@ -70,6 +71,7 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
   },
   {
     names: ["who", "who is here", "who's here"],
+    whenRead: "runs",
     about: () => t("who.about"),
     async run(_, request, { memory }) {
       const { room, place } = request;
@@ -89,6 +91,7 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
   },
   {
     names: ["usage"],
+    whenRead: "runs",
     about: () => t("usage.about"),
     async run(_, { place, room, author }, { ledger }) {
       const spend = await ledger.spend(place, room?.opened.at, author);
@@ -105,6 +108,7 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
   },
   {
     names: ["records"],
+    whenRead: "runs",
     about: () => t("records.about"),
     async run(_, { place }, { records }) {
       const all = (await records.list(place)).map(

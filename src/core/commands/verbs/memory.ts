@@ -31,6 +31,7 @@ function describe(entry: Remembered, { catalog }: VerbRequest, length = 300): st
 export const memoryVerbs: Verb<"access" | keyof ErasureParts>[] = [
   {
     names: ["memory"],
+    whenRead: "shows",
     takes: () => "[on|off]",
     about: () => t("memory.about"),
     fits: (rest) => /^(?:on|off)?$/i.test(argumentOf(rest)),

@@ -83,6 +83,7 @@ async function turnOnMentions({ platform, place, catalog }: VerbRequest, value: 
 export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
   {
     names: ["settings"],
+    whenRead: "shows",
     takes: () => t("settings.takes"),
     about: () => t("settings.about"),
     fits: (rest) => rest === "" || SETTING.test(rest),
@@ -120,6 +121,7 @@ export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
   },
   {
     names: ["on"],
+    isOffered: () => false,
     about: () => t("on.about"),
     async run(_, request, services) {
       await requireModerator(request, services, t("on.moderatorAction"));

@@ -7,8 +7,11 @@ import { formatOf } from "../../room/plan.ts";
 import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
 import { t } from "../lines.ts";
-import { openRoomOf, roomOf, type Verb } from "../verb.ts";
+import { inRoom, openRoomOf, roomOf, type Verb } from "../verb.ts";
 
+const WHEN_DONE = "--when-done";
+/** Ends the room once the personas have finished what they were asked. */
+export const END_WHEN_DONE = `end ${WHEN_DONE}`;
 const NO_KEEPSAKE = /^-*no[- ]keepsake$/i;
 
 /** The verbs that ask for more. `next` goes to the room's format, and in plain chat means `more`. */
@@ -19,6 +22,8 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
   return [
     {
       names: ["more"],
+      whenRead: "runs",
+      isOffered: inRoom,
       about: () => t("more.about"),
       bare: true,
       speaks: true,
@@ -30,6 +35,8 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
     },
     {
       names: ["next"],
+      whenRead: "runs",
+      isOffered: inRoom,
       about: phased.length > 0 ? () => t("next.about", { formats: phased }) : undefined,
       bare: true,
       speaks: true,
@@ -42,6 +49,8 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
 export const steeringVerbs: Verb<"records" | "models">[] = [
   {
     names: ["stop"],
+    whenRead: "runs",
+    isOffered: inRoom,
     unlimited: true,
     about: () => t("stop.about"),
     bare: true,
@@ -54,6 +63,8 @@ export const steeringVerbs: Verb<"records" | "models">[] = [
   },
   {
     names: ["quiet", "be quiet", "shut up"],
+    whenRead: "runs",
+    isOffered: inRoom,
     about: () => t("quiet.about"),
     run(_, request) {
       openRoomOf(request);
@@ -64,6 +75,8 @@ export const steeringVerbs: Verb<"records" | "models">[] = [
   },
   {
     names: ["resume"],
+    whenRead: "runs",
+    isOffered: inRoom,
     about: () => t("resume.about"),
     run(_, request) {
       openRoomOf(request);
@@ -78,12 +91,15 @@ export const steeringVerbs: Verb<"records" | "models">[] = [
   },
   {
     names: ["end", "wrap up", "wrap it up"],
+    whenRead: "runs",
+    isOffered: inRoom,
     unlimited: true,
     takes: () => "[--no-keepsake]",
     about: () => t("end.about"),
-    fits: (rest) => isFiller(rest) || NO_KEEPSAKE.test(argumentOf(rest)),
+    fits: (rest) => isFiller(rest) || rest === WHEN_DONE || NO_KEEPSAKE.test(argumentOf(rest)),
     async run(rest, request, { records, models }) {
       const room = roomOf(request);
+      if (rest === WHEN_DONE) return { entries: [{ type: "changed", setup: { unattended: true } }] };
       // A record that waits for one person's cap can be asked for by another.
       if (room.status === "ending" && !hasPauses(room)) return {};
       // A thread that ended without a record, or without a whole one, can still be asked for one.

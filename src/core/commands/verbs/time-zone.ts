@@ -7,6 +7,7 @@ import { type AnyVerb, reply } from "../verb.ts";
 // It is given every service, because it carries on with the command that was waiting for the zone.
 const timezone: AnyVerb = {
   names: ["timezone", "time zone"],
+  whenRead: "shows",
   takes: () => t("zone.takes"),
   about: () => t("zone.about"),
   // A mistyped zone is asked about, but "time zone handling?" is a topic.
