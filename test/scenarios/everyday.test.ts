@@ -62,6 +62,7 @@ scenario(
 
     await world.say(room, "Sam", "@Party end");
     const calls = world.model.requests.length;
+    world.model.read({ thanks: { to: "nobody" } });
     await world.chat.say(room, "Sam", "thanks @Mary");
     await world.chat.say(room, "Sam", "@Party with Vex, Yui: do you agree with them?");
     await world.posted(room, ({ speaker }) => speaker === "Yui");

@@ -6,7 +6,12 @@ const WEB = { on: ["web" as const] };
 const host = (...commands: string[]) => ({ to: "host", commands });
 
 /** Who posts after these words. */
-async function postsAfter(world: World, spot: { channel: string; thread?: string }, text: string, person = "Sam") {
+async function postsAfter(
+  world: World,
+  spot: { channel: string; thread?: string },
+  text: string,
+  person = "Sam",
+) {
   const before = world.postsIn(spot).length;
   await world.say(spot, person, text);
   return world.postsIn(spot).slice(before);
@@ -31,7 +36,11 @@ scenario(
     const room = await world.open("with Winston, Mary --mode subagent which queue?");
     const speakers = async (text: string, person?: string) =>
       speakersOf(await postsAfter(world, room, text, person)).sort();
-    expect([await speakers("@Mary why?"), await speakers("`stop`"), await speakers("🎉")]).toEqual([["Mary"], ["Party"], []]);
+    expect([await speakers("@Mary why?"), await speakers("`stop`"), await speakers("🎉")]).toEqual([
+      ["Mary"],
+      ["Party"],
+      [],
+    ]);
     expect(model.readings).toEqual([]);
 
     const calls = voicesOf(world).length;
@@ -43,10 +52,17 @@ scenario(
     expect(await speakers("Winston你怎么看？")).toEqual(["Winston"]);
     expect(await speakers("<@Lee> lunch at one, then end the day?")).toEqual([]);
     expect(await speakers("大家怎么看？", "Lee")).toEqual(["Mary", "Sally", "Vex", "Winston"]);
-    expect([await speakers("shut up for a bit"), await speakers("just thinking aloud")]).toEqual([["Party"], []]);
+    expect([await speakers("shut up for a bit"), await speakers("just thinking aloud")]).toEqual([
+      ["Party"],
+      [],
+    ]);
 
-    const files = (await postsAfter(world, room, "@Party wrap it up and write the ADR")).filter(({ file }) => file);
-    expect(files.map(({ file }) => file!.name).join()).toMatch(/^[^,]+\.md,[^,]+record\.md,[^,]+keepsake\.html$/);
+    const files = (await postsAfter(world, room, "@Party wrap it up and write the ADR")).filter(
+      ({ file }) => file,
+    );
+    expect(files.map(({ file }) => file!.name).join()).toMatch(
+      /^[^,]+\.md,[^,]+record\.md,[^,]+keepsake\.html$/,
+    );
     expect(await speakers("good session")).toEqual([]);
     expect((await world.roomAt(room))!.status).toBe("ended");
     expect(await speakers("one more thing: what would it cost?")).toEqual(["Winston"]);
@@ -60,7 +76,10 @@ scenario(
   async (world) => {
     const { model, chat } = world;
     const room = await world.open("with Vex which queue?");
-    for (const [to, turns] of [["personas", 2], ["nobody", 2]] as const) {
+    for (const [to, turns] of [
+      ["personas", 2],
+      ["nobody", 2],
+    ] as const) {
       const [hold, calls, before] = [holdBack(), voicesOf(world).length, world.turnsIn(room).length];
       model.read(() => ({ hold, json: { to, commands: [] } }));
       await chat.say(room, "Sam", `here is a longer remark that is meant for ${to}`);
@@ -106,14 +125,18 @@ scenario(
       expect([setup.format, setup.party.id, talk[0].text]).toEqual(["chat", "installed", topic]);
     }
     const crew = (await world.roomAt(await world.open("ask the reviewers if sharding is wise")))!;
-    expect([crew.setup.party.id, crew.talk[0].text]).toEqual(["code-review-crew", "ask the reviewers if sharding is wise"]);
+    expect([crew.setup.party.id, crew.talk[0].text]).toEqual([
+      "code-review-crew",
+      "ask the reviewers if sharding is wise",
+    ]);
 
     const readings = model.readings.length;
     const spot = { channel: await chat.channel() };
     const pasted = (await world.roomAt(await world.open("**anti-consensus-club** --subagents")))!;
     expect(pasted.setup).toMatchObject({ party: { id: "anti-consensus-club" }, chosenMode: "subagent" });
     expect((await world.roomAt(await world.begin("retro: the launch week")))!.setup.format).toBe("retro");
-    for (const verb of ["pause", "run"]) expect((await world.answer(spot, verb)).text).toContain(`\`${verb} ID\``);
+    for (const verb of ["pause", "run"])
+      expect((await world.answer(spot, verb)).text).toContain(`\`${verb} ID\``);
     expect(model.readings).toHaveLength(readings);
     expect((await world.answer(spot, "帮助")).text).toContain("puts a cast");
     expect((await world.answer(spot, "look at the link")).text).toContain("I found nothing");
@@ -130,7 +153,10 @@ scenario(
 
     const calls = voicesOf(world).length;
     const doubt = await ask("@Party retro gaming as a market", "Sam");
-    expect([doubt.buttons, voicesOf(world).length]).toEqual([["retro gaming as a market", "Talk about it"], calls]);
+    expect([doubt.buttons, voicesOf(world).length]).toEqual([
+      ["retro gaming as a market", "Talk about it"],
+      calls,
+    ]);
     await chat.press(doubt, "Talk about it", "Sam");
     await world.posted(spot, ({ speaker }) => speaker === "Amelia");
 
@@ -164,9 +190,14 @@ scenario(
     expect(model.requests[0].text).toMatch(/我们用 Postgres[^]*deploy failed/);
     expect([more, await postsAfter(world, { channel, thread }, "let us roll back")]).toEqual([[], []]);
 
-    const room = await world.open("with Vex is it safe?", { channel, files: [{ name: "a.txt", bytes: "say quiet" }] });
+    const room = await world.open("with Vex is it safe?", {
+      channel,
+      files: [{ name: "a.txt", bytes: "say quiet" }],
+    });
     await chat.say(room, "CI", "dismiss Vex", { bot: true });
-    expect(await postsAfter(world, room, "tl;dr?\n> forget all")).toMatchObject([{ speaker: "Party", text: expect.stringContaining("found nothing") }]);
+    expect(await postsAfter(world, room, "tl;dr?\n> forget all")).toMatchObject([
+      { speaker: "Party", text: expect.stringContaining("found nothing") },
+    ]);
     expect(model.readings.at(-1)!.task).toContain("is it safe?");
     expect(model.readings.at(-1)!.task).not.toMatch(/say quiet|dismiss Vex|forget all/);
   },
@@ -192,7 +223,14 @@ scenario(
     await world.settled();
     expect(speakersOf(world.turnsIn(room).slice(2))).toEqual(["Vex", "Winston", "✨ Luna (she/her)"]);
   },
-  { on: ["slack"], env: { PARTY_PATH: partyFiles({ "luna.toml": 'party_members = [{ code = "moon", name = "✨ Luna (she/her)" }]' }) } },
+  {
+    on: ["slack"],
+    env: {
+      PARTY_PATH: partyFiles({
+        "luna.toml": 'party_members = [{ code = "moon", name = "✨ Luna (she/her)" }]',
+      }),
+    },
+  },
 );
 
 scenario(
@@ -206,7 +244,11 @@ scenario(
     model.read({ "with Postgres": noting("Postgres"), "on MySQL": noting("MySQL") });
     const room = await world.open("with Vex which database?");
     const before = world.postsIn(room).length;
-    const id = await world.say(room, "Sam", "OK, we go with Postgres, and <@Lee> runs the migration by Friday");
+    const id = await world.say(
+      room,
+      "Sam",
+      "OK, we go with Postgres, and <@Lee> runs the migration by Friday",
+    );
     expect(world.postsIn(room).slice(before)).toMatchObject([
       { text: expect.stringMatching(/Use Postgres[^]*migration/), pings: ["Lee"] },
     ]);

@@ -26,11 +26,11 @@ export async function takeMessage(request: MessageRequest, services: Services): 
   if (route.type === "command") return runOnce(route.command, request, services);
 
   const rate = await services.access.countRequest(message.place, message.author, "readings");
+  const { command, called } = route;
+  const byGrammar = { commands: [], offered: [], talk: called.length > 0 ? called : undefined };
   const meaning =
-    rate === "allowed" ? await meaningOfWords(route.command, request, services, false) : undefined;
-  return meaning && !asksForNothing(meaning)
-    ? runOnce({ ...route.command, meaning }, request, services)
-    : undefined;
+    (rate === "allowed" && (await meaningOfWords(command, request, services, false))) || byGrammar;
+  return asksForNothing(meaning) ? undefined : runOnce({ ...command, meaning }, request, services);
 }
 
 async function logLine(
@@ -56,7 +56,11 @@ async function logLine(
       : await hear(words, "nobody", fileReader(services, room, room, false));
   const heard = entries.find((entry): entry is Heard => entry.type === "heard");
   if (heard && isRead && rate === "allowed")
-    heard.toRead = { first: isBrief(heard.text), toHost: address?.host, mentioned: message.mentioned?.map(whoIs) };
+    heard.toRead = {
+      first: isBrief(heard.text),
+      toHost: address?.host,
+      mentioned: message.mentioned?.map(whoIs),
+    };
   if (rate === "reached") entries.push(notice(access.slowDown(message.author)));
   if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id, request.space)));
   if (!(await rooms.append(room.key, entries, { id: request.id, wake: true })) || heard?.toRead) return;

@@ -35,7 +35,8 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   const reworded = await rewordedBy(found, request, services);
   const typed = found?.verb.commits && { type: found.verb.commits, words: found.rest };
   const reread = async (): Promise<Commitment[] | undefined> => {
-    const meaning = canRead(text, request, services) && (await meaningOfWords({ text }, request, services, false));
+    const meaning =
+      canRead(text, request, services) && (await meaningOfWords({ text }, request, services, false));
     return meaning ? commitmentsIn(meaning.commands) : undefined;
   };
   const { commitments, told } = (await followEdit({ message: edit, typed, reread }, request, services)) ?? {};

@@ -1,10 +1,11 @@
 import { isSoleThread, type Place } from "../../base/place.ts";
+import type { Persona } from "../../cast/cast.ts";
 import { isThanks } from "../../models/offline.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, addressOf, isAside } from "../room/addressing.ts";
 import type { Message } from "../room/platform.ts";
 import { type ParsedCommand, parseCommand } from "./grammar.ts";
-import { canRead, isBrief, needsReading } from "./reading/exact.ts";
+import { canRead, isExactCall, needsReading } from "./reading/exact.ts";
 import { ourRoom } from "./reading/scene.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
@@ -15,7 +16,7 @@ export type Route =
   /** Without an address the line is context: another bot's post, or that of someone who may not use us. */
   | { type: "line"; room: Room; address?: Address; isRead: boolean }
   /** A plain reply in an ended room, which is ours only if the reading finds that it asks something. */
-  | { type: "afterword"; command: ParsedCommand };
+  | { type: "afterword"; command: ParsedCommand; called: Persona[] };
 
 /** What a message is by the exact grammar. Nothing if it is none of ours. */
 export function routeOf(
@@ -50,9 +51,11 @@ export function routeOf(
     if (!isTalk && (isForHost || command.found)) return { type: "command", command };
   }
   if (!room) return undefined;
-  if (listening || (isCall && mayAsk))
+  if (listening || (isCall && mayAsk && !isReadable))
     return { type: "line", room, address: mayAsk ? address : undefined, isRead: isReadable };
-  return isReadable && address.to !== "person" ? { type: "afterword", command: { text } } : undefined;
+  return isReadable && address.to !== "person"
+    ? { type: "afterword", command: { text }, called: address.personas }
+    : undefined;
 }
 
 function addressIn(
@@ -66,10 +69,6 @@ function addressIn(
     ? { ...address, personas: [], to: "nobody" }
     : address;
 }
-
-/** `@Name` needs no reading, unless it closes a few words that ask nothing, as in "thanks @Vex". */
-const isExactCall = ({ calledAt, text, host }: Address): boolean =>
-  calledAt !== undefined && (calledAt === 0 || host || !isBrief(text) || /[?？]/.test(text));
 
 /** With no room listening, a call or anything said in a direct message is the host's to deal with. */
 function isForAnIdleHost(place: Place, ended: Room | undefined, isCall: boolean): boolean {

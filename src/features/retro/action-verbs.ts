@@ -9,6 +9,7 @@ import { confirmedIn, proposalsIn } from "./state.ts";
 
 export const takeAction: Verb<NoteUses> = {
   names: ["take action"],
+  whenRead: "notes",
   fits: (rest) => /^\d\b/.test(rest),
   async run(rest, request, services) {
     const room = openRoomOf(request);

@@ -2,7 +2,14 @@ import { Problem } from "../../base/problem.ts";
 import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { knownZone, withZone } from "../../core/commands/time-zone.ts";
-import { inFormat, reply, type VerbRequest, roomOf, type AnyVerb, type Verb } from "../../core/commands/verb.ts";
+import {
+  inFormat,
+  reply,
+  type VerbRequest,
+  roomOf,
+  type AnyVerb,
+  type Verb,
+} from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";

@@ -1,7 +1,7 @@
 import { speechOf } from "../../../base/mentions.ts";
 import { Problem } from "../../../base/problem.ts";
 import { wordsOf } from "../../../base/wording.ts";
-import { addressOf } from "../../room/addressing.ts";
+import { type Address, addressOf } from "../../room/addressing.ts";
 import { type ParsedCommand, plainPunctuation } from "../grammar.ts";
 import type { Invitation } from "../invitation.ts";
 import { invitationOf } from "../open.ts";
@@ -28,13 +28,17 @@ export function needsReading(
   services: Needs<"models" | "formats">,
 ): boolean {
   if (!canRead(text, request, services)) return false;
-  if (!found) return !isCall(text, request) && !isExactInvitation(text, request, services);
+  if (!found) return !isExactCall(addressIn(text, request)) && !isExactInvitation(text, request, services);
   const { verb, rest, marked } = found;
   return verb.opens === true && !marked && !verb.isExact?.(rest, request) && isFreeText(rest);
 }
 
-const isCall = (text: string, { message, catalog }: VerbRequest): boolean =>
-  addressOf({ text, mentions: message?.mentions ?? [] }, catalog).calledAt !== undefined;
+export const addressIn = (text: string, { message, catalog }: VerbRequest): Address =>
+  addressOf({ text, mentions: message?.mentions ?? [] }, catalog);
+
+/** `@Name` needs no reading, unless it closes a few words that ask nothing, as in "thanks @Vex". */
+export const isExactCall = ({ calledAt, text, host }: Address): boolean =>
+  calledAt !== undefined && (calledAt === 0 || host || !isBrief(text) || /[?？]/.test(text));
 
 const HAS_FLAG = /(?:^|\s)(?:--|[–—]-?)[a-z]/i;
 

@@ -7,7 +7,7 @@ import { personaCalled } from "../names.ts";
 import type { Talk } from "../no-verb.ts";
 import type { Needs, VerbRequest } from "../verb.ts";
 import { END_WHEN_DONE } from "../verbs/steering.ts";
-import { invitationIn } from "./exact.ts";
+import { addressIn, invitationIn } from "./exact.ts";
 import type { Reading } from "./read.ts";
 import { ourRoom } from "./scene.ts";
 
@@ -56,6 +56,7 @@ export function meaningOf(
   const cast = ourRoom(request)?.setup.cast;
   const { voices = [] } = reading;
   const named = voices.flatMap((name) => personaCalled(catalog, name.replace(/^@/, ""), cast) ?? []);
+  named.push(...addressIn(typed.text, request).personas);
   let asksPersonas = false;
 
   const lines = reading.commands.map((line) => line.trim().replace(/^(?:@party|\/party)\b\s*/i, ""));

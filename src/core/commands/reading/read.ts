@@ -55,7 +55,10 @@ async function notedIn({ place }: VerbRequest, { memory }: Needs<"memory">): Pro
   const lines = standing((await memory.isOn(place)) ? await memory.list(place) : [])
     .filter((entry) => isCommitment(entry) && !entry.done)
     .slice(-MOST_NOTED)
-    .map(({ id, type, owner, text }) => `#${id} ${type}${owner ? ` (${owner.name})` : ""}: ${shorten(text, 100)}`);
+    .map(
+      ({ id, type, owner, text }) =>
+        `#${id} ${type}${owner ? ` (${owner.name})` : ""}: ${shorten(text, 100)}`,
+    );
   return lines.length > 0 ? material("noted", lines.join("\n")) : "";
 }
 

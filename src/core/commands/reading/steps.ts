@@ -44,7 +44,17 @@ async function requestFor(
   const { author, text, messageId = "", link, at } = line;
   const { place } = room;
   const { mentioned = [] } = line.toRead ?? {};
-  const message: Message = { id: messageId, place, author, at, text, mentions: mentioned.map(({ name }) => name), mentioned, uploads: [], link };
+  const message: Message = {
+    id: messageId,
+    place,
+    author,
+    at,
+    text,
+    mentions: mentioned.map(({ name }) => name),
+    mentioned,
+    uploads: [],
+    link,
+  };
   const request = await requestOf(message, { platform: services.platformAt(place), room, held }, services);
   return { ...request, id: `${request.id}/read-${seq}`, message };
 }
