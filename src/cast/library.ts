@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
+import { ENGLISH } from "../base/catalogue.ts";
+import { inLanguage } from "../base/language.ts";
 import { lastByKey } from "../base/lists.ts";
 import { type Person, type Place, whoIs } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
@@ -65,8 +67,11 @@ export class Library {
   /** With no view: the files alone, personal layers left out unless asked for. */
   async catalog(view: Partial<View> = {}): Promise<Catalog> {
     const allSaved = await this.#savedFor(view);
-    this.#reloadIfChanged();
-    const { catalog, needsName } = this.#merged(view, allSaved);
+    // What is wrong with the files is kept, and is for the operator.
+    const { catalog, needsName } = inLanguage(ENGLISH, () => {
+      this.#reloadIfChanged();
+      return this.#merged(view, allSaved);
+    });
     if (!needsName) return catalog;
     return addressedTo(catalog, view.person?.name ?? catalog.user.name ?? "the user");
   }

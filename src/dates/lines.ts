@@ -9,6 +9,7 @@ export const t = catalogue("dates", {
   "date.passed": "That time on {{day}} has passed. Name a later one.",
   "date.tooFar": "That is more than two years away. Name an earlier date.",
 
+  dayAndTime: "{{day}}, {{time}}",
   "time.two": "Is that {{one}} or {{other}}? Give one time of day, not two.",
   "time.midnight": "Is midnight the start of that day or its end? Say `00:00` or `23:59`.",
   "time.unreadable": '"{{words}}" is no time of day. Write it like `09:30` or `4pm`.',

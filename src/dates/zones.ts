@@ -70,5 +70,5 @@ export function instantOf(wall: number, zone: string): number {
 /** `Fri 8 Jan 2027, 10:00`. */
 export function showTime(at: number, zone: string): string {
   const wall = wallClock(at, zone);
-  return `${showDay(wall)}, ${new Date(wall).toISOString().slice(11, 16)}`;
+  return t("dayAndTime", { day: showDay(wall), time: new Date(wall).toISOString().slice(11, 16) });
 }

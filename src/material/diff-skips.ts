@@ -22,10 +22,30 @@ export const isBinaryFormat = (path: string): boolean =>
 export const skipIfBinary = (file: CodeFile, otherwise: string): CodeFile =>
   isBinaryFormat(file.path) ? { ...file, skipped: t("skipped.binary") } : { ...file, unread: otherwise };
 
+const CHANGES = [
+  "new file",
+  "deleted",
+  "renamed from",
+  "copied from",
+  "mode now",
+  "symbolic link",
+  "changed",
+] as const;
+
+/** A file's `change` is written for the prompt. */
+const shownChange = (change: string): string =>
+  change
+    .split(", ")
+    .map((part) => {
+      const known = CHANGES.find((each) => part.startsWith(each));
+      return known ? t(`change.${known}`) + part.slice(known.length) : part;
+    })
+    .join(", ");
+
 /** For a file that is empty, or of which only the name or the mode changed. */
 export const unchanged = (file: CodeFile): CodeFile => ({
   ...file,
-  skipped: t("skipped.sameLines", { change: file.change }),
+  skipped: t("skipped.sameLines", { change: shownChange(file.change) }),
   sameLines: true,
 });
 

@@ -35,6 +35,13 @@ export const t = catalogue("material", {
   "skipped.binary": "binary",
   "skipped.deletedBinary": "binary, deleted",
   "skipped.sameLines": "{{change}}, no lines changed",
+  "change.new file": "new file",
+  "change.deleted": "deleted",
+  "change.renamed from": "renamed from",
+  "change.copied from": "copied from",
+  "change.mode now": "mode now",
+  "change.symbolic link": "symbolic link",
+  "change.changed": "changed",
   "skipped.lockFile": "lock file",
   "skipped.generated": "generated",
 

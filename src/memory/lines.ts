@@ -6,4 +6,14 @@ export const t = catalogue("memory", {
   "action.link": "thread",
   askedAbout: "{{person}} asked about: {{topic}}",
   tooLong: "A memory can hold 2,000 characters. Shorten it, or split it into several.",
+
+  "type.fact": "fact",
+  "type.decision": "decision",
+  "type.action": "action",
+  "type.outcome": "outcome",
+  "type.moment": "moment",
+  "type.callback": "callback",
+  "type.dynamic": "dynamic",
+  "type.retro-themes": "retro-themes",
+  "type.taken-up": "taken-up",
 });

@@ -3,6 +3,7 @@ import { lastByKey } from "../base/lists.ts";
 import { sameName } from "../base/names.ts";
 import { whoIs } from "../base/place.ts";
 import { oneLine, shorten } from "../base/wording.ts";
+import { shownWords } from "../cast/shown-words.ts";
 import { authorOf, isHeard, isSaid, type Line, type Room } from "../core/log/room.ts";
 import { linkTo, type Remembered } from "../memory/remembered.ts";
 import { KINDS } from "./commitments.ts";
@@ -166,7 +167,7 @@ export class DraftChecker {
         code,
         name,
         icon,
-        title: this.#room.setup.cast.find((persona) => persona.code === code)?.title ?? "",
+        title: shownWords(this.#room.setup.cast.find((persona) => persona.code === code)?.title ?? ""),
         stance: shorten(told.at(-1)?.stance ?? "", POINT_LENGTH),
         lines: lastByKey(lines, ({ text }) => text).slice(0, BEST_LINES),
       };

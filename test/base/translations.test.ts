@@ -125,6 +125,15 @@ describe.each(translatedLanguages())("%s", (tag) => {
     expect(faults).toEqual([]);
   });
 
+  test("all that people are shown of the built-in cards is translated", () => {
+    const { lines = {} } = fileOf(`parties/lines.${tag}.json`);
+    const cards = filesLike("parties/**/*.{toml,md}").map(textOf).join("\n");
+    const shown = [...cards.matchAll(/^(?:title|description)(?: = "|: )(.*?)"?$|^scene = """\n([^.]+\.)/gm)];
+    expect(Object.keys(lines).sort()).toEqual(
+      [...new Set(shown.map(([, words, scene]) => words ?? scene))].sort(),
+    );
+  });
+
   test("every template is translated", () => {
     const faults = filesLike("parties/{retros,meetings}/*.toml").flatMap((toml) => {
       const file = `${dirname(toml)}/lines.${tag}.json`;

@@ -13,6 +13,15 @@ const RICH = [
 ].join("\n\n");
 
 inBrowser("the web room in a browser", () => {
+  visit("speaks the channel's language as soon as it is set", async ({ page }) => {
+    await write(page, "/party settings language 中文");
+    await page.getByPlaceholder("输入话题，开一个房间").waitFor();
+    await page.reload();
+    await page.getByText("五位评审者").waitFor();
+    expect(await page.locator("html").getAttribute("lang")).toBe("zh");
+    await expectAccessible(page, "chinese");
+  });
+
   visit(
     "takes a newcomer with no key from a party to its record and keepsake",
     async ({ page }) => {

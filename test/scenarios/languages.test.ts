@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { inLanguage, languageCalled } from "../../src/base/language.ts";
 import { showDay } from "../../src/base/time.ts";
+import { readRecurrence } from "../../src/features/schedule/recurrence.ts";
+import { showRecurrence } from "../../src/features/schedule/show-recurrence.ts";
 import { t } from "../../src/models/lines.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
@@ -19,6 +21,22 @@ test("days and counts are shown as the language has them", () => {
   const said = () => [showDay("2027-01-08"), t("tokens", { count: 1_000_000 })];
   expect(inLanguage("zh", said)).toEqual(["2027年1月8日周五", "1,000,000 个 token"]);
   expect(inLanguage("es", said)).toEqual(["vie, 8 ene 2027", "1.000.000 tokens"]);
+});
+
+test("a recurrence is shown back in each language", async () => {
+  const rows = [
+    ["every day at 09:05", "每天 09:05"],
+    ["every weekday at 09:00", "每个工作日 09:00"],
+    ["every other Friday at 10:00", "隔周的星期五 10:00"],
+    ["every other week on Monday and Thursday at 10:00", "隔周的星期一和星期四 10:00"],
+    ["monthly on day 3 at 10:00", "每月 3 日 10:00"],
+    ["monthly on the last day at 10:00", "每月最后一天 10:00"],
+    ["monthly on the second Sunday at 10:00", "每月第二个星期日 10:00"],
+  ];
+  for (const [english, chinese] of rows) {
+    const when = await readRecurrence(english, async () => "UTC");
+    expect([showRecurrence(when), inLanguage("zh", () => showRecurrence(when))]).toEqual([english, chinese]);
+  }
 });
 
 scenario(
@@ -80,6 +98,13 @@ scenario(
     discord.locales.set("Sam", "zh-CN");
     const room = await world.open(": 单体还是微服务？");
     expect((await world.answer(room, "quiet", "Lee")).text).toContain("安静模式");
+
+    await world.answer(
+      { channel: room.channel },
+      "schedule anti-consensus-club every Friday at 10:00 UTC: 风险",
+    );
+    await world.chat.command({ channel: room.channel }, "Morgan", "run 1");
+    await world.posted({ channel: room.channel }, /日程 1，每个星期五 10:00/);
 
     discord.serverLocale = "es-ES";
     await world.restart();

@@ -1,6 +1,9 @@
+import { language } from "../../base/catalogue.ts";
 import { sha256 } from "../../base/digest.ts";
+import { switchLanguage } from "../../base/language.ts";
 import { audiencePath, type Place } from "../../base/place.ts";
 import { DAY_MS, dayOf, HOUR_MS } from "../../base/time.ts";
+import { languageAt } from "../../core/commands/language.ts";
 import { knownZone } from "../../core/commands/time-zone.ts";
 import type { Services } from "../../core/commands/verb.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
@@ -23,6 +26,8 @@ interface Reminders {
   items: Items;
   /** By action item: the date and owner that its state in `items` is for. */
   terms?: Record<number, string>;
+  /** That in which an item was last noted, for a channel that has none of its own. */
+  language?: string;
 }
 
 const MORNING_MS = 9 * HOUR_MS;
@@ -39,7 +44,12 @@ async function changeState(
 ): Promise<void> {
   await store.values.update<Reminders>(keyOf(place), (known) => {
     const where = place.privacy ? place : { ...place, thread: undefined };
-    const state = { place: where, items: { ...known?.items }, terms: { ...known?.terms } };
+    const state = {
+      place: where,
+      items: { ...known?.items },
+      terms: { ...known?.terms },
+      language: language(),
+    };
     change(state);
     return state;
   });
@@ -72,6 +82,7 @@ export async function workReminders(services: Services, job: Job): Promise<numbe
   const state = await store.values.get<Reminders>(job.key);
   if (!state) return undefined;
   const { place, items } = state;
+  switchLanguage(await languageAt(place, services, { locale: state.language }));
   const tomorrow = Date.now() + DAY_MS;
   const isSilent = (await channelSettings(store, place)).off || !access.allowsPlace(place);
   if (isSilent || !(await memory.isOn(place))) return tomorrow;

@@ -1,6 +1,7 @@
 import { foldName } from "../../base/names.ts";
 import { shorten } from "../../base/wording.ts";
 import type { MenuItem, Persona } from "../../cast/cast.ts";
+import { shownWords } from "../../cast/shown-words.ts";
 import type { Button } from "../../core/log/entry.ts";
 import { t } from "./lines.ts";
 import type { Activity } from "./turn.ts";
@@ -34,14 +35,14 @@ export function findItem(personas: Persona[], name: string): { owner: Persona; i
 
 export const menuText = (persona: Persona): string =>
   menuOf(persona)
-    .map(({ code, description }) => `- \`${code}\` ${shorten(description, 200)}`)
+    .map(({ code, description }) => `- \`${code}\` ${shorten(shownWords(description), 200)}`)
     .join("\n");
 
 /** Two agents may share a code, so a button names the skill where it can. It then works in any room, later too. */
 export const menuButtons = (persona: Persona): Button[] =>
   menuOf(persona)
     .map(({ code, description, skill, prompt }) => ({
-      label: shorten(description, 70),
+      label: shorten(shownWords(description), 70),
       command: `skill ${skill && !prompt ? skill : code}`,
     }))
     .filter(({ command }) => command.length <= LONGEST_COMMAND);

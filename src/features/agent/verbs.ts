@@ -3,6 +3,7 @@ import { nearNames } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
+import { shownWords } from "../../cast/shown-words.ts";
 import { argumentOf } from "../../core/commands/grammar.ts";
 import { defaultParty } from "../../core/commands/room-setup.ts";
 import { type AnyVerb, reply, type VerbRequest, type Verb } from "../../core/commands/verb.ts";
@@ -60,7 +61,9 @@ const skills: Verb = {
   whenRead: "runs",
   about: () => t("aboutSkills"),
   run(_, { catalog }) {
-    const all = catalog.skills.map(({ name, description }) => `- \`${name}\` ${shorten(description, 140)}`);
+    const all = catalog.skills.map(
+      ({ name, description }) => `- \`${name}\` ${shorten(shownWords(description), 140)}`,
+    );
     const lines = cutTo(all, MOST_LISTED, (more) => `\n${t("moreSkills", { count: more })}`);
     return reply([t("skillList"), ...lines].join("\n"));
   },

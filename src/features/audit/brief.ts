@@ -145,11 +145,13 @@ async function hostsBrief(
       withoutAttachments: true,
       material: materialBlocks(requestFilesOf(room, plan)),
     });
-    const brief = briefSchema
-      .keyof()
-      .options.flatMap((field) =>
-        fields[field].trim() ? t(`brief.${field}`, { text: shorten(fields[field], 600) }) : [],
-      );
+    const brief = briefSchema.keyof().options.flatMap((field) =>
+      fields[field].trim()
+        ? t(`brief.${field}`, {
+            text: field === "kind" ? t(`kind.${fields.kind}`) : shorten(fields[field], 600),
+          })
+        : [],
+    );
     return { title: shorten(fields.target, 100) || plan.title, brief };
   } catch (error) {
     if (isFatal(error, context.signal)) throw error;

@@ -116,7 +116,7 @@ ${summary}`;
 export const formatReportOf = (report: Report): FormatReport => ({
   data: { audit: report },
   sections: sectionsOf(report).filter(({ points, table }) => table ?? points?.length),
-  caveats: [`${verdictText(report)}. ${report.stopped}`],
+  caveats: [t("document.caveat", { verdict: verdictText(report), stopped: report.stopped })],
   movements: [
     {
       title: report.title,

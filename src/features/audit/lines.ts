@@ -249,4 +249,9 @@ export const t = catalogue("audit", {
   "action.execute": "run a command",
   "action.readOutside": "read outside the copy",
   "action.other": "use another tool",
+
+  "kind.feature": "feature",
+  "kind.diff": "diff",
+  "kind.spec": "spec",
+  "document.caveat": "{{verdict}}. {{stopped}}",
 });

@@ -73,6 +73,7 @@ export const t = catalogue("focus", {
   someone: "someone",
   ruleIs: "{{trait}} is {{values, list(type: disjunction)}}",
   ruleMentions: "{{trait}} mentions {{values, list(type: disjunction)}}",
+  range: "{{low}} to {{high}}",
   everyoneElse: "everyone else",
   rows_one: "{{count, number}} row",
   rows_other: "{{count, number}} rows",

@@ -1,4 +1,5 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import type { Profile } from "./table/table.ts";
 import { countValues, rowsIn, type Tally, unpackTally } from "./table/tally.ts";
@@ -26,7 +27,8 @@ export function valueNames({ kind, values }: Trait, chosen: number[]): string[] 
       let last = first;
       while (isBand(last) && isBand(last + 1)) last++;
       const [low = "", high = ""] = [values[first], values[last]];
-      return last === first ? low : `${low.split(" to ")[0]} to ${high.split(" to ").at(-1)}`;
+      const [from = "", to = ""] = [low.split(" to ")[0], high.split(" to ").at(-1)];
+      return isBand(first) && from !== to ? t("range", { low: from, high: to }) : low;
     });
 }
 

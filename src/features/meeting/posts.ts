@@ -1,4 +1,5 @@
 import { dotted, paragraphs, shorten } from "../../base/wording.ts";
+import { shownWords } from "../../cast/shown-words.ts";
 import { type Button, notice, type Notice, type Said } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
@@ -46,7 +47,7 @@ export const planFacts = (plan: Plan, phrase: Phrase): string[][] =>
     [phrase("assumptions"), plan.assumptions.join(" · ")],
     [
       phrase("participants"),
-      plan.experts.map(({ name, title }) => (title ? `${name} (${title})` : name)).join(", "),
+      plan.experts.map(({ name, title }) => (title ? `${name} (${shownWords(title)})` : name)).join(", "),
     ],
   ].filter(([, text]) => text);
 

@@ -79,4 +79,17 @@ export const t = catalogue("schedule", {
     "On which day of the month? Say it again like `monthly on the 1st at 10:00` or `monthly on the last Friday at 10:00`.",
   "when.notEveryMonth":
     "Not every month has that day. Name an earlier one, or say `the last day` or `the last Friday`.",
+
+  "every.day": "every day at {{time}}",
+  "every.week": "every {{days}} at {{time}}",
+  "every.other": "every other {{days}} at {{time}}",
+  "every.otherWeek": "every other week on {{days}} at {{time}}",
+  "every.workingDay": "weekday",
+  "every.date": "monthly on day {{date}} at {{time}}",
+  "every.lastDay": "monthly on the last day at {{time}}",
+  "every.first": "monthly on the first {{day}} at {{time}}",
+  "every.second": "monthly on the second {{day}} at {{time}}",
+  "every.third": "monthly on the third {{day}} at {{time}}",
+  "every.fourth": "monthly on the fourth {{day}} at {{time}}",
+  "every.last": "monthly on the last {{day}} at {{time}}",
 });

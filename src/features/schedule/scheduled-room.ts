@@ -13,6 +13,7 @@ import { type Agreement, findAgreement, prompt } from "./agreement.ts";
 import { t } from "./lines.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
+import { showRecurrence } from "./show-recurrence.ts";
 import { noteQuoted } from "./stored-kinds.ts";
 
 /** A topic that a schedule sets is nobody's words, so no record can take it for a person's decision. */
@@ -64,7 +65,9 @@ export async function openScheduledRoom(services: Services, planned: Occurrence)
   }
 
   const note = [
-    [t("opener.schedule", { id, when: schedule.when.words }), occurrence.remark].filter(Boolean).join(" "),
+    [t("opener.schedule", { id, when: showRecurrence(schedule.when) }), occurrence.remark]
+      .filter(Boolean)
+      .join(" "),
     agreement
       ? describeAgreement(agreement)
       : schedule.topic && `\n${t("opener.topic", { topic: markdownText(schedule.topic) })}\n`,

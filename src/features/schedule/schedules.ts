@@ -15,6 +15,8 @@ export interface NewSchedule {
   /** Without one, a party that talks reads the channel for its topic. */
   topic: string;
   when: Recurrence;
+  /** That in which it was set, for a channel that has none of its own. */
+  language?: string;
   /** The message that set it, and its thread: the topic follows an edit, and goes with a deletion. */
   messageId?: string;
   thread?: string;

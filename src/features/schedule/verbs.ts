@@ -1,3 +1,4 @@
+import { language } from "../../base/catalogue.ts";
 import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten, stacked } from "../../base/wording.ts";
@@ -32,6 +33,7 @@ import {
   scheduleKey,
   schedulesUnder,
 } from "./schedules.ts";
+import { showRecurrence } from "./show-recurrence.ts";
 
 const TOPIC_LENGTH = 2_000;
 const WHEN_STARTS =
@@ -100,6 +102,7 @@ const schedule = (
         party: party.id,
         topic,
         when,
+        language: language(),
         ...askedIn(request.message),
         at: request.message?.at,
       });
@@ -126,7 +129,7 @@ async function confirmationOf(
       id,
       name: markdownText(by?.name ?? ""),
       party: party.name,
-      when: when.words,
+      when: showRecurrence(when),
       zone: when.zone,
     }),
     paused
@@ -149,7 +152,7 @@ function describe(services: Needs<"formats" | "offeredParty">, found: Schedule, 
   const { id, when, topic, by, paused, next } = found;
   const party = scheduledParty(services, catalog, found.party);
   const facts = [
-    `${when.words} (${when.zone})`,
+    `${showRecurrence(when)} (${when.zone})`,
     paused ? t("list.paused") : t("list.next", { time: showTime(next, when.zone) }),
     readsChannel(services, found, party)
       ? t("list.reads")

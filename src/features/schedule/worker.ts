@@ -1,5 +1,7 @@
+import { switchLanguage } from "../../base/language.ts";
 import { messageOf } from "../../base/problem.ts";
 import { DAY_MS, MINUTE_MS } from "../../base/time.ts";
+import { languageAt } from "../../core/commands/language.ts";
 import { isRefusal } from "../../core/commands/request.ts";
 import type { Services } from "../../core/commands/verb.ts";
 import { DeliveryError } from "../../core/room/platform.ts";
@@ -23,6 +25,7 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
     const now = Date.now();
     if (!schedule || closing.aborted) return undefined;
     const { called, paused, next, when } = schedule;
+    switchLanguage(await languageAt(schedule.place, services, { locale: schedule.language }));
 
     if (called) {
       // Someone wants it, so earlier rooms that nobody joined no longer count.

@@ -1,11 +1,14 @@
 import { Hono } from "hono";
-import { nearestLanguage } from "../../base/language.ts";
+import { language } from "../../base/catalogue.ts";
+import { nearestLanguage, switchLanguage } from "../../base/language.ts";
 import type { Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Library } from "../../cast/library.ts";
+import { shownScene, shownWords } from "../../cast/shown-words.ts";
 import { roomKey } from "../../core/log/rooms.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Uses } from "../../core/room/parts.ts";
+import { typeName } from "../../memory/type-name.ts";
 import { documentsOf } from "../../record/view.ts";
 import type { Directory } from "./directory.ts";
 import { serveFile } from "./guard.ts";
@@ -20,7 +23,12 @@ export interface PanelParts extends Uses<"store" | "rooms" | "memory" | "records
 const MOST_MEMORIES = 500;
 const MOST_RECORDS = 50;
 
-const cardOf = ({ code, name, icon, title }: Persona): CastCard => ({ code, name, icon, title });
+const cardOf = ({ code, name, icon, title }: Persona): CastCard => ({
+  code,
+  name,
+  icon,
+  title: shownWords(title),
+});
 
 /** What the page shows of a channel beside its messages. It only reads: every change is a command. */
 export function panelsApi(
@@ -29,19 +37,28 @@ export function panelsApi(
 ): Hono {
   const api = new Hono();
 
+  api.use(async (context, next) => {
+    const place = placeOf(conversationIn(context));
+    const chosen =
+      (await channelSettings(store, place)).language ??
+      (await library.catalog({ place, personal: true })).user.language;
+    if (chosen) switchLanguage(nearestLanguage(chosen));
+    await next();
+  });
+
   api.get("/cast", async (context) => {
     const place = placeOf(conversationIn(context));
     const person = await personIn(context, directory);
     const catalog = await library.catalog({ place, person, personal: true });
-    const { party = "", language = catalog.user.language } = await channelSettings(store, place);
+    const { party = "" } = await channelSettings(store, place);
     const first = catalog.findParty(party) ?? catalog.defaultParty;
     const parties = [first, ...catalog.parties.filter(({ id }) => id !== first.id)];
     return context.json({
-      language: language && nearestLanguage(language),
+      language: language(),
       parties: parties.map(({ id, name, scene, members }) => ({
         id,
         name,
-        scene,
+        scene: shownScene(scene),
         members: members.map(cardOf),
       })),
       personas: catalog.personas.map(cardOf),
@@ -53,7 +70,7 @@ export function panelsApi(
     const all = await memory.list(place);
     const entries = all
       .slice(-MOST_MEMORIES)
-      .map(({ id, at, type, text, by }) => ({ id, at, type, text, by }));
+      .map(({ id, at, type, text, by }) => ({ id, at, type: typeName(type), text, by }));
     return context.json({
       on: await memory.isOn(place),
       entries: entries.reverse(),

@@ -116,7 +116,7 @@ export interface PartyCard extends Pick<Party, "id" | "name" | "scene"> {
 }
 
 export interface Cast {
-  /** The tag of the language that is set for the channel, if one is. */
+  /** The tag of the channel's language. */
   language?: string;
   /** The channel's default comes first. */
   parties: PartyCard[];

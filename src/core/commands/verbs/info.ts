@@ -1,6 +1,7 @@
 import { cutTo } from "../../../base/lists.ts";
 import { bullets, listOf, shorten } from "../../../base/wording.ts";
 import { labelOf, type Party, unseated } from "../../../cast/cast.ts";
+import { shownWords } from "../../../cast/shown-words.ts";
 import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
 import { t } from "../lines.ts";
@@ -78,7 +79,8 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
       if (!room) return reply(`${t("who.noRoom")}\n${describeParty(defaultParty(request), true)}`);
       const { setup, status } = room;
       const titles = setup.cast.map(
-        (persona) => `- ${[labelOf(persona), persona.title, persona.model].filter(Boolean).join(", ")}`,
+        (persona) =>
+          `- ${[labelOf(persona), shownWords(persona.title), persona.model].filter(Boolean).join(", ")}`,
       );
       const state = [
         describeMode(setup.mode),

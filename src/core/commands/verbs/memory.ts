@@ -1,6 +1,7 @@
 import { Problem } from "../../../base/problem.ts";
 import { shorten } from "../../../base/wording.ts";
 import { askedIn, MEMORY_LENGTH, type Remembered } from "../../../memory/remembered.ts";
+import { typeName } from "../../../memory/type-name.ts";
 import { markdownText } from "../../../record/escape.ts";
 import { erase, type ErasureParts } from "../../erasure/erase.ts";
 import { argumentOf } from "../grammar.ts";
@@ -13,7 +14,7 @@ function describe(entry: Remembered, { catalog }: VerbRequest, length = 300): st
   const { id, type, by, text, link, done } = entry;
   const party = entry.party && (catalog.findParty(entry.party)?.name ?? entry.party);
   const kind = [
-    done ? t("memory.entryDone", { type }) : type,
+    done ? t("memory.entryDone", { type: typeName(type) }) : typeName(type),
     by && t("memory.entryBy", { name: by }),
     party && t("memory.entryIn", { party }),
   ]
