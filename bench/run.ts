@@ -7,6 +7,7 @@ import { markdownOf, missedIn, type Table } from "./report/table.ts";
 const SECTIONS: Record<string, () => Promise<{ measure(): Promise<Table[]> }>> = {
   voices: () => import("./sections/voices.ts"),
   delay: () => import("./sections/delay.ts"),
+  links: () => import("./sections/links.ts"),
   load: () => import("./sections/load.ts"),
   postgres: () => import("./sections/postgres.ts"),
   growth: () => import("./sections/growth.ts"),

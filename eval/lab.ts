@@ -169,6 +169,7 @@ export async function openLab(environment: Environment, capDollars: number): Pro
 /** The operator's models, without their data, parties or limits. In a new store, the month's cap is the run's. */
 const isolated = (environment: Environment, folder: string, capDollars: number): Environment =>
   environment.with({
+    PARTY_LINKS: "off",
     PARTY_DATA_DIR: folder,
     PARTY_DATABASE_URL: "",
     PARTY_PATH: "",

@@ -18,7 +18,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exi
 /** It gets none of our own environment, so no real token or address can reach it. */
 function launch(words: string[], settings: Settings, cwd: string) {
   const profiling = options.profileDir ? ["--cpu-prof", `--cpu-prof-dir=${options.profileDir}`] : [];
-  const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: cwd, ...settings };
+  const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: cwd, PARTY_LINKS: "off", ...settings };
   const began = Date.now();
   const child = spawn(process.execPath, [...profiling, BIN, ...words], {
     env,

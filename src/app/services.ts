@@ -10,6 +10,7 @@ import { CrashGuard } from "../core/room/crash-guard.ts";
 import type { Platform } from "../core/room/platform.ts";
 import { PostSender } from "../core/room/post-sender.ts";
 import { FEATURES } from "../features/index.ts";
+import { linkSettings } from "../material/links/settings.ts";
 import { createModels } from "../models/create-models.ts";
 import { Ledger } from "../models/ledger.ts";
 import { openStore } from "../store/open.ts";
@@ -56,6 +57,7 @@ export async function createServices(environment: Environment, options: Options)
       access: new Access(accessRules(environment), store, traitsAt),
       lifetimes: lifetimes(environment),
       sharedChannels,
+      links: linkSettings(environment),
       viewOf: (place, person) => ({
         place,
         person,

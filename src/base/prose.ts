@@ -22,6 +22,7 @@ const NOT_PROSE = new Set([
   "labels",
   "usage",
   "base64",
+  "pointedAt",
 ]);
 
 /** A copy of a stored value with each of its texts rewritten. */

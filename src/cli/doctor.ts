@@ -13,7 +13,7 @@ import { countOf } from "../base/wording.ts";
 import type { Catalog } from "../cast/cast.ts";
 import { Library } from "../cast/library.ts";
 import { FEATURES } from "../features/index.ts";
-import { gitHubSettings } from "../material/github-settings.ts";
+import { linkSettings } from "../material/links/settings.ts";
 import { checkModels } from "../models/create-models.ts";
 import type { Caps, Scope } from "../models/settings.ts";
 import { openStore } from "../store/open.ts";
@@ -104,7 +104,7 @@ async function checkSettings(environment: Environment): Promise<Check[]> {
       checkNames(alone, (warning) => warnings.push({ name, warning }));
     }),
     ...["PARTY_WEB_PORT", "PARTY_OPS_PORT"].map((setting) => () => port(environment, setting)),
-    ...[accessRules, lifetimes, gitHubSettings].map((read) => () => read(environment)),
+    ...[accessRules, lifetimes, linkSettings].map((read) => () => read(environment)),
     () => createTelemetry({ level: environment.text("PARTY_LOG_LEVEL"), secrets: [] }),
   ];
   const faults = await Promise.all(readers.map((read) => attempt(name, () => (read(), []))));

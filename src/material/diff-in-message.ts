@@ -28,6 +28,7 @@ export const isProse = (name: string): boolean => PROSE.test(name);
 function isCode(file: Attachment): boolean {
   if (file.kind !== "text") return false;
   const { name, text } = file;
+  if (file.pointedAt?.isWords) return codeInWords(text).length > 0;
   if (diffIn(name, text)) return true;
   return GENERIC_NAME.test(name) ? looksLikeCode(text) : !isProse(name) && text.trim() !== "";
 }
@@ -37,6 +38,7 @@ export function codeInFile(file: Attachment): CodeFile[] {
   const { name } = file;
   const unshown = { path: name, change: "", lines: [] };
   if (file.kind !== "text") return [{ ...unshown, skipped: t("skipped.notCode") }];
+  if (file.pointedAt?.isWords) return codeInWords(file.text);
   const diff = diffIn(name, file.text);
   if (diff) {
     // Source that is piped in can hold a diff too, and is then more than that diff.
@@ -49,6 +51,12 @@ export function codeInFile(file: Attachment): CodeFile[] {
   if (/\.(diff|patch)$/i.test(name) && !looksLikeCode(file.text))
     return [{ ...unshown, unread: t("unread.notUnified") }];
   return [readSource(file.text, name)];
+}
+
+/** A copied message has code where a typed one would. */
+function codeInWords(text: string): CodeFile[] {
+  const diff = pastedDiffIn(text);
+  return diff.length > 0 ? diff : snippetsIn(text);
 }
 
 function diffIn(name: string, text: string): DividedDiff | undefined {

@@ -10,7 +10,7 @@ export interface Sized {
   isText: boolean;
 }
 
-const sizeOf = (file: Attachment): Sized =>
+export const sizeOf = (file: Attachment): Sized =>
   file.kind === "text"
     ? { size: Buffer.byteLength(file.text), isText: true }
     : { size: Buffer.byteLength(file.base64, "base64"), isText: false };

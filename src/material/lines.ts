@@ -25,6 +25,9 @@ export const t = catalogue("material", {
   "roomFull.text":
     "A room takes {{most}} MB of text, and this one has {{held}} MB: send less, delete a message whose files are done with, or open a new room.",
 
+  message: "Message",
+  messageFrom: "Message from {{name}}",
+
   // These stand where a file's name would.
   lineOfDiff: "line {{line}}",
   moreFiles_one: "{{count, number}} more file",
@@ -77,7 +80,7 @@ export const t = catalogue("material", {
   "pull.tokenRefused":
     "{{pull}} cannot be read: GitHub refused GITHUB_TOKEN. Replace it with one that has not expired.",
   "pull.notFound":
-    "{{pull}} cannot be read: it does not exist, or GITHUB_TOKEN lacks read access to that repository's pull requests.",
+    "{{pull}} cannot be read: it does not exist, or GITHUB_TOKEN lacks read access to that repository's pull requests, issues or contents.",
   "token.unset": "set GITHUB_TOKEN and add {{repository}} to PARTY_GITHUB_REPOS",
   "token.unlisted": "add {{repository}} to PARTY_GITHUB_REPOS",
   "token.sharedChannel":

@@ -58,6 +58,8 @@ const treeSchema = z.object({
 });
 const blobSchema = z.object({ content: z.string(), encoding: z.literal("base64") });
 
+/** Anything else in a repository, under the name by which people are told of it. */
+type Named = Record<"owner" | "repo" | "name", string>;
 type Get = (path: string) => Promise<unknown>;
 
 /** Reads pull requests. Requests go to the configured API alone, never to an address from a message. */
@@ -70,11 +72,14 @@ export class GitHub {
     this.#apiUrl = (settings.apiUrl ?? "https://api.github.com").replace(/\/$/, "");
   }
 
-  linksIn(text: string): PullRequestLink[] {
+  isHost(host: string): boolean {
     const own = new URL(this.#apiUrl).host;
-    const hosts = ["github.com", "www.github.com", own, own.replace(/^api\./, "")];
+    return ["github.com", "www.github.com", own, own.replace(/^api\./, "")].includes(host);
+  }
+
+  linksIn(text: string): PullRequestLink[] {
     const links = [...text.matchAll(LINK)]
-      .filter(([, origin = ""]) => hosts.includes(origin.toLowerCase().replace(/^.*\/\//, "")))
+      .filter(([, origin = ""]) => this.isHost(origin.toLowerCase().replace(/^.*\/\//, "")))
       .map(([url, , owner = "", repo = "", number]) => ({ owner, repo, number: Number(number), url }));
     return lastByKey(links, ({ url }) => url);
   }
@@ -114,8 +119,13 @@ export class GitHub {
   /** One request on behalf of this pull request, which decides whether the token goes with it. */
   async request(
     route: string,
-    link: PullRequestLink,
-    { place, signal, body }: { place: Place; signal: AbortSignal; body?: object },
+    link: PullRequestLink | Named,
+    {
+      place,
+      signal,
+      body,
+      fetch,
+    }: { place: Place; signal: AbortSignal; body?: object; fetch?: typeof globalThis.fetch },
   ): Promise<unknown> {
     const { request } = await import("@octokit/request");
     const missing = this.missingSetting(link, place);
@@ -124,17 +134,18 @@ export class GitHub {
         ...(body && { data: body }),
         baseUrl: this.#apiUrl,
         headers: missing ? {} : { authorization: `Bearer ${this.#settings.token}` },
-        request: { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) },
+        request: { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]), fetch },
       });
       return response.data;
     } catch (error) {
       signal.throwIfAborted();
-      throw problemOf(error, nameOf(link), missing);
+      if (error instanceof Error && error.cause instanceof Problem) throw error.cause;
+      throw problemOf(error, "name" in link ? link.name : nameOf(link), missing);
     }
   }
 
   /** What keeps the token from being sent for this pull request, if anything does. */
-  missingSetting({ owner, repo }: PullRequestLink, place: Place): string | undefined {
+  missingSetting({ owner, repo }: Omit<Named, "name">, place: Place): string | undefined {
     const { token, repositories, sharedChannels } = this.#settings;
     const repository = `${owner}/${repo}`;
     if (!token) return t("token.unset", { repository });

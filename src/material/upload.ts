@@ -1,5 +1,6 @@
 import { Problem } from "../base/problem.ts";
 import { asLabel } from "../cast/label.ts";
+import type { PointedAt } from "../core/log/entry.ts";
 import { t } from "./lines.ts";
 
 /** A file that a person sent, not yet fetched. */
@@ -10,7 +11,13 @@ export interface Upload {
   /** Throws a `Problem` if the file cannot be had, or turns out larger than `maxBytes`. */
   read(maxBytes: number): Promise<Uint8Array>;
   /** Drops the chat service's copy, if we are the ones to keep it. */
-  discard?(): Promise<void>;
+  discard?: () => Promise<void>;
+  pointedAt?: PointedAt;
+}
+
+export function uploadOfBytes(name: string, content: Uint8Array | string): Upload {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  return { name, size: bytes.length, read: async () => bytes };
 }
 
 /** The bytes of a download or a file. It stops at the limit, whatever size the platform had stated. */

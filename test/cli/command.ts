@@ -23,6 +23,7 @@ export const optionsIn = (folder: string, env: Record<string, string> = {}) =>
     env: {
       PATH: process.env.PATH,
       PARTY_DATA_DIR: join(folder, "data"),
+      PARTY_LINKS: "off",
       XDG_STATE_HOME: join(folder, "state"),
       ...env,
     },

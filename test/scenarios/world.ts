@@ -79,6 +79,8 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     { PARTY_DATA_DIR: join(folder, "data") },
     model.env,
     ...chats.map((each) => each.env),
+    // Only a test that lists its own loopback servers has links read.
+    { PARTY_LINKS: options.env?.PARTY_LINK_HOSTS ? "on" : "off" },
     options.env,
   );
 

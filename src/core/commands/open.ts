@@ -92,7 +92,8 @@ async function prepare(
   const taken = takenBy(opening, request);
 
   const called = opening.call ? setup.cast.map(({ code }) => code) : undefined;
-  const hasTopic = topic !== "" || uploads.length > 0;
+  const hasTopic =
+    topic !== "" || uploads.length > 0 || (!place.thread && Boolean(message?.answered?.length));
   const isPeoplesThread = place.thread !== undefined && !isSoleThread(place) && !taken;
   const space = taken ? request.space : new FileSpace(undefined, request.space?.reserve);
   const readerAfter = (room?: Room): FileReader => fileReader(services, { place, setup }, room);

@@ -1,6 +1,7 @@
 import { sha256 } from "../../base/digest.ts";
 import { channelPath, type Place, threadPath } from "../../base/place.ts";
 import { lostNotices } from "../../record/steps.ts";
+import { copyErased, erasuresOfCopies } from "../erasure/copies.ts";
 import { erase, type ErasureParts } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
 import type { Notice } from "../log/entry.ts";
@@ -41,7 +42,11 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   };
   const { commitments, told } = (await followEdit({ message: edit, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
-  await eraseAndTell(services, { type: "edit", place, messageId, text, files, reworded, commitments }, told);
+  await eraseAndTell(
+    services,
+    { type: "edit", place, messageId, text, wholeText: edit.text, files, reworded, commitments },
+    told,
+  );
 }
 
 async function rewordedBy(
@@ -81,6 +86,7 @@ export async function takeClosing(
   const threads = place.thread
     ? [place.thread]
     : (await store.lists.names(prefix)).map((key) => key.slice(prefix.length));
+  if (reason === "deleted" && !place.thread) await eraseCopies(services, { type: "thread", place });
   for (const thread of threads) {
     await store.lock(intakeLock({ ...place, thread }), async () => {
       const room = await rooms.read(roomKey({ ...place, thread }));
@@ -99,6 +105,13 @@ export async function takeClosing(
     await store.transfer.erase(place.thread ? threadPath(place) : channelPath(place));
 }
 
+async function eraseCopies(services: ErasingNeeds, request: ErasureRequest): Promise<void> {
+  for (const copy of await erasuresOfCopies(services.store, request)) {
+    await eraseAndTell(services, copy);
+    await copyErased(services.store, copy);
+  }
+}
+
 /** When a decision or an action item goes, the host says so: in its room, or else in the channel. */
 async function eraseAndTell(
   services: ErasingNeeds,
@@ -107,6 +120,7 @@ async function eraseAndTell(
 ): Promise<undefined> {
   const { rooms, postSender, platformAt } = services;
   const { place } = request;
+  if (request.type !== "copy") await eraseCopies(services, request);
   const told = [...lostNotices(await erase(services, request)), ...changes];
   if (told.length === 0) return;
   if (request.type !== "thread" && (await rooms.read(roomKey(place))))

@@ -7,6 +7,7 @@ import { isFromRecord } from "../../record/commitments.ts";
 import { quotesIn } from "../../record/revise.ts";
 import type { StoredRecord } from "../../record/stored-record.ts";
 import type { Entry } from "../log/entry.ts";
+import { COPIED } from "./copies.ts";
 import { excerptsOf, personalKind, placeInKey, type SourceMessage, type StoredKind } from "./stored-kind.ts";
 
 // Logs, memory and records are made from each other, so `erase.ts` revises those three together.
@@ -106,6 +107,7 @@ export const CORE_KINDS: StoredKind[] = [
   memory,
   record,
   savedCast,
+  COPIED,
   spend,
   personalKind("own-cast"),
   personalKind("zone"),

@@ -16,6 +16,14 @@ export interface EditedCommitments {
   isTypo?: boolean;
 }
 
+/** A message that the room in `place` holds a copy of was deleted, or is `now` different. */
+export interface CopyErasure {
+  type: "copy";
+  place: Place;
+  sourceId: string;
+  now?: { text: string; files: string[]; isSeenThere: boolean };
+}
+
 /** Every way in which people take words back. `place` names the thread, where there is one. */
 export type ErasureRequest = { place: Place } & (
   | { type: "delete"; messageId: string }
@@ -23,11 +31,14 @@ export type ErasureRequest = { place: Place } & (
       type: "edit";
       messageId: string;
       text: string;
+      /** With the mention of the host, as a copy of the message has it. */
+      wholeText?: string;
       /** The names of the files that the message still has. */
       files: string[];
       reworded?: Reworded;
       commitments?: EditedCommitments;
     }
+  | CopyErasure
   | { type: "thread" }
   | { type: "forget"; ids: number[] | "all" }
   | { type: "person"; id: string; names: string[] }
@@ -51,6 +62,7 @@ export function concerns(request: ErasureRequest, { messageId, thread, people = 
       return thread !== undefined && thread === request.place.thread;
     case "person":
       return people.includes(request.id);
+    case "copy":
     case "forget":
       return false;
   }

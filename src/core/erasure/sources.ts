@@ -1,7 +1,8 @@
 import { placedWordsOf } from "../../base/wording.ts";
-import type { Entry, Heard, Logged } from "../log/entry.ts";
+import { linksToRead } from "../../material/links/addresses.ts";
+import { type Attachment, type Entry, type Heard, type Logged } from "../log/entry.ts";
 import { END } from "../log/signals.ts";
-import type { ErasureRequest } from "./request.ts";
+import type { CopyErasure, ErasureRequest } from "./request.ts";
 import { isTypoRepair } from "./typo.ts";
 
 /** An entry that people have taken back or changed, as against those that were made from it. */
@@ -18,17 +19,60 @@ const erased = (before: Entry): Revision => ({
 
 /** The entries of one thread's log that a request is about. */
 export function revisionsIn(log: Entry[], request: ErasureRequest): Revision[] {
+  const own = namedBy(log, request);
+  const now = new Map(own.map(({ after }) => [after.seq, after]));
+  const unlinked = log.filter((entry) => {
+    const line = entry.type === "fetched" && now.get(entry.of);
+    return line && !(line.type === "heard" && line.links?.includes(entry.link));
+  });
+  for (const { seq } of unlinked) now.delete(seq);
+  const revisions = [...own.filter(({ before }) => now.has(before.seq)), ...unlinked.map(erased)];
+  // What was made from a message was made from the files behind its links too.
+  const holders = new Set(revisions.flatMap(({ before }) => (before.type === "fetched" ? before.of : [])));
+  const unchanged = log.filter(({ seq }) => holders.has(seq) && !now.has(seq));
+  return [...revisions, ...unchanged.map((entry) => ({ before: entry, after: entry }))];
+}
+
+function namedBy(log: Entry[], request: ErasureRequest): Revision[] {
   switch (request.type) {
     case "delete":
       return shownBy(log, request.messageId).map(erased);
     case "edit":
       return editsIn(log, request);
     case "person":
-      return log.filter((entry) => isBy(entry, request.id)).map(erased);
+      return log.flatMap((entry) =>
+        isBy(entry, request.id)
+          ? erased(entry)
+          : withFiles(entry, (file) =>
+              file.pointedAt?.copyOf?.some(({ author }) => author?.id === request.id) ? undefined : file,
+            ),
+      );
+    case "copy":
+      return log.flatMap((entry) => withFiles(entry, (file) => copyAfter(file, request)));
     case "thread":
     case "forget":
       return [];
   }
+}
+
+const sentName = (file: Attachment): string => (file.kind === "text" && file.sentAs) || file.name;
+
+/** The entry with each of its files as `change` leaves it, if that changes any. */
+function withFiles(before: Entry, change: (file: Attachment) => Attachment | undefined): Revision[] {
+  if (before.type !== "heard" && before.type !== "fetched") return [];
+  const files = before.attachments?.map(change) ?? [];
+  if (files.every((file, index) => file === before.attachments?.[index])) return [];
+  return [{ before, after: { ...before, attachments: files.filter((file) => file !== undefined) } }];
+}
+
+function copyAfter(file: Attachment, { sourceId, now }: CopyErasure): Attachment | undefined {
+  const position = file.pointedAt?.copyOf?.findIndex(({ id }) => id === sourceId) ?? -1;
+  if (position < 0) return file;
+  if (!now) return undefined;
+  if (position > 0 || !file.pointedAt?.isWords || file.kind !== "text")
+    return now.files.includes(sentName(file)) ? file : undefined;
+  if (file.text === now.text) return file;
+  return now.isSeenThere && now.text ? { ...file, text: now.text } : undefined;
 }
 
 const cameIn = (entry: Entry, id: string): boolean =>
@@ -61,14 +105,15 @@ function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>):
         return JSON.stringify(after) === JSON.stringify(before) ? [] : { before, after };
       }
       const text = withoutCommand(edit.text, before, log);
-      const attachments = before.attachments?.filter((file) =>
-        edit.files.includes((file.kind === "text" && file.sentAs) || file.name),
+      const attachments = before.attachments?.filter(
+        (file) => file.pointedAt?.isAnswered || edit.files.includes(sentName(file)),
       );
       const hasItsFiles = attachments?.length === before.attachments?.length;
       if (text === before.text && hasItsFiles) return [];
+      const links = before.to !== "nobody" && !before.author.bot ? linksToRead(text, attachments) : undefined;
       return {
         before,
-        after: { ...before, text, attachments },
+        after: { ...before, text, attachments, links },
         isTypo: hasItsFiles && isTypoRepair(before.text, text),
       };
     });

@@ -44,13 +44,17 @@ export function strikeLog(log: Entry[], { words, strike, revisions, recalled, si
 
 /** An edit that keeps a message's files takes none of their words back. */
 const wordsLostIn = ({ before, after }: Revision): string =>
-  before.type === "heard" && after.type === "heard"
-    ? proseOf([before.text, before.attachments?.filter((file) => !after.attachments?.includes(file))])
+  "attachments" in before && "attachments" in after
+    ? proseOf([
+        "text" in before && before.text,
+        before.attachments?.filter((file) => !after.attachments?.includes(file)),
+      ])
     : wordsIn(before);
 
 /** The words that go with an entry. The host's own are nobody's secret. */
 function wordsIn(entry: Entry): string {
   if (entry.type === "heard") return proseOf([entry.text, entry.attachments]);
+  if (entry.type === "fetched") return proseOf(entry.attachments);
   return entry.type === "said" ? proseOf([entry.text, entry.documents]) : "";
 }
 
@@ -66,7 +70,9 @@ export const emptied = (entry: Entry): Entry =>
     : { type: "erased", seq: entry.seq, at: entry.at };
 
 const isPeoples = (entry: Entry): boolean =>
-  (entry.type === "heard" && !entry.author.bot) || (entry.type === "result" && entry.verbatim === true);
+  (entry.type === "heard" && !entry.author.bot) ||
+  entry.type === "fetched" ||
+  (entry.type === "result" && entry.verbatim === true);
 
 function struck(entry: Entry, strike: Strike): Entry {
   switch (entry.type) {

@@ -50,6 +50,10 @@ export interface Format {
   findsOwnTopic?: boolean;
   /** It goes through open action items, so one that is closed in its thread is announced there. */
   reviewsActions?: boolean;
+  /** It works on what people bring, so its first message gets no answer if none of its links could be read. */
+  needsMaterial?: boolean;
+  /** It reads this link of a message itself. */
+  fetchesLink?: (link: string) => boolean;
   /** Reads files in its own way, for as long as a room that has had this format lasts. */
   readUpload?: (upload: Upload, context: UploadContext) => Promise<Attachment>;
   /** Asked in any room before a file is read whole. It throws a `Problem` to refuse. */

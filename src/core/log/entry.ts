@@ -31,10 +31,30 @@ export interface Setup {
   given?: object;
 }
 
-export type Attachment =
+/** A message on the platform. Its place names the thread that it is in, or would start. */
+export interface CopiedMessage {
+  id: string;
+  place: Place;
+  author?: Person;
+}
+
+/** Where a file comes from that was not itself attached. */
+export interface PointedAt {
+  link?: string;
+  /** It is erased with each of these: the message that it is from, and then any that passed it on. */
+  copyOf?: CopiedMessage[];
+  /** It is a message's own words. */
+  isWords?: boolean;
+  /** It is from the message that a reply answers, which no edit of the reply takes away. */
+  isAnswered?: boolean;
+}
+
+export type Attachment = { pointedAt?: PointedAt } &
   /** `sentAs` is the file's own name, where prompts must not hold it. */
-  | { kind: "text"; name: string; text: string; sentAs?: string }
-  | { kind: "image" | "pdf"; name: string; mediaType: string; base64: string };
+  (
+    | { kind: "text"; name: string; text: string; sentAs?: string }
+    | { kind: "image" | "pdf"; name: string; mediaType: string; base64: string }
+  );
 
 /** Pressing a button is typing its command, so both pass the same checks. */
 export interface Button {
@@ -92,6 +112,10 @@ export interface Heard {
   attachments?: Attachment[];
   /** One line for each file that came with it and could not be read. */
   unread?: string[];
+  /** The addresses in it that are to be read, each of which gets a `Fetched`. */
+  links?: string[];
+  /** The line of this room that it is a reply to. */
+  answers?: number;
   /** Absent where the words came in a command and not in a message. */
   messageId?: string;
   link?: string;
@@ -118,6 +142,19 @@ export interface Read {
   acted?: boolean;
   /** The voices that were called for it meanwhile are not wanted. */
   callsOff?: boolean;
+}
+
+/** What was behind one link of the message `of`. A room shows these files as that message's own. */
+export interface Fetched {
+  type: "fetched";
+  of: number;
+  link: string;
+  attachments?: Attachment[];
+  unread?: string[];
+  /** What is unread may be code, so it counts as a file that could not be read. */
+  isCode?: boolean;
+  /** The message is left with nothing to answer. */
+  leavesNothing?: boolean;
 }
 
 /** A persona's turn. */
@@ -242,6 +279,7 @@ export type NewEntry =
   | Read
   /** The line `of` was edited, and is to be read again. */
   | { type: "read-again"; of: number }
+  | Fetched
   | Said
   | Notice
   | Signal
@@ -266,7 +304,7 @@ export const notice = (text: string, more?: Omit<Notice, "type" | "text">): Noti
   ...more,
 });
 
-export const withoutFiles = <T extends Heard>(heard: T, why: string): T => ({
+export const withoutFiles = <T extends Heard | Fetched>(heard: T, why: string): T => ({
   ...heard,
   attachments: undefined,
   unread: [...(heard.unread ?? []), why],

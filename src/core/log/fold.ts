@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import {
   type Delivery,
   type Entry,
+  type Fetched,
   type Logged,
   type Opened,
   type Read,
@@ -10,10 +11,12 @@ import {
   withoutFiles,
 } from "./entry.ts";
 import { t } from "./lines.ts";
-import { isHeard, isSaid, type Line, type Room } from "./room.ts";
+import { heardAt, isHeard, isSaid, type Line, type Room } from "./room.ts";
 import { END, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
+/** The links of a message that personas only listen to stay unread, and must not pile up. */
+const MOST_UNFETCHED = 30;
 
 export const foldRoom = (key: string, entries: Entry[]): Room | undefined =>
   entries.reduce<Room | undefined>((room, entry) => foldEntry(key, room, entry), undefined);
@@ -35,6 +38,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
     case "heard":
       addToTalk(room, entry);
       if (entry.messageId) room.messages.set(entry.messageId, entry);
+      if (entry.links) awaitLinks(room, entry.seq, entry.links);
       if (entry.author.bot) break;
       room.activeAt = entry.at;
       if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
@@ -49,6 +53,9 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (line && isHeard(line)) room.unread.push({ line, seq: entry.seq, isEdit: true });
       break;
     }
+    case "fetched":
+      applyFetched(room, entry);
+      break;
     case "handled":
       if (room.messages.get(entry.messageId)?.type !== "heard") room.messages.set(entry.messageId, entry);
       break;
@@ -129,6 +136,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     summaries: [],
     recalled: [],
     leftOut: new Set(),
+    unfetched: new Map(),
     links: new Map(),
     // These belong to the thread, whichever room is in it.
     messages: before?.messages ?? new Map<string, Entry>(),
@@ -152,10 +160,36 @@ function addToTalk(room: Room, line: Line): void {
 const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
   known.find((other) => other.name === who.name && isDeepStrictEqual(other, who)) ?? who;
 
+function awaitLinks({ unfetched }: Room, seq: number, links: string[]): void {
+  unfetched.set(seq, links);
+  const [oldest = seq] = unfetched.keys();
+  if (unfetched.size > MOST_UNFETCHED) unfetched.delete(oldest);
+}
+
+/** The line is replaced and not changed, since what was worked out from it is kept by its identity. */
+function applyFetched(
+  room: Room,
+  { of, link, attachments = [], unread = [], isCode, leavesNothing }: Fetched,
+): void {
+  const left = room.unfetched.get(of)?.filter((each) => each !== link) ?? [];
+  if (left.length > 0) room.unfetched.set(of, left);
+  else room.unfetched.delete(of);
+  const before = heardAt(room, of);
+  if (!before) return;
+  const line = { ...before };
+  if (attachments.length > 0) line.attachments = [...(before.attachments ?? []), ...attachments];
+  if (isCode) line.unread = [...(before.unread ?? []), ...unread];
+  if (leavesNothing) line.to = "nobody";
+  room.talk[room.talk.lastIndexOf(before)] = line;
+  for (const waiting of room.unread) if (waiting.line === before) waiting.line = line;
+  if (line.messageId) room.messages.set(line.messageId, line);
+}
+
 /** Any of its files or unsent posts may be the cause. So may its wrap-up, which can be asked for again. */
 function setAside(room: Room): void {
   room.setAside = true;
   room.unread = [];
+  room.unfetched.clear();
   room.talk = room.talk.map((line) =>
     isHeard(line) && line.attachments ? withoutFiles(line, t("files.setAside")) : line,
   );

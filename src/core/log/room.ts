@@ -64,6 +64,8 @@ export interface Room {
   recalled: Logged<Recalled>[];
   /** `seq/name` of each attachment that prompts leave out. */
   leftOut: Set<string>;
+  /** The links that have yet to be read, by the number of their message. */
+  unfetched: Map<number, string[]>;
   /** The address of each of our posts, by the entry's number. */
   links: Map<number, string>;
   /** The entry behind each of the platform's message ids. */
@@ -115,6 +117,9 @@ export function topicOf(room: Room): string {
   const line = topicLine(room);
   return line?.text || (line?.attachments?.[0]?.name ?? "");
 }
+
+export const heardAt = (room: Room, seq: number): Logged<Heard> | undefined =>
+  room.talk.findLast((line): line is Logged<Heard> => line.seq === seq && isHeard(line));
 
 export const heardAfter = (room: Room, seq: number): Logged<Heard>[] => talkAfter(room, seq).filter(isHeard);
 

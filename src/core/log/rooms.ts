@@ -201,7 +201,7 @@ export class Rooms {
 }
 
 function toEntry({ seq, value }: Item<Stored>): Entry {
-  if (value.type !== "heard") return { ...value, seq };
+  if (value.type !== "heard" && value.type !== "fetched") return { ...value, seq };
   if (value.attachments === null) return withoutFiles({ ...value, seq }, t("files.tooMany"));
   // Node keeps a long string that it makes from a buffer off the heap, where an edit's second copy would not fit.
   for (const file of value.attachments ?? [])

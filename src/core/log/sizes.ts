@@ -12,7 +12,7 @@ export function roughSize(entry: Entry): number {
 export const TEXT_WEIGHT = 2;
 
 export function sizeOfFiles(entry: Entry): number {
-  const files = entry.type === "heard" ? entry.attachments : "documents" in entry ? entry.documents : [];
+  const files = "attachments" in entry ? entry.attachments : "documents" in entry ? entry.documents : [];
   return (files ?? []).reduce(
     (sum, file) => sum + ("text" in file ? TEXT_WEIGHT * file.text.length : file.base64.length),
     0,

@@ -1,8 +1,10 @@
+import { forgetCopies } from "../erasure/copies.ts";
 import type { Room } from "../log/room.ts";
 import type { Uses } from "./parts.ts";
 import { intakeLock, openMark } from "./thread-keys.ts";
 
 export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, room: Room): Promise<void> {
+  await forgetCopies(store, room.place);
   await rooms.drop(room.key);
   await store.values.delete(openMark(room.place));
   await store.scrub();

@@ -2,8 +2,9 @@ import type { Person } from "../../base/place.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
 import { readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
+import { linksToRead } from "../../material/links/addresses.ts";
 import type { Upload } from "../../material/upload.ts";
-import { type Audience, type Heard, type NewEntry, notice } from "../log/entry.ts";
+import { type Audience, type Heard, type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { type Address, isAside } from "./addressing.ts";
 import { type FileReader, fileReader, type ReaderParts } from "./file-reader.ts";
@@ -16,7 +17,7 @@ export interface Utterance {
   author: Person;
   text: string;
   uploads: Upload[];
-  message?: Pick<Message, "id" | "link">;
+  message?: Pick<Message, "id" | "link" | "replyTo" | "answered">;
   space?: FileSpace;
 }
 
@@ -30,7 +31,16 @@ export async function hear(
   read: FileReader,
 ): Promise<[Heard, ...NewEntry[]]> {
   const { author, text, message } = words;
-  const { attachments, problems } = await readUploads(words.uploads, (upload) => read(upload, words), {
+  const isForPersonas = reachesPersonas(to) && !author.bot;
+  const known = message?.replyTo === undefined ? undefined : read.room?.messages.get(message.replyTo);
+  const answers = known && read.room?.talk.findLast(({ seq }) => seq === known.seq)?.seq;
+  // The host's own notices are not worth a copy.
+  const answered = (isForPersonas && !answers && known?.type !== "notice" && message?.answered) || [];
+  const uploads = [
+    ...words.uploads,
+    ...answered.map((upload) => ({ ...upload, pointedAt: { ...upload.pointedAt, isAnswered: true } })),
+  ];
+  const { attachments, problems } = await readUploads(uploads, (upload) => read(upload, words), {
     space: words.space,
     isPlain: read.isPlain,
   });
@@ -42,6 +52,9 @@ export async function hear(
     to: text || attachments.length > 0 ? to : "nobody",
     attachments: attachments.length > 0 ? attachments : undefined,
     unread: problems.length > 0 ? problems : undefined,
+    // The host's reading may yet find that it is for the personas.
+    links: to !== "nobody" && !author.bot ? linksToRead(text, attachments) : undefined,
+    answers,
     messageId: message?.id,
     link: message?.link,
   };
@@ -87,13 +100,14 @@ export async function hearEarlier(
   const unheard = history.filter(
     ({ id, text }) => id !== except && !room?.messages.has(id) && !isAside(text),
   );
-  const readable = new Set(unheard.flatMap(({ uploads }) => uploads).slice(-EARLIER_FILES));
+  const files = unheard.flatMap(({ uploads }) => uploads).filter(({ pointedAt }) => !pointedAt?.isWords);
+  const tooOld = new Set(files.slice(0, -EARLIER_FILES));
   const entries: NewEntry[] = [];
   // If there is not space for all of the files, the newest get it.
   for (const message of unheard.toReversed()) {
-    const uploads = message.uploads.filter((upload) => readable.has(upload));
+    const uploads = message.uploads.filter((upload) => !tooOld.has(upload));
     const unread = message.uploads
-      .filter((upload) => !readable.has(upload))
+      .filter((upload) => tooOld.has(upload))
       .map(({ name }) => `[${name}: not read]`);
     const [heard, ...notices] = await hear(
       { ...message, text: [message.text, ...unread].join("\n"), uploads, message, space },

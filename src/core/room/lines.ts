@@ -6,6 +6,7 @@ export const t = catalogue("room", {
   outsidersCame:
     "This channel is now shared with another organisation, and this room may hold your files and parties from before. Say `end` for its record, and start a new thread. The operator can allow it in PARTY_SHARED_CHANNELS.",
   senderMayNotCall: "Its sender may not call on the model just now.",
+  copyOfAside: "It is an aside, which the personas never hear.",
   unknownPersona: "No persona is called {{name}}. Here: {{personas, list}}.",
   "unknownPersona.noCast": "No persona is called {{name}}. Here: nobody yet.",
   couldNotAnswer: "{{names, list}} could not answer. {{cause}}",

@@ -1,5 +1,6 @@
 import type { Place, TraitsAt } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import type { LinkSettings } from "../../material/links/settings.ts";
 import type { Memory } from "../../memory/memory.ts";
 import type { Models } from "../../models/call.ts";
 import type { Ledger } from "../../models/ledger.ts";
@@ -34,6 +35,7 @@ export interface Parts {
   readingSteps: (room: Room) => Step[];
   /** How long a room may be idle, and how long an ended room's transcript is kept. */
   lifetimes: { idleMs: number; transcriptMs: number };
+  links: LinkSettings;
   /** The channels shared with outsiders that may use what is the operator's. */
   sharedChannels: string[];
   platformAt: (place: Pick<Place, "platform">) => Platform;

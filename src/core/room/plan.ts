@@ -7,13 +7,16 @@ import { notice, type Result, type WithoutValue } from "../log/entry.ts";
 import { readingKey, type Room, unaskedEnding } from "../log/room.ts";
 import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
+import type { LinkParts } from "./fetch-link.ts";
 import { t } from "./lines.ts";
+import { linkSteps } from "./link-steps.ts";
 import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
 import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 
 export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes" | "readingSteps"> &
-  PauseParts;
+  PauseParts &
+  LinkParts;
 
 /** The number of the newest failure that the room was told of. */
 const TOLD = declareResult("told", z.number());
@@ -43,6 +46,9 @@ function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
   // Failures are told together once the others have spoken, so one cause makes one line.
   const untold = room.failures.filter(({ seq }) => seq > (TOLD.read(room) ?? 0));
   if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
+
+  const reading = undone(room, linkSteps(parts, room, format));
+  if (reading.length > 0) return reading;
 
   const first = undone(
     room,

@@ -16,9 +16,12 @@ export interface Message {
   mentions: string[];
   /** The people who are mentioned in its text, where the platform says who they are. */
   mentioned?: Person[];
+  /** Its files, its pasted tables, and the words and files of what it forwards. */
   uploads: Upload[];
   /** The message that this one answers. A reply to a person also puts their name in `mentions`. */
   replyTo?: string;
+  /** The words and files of that message, as `copyOf` makes them. They are read if the room has not heard it. */
+  answered?: Upload[];
   /** Its author has changed it since sending it. */
   edited?: boolean;
   link?: string;
@@ -87,6 +90,12 @@ export interface HistoryRange {
   withPersonas?: boolean;
 }
 
+/** What a link to a message leads to. It has no place if that is outside the workspace, or hidden from us. */
+export interface LinkedMessage {
+  id: string;
+  place?: Place;
+}
+
 /** An item in a message's menu, which gives a command in that message's thread. */
 export interface Shortcut {
   /** Also its `callback_id` in Slack's manifest. */
@@ -117,6 +126,8 @@ export interface Platform extends PlatformTraits {
   fits(text: string): boolean;
   /** How every link to a message here begins. */
   messageLinks?(): string | undefined;
+  /** Nothing if the link, given in the place `from`, is not one to a message. It reads no message. */
+  messageAt?(link: string, from: Place): Promise<LinkedMessage | undefined>;
   /** Nobody is there to answer questions, so every room runs to its end. */
   unattended?: boolean;
   /** Held per parent channel. */

@@ -133,9 +133,14 @@ const once =
 /** A file's block is kept while its room is. A line's is cheap to make again, and would double what a room holds. */
 const blockOf = once<Attachment>(new WeakMap(), (file) =>
   file.kind === "text"
-    ? { kind: "text", text: material("attachment", file.text, { name: file.name }) }
+    ? { kind: "text", text: material("attachment", file.text, { name: file.name, ...originOf(file) }) }
     : file,
 );
+
+const originOf = ({ pointedAt }: Attachment): Record<string, string> => ({
+  ...(pointedAt?.link && { link: pointedAt.link }),
+  ...(pointedAt?.isAnswered && { is: "what the message replies to" }),
+});
 
 /** A line as every prompt shows it. */
 export function messageText(line: Line): string {
@@ -146,5 +151,6 @@ export function messageText(line: Line): string {
     : line.type === "said"
       ? "persona"
       : "host";
-  return material("message", line.text, { id: line.seq, from: authorOf(line), role });
+  const reply = isHeard(line) && line.answers ? { "replies-to": line.answers } : undefined;
+  return material("message", line.text, { id: line.seq, from: authorOf(line), role, ...reply });
 }

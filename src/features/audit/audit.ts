@@ -20,6 +20,7 @@ export function auditFormat(parts: AuditParts): Format {
   const pool = new CopiesPool();
   return {
     flags: AUDIT_FLAGS,
+    fetchesLink: (link) => parts.gitHub.linksIn(link).length > 0,
     next(room) {
       const audit = auditIn(room, (plan, at) => new SeatCaller(room, plan, at, parts.settings, pool));
       if (!audit)

@@ -22,10 +22,30 @@ export const DROP_NOTES = "drop notes";
 
 const previewKey = (seq: number): string => `preview:${seq}`;
 
+/** Notes behind a link come after their message, and each new one must be shown too. */
+const linkedMarks = (attachments: Attachment[]): string =>
+  attachments.map((file) => (file.pointedAt && isPending(file) ? `/${file.name}` : "")).join("");
+
+/** The entries that hold these lines' files, with each file changed. */
+function withFilesChanged(
+  log: Entry[],
+  lines: Logged<Heard>[],
+  change: (file: Attachment) => Attachment | [],
+): Entry[] {
+  return log.flatMap((entry) => {
+    if (entry.type !== "heard" && entry.type !== "fetched") return [];
+    const isOfLines = lines.some(({ seq }) => seq === (entry.type === "heard" ? entry.seq : entry.of));
+    return isOfLines ? { ...entry, attachments: entry.attachments?.flatMap(change) } : [];
+  });
+}
+
+const logFrom = ({ rooms }: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<Entry[]> =>
+  rooms.entries(room.key, (lines[0]?.seq ?? 1) - 1);
+
 /** Shows each line's pending notes, word for word as a prompt would hold them. */
 export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[] =>
   linesWithPendingNotes(room).map(({ seq, author, attachments = [] }) => ({
-    key: previewKey(seq),
+    key: previewKey(seq) + linkedMarks(attachments),
     run() {
       const sources = { first: seq, last: seq };
       const documents = attachments.filter(isPending).map(({ name, held }) => ({ name, text: held }));
@@ -42,33 +62,30 @@ export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[]
     },
   }));
 
-export function sendNotes({ rooms }: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
-  const released = lines.map((line) => ({
-    ...line,
-    attachments: line.attachments?.map((file) => {
-      if (!isPending(file)) return file;
-      const { held, ...rest } = file;
-      return { ...rest, text: held };
-    }),
-  }));
-  return rooms.revise(room.key, released);
+export async function sendNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
+  const released = withFilesChanged(await logFrom(parts, room, lines), lines, (file) => {
+    if (!isPending(file)) return file;
+    const { held, ...rest } = file;
+    return { ...rest, text: held };
+  });
+  await parts.rooms.revise(room.key, released);
 }
 
 /** Erases the lines' pending notes and their previews. Nothing else was made from them. */
 export async function dropNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
   const keys = lines.map(({ seq }) => previewKey(seq));
-  const log = await parts.rooms.entries(room.key, lines[0]?.seq);
+  const log = await logFrom(parts, room, lines);
   // A preview is logged just before its step's result, which outlasts it if an edit has erased it already.
   const previews = log.filter((_, index) => {
     const next = log[index + 1];
-    return next?.type === "result" && keys.includes(next.key) && !next.failure;
+    return next?.type === "result" && keys.includes(next.key.split("/")[0] ?? "") && !next.failure;
   });
   for (const entry of log)
     if (entry.type === "delivery" && entry.messageId && previews.some(({ seq }) => seq === entry.of))
       await parts.platformAt(room.place).retract?.(room.place, entry.messageId);
   await parts.rooms.revise(room.key, [
     ...previews.map(({ seq, at }): Entry => ({ type: "erased", seq, at })),
-    ...lines.map((line) => ({ ...line, attachments: line.attachments?.filter((file) => !isPending(file)) })),
+    ...withFilesChanged(log, lines, (file) => (isPending(file) ? [] : file)),
   ]);
   await parts.store.scrub();
 }

@@ -16,10 +16,17 @@ type CodeKind = "files" | "snippets" | "none";
 /** Every plan asks about every message, and reading a diff is not cheap. */
 const kinds = new WeakMap<Heard, CodeKind>();
 
+/** A message's text, and that of the messages which it forwards, answers or links to. */
+export const withCopiedWords = ({ text, attachments = [] }: Heard): string =>
+  [
+    text,
+    ...attachments.flatMap((file) => (file.kind === "text" && file.pointedAt?.isWords ? file.text : [])),
+  ].join("\n");
+
 export function codeKind(message: Heard, gitHub: GitHub): CodeKind {
   let kind = kinds.get(message);
   if (kind) return kind;
-  if (holdsCode(message) || gitHub.linksIn(message.text).length > 0) kind = "files";
+  if (holdsCode(message) || gitHub.linksIn(withCopiedWords(message)).length > 0) kind = "files";
   else kind = snippetsIn(message.text).length > 0 ? "snippets" : "none";
   kinds.set(message, kind);
   return kind;

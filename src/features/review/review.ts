@@ -41,6 +41,8 @@ export function reviewFormat(from: CodeSources): Format {
   return {
     suitsAnyParty: true,
     isConversation: true,
+    needsMaterial: true,
+    fetchesLink: (link) => from.gitHub.linksIn(link).length > 0,
     flags: { "fail-on": SEVERITIES },
     next(room) {
       const reviews = reviewsIn(room, from);

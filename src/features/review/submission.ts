@@ -20,7 +20,7 @@ import { CodeFile, MOST_LINES } from "../../material/diff.ts";
 import { generatedInCheckout } from "../../material/generated.ts";
 import { type GitHub, nameOf, type PullRequestLink } from "../../material/pull-request.ts";
 import { t } from "./lines.ts";
-import { codeKind } from "./requests.ts";
+import { codeKind, withCopiedWords } from "./requests.ts";
 
 /** Half of a prompt, which leaves the rest for the talk. */
 export const PART_TOKENS = 40_000;
@@ -77,7 +77,8 @@ export async function readSubmission(
   let files = withSkips(given, checkout ? await generatedInCheckout(checkout, given) : []);
 
   const pulls: Submission["pulls"] = [];
-  const links = gitHub.linksIn(diff.length > 0 ? withoutDiffLines(text) : text);
+  const words = withCopiedWords(message);
+  const links = gitHub.linksIn(pastedDiffIn(words).length > 0 ? withoutDiffLines(words) : words);
   const isolated = given.length === 0 && links.length === 1 && links.every((link) => isolates?.(link, room));
   for (const link of links) {
     const {

@@ -6,6 +6,7 @@ import { notice } from "../../core/log/entry.ts";
 import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
 import { holdsCode } from "../../material/diff-in-message.ts";
+import { leadsToCode, linksIn } from "../../material/links/addresses.ts";
 import type { GitHub } from "../../material/pull-request.ts";
 import { t } from "./lines.ts";
 import { AGAIN, newestCode, REVIEW } from "./requests.ts";
@@ -17,7 +18,11 @@ export const reviewVerb = (gitHub: GitHub): Verb<keyof ReaderParts> => ({
   takes: () => t("review.takes"),
   about: () => t("review.about"),
   fits: (rest, { uploads }) =>
-    rest === "" || uploads.length > 0 || gitHub.linksIn(rest).length > 0 || holdsCode({ text: rest }),
+    rest === "" ||
+    uploads.length > 0 ||
+    gitHub.linksIn(rest).length > 0 ||
+    linksIn(rest).some(leadsToCode) ||
+    holdsCode({ text: rest }),
   whenRead: "runs",
   speaks: true,
   async run(rest, request, services) {

@@ -5,7 +5,7 @@ import type { Inbox, Platform } from "../../core/room/platform.ts";
 import { fits } from "./compose.ts";
 import { EventReader } from "./events.ts";
 import { BAD_TOKEN, classify, MISSING_INTENT } from "./failures.ts";
-import { findMessage, readHistory } from "./history.ts";
+import { findMessage, messageAt, readHistory } from "./history.ts";
 import { registerCommands } from "./interactions.ts";
 import { findPeople } from "./members.ts";
 import { findPost, openThread, sendPost, updatePost } from "./posting.ts";
@@ -33,6 +33,7 @@ export function platformOf(session: Session): Platform {
     name: "discord",
     fits,
     messageLinks: () => MESSAGE_LINKS,
+    messageAt: (link, from) => messageAt(session, link, from),
     // The first limit is the webhook's, and the host posts without it.
     pace: [
       { count: 5, windowMs: 2000, personasOnly: true },

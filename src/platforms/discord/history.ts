@@ -1,7 +1,7 @@
 import { ChannelType, Routes, SnowflakeUtil } from "discord.js";
 import type { APIMessage, APIThreadChannel } from "discord.js";
 import type { Place } from "../../base/place.ts";
-import type { HistoryRange, Message } from "../../core/room/platform.ts";
+import type { HistoryRange, LinkedMessage, Message } from "../../core/room/platform.ts";
 import { byAge } from "./api.ts";
 import { failWith, unlessUnknown } from "./failures.ts";
 import { askForPermissions } from "./permissions.ts";
@@ -73,6 +73,29 @@ export async function findMessage(
     if (found) return (await readAll(session, holder, [found as APIMessage]))[0] ?? "ours";
   }
   return undefined;
+}
+
+const MESSAGE_LINK = /^https:\/\/(?:\w+\.)?discord(?:app)?\.com\/channels\/(\d+|@me)\/(\d+)(?:\/(\d+))?/;
+
+/** A link with no message in it is a thread's, whose first message has the thread's id. */
+export async function messageAt(
+  session: Session,
+  link: string,
+  from: Place,
+): Promise<LinkedMessage | undefined> {
+  const [, guild, channel, id = channel] = MESSAGE_LINK.exec(link) ?? [];
+  if (!channel || !id) return undefined;
+  if (channel === from.thread) return { id, place: from };
+  if (guild !== from.workspace) return { id };
+  try {
+    const place = await session.locate(guild, channel);
+    if (place.thread) return { id, place };
+    // A message's id is its thread's too, so a link could give that of a private thread or another channel.
+    const own = await session.locate(guild, id).catch(unlessUnknown);
+    return { id, place: own && !own.thread ? undefined : (own ?? place) };
+  } catch {
+    return { id };
+  }
 }
 
 /** The message that a thread grew from stays in the parent. A forum post or a private thread has none there. */

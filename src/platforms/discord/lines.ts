@@ -46,6 +46,8 @@ export const t = catalogue("discord", {
 
   unnamedPersona: "Persona",
 
+  answered: "The message that this answers",
+  answeredGone: "It is deleted, or Discord did not send it: paste its text.",
   unknownChannel: "channel",
   unknownRole: "role",
   unknownPerson: "someone",

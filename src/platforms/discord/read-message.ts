@@ -1,7 +1,11 @@
-import { type APIEmbed, type APIMessage, type APIUser, MessageType } from "discord.js";
+import { type APIMessage, type APIUser, MessageType } from "discord.js";
 import type { Person, Place } from "../../base/place.ts";
+import { Problem } from "../../base/problem.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
 import type { Message } from "../../core/room/platform.ts";
+import { copyOf } from "../../material/copies.ts";
+import type { Upload } from "../../material/upload.ts";
+import { wordsIn } from "./content.ts";
 import { t } from "./lines.ts";
 import { LITERAL } from "./markup.ts";
 import { isPluralKitCommandOrAnswer, isRepost, repostAuthor, repostReplyTo } from "./pluralkit.ts";
@@ -39,11 +43,6 @@ export const isTalk = (session: Session, message: APIMessage): boolean =>
 
 export function readMessage(session: Session, place: Place, message: WireMessage): Message {
   const author = authorOf(message);
-  const parts = [message, ...(message.message_snapshots ?? []).map((forwarded) => forwarded.message)];
-  const text = parts.flatMap(({ content, embeds }) => [
-    content,
-    ...(author.bot ? embeds.flatMap(embedText) : []),
-  ]);
   const answered = message.referenced_message;
   const mentions = [
     ...message.mentions
@@ -59,10 +58,11 @@ export function readMessage(session: Session, place: Place, message: WireMessage
     place,
     author,
     at: Date.parse(message.timestamp),
-    text: readText(session, place, text.filter(Boolean).join("\n"), message.mentions),
+    text: readText(session, place, wordsIn(message, author.bot), message.mentions),
     mentions: [...new Set(mentions)],
     ...mentionedIn(message.mentions),
-    uploads: parts.flatMap((part) => part.attachments).map((file) => uploadOf(file, session.options.apiUrl)),
+    uploads: [...filesIn(session, message), ...forwardedIn(session, place, message)],
+    ...(message.type === MessageType.Reply && { answered: answeredBy(session, place, message) }),
     ...(replyTo && { replyTo }),
     ...(message.edited_timestamp && { edited: true }),
     link: linkTo(place, message.id),
@@ -94,13 +94,28 @@ function repliedName(reply: APIMessage, answered: APIMessage): string[] {
   return person.bot || reply.mentions.some((user) => user.id === person.id) ? [] : [person.name];
 }
 
-const embedText = (embed: APIEmbed): (string | undefined)[] => [
-  embed.author?.name,
-  embed.title,
-  embed.description,
-  ...(embed.fields ?? []).map((field) => `${field.name}: ${field.value}`),
-  embed.footer?.text,
-];
+const filesIn = (session: Session, { attachments }: Pick<APIMessage, "attachments">): Upload[] =>
+  attachments.map((file) => uploadOf(file, session.options.apiUrl));
+
+/** A forward does not say who wrote the message, so its embeds may be all that it has. */
+function forwardedIn(session: Session, place: Place, message: APIMessage): Upload[] {
+  const { guild_id: guild, channel_id: channel, message_id: id } = message.message_reference ?? {};
+  return (message.message_snapshots ?? []).flatMap(({ message: snapshot }) =>
+    copyOf({
+      id,
+      place: channel ? session.knownPlace(guild, channel) : undefined,
+      text: readText(session, place, wordsIn(snapshot, true), snapshot.mentions ?? []),
+      uploads: filesIn(session, snapshot),
+    }),
+  );
+}
+
+function answeredBy(session: Session, place: Place, { referenced_message: answered }: APIMessage): Upload[] {
+  if (!answered)
+    return [{ name: t("answered"), size: 0, read: () => Promise.reject(new Problem(t("answeredGone"))) }];
+  // Discord leaves out what that message answers in its turn.
+  return copyOf(readMessage(session, place, { ...answered, type: MessageType.Default }));
+}
 
 /** Puts what a reader sees in place of Discord's tags. */
 export function readText(session: Session, place: Place, text: string, users: Mentioned[]): string {

@@ -1,6 +1,7 @@
 import {
   type APIGuildMember,
   type APIMessage,
+  type Channel,
   ChannelType,
   Client,
   GatewayIntentBits,
@@ -91,9 +92,15 @@ export class Session {
 
   /** Fetches the channel if the gateway has not shown it, as with an archived thread. */
   async locate(guild: string | undefined, channelId: string): Promise<Place> {
+    const channel = guild ? await this.client.channels.fetch(channelId, { allowUnknownGuild: true }) : null;
+    return this.knownPlace(guild, channelId, channel);
+  }
+
+  /** Without asking Discord, so an archived thread may be taken for a channel. */
+  knownPlace(guild: string | undefined, channelId: string, fetched?: Channel | null): Place {
     const direct = { channel: channelId, thread: channelId, privacy: "direct" } as const;
     if (!guild) return { platform: "discord", workspace: "dm", ...direct };
-    const channel = await this.client.channels.fetch(channelId, { allowUnknownGuild: true });
+    const channel = fetched ?? this.client.channels.cache.get(channelId);
     return placeOf(guild, {
       id: channelId,
       type: channel?.type,

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Person } from "../../base/place.ts";
 import type { Incoming, Message } from "../../core/room/platform.ts";
+import { carriedBy, substanceOf } from "./carried.ts";
+import { markupOf } from "./content.ts";
 import { isOurs, permalink } from "./directory.ts";
 import { t } from "./lines.ts";
-import { markupOf, readText } from "./read-text.ts";
-import { toUpload } from "./uploads.ts";
+import { readText } from "./read-text.ts";
 import { threadOf, timeOf, WireMessage } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -26,7 +27,7 @@ export async function toMessage(
     directory.place(channel, threadOf(wire)),
     wire.user && !wire.bot_id ? directory.person(wire.user) : otherBot(wire),
     readText(markupOf(wire), directory),
-    Promise.all((wire.files ?? []).map((file) => toUpload(slack, file))),
+    carriedBy(slack, channel, wire),
   ]);
   const id = wire.ts;
   const link = permalink(self, place, id);
@@ -60,7 +61,7 @@ export async function fromMessageEvent(
   if (now.subtype === "tombstone")
     return [{ type: "delete", place: await slack.directory.place(channel), id: now.ts }];
   // A link preview and a new reply also count as changes.
-  if (before && markupOf(before) === markupOf(now)) return [];
+  if (before && substanceOf(before) === substanceOf(now)) return [];
   const message = await toMessage(slack, channel, now);
   return message ? [{ type: "edit", ...message }] : [];
 }

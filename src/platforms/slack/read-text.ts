@@ -1,7 +1,6 @@
 import type { Person } from "../../base/place.ts";
 import type { Directory } from "./directory.ts";
 import { restoreEmoji } from "./emoji.ts";
-import type { WireMessage } from "./wire.ts";
 
 const TOKEN = /<([^<>|]+)(?:\|([^<>]*))?>/g;
 // A fence behind a diff's `+`, `-` or space belongs to the file that was changed.
@@ -67,26 +66,4 @@ function fence(code: string): string {
 function lineBreak(before: string, after: string): string {
   const atFence = before.endsWith("\n```") || /^```[\w+#-]*\n/.test(after);
   return atFence && before && after && !before.endsWith("\n") && !after.startsWith("\n") ? "\n" : "";
-}
-
-/** Alerts put their substance in blocks and attachments, and so does a message that a person forwards. */
-export function markupOf(message: WireMessage): string {
-  const blocks = message.bot_id ? message.blocks?.filter((block) => block.type !== "rich_text") : [];
-  const attachments = message.attachments?.filter((attachment) => message.bot_id || attachment.is_share);
-  const extras = [...new Set(textsIn([blocks, attachments]))].filter((text) => text !== message.text);
-  const quoted = message.bot_id ? extras : extras.map((text) => text.replace(/^/gm, "&gt; "));
-  return [message.text, ...quoted].filter(Boolean).join("\n");
-}
-
-const WORDS = new Set(["pretext", "title", "text", "value"]);
-const HOLDERS = new Set(["text", "fields", "elements", "blocks"]);
-
-function textsIn(node: unknown): string[] {
-  if (Array.isArray(node)) return node.flatMap(textsIn);
-  if (typeof node !== "object" || node === null || "action_id" in node) return [];
-  const texts = Object.entries(node).flatMap(([key, value]: [string, unknown]) => {
-    if (typeof value === "string") return WORDS.has(key) ? value : [];
-    return HOLDERS.has(key) ? textsIn(value) : [];
-  });
-  return texts.length === 0 && "fallback" in node ? [String(node.fallback)] : texts;
 }

@@ -9,6 +9,7 @@ import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow } from "./failures.ts";
 import { findMessage, findPost, readHistory } from "./history.ts";
 import { peopleFinder } from "./members.ts";
+import { messageAt } from "./permalinks.ts";
 import { sendPost, updatePost } from "./posts.ts";
 import { createGroups } from "./user-groups.ts";
 import { isTs } from "./wire.ts";
@@ -37,6 +38,7 @@ export function platformOf(slack: Workspace): Platform {
     name: "slack",
     fits,
     messageLinks: () => archives,
+    messageAt: async (link, from) => messageAt(link, await directory.self(), from),
     pace: [{ burst: 8, everyMs: 1000 }],
 
     async start(inbox) {

@@ -1,8 +1,9 @@
 import { Problem } from "../../base/problem.ts";
 import type { Visit } from "../live-check.ts";
+import { markupOf } from "./content.ts";
 import { codeOf, rethrow } from "./failures.ts";
 import { findOwnPost } from "./history.ts";
-import { markupOf, readText } from "./read-text.ts";
+import { readText } from "./read-text.ts";
 import { platformOf, type SlackOptions, workspaceOf } from "./slack.ts";
 import { toUpload } from "./uploads.ts";
 import { isTs } from "./wire.ts";

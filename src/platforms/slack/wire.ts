@@ -13,6 +13,15 @@ export const WireFile = z.object({
 });
 export type WireFile = z.infer<typeof WireFile>;
 
+/** An alert, a link's preview, a pasted table, or with `is_share` a forwarded message. */
+const WireAttachment = z.looseObject({
+  is_share: z.boolean().nullish(),
+  from_url: text,
+  author_id: text,
+  author_name: text,
+  files: z.array(WireFile).nullish().catch(undefined),
+});
+
 /** What we read of a message, in an event or in history. */
 export const WireMessage = z.object({
   ts: z.string(),
@@ -28,7 +37,7 @@ export const WireMessage = z.object({
   text,
   files: z.array(WireFile).nullish(),
   blocks: z.array(z.looseObject({ type: z.string(), block_id: text })).nullish(),
-  attachments: z.array(z.looseObject({ is_share: z.boolean().nullish() })).nullish(),
+  attachments: z.array(WireAttachment).nullish(),
   metadata: z.object({ event_payload: z.object({ key: z.unknown().optional() }).nullish() }).nullish(),
 });
 export type WireMessage = z.infer<typeof WireMessage>;

@@ -5,7 +5,7 @@ import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
 import { linkTo, toMessage } from "./incoming.ts";
 import { t } from "./lines.ts";
-import { conversationOf } from "./places.ts";
+import { conversationOf, placeOf } from "./places.ts";
 import type { StoredMessage } from "./threads.ts";
 import { MAX_TEXT_BYTES } from "./wire.ts";
 
@@ -27,6 +27,13 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
   return {
     pace: [],
     messageLinks: () => `${origin()}/#/`,
+    async messageAt(link) {
+      const start = `${origin()}/#/`;
+      const [channel, thread, id = thread] = link.startsWith(start)
+        ? link.slice(start.length).split("/")
+        : [];
+      return channel && thread && id ? { id, place: placeOf({ channel, thread }) } : undefined;
+    },
     fits: (text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
 
     async post(place, { key, text, speaker, buttons, document, notify }) {

@@ -162,7 +162,11 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
   return {
     url,
     /** Settings that point the bot here. */
-    env: { ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<string, string>,
+    // Test messages name real hosts, which a bot that is given this model must never contact.
+    env: { PARTY_LINKS: "off", ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<
+      string,
+      string
+    >,
     /** Every request that passed the rules, in order of arrival, except the host's readings. */
     requests,
     /** The host's readings. Only `read` answers them; by default they leave a message to the exact grammar. */
