@@ -16,6 +16,7 @@ const SECTIONS: Record<string, () => Promise<{ measure(): Promise<Table[]> }>> =
   page: () => import("./sections/page.ts"),
   inputs: () => import("./sections/inputs.ts"),
   formats: () => import("./sections/formats.ts"),
+  review: () => import("./sections/review.ts"),
   wide: () => import("./sections/wide.ts"),
   flat: () => import("./sections/flat.ts"),
 };

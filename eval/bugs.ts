@@ -41,12 +41,12 @@ type Finding = z.infer<typeof crewSchema>["findings"][number];
 
 /** A finding is placed at the first line of its quote, which has up to three. */
 const NEAR_LINES = 2;
-/** Five readings, two rebuttals and the plain prompt. */
-const CALLS_A_CHANGE = 8;
+/** Five readings and the plain prompt; the grouping and the checks. */
+const CALLS_A_CHANGE = { voice: 6, record: 3 };
 
 export const plantedBugs = (changes = CHANGES): Measure => ({
   title: "Planted bugs",
-  calls: { voice: changes.length * CALLS_A_CHANGE, record: 0 },
+  calls: { voice: changes.length * CALLS_A_CHANGE.voice, record: changes.length * CALLS_A_CHANGE.record },
   async run(lab) {
     const { outcomes, leftOut } = await runTrials(changes, async ({ diff, bugs }) => ({
       crew: { bugs, findings: await askCrew(lab, diff) },

@@ -2,6 +2,7 @@
 import { minimalInstance } from "../../test/fakes/model/instance.ts";
 import type { ModelRequest } from "../../test/fakes/model/model.ts";
 import type { Reply } from "../../test/fakes/model/reply.ts";
+import { checksFor } from "../../test/features/review/crew.ts";
 import { sourceFiles } from "../inputs/files.ts";
 import { range } from "./measuring.ts";
 
@@ -55,15 +56,26 @@ const ANSWERS: Record<string, Answer> = {
     say: words(),
   }),
 
-  findings({ text, task }, words) {
-    const files = task.includes("<finding")
-      ? []
-      : [...text.matchAll(/<code file="([^"]+)"[^]*?^(\d+) \+(.+)/gm)];
+  findings({ text }, words) {
+    const files = [...text.matchAll(/<code file="([^"]+)"[^]*?^(\d+) \+(.+)/gm)];
     const findings = files.slice(0, 3).map(([, file, line, quote]) => {
       return { file, line: Number(line), quote, severity: "high", claim: words(), fix: "Check it first." };
     });
     return { findings, rulings: [], say: words() };
   },
+
+  /** Claims about one place are the same. */
+  groups({ task }) {
+    const claims = [...task.matchAll(/<claim id="(\d+)">\n(\S+)/g)];
+    const places = [...new Set(claims.map(([, , place]) => place))];
+    return {
+      groups: places.map((place) => ({
+        ids: claims.filter((claim) => claim[2] === place).map(([, id]) => Number(id)),
+      })),
+    };
+  },
+
+  checks: (request) => checksFor(request),
 
   /** Every question in the request is an item of its own. */
   items: ({ text }) => ({
@@ -102,6 +114,12 @@ const ANSWERS: Record<string, Answer> = {
 /** Whatever our answer leaves out is the least that the schema allows. */
 export function structuredAnswer(request: ModelRequest, words: () => string): Reply {
   if (request.fields.includes("blockers") && request.toolResults.length === 0) return { tools: LOOKING };
+  const shown = /<code file="([^"]+)"/.exec(request.text)?.[1];
+  if (shown && request.body.tools && request.toolResults.length === 0) {
+    // No two searches are alike, and none finds enough to stop early.
+    const search = { name: "search", input: { text: words().slice(0, 30) } };
+    return { tools: [search, { name: "read", input: { path: shown } }] };
+  }
   const [, answer] = Object.entries(ANSWERS).find(([field]) => request.fields.includes(field)) ?? [];
   return { json: { ...minimalInstance(request.schema ?? {}), ...answer?.(request, words) } };
 }

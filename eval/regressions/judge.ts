@@ -2,6 +2,7 @@ import { z } from "zod";
 import { shuffled } from "../../src/base/digest.ts";
 import { Problem } from "../../src/base/problem.ts";
 import { material } from "../../src/core/steps/material.ts";
+import { checkoutTree } from "../../src/material/checkout.ts";
 import { repositoryTools } from "../../src/material/repository-tools.ts";
 import { numbered } from "../bugs.ts";
 import type { Lab } from "../lab.ts";
@@ -44,7 +45,13 @@ export async function judge(
       .join("\n"),
   });
   const schema = z.object({ labels: z.array(Label) });
-  const { labels } = await lab.answer(schema, "record", prompt("judge"), task, repositoryTools(folder));
+  const { labels } = await lab.answer(
+    schema,
+    "record",
+    prompt("judge"),
+    task,
+    repositoryTools(checkoutTree(folder, [])),
+  );
   return new Map(
     order.map((claim, index) => {
       const found = labels.find(({ id }) => id === index + 1);

@@ -11,6 +11,7 @@ import type { Platform } from "../core/room/platform.ts";
 import { PostSender } from "../core/room/post-sender.ts";
 import { FEATURES } from "../features/index.ts";
 import { linkSettings } from "../material/links/settings.ts";
+import { operatorRepositories } from "../material/operator-repositories.ts";
 import { createModels } from "../models/create-models.ts";
 import { Ledger } from "../models/ledger.ts";
 import { openStore } from "../store/open.ts";
@@ -58,6 +59,7 @@ export async function createServices(environment: Environment, options: Options)
       lifetimes: lifetimes(environment),
       sharedChannels,
       links: linkSettings(environment),
+      repositories: operatorRepositories(environment),
       viewOf: (place, person) => ({
         place,
         person,

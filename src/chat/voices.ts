@@ -29,6 +29,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
         instruction: instructionOf(kindFor(persona)),
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
+        readsRepository: round.kind === "addressed",
       });
       return { entries: entriesFor(await context.room(), turns) };
     },

@@ -29,7 +29,7 @@ interface Side {
 }
 
 // Models re-indent and re-wrap what they quote, so spacing is the one thing that need not match.
-const squeeze = (text: string): string => text.replace(/\s+/g, "");
+export const squeeze = (text: string): string => text.replace(/\s+/g, "");
 
 /** Finds a quote in the file that it is cited from, at the occurrence nearest to the cited line. */
 export function quoteFinder(files: CodeFile[]): (citation: Citation) => Location | undefined {

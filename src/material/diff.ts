@@ -15,6 +15,8 @@ export const CodeFile = z.object({
   /** Such as "new file", "renamed from a.ts" or "whole file". */
   change: z.string(),
   lines: z.array(CodeLine),
+  /** Unchanged lines outside its hunks, from the repository. */
+  around: z.array(CodeLine).optional(),
   /** The path that it was renamed or copied from. */
   from: z.string().optional(),
   /** Git's id for its content before the change; zeros if it is new. */

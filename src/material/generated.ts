@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { dirname, join, posix } from "node:path";
+import { baseCommitOf, blobsAt, readBlob } from "./checkout.ts";
 import type { CodeFile } from "./diff.ts";
 import { gitIn, isWithin, Scratch } from "./repository.ts";
 
@@ -8,7 +9,6 @@ import { gitIn, isWithin, Scratch } from "./repository.ts";
 
 const ATTRIBUTES = ".gitattributes";
 const MOST_ATTRIBUTE_FILES = 20;
-const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 /** A repository as it was before the change. */
 export interface Base {
@@ -51,7 +51,8 @@ export async function generatedAt(base: Base, files: CodeFile[]): Promise<string
 /** For a git diff made in `folder`. The base is where the checkout left the default branch. */
 export async function generatedInCheckout(folder: string, files: CodeFile[]): Promise<string[]> {
   const fromGit = files.filter(({ oldBlob, from }) => oldBlob ?? from);
-  const blobs = fromGit.length > 0 ? await attributesAtBase(folder).catch(() => undefined) : undefined;
+  const base = fromGit.length > 0 ? await baseCommitOf(folder) : undefined;
+  const blobs = base && (await blobsAt(folder, base).catch(() => undefined));
   if (!blobs) return [];
   // A diff of commits on the default branch starts further back, and says what it changed these files from.
   for (const { path, from = path, oldBlob } of files.toReversed()) {
@@ -60,17 +61,5 @@ export async function generatedInCheckout(folder: string, files: CodeFile[]): Pr
     if (/^0+$/.test(oldBlob)) blobs.delete(path);
     else blobs.set(path, oldBlob);
   }
-  return generatedAt({ blobs, read: (blob) => gitIn(folder, ["cat-file", "blob", blob]) }, fromGit);
-}
-
-async function attributesAtBase(folder: string): Promise<Base["blobs"] | undefined> {
-  for (const branch of DEFAULT_BRANCHES) {
-    const found = await gitIn(folder, ["rev-parse", "--verify", "--quiet", branch]).catch(() => undefined);
-    if (!found) continue;
-    const commit = (await gitIn(folder, ["merge-base", "HEAD", found.trim()])).trim();
-    const listed = await gitIn(folder, ["ls-tree", "-r", "-z", "--full-tree", commit]);
-    const rows = listed.matchAll(/(?:^|\0)100\d+ blob (\w+)\t((?:[^\0]*\/)?\.gitattributes)(?=\0)/g);
-    return new Map([...rows].map(([, blob = "", path = ""]) => [path, blob]));
-  }
-  return undefined;
+  return generatedAt({ blobs, read: (blob) => readBlob(folder, blob) }, fromGit);
 }

@@ -5,8 +5,10 @@ import { Problem } from "../base/problem.ts";
 import { countLines } from "../base/wording.ts";
 import { CodeFile, MOST_LINES } from "./diff.ts";
 import { generatedAt } from "./generated.ts";
+import { blobSchema, gitHubTree, objectId, treeSchema } from "./github-tree.ts";
 import { t } from "./lines.ts";
 import { fileOf, type ListedFile, listedFileSchema } from "./pull-request-file.ts";
+import type { Tree } from "./tree.ts";
 
 export interface GitHubSettings {
   apiUrl?: string;
@@ -32,6 +34,8 @@ export const PullRequest = z.object({
   generated: z.array(z.string()).optional(),
   /** The commit that was read. */
   head: z.string().optional(),
+  /** The commit that it is to be merged into. */
+  base: z.string().optional(),
 });
 export type PullRequest = z.infer<typeof PullRequest>;
 
@@ -42,8 +46,8 @@ const MAX_PAGES = 30;
 /** No more files are read once the patches come to this much, or to `MOST_LINES`. */
 const MOST_CHARACTERS = 8_000_000;
 const TIMEOUT_MS = 30_000;
+const DOWNLOAD_TIMEOUT_MS = 120_000;
 
-const objectId = z.string().regex(/^[0-9a-f]+$/);
 const commitSchema = z.object({ sha: objectId }).optional();
 const pullSchema = z.object({
   title: z.string().default(""),
@@ -52,11 +56,6 @@ const pullSchema = z.object({
   base: commitSchema,
   head: commitSchema,
 });
-const treeSchema = z.object({
-  truncated: z.boolean(),
-  tree: z.array(z.object({ path: z.string(), sha: objectId })),
-});
-const blobSchema = z.object({ content: z.string(), encoding: z.literal("base64") });
 
 /** Anything else in a repository, under the name by which people are told of it. */
 type Named = Record<"owner" | "repo" | "name", string>;
@@ -109,11 +108,35 @@ export class GitHub {
       const unread = t(isFull ? "unread.pullTooLarge" : "unread.notListed");
       files.push({ path, change: "changed", lines: [], unread });
     }
-    return { title: pull.title, description: pull.body ?? "", files, generated, head: pull.head?.sha };
+    return {
+      title: pull.title,
+      description: pull.body ?? "",
+      files,
+      generated,
+      head: pull.head?.sha,
+      base: pull.base?.sha,
+    };
   }
 
-  #get(link: PullRequestLink, path: string, place: Place, signal: AbortSignal): Promise<unknown> {
-    return this.request(`GET /repos/${link.owner}/${link.repo}/${path}`, link, { place, signal });
+  /** The pull request's repository at a commit. Several steps share it, so none of them can end its requests. */
+  treeAt(link: PullRequestLink, commit: string, place: Place): Tree {
+    const { signal } = new AbortController();
+    const get = (path: string, isDownload?: boolean): Promise<unknown> =>
+      this.#get(link, path, place, signal, isDownload);
+    return gitHubTree(
+      { get, download: (path) => get(path, true) as Promise<AsyncIterable<Uint8Array>> },
+      commit,
+    );
+  }
+
+  #get(
+    link: PullRequestLink,
+    path: string,
+    place: Place,
+    signal: AbortSignal,
+    isDownload?: boolean,
+  ): Promise<unknown> {
+    return this.request(`GET /repos/${link.owner}/${link.repo}/${path}`, link, { place, signal, isDownload });
   }
 
   /** One request on behalf of this pull request, which decides whether the token goes with it. */
@@ -125,7 +148,15 @@ export class GitHub {
       signal,
       body,
       fetch,
-    }: { place: Place; signal: AbortSignal; body?: object; fetch?: typeof globalThis.fetch },
+      isDownload,
+    }: {
+      place: Place;
+      signal: AbortSignal;
+      body?: object;
+      fetch?: typeof globalThis.fetch;
+      /** It is streamed from another host, to which `fetch` sends no token. */
+      isDownload?: boolean;
+    },
   ): Promise<unknown> {
     const { request } = await import("@octokit/request");
     const missing = this.missingSetting(link, place);
@@ -134,7 +165,14 @@ export class GitHub {
         ...(body && { data: body }),
         baseUrl: this.#apiUrl,
         headers: missing ? {} : { authorization: `Bearer ${this.#settings.token}` },
-        request: { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]), fetch },
+        request: {
+          signal: AbortSignal.any([
+            signal,
+            AbortSignal.timeout(isDownload ? DOWNLOAD_TIMEOUT_MS : TIMEOUT_MS),
+          ]),
+          parseSuccessResponseBody: !isDownload,
+          fetch,
+        },
       });
       return response.data;
     } catch (error) {

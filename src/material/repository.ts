@@ -30,6 +30,26 @@ export async function gitIn(root: string, args: string[], input?: string): Promi
 export const isTrackedByGit = (folder: string, file: string): Promise<boolean> =>
   gitIn(folder, ["-c", "safe.directory=*", "ls-files", "--", `:(icase)${file}`]).then(Boolean, () => false);
 
+/** Such a file is never read, even if git tracks it. */
+export const isSecretFile = (path: string): boolean =>
+  /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]*)?$/.test(path);
+
+/** The paths in a folder that git does not ignore. */
+export async function listedByGit(root: string): Promise<string[]> {
+  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+  const listed = await gitIn(root, list).catch(async () => {
+    // With an empty repository to stand in, a plain folder's .gitignore files count too.
+    const scratch = await Scratch.make();
+    try {
+      await gitIn(root, ["init", "--quiet", "--bare", scratch.folder]);
+      return await gitIn(root, [`--git-dir=${scratch.folder}`, "--work-tree=.", ...list]);
+    } finally {
+      await scratch.remove();
+    }
+  });
+  return [...new Set(listed.split("\0"))].filter(Boolean);
+}
+
 /** Everything under a folder but the folders themselves. Links are listed and never followed. */
 export async function filesUnder(root: string, under = ""): Promise<string[]> {
   const entries = await readdir(join(root, under), { withFileTypes: true }).catch(() => []);

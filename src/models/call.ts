@@ -38,6 +38,8 @@ export interface Call {
   maxTokens?: number;
   /** Run in a bounded loop until the model answers. */
   tools?: Tool[];
+  /** Bounds that loop more tightly, where someone waits for the answer. */
+  toolRounds?: number;
   /** Search the web, if the operator allows it; the sources are listed under the text. */
   research?: boolean;
   /** Gets the whole text so far. If a call starts over, so does the text. */

@@ -125,8 +125,9 @@ export class ConnectedModels implements Models {
     const turns: ModelRequest["turns"] = [];
     // A long search pauses, and its answer then comes in several replies.
     let paused: Anthropic.Message | undefined;
-    for (let round = 0; round <= MOST_TOOL_ROUNDS; round++) {
-      const last = round === MOST_TOOL_ROUNDS;
+    const { toolRounds = MOST_TOOL_ROUNDS } = call;
+    for (let round = 0; round <= toolRounds; round++) {
+      const last = round === toolRounds;
       const options = last ? { ...request.options, tool_choice: { type: "none" } as const } : request.options;
       const before = paused ? textOf(paused) : "";
       const onText = call.onText && ((text: string): void => call.onText?.(before + text));

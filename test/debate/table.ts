@@ -14,6 +14,7 @@ export interface Asked {
   name: string;
   task: string;
   text: string;
+  role: string;
 }
 
 /** Runs a format over a log in memory. An answer from `script` that fails its schema is a failed step. */
@@ -33,9 +34,9 @@ export function tableFor(
       room = foldEntry("room:test", room, logged)!;
     }
   };
-  const ask = ({ prompt: { task, shared } }: Call) => {
+  const ask = ({ prompt: { task, shared }, role }: Call) => {
     const text = [...shared.map((block) => (block.kind === "text" ? block.text : "")), task].join("\n");
-    asked.push({ name: /^Speak as (.+?)\./.exec(task)?.[1] ?? "", task, text });
+    asked.push({ name: /^Speak as (.+?)\./.exec(task)?.[1] ?? "", task, text, role });
     return asked.at(-1)!;
   };
   const models = {
@@ -66,7 +67,14 @@ export function tableFor(
     for (let steps = toDo(); steps.length > 0; steps = toDo()) {
       for (const { key, run } of steps.map((step) => ({ key: step.key, run: step.run.bind(step) }))) {
         const signal = new AbortController().signal;
-        const parts = { models, signal, room: async () => room, brief: async () => "", draft() {} };
+        const parts = {
+          models,
+          signal,
+          room: async () => room,
+          brief: async () => "",
+          repository: async () => undefined,
+          draft() {},
+        };
         try {
           const {
             value,

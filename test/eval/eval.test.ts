@@ -45,7 +45,8 @@ describe.concurrent("planted bugs", () => {
 
   const reviewers =
     (crew: typeof buggyLines, plain: typeof buggyLines, severity = "high"): Script =>
-    ({ speakers, text }) => {
+    ({ speakers, text, fields }) => {
+      if (!fields.includes("findings")) return false;
       const change = changes.find(({ diff }) => text.includes(linesOf(diff)[0].file))!;
       const findings = (speakers.length > 0 ? crew : plain)(change).map((line) => ({
         ...line,
@@ -64,8 +65,9 @@ describe.concurrent("planted bugs", () => {
   test("a sharp crew beats a wild plain prompt, on the same model and lines", async () => {
     const { counts, requests } = await measured(plantedBugs(changes), reviewers(buggyLines, firstLine));
     expect(counts).toEqual(["2/2", "0/2", "0/1", "0/2", "2/2", "1/1"]);
-    expect(new Set(requests.map(({ model }) => model)).size).toBe(1);
-    for (const { text } of requests) expect(text).toMatch(/12 \+ +offset|10 \+ +try/);
+    const finding = requests.filter(({ fields }) => fields.includes("findings"));
+    expect(new Set(finding.map(({ model }) => model)).size).toBe(1);
+    for (const { text } of finding) expect(text).toMatch(/12 \+ +offset|10 \+ +try/);
     for (const { text } of requests) expect(text).not.toContain("never shown");
   });
 

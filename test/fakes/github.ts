@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { conversations } from "./github-conversation.ts";
+import { blobId, commitOf, startTrees } from "./github-trees.ts";
 
 export interface FakePull {
   title?: string;
@@ -21,6 +21,8 @@ export interface FakePull {
   changedFiles?: number;
   /** The repository's files before the change. */
   base?: Record<string, string>;
+  /** Its files after the change. */
+  head?: Record<string, string>;
   /** The tree is more than GitHub lists. */
   truncated?: boolean;
   /** The token may read pull requests, and not contents. */
@@ -31,10 +33,7 @@ export interface FakePull {
   pushed?: string;
 }
 
-export const blobId = (text: string) =>
-  createHash("sha1")
-    .update(`blob ${Buffer.byteLength(text)}\0${text}`)
-    .digest("hex");
+export { blobId };
 
 export const GITHUB_TOKEN = "github-test-token";
 
@@ -43,8 +42,10 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
   const requests: { path: string; authorization?: string }[] = [];
   const state = { rateLimited: false };
   let pages = 0;
-  const headOf = (pull: FakePull) => blobId(pull.pushed ?? `${pull.busy && pages}`);
+  const headOf = (pull: FakePull) =>
+    pull.head ? commitOf(pull.head) : blobId(pull.pushed ?? `${pull.busy && pages}`);
   const { serve, ...talk } = conversations(pulls, headOf);
+  const trees = await startTrees(pulls);
   const server = createServer((request, response) => {
     const url = new URL(request.url ?? "/", "http://127.0.0.1");
     const { authorization } = request.headers;
@@ -60,24 +61,7 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
       return send(403, { message: "API rate limit exceeded" }, { "x-ratelimit-remaining": "0" });
 
     if (serve(request, url, send)) return;
-
-    const [, repository, kind, id] =
-      /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/git\/(trees|blobs)\/(\w+)$/.exec(url.pathname) ?? [];
-    for (const [key, { base = {}, truncated = false, ...pull }] of Object.entries(pulls)) {
-      if (!key.startsWith(`${repository}#`) || (pull.private && !authorization)) continue;
-      const text = Object.values(base).find((each) => blobId(each) === id);
-      if (kind === "trees" ? id !== blobId(key) : text === undefined) continue;
-      if (pull.noContents) return send(403, { message: "Resource not accessible by personal access token" });
-      if (text !== undefined)
-        return send(200, {
-          encoding: "base64",
-          content: Buffer.from(text).toString("base64").replace(/.{60}/g, "$&\n"),
-        });
-      const tree = Object.entries(base)
-        .filter(([path]) => url.searchParams.has("recursive") || !path.includes("/"))
-        .map(([path, each]) => ({ path, mode: "100644", type: "blob", sha: blobId(each) }));
-      return send(200, { tree, truncated });
-    }
+    if (trees.serve(url, authorization, send)) return;
 
     const route = /^\/api\/v3\/repos\/([^/]+\/[^/]+)\/pulls\/(\d+)(\/files)?$/.exec(url.pathname);
     const pull = route && request.method === "GET" ? pulls[`${route[1]}#${route[2]}`] : undefined;
@@ -110,7 +94,9 @@ export async function startFakeGitHub(pulls: Record<string, FakePull> = {}) {
     requests,
     state,
     ...talk,
+    downloads: trees.downloads,
     async close() {
+      trees.close();
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));
     },

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { notInTree, type Tree } from "../../src/material/tree.ts";
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -39,3 +40,9 @@ export const gitDiff = (before: Files, after: Files) => gitOutputs(before, after
 
 /** One file's diff as GitHub's API gives it: the hunks alone. */
 export const patchOf = (diff: string) => diff.slice(diff.indexOf("@@")).replace(/\n$/, "");
+
+/** These files as a tree. */
+export const treeOf = (files: Record<string, string>): Tree => ({
+  paths: async () => Object.keys(files).sort(),
+  read: async (path) => files[path] ?? Promise.reject(notInTree(path)),
+});

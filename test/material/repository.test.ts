@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { changedFiles, fingerprintOf, repositoryFiles } from "../../src/features/audit/repository.ts";
 import { repositoryTools } from "../../src/material/repository-tools.ts";
 import { Scratch } from "../../src/material/repository.ts";
+import { folderTree } from "../../src/material/tree.ts";
 import { auditGround, writeFiles } from "../fakes/agents/agents.ts";
 import { PNG } from "./samples.ts";
 
@@ -49,7 +50,7 @@ test("the tools list, read and search, and cannot leave their folder", async () 
   const { folder, repository } = project();
   writeFiles(repository, { "long.txt": "line\n".repeat(9_000), "logo.png": PNG });
   const use = (name: string, input: Record<string, unknown>) =>
-    repositoryTools(repository)
+    repositoryTools(folderTree(repository))
       .find((tool) => tool.name === name)!
       .run(input);
 

@@ -63,7 +63,7 @@ function turnsOf({ speakers, reply }: Answer): { speaker: string; text: string }
 }
 
 describe.concurrent("answers that a model wrote, through the real bot", () => {
-  for (const [name, scene] of Object.entries({ agent, chat, club, focus, meeting, retro, review })) {
+  for (const [name, scene] of Object.entries({ agent, chat, club, focus, meeting, retro })) {
     const file = new URL(`answers/${name}.json`, import.meta.url);
     test(name, async () => {
       const { answers }: Recording = JSON.parse(readFileSync(file, "utf8"));
@@ -102,5 +102,32 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
         await world.close();
       }
     });
+  }
+});
+
+// No model has answered this scene's grouping, check or later talk, so the fake's empty answers stand in.
+test("a review's five readings that a model wrote all reach the summary", async () => {
+  const { answers }: Recording = JSON.parse(
+    readFileSync(new URL("answers/review.json", import.meta.url), "utf8"),
+  );
+  const world = await createWorld(["slack"]);
+  try {
+    world.model.script((request) => {
+      const answer = answers.find((each) => fits(each, request));
+      return answer && replyTo(request, answer);
+    });
+    const spot = await play({ ...review, moves: [] }, world.chat, world.settled);
+    const shown = bare(
+      world
+        .postsIn(spot)
+        .map(({ text }) => text)
+        .join(),
+    );
+    const words = ["say", "claim", "fix"].flatMap((key) => valuesOf(key, answers));
+    expect(words.length).toBeGreaterThan(15);
+    for (const each of words) expect(shown).toContain(bare(String(each)));
+    expect(world.faults()).toEqual([]);
+  } finally {
+    await world.close();
   }
 });

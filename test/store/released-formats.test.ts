@@ -33,13 +33,18 @@ describe.each(fixtures)("the rooms in %s", (fixture) => {
     const calls = {
       chatAndFocus: asked(),
       review: asked("rulings"),
+      checks: asked("checks"),
+      grouping: asked("groups"),
       audit: asked("blockers"),
       meeting: asked("position"),
       clerk: asked("same_concerns"),
     };
     expect(calls).toEqual({
       chatAndFocus: ["Caspian", "Dana", "Level", "Level"],
-      review: ["Dana", "Yui", "Yui"],
+      review: ["Yui"],
+      checks: ["host"],
+      // For the audit's blind round.
+      grouping: ["host"],
       audit: ["Auberon", "Keystone", "Keystone", "Mordecai", "Nell"],
       // Sally stands in for Mary, whose failure the room had not yet been told of.
       meeting: ["John", "John", "Sally", "Winston"],

@@ -248,10 +248,10 @@ export const t = catalogue("commands", {
     "{{name}} is saved for the whole channel: delete it there, outside this private thread.",
 
   "settings.takes": "[NAME VALUE]",
-  "settings.about": "this channel's party, mode, language and standing rules",
+  "settings.about": "this channel's party, mode, language, repository and standing rules",
   "settings.moderatorAction": "change this channel's settings",
   "settings.howTo":
-    "Change one with `settings party PARTY`, `settings mode MODE`, `settings language LANGUAGE`, `settings document-language LANGUAGE`, `settings rule TEXT` or `settings remove rule N`; `default` as the value undoes it. `settings mentions on` has the platform complete personas' names.",
+    "Change one with `settings party PARTY`, `settings mode MODE`, `settings language LANGUAGE`, `settings document-language LANGUAGE`, `settings repo NAME`, `settings rule TEXT` or `settings remove rule N`; `default` as the value undoes it. `settings mentions on` has the platform complete personas' names.",
   "settings.party": "Party: {{party}}",
   "settings.mode": "Mode: {{mode}}",
   "settings.noMode": "Mode: each party's own",
@@ -262,6 +262,15 @@ export const t = catalogue("commands", {
   "settings.documentLanguage": "Document language: {{language}}",
   "settings.noDocumentLanguage": "Document language: the same",
   "settings.rule": "Rule {{number}}: {{rule}}",
+  "settings.repository": "Repository: {{name}}",
+  "settings.linked":
+    "This channel is linked to {{name}}. Reviews of a pasted diff read it, and so does a persona that anyone here addresses.",
+  "settings.unlinked": "This channel is linked to no repository.",
+  "settings.unknownRepository":
+    "That repository is not listed. Choose {{names, list(type: disjunction)}}, or have the operator add it to PARTY_AUDIT_REPOS.",
+  "settings.noRepositories": "No repository is listed. The operator can add one to PARTY_AUDIT_REPOS.",
+  "settings.repositoryShared":
+    "Another organisation reads this channel. To link a repository, the operator must add {{channel}} to PARTY_SHARED_CHANNELS.",
   "settings.badLanguage": "Name one language, such as `settings language German`.",
   "settings.unknownRule": "There is no rule {{number}}. `settings` numbers them.",
   "settings.tooManyRules":

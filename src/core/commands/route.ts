@@ -35,8 +35,11 @@ export function routeOf(
   if (request.channel.off && !(address.host && /^on\W*$/i.test(text))) return undefined;
 
   const isCall = address.personas.length > 0;
+  const isWork =
+    room && address.to !== "person" && services.formats[room.setup.format]?.isWork?.({ ...message, text });
   const isReadable =
     mayAsk &&
+    !isWork &&
     !room?.setAside &&
     address.to !== "nobody" &&
     !isExactCall(address) &&
@@ -51,7 +54,7 @@ export function routeOf(
     if (!isTalk && (isForHost || command.found)) return { type: "command", command };
   }
   if (!room) return undefined;
-  if (listening || (isCall && mayAsk && !isReadable))
+  if (listening || ((isCall || isWork) && mayAsk && !isReadable))
     return { type: "line", room, address: mayAsk ? address : undefined, isRead: isReadable };
   return isReadable && address.to !== "person"
     ? { type: "afterword", command: { text }, called: address.personas }

@@ -54,6 +54,8 @@ export interface Format {
   needsMaterial?: boolean;
   /** It reads this link of a message itself. */
   fetchesLink?: (link: string) => boolean;
+  /** Whether a message is plainly work for it. Such a one needs no reading, and opens its ended room again. */
+  isWork?: (message: { text: string; uploads: Upload[] }) => boolean;
   /** Reads files in its own way, for as long as a room that has had this format lasts. */
   readUpload?: (upload: Upload, context: UploadContext) => Promise<Attachment>;
   /** Asked in any room before a file is read whole. It throws a `Problem` to refuse. */

@@ -10,6 +10,8 @@ export interface ChannelSettings {
   language?: string;
   documentLanguage?: string;
   rules?: string[];
+  /** The name of one of the operator's repositories. */
+  repository?: string;
 }
 
 const keyOf = (place: Place): string => `settings:${channelPath(place)}`;

@@ -1,6 +1,7 @@
 import type { Place, TraitsAt } from "../../base/place.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
 import type { LinkSettings } from "../../material/links/settings.ts";
+import type { Repository } from "../../material/operator-repositories.ts";
 import type { Memory } from "../../memory/memory.ts";
 import type { Models } from "../../models/call.ts";
 import type { Ledger } from "../../models/ledger.ts";
@@ -38,6 +39,8 @@ export interface Parts {
   links: LinkSettings;
   /** The channels shared with outsiders that may use what is the operator's. */
   sharedChannels: string[];
+  /** The folders that the operator lets chat read. */
+  repositories: Repository[];
   platformAt: (place: Pick<Place, "platform">) => Platform;
   traitsAt: TraitsAt;
 }

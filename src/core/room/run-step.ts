@@ -11,13 +11,16 @@ import { type Derived, type NewEntry, notice, type Result, type StoredValue } fr
 import type { Room } from "../log/room.ts";
 import { createStepContext } from "../steps/step-context.ts";
 import type { StepContext, Outcome, Step } from "../steps/step.ts";
+import { channelRepository } from "./channel-repository.ts";
 import { t } from "./lines.ts";
 import { outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
 import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
 
 export type StepParts = PauseParts &
-  Uses<"rooms" | "models" | "memory" | "platformAt" | "sharedChannels" | "telemetry">;
+  Uses<
+    "rooms" | "models" | "memory" | "platformAt" | "sharedChannels" | "repositories" | "store" | "telemetry"
+  >;
 
 export interface StepControl {
   /** The room no longer wants this step: nothing more of it is logged. */
@@ -92,6 +95,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
         const now = (await rooms.read(room.key)) ?? room;
         return (await outsidersCame(parts, room)) ? withoutBriefing(now) : now;
       },
+      repository: () => channelRepository(parts, room.place),
       brief: (place, ids) => memory.brief(place, ids),
     },
     room,

@@ -1,6 +1,7 @@
 import type { Place } from "../../base/place.ts";
 import { unlessAborted } from "../../base/unless-aborted.ts";
 import { estimateTokens } from "../../base/wording.ts";
+import { repositoryTools } from "../../material/repository-tools.ts";
 import {
   type Account,
   type Block,
@@ -26,6 +27,7 @@ export interface StepContextParts {
   signal: AbortSignal;
   /** The room as it is now. */
   room: () => Promise<Room>;
+  repository: StepContext["repository"];
   brief(place: Place, ids: number[]): Promise<string>;
   /** Entries with an id are logged once, however many steps offer them. */
   append(entries: NewEntry[], id?: string): Promise<void>;
@@ -45,6 +47,12 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
 
   /** Makes the call, and again without any attachment that the model will not take. */
   async function call<T>(request: Request, send: (call: Call, caller: Caller) => Promise<T>): Promise<T> {
+    const repository = request.readsRepository ? await parts.repository() : undefined;
+    if (repository) {
+      const task = `${request.task}\n${prompt("repository", { name: repository.name })}`;
+      const tools = repositoryTools(repository.tree(), signal);
+      return call({ ...request, task, tools, readsRepository: false }, send);
+    }
     const room = await parts.room();
     const {
       task,
@@ -52,6 +60,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
       material: _material,
       withoutAttachments: _without,
       withoutBriefing: _withoutBriefing,
+      readsRepository: _reads,
       signal: own,
       ...rest
     } = request;
@@ -77,6 +86,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
     signal,
     offline: models.offline,
     room: parts.room,
+    repository: parts.repository,
     write: (request) => call(request, (made, caller) => models.write(made, caller)),
     answer: (schema, request) => call(request, (made, caller) => models.answer(schema, made, caller)),
     modelFor: (request) => models.modelFor(request.role, modelOf(request)),

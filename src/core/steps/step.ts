@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Face } from "../../cast/cast.ts";
+import type { Repository } from "../../material/operator-repositories.ts";
 import type { Block, Call } from "../../models/call.ts";
 import type { DeclaredResult } from "../log/declared.ts";
 import type { Derived, NewEntry, StoredValue } from "../log/entry.ts";
@@ -47,6 +48,8 @@ export interface Request extends Omit<Call, "prompt"> {
   withoutAttachments?: boolean;
   /** Leaves out the operator's facts and the channel's rules, for words that may be shown outside the channel. */
   withoutBriefing?: boolean;
+  /** Gives it tools to read the channel's repository, if there is one. */
+  readsRepository?: boolean;
   /** Cached after the talk, for calls side by side that read the same thing. */
   material?: Block[];
   /** Ends this call early, as a time limit does. */
@@ -60,6 +63,8 @@ export interface StepContext {
   offline: boolean;
   /** The room as it is now. The one that the step was planned from may have been left behind. */
   room: () => Promise<Room>;
+  /** The repository that the channel is linked to now. */
+  repository: () => Promise<Repository | undefined>;
   write(request: Request): Promise<string>;
   answer<T>(schema: z.ZodType<T>, request: Request): Promise<T>;
   /** The id of the model that such a request goes to. */

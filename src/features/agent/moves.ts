@@ -79,7 +79,10 @@ async function greet(move: MoveContext): Promise<Said[]> {
 async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
   const { room, agent, turn, method } = move;
   const { work } = turn;
-  const reply = await call(move, readTalk, { research: method?.isResearch ?? isResearcher(agent) });
+  const reply = await call(move, readTalk, {
+    research: method?.isResearch ?? isResearcher(agent),
+    readsRepository: true,
+  });
   const item = reply.start && mayStart(turn) ? findItem([agent], reply.start)?.item : undefined;
   const isUnderWay = work !== undefined && !isWritten(room, work);
   if (item && !(isUnderWay && item.code === work.code)) return { value: { start: activityOf(item) } };
@@ -96,7 +99,11 @@ async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
 async function write(move: MoveContext, work: Work, { webSearch }: AgentParts): Promise<Outcome<FollowUp>> {
   const { agent, method } = move;
   const research = method?.isResearch;
-  const { words, document } = await call(move, readDocument, { research, maxTokens: DOCUMENT_TOKENS });
+  const { words, document } = await call(move, readDocument, {
+    research,
+    readsRepository: true,
+    maxTokens: DOCUMENT_TOKENS,
+  });
   if (!document || !withoutPass(document)) throw new ModelError("malformed", t("emptyDocument"));
 
   const file = documentOf(document, work.title);

@@ -31,6 +31,12 @@ export const claimLine = ({ claim, finding }: Pick<Point, "claim" | "finding">):
 
 export const pointLine = (point: Point): string => `${point.id}, ${claimLine(point)}`;
 
+/** A point with the other claims that were taken for it, less those that are `shown` beside it. */
+function inEveryWording(point: Point, shown: string[] = []): string {
+  const claims = point.alsoClaimed.filter((claim) => !shown.includes(claim)).join(" ");
+  return claims ? t("point.alsoClaimed", { point: pointLine(point), claims }) : pointLine(point);
+}
+
 const listed = (title: string, lines: string[]): Section => ({
   title,
   points: (lines.length > 0 ? lines : [t("none")]).map((text) => ({ text })),
@@ -41,13 +47,19 @@ const synthesisOf = (report: Report): Section[] => [
   listed(t("section.spec"), report.spec),
   listed(t("section.tasks"), report.tasks),
   listed(t("section.disagreements"), [
-    ...report.disagreements.map((point) => `${pointLine(point)} — ${sidesOf(point).join(" ")}`),
+    ...report.disagreements.map(
+      (point) =>
+        `${inEveryWording(
+          point,
+          point.sides.map(({ words }) => words),
+        )} — ${sidesOf(point).join(" ")}`,
+    ),
     ...report.vetoes.map(({ name, say }) => t("side.vetoes", { name, words: say })),
   ]),
   {
     title: t("section.findings"),
     points: report.findings.map((point) => ({
-      text: pointLine(point),
+      text: inEveryWording(point),
       quote: point.finding?.quote || undefined,
       code: true,
     })),

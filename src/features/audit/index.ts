@@ -15,7 +15,7 @@ export const audit: Feature = {
       gitHub: new GitHub(gitHubSettings(environment)),
     }),
   verbs: ({ environment, traitsAt }) => auditVerbs(auditSettings(environment, traitsAt)),
-  settings: ["PARTY_AGENT_PEOPLE", "PARTY_AGENT_REGISTRY", "PARTY_AUDIT_REPOS"],
+  settings: ["PARTY_AGENT_PEOPLE", "PARTY_AGENT_REGISTRY"],
   doctor: checkAgents,
   shell: auditInShell,
 };

@@ -114,6 +114,7 @@ export const t = catalogue("audit", {
   "turn.veto": "**I veto this synthesis.**",
 
   // Points, and the sides taken on them.
+  "point.alsoClaimed": "{{point}} Also put as: {{claims}}",
   "point.blocker": "blocker: {{claim}}",
   "point.unverified": "{{finding}} (quote not found)",
   "side.holds": "{{name}} holds it.",

@@ -1,13 +1,14 @@
-import { declareResult } from "../../core/log/declared.ts";
+import { type DeclaredResult, declareResult } from "../../core/log/declared.ts";
 import type { Derived, NewEntry } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
+import { askForGroups, Groups } from "../../debate/grouping.ts";
 import { progressOf } from "../../debate/rounds.ts";
-import { draftOf } from "./document.ts";
+import { claimLine, draftOf } from "./document.ts";
 import { droppedBy, incidentsIn, timeOf } from "./incidents.ts";
 import { t } from "./lines.ts";
 import { type Conditions, nextRoundAfter } from "./next-round.ts";
-import { standingPoints } from "./points.ts";
+import { type AuditRound, claimsIn, needsGrouping, standingPoints } from "./points.ts";
 import { finalPost, pausePost, synthesisPost } from "./posts.ts";
 import { type AuditState, reportOf } from "./report.ts";
 import type { Auditor } from "./rules.ts";
@@ -59,13 +60,30 @@ export function auditIn(
     timeOf: (stage) => timeOf(room, stage),
   };
 
-  const { rounds: stages, steps } = progressOf<Auditor, SeatAnswer>(room, {
+  const grouping = (count: number): DeclaredResult<Groups> => declareResult(`audit/same-${count}`, Groups);
+  const grouped = (rounds: AuditRound[]): AuditRound[] =>
+    rounds.map((round, index) => ({ ...round, same: grouping(index + 1).read(room) }));
+  const awaitsGrouping = (rounds: AuditRound[]): boolean =>
+    !grouping(rounds.length).logged(room) && needsGrouping(rounds);
+
+  const { rounds, steps } = progressOf<Auditor, SeatAnswer>(room, {
     key: "audit",
     schema: SeatAnswer,
     sources,
-    seatsFor: (rounds) => nextRoundAfter(rounds, conditions).seats,
-    ask: (turn, context) => takeTurn(caller(), conditions, turn, context),
+    seatsFor: (done) => (awaitsGrouping(done) ? [] : nextRoundAfter(grouped(done), conditions).seats),
+    ask: (turn, context) =>
+      takeTurn(caller(), conditions, { ...turn, rounds: grouped(turn.rounds) }, context),
   });
+  const stages = grouped(rounds);
+  if (awaitsGrouping(rounds)) {
+    const run = async (context: StepContext): Promise<Outcome<Groups>> => ({
+      value: await askForGroups(context, claimsIn(rounds).map(claimLine)),
+      sources,
+    });
+    return working({ plan, stages, incidents, vetoes: [], finished: false }, [
+      stepFor(grouping(rounds.length), { run }),
+    ]);
+  }
   const { stop, waiting = false, leftMs } = nextRoundAfter(stages, conditions);
   const state: AuditState = { plan, stages, incidents, stop, vetoes: [], finished: false };
   const audit = { ...working(state, steps), waiting };

@@ -2,13 +2,11 @@ import { constants } from "node:fs";
 import { copyFile, lstat, mkdir, realpath } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { Problem } from "../../base/problem.ts";
-import { gitIn, isWithin, Scratch } from "../../material/repository.ts";
+import { isSecretFile, isWithin, listedByGit } from "../../material/repository.ts";
 import { t } from "./lines.ts";
 
 const MOST_FILES = 50_000;
 const MOST_BYTES = 1_000_000_000;
-/** Left out even if git tracks them. */
-const SECRET_FILE = /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]*)?$/;
 
 /** For each file, a mark that changes whenever the file does. */
 export type Fingerprint = Map<string, string>;
@@ -19,36 +17,20 @@ export async function repositoryFiles(root: string, except: string[] = []): Prom
     throw new Problem(t("repository.gone"));
   });
   const barred = await Promise.all(except.map((folder) => realpath(folder).catch(() => folder)));
-  const listed = [...new Set((await listedByGit(real)).split("\0"))].filter(Boolean);
+  const listed = await listedByGit(real).catch((error: unknown) => {
+    throw new Problem(t(error instanceof RangeError ? "repository.tooLarge" : "repository.notListable"));
+  });
   if (listed.length > MOST_FILES) throw new Problem(t("repository.tooLarge"));
   const sizes = await Promise.all(
     listed.map(async (file) => {
       const path = join(real, file);
-      if (SECRET_FILE.test(file) || barred.some((folder) => isWithin(folder, path))) return -1;
+      if (isSecretFile(file) || barred.some((folder) => isWithin(folder, path))) return -1;
       const found = (await realpath(path).catch(() => "")) === path ? await lstat(path) : undefined;
       return found?.isFile() ? found.size : -1;
     }),
   );
   if (sizes.reduce((sum, size) => sum + size, 0) > MOST_BYTES) throw new Problem(t("repository.tooLarge"));
   return listed.filter((_, index) => sizes[index] !== -1).sort();
-}
-
-async function listedByGit(root: string): Promise<string> {
-  const git = (...args: string[]): Promise<string> => gitIn(root, args);
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const scratch = await Scratch.make();
-  try {
-    return await git(...list).catch(async () => {
-      // With an empty repository to stand in, a plain folder's .gitignore files count too.
-      await git("init", "--quiet", "--bare", scratch.folder);
-      return git(`--git-dir=${scratch.folder}`, "--work-tree=.", ...list);
-    });
-  } catch (error) {
-    if (error instanceof RangeError) throw new Problem(t("repository.tooLarge"));
-    throw new Problem(t("repository.notListable"));
-  } finally {
-    await scratch.remove();
-  }
 }
 
 export async function copyFiles(from: string, files: string[], to: string): Promise<void> {

@@ -6,6 +6,7 @@ import { speakAs } from "../../core/steps/speak.ts";
 import type { StepContext, Request } from "../../core/steps/step.ts";
 import { laterMessages } from "../../debate/blind.ts";
 import { repositoryTools } from "../../material/repository-tools.ts";
+import { folderTree } from "../../material/tree.ts";
 import { ModelError } from "../../models/call.ts";
 import {
   agentsFor,
@@ -89,7 +90,7 @@ export class SeatCaller {
       upTo: isRestricted(this.#settings, this.room) ? 0 : this.#frozenAt,
       withoutAttachments: true,
       material: blocks,
-      tools: repositoryTools(copies.folder),
+      tools: repositoryTools(folderTree(copies.folder)),
       maxTokens: 12_000,
     };
   }

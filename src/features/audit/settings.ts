@@ -1,14 +1,15 @@
-import { basename, delimiter, isAbsolute } from "node:path";
+import { isAbsolute } from "node:path";
 import { pathFrom, secrets, storeSettings } from "../../base/common-settings.ts";
 import type { Environment } from "../../base/environment.ts";
 import type { Place, TraitsAt } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
+import {
+  operatorRepositories,
+  type Repository as OperatorRepository,
+} from "../../material/operator-repositories.ts";
 import type { HostEnvironment } from "./agents/launch.ts";
 
-export interface Repository {
-  name: string;
-  path: string;
-}
+export type Repository = Pick<OperatorRepository, "name" | "path">;
 
 export interface AuditSettings extends HostEnvironment {
   repositories: Repository[];
@@ -29,7 +30,7 @@ export function auditSettings(environment: Environment, traitsAt: TraitsAt): Aud
   // A `.env` may be a stranger's, and variables such as PATH decide what an agent runs.
   const own = environment.names().filter((name) => !environment.isFromFile(name));
   return {
-    repositories: repositoriesIn(environment),
+    repositories: operatorRepositories(environment),
     people: environment.list("PARTY_AGENT_PEOPLE"),
     registry: () => registryIn(environment),
     sharedChannels: environment.list("PARTY_SHARED_CHANNELS"),
@@ -39,24 +40,6 @@ export function auditSettings(environment: Environment, traitsAt: TraitsAt): Aud
     variables: Object.fromEntries(own.map((name) => [name, environment.text(name) ?? ""])),
     secrets: secrets(environment).filter((secret) => secret !== undefined),
   };
-}
-
-function repositoriesIn(environment: Environment): Repository[] {
-  const entries =
-    environment
-      .text("PARTY_AUDIT_REPOS")
-      ?.split(delimiter)
-      .filter((entry) => entry.trim()) ?? [];
-  const repositories = entries.map((entry) => {
-    const [, name, written = ""] = /^(?:([\w.-]+)=)?(.*)$/s.exec(entry.trim()) ?? [];
-    const path = pathFrom(environment, written);
-    return { name: name ?? basename(path), path };
-  });
-  const twice = repositories.find(
-    ({ name }, index) => repositories.findIndex((other) => other.name === name) < index,
-  );
-  if (twice) throw new Problem(`PARTY_AUDIT_REPOS has two called ${twice.name}: write one as name=path.`);
-  return repositories;
 }
 
 function registryIn(environment: Environment): string | undefined {

@@ -44,7 +44,12 @@ const Finding = statedFinding.extend({ unverified: z.boolean().optional() });
 export type Finding = z.infer<typeof Finding>;
 
 /** An opinion whose quotes have been checked. `via` is the model or the transport that gave it. */
-export const SeatAnswer = Opinion.extend({ findings: z.array(Finding), via: z.string() });
+export const SeatAnswer = Opinion.extend({
+  findings: z.array(Finding),
+  via: z.string(),
+  /** Set on the answers that release 0.1 stored. */
+  matchedByWording: z.boolean().optional(),
+});
 export type SeatAnswer = z.infer<typeof SeatAnswer>;
 
 /** The host's part of the result. Code adds the disagreements, so the host cannot leave one out. */

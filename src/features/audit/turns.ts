@@ -8,7 +8,7 @@ import { anonymised } from "../../debate/blind.ts";
 import type { Answered, DebateTurn } from "../../debate/rounds.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { readSource } from "../../material/diff.ts";
-import { readText } from "../../material/repository-tools.ts";
+import { readText } from "../../material/tree.ts";
 import { claimLine } from "./document.ts";
 import { droppedBy, timeEntry } from "./incidents.ts";
 import { t } from "./lines.ts";

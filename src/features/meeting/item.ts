@@ -6,12 +6,13 @@ import { MORE } from "../../core/log/signals.ts";
 import { material } from "../../core/steps/material.ts";
 import { type Step, stepFor } from "../../core/steps/step.ts";
 import { heardSince } from "../../debate/blind.ts";
+import { groupingRule, numberedClaims } from "../../debate/grouping.ts";
 import { progressOf, turnResult } from "../../debate/rounds.ts";
 import { type State, stateOf } from "../../debate/verdict.ts";
 import { askExpert, itemText, type OpenItem } from "./ask-expert.ts";
 import { acceptanceOf, stancesOn } from "./choices.ts";
 import { type ItemRound, withOptionLetters, Opinion, positionsOf } from "./opinions.ts";
-import { blindConcernsOf, type ItemOutcome, outcomeOf } from "./outcome.ts";
+import { blindConcernsOf, blindReasonsOf, type ItemOutcome, outcomeOf } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
 import { turnsOf, verdictNotice } from "./posts.ts";
 import { prompt } from "./prompts.ts";
@@ -53,7 +54,8 @@ export function itemProgress(room: Room, open: OpenItem, { sources }: Derived): 
     state: steps.length > 0 ? undefined : stateAfter(count),
     stances: stancesOn(room, item),
     accepted: acceptanceOf(room, item),
-    sameConcerns: notes.flatMap(({ same_concerns }) => same_concerns.map(({ ids }) => ids)),
+    sameConcerns: notes.flatMap(({ same_concerns }) => same_concerns),
+    sameReasons: notes.flatMap(({ same_reasons = [] }) => same_reasons),
     actions:
       notes
         .at(-1)
@@ -109,7 +111,7 @@ function isReopened(room: Room, { item }: OpenItem, count: number): boolean {
   return [...mores, ...reopens].some(({ seq }) => seq > givenAt && seq < acceptedAt);
 }
 
-/** The clerk matches concerns that were worded differently and proposes next steps. It decides nothing. */
+/** The clerk matches concerns and reasons that were worded differently and proposes next steps. It decides nothing. */
 const clerkStep = (open: OpenItem, outcome: ItemOutcome, { sources }: Derived): Step =>
   stepFor(clerkResult(open.item, outcome.rounds.length), {
     async run(context) {
@@ -117,11 +119,14 @@ const clerkStep = (open: OpenItem, outcome: ItemOutcome, { sources }: Derived): 
       const sides = outcome.sides.map(
         ({ position, voices }) => `${position}: ${voices.map(({ words }) => words).join(" ")}`,
       );
-      const concerns = blindConcernsOf(outcome.rounds).map(({ id, text }) => `${id}. ${text}`);
+      const listed = (stated: { text: string }[]): string =>
+        numberedClaims(stated.map(({ text }) => text)) || "none";
       const task = prompt("clerk", {
         item: itemText(open, outcome.options),
         result: `${outcome.verdict}\n${material("positions", [...sides, ...outcome.missing].join("\n"))}`,
-        concerns: material("concerns", concerns.join("\n") || "none"),
+        concerns: listed(blindConcernsOf(outcome.rounds)),
+        reasons: listed(blindReasonsOf(outcome.rounds)),
+        same: groupingRule(),
       });
       return {
         value: await context.answer(ClerkNotes, { task, role: "record", upTo: 0, maxTokens: 3_000 }),

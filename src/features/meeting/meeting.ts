@@ -98,6 +98,7 @@ export function meetingIn(room: Room): Meeting | undefined {
       rounds: [],
       stances: [],
       sameConcerns: [],
+      sameReasons: [],
       actions: [],
     };
     return { outcome: outcomeOf(untouched), steps: isReady ? [opening] : [] };

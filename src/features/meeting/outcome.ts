@@ -1,6 +1,6 @@
-import { grouped, likeness } from "../../base/likeness.ts";
 import { wordsOf } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
+import { applyGroups, type Groups, sameWords } from "../../debate/grouping.ts";
 import { campsOf, changesOf, type State, type Verdict, verdictOf } from "../../debate/verdict.ts";
 import type { Choice, Stance } from "./choices.ts";
 import {
@@ -14,9 +14,6 @@ import {
 } from "./opinions.ts";
 import type { Item } from "./state.ts";
 
-/** Texts that share this much of their wording make the same point. */
-const SAME_POINT = 0.6;
-
 /** What has happened to one agenda item so far. */
 export interface ItemHistory {
   item: Item;
@@ -26,8 +23,9 @@ export interface ItemHistory {
   state?: State;
   stances: Stance[];
   accepted?: Choice;
-  /** The clerk's: groups of places in `blindConcernsOf`, from 1, and what to do next. */
-  sameConcerns: number[][];
+  /** The clerk's: which of `blindConcernsOf` and of `blindReasonsOf` are the same, and what to do next. */
+  sameConcerns: Groups;
+  sameReasons: Groups;
   actions: string[];
 }
 
@@ -83,7 +81,7 @@ export function outcomeOf(history: ItemHistory): ItemOutcome {
     verdict,
     conclusion,
     sides: sidesOf(finals, stances),
-    corroboratedBy: conclusion ? corroborators(rounds, conclusion.id) : [],
+    corroboratedBy: conclusion ? corroborators(rounds, conclusion.id, history.sameReasons) : [],
     independentRisks,
     open: finals.flatMap(({ seat: { name }, answer }) => {
       const blocks = answer.position === "BLOCK";
@@ -115,7 +113,7 @@ function sidesOf(finals: ItemRound["answers"], stances: Stance[]): ItemOutcome["
     })),
     ...stances.map(({ option, name, why }) => ({ position: option, name, words: why })),
   ];
-  return grouped(voices, (a, b) => a.position === b.position)
+  return applyGroups(voices, [], { identical: (a, b) => a.position === b.position })
     .sort((a, b) => b.length - a.length)
     .map((group) => ({
       position: group[0].position,
@@ -123,31 +121,43 @@ function sidesOf(finals: ItemRound["answers"], stances: Stance[]): ItemOutcome["
     }));
 }
 
-/** Those who held the conclusion blind and still do, if they did not all give the same reasons. */
-function corroborators(rounds: ItemRound[], option: string): string[] {
-  const holders = (blindRoundOf(rounds)?.answers ?? []).filter(
-    ({ seat, answer }) =>
-      answer.position === option &&
-      answer.reasons.length > 0 &&
-      opinionOf(rounds.at(-1), seat.code)?.position === option,
-  );
-  const routes = grouped(holders, (a, b) => likeness(wordsIn(a.answer), wordsIn(b.answer)) >= SAME_POINT);
-  return routes.length > 1 ? holders.map(({ seat }) => seat.name) : [];
+interface Stated {
+  name: string;
+  text: string;
 }
 
-export const blindConcernsOf = (rounds: ItemRound[]): { id: number; name: string; text: string }[] =>
-  (blindRoundOf(rounds)?.answers ?? [])
-    .flatMap(({ seat, answer }) => answer.concerns.map((text) => ({ name: seat.name, text })))
-    .map((concern, index) => ({ ...concern, id: index + 1 }));
+const inSameWords = { identical: (a: Stated, b: Stated): boolean => sameWords(a.text, b.text) };
 
-/** Read from the blind round alone, so nothing said later can drop one. The clerk can only add to them. */
-const independentRisksOf = (rounds: ItemRound[], sameConcerns: number[][]): ItemOutcome["independentRisks"] =>
-  grouped(
-    blindConcernsOf(rounds),
-    (a, b) =>
-      likeness(a.text, b.text) >= SAME_POINT ||
-      sameConcerns.some((ids) => ids.includes(a.id) && ids.includes(b.id)),
-  )
+export const blindReasonsOf = (rounds: ItemRound[]): (Stated & { code: string; position: string })[] =>
+  (blindRoundOf(rounds)?.answers ?? [])
+    .filter(({ answer }) => answer.reasons.length > 0)
+    .map(({ seat: { code, name }, answer }) => ({
+      code,
+      name,
+      position: answer.position,
+      text: wordsIn(answer),
+    }));
+
+/** Those who held the conclusion blind and still do, if they did not all give the same reasons. */
+function corroborators(rounds: ItemRound[], option: string, sameReasons: Groups): string[] {
+  const reasons = blindReasonsOf(rounds);
+  const holders = reasons.filter(
+    ({ code, position }) => position === option && opinionOf(rounds.at(-1), code)?.position === option,
+  );
+  const routes = applyGroups<(typeof reasons)[number]>(reasons, sameReasons, inSameWords).filter((group) =>
+    group.some((each) => holders.includes(each)),
+  );
+  return routes.length > 1 ? holders.map(({ name }) => name) : [];
+}
+
+export const blindConcernsOf = (rounds: ItemRound[]): Stated[] =>
+  (blindRoundOf(rounds)?.answers ?? []).flatMap(({ seat, answer }) =>
+    answer.concerns.map((text) => ({ name: seat.name, text })),
+  );
+
+/** Read from the blind round alone, so nothing said later can drop one. */
+const independentRisksOf = (rounds: ItemRound[], sameConcerns: Groups): ItemOutcome["independentRisks"] =>
+  applyGroups(blindConcernsOf(rounds), sameConcerns, inSameWords)
     .map((group) => ({ text: group[0].text, names: [...new Set(group.map(({ name }) => name))] }))
     .filter(({ names }) => names.length > 1);
 

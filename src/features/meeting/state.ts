@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Persona } from "../../cast/cast.ts";
 import { type DeclaredResult, declareResult, declareSignal } from "../../core/log/declared.ts";
+import { Groups } from "../../debate/grouping.ts";
 import { State, Verdict } from "../../debate/verdict.ts";
 import { Translation } from "../../record/translation.ts";
 
@@ -57,7 +58,8 @@ export const premisesResult = (item: Item): DeclaredResult<string[]> =>
 
 /** The clerk's notes. In the model's answer, a slip in one field costs only that field. */
 export const ClerkNotes = z.object({
-  same_concerns: z.array(z.object({ ids: z.array(z.number()) })).catch([]),
+  same_concerns: Groups.catch([]),
+  same_reasons: Groups.optional().catch([]),
   actions: texts.catch([]),
 });
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { grouped, likeness } from "../../base/likeness.ts";
+import { STRUCK } from "../../base/erased-words.ts";
 import { rankOf, SEVERITIES, Severity, StatedFinding } from "../../debate/findings.ts";
 import { Location } from "../../material/diff-quotes.ts";
 
+/** What a reviewer says of a finding from an earlier review. */
 export const Ruling = z.object({
   id: z.string(),
   position: z.enum(["stands", "overstated", "wrong", "fixed"]),
@@ -10,16 +11,15 @@ export const Ruling = z.object({
 });
 export type Ruling = z.infer<typeof Ruling>;
 
-/** One schema for the blind round and the clash, since a change of schema would lose the cached diff. */
-export const answerSchema = z.object({
-  findings: z.array(StatedFinding),
-  rulings: z.array(Ruling).default([]),
-  say: z.string().catch(""),
-});
+/** `outside`: on no line that the diff shows. */
+export const Place = Location.extend({ outside: z.boolean().optional() });
+export type Place = z.infer<typeof Place>;
 
 /** A finding whose quote has been found. */
 export const Finding = StatedFinding.extend({
-  ...Location.shape,
+  ...Place.shape,
+  /** Code that takes the place of the whole lines `line` to `lastLine`, where the fix is exactly that. */
+  replacement: z.string().optional(),
   /** Those who raised it without seeing each other's findings. */
   raisedBy: z.array(z.string()),
   /** How the others put it. */
@@ -29,37 +29,44 @@ export const Finding = StatedFinding.extend({
 });
 export type Finding = z.infer<typeof Finding>;
 
+/** A finding in a report. */
+export const Judged = Finding.extend({
+  /** From the file and the code that it first quoted, so it holds across pushes and runs. */
+  id: z.string(),
+  /** What people call it in the room, as in `dismiss 3`. */
+  number: z.number(),
+  /** Set once there is an earlier review to compare with. Erasure may have struck a word of "still open". */
+  status: z
+    .enum(["new", "still open", "unconfirmed"])
+    .or(z.templateLiteral([z.string(), STRUCK, z.string()]))
+    .optional(),
+  /** The check lowered its severity. */
+  overstated: z.object({ from: Severity, reason: z.string() }).optional(),
+  /** It was due a check, which gave no usable answer. */
+  unchecked: z.boolean().optional(),
+  /** Why it counts as fixed. */
+  evidence: z.string().optional(),
+  /** Reviewers' objections, which only the reports of release 0.1 hold. */
+  disputes: z
+    .array(z.object({ by: z.string(), position: z.enum(["overstated", "wrong"]), reason: z.string() }))
+    .optional(),
+});
+export type Judged = z.infer<typeof Judged>;
+
 export const worstOf = (severities: (Severity | undefined)[]): Severity | undefined =>
   SEVERITIES.find((severity) => severities.includes(severity));
 
 export const byUrgency = (a: Finding, b: Finding): number =>
   rankOf(a.severity) - rankOf(b.severity) || b.raisedBy.length - a.raisedBy.length;
 
-/** Two points about one line are one finding only if they share this much of their wording. */
-const SAME_POINT = 0.25;
-
-export const makeSamePoint = (a: Finding, b: Finding): boolean =>
-  a.file === b.file && likeness(`${a.claim} ${a.fix}`, `${b.claim} ${b.fix}`) >= SAME_POINT;
-
-export const overlap = (a: Location, b: Location): boolean =>
-  a.file === b.file && a.removed === b.removed && a.line <= b.lastLine && b.line <= a.lastLine;
-
-/** One finding for each point, at the worst severity that anyone gave it, the most urgent first. */
-export function merged(findings: Finding[]): Finding[] {
-  const isSame = (a: Finding, b: Finding): boolean =>
-    overlap(a, b) && (a.raisedBy[0] !== b.raisedBy[0] || a.claim === b.claim) && makeSamePoint(a, b);
-  return grouped(findings.toSorted(byUrgency), isSame)
-    .map((group) => ({
-      ...group[0],
-      raisedBy: [...new Set(group.flatMap(({ raisedBy }) => raisedBy))],
-      alsoClaimed: [...new Set(group.map(({ claim }) => claim))].slice(1),
-      mildest: group.at(-1)?.severity,
-    }))
-    .sort(byUrgency);
-}
-
-/** Findings are shown to reviewers under these ids, by their place in a list. */
+/** Findings are shown to models under these ids, by their place in a list. */
 export const idOf = (index: number): string => `F${index + 1}`;
 
-export const rulingOn = (rulings: Ruling[], index: number): Ruling | undefined =>
-  rulings.find(({ id }) => id.trim().toUpperCase() === idOf(index));
+export const answerOn = <T extends { id: string }>(answers: T[], index: number): T | undefined =>
+  answers.find(({ id }) => id.trim().toUpperCase() === idOf(index));
+
+export const findingText = (
+  { file, line, removed, severity, quote, claim, fix }: Finding,
+  index: number,
+): string =>
+  `id: ${idOf(index)}\n${file}:${line}${removed ? " (removed)" : ""}, ${severity}\nquote: ${quote}\nclaim: ${claim}\nfix: ${fix}`;

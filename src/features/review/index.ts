@@ -7,7 +7,7 @@ import type { Poster } from "./posting/steps.ts";
 import { postVerb } from "./posting/verb.ts";
 import { latestReview, reviewFormat } from "./review.ts";
 import type { CodeSources } from "./submission.ts";
-import { reviewVerb } from "./verbs.ts";
+import { dismissVerb, reviewVerb } from "./verbs.ts";
 
 function partsOf(context: FeatureContext): { from: CodeSources; poster: Poster } {
   const { environment, traitsAt } = context;
@@ -29,7 +29,7 @@ export const review: Feature = {
   },
   verbs(context) {
     const { from, poster } = partsOf(context);
-    return [reviewVerb(from.gitHub), postVerb(poster)];
+    return [reviewVerb(from.gitHub), dismissVerb(from.gitHub), postVerb(poster)];
   },
   settings: [POST_REPOS],
 };

@@ -3,6 +3,7 @@ import { declareSignal } from "../../core/log/declared.ts";
 import type { Heard, Logged } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import { MORE } from "../../core/log/signals.ts";
+import type { Message } from "../../core/room/platform.ts";
 import { holdsCode, snippetsIn } from "../../material/diff-in-message.ts";
 import type { GitHub } from "../../material/pull-request.ts";
 
@@ -36,7 +37,13 @@ export function codeKind(message: Heard, gitHub: GitHub): CodeKind {
 export const newestCode = (room: Room, gitHub: GitHub, before: number): Logged<Heard> | undefined =>
   room.talk.filter(isHeard).findLast((each) => each.seq < before && codeKind(each, gitHub) === "files");
 
-export interface ReviewRequest {
+/** Whether a message can only be meant for review: it holds a diff, or is just a link. */
+export const bringsChange = ({ text, uploads }: Pick<Message, "text" | "uploads">, gitHub: GitHub): boolean =>
+  uploads.some(({ name }) => /\.(diff|patch)$/i.test(name)) ||
+  holdsCode({ text }) ||
+  (gitHub.linksIn(text).length > 0 && !/\s/.test(text.trim()));
+
+interface ReviewRequest {
   /** It holds the code. */
   message: Logged<Heard>;
   /** The entry that the review answers. */
@@ -69,17 +76,16 @@ export function requestsIn(room: Room, gitHub: GitHub): ReviewRequest[] {
     if (kind === "files" || isFirstBlock) requests.push({ message, answers: message.seq });
   }
 
-  const lastBefore = (seq: number): Logged<Heard> | undefined =>
-    requests.findLast(({ answers }) => answers < seq)?.message;
-  const signalled = [
-    ...AGAIN.all(room).map(({ seq }) => ({
-      message: newestCode(room, gitHub, seq) ?? lastBefore(seq),
-      answers: seq,
-      signal: "review" as const,
-    })),
-    ...mores
-      .filter(({ value }) => !Array.isArray(value))
-      .map(({ seq }) => ({ message: lastBefore(seq), answers: seq, signal: "more" as const })),
-  ].flatMap(({ message, ...rest }) => (message ? [{ message, ...rest }] : []));
-  return [...requests, ...signalled].sort((a, b) => a.answers - b.answers);
+  const signals = [
+    ...AGAIN.all(room).map(({ seq }) => ({ answers: seq, signal: "review" as const })),
+    ...mores.flatMap(({ seq, value }) =>
+      Array.isArray(value) ? [] : { answers: seq, signal: "more" as const },
+    ),
+  ].sort((a, b) => a.answers - b.answers);
+  for (const { answers, signal } of signals) {
+    const at = requests.findLastIndex((request) => request.answers < answers);
+    const message = (signal === "review" && newestCode(room, gitHub, answers)) || requests[at]?.message;
+    if (message) requests.splice(at + 1, 0, { message, answers, signal });
+  }
+  return requests;
 }

@@ -1,40 +1,31 @@
 import { z } from "zod";
-import { promptFile } from "../../base/prompt-file.ts";
+import { stacked } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
-import type { Derived } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { ownTurn, speakAs } from "../../core/steps/speak.ts";
-import { anonymised, laterMessages } from "../../debate/blind.ts";
-import { Severity } from "../../debate/findings.ts";
-import type { Debate, Debater, Round, DebateTurn } from "../../debate/rounds.ts";
-import { type Part, partsOf } from "../../material/diff-parts.ts";
-import type { Block } from "../../models/call.ts";
-import { answerSchema, Finding, idOf, merged, Ruling, worstOf } from "./findings.ts";
-import { PART_TOKENS, partsFor, quoteFinderFor, type Submission } from "./submission.ts";
-
-const prompt = promptFile(new URL("prompts.md", import.meta.url));
-
-/** With the calls for the record and for memory, a review stays within four beyond one a reviewer. */
-const REBUTTERS = 2;
-const MOST_CONTESTED = 8;
-const EXCERPT_LINES = 25;
-const ANSWER_TOKENS = 8_000;
-
-/** Everything that one review goes by. None of it changes while the review runs. */
-export interface Review extends Required<Derived> {
-  key: string;
-  submission: Submission;
-  frozenAt: number;
-  /** What stood after the review before this one. */
-  earlier: Finding[];
-}
+import { laterMessages } from "../../debate/blind.ts";
+import { Severity, StatedFinding } from "../../debate/findings.ts";
+import type { Debate, Debater, Round } from "../../debate/rounds.ts";
+import { squeeze } from "../../material/diff-quotes.ts";
+import { Code, type Review } from "./code.ts";
+import { byUrgency, Finding, findingText, Ruling, worstOf } from "./findings.ts";
+import { t } from "./lines.ts";
+import { prompt } from "./prompts.ts";
+import { partsFor } from "./submission.ts";
+import type { TreeFinder } from "./trees.ts";
 
 interface Reviewer extends Debater {
   persona: Persona;
-  /** Which part this seat reads. Absent in the clash. */
-  part?: number;
+  /** Which part this seat reads. */
+  part: number;
 }
+
+const answerSchema = z.object({
+  findings: z.array(StatedFinding.extend({ replacement: z.string().nullish() })),
+  rulings: z.array(Ruling).default([]),
+  say: z.string().catch(""),
+});
 
 const ReviewerAnswer = z.object({
   findings: z.array(Finding),
@@ -45,122 +36,91 @@ const ReviewerAnswer = z.object({
 });
 type ReviewerAnswer = z.infer<typeof ReviewerAnswer>;
 
-export type ReviewRound = Round<Reviewer, ReviewerAnswer>;
+export type BlindRound = Round<Reviewer, ReviewerAnswer>;
 
-export const findingsOf = (round: ReviewRound | undefined): Finding[] =>
-  merged(round?.answers.flatMap(({ answer }) => answer.findings) ?? []);
-
-/** The findings that are worth a clash. They head the ranked list, so their ids hold in both. */
-export const contestedIn = (round: ReviewRound | undefined): Finding[] =>
-  findingsOf(round)
-    .filter(({ severity }) => severity !== "low")
-    .slice(0, MOST_CONTESTED);
-
-/** A blind reading of every part by every reviewer, then one clash. */
-export function reviewDebate(room: Room, review: Review): Debate<Reviewer, ReviewerAnswer> {
-  const parts = partsFor(review.submission);
+/** A blind reading of every part by every reviewer. */
+export function blindReading(
+  room: Room,
+  review: Review,
+  trees: TreeFinder,
+): Debate<Reviewer, ReviewerAnswer> {
+  const { key, sources, submission } = review;
+  const parts = partsFor(submission);
   return {
-    key: review.key,
+    key,
     schema: ReviewerAnswer,
-    sources: review.sources,
-    seatsFor([blind, clash]) {
-      if (clash) return [];
-      if (blind) return rebuttersAfter(blind, review.submission.reviewers);
-      return parts.flatMap((_, part) =>
-        review.submission.reviewers.map((persona) => ({
+    sources,
+    seatsFor: ([done]) =>
+      (done ? [] : parts).flatMap((_, part) =>
+        submission.reviewers.map((persona) => ({
           code: `${persona.code}/${part}`,
           name: persona.name,
           persona,
           part,
         })),
-      );
-    },
-    async ask(turn, context) {
-      const { persona, part } = turn.seat;
-      const { instruction, code } = promptFor(room, review, turn);
-      const { findings, rulings, say } = await context.answer(answerSchema, {
-        ...speakAs(room, persona, instruction),
-        upTo: review.submission.isolated ? 0 : review.frozenAt,
-        withoutBriefing: review.submission.isolated,
-        withoutAttachments: true,
-        material: code,
-        maxTokens: ANSWER_TOKENS,
+      ),
+    async ask({ seat: { persona, part } }, context) {
+      const code = await Code.of(room, review, trees, context);
+      const given = await context.answer(answerSchema, {
+        ...speakAs(room, persona, instructionFor(room, review, part, code)),
+        ...code.access(parts[part]),
       });
-      const find = quoteFinderFor(review.submission);
-      const real: Finding[] = [];
-      const dropped: Severity[] = [];
-      for (const finding of findings) {
-        const location = find(finding);
-        if (location) real.push({ ...finding, ...location, raisedBy: [persona.name] });
-        else dropped.push(finding.severity);
-      }
-      return {
-        answer: { findings: real, dropped: dropped.length, worstDropped: worstOf(dropped), rulings, say },
-        // After a review in parts each reviewer speaks once, not once a part.
-        entries: part === undefined || parts.length === 1 ? ownTurn(room, persona, say) : [],
-      };
+      const answer = await withQuotesChecked(given, persona, code);
+      // After a review in parts each reviewer speaks once, not once a part.
+      return { answer, entries: parts.length === 1 ? ownTurn(room, persona, answer.say) : [] };
     },
   };
 }
 
-/** Those with the least stake in the contested findings, and of those the last to have spoken. */
-function rebuttersAfter(blind: ReviewRound, reviewers: Persona[]): Reviewer[] {
-  const contested = contestedIn(blind);
-  const present = reviewers.filter((persona) => !blind.absent.some(({ seat }) => seat.persona === persona));
-  if (contested.length === 0 || present.length < 2) return [];
-  const stake = ({ name }: Persona): number =>
-    contested.filter(({ raisedBy }) => raisedBy.includes(name)).length;
-  return present
-    .toReversed()
-    .sort((a, b) => stake(a) - stake(b))
-    .slice(0, REBUTTERS)
-    .map((persona) => ({ code: persona.code, name: persona.name, persona }));
-}
-
-function promptFor(
-  room: Room,
-  { submission, earlier, frozenAt, key }: Review,
-  { seat, rounds: [blind] }: DebateTurn<Reviewer, ReviewerAnswer>,
-): { instruction: string; code: Block[] } {
-  const parts = partsFor(submission);
-  const messages = submission.isolated ? "" : laterMessages(room, frozenAt);
-  const names = submission.reviewers.map(({ name }) => name);
-  const listed = (findings: Finding[]): string =>
-    anonymised("finding", findings.map(findingText), names, `${key}/${seat.code}`);
-  if (seat.part === undefined) {
-    const contested = contestedIn(blind);
-    return {
-      instruction: prompt("clash", { findings: listed(contested), messages }),
-      code: blocksOf(submission, parts.length === 1 ? parts[0] : excerptsFor(submission, contested)),
-    };
+async function withQuotesChecked(
+  { findings, rulings, say }: z.infer<typeof answerSchema>,
+  { name }: Persona,
+  code: Code,
+): Promise<ReviewerAnswer> {
+  const real: Finding[] = [];
+  const dropped: Severity[] = [];
+  for (const { replacement, ...finding } of findings) {
+    const found = await code.locate(finding);
+    if (!found) {
+      dropped.push(finding.severity);
+      continue;
+    }
+    const { place, text } = found;
+    const isExact =
+      replacement?.trim() &&
+      replacement !== text &&
+      !place.removed &&
+      squeeze(text) === squeeze(finding.quote);
+    real.push({ ...finding, ...place, raisedBy: [name], replacement: (isExact && replacement) || undefined });
   }
-  const instruction = prompt("read", {
-    part: parts.length > 1 ? `${seat.part + 1} of ${parts.length}` : "",
-    earlier: earlier.length > 0 ? prompt("earlier", { findings: listed(earlier) }) : prompt("no-earlier"),
-    messages,
-  });
-  return { instruction, code: blocksOf(submission, parts[seat.part]) };
+  return {
+    findings: real,
+    dropped: dropped.length,
+    worstDropped: worstOf(dropped),
+    rulings,
+    // Words that came with an invented quote may repeat or rest on it.
+    say: dropped.length === 0 ? say : (real.toSorted(byUrgency)[0]?.claim ?? t("nothingToPointAt")),
+  };
 }
 
-const findingText = ({ file, line, severity, quote, claim, fix }: Finding, index: number): string =>
-  `id: ${idOf(index)}\n${file}:${line}, ${severity}\nquote: ${quote}\nclaim: ${claim}\nfix: ${fix}`;
-
-function blocksOf({ pulls }: Submission, part: Part | undefined): Block[] {
-  const texts = [
-    ...pulls.map(({ name, description }) => material("pull-request", description.slice(0, 6_000), { name })),
-    ...(part?.files ?? []).map(({ path, change, text }) => material("code", text, { file: path, change })),
-  ];
-  return [{ kind: "text", text: texts.join("\n") }];
-}
-
-/** The lines around each finding, for a clash over a diff that no one prompt holds. */
-function excerptsFor({ files }: Submission, findings: Finding[]): Part | undefined {
-  const excerpts = files.map((file) => {
-    const here = findings.filter((finding) => finding.file === file.path);
-    const lines = file.lines.filter(([, number]) =>
-      here.some(({ line }) => Math.abs(line - number) <= EXCERPT_LINES),
-    );
-    return { ...file, change: `${file.change}, excerpts`, lines };
+function instructionFor(room: Room, review: Review, part: number, code: Code): string {
+  const { submission, earlier, dismissed, frozenAt } = review;
+  const { length: parts } = partsFor(submission);
+  const listed = (kind: string, wanted: boolean): string =>
+    earlier
+      .flatMap((finding, index) =>
+        dismissed.includes(finding) === wanted ? material(kind, findingText(finding, index)) : [],
+      )
+      .join("\n");
+  const [open, known] = [listed("finding", false), listed("known", true)];
+  return prompt("read", {
+    code: prompt("code"),
+    tools: prompt(code.hasTools ? "tools" : "no-tools"),
+    part: parts > 1 ? `${part + 1} of ${parts}` : "",
+    earlier: stacked(
+      open ? prompt("earlier", { findings: open }) : prompt("no-earlier"),
+      known && prompt("known", { findings: known }),
+    ),
+    messages: submission.isolated ? "" : laterMessages(room, frozenAt),
   });
-  return partsOf(excerpts, PART_TOKENS)[0];
 }

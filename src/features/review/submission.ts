@@ -6,6 +6,7 @@ import { countLines } from "../../base/wording.ts";
 import { Persona } from "../../cast/cast.ts";
 import type { Heard } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
+import { inContext, tokensOf, withContext } from "../../material/diff-context.ts";
 import {
   codeInFile,
   isProse,
@@ -13,14 +14,17 @@ import {
   snippetsIn,
   withoutDiffLines,
 } from "../../material/diff-in-message.ts";
+import { isEdited } from "../../material/diff-in-tree.ts";
 import { partsOf } from "../../material/diff-parts.ts";
 import { quoteFinder } from "../../material/diff-quotes.ts";
 import { skipByName } from "../../material/diff-skips.ts";
 import { CodeFile, MOST_LINES } from "../../material/diff.ts";
 import { generatedInCheckout } from "../../material/generated.ts";
 import { type GitHub, nameOf, type PullRequestLink } from "../../material/pull-request.ts";
+import { RulesFile, rulesFor } from "../../material/repository-rules.ts";
 import { t } from "./lines.ts";
 import { codeKind, withCopiedWords } from "./requests.ts";
+import { type Trees, TreeSource } from "./trees.ts";
 
 /** Half of a prompt, which leaves the rest for the talk. */
 export const PART_TOKENS = 40_000;
@@ -36,8 +40,16 @@ export const Submission = z.object({
       link: z.string().optional(),
       /** The commit that was reviewed. */
       head: z.string().optional(),
+      base: z.string().optional(),
     }),
   ),
+  /** All of it is one pull request. */
+  isOnePull: z.boolean().optional(),
+  /** Absent if only what was sent can be seen. */
+  repository: TreeSource.optional(),
+  rules: z.array(RulesFile).optional(),
+  /** The edited files whose diff does not fit the repository's version. */
+  unmatched: z.array(z.string()).optional(),
   /** It is one pull request, and no prompt of its review holds the channel's memory, rules or talk. */
   isolated: z.boolean().optional(),
   digest: z.string(),
@@ -79,7 +91,8 @@ export async function readSubmission(
   const pulls: Submission["pulls"] = [];
   const words = withCopiedWords(message);
   const links = gitHub.linksIn(pastedDiffIn(words).length > 0 ? withoutDiffLines(words) : words);
-  const isolated = given.length === 0 && links.length === 1 && links.every((link) => isolates?.(link, room));
+  const isOnePull = links.length === 1 && given.every(({ lines: own }) => own.length === 0);
+  const isolated = isOnePull && given.length === 0 && links.every((link) => isolates?.(link, room));
   for (const link of links) {
     const {
       title,
@@ -87,8 +100,9 @@ export async function readSubmission(
       files: changed,
       generated,
       head,
+      base,
     } = await gitHub.read(link, room.place, signal);
-    pulls.push({ name: nameOf(link), description: `${title}\n${description}`, link: link.url, head });
+    pulls.push({ name: nameOf(link), description: `${title}\n${description}`, link: link.url, head, base });
     const kept = withSkips(changed, generated);
     count(kept.reduce((sum, file) => sum + file.lines.length, 0));
     files = files.concat(kept);
@@ -98,7 +112,33 @@ export async function readSubmission(
     unread.map((why) => ({ path: t("anAttachment"), change: "", lines: [], unread: why })),
   );
   refuseIfTooLong(files);
-  return { files, pulls, isolated, digest: sha256(JSON.stringify(files)), reviewers: room.setup.cast };
+  return {
+    files,
+    pulls,
+    isOnePull,
+    isolated,
+    digest: sha256(JSON.stringify(files)),
+    reviewers: room.setup.cast,
+  };
+}
+
+/** Adds what the repository has to show: the lines around the change, and its rules. */
+export async function withSurroundings(
+  submission: Submission,
+  trees: Trees | undefined,
+): Promise<Submission> {
+  const own = submission.files.reduce((sum, { lines }) => sum + tokensOf(lines), 0);
+  if (!trees || own === 0 || !(await trees.found.paths().then(Boolean, () => false))) return submission;
+  // A change that fits one prompt is filled out to one prompt, and a larger one grows by half at most.
+  const space = own < 0.75 * PART_TOKENS ? 0.95 * PART_TOKENS - own - 40 * submission.files.length : own / 2;
+  const [{ files, unmatched }, rules] = await Promise.all([
+    withContext(submission.files, trees.found, space),
+    trees.base().then((base) => (base ? rulesFor(base, submission.files) : [])),
+  ]);
+  const isOfAnother = unmatched.length > 0 && unmatched.length === files.filter(isEdited).length;
+  if (isOfAnother && trees.source.type !== "pull") return submission;
+  const surrounded = { ...submission, repository: trees.source, rules, unmatched };
+  return isTooLong(files.map(inContext)) ? surrounded : { ...surrounded, files };
 }
 
 function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {
@@ -106,9 +146,10 @@ function withSkips(files: CodeFile[], generated: string[] = []): CodeFile[] {
   return files.map((file) => skipByName(file, marked));
 }
 
+const isTooLong = (files: CodeFile[]): boolean => partsOf(files, PART_TOKENS).length > MOST_PARTS;
+
 function refuseIfTooLong(files: CodeFile[]): void {
-  if (partsOf(files, PART_TOKENS).length > MOST_PARTS)
-    throw new Problem(t("tooManyParts", { most: MOST_PARTS }));
+  if (isTooLong(files)) throw new Problem(t("tooManyParts", { most: MOST_PARTS }));
 }
 
 /** Works something out once for each submission, since every plan and every reviewer asks for it. */
@@ -121,5 +162,6 @@ function once<T>(make: (submission: Submission) => T): (submission: Submission) 
   };
 }
 
-export const partsFor = once(({ files }) => partsOf(files, PART_TOKENS));
-export const quoteFinderFor = once(({ files }) => quoteFinder(files));
+export const shownFilesOf = once(({ files }) => files.map(inContext));
+export const partsFor = once((submission) => partsOf(shownFilesOf(submission), PART_TOKENS));
+export const quoteFinderFor = once((submission) => quoteFinder(shownFilesOf(submission)));

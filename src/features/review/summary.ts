@@ -1,54 +1,77 @@
 import { markdownCode } from "../../base/code-span.ts";
-import { shorten } from "../../base/wording.ts";
+import { dotted, oneLine, paragraphs, shorten, stacked } from "../../base/wording.ts";
+import type { Notice } from "../../core/log/entry.ts";
 import { severityName } from "../../debate/findings.ts";
-import type { FormatReport, Section } from "../../record/format-report.ts";
-import type { Finding } from "./findings.ts";
+import type { Standing } from "./dismissals.ts";
+import { type Finding, type Judged, worstOf } from "./findings.ts";
 import { t } from "./lines.ts";
-import { isComplete, type Judged, type Report } from "./report.ts";
+import { hasFailures, isComplete, type Report } from "./report.ts";
+import { stateOf } from "./shown.ts";
 
-const MOST_IN_THREAD = 8;
+/** Any more come whole in a file. */
+const MOST_IN_THREAD = 25;
 const MOST_NAMES = 8;
 
-const placeOf = ({ file, line, removed }: Finding): string =>
-  removed ? t("removedLine", { place: `${file}:${line}` }) : `${file}:${line}`;
-
-const statusOf = ({ status }: Judged): string | undefined =>
-  status && t(status === "new" ? "new" : "stillOpen");
-
-function creditOf({ raisedBy: names, disputes, severity, mildest = severity }: Judged): string {
-  const by = { count: names.length, names };
-  const raised =
-    mildest === severity
-      ? t("raised", by)
-      : t("raisedAndRated", { ...by, mildest: severityName(mildest), worst: severityName(severity) });
-  const disputed = disputes.map(({ by: name, position, reason }) =>
-    t(`disputed.${position}`, { name, reason }),
-  );
-  return [raised, ...disputed].join(" ");
+export function placeOf({ file, line, removed, outside }: Finding): string {
+  const place = `${file}:${line}`;
+  return removed ? t("removedLine", { place }) : outside ? t("unchangedLine", { place }) : place;
 }
 
-function headlineOf(report: Report): string {
-  const { findings, fixed, parts, read } = report;
+export const statusOf = (finding: Judged): string | undefined =>
+  finding.status &&
+  t(stateOf(finding) === "still open" ? "stillOpen" : finding.status === "new" ? "new" : "unconfirmed");
+
+export function creditOf(finding: Judged): string {
+  const { raisedBy: names, disputes = [], overstated, unchecked, severity, mildest = severity } = finding;
+  const by = { count: names.length, names };
+  return [
+    mildest === severity
+      ? t("raised", by)
+      : t("raisedAndRated", { ...by, mildest: severityName(mildest), worst: severityName(severity) }),
+    ...(overstated ? [t("lowered", { from: severityName(overstated.from), reason: overstated.reason })] : []),
+    ...(unchecked ? [t("notChecked")] : []),
+    ...disputes.map(({ by: name, position, reason }) => t(`disputed.${position}`, { name, reason })),
+  ].join(" ");
+}
+
+function verdictOf(report: Report): string {
+  const worst = worstOf(report.findings.map(({ severity }) => severity));
+  if (worst === "critical" || worst === "high") return t("verdict.blocks");
+  if (!isComplete(report) || report.worstDropped === "critical" || report.worstDropped === "high")
+    return t("verdict.none");
+  return t(worst === "medium" ? "verdict.mend" : "verdict.clear");
+}
+
+export function headlineOf(report: Standing): string {
+  const { findings, fixed, dismissed, parts, read } = report;
   if (report.sameLines && findings.length === 0) return t("sameLines");
   if (parts === 0 || read.length + findings.length === 0) return t("nothingRead");
-  const fresh = findings.filter(({ status }) => status === "new").length;
-  const open = findings.filter(({ status }) => status).length - fresh;
-  const disputed = findings.filter(({ disputes }) => disputes.length > 0).length;
+  const count = (state: string): number => findings.filter((finding) => stateOf(finding) === state).length;
+  const [fresh, open, unconfirmed] = [count("new"), count("still open"), count("unconfirmed")];
   const total = findings.length === 0 ? t("noFindings") : t("total", { count: findings.length });
-  const counts = fixed.length + open > 0 ? t("sinceLast", { fixed: fixed.length, open, fresh }) : total;
+  const isFollowUp = fixed.length + open + unconfirmed + dismissed.length > 0;
+  const counts = isFollowUp ? t("sinceLast", { fixed: fixed.length, open, fresh }) : total;
   return t(isComplete(report) ? "complete" : "incomplete", {
-    counts: disputed ? t("withDisputed", { counts, disputed }) : counts,
+    counts: unconfirmed ? t("withUnconfirmed", { counts, unconfirmed }) : counts,
+    verdict: verdictOf(report),
   });
 }
 
-function caveatsOf({ failures, dropped: count, worstDropped }: Report): string[] {
+export function caveatsOf(report: Report): string[] {
+  const { failures, dropped: count, worstDropped, checkFailure, repository, unmatched = [], read } = report;
   const dropped = worstDropped
     ? t("droppedAtWorst", { count, severity: severityName(worstDropped) })
     : t("dropped", { count });
-  return [...(failures.length > 0 ? [t("failures", { failures })] : []), ...(count > 0 ? [dropped] : [])];
+  return [
+    read.length > 0 && !repository && t("onlyDiff"),
+    unmatched.length > 0 && t("onlyDiffOf", { files: firstOf(unmatched.map(code)) }),
+    failures.length > 0 && t("failures", { failures }),
+    checkFailure !== undefined && t("checkFailed", { cause: checkFailure }),
+    count > 0 && dropped,
+  ].filter((line) => line !== false);
 }
 
-const code = (text: string): string => markdownCode(shorten(text, 160));
+const code = (text: string): string => markdownCode(shorten(text, 400));
 
 const linkTo = (finding: Finding): string =>
   finding.link ? `[${code(placeOf(finding))}](${finding.link})` : code(placeOf(finding));
@@ -58,73 +81,59 @@ function firstOf(all: string[]): string {
   return all.length > MOST_NAMES ? t("andMore", { items, more: all.length - MOST_NAMES }) : items;
 }
 
-/** The host's post. Each list is cut to what a thread can bear; the record has all of it. */
-export function summaryOf(report: Report): string {
-  const { findings, fixed, withdrawn, read, skipped, unread, parts } = report;
-  const shown = findings.slice(0, MOST_IN_THREAD).map((finding, index) => {
-    const tags = [severityName(finding.severity), statusOf(finding)].filter(Boolean).join(", ");
-    return [
-      `**${index + 1}. ${tags[0]?.toUpperCase()}${tags.slice(1)}** · ${linkTo(finding)} · ${shorten(finding.claim, 400)}`,
-      `> ${code(finding.quote)}`,
-      "",
-      t("fix", { fix: shorten(finding.fix, 400) }),
-      shorten(creditOf(finding), 800),
-    ].join("\n");
-  });
-  const brief = (finding: Finding): string => `${linkTo(finding)} (${shorten(finding.claim, 80)})`;
+function inFull(finding: Judged): string {
+  const { number, claim, quote, fix, unchecked, alsoClaimed = [] } = finding;
+  const tags = [severityName(finding.severity), statusOf(finding)].filter(Boolean).join(", ");
+  return paragraphs(
+    stacked(
+      dotted(`**${number}. ${tags[0]?.toUpperCase()}${tags.slice(1)}**`, linkTo(finding), oneLine(claim)),
+      `> ${code(quote)}`,
+    ),
+    stacked(
+      fix.trim() && t("fix", { fix }),
+      // No check has confirmed that these are the same fault.
+      unchecked && alsoClaimed.length > 0 && t("alsoClaimed", { claims: oneLine(alsoClaimed.join(" ")) }),
+      creditOf(finding),
+    ),
+  );
+}
+
+/** The host's post: the verdict, each finding whole, and what was read. */
+export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> {
+  const {
+    findings,
+    fixed,
+    withdrawn,
+    dismissed,
+    read,
+    skipped,
+    unread,
+    parts,
+    repository,
+    rules = [],
+  } = report;
   const withReason = ({ file, reason }: Report["unread"][number]): string => `${code(file)} (${reason})`;
   const lists: [string, string[]][] = [
-    [t("also"), findings.slice(MOST_IN_THREAD).map(brief)],
-    [t("fixed"), fixed.map(brief)],
-    [t("withdrawn"), withdrawn.map(brief)],
+    [t("fixed"), fixed.map((finding) => `${finding.number}. ${linkTo(finding)} (${oneLine(finding.claim)})`)],
+    [t("dismissed"), dismissed.map(({ number }) => `${number}`)],
     [parts > 1 ? t("readInParts", { parts }) : t("read"), read.map(code)],
+    [t("repository"), repository ? [repository, ...rules].map(code) : []],
     [t("skipped"), skipped.map(withReason)],
     [t("unread"), unread.map(withReason)],
   ];
-  const footer = lists.flatMap(([label, items]) =>
-    items.length > 0 ? `**${label}:** ${firstOf(items)}` : [],
-  );
-  return [`**${headlineOf(report)}**`, ...shown, [...footer, ...caveatsOf(report)].join("\n")]
-    .join("\n\n")
-    .trim();
-}
-
-export function formatReportOf(report: Report): FormatReport {
-  const point = (finding: Finding, ...more: string[]): NonNullable<Section["points"]>[number] => ({
-    text: [`${placeOf(finding)}, ${severityName(finding.severity)}: ${finding.claim}`, ...more].join(" "),
-    link: finding.link,
-    quote: finding.quote,
-    code: true,
-  });
-  const standing = report.findings.map((finding) =>
-    point(
-      finding,
-      t("fix", { fix: finding.fix }),
-      creditOf(finding),
-      ...(finding.status ? [`(${statusOf(finding)})`] : []),
-      ...(finding.alsoClaimed?.length ? [t("alsoClaimed", { claims: finding.alsoClaimed.join(" ") })] : []),
+  const rest = findings.slice(MOST_IN_THREAD);
+  const text = paragraphs(
+    `**${headlineOf(report)}**`,
+    ...findings.slice(0, MOST_IN_THREAD).map(inFull),
+    stacked(
+      rest.length > 0 && t("inFile", { count: rest.length }),
+      ...lists.map(([label, items]) => items.length > 0 && `**${label}:** ${firstOf(items)}`),
+      withdrawn.length > 0 && t("refuted", { count: withdrawn.length }),
+      ...caveatsOf(report),
+      hasFailures(report) && t("moreRetries"),
     ),
   );
-  const rows = [
-    ...report.read.map((file) => [file, t("coverage.read")]),
-    ...report.skipped.map(({ file, reason }) => [file, t("coverage.skipped", { reason })]),
-    ...report.unread.map(({ file, reason }) => [file, t("coverage.unread", { reason })]),
-  ];
-  const closed = [
-    { title: t("fixed"), points: report.fixed.map((finding) => point(finding)) },
-    { title: t("withdrawn"), points: report.withdrawn.map((finding) => point(finding)) },
-  ];
-  const { findings, fixed, withdrawn, dropped, worstDropped, sameLines: _sameLines, ...coverage } = report;
-  return {
-    data: { findings, fixed, withdrawn, dropped, worstDropped, coverage },
-    caveats: [
-      ...(report.unread.length > 0 ? [t("filesUnread", { count: report.unread.length })] : []),
-      ...caveatsOf(report),
-    ],
-    sections: [
-      { title: t("findings"), points: standing.length > 0 ? standing : [{ text: `${headlineOf(report)}.` }] },
-      ...closed.filter(({ points }) => points.length > 0),
-      { title: t("coverage.title"), table: { header: [t("coverage.file"), t("coverage.column")], rows } },
-    ],
-  };
+  const documents =
+    rest.length > 0 ? [{ name: "more-findings.txt", text: rest.map(inFull).join("\n\n") }] : undefined;
+  return { text, documents };
 }

@@ -1,4 +1,5 @@
 import { agentEntry } from "./agent.ts";
+import { auditEntry } from "./audit.ts";
 import { coreEntry } from "./core.ts";
 import { createEntry } from "./create.ts";
 import { focusEntry } from "./focus.ts";
@@ -12,6 +13,7 @@ import { schedule } from "./schedule.ts";
 const ENTRY_UPGRADES: EntryUpgrade[] = [
   coreEntry,
   agentEntry,
+  auditEntry,
   createEntry,
   focusEntry,
   meetingEntry,

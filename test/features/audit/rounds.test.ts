@@ -204,3 +204,22 @@ test("what a seat wrote stays text in final.md", () => {
   expect(text.match(/^## Veto/gm)).toHaveLength(1);
   expect(text).not.toMatch(/!\[|(?<!\\)<img/);
 });
+
+test("claims are one point only if the grouping says so, and none is lost either way", () => {
+  const claims = [
+    "refund has no limit on its amount",
+    "cancel has no limit on its amount",
+    "Anyone can be repaid any sum",
+  ];
+  const answers = claims.map((claim, seat) => ({
+    seat: { code: `${seat}`, name: `${seat}` },
+    answer: { ...quiet, blockers: [claim] },
+  }));
+  const pointsWith = (same) =>
+    standingPoints([{ answers, absent: [], same }] as any).map(({ claim, alsoClaimed }) => [
+      claim,
+      ...alsoClaimed,
+    ]);
+  expect(pointsWith([])).toEqual(claims.map((claim) => [claim]));
+  expect(pointsWith([{ ids: [1, 3, 9] }])).toEqual([[claims[0], claims[2]], [claims[1]]]);
+});

@@ -165,6 +165,8 @@ test("changes, corroboration and risks raised twice are in the record, whatever 
   const table = await held("AAB AAA", {
     opinion: (name, round) =>
       round === 1 ? { concerns: [blind[name]] } : { concerns: [], changed_because: "The load is too high" },
+    host: ({ task }) =>
+      task.includes("clerk") && { same_concerns: [{ ids: [1, 2] }], actions: ["Measure the load"] },
   });
   expect(table.items()[0]).toMatchObject({
     changes: [{ name: "John", round: 2, from: "B", to: "A", why: "The load is too high" }],
@@ -184,6 +186,16 @@ test("the same reason twice is no corroboration, and the clerk can match concern
   });
   expect(table.items()[0].corroborated_by).toEqual([]);
   expect(table.items()[0].independent_risks).toEqual([{ text: "c0x1", names: ["Winston", "John"] }]);
+});
+
+test("shared words make no shared risk, and different words no corroboration, unless the clerk says so", async () => {
+  const concerns = { Winston: ["The passwords are hashed"], Amelia: ["The passwords are not hashed"] };
+  const table = await held("AA", {
+    opinion: (name) => ({ concerns: concerns[name] }),
+    host: ({ task }) =>
+      task.includes("clerk") && { same_concerns: [], same_reasons: [{ ids: [1, 2] }], actions: [] },
+  });
+  expect(table.items()[0]).toMatchObject({ corroborated_by: [], independent_risks: [] });
 });
 
 test("a deadlock goes to the people in both sides' words", async () => {

@@ -2,7 +2,7 @@ import { Problem } from "../../../base/problem.ts";
 import { type Catalog, labelOf, type Mode, MODES, type Persona } from "../../../cast/cast.ts";
 import { notice } from "../../log/entry.ts";
 import { MORE } from "../../log/signals.ts";
-import { argumentOf, plainPunctuation } from "../grammar.ts";
+import { argumentOf, numberIn, plainPunctuation } from "../grammar.ts";
 import { improvise, refuseImpostors } from "../improvise.ts";
 import { t } from "../lines.ts";
 import {
@@ -112,7 +112,8 @@ export const castVerbs: Verb<"models">[] = [
     takes: () => t("takes.name"),
     about: () => t("dismiss.about"),
     bare: true,
-    fits: namesPersonas,
+    // A number is no name, and is left to any verb that dismisses numbered things.
+    fits: (rest, context) => numberIn(rest) === undefined && namesPersonas(rest, context),
     run(rest, request) {
       const { setup } = openRoomOf(request);
       const called = personasCalled(rest, request.catalog, setup.cast);

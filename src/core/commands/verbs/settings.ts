@@ -1,19 +1,20 @@
 import { languageCalled, switchLanguage, translatedLanguages } from "../../../base/language.ts";
-import { foldName } from "../../../base/names.ts";
+import { foldName, sameName } from "../../../base/names.ts";
 import { channelPath } from "../../../base/place.ts";
 import { Problem } from "../../../base/problem.ts";
 import { bullets } from "../../../base/wording.ts";
 import { END, STOP } from "../../log/signals.ts";
+import { mayReadRepositories } from "../../room/channel-repository.ts";
 import { changeChannelSettings, type ChannelSettings } from "../../room/channel-settings.ts";
 import { argumentOf } from "../grammar.ts";
 import { hostLanguage } from "../language.ts";
 import { t } from "../lines.ts";
 import { modeCalled, partyCalled, unknownMode, unknownParty } from "../names.ts";
 import { defaultParty } from "../room-setup.ts";
-import { reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
+import { type Needs, reply, type VerbRequest, requireModerator, type Verb } from "../verb.ts";
 
 const SETTING =
-  /^(?:default )?(party|mode|document[- ]language|language|rules?|remove rule|mentions|autocomplete)(?:\s*[:=]\s*|\s+|$)([^]*)$/i;
+  /^(?:default )?(party|mode|document[- ]language|language|rules?|remove rule|repo(?:sitory)?|mentions|autocomplete)(?:\s*[:=]\s*|\s+|$)([^]*)$/i;
 const RESET = /^(?:default|none|reset|clear)$/i;
 const LIMITS = { rules: 20, rule: 500, language: 40 };
 
@@ -21,7 +22,7 @@ const translatedNames = (): string[] =>
   translatedLanguages().map((tag) => new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? tag);
 
 function describe(request: VerbRequest, channel: ChannelSettings): string {
-  const { mode, language, documentLanguage, rules = [] } = channel;
+  const { mode, language, documentLanguage, repository, rules = [] } = channel;
   return bullets([
     t("settings.party", { party: defaultParty({ ...request, channel }).name }),
     mode ? t("settings.mode", { mode }) : t("settings.noMode"),
@@ -32,6 +33,7 @@ function describe(request: VerbRequest, channel: ChannelSettings): string {
     documentLanguage
       ? t("settings.documentLanguage", { language: documentLanguage })
       : t("settings.noDocumentLanguage"),
+    ...(repository ? [t("settings.repository", { name: repository })] : []),
     ...rules.map((rule, index) => t("settings.rule", { number: index + 1, rule })),
   ]);
 }
@@ -69,6 +71,22 @@ function changeOf(
   return { rules: [...rules, value.replace(/\s+/g, " ")] };
 }
 
+function repositoryCalled(
+  word: string,
+  { place }: VerbRequest,
+  services: Needs<"repositories" | "sharedChannels">,
+): string | undefined {
+  const names = services.repositories.map(({ name }) => name);
+  const named = names.find((name) => sameName(name, word));
+  if (!named && RESET.test(word)) return undefined;
+  if (!mayReadRepositories(services, place))
+    throw new Problem(t("settings.repositoryShared", { channel: place.channel }));
+  if (named) return named;
+  throw new Problem(
+    names.length > 0 ? t("settings.unknownRepository", { names }) : t("settings.noRepositories"),
+  );
+}
+
 async function turnOnMentions({ platform, place, catalog }: VerbRequest, value: string): Promise<string> {
   if (place.privacy === "direct") throw new Problem(t("mentions.direct"));
   if (!platform.makeMentionable) throw new Problem(t("mentions.already"));
@@ -80,7 +98,7 @@ async function turnOnMentions({ platform, place, catalog }: VerbRequest, value: 
   return t("mentions.done", { names: [...members.keys()] });
 }
 
-export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
+export const settingsVerbs: Verb<"store" | "rooms" | "access" | "repositories" | "sharedChannels">[] = [
   {
     names: ["settings"],
     whenRead: "shows",
@@ -94,6 +112,11 @@ export const settingsVerbs: Verb<"store" | "rooms" | "access">[] = [
       if (request.place.privacy === "private-thread") throw new Problem(t("settings.privateThread"));
       const name = foldName(typed);
       if (name === "mentions" || name === "autocomplete") return reply(await turnOnMentions(request, value));
+      if (name.startsWith("repo")) {
+        const repository = repositoryCalled(argumentOf(value), request, services);
+        await changeChannelSettings(services.store, request.place, () => ({ repository }));
+        return reply(repository ? t("settings.linked", { name: repository }) : t("settings.unlinked"));
+      }
       const changed = await changeChannelSettings(services.store, request.place, (settings) =>
         changeOf(name, value, request, settings),
       );

@@ -2,7 +2,7 @@ import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../../../base/problem.ts";
 import { unlessAborted } from "../../../base/unless-aborted.ts";
-import { pathInside } from "../../../material/repository-tools.ts";
+import { pathInside } from "../../../material/tree.ts";
 import { t } from "../lines.ts";
 import { prompt as prompts } from "../prompts.ts";
 import { ProcessTree } from "./process-tree.ts";

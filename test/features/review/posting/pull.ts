@@ -36,7 +36,7 @@ export async function startPull() {
 /** Vex finds these, and nobody objects. */
 export const vexFinds = (model: FakeModel, ...findings: object[]) =>
   model.script(({ fields, speakers, task }) => {
-    const isFirstReading = speakers[0] === "Vex" && task.includes("Review the code");
+    const isFirstReading = speakers[0] === "Vex" && task.includes("Review the change");
     return (
       fields.includes("findings") && {
         json: { findings: isFirstReading ? findings : [], rulings: [], say: "Done." },
