@@ -42,32 +42,31 @@ test("a recurrence is shown back in each language", async () => {
 scenario(
   "each channel has its own language, and a room keeps the one that it opened in",
   async (world) => {
-    const { chat, model, answer } = world;
+    const { chat, model } = world;
     const [zh, es, en] = await Promise.all([chat.channel(), chat.channel(), chat.channel()]);
     (chat as FakeSlack).state.channels.get(es)!.locale = "es-LA";
-    expect((await answer({ channel: zh }, "settings language 中文", "Morgan")).text).toContain("已保存");
-
-    // These fail inside the store's writes, which share a commit.
-    const refusals = await Promise.all(
-      [zh, es, en].map((channel) => answer({ channel }, "settings remove rule 9", "Morgan")),
+    expect((await world.answer({ channel: zh }, "settings language 中文", "Morgan")).text).toContain(
+      "已保存",
     );
-    expect(refusals.map(({ text }) => text.split(" 9")[0])).toEqual([
-      "没有规则",
-      "No existe la regla",
-      "There is no rule",
-    ]);
+
+    // Writes that begin together share a commit, and a command can be refused inside one.
+    const { values } = world.services().store;
+    const said = ["zh", "es"].map((tag) =>
+      inLanguage(tag, () => values.update(`doctor:${tag}`, () => t("sources"))),
+    );
+    expect(await Promise.all(said)).toEqual(["来源", "Fuentes"]);
 
     const rooms = await Promise.all(
       [zh, es, en].map((channel) => world.begin(": 单体还是微服务？", { channel })),
     );
     expect(rooms.map(({ opener }) => opener.buttons.at(-1))).toEqual(["结束", "Terminar", "End"]);
     await world.settled();
-    expect((await answer({ channel: zh }, "settings language German", "Morgan")).text).toContain(
+    expect((await world.answer({ channel: zh }, "settings language German", "Morgan")).text).toContain(
       "My own lines are in English",
     );
 
     await world.restart();
-    expect((await answer(rooms[0], "quiet")).text).toContain("安静模式");
+    expect((await world.answer(rooms[0], "quiet")).text).toContain("安静模式");
     const record = { language: "zh-CN", takeaways: [{ text: "先用单体", sources: [] }], labels: [] };
     model.script(
       ({ fields }) =>
@@ -122,7 +121,7 @@ scenario(
     };
     expect(await (await ask("/lines.json", "zh-CN,zh;q=0.9")).json()).toMatchObject({
       language: "zh",
-      lines: { page: { send: "发送" } },
+      lines: { page: { send: "发送" }, format: { "button.end": "结束" } },
     });
     expect(await (await ask("/api/channels/none/threads", "es-MX")).text()).toContain("Ese canal ya no está");
     await world.restart();

@@ -9,6 +9,9 @@ import type { PageLines } from "./wire.ts";
 
 const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`, import.meta.url));
 
+/** The folders whose `lines.ts` the page imports. */
+const PAGE_LINES = "{base,core/format,platforms/web/page}";
+
 const bundles = new Map<string, Promise<string>>();
 
 async function build(entry: string): Promise<string> {
@@ -52,7 +55,7 @@ export const assets = new Hono()
     const tag = languageCalled(context.req.query("language") ?? "") ?? language();
     return context.json({
       language: tag,
-      lines: readTranslations(tag, "platforms/web/page"),
+      lines: readTranslations(tag, PAGE_LINES),
     } satisfies PageLines);
   })
   .get("/page.js", async (context) => context.body(await bundle("main.tsx"), 200, ofType("text/javascript")))
