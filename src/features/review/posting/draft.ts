@@ -8,6 +8,7 @@ import { safeLink } from "../../../record/escape.ts";
 import { worstOf } from "../findings.ts";
 import type { FinishedReview } from "../review.ts";
 import type { ShownFinding } from "../shown.ts";
+import { caveatsOf, creditOf, statusOf } from "../summary.ts";
 import { Anchor, anchorOf } from "./anchors.ts";
 import type { Conversation, EarlierComment } from "./conversation.ts";
 import { t } from "./lines.ts";
@@ -80,7 +81,7 @@ export const placeOf = (path: string, first: number, last = first): string =>
 
 function commentOn(finding: ShownFinding, anchor: Anchor): string {
   const { raisedBy, severity, claim, fix, replacement, line, lastLine } = finding;
-  const [name = "", ...others] = raisedBy.map(said);
+  const name = said(raisedBy[0] ?? "");
   // A suggestion replaces the lines that its comment is on, and one click commits what nobody can see in it.
   const isExact =
     replacement &&
@@ -93,7 +94,7 @@ function commentOn(finding: ShownFinding, anchor: Anchor): string {
     dotted(`**${name}**`, severityName(severity), said(claim)),
     t("fix", { fix: said(fix) }),
     isExact && suggestionOf(replacement),
-    others.length > 0 && t("alsoRaised", { names: others }),
+    (raisedBy.length > 1 || finding.unchecked || finding.overstated) && said(creditOf(finding)),
   );
 }
 
@@ -120,7 +121,8 @@ export function summaryOf(
     return `- ${dotted(
       `**${severityName(severity)}**`,
       linked(placeOf(file, line), link),
-      said(raisedBy.join(", ")),
+      state === "unconfirmed" && statusOf(finding),
+      said(finding.unchecked ? creditOf(finding) : raisedBy.join(", ")),
       hasComment ? said(claim) : `${said(claim)} ${t("fix", { fix: said(fix) })}`,
       before && linked(t("earlierComment"), before.link),
     )}`;
@@ -149,7 +151,9 @@ export function summaryOf(
   );
   const top = paragraphs(`**${verdict}**`, reasons && t("incomplete", { reasons: said(reasons) }));
   const names = review.submission.reviewers.map(({ name }) => said(name));
-  const footer = t("footer", { commit: commitOf(head), names });
+  // Why a check failed can name the operator's servers and caps. Each finding says if it went unchecked.
+  const caveats = caveatsOf({ ...review.report, failures: [], checkFailure: undefined }).join(" ");
+  const footer = paragraphs(said(caveats), t("footer", { commit: commitOf(head), names }));
 
   let space = MOST_IN_SUMMARY - top.length - footer.length;
   const fitting = rows.filter((row) => (space -= row.length + 1) >= 0);

@@ -46,7 +46,6 @@ export const t = catalogue("review-posting", {
   "review.body_other":
     "Partyline has {{count, number}} new comments on commit {{commit}}. Its summary is in the conversation.",
   fix: "**Fix:** {{fix}}",
-  alsoRaised: "Also raised by {{names, list}}.",
   "verdict.none": "Partyline review: no findings",
   "verdict.some_one": "Partyline review: {{count, number}} finding ({{severity}})",
   "verdict.some_other": "Partyline review: {{count, number}} findings (at worst {{severity}})",

@@ -1,7 +1,7 @@
 import { afterAll, expect } from "vitest";
 import type { SeenPost } from "../../../fakes/chat.ts";
 import { scenario } from "../../../scenarios/world.ts";
-import { INJECTION, LINK, NO_LOGIN, startPull, vexFinds } from "./pull.ts";
+import { INJECTION, isOfReview, LINK, NO_LOGIN, startPull, vexFinds } from "./pull.ts";
 
 const { gitHub, pull, env, reviews, onLines, comments } = await startPull();
 afterAll(() => gitHub.close());
@@ -30,7 +30,7 @@ scenario(
     expect(JSON.stringify(chat.posts)).toContain("has changed since that preview");
     expect([reviews, comments]).toEqual([[], []]);
     expect(
-      model.requests.filter(({ speakers, text }) => speakers.length > 0 && text.includes("Kestrel")),
+      model.requests.filter((request) => isOfReview(request) && request.text.includes("Kestrel")),
     ).toEqual([]);
 
     await press(room.opener, "End");

@@ -9,7 +9,7 @@ import { askIn } from "../../../cli/ask-in.ts";
 import { folderFor } from "../../../cli/command.ts";
 import { GITHUB_TOKEN } from "../../../fakes/github.ts";
 import { startFakeModel } from "../../../fakes/model/model.ts";
-import { INJECTION, LINK, NO_LOGIN, startPull, vexFinds } from "./pull.ts";
+import { INJECTION, isOfReview, LINK, NO_LOGIN, startPull, vexFinds } from "./pull.ts";
 
 async function setUp(context: TestContext) {
   const [model, there] = await Promise.all([startFakeModel(), startPull()]);
@@ -25,17 +25,20 @@ test("--post makes one review and one summary, and a push brings only what is ne
   const stranger = { login: "mallory", type: "User" } as const;
   for (let id = 1_000; id < 1_100; id++)
     comments.push({ id, user: stranger, body: "<!-- partyline summary -->" });
-  vexFinds(model, INJECTION);
+  vexFinds(model, { ...INJECTION, replacement: "  return db.get(id);" });
   expect(await ask([LINK, "--post", "about", "Project Kestrel"])).toMatchObject({
     status: 0,
     output: expect.stringContaining("Posted 1 comment"),
   });
-  expect(
-    model.requests.filter(({ speakers, text }) => speakers.length > 0 && text.includes("Kestrel")),
-  ).toEqual([]);
+  expect(model.requests.filter((request) => isOfReview(request) && request.text.includes("Kestrel"))).toEqual(
+    [],
+  );
   expect(reviews).toMatchObject([{ event: "COMMENT", commit_id: gitHub.headOf(pull) }]);
   expect(onLines).toMatchObject([{ path: "users.js", start_line: 2, line: 3, side: "RIGHT" }]);
-  expect(onLines[0].body).toMatch(/\*\*Vex\*\* · high · The id is injected/);
+  expect(onLines[0].body).toMatch(
+    /\*\*Vex\*\* · high · The id is injected[^]*\n```suggestion\n {2}return db.get\(id\);\n```\n.*\n.*Not confirmed/,
+  );
+  expect(comments.at(-1)?.body).toContain("Only the diff");
 
   pull.pushed = "second";
   vexFinds(model, { ...INJECTION, claim: "SQL comes from the caller.", severity: "critical" }, NO_LOGIN);

@@ -1,5 +1,5 @@
 import { type FakePull, GITHUB_TOKEN, startFakeGitHub } from "../../../fakes/github.ts";
-import type { FakeModel } from "../../../fakes/model/model.ts";
+import type { FakeModel, ModelRequest } from "../../../fakes/model/model.ts";
 
 export const PULL = "acme/shop#1";
 export const LINK = "https://github.com/acme/shop/pull/1";
@@ -43,3 +43,7 @@ export const vexFinds = (model: FakeModel, ...findings: object[]) =>
       }
     );
   });
+
+/** Any request whose answer can reach the pull request. */
+export const isOfReview = ({ fields }: ModelRequest) =>
+  ["findings", "groups", "checks", "repeats"].some((field) => fields.includes(field));
