@@ -34,7 +34,7 @@ export function creditOf(finding: Judged): string {
   ].join(" ");
 }
 
-function verdictOf(report: Report): string {
+export function verdictOf(report: Report): string {
   const worst = worstOf(report.findings.map(({ severity }) => severity));
   if (worst === "critical" || worst === "high") return t("verdict.blocks");
   if (!isComplete(report) || report.worstDropped === "critical" || report.worstDropped === "high")

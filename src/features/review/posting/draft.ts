@@ -8,7 +8,7 @@ import { safeLink } from "../../../record/escape.ts";
 import { worstOf } from "../findings.ts";
 import type { FinishedReview } from "../review.ts";
 import type { ShownFinding } from "../shown.ts";
-import { caveatsOf, creditOf, statusOf } from "../summary.ts";
+import { caveatsOf, creditOf, statusOf, verdictOf } from "../summary.ts";
 import { Anchor, anchorOf } from "./anchors.ts";
 import type { Conversation, EarlierComment } from "./conversation.ts";
 import { t } from "./lines.ts";
@@ -149,7 +149,11 @@ export function summaryOf(
   const reasons = [...failures, ...unread.map(({ file, reason }) => t("notRead", { file, reason }))].join(
     "; ",
   );
-  const top = paragraphs(`**${verdict}**`, reasons && t("incomplete", { reasons: said(reasons) }));
+  const top = paragraphs(
+    `**${verdict}**`,
+    verdictOf(review.report),
+    reasons && t("incomplete", { reasons: said(reasons) }),
+  );
   const names = review.submission.reviewers.map(({ name }) => said(name));
   // Why a check failed can name the operator's servers and caps. Each finding says if it went unchecked.
   const caveats = caveatsOf({ ...review.report, failures: [], checkFailure: undefined }).join(" ");
