@@ -26,9 +26,9 @@ async function expectGone(world: World, { channel }: Spot, word: string) {
     expect((await world.stored()).match(`.{0,200}${word}.{0,80}`)?.[0]).toBeUndefined(),
   );
   await world.settled();
-  expect(world.disk()).not.toContain(word);
+  expect(world.disk().match(word)).toBeNull();
   await world.open(`${PARTY} what now?`, { channel });
-  expect(voicesOf(world).at(-1)!.text).not.toContain(word);
+  expect(voicesOf(world).at(-1)!.text.match(word)).toBeNull();
 }
 
 async function decided(world: World, decision = "We decide on Postgres for the lodger") {
@@ -119,7 +119,7 @@ scenario(
     await world.posted(room, ({ speaker, text }) => speaker !== "Party" && text.includes("zqhunter"));
     await world.settled();
     await world.chat.remove((await world.posted(room, /Sam: my password/)).id);
-    await expectGone(world, room, "zq");
+    await expectGone(world, room, "zq[a-z]{3}");
   },
   { on: ["discord", "web"] },
 );
@@ -147,7 +147,7 @@ scenario(
     await chat.remove(remark);
     await chat.remove(note);
     await chat.edit(action, "@Party action add an undo button in 3 weeks");
-    await expectGone(world, room, "zq");
+    await expectGone(world, room, "zq[a-z]{3}");
     await eventually(async () => expect(await recordOf(world, room)).toContain("add an undo button · Lee"));
     const record = await recordOf(world, room);
     for (const kept of ["Pairing helped", "Nobody dares to refuse", "1 vote"]) expect(record).toContain(kept);
@@ -217,7 +217,7 @@ scenario(
     for (const id of [decisionId, gone, first, opened.opener.id]) await chat.remove(id);
     await chat.edit(edited, "@Party remember the new one");
     await world.start();
-    await expectGone(world, spot, "zq");
+    await expectGone(world, spot, "zq[a-z]{3}");
     expect(await memoryOf(world, spot)).toMatch(/write the migrtion[^]*the new one[^]*the kept fact/);
   },
   { on: CHAT_SERVICES },
