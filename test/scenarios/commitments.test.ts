@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { CHAT_SERVICES, scenario } from "./world.ts";
+import { CHAT_SERVICES, idOf, scenario } from "./world.ts";
 
 scenario(
   "an action item goes to anyone in the channel, who is told, and its buttons change it",
@@ -37,4 +37,66 @@ scenario(
     expect(await world.stored()).not.toMatch(/migration|bank|insurer/);
   },
   { on: CHAT_SERVICES },
+);
+
+scenario(
+  "plain words are noted in one line, follow their edits, and stay undone",
+  async (world) => {
+    const { chat, model } = world;
+    const SENTENCE = "OK, let's go with Postgres, I'll own the migraton by Sunday 23:59";
+    model.script(({ text, fields, speakers }) => {
+      if (speakers.length > 0) return text.includes("go with") && "**PASS**";
+      if (!fields.includes("takeaways")) return false;
+      const sources = [idOf(text, "go with")];
+      const [decisions, actions] = ["The database is settled", "Sam moves the data"].map((made) => [
+        { text: made, sources },
+      ]);
+      return { json: { takeaways: [], disagreements: [], decisions, actions } };
+    });
+    model.read(({ text }) => {
+      const [, choice, work] = /go with (\w+), I'll own (.*)\n<\/message>\s*$/.exec(text) ?? [];
+      // A model leaves out what it is shown as noted.
+      const commands = /<noted>\n#/.test(text) ? [] : [`decide Use ${choice}`, `action Sam: own ${work}`];
+      return Boolean(choice) && { json: { to: "personas", commands } };
+    });
+    const room = await world.open("--party installed --mode session which database?");
+    async function postsAfter(act: () => Promise<unknown>) {
+      const before = world.postsIn(room).length;
+      await act();
+      await world.settled();
+      return world.postsIn(room).slice(before);
+    }
+    const list = async (verb: string) => (await world.answer({ channel: room.channel }, verb)).text;
+
+    let id = "";
+    const noted = await postsAfter(async () => (id = await chat.say(room, "Sam", `@Party ${SENTENCE}`)));
+    expect(noted.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Sam decided: Use Postgres\. .*own the migraton \(Sam, due Sun [^\n]*$/),
+    ]);
+    const mended = `@Party ${SENTENCE.replace("migraton", "migration")}`;
+    const calls = model.requests.length;
+    expect(await postsAfter(() => chat.edit(id, mended))).toEqual([]);
+    expect([model.requests.length, await list("actions")]).toEqual([
+      calls,
+      expect.stringContaining("the migration (Sam, due Sun"),
+    ]);
+    expect(await postsAfter(() => chat.edit(id, mended.replace("Postgres", "MySQL")))).toMatchObject([
+      { text: "After that edit I have: Use MySQL." },
+    ]);
+    const [record] = await postsAfter(() => chat.say(room, "Sam", "@Party end"));
+    expect(record.text.match(/^- .*/gm)).toEqual([
+      expect.stringContaining("Use MySQL"),
+      expect.stringContaining("own the migration"),
+    ]);
+
+    await postsAfter(() => chat.press(noted[0], "Undo", "Sam"));
+    await world.say(room, "Sam", "@Mary anything else?");
+    const [again] = await postsAfter(() => chat.say(room, "Sam", "@Party end"));
+    expect(again.text).toContain("Nobody decided anything");
+    expect([await list("decisions"), await list("actions")]).toEqual([
+      expect.stringContaining("no decisions"),
+      expect.stringContaining("no open"),
+    ]);
+  },
+  { on: ["slack"], process: Boolean(process.env.REAL) },
 );

@@ -4,6 +4,7 @@ import { NotADate } from "../../dates/dates.ts";
 import { wallClock } from "../../dates/zones.ts";
 import { ModelError } from "../../models/call.ts";
 import { material } from "../steps/material.ts";
+import { callerOf } from "./reading/read.ts";
 import { knownZone } from "./time-zone.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
@@ -22,25 +23,26 @@ export type DateNeeds = Needs<"models" | "store" | "platformAt">;
 export async function restate(
   kind: "moment" | "recurrence",
   text: string,
-  { place, author, platform, room, message }: VerbRequest,
+  request: VerbRequest,
   services: DateNeeds,
 ): Promise<z.infer<typeof Restated> | undefined> {
   const { models } = services;
+  const { place, author, platform, message } = request;
   if (models.offline || platform.inShell || !text.trim() || text.length > LONGEST_WORDS) return undefined;
   const at = message?.at ?? Date.now();
   const zone = (await knownZone(services, place, author)) ?? "UTC";
   const task = prompt(kind, { now: new Date(wallClock(at, zone)).toUTCString().slice(0, 22) });
   const shared = [{ kind: "text" as const, text: material("words", text) }];
-  const signal = AbortSignal.timeout(WAIT_MS);
+  const caller = callerOf(request, WAIT_MS);
   try {
     const answer = await models.answer(
       Restated,
       { role: "record", prompt: { rules: "", shared, task }, maxTokens: 2048 },
-      { place, opened: room?.opened.at ?? at, payers: [author], signal },
+      caller,
     );
     return answer.when.trim() ? answer : undefined;
   } catch (error) {
-    if (error instanceof ModelError || signal.aborted) return undefined;
+    if (error instanceof ModelError || caller.signal.aborted) return undefined;
     throw error;
   }
 }

@@ -52,3 +52,9 @@ export async function requestOf(
 export const isRefusal = (error: unknown): error is Problem => error instanceof Problem && !canWait(error);
 
 export const refusal = ({ message }: Problem): Words => ({ text: message, problem: true });
+
+/** For `catch`, where a refusal only means that there is nothing to be had. */
+export function unlessRefused(error: unknown): undefined {
+  if (!isRefusal(error)) throw error;
+  return undefined;
+}

@@ -13,12 +13,13 @@ import { dropTranscript } from "../room/expiry.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { intakeLock } from "../room/thread-keys.ts";
-import type { Commitment } from "./commitments/draft.ts";
+import type { Commitment, Draft } from "./commitments/draft.ts";
 import { followEdit } from "./commitments/follow-edit.ts";
+import { noteDrafts } from "./commitments/note.ts";
 import { findVerb, type FoundVerb } from "./grammar.ts";
 import { canRead } from "./reading/exact.ts";
 import { commitmentsIn } from "./reading/orders.ts";
-import { isRefusal } from "./request.ts";
+import { isRefusal, unlessRefused } from "./request.ts";
 import { meaningOfWords } from "./run-command.ts";
 import type { Needs, Services, VerbRequest } from "./verb.ts";
 
@@ -40,13 +41,37 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
       canRead(text, request, services) && (await meaningOfWords({ text }, request, services, false));
     return meaning ? commitmentsIn(meaning.commands) : undefined;
   };
-  const { commitments, told } = (await followEdit({ message: edit, typed, reread }, request, services)) ?? {};
+  const {
+    commitments,
+    told,
+    added = [],
+  } = (await followEdit({ message: { id: messageId, text }, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
   await eraseAndTell(
     services,
     { type: "edit", place, messageId, text, wholeText: edit.text, files, reworded, commitments },
     told,
   );
+  if (added.length > 0)
+    await noteAdded(
+      added,
+      { ...request, ...(!typed && { fromReading: true, ownWords: text }) },
+      place,
+      services,
+    );
+}
+
+/** Notes what an edited message commits to that it did not before. */
+async function noteAdded(
+  drafts: Draft[],
+  given: VerbRequest,
+  thread: Place,
+  services: Services,
+): Promise<void> {
+  const request = { ...given, id: `${given.id}/${sha256(given.message?.text ?? "")}` };
+  const { entries, reply } = (await noteDrafts(drafts, request, services).catch(unlessRefused)) ?? {};
+  if (entries) await services.rooms.append(roomKey(thread), entries, { wake: true });
+  if (reply) await services.postSender.say(request.platform, thread, `noted/${request.id}`, reply);
 }
 
 async function rewordedBy(

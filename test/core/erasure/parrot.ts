@@ -13,8 +13,15 @@ const plantedIn = (prompt: string) => [...new Set(prompt.match(PLANTED))].join("
 /**
  * A model that repeats every planted word that it sees, in turns, notes and records, so that any leak spreads.
  * "We decide …" is a decision and "I will …" an action item, until someone says "Cancel all that".
+ * "Go with …, and I own …" is read as both at once, and the record then finds the decision again.
  */
 export function scriptParrot(model: FakeModel) {
+  model.read(({ task }) => {
+    const [, choice, work] = /go with (.+?), and I own (.+)\n<\/message>\s*$/.exec(task) ?? [];
+    return (
+      Boolean(choice) && { json: { to: "nobody", commands: [`decide take ${choice}`, `action do ${work}`] } }
+    );
+  });
   model.script(({ speakers, fields, text }) => {
     const heard = plantedIn(text);
     if (speakers.length > 0 && fields.length === 0)
@@ -41,7 +48,7 @@ export function scriptParrot(model: FakeModel) {
       json: {
         title: `On ${heard}`,
         takeaways: [{ text: `They spoke of ${heard}`, sources: [] }],
-        decisions: made(/We decide ([^.]+)/, "Decided"),
+        decisions: made(/(?:We decide|go with) ([^.,]+)/, "Decided"),
         actions: made(/I will ([^.]+)/, "To do"),
         disagreements: [],
         voices: [],

@@ -11,8 +11,11 @@ const OPENINGS = {
   action: "I will mend",
   fact: "@Party remember the",
   "typed decision": "@Party decide we keep",
+  "read decision": "Fine, we go with",
   "typed action": "@Party action Lee: sort out",
 };
+const textOf = (kind: Kind, word: string, tail: string) =>
+  `${OPENINGS[kind]} ${word} ${tail}${kind === "read decision" ? ", and I own the rest" : ""}`;
 const typeOf = (kind: string) => kind.split(" ").at(-1);
 type Kind = keyof typeof OPENINGS;
 
@@ -56,7 +59,7 @@ test(
           await reopen();
           const word = newWord();
           standing.push({
-            id: await world.say(room, "Sam", `${OPENINGS[next.say]} ${word} todday`),
+            id: await world.say(room, "Sam", textOf(next.say, word, "todday")),
             kind: next.say,
             word,
             tail: "todday",
@@ -79,7 +82,7 @@ test(
           } else {
             if (next.change === "edit") said.word = newWord();
             else said.tail = "today";
-            await world.chat.edit(said.id, `${OPENINGS[said.kind]} ${said.word} ${said.tail}`);
+            await world.chat.edit(said.id, textOf(said.kind, said.word, said.tail));
           }
           if (next.change === "delete" || next.change === "edit")
             erased.set(was, world.model.requests.length);

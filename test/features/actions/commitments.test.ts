@@ -146,6 +146,14 @@ test("the record lists each once, as it is now, and drops what people took back"
   expect(await bot.record()).toEqual(changed);
 });
 
+test("an edit can turn a decision into an action item", async () => {
+  const bot = await channel();
+  const made = await bot.say("Sam", "@Party decide fix the alert");
+  await bot.inbox.receive({ ...made, type: "edit", text: "@Party action Lee: fix the alert" });
+  expect(bot.last()).toMatchObject({ notify: { name: "Lee" } });
+  expect(await bot.services.memory.list(CHANNEL)).toMatchObject([{ type: "action", text: "fix the alert" }]);
+});
+
 test("with memory off only the record has it, and it follows its message", async () => {
   const bot = await channel();
   await bot.services.memory.setOn(CHANNEL, false);

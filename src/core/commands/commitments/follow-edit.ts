@@ -8,7 +8,7 @@ import type { EditedCommitments } from "../../erasure/request.ts";
 import { isTypoRepair, withTypoMended } from "../../erasure/typo.ts";
 import { type Notice, notice } from "../../log/entry.ts";
 import type { Message } from "../../room/platform.ts";
-import { isRefusal } from "../request.ts";
+import { unlessRefused } from "../request.ts";
 import type { Needs, VerbRequest } from "../verb.ts";
 import { type Commitment, type Draft, draftOf } from "./draft.ts";
 import { readDue } from "./due.ts";
@@ -17,7 +17,8 @@ import { type NoteUses, signalOf } from "./note.ts";
 import { changeButtons, itemOf, toNotify } from "./tell.ts";
 
 interface Edited {
-  message: Message;
+  /** The message as it now is, without its call to the host. */
+  message: Pick<Message, "id" | "text">;
   /** The command that the message now is, if it makes a commitment. */
   typed?: Commitment;
   /** What the host reads in the message now; nothing if it cannot read. */
@@ -29,7 +30,7 @@ export async function followEdit(
   edited: Edited,
   request: VerbRequest,
   services: Needs<NoteUses>,
-): Promise<{ commitments: EditedCommitments; told: Notice[] } | undefined> {
+): Promise<{ commitments: EditedCommitments; told: Notice[]; added?: Draft[] } | undefined> {
   const { message, typed } = edited;
   const draftsOf = async (commitments: Commitment[]): Promise<Draft[]> =>
     (
@@ -51,16 +52,16 @@ export async function followEdit(
   const said = before[0]?.noted?.said;
   const now = shorten(message.text, MEMORY_LENGTH);
   let after: (Remembered | undefined)[];
-  if (typed) after = matched(before, await draftsOf([typed]), request);
+  let added: Draft[] = [];
+  if (typed) ({ after, added } = matched(before, await draftsOf([typed]), request));
   else if (said === undefined)
     after = before.map((entry) => (holds(message, entry.text) ? entry : undefined));
   else if (isTypoRepair(said, now))
     after = await Promise.all(before.map((entry) => mended(entry, said, now, request, services)));
   else {
     const read = await edited.reread();
-    after = read
-      ? matched(before, await draftsOf(read), request, now)
-      : before.map((entry) => inOwnWords(entry, now));
+    if (read) ({ after, added } = matched(before, await draftsOf(read), request, now));
+    else after = before.map((entry) => inOwnWords(entry, now));
   }
 
   const changed = after.flatMap((entry, index) => (entry && !isAlike(entry, before[index]) ? entry : []));
@@ -80,12 +81,8 @@ export async function followEdit(
   return {
     commitments: { after: new Map(before.map(({ id }, index) => [id, after[index]])), isTypo },
     told: changed.length > 0 ? [told] : [],
+    added,
   };
-}
-
-function unlessRefused(error: unknown): undefined {
-  if (!isRefusal(error)) throw error;
-  return undefined;
 }
 
 const holds = (message: Pick<Message, "text">, words: string): boolean =>
@@ -102,7 +99,7 @@ function matched(
   drafts: Draft[],
   { author, room }: VerbRequest,
   said?: string,
-): (Remembered | undefined)[] {
+): { after: (Remembered | undefined)[]; added: Draft[] } {
   const pairs = new Map<Remembered, Draft>();
   const candidates = entries.flatMap((entry) =>
     drafts
@@ -112,7 +109,7 @@ function matched(
   for (const { entry, draft } of candidates.sort((a, b) => b.fit - a.fit))
     if (!pairs.has(entry) && ![...pairs.values()].includes(draft)) pairs.set(entry, draft);
 
-  return entries.map((entry) => {
+  const after = entries.map((entry) => {
     const draft = pairs.get(entry);
     if (!draft) return undefined;
     const { noted } = entry;
@@ -129,6 +126,7 @@ function matched(
       noted: { person: author.id, opened: noted ? noted.opened : room?.opened.at, said, who, when },
     };
   });
+  return { after, added: drafts.filter((draft) => ![...pairs.values()].includes(draft)) };
 }
 
 /** Two letters can be the difference between Monday and Sunday. */

@@ -74,7 +74,8 @@ export async function noteDrafts(
 const isSame = (entry: Remembered, { type, text, owner, due }: Draft): boolean =>
   entry.type === type && sameName(entry.text, text) && entry.owner?.id === owner?.id && entry.due === due;
 
-function entryOf(draft: Draft, { author, message, place, room, fromReading }: VerbRequest): NewMemory {
+function entryOf(draft: Draft, request: VerbRequest): NewMemory {
+  const { author, message, place, room, fromReading, ownWords } = request;
   const { type, text, owner, due, remindAt, replaces, who, when } = draft;
   const line = room?.talk.findLast((each) => message && isHeard(each) && each.messageId === message.id);
   // A model worded it from the room's talk, so words that are erased from the room go from it too.
@@ -82,7 +83,7 @@ function entryOf(draft: Draft, { author, message, place, room, fromReading }: Ve
     room && (fromReading || draft.proposal)
       ? (madeFrom(room, line ? [line] : []).source ?? { room: room.key, seqs: [], at: room.at })
       : undefined;
-  const said = fromReading && message ? shorten(message.text, MEMORY_LENGTH) : undefined;
+  const said = ownWords && message ? shorten(ownWords, MEMORY_LENGTH) : undefined;
   return {
     type,
     text,

@@ -51,9 +51,10 @@ function earlierLines(room: Room | undefined, before = Infinity): string {
 }
 
 /** The newest commitments, so that words can close, change or replace one by its number. */
-async function notedIn({ place }: VerbRequest, { memory }: Needs<"memory">): Promise<string> {
+async function notedIn({ place, message }: VerbRequest, { memory }: Needs<"memory">): Promise<string> {
   const lines = standing((await memory.isOn(place)) ? await memory.list(place) : [])
-    .filter((entry) => isCommitment(entry) && !entry.done)
+    // An edited message is read as if nothing had been noted from it.
+    .filter((entry) => isCommitment(entry) && (!message || entry.messageId !== message.id))
     .slice(-MOST_NOTED)
     .map(
       ({ id, type, owner, text }) =>
