@@ -1,7 +1,7 @@
 import { cutOffOf, isCalledOff } from "../core/format/cues.ts";
 import { type Format, undone } from "../core/format/format.ts";
-import { notice } from "../core/log/entry.ts";
-import { isSaid, type Room } from "../core/log/room.ts";
+import { type Notice, notice } from "../core/log/entry.ts";
+import { heardAfter, isSaid, type Room } from "../core/log/room.ts";
 import { pauseOf } from "../core/steps/pause.ts";
 import { promptsAt } from "../core/steps/payers.ts";
 import { announce, type Step } from "../core/steps/step.ts";
@@ -39,7 +39,7 @@ export function chatSteps(room: Room, after: number): Step[] {
     return [ahead(announce(`round-after:${last?.upTo ?? 0}`, NEWEST_ROUND.entry(round, { retires })))];
   }
   const closing = current && closingWords(room, current);
-  return closing ? [announce(`closed:${current.upTo}`, notice(closing))] : [];
+  return closing ? [announce(`closed:${current.upTo}`, ...closing)] : [];
 }
 
 const ahead = (step: Step): Step => ({ ...step, runsAhead: true });
@@ -56,9 +56,14 @@ const isWithdrawn = (room: Room, { upTo, answers }: Round): boolean =>
   room.revisedAt > upTo && answers !== undefined && !room.talk.some(({ seq }) => answers.includes(seq));
 
 /** What the host says when a round ends and people might otherwise wait for more. */
-function closingWords(room: Room, round: Round): string | undefined {
-  if (round.mode === "agent-team" && round.chain && !room.setup.unattended) return t("overToYou");
+function closingWords(room: Room, round: Round): Notice[] | undefined {
+  if (round.mode === "agent-team" && round.chain && !room.setup.unattended) return [notice(t("overToYou"))];
   const failed = (room.failures.at(-1)?.seq ?? 0) > round.upTo;
   const spoke = turnsAfter(room, round.upTo).length > 0;
-  return round.chain || failed || spoke ? undefined : t("nothingToAdd");
+  if (round.chain || failed || spoke) return undefined;
+  const asked = heardAfter(room, Math.min(...(round.answers ?? [])) - 1).filter(
+    ({ seq }) => seq <= round.upTo,
+  );
+  // The round is closed even so, since an edit can take the host's line out of the log.
+  return asked.some(({ messageId = "" }) => room.answered.has(messageId)) ? [] : [notice(t("nothingToAdd"))];
 }

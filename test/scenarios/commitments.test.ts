@@ -98,5 +98,5 @@ scenario(
       expect.stringContaining("no open"),
     ]);
   },
-  { on: ["slack"], process: Boolean(process.env.REAL) },
+  { on: ["slack"] },
 );

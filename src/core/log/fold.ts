@@ -64,6 +64,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       // A turn that lost the race with `stop` was never part of the talk.
       if (entry.type === "said" && room.halted) break;
       if (entry.type === "said" || entry.inTalk) addToTalk(room, entry);
+      if (entry.type === "notice" && entry.messageId) room.answered.add(entry.messageId);
       room.outbox.push({ entry, part: 0, unsure: false });
       room.activeAt = entry.at;
       break;
@@ -138,6 +139,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     leftOut: new Set(),
     unfetched: new Map(),
     links: new Map(),
+    answered: new Set(),
     // These belong to the thread, whichever room is in it.
     messages: before?.messages ?? new Map<string, Entry>(),
     lastMessageId: before?.lastMessageId,

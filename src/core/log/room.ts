@@ -70,6 +70,8 @@ export interface Room {
   links: Map<number, string>;
   /** The entry behind each of the platform's message ids. */
   messages: Map<string, Entry>;
+  /** The ids of the messages that the host has answered with a line of its own. */
+  answered: Set<string>;
   /** The newest message known to be in the thread. */
   lastMessageId?: string;
   outbox: Unposted[];
