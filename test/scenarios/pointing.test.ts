@@ -90,6 +90,7 @@ scenario(
     const unread = await world.open(`code-review-crew please check ${site.url}/g/p/-/merge_requests/2`);
     await world.posted(unread, /merge_requests\/2 was not read/);
     expect(voicesOf(world)).toEqual([]);
+    expect(world.services().formats.review.runStatus!((await world.roomAt(unread))!)).toBe("failed");
 
     await world.open(`code-review-crew ${site.url}/g/p/-/merge_requests/1/diffs`);
     expect(readings().at(-1)!.text).toMatch(/pay\.js[^]*charge\(card\)/);

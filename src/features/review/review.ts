@@ -67,6 +67,8 @@ export function reviewFormat(from: CodeSources): Format {
       const report = standingIn(room, history);
       if (report?.findings.some(({ severity }) => failsGate(room, severity))) return "finding";
       if (history.due || history.failed || (report && !isComplete(report))) return "failed";
+      // All that it was given could not be read.
+      if (!report && room.talk.some((line) => line.type === "heard" && line.unread)) return "failed";
       if (gateOf(room) && (!(report?.parts || report?.sameLines) || droppedPastGate(room, report)))
         return "failed";
       return chatFormat.runStatus?.(room);
