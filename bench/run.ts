@@ -8,6 +8,7 @@ const SECTIONS: Record<string, () => Promise<{ measure(): Promise<Table[]> }>> =
   voices: () => import("./sections/voices.ts"),
   delay: () => import("./sections/delay.ts"),
   links: () => import("./sections/links.ts"),
+  reading: () => import("./sections/reading.ts"),
   load: () => import("./sections/load.ts"),
   postgres: () => import("./sections/postgres.ts"),
   growth: () => import("./sections/growth.ts"),

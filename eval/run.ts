@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { confirm } from "@clack/prompts";
@@ -20,8 +21,15 @@ import { realRegressions } from "./regressions/measure.ts";
 import { estimateText, resultText } from "./report.ts";
 import { startStandIn } from "./stand-in.ts";
 import { distinctVoices } from "./voices.ts";
+import { plainWords, resultOf } from "./words/measure.ts";
+import { keyOf, RECORDING, withReaders } from "./words/readers.ts";
 
-const MEASURES = { bugs: plantedBugs(), pushback: barePushback(), voices: distinctVoices() };
+const MEASURES = {
+  bugs: plantedBugs(),
+  pushback: barePushback(),
+  voices: distinctVoices(),
+  words: plainWords(),
+};
 const FROM_CLONES = ["regressions", "evidence"] as const;
 /** For a run that calls no model. */
 const NO_CAP = 1_000_000;
@@ -36,13 +44,18 @@ interface Options {
   only?: keyof typeof MEASURES | (typeof FROM_CLONES)[number];
   clones?: string;
   readers?: string;
+  record?: true;
   cap: number;
   yes?: true;
 }
 
 async function evaluate(options: Options): Promise<number> {
   const { only } = options;
-  if (options.readers && only !== "regressions") throw new Problem("--readers goes with --only regressions.");
+  if (options.readers) refuseInside(fileURLToPath(new URL("..", import.meta.url)), given(options.readers));
+  if (options.readers && only === "words") return wordsByReaders(given(options.readers), options);
+  if (options.record) throw new Problem("--record goes with --only words and --readers.");
+  if (options.readers && only !== "regressions")
+    throw new Problem("--readers goes with --only regressions or --only words.");
   if (only !== "regressions" && only !== "evidence") {
     if (options.clones) throw new Problem("--clones goes with --only regressions or --only evidence.");
     return withModel(only ? [MEASURES[only]] : Object.values(MEASURES), options);
@@ -57,15 +70,35 @@ async function evaluate(options: Options): Promise<number> {
   }
   if (!options.readers) return withModel([realRegressions(clones)], options);
 
-  refuseInside(fileURLToPath(new URL("..", import.meta.url)), given(options.readers));
   const readers = await startReaders(given(options.readers));
   const status = await run([realRegressions(clones, readers)], readers.environment, NO_CAP).finally(() =>
     readers.close(),
   );
-  if (readers.waiting.size === 0) return status;
+  return readers.waiting.size === 0 ? status : waitFor([...readers.waiting]);
+}
+
+function waitFor(requests: string[]): number {
   console.log(`\nAnswer each NAME.request.txt in NAME.answer.txt, then run this again:`);
-  console.log([...readers.waiting].sort().join("\n"));
+  console.log(requests.sort().join("\n"));
   return EXIT.waiting;
+}
+
+async function wordsByReaders(folder: string, { record }: Options): Promise<number> {
+  // It is never called, but with no model at all nothing would be read.
+  const standIn = await startStandIn(() => undefined);
+  const lab = await openLab(standIn.environment, NO_CAP);
+  try {
+    const outcome = await withReaders(folder, lab.services);
+    if ("waiting" in outcome) return waitFor(outcome.waiting);
+    console.log(resultText(plainWords().title, resultOf(outcome.handled)));
+    for (const { typed, done, isHarmful } of outcome.handled.filter(({ isAsMeant }) => !isAsMeant))
+      console.log(printable(`${isHarmful ? "Harmful" : "Missed"}, ${keyOf(typed)} → ${done}`));
+    if (record) writeFileSync(RECORDING, `${JSON.stringify(outcome.recording, undefined, 2)}\n`);
+    return EXIT.done;
+  } finally {
+    await lab.close();
+    standIn.close();
+  }
 }
 
 /** npm runs a script in the project's folder, wherever it was typed. */
@@ -112,6 +145,7 @@ const program = new Command("npm run eval --")
   )
   .option("--clones <folder>", "holds a clone at OWNER/NAME for each repository of the regressions")
   .option("--readers <folder>", "write the requests there as files, and read the answers beside them")
+  .option("--record", "keep the readers' answers for the replay test")
   .option("--cap <dollars>", "the most that the run may spend", dollarsIn, 3)
   .option("--yes", "do not ask before spending")
   .exitOverride();

@@ -23,6 +23,7 @@ export async function startModel(speed: Speed): Promise<FakeModel> {
     const { speakers } = request;
     return speakers.length > 1 ? speakers.map((name) => `${name}: ${reply()}`).join("\n\n") : reply();
   });
+  model.read(() => ({ json: { to: "personas", commands: [] } }));
   return model;
 }
 

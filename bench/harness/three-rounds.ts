@@ -59,7 +59,7 @@ export const ourRun = (platform: PlatformName, mode: "subagent" | "session"): Pr
   onStage([platform], LIFELIKE, async (stage) => {
     const { model, chat } = stage;
     const mentionCalls = await callsForMention(stage);
-    model.requests.length = 0;
+    model.requests.length = model.readings.length = 0;
     model.expireCache();
 
     const thread = await Thread.in(chat);
@@ -73,7 +73,7 @@ export const ourRun = (platform: PlatformName, mode: "subagent" | "session"): Pr
       await stage.atRest();
       if (rounds.length <= LATER.length) await pacingSpent(chat.posts.slice(posts));
     }
-    const voices = model.requests.filter(isVoice);
+    const onReplyPath = [...model.requests.filter(isVoice), ...model.readings];
     await thread.say("@Party end");
     await thread.posts(1, fileNamed(".html"));
     await stage.atRest();
@@ -82,8 +82,8 @@ export const ourRun = (platform: PlatformName, mode: "subagent" | "session"): Pr
     return {
       name: `Partyline, \`${mode}\`, ${platform}`,
       rounds,
-      calls: voices.length,
-      billed: model.billedInput(voices),
+      calls: onReplyPath.length,
+      billed: model.billedInput(onReplyPath),
       paperwork: { calls: paperwork.length, billed: model.billedInput(paperwork) },
       callsBefore,
       mentionCalls,
@@ -95,7 +95,7 @@ async function callsForMention(stage: Stage): Promise<number> {
   await thread.say("@Mary is a week long enough for a trial?");
   await thread.posts(1, byPersona);
   await stage.afterLull();
-  return stage.model.requests.length;
+  return stage.model.requests.length + stage.model.readings.length;
 }
 
 function pacingSpent(posts: { at: number }[]): Promise<void> {

@@ -188,7 +188,9 @@ function checkOpeners(stage: Stage, threads: Thread[], posts: SeenPost[]): strin
 }
 
 function checkMarkers({ model, markers, workers, count }: Stage, posts: SeenPost[]): string[] {
-  const prompts = model.requests.map(({ text }) => markersIn(text)).filter((found) => found.length > 0);
+  const prompts = [...model.requests, ...model.readings]
+    .map(({ text }) => markersIn(text))
+    .filter((found) => found.length > 0);
   count("prompts with a marker", prompts.length);
   return [
     ...prompts.filter((found) => found.length > 1).map((found) => `one prompt held ${found.join(" and ")}`),

@@ -20,8 +20,9 @@ export const reviewVerb = (gitHub: GitHub): Verb<keyof ReaderParts> => ({
   names: ["review"],
   takes: () => t("review.takes"),
   about: () => t("review.about"),
-  fits: (rest, { uploads }) =>
+  fits: (rest, { uploads, marked }) =>
     rest === "" ||
+    marked ||
     uploads.length > 0 ||
     gitHub.linksIn(rest).length > 0 ||
     linksIn(rest).some(leadsToCode) ||

@@ -28,8 +28,8 @@ export interface Meaning {
 const MOST_COMMANDS = 4;
 
 export const isNote = ({ found }: ParsedCommand): boolean => found?.verb.whenRead === "notes";
-const isEnd = ({ found }: ParsedCommand): boolean => found?.verb.names.includes("end") === true;
-const setsPersonasToWork = ({ found }: ParsedCommand): boolean =>
+export const isEnd = ({ found }: ParsedCommand): boolean => found?.verb.names.includes("end") === true;
+export const setsPersonasToWork = ({ found }: ParsedCommand): boolean =>
   !found || Boolean(found.verb.speaks ?? found.verb.opens);
 
 const runsAtOnce = ({ found }: ParsedCommand): boolean =>
