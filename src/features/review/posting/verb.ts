@@ -7,6 +7,7 @@ import { CONFIRM, draftResult, postableIn, type Poster, PREVIEW } from "./steps.
 /** `post` shows the text, and the button under that text is `post` with the draft's name. */
 export const postVerb = (poster: Poster): Verb => ({
   names: ["post"],
+  isOffered: (room) => room?.setup.format === REVIEW,
   about: () => t("about"),
   fits: (rest, { room }) => room?.setup.format === REVIEW && /^(?:\d+|[0-9a-f]{12})?$/.test(rest),
   speaks: true,
