@@ -78,7 +78,7 @@ export async function meaningOfWords(
 }
 
 /** A verb's name with nothing after it, where it needs more or a room, is no topic for a new room. */
-export const loneVerb = (
+const loneVerb = (
   { text, found }: ParsedCommand,
   { room, uploads }: VerbRequest,
   { verbs }: Needs<"verbs">,
