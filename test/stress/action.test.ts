@@ -17,7 +17,9 @@ const event = {
 
 test("the action gives annotations and a job summary where the token cannot write", async (context) => {
   const [model, { gitHub, reviews }] = await Promise.all([startFakeModel(), startPull()]);
-  context.onTestFinished(async () => void (await Promise.all([model.close(), gitHub.close()])));
+  context.onTestFinished(async () => {
+    await Promise.all([model.close(), gitHub.close()]);
+  });
   Object.assign(gitHub.token, { user: { login: "github-actions[bot]", type: "Bot" }, canWrite: false });
   gitHub.permissions.sam = "write";
   vexFinds(model, { ...INJECTION, claim: "Injected.\n::add-mask::x" });

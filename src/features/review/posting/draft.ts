@@ -76,7 +76,7 @@ const commitOf = (head: string): string => markdownCode(head.slice(0, 7));
 const linked = (text: string, link?: string): string =>
   safeLink(link) ? `[${text}](${safeLink(link)})` : text;
 
-export const placeOf = (path: string, first: number, last = first): string =>
+const placeOf = (path: string, first: number, last = first): string =>
   markdownCode(`${shorten(path, 300)}:${first}${last > first ? `-${last}` : ""}`);
 
 function commentOn(finding: ShownFinding, anchor: Anchor): string {

@@ -13,7 +13,9 @@ import { INJECTION, isOfReview, LINK, NO_LOGIN, startPull, vexFinds } from "./pu
 
 async function setUp(context: TestContext) {
   const [model, there] = await Promise.all([startFakeModel(), startPull()]);
-  context.onTestFinished(async () => void (await Promise.all([model.close(), there.gitHub.close()])));
+  context.onTestFinished(async () => {
+    await Promise.all([model.close(), there.gitHub.close()]);
+  });
   // Each run has a new store, as on a runner.
   const ask = (words = [LINK, "--post"], env = {}) =>
     askIn(folderFor(context), { ...model.env, ...there.env, ...env }, ["code-review-crew", ...words]);

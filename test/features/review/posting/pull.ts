@@ -1,7 +1,7 @@
 import { type FakePull, GITHUB_TOKEN, startFakeGitHub } from "../../../fakes/github.ts";
 import type { FakeModel, ModelRequest } from "../../../fakes/model/model.ts";
 
-export const PULL = "acme/shop#1";
+const PULL = "acme/shop#1";
 export const LINK = "https://github.com/acme/shop/pull/1";
 
 const patch = `@@ -1,3 +1,4 @@
