@@ -88,7 +88,8 @@ function ofLinkedFolder({ files, base }: Change): Promise<Run> {
     INSTANT,
     (stage) =>
       timeReview(stage, async (thread) => {
-        await thread.command("settings repo shop");
+        await stage.chat.command({ channel: thread.channel }, "Morgan", "settings repo shop");
+        await thread.posts(1, /linked to shop/);
         await thread.command("review", [{ name: "change.diff", bytes: diff }]);
       }),
     ({ settings }) => (settings.PARTY_AUDIT_REPOS = `shop=${folder}`),

@@ -28,14 +28,3 @@ export function likeness(one: string, other: string): number {
   const [a, b] = [stemsOf(one), stemsOf(other)];
   return [...a].filter((stem) => b.has(stem)).length / (Math.min(a.size, b.size) || 1);
 }
-
-/** Puts each item with the first group that holds one like it. */
-export function grouped<T>(items: T[], alike: (a: T, b: T) => boolean): [T, ...T[]][] {
-  const groups: [T, ...T[]][] = [];
-  for (const item of items) {
-    const group = groups.find((members) => members.some((member) => alike(member, item)));
-    if (group) group.push(item);
-    else groups.push([item]);
-  }
-  return groups;
-}

@@ -24,7 +24,7 @@ export function hunksOf({ lines }: CodeFile): Hunk[] {
 
 const has = ({ change }: CodeFile, word: string): boolean => change.split(", ").includes(word);
 export const isNewFile = (file: CodeFile): boolean => has(file, "new file");
-export const isDeletedFile = (file: CodeFile): boolean => has(file, "deleted");
+const isDeletedFile = (file: CodeFile): boolean => has(file, "deleted");
 
 /** It was there before and still is, and the diff shows only part of it. */
 export const isEdited = (file: CodeFile): boolean =>

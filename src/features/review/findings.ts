@@ -60,7 +60,7 @@ export const byUrgency = (a: Finding, b: Finding): number =>
   rankOf(a.severity) - rankOf(b.severity) || b.raisedBy.length - a.raisedBy.length;
 
 /** Findings are shown to models under these ids, by their place in a list. */
-export const idOf = (index: number): string => `F${index + 1}`;
+const idOf = (index: number): string => `F${index + 1}`;
 
 export const answerOn = <T extends { id: string }>(answers: T[], index: number): T | undefined =>
   answers.find(({ id }) => id.trim().toUpperCase() === idOf(index));
