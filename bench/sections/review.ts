@@ -109,8 +109,9 @@ async function timeReview(stage: Stage, ask: (thread: Thread) => Promise<void>) 
   await thread.posts(1, /With the repository/);
   const calls = model.requests.filter(({ arrivedAt }) => arrivedAt <= summary.at);
   const results = calls.flatMap(({ toolResults }) => toolResults);
-  if (results.length === 0 || results.some((text) => /could not|did not|is not in/.test(text)))
-    throw new Error("The tools did not read the repository");
+  const fault =
+    results.length === 0 ? "none was used" : results.find((text) => /could not|did not|is not in/.test(text));
+  if (fault) throw new Error(`The tools did not read the repository: ${fault}`);
   return {
     firstMs: first.at - thread.actedAt,
     summaryMs: summary.at - thread.actedAt,

@@ -14,7 +14,9 @@ const closing = new FinalizationRegistry(closeSync);
  * Reads a gzipped tar as far as it goes, up to a limit. The plain files go end to end into one file that has no
  * name, so nothing in the archive chooses a path, and the disk is free again however the process ends.
  */
-export async function readArchive(chunks: AsyncIterable<Uint8Array>): Promise<Archive> {
+export async function readArchive(stream: ReadableStream<Uint8Array>): Promise<Archive> {
+  // Before any wait: `fetch` cancels a body that nobody has claimed once its response is collected.
+  const chunks = stream.values();
   const { Parser } = await import("tar/parse");
   const scratch = await Scratch.make();
   const file = openSync(join(scratch.folder, "archive"), "w+");

@@ -31,7 +31,7 @@ export const blobSchema = z.object({ content: z.string(), encoding: z.literal("b
 /** Requests under one repository's address. */
 export interface RepositoryApi {
   get(path: string): Promise<unknown>;
-  download(path: string): Promise<AsyncIterable<Uint8Array>>;
+  download(path: string): Promise<ReadableStream<Uint8Array>>;
 }
 
 /** An archive lacks what is marked `export-ignore`. So many of those are fetched one by one for a search. */

@@ -124,7 +124,7 @@ export class GitHub {
     const get = (path: string, isDownload?: boolean): Promise<unknown> =>
       this.#get(link, path, place, signal, isDownload);
     return gitHubTree(
-      { get, download: (path) => get(path, true) as Promise<AsyncIterable<Uint8Array>> },
+      { get, download: (path) => get(path, true) as Promise<ReadableStream<Uint8Array>> },
       commit,
     );
   }

@@ -1,5 +1,4 @@
 import { setImmediate } from "node:timers/promises";
-import { literalPattern } from "../base/wording.ts";
 import { type Tree, Unreachable } from "./tree.ts";
 
 export const MOST_MATCHES = 500;
@@ -13,7 +12,8 @@ export interface Matches {
 }
 
 interface Search {
-  pattern: RegExp;
+  /** In lower case. */
+  wanted: string;
   covers(path: string): boolean;
   /** The place in the list of files at which it joined the pass. */
   start: number;
@@ -38,9 +38,9 @@ export async function searchTree(tree: Tree, text: string, covers: Search["cover
   return new Promise((end) => {
     const running = passes.get(tree);
     const pass = running ?? { searches: new Set<Search>(), next: 0 };
-    const pattern = new RegExp(literalPattern(text), "i");
+    const wanted = text.toLowerCase();
     const { next: start } = pass;
-    pass.searches.add({ pattern, covers, start, left: paths.length, rows: [[], []], missed: 0, end });
+    pass.searches.add({ wanted, covers, start, left: paths.length, rows: [[], []], missed: 0, end });
     if (running) return;
     passes.set(tree, pass);
     void goRound(tree, paths, pass);
@@ -57,7 +57,9 @@ async function goRound(tree: Tree, paths: string[], pass: Pass): Promise<void> {
     const wanting = searches.filter((search) => rowsOf(search).length <= MOST_MATCHES && search.covers(path));
     try {
       const content = wanting.length > 0 ? await tree.read(path, true) : "";
-      for (const search of wanting) addMatches(rowsOf(search), path, content, search.pattern);
+      const lowered = content.toLowerCase();
+      for (const search of wanting)
+        if (lowered.includes(search.wanted)) addMatches(rowsOf(search), path, content, search.wanted);
     } catch (error) {
       if (error instanceof Unreachable) for (const search of wanting) search.missed++;
     }
@@ -71,8 +73,8 @@ async function goRound(tree: Tree, paths: string[], pass: Pass): Promise<void> {
   passes.delete(tree);
 }
 
-function addMatches(rows: string[], path: string, content: string, pattern: RegExp): void {
-  if (!pattern.test(content)) return;
+function addMatches(rows: string[], path: string, content: string, wanted: string): void {
   for (const [index, line] of content.split(/\r?\n/).entries())
-    if (rows.length <= MOST_MATCHES && pattern.test(line)) rows.push(`${path}:${index + 1} ${line.trim()}`);
+    if (rows.length <= MOST_MATCHES && line.toLowerCase().includes(wanted))
+      rows.push(`${path}:${index + 1} ${line.trim()}`);
 }

@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { readArchive } from "../../src/material/archive.ts";
 import { checkoutTree } from "../../src/material/checkout.ts";
 import { inContext, withContext } from "../../src/material/diff-context.ts";
 import { treeAfter } from "../../src/material/diff-in-tree.ts";
@@ -135,4 +136,11 @@ test("GitHub's tree is read by the file and searched from one archive, whose hos
   await expect(gitHub.treeAt(link, commitOf(head), { ...place, shared: true }).paths()).rejects.toThrow(
     "did not list",
   );
+});
+
+test("an archive claims its download at once, before the response can be collected", async () => {
+  const stream = new Blob([]).stream();
+  const reading = readArchive(stream);
+  expect(stream.locked).toBe(true);
+  expect((await reading)("a.js")).toBeUndefined();
 });

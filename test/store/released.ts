@@ -33,7 +33,8 @@ export function scriptModel(model: FakeModel) {
     if (fields.includes("items")) return { json: AGENDA };
     if (fields.includes("findings")) {
       const finds = task.includes("<finding>") ? false : speakers[0] === "Vex";
-      return { json: { findings: finds ? [FINDING] : [], rulings: [], say: "I have read it." } };
+      const rulings = [{ id: "F1", position: "fixed", reason: "It is only read now." }];
+      return { json: { findings: finds ? [FINDING] : [], rulings, say: "I have read it." } };
     }
     if (!fields.includes("position")) return false;
     const position = speakers[0] === "John" && !task.includes("contract") ? "B" : "A";
