@@ -9,7 +9,7 @@ import { inFolder, lockFile, privateFile } from "./sqlite/folder.ts";
 export interface Death {
   /** It threw, ran out of memory or was stuck. Otherwise it looked well, and was most likely killed. */
   ownDoing: boolean;
-  /** The work that it had begun and not ended, oldest first. */
+  /** The work that it had begun and not ended, oldest first. After a kill, not what was only waiting. */
   underWay: string[];
 }
 
@@ -26,6 +26,7 @@ export class CrashNote {
   readonly #file: number;
   readonly #unlock: () => void;
   readonly #freeLines: number[] = [];
+  readonly #underWay = new Map<string, { line: number; order: number }>();
   #lines = 0;
   #begun = 0;
   #stopWatching: (() => Promise<unknown>) | undefined;
@@ -40,11 +41,13 @@ export class CrashNote {
     const folder = join(dataDir, "locks");
     this.#file = inFolder(dataDir, () => openSync(privateFile(folder, `process-${number}.note`), "r+"));
     const text = readFileSync(this.#file, "utf8");
+    const ownDoing = text.startsWith("!");
     this.lastDeath = {
-      ownDoing: text.startsWith("!"),
-      underWay: [...text.matchAll(/(\d+)\t(.+?) *\n/g)]
+      ownDoing,
+      underWay: [...text.matchAll(/(\d+)(~?)\t(.+?) *\n/g)]
+        .filter(([, , waiting]) => ownDoing || !waiting)
         .sort((a, b) => Number(a[1]) - Number(b[1]))
-        .flatMap(([, , name]) => name ?? []),
+        .flatMap(([, , , name]) => name ?? []),
     };
   }
 
@@ -78,10 +81,17 @@ export class CrashNote {
   begin(name: string): () => void {
     const line = this.#freeLines.pop() ?? ++this.#lines;
     this.#write(line, `${++this.#begun}\t${name}`);
+    this.#underWay.set(name, { line, order: this.#begun });
     return () => {
+      this.#underWay.delete(name);
       this.#write(line, "");
       this.#freeLines.push(line);
     };
+  }
+
+  setWaiting(name: string, isWaiting: boolean): void {
+    const noted = this.#underWay.get(name);
+    if (noted) this.#write(noted.line, `${noted.order}${isWaiting ? "~" : ""}\t${name}`);
   }
 
   async close(): Promise<void> {

@@ -102,9 +102,18 @@ function checkPosts(stage: Stage, { channel, thread, log }: Thread, all: SeenPos
   const voiced = posts.filter(({ speaker }) => speaker !== "Party");
   const named = (speaker: string, text: string) => `${speaker} ${turnsIn(text).join(" ")}`;
   // The host answers commands outside the log, and says when it cannot save one.
-  const answers = posts.filter(
+  const unlogged = posts.filter(
     ({ id, text }) => !sent.some(({ messageId }) => messageId === id) && !/data folder|Postgres/.test(text),
   );
+  // A record that is revised while it is going out is posted afresh. Its part in flight may have landed.
+  const overtaken = log.flatMap((entry) =>
+    entry.type === "delivery" &&
+    log[entry.of - 1].type === "erased" &&
+    !sent.some(({ of, part }) => of === entry.of && part === entry.part)
+      ? (unlogged.find(({ at, text, file }) => at >= entry.at && (file ?? text.includes("Record:"))) ?? [])
+      : [],
+  );
+  const answers = unlogged.filter((post) => !overtaken.includes(post));
   const asked = stage.deeds.filter(({ kind, spot }) => kind === "command" && spot.thread === thread);
   return [
     ...differ(

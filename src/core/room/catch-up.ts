@@ -79,8 +79,10 @@ export class CatchUp {
     const room = await rooms.read(roomKey(place));
     if (!mark || !room || room.status === "ended") return;
     try {
-      const run = (): Promise<ThreadEvent[]> => this.#missedIn(room, mark.from);
-      const missed = await crashGuard.watch(`history:${threadPath(place)}`, { run, closing: this.#closing });
+      const name = `history:${threadPath(place)}`;
+      const run = (): Promise<ThreadEvent[]> =>
+        crashGuard.whileWaiting(name, this.#missedIn(room, mark.from));
+      const missed = await crashGuard.watch(name, { run, closing: this.#closing });
       for (const event of missed ?? []) {
         if (!this.#closing.aborted) await this.#take(event);
       }

@@ -94,6 +94,16 @@ export class CrashGuard {
     return result;
   }
 
+  /** A platform can keep work waiting through any number of restarts, so a kill meanwhile is not held against it. */
+  async whileWaiting<T>(name: string, answer: Promise<T>): Promise<T> {
+    this.#note?.setWaiting(name, true);
+    try {
+      return await answer;
+    } finally {
+      this.#note?.setWaiting(name, false);
+    }
+  }
+
   async #runInTurn<T>(
     name: string,
     history: CrashHistory,

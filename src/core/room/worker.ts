@@ -131,7 +131,7 @@ async function work(
       clearTimeout(timer);
       if (next !== undefined && next > now)
         timer = setTimeout(() => lookAgain(), Math.min(next - now, LONGEST_SLEEP_MS));
-      await changed;
+      await (running.size > 0 ? changed : parts.crashGuard.whileWaiting(job.key, changed));
     }
   } finally {
     clearTimeout(timer);
