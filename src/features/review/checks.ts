@@ -12,8 +12,9 @@ import type { Point } from "./points.ts";
 import { prompt } from "./prompts.ts";
 import { PART_TOKENS, partsFor, shownFilesOf, type Submission } from "./submission.ts";
 
-/** Few enough for each to be traced, while the code is not sent once for each. */
-const CLAIMS_IN_A_CALL = 8;
+/** Few enough points for each to be traced. The claims of one point share that work. */
+const IN_A_CALL = { items: 5, size: 20 };
+const ANSWER_TOKENS = 12_000;
 const EXCERPT_LINES = 40;
 
 const Verdict = z.enum(["stands", "overstated", "wrong", "unrelated", "fixed"]);
@@ -62,7 +63,7 @@ export function batchesOf(points: Point[]): Point[][] {
   const due = points
     .filter(needsCheck)
     .sort((a, b) => Number(fileOf(a) > fileOf(b)) - Number(fileOf(a) < fileOf(b)));
-  return [...portionsOf(due, (point) => claimsIn(point).length, { size: CLAIMS_IN_A_CALL })];
+  return [...portionsOf(due, (point) => claimsIn(point).length, IN_A_CALL)];
 }
 
 /** Has the record model, which is told no authors, test these claims against the code. */
@@ -93,6 +94,7 @@ export async function check(
       ...code.access(partFor(review.submission, claims)),
       task,
       role: "record",
+      maxTokens: ANSWER_TOKENS,
     });
   } catch (error) {
     // The findings are paid for, so even at a cap they are shown.
