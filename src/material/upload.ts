@@ -13,6 +13,8 @@ export interface Upload {
   /** Drops the chat service's copy, if we are the ones to keep it. */
   discard?: () => Promise<void>;
   pointedAt?: PointedAt;
+  /** It is typed or pasted into the message, so an edit can bring a new one. */
+  isInline?: boolean;
 }
 
 export function uploadOfBytes(name: string, content: Uint8Array | string): Upload {

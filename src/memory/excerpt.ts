@@ -1,9 +1,9 @@
 import { portionsOf } from "../base/lists.ts";
-import { dayOf } from "../base/time.ts";
 import { estimateTokens } from "../base/wording.ts";
 import { isHeard, type Line } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import { messageText } from "../core/steps/transcript.ts";
+import { wallClock } from "../dates/zones.ts";
 import type { Block } from "../models/call.ts";
 
 /** Leaves room in one prompt for the rules, the memory brief and the task. */
@@ -15,12 +15,23 @@ const PIECE = /[^]{1,30000}/gu;
 
 export const tokensOf = (line: Line): number => estimateTokens(line.text) + TAG_TOKENS;
 
+/** People's time zones, by their ids. */
+export type Zones = ReadonlyMap<string, string | undefined>;
+
+/** The day of each line for its author, whose "tomorrow" is counted from it. Other lines keep the last zone. */
+function daysOf(lines: Line[], zones?: Zones): string[] {
+  let zone: string | undefined;
+  return lines.map((line) => {
+    if (isHeard(line)) zone = zones?.get(line.author.id) ?? zone;
+    return new Date(zone ? wallClock(line.at, zone) : line.at).toUTCString().slice(0, 16);
+  });
+}
+
 /** Lines for a call that reads only these. Each day is dated, and attachments are named but not shown. */
-export function excerptOf(lines: Line[]): Block {
+export function excerptOf(lines: Line[], zones?: Zones): Block {
+  const days = daysOf(lines, zones);
   const text = lines.flatMap((line, index) => [
-    ...(dayOf(line.at) === dayOf(lines[index - 1]?.at ?? 0)
-      ? []
-      : [`[${new Date(line.at).toUTCString().slice(0, 16)}]`]),
+    ...(days[index] === days[index - 1] ? [] : [`[${days[index]}]`]),
     messageText(line),
     ...((isHeard(line) ? line.attachments : line.documents) ?? []).map(({ name }) =>
       material("attached", name),

@@ -5,7 +5,7 @@ import { promptFile } from "../base/prompt-file.ts";
 import type { Line, Room } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import type { StepContext } from "../core/steps/step.ts";
-import { linesInPortions, excerptOf } from "../memory/excerpt.ts";
+import { linesInPortions, excerptOf, type Zones } from "../memory/excerpt.ts";
 import { briefLine } from "../memory/recall.ts";
 import { type Remembered, standing } from "../memory/remembered.ts";
 import type { Block } from "../models/call.ts";
@@ -51,13 +51,14 @@ export interface DraftHints {
   earlier?: Commitments;
   /** What the host noted when it was made. */
   noted: Remembered[];
+  zones: Zones;
 }
 
 /** Has the model read the whole talk, in parts if need be. Never throws. */
 export async function draftRecord(
   room: Room,
   context: StepContext,
-  { confirmsOwn, earlier, noted }: DraftHints,
+  { confirmsOwn, earlier, noted, zones }: DraftHints,
 ): Promise<Drafted> {
   const made = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
@@ -94,7 +95,7 @@ export async function draftRecord(
     const answers = await Promise.allSettled(
       batch.map(async (lines, index) =>
         ask(
-          excerptOf(lines),
+          excerptOf(lines, zones),
           parts.length > 1
             ? prompt("part", { part: start + index + 1, parts: parts.length })
             : prompt("whole"),

@@ -1,6 +1,6 @@
 import { languageCalled } from "../base/language.ts";
 import { lastByKey } from "../base/lists.ts";
-import { whoIs } from "../base/place.ts";
+import { type Person, whoIs } from "../base/place.ts";
 import { dayOf } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
@@ -18,16 +18,20 @@ export interface RecordParts {
   formatReport?: FormatReport;
   /** Asked last, so that it counts the record's own calls. */
   usage: () => Promise<Usage>;
+  zoneOf: (person: Person) => Promise<string | undefined>;
 }
 
 /** `earlier` is what the room's last record listed. */
 export async function takeMinutes(
   room: Room,
   context: StepContext,
-  { formatReport, usage }: RecordParts,
+  { formatReport, usage, zoneOf }: RecordParts,
   { earlier, noted }: Pick<DraftHints, "earlier" | "noted">,
 ): Promise<{ minutes: Minutes; overruled: Remembered[] }> {
-  const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier, noted };
+  const zones = new Map(
+    await Promise.all(room.people.map(async (person) => [person.id, await zoneOf(person)] as const)),
+  );
+  const hints = { confirmsOwn: formatReport?.confirmsOwn, earlier, noted, zones };
   const { draft, gaps, failure } = await draftIfWorthIt(room, context, hints);
   const language = languageOf(draft, room);
   const labels = translationIn(draft);

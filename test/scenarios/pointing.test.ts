@@ -234,11 +234,18 @@ scenario(
         { is_share: true, from_url: linkTo(world, far, source), author_name: "Lee", text: "the marimba" },
       ],
     });
-    await post({
+    const pasted = await post({
       text: "@Vex which?",
       attachments: table([[rich("Plan"), { type: "raw_text", text: "1,200" }]]),
     });
     expect(heard(world)).toMatch(/3 < 4 tests failed[^]*from Lee[^]*marimba[^]*Plan,"1,200"/);
+    const { message } = state.find(pasted);
+    const previous_message = { ...message };
+    message.attachments = table([[rich("Plan"), rich("3,400")]]);
+    await sockets.event(channel, { type: "message", subtype: "message_changed", message, previous_message });
+    await world.say(room, "Sam", "@Vex and now?");
+    expect(heard(world)).toContain('Plan,"3,400"');
+    expect(await world.stored()).not.toContain("1,200");
     await world.chat.remove(source);
     await eventually(() => expect(world.disk()).not.toContain("marimba"));
 

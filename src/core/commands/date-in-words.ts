@@ -5,7 +5,7 @@ import { wallClock } from "../../dates/zones.ts";
 import { ModelError } from "../../models/call.ts";
 import { material } from "../steps/material.ts";
 import { callerOf } from "./reading/read.ts";
-import { knownZone } from "./time-zone.ts";
+import { knownZone } from "../room/known-zone.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
 const prompt = promptFile(new URL("date-in-words.md", import.meta.url));

@@ -1,15 +1,18 @@
 import { sha256 } from "../../base/digest.ts";
 import { channelPath, type Place, threadPath } from "../../base/place.ts";
+import { type ReadUploads, readUploads } from "../../material/attachments.ts";
 import { lostNotices } from "../../record/steps.ts";
 import { copyErased, erasuresOfCopies } from "../erasure/copies.ts";
 import { erase, type ErasureParts } from "../erasure/erase.ts";
 import type { ErasureRequest, Reworded } from "../erasure/request.ts";
-import type { Notice } from "../log/entry.ts";
+import { sentName } from "../erasure/sources.ts";
+import { type Notice, notice } from "../log/entry.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { END } from "../log/signals.ts";
 import { addressOf, isAside } from "../room/addressing.ts";
 import { dropTranscript } from "../room/expiry.ts";
+import { fileReader } from "../room/file-reader.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { intakeLock } from "../room/thread-keys.ts";
@@ -47,11 +50,16 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
     added = [],
   } = (await followEdit({ message: { id: messageId, text }, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
+  const { attachments: newFiles, problems } = await readNewFiles(edit, request, services);
   await eraseAndTell(
     services,
-    { type: "edit", place, messageId, text, wholeText: edit.text, files, reworded, commitments },
+    { type: "edit", place, messageId, text, wholeText: edit.text, files, newFiles, reworded, commitments },
     told,
   );
+  if (problems.length > 0) {
+    const id = `${request.id}/unread/${sha256(files.join())}`;
+    await services.rooms.append(roomKey(place), [notice(problems.join("\n"))], { id, wake: true });
+  }
   if (added.length > 0)
     await noteAdded(
       added,
@@ -59,6 +67,23 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
       place,
       services,
     );
+}
+
+/** What an edit pasted into a line of a room, such as a table with other cells. */
+async function readNewFiles(
+  edit: Message,
+  { room, space }: VerbRequest,
+  services: Services,
+): Promise<ReadUploads> {
+  const line = room?.messages.get(edit.id);
+  if (!room || line?.type !== "heard") return { attachments: [], problems: [] };
+  const held = line.attachments?.map(sentName) ?? [];
+  const read = fileReader(services, room, room, services.access.allowsPerson(edit.place, edit.author));
+  return readUploads(
+    edit.uploads.filter(({ isInline, name }) => isInline && !held.includes(name)),
+    (upload) => read(upload, { ...edit, message: edit }),
+    { space, isPlain: read.isPlain },
+  );
 }
 
 /** Notes what an edited message commits to that it did not before. */

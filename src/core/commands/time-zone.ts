@@ -1,20 +1,9 @@
-import { type Person, type Place, workspacePath } from "../../base/place.ts";
 import { t } from "../../dates/lines.ts";
 import type { Button } from "../log/entry.ts";
+import { knownZone, zoneKey } from "../room/known-zone.ts";
 import type { Uses } from "../room/parts.ts";
 import { findVerb } from "./grammar.ts";
 import { reply, type VerbRequest, type VerbResponse, type Services } from "./verb.ts";
-
-const keyOf = (place: Place, person: Person): string => `zone:${workspacePath(place)}/${person.id}`;
-
-/** The zone that the person has told us, else the one that the platform knows. */
-export async function knownZone(
-  { store, platformAt }: Uses<"store" | "platformAt">,
-  place: Place,
-  person: Person,
-): Promise<string | undefined> {
-  return (await store.values.get<string>(keyOf(place, person))) ?? platformAt(place).timeZone?.(person);
-}
 
 /** The command that waits for a person's zone. */
 interface Waiting {
@@ -48,7 +37,7 @@ export async function awaitZone(
   { place, author }: VerbRequest,
   { store }: Uses<"store">,
 ): Promise<Button> {
-  await store.transient.update<Waiting>(keyOf(place, author), () => ({ channel: place.channel, command }));
+  await store.transient.update<Waiting>(zoneKey(place, author), () => ({ channel: place.channel, command }));
   return { label: t("zone.button"), command: "set timezone", ask: t("zone.form") };
 }
 
@@ -58,7 +47,7 @@ export async function learnZone(
   services: Services,
 ): Promise<VerbResponse> {
   const { store, verbs } = services;
-  const key = keyOf(request.place, request.author);
+  const key = zoneKey(request.place, request.author);
   await store.values.set(key, zone);
   let command = "";
   await store.transient.update<Waiting>(key, (waiting) => {

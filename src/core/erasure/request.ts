@@ -1,6 +1,6 @@
 import type { Place } from "../../base/place.ts";
 import type { NewMemory, Remembered } from "../../memory/remembered.ts";
-import type { NewEntry } from "../log/entry.ts";
+import type { Attachment, NewEntry } from "../log/entry.ts";
 
 /** What a command that stores words would store now that its message has been edited. */
 export interface Reworded {
@@ -35,6 +35,8 @@ export type ErasureRequest = { place: Place } & (
       wholeText?: string;
       /** The names of the files that the message still has. */
       files: string[];
+      /** Those of them that came with the edit. */
+      newFiles?: Attachment[];
       reworded?: Reworded;
       commitments?: EditedCommitments;
     }

@@ -55,7 +55,7 @@ function namedBy(log: Entry[], request: ErasureRequest): Revision[] {
   }
 }
 
-const sentName = (file: Attachment): string => (file.kind === "text" && file.sentAs) || file.name;
+export const sentName = (file: Attachment): string => (file.kind === "text" && file.sentAs) || file.name;
 
 /** The entry with each of its files as `change` leaves it, if that changes any. */
 function withFiles(before: Entry, change: (file: Attachment) => Attachment | undefined): Revision[] {
@@ -105,10 +105,12 @@ function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>):
         return JSON.stringify(after) === JSON.stringify(before) ? [] : { before, after };
       }
       const text = withoutCommand(edit.text, before, log);
-      const attachments = before.attachments?.filter(
+      const kept = before.attachments?.filter(
         (file) => file.pointedAt?.isAnswered || edit.files.includes(sentName(file)),
       );
-      const hasItsFiles = attachments?.length === before.attachments?.length;
+      const { newFiles = [] } = edit;
+      const attachments = newFiles.length > 0 ? [...(kept ?? []), ...newFiles] : kept;
+      const hasItsFiles = newFiles.length === 0 && kept?.length === before.attachments?.length;
       if (text === before.text && hasItsFiles) return [];
       const links = before.to !== "nobody" && !before.author.bot ? linksToRead(text, attachments) : undefined;
       return {

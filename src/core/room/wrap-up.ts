@@ -11,12 +11,15 @@ import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
+import { knownZone } from "./known-zone.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 
+type RecordNeeds = Uses<"records" | "ledger" | "store" | "platformAt">;
+
 /** The record and the last of the memory, side by side; then the room is ended. */
 export function wrapUpSteps(
-  parts: Uses<"memory" | "records" | "ledger" | "formats">,
+  parts: Uses<"memory" | "formats"> & RecordNeeds,
   room: Room,
   format: Format,
 ): Step[] {
@@ -49,13 +52,14 @@ export function wrapUpSteps(
   ];
 }
 
-const recordParts = ({ ledger }: Uses<"ledger">, room: Room, format: Format): RecordParts => ({
+const recordParts = (parts: RecordNeeds, room: Room, format: Format): RecordParts => ({
   formatReport: format.formatReport?.(room),
-  usage: () => ledger.room(room.place, room.opened.at),
+  usage: () => parts.ledger.room(room.place, room.opened.at),
+  zoneOf: (person) => knownZone(parts, room.place, person),
 });
 
 /** A record follows what is edited or erased after it was made. */
-export function remakeSteps(parts: Uses<"records" | "ledger">, room: Room, format: Format): Step[] {
+export function remakeSteps(parts: RecordNeeds, room: Room, format: Format): Step[] {
   if (!room.ending || room.revisedAt < room.ending.seq || room.results.has(remakeKey(room))) return [];
   return [parts.records.remakeStep(room, recordParts(parts, room, format))];
 }

@@ -4,7 +4,7 @@ import { switchLanguage } from "../../base/language.ts";
 import { audiencePath, type Place } from "../../base/place.ts";
 import { DAY_MS, dayOf, HOUR_MS } from "../../base/time.ts";
 import { languageAt } from "../../core/commands/language.ts";
-import { knownZone } from "../../core/commands/time-zone.ts";
+import { knownZone } from "../../core/room/known-zone.ts";
 import type { Services } from "../../core/commands/verb.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Uses } from "../../core/room/parts.ts";

@@ -1,7 +1,8 @@
 import { Problem } from "../../base/problem.ts";
 import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
-import { knownZone, withZone } from "../../core/commands/time-zone.ts";
+import { withZone } from "../../core/commands/time-zone.ts";
+import { knownZone } from "../../core/room/known-zone.ts";
 import {
   inFormat,
   reply,

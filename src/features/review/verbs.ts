@@ -53,6 +53,7 @@ const NUMBER_AND_REASON = /^#?(\d{1,6})(?:$|[\s:,.：，]+)([^]*)/;
 /** It shares its name with the verb that sends a persona away, and is told from that by its number. */
 export const dismissVerb = (gitHub: GitHub): Verb => ({
   names: ["dismiss"],
+  whenRead: "runs",
   isOffered: (room) => room?.setup.format === REVIEW,
   takes: () => t("dismiss.takes"),
   about: () => t("dismiss.about"),

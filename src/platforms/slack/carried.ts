@@ -44,5 +44,5 @@ async function tableUpload({ directory }: Workspace, table: string[][]): Promise
   const csv = Papa.unparse(await Promise.all(table.map((row) => Promise.all(row.map(read)))), {
     newline: "\n",
   });
-  return uploadOfBytes(`table-${sha256(JSON.stringify(table)).slice(0, 4)}.csv`, csv);
+  return { ...uploadOfBytes(`table-${sha256(JSON.stringify(table)).slice(0, 4)}.csv`, csv), isInline: true };
 }

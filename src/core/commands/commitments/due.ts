@@ -6,7 +6,7 @@ import { wallClock } from "../../../dates/zones.ts";
 import type { NewMemory } from "../../../memory/remembered.ts";
 import { type DateNeeds, readOrRestate, restate } from "../date-in-words.ts";
 import { plainPunctuation } from "../grammar.ts";
-import { knownZone } from "../time-zone.ts";
+import { knownZone } from "../../room/known-zone.ts";
 import type { VerbRequest } from "../verb.ts";
 
 export interface Due extends Pick<NewMemory, "due" | "remindAt"> {

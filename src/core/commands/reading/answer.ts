@@ -2,11 +2,13 @@ import { z } from "zod";
 import { Problem, unforeseen } from "../../../base/problem.ts";
 import { dayOf } from "../../../base/time.ts";
 import { estimateTokens, shorten, stacked } from "../../../base/wording.ts";
+import { wallClock } from "../../../dates/zones.ts";
 import { briefLine } from "../../../memory/recall.ts";
 import { linkTo } from "../../../memory/remembered.ts";
 import { markdownText, safeLink } from "../../../record/escape.ts";
 import { authorOf } from "../../log/room.ts";
 import { isAside } from "../../room/addressing.ts";
+import { knownZone } from "../../room/known-zone.ts";
 import type { Words } from "../../room/posts.ts";
 import { material } from "../../steps/material.ts";
 import type { Needs, VerbRequest } from "../verb.ts";
@@ -99,7 +101,7 @@ async function recordSources({ place }: VerbRequest, { records }: Needs<"records
 export async function answerQuestion(
   question: string,
   request: VerbRequest,
-  services: Needs<"memory" | "records" | "models" | "verbs" | "formats">,
+  services: Needs<"memory" | "records" | "models" | "verbs" | "formats" | "store" | "platformAt">,
   signal?: AbortSignal,
 ): Promise<Words> {
   const sources = (
@@ -114,7 +116,7 @@ export async function answerQuestion(
     sources.map(({ kind, text, id }) => material(kind, text, { id })).join("\n"),
   ].map((text) => ({ kind: "text" as const, text }));
   const task = prompt("answer", {
-    today: dayOf(Date.now()),
+    today: dayOf(wallClock(Date.now(), (await knownZone(services, request.place, request.author)) ?? "UTC")),
     state: stateOf(request, services),
     question: material("question", question.slice(0, LINE_LENGTH), { from: request.author.name }),
   });

@@ -15,7 +15,8 @@ import { carryOutAll, joined } from "../carry-out.ts";
 import { inThread, refusal, requestOf } from "../request.ts";
 import type { Services, VerbRequest } from "../verb.ts";
 import { answerQuestion } from "./answer.ts";
-import { isNote, type Meaning, meaningOf } from "./meaning.ts";
+import { isBrief } from "./exact.ts";
+import { asksForNothing, isNote, type Meaning, meaningOf } from "./meaning.ts";
 import { offer } from "./offers.ts";
 import { ordersOf } from "./orders.ts";
 import { read, Reading } from "./read.ts";
@@ -172,8 +173,9 @@ function audienceOf(room: Room, { line, isEdit }: Unread, meaning: Meaning, serv
   if (line.to === "person" || isEdit) return line.to;
   if (Array.isArray(talk)) return talk.map(({ code }) => code);
   const isForHost = isQuestion || offered.length > 0 || commands.some((command) => !isNote(command));
-  // A note is kept, whomever else it seems to be for.
-  if (formatOf(services, room).takesNotes && !isForHost && line.to === "room") return line.to;
+  // Only a few words can be mere thanks, so a wrong reading never costs a note of any length.
+  const isNothing = asksForNothing(meaning) && isBrief(line.text);
+  if (formatOf(services, room).takesNotes && !isForHost && !isNothing && line.to === "room") return line.to;
   if (!talk) return "nobody";
   if (talk === "everyone") return talk;
   return line.to === "room" && !room.setup.quiet ? "group" : line.to;

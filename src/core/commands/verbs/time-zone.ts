@@ -1,7 +1,8 @@
 import { t } from "../../../dates/lines.ts";
 import { findZone, unknownZone } from "../../../dates/zones.ts";
 import { argumentOf } from "../grammar.ts";
-import { knownZone, learnZone } from "../time-zone.ts";
+import { knownZone } from "../../room/known-zone.ts";
+import { learnZone } from "../time-zone.ts";
 import { type AnyVerb, reply } from "../verb.ts";
 
 // It is given every service, because it carries on with the command that was waiting for the zone.
