@@ -69,7 +69,11 @@ async function finish(room, { ending = "full", formatReport } = {}) {
   await room.end(ending);
   const now = await room.read();
   const step = async () =>
-    records.step(await room.read(), { formatReport, zoneOf: async () => undefined, usage: async () => ({ calls: room.requests.length }) });
+    records.step(await room.read(), {
+      formatReport,
+      zoneOf: async () => undefined,
+      usage: async () => ({ calls: room.requests.length }),
+    });
   const [post] = (await room.run(await step())) ?? (await room.run(await step()));
   await room.log({ type: "ended" });
   return { post, ...(await records.get(room.place, now.opened.at)) };

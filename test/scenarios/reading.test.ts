@@ -260,3 +260,44 @@ scenario(
   },
   { on: ["slack"] },
 );
+
+scenario(
+  "a reading with no more than `to` and `commands` loses no link, name or note",
+  async (world) => {
+    const { model, chat } = world;
+    const LINK = "https://example.com/plan";
+    model.read({
+      "tl;dr": host(),
+      "hear from security": host("summon Vex, Dana"),
+      "get the crew": host("switch code-review-crew"),
+      "ask the reviewers": host("code-review-crew"),
+      "Lee rolls": host("action Lee roll back"),
+      "what would it cost": { to: "personas" },
+      thanks: { to: "nobody" },
+      "stepping on": { to: "nobody" },
+      "slow deploys": { to: "personas" },
+    });
+    const room = await world.open("can we hear from security on sharding?");
+    expect(speakersOf(world.turnsIn(room)).sort()).toEqual(["Dana", "Vex"]);
+    const thanks = await world.say(room, "Lee", "thanks");
+    await chat.edit(thanks, "thanks, but what would it cost?");
+    await world.settled();
+    await world.restart();
+    await world.settled();
+    expect(world.turnsIn(room)).toHaveLength(4);
+    expect((await postsAfter(world, room, "so Lee rolls it back"))[0].text).toContain(": roll back (Lee)");
+    await world.say(room, "Sam", `tl;dr of ${LINK} ?`, { files: [{ name: "a.txt", bytes: "words" }] });
+    expect(world.postsIn(room).at(-1)!.text).toContain(`did not read \`${LINK}\` and \`a.txt\``);
+
+    const crew = (await world.roomAt(await world.open("get the crew in here")))!;
+    expect(crew.setup.party.id).toBe("code-review-crew");
+    const linked = (await world.roomAt(await world.open(`ask the reviewers about ${LINK}`)))!;
+    expect(linked.talk[0].text).toContain(LINK);
+
+    const retro = await world.open("retro");
+    for (const text of ["slow deploys", "thanks!", "Lee and I kept stepping on each other", "next"])
+      await world.say(retro, "Sam", text);
+    await world.posted(retro, /closed: 2 notes/);
+  },
+  WEB,
+);

@@ -181,7 +181,9 @@ scenario(
 
     await chat.press(summary, "Dismiss 2", "Lee", "The router checks ids.");
     await world.posted(room, /Lee dismissed finding 2/);
-    expect((await world.answer(room, "dismiss 9")).text).toContain("Choose 1.");
+    world.model.read({ "is a false alarm": { to: "host", commands: ["dismiss 9"] } });
+    for (const words of ["dismiss 9", "the ninth is a false alarm"])
+      expect((await world.answer(room, words)).text).toContain("Choose 1.");
     expect((await world.answer(room, "dismiss Yui")).text).toContain("Yui");
     await world.say(room, "Sam", "@Party review");
     await world.posted(room, /Nothing has changed/);

@@ -3,9 +3,9 @@ import { promptFile } from "../../base/prompt-file.ts";
 import { NotADate } from "../../dates/dates.ts";
 import { wallClock } from "../../dates/zones.ts";
 import { ModelError } from "../../models/call.ts";
+import { knownZone } from "../room/known-zone.ts";
 import { material } from "../steps/material.ts";
 import { callerOf } from "./reading/read.ts";
-import { knownZone } from "../room/known-zone.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
 
 const prompt = promptFile(new URL("date-in-words.md", import.meta.url));

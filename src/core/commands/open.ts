@@ -1,7 +1,8 @@
-import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
+import { linksIn } from "../../material/links/addresses.ts";
+import { linksIn } from "../../material/links/addresses.ts";
 import { roomButtons } from "../format/buttons.ts";
 import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice, UNASKED } from "../log/entry.ts";
@@ -84,7 +85,9 @@ async function prepare(
   const { memory, models, formats } = services;
   const { author, message, place, platform, uploads } = request;
   const invitation = invitationOf(opening, request, services);
-  const topic = invitation.topic && (request.ownWords ?? invitation.topic);
+  const { ownWords } = request;
+  // A reading that gives no topic must not lose the link that the person gave.
+  const topic = invitation.topic || linksIn(ownWords ?? "").length > 0 ? (ownWords ?? invitation.topic) : "";
   const party = partyFor(invitation, opening, request);
   const setup = setupFor(party, invitation, opening, request, services);
   const format = formats[setup.format];

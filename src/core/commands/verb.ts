@@ -115,6 +115,8 @@ export interface Verb<Used extends keyof Services = never> {
    * the person gets a button to press.
    */
   whenRead?: "runs" | "notes" | "shows";
+  /** The words that open a room to the same end, for when the host reads it where there is none. */
+  withoutRoom?: (rest: string, request: VerbRequest) => string | undefined;
   /** Whether the host's reading is told of it in this room, or with none. By default a verb with `about` is. */
   isOffered?: (room: Room | undefined) => boolean;
   /** What can follow its name, for the reading. */

@@ -204,7 +204,7 @@ function applyReading(room: Room, { of, to, acted, callsOff, seq }: Logged<Read>
   if (!line) return;
   room.unread = room.unread.filter((unread) => unread.seq !== of);
   if (acted) room.acted.add(line.seq);
-  if (isEdit) return;
+  if (isEdit && line.to !== "nobody") return;
   line.to = to;
   if (callsOff) room.calledOff.set(line.seq, seq);
   if (reachesPersonas(to) && line.seq > room.stoppedAt) room.halted = false;

@@ -2,7 +2,6 @@ import { Problem } from "../../base/problem.ts";
 import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { withZone } from "../../core/commands/time-zone.ts";
-import { knownZone } from "../../core/room/known-zone.ts";
 import {
   inFormat,
   reply,
@@ -16,6 +15,7 @@ import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
 import { hear } from "../../core/room/intake.ts";
+import { knownZone } from "../../core/room/known-zone.ts";
 import { type Moment, NotADate, readMoment } from "../../dates/dates.ts";
 import { showTime } from "../../dates/zones.ts";
 import { markdownText } from "../../record/escape.ts";

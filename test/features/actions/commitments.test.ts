@@ -30,6 +30,15 @@ async function channel(settings?: Record<string, string>) {
   return { ...bot, last, inRoom, record, scriptRecord };
 }
 
+test("the record's model is shown each message under its author's own date", async () => {
+  const bot = await channel();
+  await bot.inRoom("@Party with Vex which queue?");
+  await bot.inRoom("@Vex I will try it tomorrow", "Lee");
+  await bot.inRoom("@Party end");
+  const { text } = bot.model.requests.find(({ fields }) => fields.includes("takeaways"))!;
+  expect(text).toMatch(/\[Wed, 06 Jan 2027\][^]*which queue[^]*\[Thu, 07 Jan 2027\]\n.*\n.*tomorrow/);
+});
+
 test("owners and dates are read as people write them, with no call", async () => {
   const bot = await channel();
   for (const [name, typed, shown] of [

@@ -4,9 +4,9 @@ import { oneLine } from "../../../base/wording.ts";
 import { mentionsDate, NotADate, readMoment } from "../../../dates/dates.ts";
 import { wallClock } from "../../../dates/zones.ts";
 import type { NewMemory } from "../../../memory/remembered.ts";
+import { knownZone } from "../../room/known-zone.ts";
 import { type DateNeeds, readOrRestate, restate } from "../date-in-words.ts";
 import { plainPunctuation } from "../grammar.ts";
-import { knownZone } from "../../room/known-zone.ts";
 import type { VerbRequest } from "../verb.ts";
 
 export interface Due extends Pick<NewMemory, "due" | "remindAt"> {

@@ -57,6 +57,20 @@ const JOINT = String.raw`(?<joint> ?[:：](?![\d/]) ?| (?:to|will|should) )`;
 const NAMED = new RegExp(String.raw`^@?(?<name>[^\s:：]{1,40}(?: [^\s:：]{1,40}){0,2}?)${JOINT}`, "u");
 const AFTER_MENTION = new RegExp(`^(?:${JOINT}|[,，]? ?)`, "u");
 
+/** A reading may leave out the colon. Its first word is then a name if it is the speaker's or one that they wrote. */
+async function leadingOwner(
+  words: string,
+  request: VerbRequest,
+): Promise<{ owner: Owner; text: string; who: string } | undefined> {
+  const { ownWords, author } = request;
+  const [first] = /^\p{Lu}\S+(?= )/u.exec(words) ?? [];
+  const owner =
+    first && ownWords && `${author.name} ${ownWords}`.includes(first) && (await findOwner(first, request));
+  if (!owner) return undefined;
+  const who = words.startsWith(`${owner.name} `) ? owner.name : first;
+  return { owner, text: words.slice(who.length + 1), who };
+}
+
 /** `Lee: fix it`, `Lee to fix it`, `Lee should fix it` and `@Lee fix it` are Lee's. The rest is the speaker's. */
 export async function splitOwner(
   words: string,
@@ -82,6 +96,8 @@ export async function splitOwner(
       const owner = await findOwner(reading.who, request);
       if (owner) return { owner, text: reading.text, who: reading.who };
     }
+    const leading = await leadingOwner(words, request);
+    if (leading) return leading;
     // "Talk to support" and "fix bug: login" name nobody.
     if (reading && (first || (reading.joint !== " to " && !/(?:^| )\p{Ll}/u.test(reading.who))))
       return { owner: ownerByName(reading.who, request), text: reading.text, who: reading.who };

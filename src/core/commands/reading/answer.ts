@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { markdownCode } from "../../../base/code-span.ts";
 import { Problem, unforeseen } from "../../../base/problem.ts";
 import { dayOf } from "../../../base/time.ts";
-import { estimateTokens, shorten, stacked } from "../../../base/wording.ts";
+import { estimateTokens, paragraphs, shorten, stacked } from "../../../base/wording.ts";
 import { wallClock } from "../../../dates/zones.ts";
+import { linksIn } from "../../../material/links/addresses.ts";
 import { briefLine } from "../../../memory/recall.ts";
 import { linkTo } from "../../../memory/remembered.ts";
 import { markdownText, safeLink } from "../../../record/escape.ts";
@@ -97,6 +99,13 @@ async function recordSources({ place }: VerbRequest, { records }: Needs<"records
   return within(TOKENS.records, all);
 }
 
+/** The links and files that came with a question, none of which the host opens. */
+function pointedAtBy(question: string, { uploads, room, message }: VerbRequest): string[] {
+  const line = message && room?.messages.get(message.id);
+  const files = (line?.type === "heard" && line.attachments) || uploads;
+  return [...linksIn(question), ...files.map(({ name }) => name)];
+}
+
 /** The host's own answer to a question. Code adds every link, and drops a claim whose source is not there. */
 export async function answerQuestion(
   question: string,
@@ -138,6 +147,12 @@ export async function answerQuestion(
       link ? t("answer.claim", { text: claim, link }) : `- ${claim}`,
     ),
   );
-  if (!text) return { text: t("answer.nothing") };
-  return { text: sourced.length < stated.length ? `${text}\n\n${t("answer.unsourced")}` : text };
+  const unread = pointedAtBy(question, request).map((name) => markdownCode(shorten(name, 200)));
+  return {
+    text: paragraphs(
+      text || t("answer.nothing"),
+      text && sourced.length < stated.length && t("answer.unsourced"),
+      unread.length > 0 && t("answer.unread", { names: unread }),
+    ),
+  };
 }

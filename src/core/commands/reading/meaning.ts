@@ -45,6 +45,14 @@ function hasOnlyPeoplesLinks(line: string, typed: string, request: VerbRequest):
   );
 }
 
+/** Where there is no room to bring a party or personas into, to ask for them is to open one with them. */
+function commandIn(line: string, request: VerbRequest, { verbs }: Needs<"verbs">): ParsedCommand {
+  const command = parseCommand(line, verbs, { ...request, bare: false, marked: true });
+  const { found } = command;
+  const invited = found && !ourRoom(request) ? found.verb.withoutRoom?.(found.rest, request) : undefined;
+  return invited ? { text: invited } : command;
+}
+
 /** `typed` is what the exact grammar makes of the words. */
 export function meaningOf(
   reading: Reading,
@@ -62,11 +70,11 @@ export function meaningOf(
   const lines = reading.commands.map((line) => line.trim().replace(/^(?:@party|\/party)\b\s*/i, ""));
   const all = [...new Set(lines.filter(Boolean))].slice(0, MOST_COMMANDS).flatMap((line) => {
     if (!hasOnlyPeoplesLinks(line, typed.text, request)) return [];
-    const command = parseCommand(line, services.verbs, { ...request, bare: false, marked: true });
+    const command = commandIn(line, request, services);
     // The verb that was typed keeps the words that were typed.
     if (command.found) return command.found.verb === typed.found?.verb ? typed : command;
-    const invitation = invitationIn(line, request, services);
-    if (invitation?.solo) named.push(...invitation.personas);
+    const invitation = invitationIn(command.text, request, services);
+    if (invitation?.solo) named.push(...invitation.personas, ...addressIn(command.text, request).personas);
     else if (invitation?.party || invitation?.personas.length) return command;
     asksPersonas ||= Boolean(invitation?.solo) || /^[:：]/.test(line);
     return [];

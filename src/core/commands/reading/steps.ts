@@ -164,13 +164,14 @@ function settle(room: Room, unread: Unread, meaning: Meaning | undefined, servic
     const [, seq] = /^(?:reading|acting):(\d+)/.exec(key) ?? [];
     return seq !== undefined && !waiting.includes(seq);
   });
-  const called = Array.isArray(meaning?.talk) && !unread.isEdit ? meaning.talk : [];
+  const called = Array.isArray(meaning?.talk) && (!unread.isEdit || !isSame) ? meaning.talk : [];
   return [...summoning(room, called), entry, TIDIED.entry(undefined, { lasting: true, retires })];
 }
 
 function audienceOf(room: Room, { line, isEdit }: Unread, meaning: Meaning, services: Services): Audience {
   const { talk, commands, offered, isQuestion } = meaning;
-  if (line.to === "person" || isEdit) return line.to;
+  // An edit gets an answer only if the first words got none.
+  if (line.to === "person" || (isEdit && (line.to !== "nobody" || !talk))) return line.to;
   if (Array.isArray(talk)) return talk.map(({ code }) => code);
   const isForHost = isQuestion || offered.length > 0 || commands.some((command) => !isNote(command));
   // Only a few words can be mere thanks, so a wrong reading never costs a note of any length.
@@ -178,5 +179,6 @@ function audienceOf(room: Room, { line, isEdit }: Unread, meaning: Meaning, serv
   if (formatOf(services, room).takesNotes && !isForHost && !isNothing && line.to === "room") return line.to;
   if (!talk) return "nobody";
   if (talk === "everyone") return talk;
-  return line.to === "room" && !room.setup.quiet ? "group" : line.to;
+  const to = isEdit ? "room" : line.to;
+  return to === "room" && !room.setup.quiet ? "group" : to;
 }

@@ -52,6 +52,7 @@ export const castVerbs: Verb<"models">[] = [
     names: ["switch", "switch to", "change to"],
     whenRead: "runs",
     isOffered: inRoom,
+    withoutRoom: (rest, { catalog }) => partyCalled(catalog, argumentOf(rest))?.id ?? rest,
     takes: () => t("takes.party"),
     about: () => t("switch.about"),
     bare: true,
@@ -78,6 +79,10 @@ export const castVerbs: Verb<"models">[] = [
     names: ["summon", "bring in", "call in", "invite"],
     whenRead: "runs",
     isOffered: inRoom,
+    withoutRoom: (rest, { catalog }) =>
+      personasCalled(rest, catalog)
+        .flatMap((persona) => (persona ? `@${persona.name}` : []))
+        .join(" "),
     takes: () => t("takes.name"),
     about: () => t("summon.about"),
     bare: true,

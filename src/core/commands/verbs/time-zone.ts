@@ -1,7 +1,7 @@
 import { t } from "../../../dates/lines.ts";
 import { findZone, unknownZone } from "../../../dates/zones.ts";
-import { argumentOf } from "../grammar.ts";
 import { knownZone } from "../../room/known-zone.ts";
+import { argumentOf } from "../grammar.ts";
 import { learnZone } from "../time-zone.ts";
 import { type AnyVerb, reply } from "../verb.ts";
 
