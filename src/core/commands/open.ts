@@ -2,7 +2,6 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import { linksIn } from "../../material/links/addresses.ts";
-import { linksIn } from "../../material/links/addresses.ts";
 import { roomButtons } from "../format/buttons.ts";
 import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice, UNASKED } from "../log/entry.ts";
