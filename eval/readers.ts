@@ -34,7 +34,7 @@ export async function startReaders(folder: string, quietMs = QUIET_MS): Promise<
   const standIn = await startStandIn((request) => {
     lastAt = Date.now();
     const text = requestText(request);
-    const path = join(folder, sha256(text).slice(0, 12));
+    const path = join(folder, sha256(withoutOrder(text)).slice(0, 12));
     if (existsSync(path + ANSWER)) return answerIn(readFileSync(path + ANSWER, "utf8"));
     writeFileSync(path + REQUEST, text);
     waiting.add(path + REQUEST);
@@ -52,6 +52,14 @@ export async function startReaders(folder: string, quietMs = QUIET_MS): Promise<
     }
   }
   return { ...standIn, waiting, unlessWaiting };
+}
+
+const TURN = /<(?:message|post) (?:id="\d+" )?(from="[^"]*"(?: role="persona")?>\n[^]*?\n<\/(?:message|post)>)/g;
+
+/** Personas who speak side by side are numbered and ordered by chance, which must not make a request new. */
+function withoutOrder(text: string): string {
+  const turns = [...text.matchAll(TURN)].map(([, turn = ""]) => turn);
+  return text.replace(TURN, "<turn>") + turns.sort().join("");
 }
 
 function requestText({ system, messages, tools = [], tool_choice, output_config }: ModelRequest): string {

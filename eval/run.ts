@@ -14,12 +14,13 @@ import { plantedBugs } from "./bugs.ts";
 import { openLab } from "./lab.ts";
 import type { Measure } from "./measure.ts";
 import { barePushback } from "./pushback.ts";
-import { refuseInside, startReaders } from "./readers.ts";
+import { type Readers, refuseInside, startReaders } from "./readers.ts";
 import { REGRESSIONS, requireClones } from "./regressions/checkout.ts";
 import { evidenceInPrompts, FINDS_NOTHING } from "./regressions/evidence.ts";
 import { realRegressions } from "./regressions/measure.ts";
 import { estimateText, resultText } from "./report.ts";
 import { startStandIn } from "./stand-in.ts";
+import { decisionSet, readDecisions, threadOrAnswer } from "./threads.ts";
 import { distinctVoices } from "./voices.ts";
 import { plainWords, resultOf } from "./words/measure.ts";
 import { keyOf, RECORDING, withReaders } from "./words/readers.ts";
@@ -41,10 +42,11 @@ function dollarsIn(text: string): number {
 }
 
 interface Options {
-  only?: keyof typeof MEASURES | (typeof FROM_CLONES)[number];
+  only?: keyof typeof MEASURES | "threads" | (typeof FROM_CLONES)[number];
   clones?: string;
   readers?: string;
   record?: true;
+  decisions: string;
   cap: number;
   yes?: true;
 }
@@ -54,11 +56,16 @@ async function evaluate(options: Options): Promise<number> {
   if (options.readers) refuseInside(fileURLToPath(new URL("..", import.meta.url)), given(options.readers));
   if (options.readers && only === "words") return wordsByReaders(given(options.readers), options);
   if (options.record) throw new Problem("--record goes with --only words and --readers.");
-  if (options.readers && only !== "regressions")
-    throw new Problem("--readers goes with --only regressions or --only words.");
+  if (options.readers && only !== "regressions" && only !== "threads")
+    throw new Problem("--readers goes with --only threads, --only regressions or --only words.");
   if (only !== "regressions" && only !== "evidence") {
     if (options.clones) throw new Problem("--clones goes with --only regressions or --only evidence.");
-    return withModel(only ? [MEASURES[only]] : Object.values(MEASURES), options);
+    const set = options.decisions;
+    const decisions = readDecisions(set === "tune" || set === "fresh" ? decisionSet(set) : given(set));
+    if (options.readers)
+      return runByReaders((readers) => threadOrAnswer(decisions, readers), options.readers);
+    const measures = { ...MEASURES, threads: threadOrAnswer(decisions) };
+    return withModel(only ? [measures[only]] : Object.values(measures), options);
   }
   if (!options.clones)
     throw new Problem(`--only ${only} needs --clones. docs/evaluation.md says what to clone.`);
@@ -69,9 +76,12 @@ async function evaluate(options: Options): Promise<number> {
     return run([evidenceInPrompts(clones)], standIn.environment, NO_CAP).finally(() => standIn.close());
   }
   if (!options.readers) return withModel([realRegressions(clones)], options);
+  return runByReaders((readers) => realRegressions(clones, readers), options.readers);
+}
 
-  const readers = await startReaders(given(options.readers));
-  const status = await run([realRegressions(clones, readers)], readers.environment, NO_CAP).finally(() =>
+async function runByReaders(measureWith: (readers: Readers) => Measure, folder: string): Promise<number> {
+  const readers = await startReaders(given(folder));
+  const status = await run([measureWith(readers)], readers.environment, NO_CAP).finally(() =>
     readers.close(),
   );
   return readers.waiting.size === 0 ? status : waitFor([...readers.waiting]);
@@ -141,11 +151,16 @@ async function run(measures: Measure[], environment: Environment, cap: number): 
 const program = new Command("npm run eval --")
   .description("Measure the personas on the model in your settings. docs/evaluation.md gives the method.")
   .addOption(
-    new Option("--only <measure>", "run one measure").choices([...Object.keys(MEASURES), ...FROM_CLONES]),
+    new Option("--only <measure>", "run one measure").choices([
+      ...Object.keys(MEASURES),
+      "threads",
+      ...FROM_CLONES,
+    ]),
   )
   .option("--clones <folder>", "holds a clone at OWNER/NAME for each repository of the regressions")
   .option("--readers <folder>", "write the requests there as files, and read the answers beside them")
   .option("--record", "keep the readers' answers for the replay test")
+  .option("--decisions <set>", "what the threads are about: tune, fresh or a JSON file", "fresh")
   .option("--cap <dollars>", "the most that the run may spend", dollarsIn, 3)
   .option("--yes", "do not ask before spending")
   .exitOverride();

@@ -28,6 +28,8 @@ export interface Run {
 export interface OwnRun extends Run {
   /** The calls for memory and the record. */
   paperwork: Pick<Run, "calls" | "billed">;
+  /** The host's calls for "Where this stands". */
+  weighing: Pick<Run, "calls" | "billed">;
   callsBefore: number;
   mentionCalls: number;
 }
@@ -85,6 +87,7 @@ export const ourRun = (platform: PlatformName, mode: "subagent" | "session"): Pr
       calls: onReplyPath.length,
       billed: model.billedInput(onReplyPath),
       paperwork: { calls: paperwork.length, billed: model.billedInput(paperwork) },
+      weighing: { calls: model.weighings.length, billed: model.billedInput(model.weighings) },
       callsBefore,
       mentionCalls,
     };

@@ -89,6 +89,7 @@ export async function measure(): Promise<Table[]> {
     [
       ["Reported apart", "Calls", "Billed input"],
       ...ours.map(({ name, paperwork }) => [`${name}: memory and record`, ...costOf(paperwork)]),
+      ...ours.map(({ name, weighing }) => [`${name}: where this stands`, ...costOf(weighing)]),
       ...cached.map((run) => [`${run.name}, with the prompt cache switched on`, ...costOf(run)]),
     ],
   ];

@@ -43,7 +43,7 @@ export interface RunResult {
   turns: { speaker: string; text: string }[];
   notices: string[];
   /** The record's data. */
-  record?: unknown;
+  record?: Record<string, unknown>;
   usage?: Usage;
   /** Those besides the record and the keepsake. */
   documents: Document[];

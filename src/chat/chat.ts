@@ -8,15 +8,19 @@ import { announce, type Step } from "../core/steps/step.ts";
 import { t } from "./lines.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
 import { NEWEST_ROUND, type Round, turnsAfter } from "./round.ts";
+import { standingLines, standingReport } from "./standing.ts";
 import { voiceSteps } from "./voices.ts";
+import { reweighSteps, weighSteps } from "./weighing.ts";
 
 /** The keys of the steps that plan, voice and close one round. */
-const ROUND_STEP_KEY = /^(?:round-after|turns?|closed):/;
+const ROUND_STEP_KEY = /^(?:round-after|turns?|weighed|closed):/;
 
 export const chatFormat: Format = {
   suitsAnyParty: true,
   isConversation: true,
-  next: (room) => chatSteps(room, room.since),
+  next: (room) => [...chatSteps(room, room.since), ...reweighSteps(room)],
+  openerLines: standingLines,
+  formatReport: standingReport,
   runStatus: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
 };
 
@@ -33,13 +37,18 @@ export function chatSteps(room: Room, after: number): Step[] {
   const asked = (): Round | undefined => roundForPeople(room, Math.max(cutOff, answered));
   if (unspoken.length > 0 && !isSuperseded(room, unspoken, asked)) return unspoken.map(ahead);
 
-  const round = asked() ?? (current && roundAmongPersonas(room, current));
+  const forPeople = asked();
+  const weighing = current && !forPeople ? undone(room, weighSteps(room, current)) : [];
+  // Who answers an opening depends on what the host finds. People never wait for that.
+  if (weighing.length > 0 && current?.kind === "opening" && current.mode !== "agent-team") return weighing;
+
+  const round = forPeople ?? (current && roundAmongPersonas(room, current));
   if (round) {
     const retires = [...room.results.keys()].filter((key) => ROUND_STEP_KEY.test(key));
     return [ahead(announce(`round-after:${last?.upTo ?? 0}`, NEWEST_ROUND.entry(round, { retires })))];
   }
   const closing = current && closingWords(room, current);
-  return closing ? [announce(`closed:${current.upTo}`, ...closing)] : [];
+  return [...weighing, ...(closing ? [announce(`closed:${current.upTo}`, ...closing)] : [])];
 }
 
 const ahead = (step: Step): Step => ({ ...step, runsAhead: true });

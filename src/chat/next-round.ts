@@ -5,7 +5,8 @@ import { heardAfter, type Room, topicLine } from "../core/log/room.ts";
 import { MORE } from "../core/log/signals.ts";
 import { wantsAnswer } from "./listening.ts";
 import { type Round, turnsAfter } from "./round.ts";
-import { byDissent, byFit, byRotation, calledIn } from "./speakers.ts";
+import { byFit, byRotation, calledIn } from "./speakers.ts";
+import { disputeAfter } from "./weighing.ts";
 
 const WHOLE_CAST = 5;
 const FEW_VOICES = 3;
@@ -66,8 +67,7 @@ function modeFor(room: Room, lines: Logged<Heard>[]): Round["mode"] {
 /** The round in which personas answer the one that has just ended, if its manner and its bounds allow one. */
 export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
   const turns = turnsAfter(room, last.upTo);
-  if (turns.length === 0 || last.mode === "session" || last.kind === "addressed" || room.setup.quiet)
-    return undefined;
+  if (turns.length === 0 || last.kind === "addressed" || room.setup.quiet) return undefined;
   const chain = {
     from: last.chain?.from ?? last.upTo,
     calls: (last.chain?.calls ?? 0) + last.speakers.length,
@@ -89,7 +89,19 @@ export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
     return follow("exchange", [...called, ...waiting], Math.min(PAIR, LONGEST_EXCHANGE - chain.calls));
   }
   if (last.chain) return undefined;
+  const dispute = disputeAfter(last).read(room);
+  const sides = turns.filter(({ seq }) => dispute?.turns.includes(seq));
+  if (last.kind === "opening" && sides.length === PAIR) {
+    const opposed = sides.map(({ speaker }) => speaker.code);
+    const round = follow("crux", opposed, PAIR);
+    return round && { ...round, disputed: sides.map(({ seq }) => seq) };
+  }
+  if (last.mode === "session") return undefined;
   if (last.kind !== "opening") return follow("exchange", called, FEW_VOICES - chain.calls);
-  if (turns.length < 2) return undefined;
-  return follow(room.setup.party.contrarian ? "objection" : "clash", [...called, ...byDissent(turns)], PAIR);
+  if (turns.length < PAIR) return undefined;
+
+  // The host has named no sides. Unless it found that there are none, two who spoke blind look for themselves.
+  const spoke = last.speakers.filter((code) => turns.some(({ speaker }) => speaker.code === code));
+  if (room.setup.party.contrarian) return follow("objection", [...called, ...spoke.toReversed()], PAIR);
+  return follow("clash", [...called, ...(dispute?.undisputed ? [] : spoke)], PAIR);
 }

@@ -8,10 +8,12 @@ import { isSaid, type Room, talkAfter } from "../core/log/room.ts";
 const Round = z.object({
   /** The round answers the talk up to this entry, and hears nothing later. */
   upTo: z.number(),
-  /** Names the instruction in prompts.md. The last three follow another round, not a person. */
-  kind: z.enum(["opening", "reply", "addressed", "more", "clash", "objection", "exchange"]),
+  /** Names the instruction in prompts.md. The last four follow another round, not a person. */
+  kind: z.enum(["opening", "reply", "addressed", "more", "crux", "clash", "objection", "exchange"]),
   mode: z.enum(MODES).exclude(["auto"]),
   speakers: z.array(z.string()),
+  /** In a `crux` round: the turns that clash. */
+  disputed: z.array(z.number()).optional(),
   /** The messages that called for it. If all are deleted, it is off. */
   answers: z.array(z.number()).optional(),
   /** The messages and `more`s whose authors pay for it, and for the chain that follows. */

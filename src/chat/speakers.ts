@@ -23,17 +23,6 @@ export function byFit(room: Room, text: string): Persona[] {
   return [...waiting.splice(fits.indexOf(Math.max(...fits)), 1), ...waiting];
 }
 
-/** The speakers of these turns, starting with the one whose words are least like the others'. */
-export function byDissent(turns: Said[]): string[] {
-  return turns
-    .map((turn) => ({
-      turn,
-      overlap: turns.reduce((sum, other) => sum + likeness(turn.text, other.text), 0),
-    }))
-    .sort((a, b) => a.overlap - b.overlap)
-    .map(({ turn }) => turn.speaker.code);
-}
-
 /** The personas whom these turns call on, as `@Name` or by starting with `Name,`. */
 export function calledIn(room: Room, turns: Said[]): string[] {
   const cast = new NameIndex(room.setup.cast, ({ name }) => [name]);

@@ -4,6 +4,7 @@ import type { NewEntry, Said } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
 import { speak, speakTogether } from "../core/steps/speak.ts";
 import type { Step } from "../core/steps/step.ts";
+import { messageText } from "../core/steps/transcript.ts";
 import { prompt } from "./prompts.ts";
 import { type Round, turnsAfter } from "./round.ts";
 
@@ -16,8 +17,12 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   // Two who are asked for the best objection at once would find the same one.
   const kindFor = ({ code }: Persona): Round["kind"] =>
     round.kind === "objection" && code !== round.speakers[0] ? "clash" : round.kind;
+  const sides = turnsAfter(room, round.chain?.from ?? round.upTo)
+    .filter(({ seq }) => round.disputed?.includes(seq))
+    .map(messageText)
+    .join("\n");
   const instructionOf = (kind: Round["kind"]): string =>
-    [prompt(kind), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
+    [prompt(kind, { sides }), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
 
   const alone = (persona: Persona): Step => ({
     key: `turn:${round.upTo}:${persona.code}`,

@@ -53,7 +53,7 @@ function print(result: RunResult, { json, out }: AskOptions): void {
   const { turns, record = {}, usage = {}, notices, documents } = result;
   for (const path of result.written) complain(`Wrote ${path}`);
   if (json) {
-    console.log(printableJson({ turns, record, usage, notices, documents }));
+    console.log(printableJson({ standing: record.standing, turns, record, usage, notices, documents }));
     for (const failure of result.failures) complain(failure);
   } else if (!out) {
     // With nowhere to save it, a document that is the point of the run is printed.

@@ -27,7 +27,7 @@ describe.concurrent("partyline ask", () => {
     const { turns, record, usage } = JSON.parse(stdout);
     expect(new Set(turns.map(({ speaker }) => speaker))).toEqual(new Set(["Vex", "Dana"]));
     expect(record.voices).toHaveLength(2);
-    expect(usage).toMatchObject({ calls: model.requests.length });
+    expect(usage).toMatchObject({ calls: model.requests.length + model.weighings.length });
     expect(model.requests[0].text).toMatch(/Move logins in March[^]*Sessions live in Redis/);
     const [keepsake, minutes] = readdirSync(join(folder, "out")).map((name) =>
       readFileSync(join(folder, "out", name), "utf8"),

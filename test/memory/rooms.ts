@@ -102,6 +102,7 @@ export async function openRoom(
         models,
         signal: new AbortController().signal,
         room: read,
+        repository: async () => undefined,
         brief: (...args) => memory.brief(...args),
         append: (entries) => log(...entries),
       };

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
 import { createWorld, eventually, type World } from "../scenarios/world.ts";
@@ -11,6 +12,8 @@ import { focus } from "./scenes/focus.ts";
 import { meeting } from "./scenes/meeting.ts";
 import { retro } from "./scenes/retro.ts";
 import { review } from "./scenes/review.ts";
+
+const CARDS = fileURLToPath(new URL("cards.toml", import.meta.url));
 
 /** Memory takes notes in a lull, so when and how often it asks depends on the clock. */
 const isForMemory = ({ fields }: { fields: string[] }) => fields.includes("entries");
@@ -67,7 +70,14 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
     const file = new URL(`answers/${name}.json`, import.meta.url);
     test(name, async () => {
       const { answers }: Recording = JSON.parse(readFileSync(file, "utf8"));
-      const world = await createWorld(["slack"]);
+      const world = await createWorld(["slack"], { env: { PARTY_PATH: CARDS } });
+      // No model has answered the host's call after a round. This test names the two whose rebuttals were recorded.
+      const sides = answers
+        .slice(0, 4)
+        .flatMap(turnsOf)
+        .filter(({ speaker }) => scene.rebutters?.includes(speaker));
+      const cited = sides.map(({ speaker, text }) => ({ by: speaker, quote: text.slice(0, 30) }));
+      world.model.weigh(() => ({ json: { sides: cited, undisputed: false, lines: [] } }));
       try {
         const [, spot] = await Promise.all([
           giveInOrder(world, answers),

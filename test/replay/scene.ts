@@ -5,6 +5,8 @@ export interface Scene {
   /** Sam's first words: after `/party`, or as a message if they start with `@`. */
   opens: string;
   files?: FakeFile[];
+  /** Those who answer each other after the opening. */
+  rebutters?: string[];
   moves: Move[];
 }
 

@@ -40,7 +40,7 @@ scenario("a party is made from a sentence, changed, saved, used, exported and de
     .map(({ text }) => text)
     .join("\n");
   for (const words of [
-    "Always asks",
+    "Looks for",
     "Refuses",
     "Talks",
     "Blind spot",

@@ -80,6 +80,8 @@ export interface Format {
    * people's words and answers their questions by them.
    */
   describe?(room: Room): string[];
+  /** Lines of Markdown that the opener shows below its own, kept up to date without a notification. */
+  openerLines?(room: Room): string[];
   /** What the format adds to the record and the keepsake. */
   formatReport?(room: Room): FormatReport | undefined;
   /**

@@ -67,11 +67,13 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
   const { firstTokenMs = 0, tokensPerSecond = Infinity, key = "sk-ant-fake-key" } = options;
   const requests: ModelRequest[] = [];
   const readings: ModelRequest[] = [];
+  const weighings: ModelRequest[] = [];
   const counts: Body[] = [];
   const countErrors: NonNullable<RichReply["error"]>[] = [];
   const violations: string[] = [];
   const scripts = new Set<Script>();
   const readingScripts = new Set<Script>();
+  const weighingScripts = new Set<Script>();
   const cache = new PromptCache();
   const arrivals = new EventEmitter().setMaxListeners(0);
   let lines = 0;
@@ -85,9 +87,14 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     return lineFor(speakers[0] ?? "the host", ++lines);
   }
 
+  function keptWith(request: ModelRequest): [ModelRequest[], Set<Script>] {
+    if (isReading(request)) return [readings, readingScripts];
+    return request.fields.includes("undisputed") ? [weighings, weighingScripts] : [requests, scripts];
+  }
+
   async function replyTo(request: ModelRequest): Promise<RichReply> {
     let reply: Awaited<ReturnType<Script>>;
-    for (const script of [...(isReading(request) ? readingScripts : scripts)].reverse()) {
+    for (const script of [...keptWith(request)[1]].reverse()) {
       reply = await script(request);
       if (reply || reply === "") break;
     }
@@ -138,7 +145,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       aborted: false,
       arrivedAt,
     };
-    (isReading(request) ? readings : requests).push(request);
+    keptWith(request)[0].push(request);
     arrivals.emit("request");
     let reply: RichReply = {};
     response.on("close", () => (request.aborted = !response.writableEnded && !reply.cut));
@@ -167,7 +174,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       string,
       string
     >,
-    /** Every request that passed the rules, in order of arrival, except the host's readings. */
+    /** Every request that passed the rules, in order of arrival, except the host's readings and weighings. */
     requests,
     /** The host's readings. Only `read` answers them; by default they leave a message to the exact grammar. */
     readings,
@@ -184,6 +191,9 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       readingScripts.add(script);
       return () => void readingScripts.delete(script);
     },
+    /** The host's calls after a round. Only `weigh` answers them; by default they find nothing. */
+    weighings,
+    weigh: (script: Script) => void weighingScripts.add(script),
     /** Every request to count tokens. */
     counts,
     /** The next counts fail with these, in order. */
@@ -206,7 +216,7 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
       return requests.find(matches)!;
     },
     /** Uncached tokens + 1.25 x cache writes + 0.1 x cache reads. */
-    billedInput: (some = [...requests, ...readings]) =>
+    billedInput: (some = [...requests, ...readings, ...weighings]) =>
       some.reduce(
         (sum, { usage }) =>
           sum +
