@@ -54,7 +54,8 @@ export async function startReaders(folder: string, quietMs = QUIET_MS): Promise<
   return { ...standIn, waiting, unlessWaiting };
 }
 
-const TURN = /<(?:message|post) (?:id="\d+" )?(from="[^"]*"(?: role="persona")?>\n[^]*?\n<\/(?:message|post)>)/g;
+const TURN =
+  /<(?:message|post) (?:id="\d+" )?(from="[^"]*"(?: role="persona")?>\n[^]*?\n<\/(?:message|post)>)/g;
 
 /** Personas who speak side by side are numbered and ordered by chance, which must not make a request new. */
 function withoutOrder(text: string): string {
