@@ -160,8 +160,6 @@ export async function openLab(environment: Environment, capDollars: number): Pro
       await Promise.allSettled(calls);
       if (busy.size > 0) await sleep(STOP_MS);
       await store.queue.drain(GRACE_MS);
-      // A call off the reply path outlasts `stop`, and would complain that the store has gone.
-      services.telemetry.log.level = "silent";
       await store.close();
       await rm(folder, { recursive: true, force: true });
     },

@@ -31,7 +31,7 @@ test("activation goes in order, and its steps are not taken twice", async () => 
   const table = agentTable(agent, { language: "Welsh" });
   await table.hear("@Mary let's brainstorm");
   expect(table.calls).toHaveLength(1);
-  const inOrder = ["Speak as Mary.", "FIRST $& step", "out of how many", "Good at", "Welsh", "by Sam"];
+  const inOrder = ["Speak as Mary.", "FIRST $& step", "one loud customer", "Good at", "Welsh", "by Sam"];
   const places = [...inOrder, "greet them", "LATER step", "How might we"].map((part) =>
     table.task().indexOf(part),
   );
