@@ -61,8 +61,10 @@ export async function openLab(environment: Environment, capDollars: number): Pro
   const requests: ModelRequest[] = [];
   const closing = new AbortController();
   const elsewhere = { dollars: 0, tokens: 0 };
+  // A call off the reply path outlasts `stop`, and would complain that the store has gone.
+  const destination = { write: (line: string) => closing.signal.aborted || process.stderr.write(line) };
   const services = await createServices(isolated(environment, folder, capDollars), {
-    telemetry: createTelemetry({ level: "error", secrets: secrets(environment) }),
+    telemetry: createTelemetry({ level: "error", secrets: secrets(environment), destination }),
     platforms: [terminal],
     onFileProblems: () => {},
     onRequest: (body) => requests.push(structuredClone(body) as ModelRequest),
