@@ -1,3 +1,4 @@
+import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
