@@ -276,6 +276,7 @@ scenario(
       thanks: { to: "nobody" },
       "stepping on": { to: "nobody" },
       "slow deploys": { to: "personas" },
+      开回顾会: host("schedule retro 每周五上午十点"),
     });
     const room = await world.open("can we hear from security on sharding?");
     expect(speakersOf(world.turnsIn(room)).sort()).toEqual(["Dana", "Vex"]);
@@ -293,6 +294,14 @@ scenario(
     expect(crew.setup.party.id).toBe("code-review-crew");
     const linked = (await world.roomAt(await world.open(`ask the reviewers about ${LINK}`)))!;
     expect(linked.talk[0].text).toContain(LINK);
+
+    model.script(({ fields }) => fields.includes("when") && { json: { when: "every Friday at 10:00" } });
+    const spot = { channel: await chat.channel() };
+    expect((await world.answer(spot, "每周五上午十点开回顾会")).buttons).toEqual([
+      "schedule retro 每周五上午十点",
+    ]);
+    await chat.command(spot, "Sam", "schedule retro 每周五上午10点");
+    await world.posted(spot, /Friday.*10:00/);
 
     const retro = await world.open("retro");
     for (const text of ["slow deploys", "thanks!", "Lee and I kept stepping on each other", "next"])

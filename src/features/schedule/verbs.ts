@@ -66,9 +66,11 @@ const schedule = (
   names: ["schedule"],
   takes: () => t("schedule.takes"),
   about: () => t("schedule.about"),
-  fits(rest, { catalog }) {
+  fits(rest, { catalog, marked }) {
     const { name, party, when } = partsOf(parties, rest, catalog);
-    const namesParty = party !== undefined && (when === "" || /[-_]/.test(name) || WHEN_STARTS.test(when));
+    // A time may be in any language, and in one with no spaces its figures start no word.
+    const isTime = marked || WHEN_STARTS.test(when) || /\d/.test(when);
+    const namesParty = party !== undefined && (when === "" || /[-_]/.test(name) || isTime);
     return (
       rest === "" || namesParty || (REPEATS.test(when) && (/\d|noon/.test(when) || /^$|[-_]/.test(name)))
     );
