@@ -89,7 +89,7 @@ export class Stage {
       await sleep(REST.forMs);
       busy =
         this.bot.cpuMs() - before > REST.cpuMs ||
-        [...this.model.requests, ...this.model.readings].some(
+        [...this.model.requests, ...this.model.readings, ...this.model.weighings].some(
           ({ lastTokenAt, firstTokenAt, aborted }) =>
             !aborted && (!firstTokenAt || Date.now() - (lastTokenAt ?? firstTokenAt) < REST.forMs),
         );
