@@ -1,6 +1,7 @@
 import type { Environment } from "../base/environment.ts";
 import { inLanguage } from "../base/language.ts";
 import { chatFormat } from "../chat/chat.ts";
+import { HELP_GROUPS, inGroup } from "../core/commands/help.ts";
 import { languageAt } from "../core/commands/language.ts";
 import { chooseOffer } from "../core/commands/reading/offers.ts";
 import { readingSteps } from "../core/commands/reading/steps.ts";
@@ -15,6 +16,7 @@ import { memoryVerbs } from "../core/commands/verbs/memory.ts";
 import { settingsVerbs } from "../core/commands/verbs/settings.ts";
 import { continuingVerbs, steeringVerbs } from "../core/commands/verbs/steering.ts";
 import { timeZoneVerbs } from "../core/commands/verbs/time-zone.ts";
+import { tryAgain } from "../core/commands/verbs/try-again.ts";
 import { placeInKey } from "../core/erasure/stored-kind.ts";
 import type { Feature, FeatureContext, FeatureJob } from "../core/feature.ts";
 import { CHAT } from "../core/format/format.ts";
@@ -47,18 +49,13 @@ export function withFeatures(
     readingSteps: (room) => readingSteps(room, services),
     verbs: [
       ...infoVerbs,
-      ...castVerbs,
-      ...continuingVerbs(formats),
-      ...steeringVerbs,
-      ...memoryVerbs,
-      ...features.flatMap((feature) => feature.verbs?.(context) ?? []),
-      keep,
-      ...timeZoneVerbs,
-      importVerb,
-      exportVerb,
-      ...deleteVerbs,
-      ...settingsVerbs,
+      ...inGroup(HELP_GROUPS.room, [...castVerbs, ...continuingVerbs(formats), ...steeringVerbs]),
+      ...inGroup(HELP_GROUPS.memory, memoryVerbs),
+      ...features.flatMap((feature) => inGroup(feature.help, feature.verbs?.(context) ?? [])),
+      ...inGroup(HELP_GROUPS.parties, [keep, importVerb, exportVerb, ...deleteVerbs]),
+      ...inGroup(HELP_GROUPS.channel, [...timeZoneVerbs, ...settingsVerbs]),
       chooseOffer,
+      tryAgain,
     ],
   };
   return services;

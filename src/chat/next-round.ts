@@ -4,7 +4,7 @@ import type { Heard, Logged } from "../core/log/entry.ts";
 import { heardAfter, type Room, topicLine } from "../core/log/room.ts";
 import { MORE } from "../core/log/signals.ts";
 import { wantsAnswer } from "./listening.ts";
-import { type Round, turnsAfter } from "./round.ts";
+import { type Round, ROUND_AGAIN, turnsAfter } from "./round.ts";
 import { byFit, byRotation, calledIn } from "./speakers.ts";
 import { disputeAfter } from "./weighing.ts";
 
@@ -21,6 +21,9 @@ const distinct = (codes: string[]): string[] => [...new Set(codes)];
 export function roundForPeople(room: Room, after: number): Round | undefined {
   const lines = heardAfter(room, after).filter((line) => wantsAnswer(room, line));
   const calls = MORE.all(room).filter(({ seq }) => seq > after);
+  const again = ROUND_AGAIN.all(room).findLast(({ seq }) => seq > after);
+  if (again && lines.length + calls.length === 0)
+    return { ...again.value, upTo: room.seq, promptedBy: [again.seq] };
   if (lines.length === 0 && (calls.length === 0 || room.talk.length === 0)) return undefined;
 
   const audiences = [...lines.map(({ to }) => to), ...calls.map(({ value }) => value ?? "group")];

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { MODES } from "../cast/cast.ts";
-import { declareResult } from "../core/log/declared.ts";
+import { declareResult, declareSignal } from "../core/log/declared.ts";
 import type { Logged, Said } from "../core/log/entry.ts";
 import { isSaid, type Room, talkAfter } from "../core/log/room.ts";
 
 /** Who speaks next and why. It is logged before anyone is called, so a restart carries on with the same plan. */
-const Round = z.object({
+export const Round = z.object({
   /** The round answers the talk up to this entry, and hears nothing later. */
   upTo: z.number(),
   /** Names the instruction in prompts.md. The last four follow another round, not a person. */
@@ -24,5 +24,7 @@ const Round = z.object({
 export type Round = z.infer<typeof Round>;
 
 export const NEWEST_ROUND = declareResult("round", Round);
+/** Asks once more for a round that failed. */
+export const ROUND_AGAIN = declareSignal("round-again", Round);
 
 export const turnsAfter = (room: Room, seq: number): Logged<Said>[] => talkAfter(room, seq).filter(isSaid);

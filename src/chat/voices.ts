@@ -6,7 +6,7 @@ import { speak, speakTogether } from "../core/steps/speak.ts";
 import type { Step } from "../core/steps/step.ts";
 import { messageText } from "../core/steps/transcript.ts";
 import { prompt } from "./prompts.ts";
-import { type Round, turnsAfter } from "./round.ts";
+import { NEWEST_ROUND, type Round, turnsAfter } from "./round.ts";
 
 const MOST_WALK_ONS = 12;
 
@@ -78,6 +78,21 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     return group.length === 1 ? group.map(alone) : together(group, false);
   });
   return [...(allowsWalkOns ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
+}
+
+/** What is left of the newest round, if these steps that failed are among its own. */
+export function failedRound(room: Room, keys: string[]): Round | undefined {
+  const round = NEWEST_ROUND.read(room);
+  if (!round || !voiceSteps(room, round).some(({ key }) => keys.includes(key))) return undefined;
+  const spoke = turnsAfter(room, round.upTo).map(({ speaker }) => speaker.code);
+  const passed = (code: string): boolean => {
+    const key = `turn:${round.upTo}:${code}`;
+    return room.results.has(key) && !keys.includes(key);
+  };
+  const speakers = round.speakers.filter((code) => !spoke.includes(code) && !passed(code));
+  // Those who did speak go on to answer each other, and that is not paid for twice.
+  const chain = round.chain ?? (spoke.length > 1 ? { from: round.upTo, calls: spoke.length } : undefined);
+  return { ...round, speakers, chain };
 }
 
 export const isResearcher = ({ capabilities = "" }: Persona): boolean =>

@@ -2,7 +2,7 @@ import type { Environment } from "../base/environment.ts";
 import type { Check } from "../base/problem.ts";
 import type { Catalog, Party } from "../cast/cast.ts";
 import type { Job } from "../store/store.ts";
-import type { AnyVerb, OfferedParty, Services } from "./commands/verb.ts";
+import type { AnyVerb, HelpGroup, OfferedParty, Services } from "./commands/verb.ts";
 import type { StoredKind } from "./erasure/stored-kind.ts";
 import type { Format } from "./format/format.ts";
 import type { Room } from "./log/room.ts";
@@ -32,6 +32,8 @@ export interface Feature {
   name: string;
   format?: (context: FeatureContext) => Format;
   verbs?: (context: FeatureContext) => AnyVerb[];
+  /** What its verbs stand under in help. Without it they join those that open a room. */
+  help?: HelpGroup;
   /** On Slack it must be in manifest.yml too. */
   shortcut?: Shortcut;
   /** A party that no file defines, which a schedule can name by the feature's name. */

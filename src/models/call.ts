@@ -32,8 +32,8 @@ export interface Call {
   role: "voice" | "record";
   /** `model` or `provider/model`. */
   model?: string;
-  /** Whose words these are and what they answer: all that the offline voice goes by. */
-  cue?: { speakers: Persona[]; text: string };
+  /** Whose words these are and what they answer: all that the offline voice goes by. `messages` are people's own words in it. */
+  cue?: { speakers: Persona[]; text: string; messages?: string[] };
   /** Thinking included. The default suits a turn. */
   maxTokens?: number;
   /** Run in a bounded loop until the model answers. */

@@ -44,9 +44,12 @@ function askProbes({ cue, prompt }: Call): string {
   const lines = quotables.map((line) => ({ ...line, stems: stemsInCode(line.text) }));
   const general = prompts(changes.length > 0 ? "diff-questions" : "questions").split("\n");
   const said = prompt.shared.flatMap((block) => (block.kind === "text" ? block.text : []));
+  const wholeMessages = (cue.messages ?? []).map(sentencesOf).filter(({ length }) => length === 1);
+  const isWorthQuoting = ({ quote }: Line): boolean =>
+    !wholeMessages.some(([only]) => only?.quote === quote) && !said.some((text) => text.includes(quote));
   const turns = cue.speakers.flatMap((speaker) => {
     const unasked = probesOf(speaker, general).filter((probe) => !said.some((text) => text.includes(probe)));
-    const turn = turnOf(unasked, lines);
+    const turn = turnOf(unasked, lines, isWorthQuoting);
     said.push(turn);
     return turn === "" ? [] : cue.speakers.length > 1 ? `${speaker.name}: ${turn}` : turn;
   });
@@ -58,13 +61,15 @@ function probesOf({ probes, title }: Persona, general: string[]): string[] {
 }
 
 /** The best question, and a second if another line calls for one. */
-function turnOf(probes: string[], lines: Line[]): string {
+function turnOf(probes: string[], lines: Line[], isWorthQuoting: (line: Line) => boolean): string {
   const [best, ...others] = probes.map((probe) => bestLineFor(probe, lines)).sort((a, b) => b.fit - a.fit);
   if (!best) return "";
   const second = others.find(({ fit }) => fit > 0);
   if (second && second.line === best.line) second.line = undefined;
   return [best, second]
-    .flatMap((asked) => [asked?.line?.quote ?? [], asked?.probe ?? []].flat())
+    .flatMap((asked) =>
+      [asked?.line && isWorthQuoting(asked.line) ? asked.line.quote : [], asked?.probe ?? []].flat(),
+    )
     .join("\n\n");
 }
 
@@ -76,7 +81,7 @@ function bestLineFor(probe: string, lines: Line[]): { probe: string; line?: Line
     for (const index of holders) fits[index] = (fits[index] ?? 0) + 1 / Math.sqrt(holders.length);
   }
   const fit = Math.max(0, ...fits);
-  return { probe, line: lines[fits.indexOf(fit)], fit };
+  return { probe, line: fit > 0 ? lines[fits.indexOf(fit)] : undefined, fit };
 }
 
 /** Rough stems, with names in code taken apart, so that `parseTokens` meets "token". */

@@ -73,3 +73,14 @@ test("it gives no verdict, and says how to connect a model", async () => {
   await expect(offlineModels.answer(z.object({}), callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
   await expect(offlineModels.write(callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
 });
+
+test("it never quotes a whole message back, nor a line twice or one that prompted nothing", async () => {
+  const topic = "Should a token last a year?";
+  const cue = { speakers: [vex], text: `go on\n${topic}`, messages: [topic, "go on"] };
+  expect(await offlineModels.write(callOf([], { cue }), callerIn())).toBe("What if the token is stolen?");
+
+  const pair = [vex, persona("Bo", ["Who issues a token?"]), persona("Cy", ["Why now?"])];
+  expect((await ask(pair, "We ship on Friday. Tokens last a year.")).match(/> .*/g)).toEqual([
+    "> Tokens last a year.",
+  ]);
+});

@@ -6,7 +6,8 @@ const CREW = ["Boundary", "Dana", "Grumbal", "Vex", "Yui"];
 scenario("a party from its opener to its keepsake", async (world) => {
   const { model, chat, turnsIn } = world;
   const room = await world.open("code-review-crew should logins move to JWTs?");
-  for (const word of [...CREW, "AI", "subagent", "Memory off"]) expect(room.opener.text).toContain(word);
+  for (const word of [...CREW, "AI"]) expect(room.opener.text).toContain(word);
+  expect(room.opener.text).not.toMatch(/subagent|Memory/);
   expect(room.opener.buttons).toEqual(["More", "Stop", "End"]);
   expect(chat.acknowledged).not.toEqual([]);
 

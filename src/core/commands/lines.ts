@@ -75,6 +75,17 @@ export const t = catalogue("commands", {
   "takes.name": "NAME",
   "help.takes": "[all]",
   "help.about": "what Partyline can do",
+  "help.heading": "{{title}}, such as `{{example}}`",
+  "help.group.start": "Getting started",
+  "help.group.room": "In a room",
+  "help.group.memory": "Memory",
+  "help.group.parties": "Keeping and sharing parties",
+  "help.group.channel": "Settings",
+  "help.inRoom":
+    "Just write here. `@{{name}} take that apart` asks one persona, and `//` starts an aside that they do not hear.",
+  "help.more": "Put `@Party` before a command. `help all` lists every one.",
+  "help.ended":
+    "This room has ended. `@{{name}} one more thing` reopens it, `@Party records` lists this channel's records, and `@Party help all` every command.",
   "help.text": `**Partyline** puts a cast of AI personas in a thread, to disagree with you and with each other.
 - \`/party monolith or services?\` opens a room with this channel's party, and \`/party code-review-crew …\` with another.
 - In the thread, just talk. \`@Vex …\` asks one persona, and \`//\` starts an aside that they do not hear.
@@ -133,6 +144,7 @@ export const t = catalogue("commands", {
 
   "more.about": "another round",
   "more.noTopic": "There is no topic yet. Write one in this thread.",
+  "tryAgain.tooLate": "The talk has moved on since then. Ask again in your own words.",
   "next.about": "move a {{formats, list(type: disjunction)}} to its next phase",
   "stop.about": "drop what is in flight",
   "stop.done": "Stopped. Write something, or say `more`, to go on.",

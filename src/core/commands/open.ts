@@ -100,12 +100,11 @@ async function prepare(
   const isPeoplesThread = place.thread !== undefined && !isSoleThread(place) && !taken;
   const space = taken ? request.space : new FileSpace(undefined, request.space?.reserve);
   const readerAfter = (room?: Room): FileReader => fileReader(services, { place, setup }, room);
-  const [heard, earlier, channelRemembers, ids] = await Promise.all([
+  const [heard, earlier, ids] = await Promise.all([
     hasTopic ? hear({ ...request, text: topic, space }, called ?? "everyone", readerAfter(taken)) : [],
     isPeoplesThread
       ? hearEarlier(platform, place, { except: message?.id, space, read: readerAfter(request.room) })
       : [],
-    memory.isOn(place),
     memory.pick(place, { party: setup.memory ? setup.party.id : undefined, topic }),
   ]);
 
@@ -117,7 +116,6 @@ async function prepare(
     repeatsTopic && `${echo(author, shorten(topic || (uploads[0]?.name ?? ""), 500))}\n`,
     opening.opener ??
       openerText(setup, {
-        channelRemembers,
         offline: models.offline,
         unresolved: party.unresolved,
         note: opening.note,

@@ -21,18 +21,17 @@ export function describeCast({ party, cast }: Setup): string {
 }
 
 export interface OpenerFacts {
-  channelRemembers: boolean;
   offline: boolean;
   unresolved: string[];
   note?: string;
 }
 
-/** The host's introduction of a cast, which alone explains its mode and memory. */
+/** The host's introduction of a cast. Its mode and memory are under `who`. */
 export function openerText(setup: Setup, facts: OpenerFacts): string {
-  const { offline, unresolved, channelRemembers, note } = facts;
+  const { offline, unresolved, note } = facts;
   return [
     describeCast(setup),
-    `${t(setup.cast.length === 1 ? "opener.onePersona" : "opener.personas")} ${describeMode(setup.mode)} ${describeMemory(setup, channelRemembers)}`,
+    t(setup.cast.length === 1 ? "opener.onePersona" : "opener.personas"),
     offline && t("opener.offline"),
     unresolved.length > 0 && t("opener.unresolved", { names: unresolved }),
     note,

@@ -98,6 +98,12 @@ export interface Opening {
   note?: string;
 }
 
+/** A heading in help, with one command to try. */
+export interface HelpGroup {
+  title: () => string;
+  example: string;
+}
+
 /** `Used` names the services that it is given: `Verb<"memory" | "store">`. */
 export interface Verb<Used extends keyof Services = never> {
   /** The first is the one that help shows. A name may be several words. */
@@ -105,6 +111,8 @@ export interface Verb<Used extends keyof Services = never> {
   /** For help: what follows the name, and what it does. Without `about` it is for buttons, and unlisted. */
   takes?: () => string;
   about?: () => string;
+  /** Its feature's, or one of the core's. */
+  group?: HelpGroup;
   /** Whether the rest makes this a command and not a topic that starts with the same word. Default: no rest. */
   fits?: (rest: string, context: VerbContext) => boolean;
   /** In an open room it also counts without `@Party`. */

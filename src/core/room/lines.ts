@@ -10,6 +10,7 @@ export const t = catalogue("room", {
   unknownPersona: "No persona is called {{name}}. Here: {{personas, list}}.",
   "unknownPersona.noCast": "No persona is called {{name}}. Here: nobody yet.",
   couldNotAnswer: "{{names, list}} could not answer. {{cause}}",
+  tryAgain: "Try again",
   walkedOn: "{{persona}} walked on and said: {{words}}",
   "newcomers.offer": "New here: {{personas, list}}. Keep them for this channel?",
   "newcomers.keep": "Keep them",

@@ -1,14 +1,11 @@
-import { z } from "zod";
 import { chatFormat } from "../../chat/chat.ts";
 import { summarySteps } from "../../memory/summary.ts";
 import { type Format, undone } from "../format/format.ts";
-import { declareResult } from "../log/declared.ts";
-import { notice, type Result, type WithoutValue } from "../log/entry.ts";
 import { readingKey, type Room, unaskedEnding } from "../log/room.ts";
 import { END } from "../log/signals.ts";
 import { announce, type Step } from "../steps/step.ts";
+import { tellFailures, untoldFailures } from "./failures.ts";
 import type { LinkParts } from "./fetch-link.ts";
-import { t } from "./lines.ts";
 import { linkSteps } from "./link-steps.ts";
 import type { Uses } from "./parts.ts";
 import { type PauseParts, withoutPaused } from "./pauses.ts";
@@ -17,9 +14,6 @@ import { remakeSteps, wrapUpSteps } from "./wrap-up.ts";
 export type PlanParts = Uses<"formats" | "memory" | "records" | "ledger" | "lifetimes" | "readingSteps"> &
   PauseParts &
   LinkParts;
-
-/** The number of the newest failure that the room was told of. */
-const TOLD = declareResult("told", z.number());
 
 export const formatOf = ({ formats }: Uses<"formats">, room: Room): Format =>
   formats[room.setup.format] ?? chatFormat;
@@ -44,8 +38,8 @@ function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
   }
 
   // Failures are told together once the others have spoken, so one cause makes one line.
-  const untold = room.failures.filter(({ seq }) => seq > (TOLD.read(room) ?? 0));
-  if (untold.length > 0) return busy ? [] : [tellFailures(room, untold)];
+  const untold = untoldFailures(room);
+  if (untold.length > 0) return busy ? [] : [tellFailures(room, format, untold)];
 
   const reading = undone(room, linkSteps(parts, room, format));
   if (reading.length > 0) return reading;
@@ -74,18 +68,4 @@ function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
     END.entry(undefined, unaskedEnding(room)),
   );
   return runsToItsEnd ? [end] : [{ ...end, at: room.activeAt + parts.lifetimes.idleMs }, ...next];
-}
-
-function tellFailures(room: Room, failures: WithoutValue<Result>[]): Step {
-  const last = failures.at(-1)?.seq ?? 0;
-  const told = TOLD.entry(last, { lasting: true });
-  const cap = failures.find(({ capped }) => capped)?.failure;
-  if (cap)
-    return announce(`${TOLD.key}:${last}`, told, notice(cap), END.entry(undefined, unaskedEnding(room)));
-
-  const lines = [...new Set(failures.flatMap(({ failure }) => failure ?? []))].map((cause) => {
-    const names = new Set(failures.flatMap(({ failure, who }) => (failure === cause && who ? who : [])));
-    return t("couldNotAnswer", { names: [...names], cause });
-  });
-  return announce(`${TOLD.key}:${last}`, told, notice(lines.join("\n")));
 }

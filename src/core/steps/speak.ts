@@ -169,5 +169,5 @@ function cueOf(room: Room, speakers: Persona[]): Request["cue"] {
       words,
       ...attachments.flatMap((file) => (file.kind === "text" ? file.text.slice(0, CUE_LENGTH) : [])),
     ]);
-  return { speakers, text: text.join("\n") };
+  return { speakers, text: text.join("\n"), messages: heard.slice(-2).map((line) => line.text) };
 }

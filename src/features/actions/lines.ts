@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("actions", {
+  helpTitle: "Decisions and action items",
   "decide.takes": "TEXT [instead of #ID]",
   "decide.about": "note a decision that people have made",
   "decisions.about": "this channel's decisions",

@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("agent", {
+  helpTitle: "Skills",
   aboutSkills: "the guided conversations that end in a document",
   aboutSkill: "run a skill",
   takesSkill: "NAME [topic]",

@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("audit", {
+  helpTitle: "Audits",
   name: "Audit",
   theAudit: "The audit",
   theHost: "The host",

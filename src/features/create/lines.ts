@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("create", {
+  helpTitle: "Making a party",
   aboutCreate: "make a party from a sentence",
   takesCreate: "DESCRIPTION",
   aboutEdit: "change a party in plain words",

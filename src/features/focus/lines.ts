@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("focus", {
+  helpTitle: "Focus groups",
   takes: "[QUESTION]",
   about: "ask a focus group made from an attached table or interview notes",
   partyName: "Focus group",

@@ -3,6 +3,7 @@ import { nearestLanguage } from "../../base/language.ts";
 import type { Plan } from "./state.ts";
 
 export const t = catalogue("meeting", {
+  helpTitle: "Meetings",
   takes: "[TEMPLATE:] QUESTION",
   about: "a chaired debate that ends in a verdict",
   positionTakes: "[ITEM] LETTER [why]",

@@ -7,6 +7,7 @@ import { retroVerbs } from "./verbs.ts";
 
 export const retro: Feature = {
   name: RETRO,
+  help: { title: () => t("helpTitle"), example: "retro sprint 42" },
   format: retroFormat,
   shortcut: { command: RETRO, name: "Run a retro", label: () => t("shortcut"), threadTitle: () => t("name") },
   party: retroParty,

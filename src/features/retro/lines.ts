@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("retro", {
+  helpTitle: "Retros",
   name: "Retro",
   shortcut: "Run a retro",
   facilitator: "The facilitator",

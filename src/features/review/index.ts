@@ -1,6 +1,7 @@
 import type { Feature, FeatureContext } from "../../core/feature.ts";
 import { gitHubSettings } from "../../material/github-settings.ts";
 import { GitHub } from "../../material/pull-request.ts";
+import { t } from "./lines.ts";
 import { mayBePosted, withPosting } from "./posting/format.ts";
 import { permissionOf, POST_REPOS } from "./posting/permission.ts";
 import type { Poster } from "./posting/steps.ts";
@@ -23,6 +24,7 @@ function partsOf(context: FeatureContext): { from: CodeSources; poster: Poster }
 
 export const review: Feature = {
   name: "review",
+  help: { title: () => t("helpTitle"), example: "review https://github.com/OWNER/REPO/pull/1" },
   format(context) {
     const { from, poster } = partsOf(context);
     return withPosting(reviewFormat(from), poster);

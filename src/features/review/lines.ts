@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("review", {
+  helpTitle: "Code review",
   name: "The review",
   noCode:
     "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.",

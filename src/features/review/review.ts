@@ -45,6 +45,7 @@ export function reviewFormat(from: CodeSources): Format {
     fetchesLink: (link) => from.gitHub.linksIn(link).length > 0,
     flags: { "fail-on": SEVERITIES },
     isWork: (message) => bringsChange(message, gitHub),
+    retriesOnMore: () => true,
     next(room) {
       const { due, hasCode, answered } = historyOf(room, gitHub);
       if (due) return stepsFor(room, due);

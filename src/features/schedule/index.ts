@@ -9,6 +9,7 @@ import { setScheduleAside, workSchedule } from "./worker.ts";
 
 export const schedule: Feature = {
   name: "schedule",
+  help: { title: () => t("helpTitle"), example: "schedule anti-consensus-club every Friday at 15:00" },
   verbs: scheduleVerbs,
   settings: ["PARTY_SCHEDULES"],
   kinds: SCHEDULE_KINDS,

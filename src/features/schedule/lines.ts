@@ -1,6 +1,7 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("schedule", {
+  helpTitle: "Schedules",
   kept: "schedules",
   "schedule.takes": "PARTY WHEN [: topic]",
   "schedule.about": "a party that meets here regularly",

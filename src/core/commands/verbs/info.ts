@@ -4,9 +4,9 @@ import { labelOf, type Party, unseated } from "../../../cast/cast.ts";
 import { shownWords } from "../../../cast/shown-words.ts";
 import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
+import { helpInRoom, listVerbs } from "../help.ts";
 import { t } from "../lines.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
-import { usageOf } from "../reading/scene.ts";
 import { defaultParty } from "../room-setup.ts";
 import { reply, type VerbRequest, type Verb } from "../verb.ts";
 
@@ -47,9 +47,9 @@ export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
     about: () => t("help.about"),
     fits: (rest) => /^(?:all|commands)?$/i.test(rest),
     run(rest, request, { verbs }) {
-      if (rest === "") return reply(t("help.text"), { buttons: picker(request) });
-      const lines = verbs.flatMap((verb) => (verb.about ? `- \`${usageOf(verb)}\`: ${verb.about()}` : []));
-      return reply(lines.join("\n"));
+      if (rest !== "") return reply(listVerbs(verbs));
+      const inRoom = helpInRoom(request, verbs);
+      return inRoom ? reply(inRoom) : reply(t("help.text"), { buttons: picker(request) });
     },
   },
   {
