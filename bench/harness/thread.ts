@@ -7,8 +7,8 @@ export type Wanted = RegExp | ((post: SeenPost) => unknown);
 export const byPersona = ({ speaker }: SeenPost): boolean => speaker !== "Party";
 export const fileNamed =
   (ending: string) =>
-  ({ file }: SeenPost): boolean | undefined =>
-    file?.name.endsWith(ending);
+  ({ files }: SeenPost): boolean | undefined =>
+    files?.some(({ name }) => name.endsWith(ending));
 
 /** One thread as a person sees it. Each action starts the clock, and `posts` waits for what follows it. */
 export class Thread {

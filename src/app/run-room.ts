@@ -104,7 +104,7 @@ export async function runRoom(
 }
 
 const keyOf = ({ channel, thread }: Terminal): string => roomKey({ ...channel, thread });
-const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ document }) => document ?? []);
+const documentsOf = ({ posts }: Terminal): Document[] => posts.flatMap(({ documents = [] }) => documents);
 
 const save = async (run: RunToSave): Promise<string | undefined> =>
   (await Promise.all(SHELL_HOOKS.map((hook) => hook.save(run)))).find(Boolean);

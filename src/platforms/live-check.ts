@@ -119,17 +119,17 @@ class Play {
   }
 
   async attach(): Promise<void> {
-    await this.#send({ text: "", document: DOCUMENT });
+    await this.#send({ text: "", documents: [DOCUMENT] });
   }
 
   async findAll(): Promise<void> {
     for (const sent of this.#sent.filter(({ id, place }) => id && place.thread)) {
-      const { document } = sent.post;
-      const what = document ? "file" : "persona's turn";
+      const { documents } = sent.post;
+      const what = documents ? "file" : "persona's turn";
       const found = await this.#look(sent);
       insist(found, `A ${what} was not found again, so it could be posted twice after a failure.`);
       // Until Slack has scanned a file, its post goes by the file's id.
-      insist(document || found === sent.id, `Another post was taken for a ${what}.`);
+      insist(documents || found === sent.id, `Another post was taken for a ${what}.`);
       sent.id = found;
     }
     const unsent = { key: `check-${this.#run}-unsent`, text: "Never sent." };
@@ -140,7 +140,7 @@ class Play {
   }
 
   async readFile(): Promise<void> {
-    const id = this.#sent.find(({ post }) => post.document)?.id ?? "";
+    const id = this.#sent.find(({ post }) => post.documents)?.id ?? "";
     const [upload] = (await patiently(() => this.#visit.readBack(this.#place, id))).uploads;
     insist(upload, "The post has no file.");
     const bytes = await upload.read(1_000_000);

@@ -53,7 +53,7 @@ export function recordPost(minutes: Minutes): string {
     ({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))],
   );
   const lists = [...leading, ...write.lists()].filter(([, items]) => items.length > 0);
-  if (lists.length === 0 && minutes.voices.length > 0) {
+  if (lists.length === 0 && !minutes.complete && minutes.voices.length > 0) {
     lists.push([
       label("voices"),
       minutes.voices.flatMap(({ lines }) => lines.slice(0, 1).map((line) => write.quote(line))),
@@ -89,7 +89,7 @@ class Writer {
   lists(): [title: string, items: string[]][] {
     const { takeaways, decisions, disagreements, actions, proposals, complete, formatReport } = this.#minutes;
     const label = labelsOf(this.#minutes);
-    const none = complete && !formatReport?.confirmsOwn ? [text(label("undecided"))] : [];
+    const none = complete && !this.#short && !formatReport?.confirmsOwn ? [text(label("undecided"))] : [];
     return [
       [label("takeaways"), takeaways.map((point) => this.point(point))],
       [label("decisions"), decisions.length > 0 ? decisions.map((made) => this.#commitment(made)) : none],
@@ -105,7 +105,9 @@ class Writer {
     ];
   }
 
+  /** The post has no links, which Slack would preview beside a file. */
   point(point: Point): string {
+    if (this.#short) return text(point.text);
     const sources = [
       link(labelsOf(this.#minutes)("source"), point.link),
       ...(point.otherLinks ?? []).map((address, index) => link(`${index + 2}`, address)),
@@ -127,7 +129,7 @@ class Writer {
       .filter(Boolean)
       .join(" · ");
     if (!this.#short) return `${text(line)}\n  - ${this.quote(quote)}`;
-    return `${text(line)} (${link(quote.by, quote.link) || text(quote.by)})`;
+    return `${text(line)} (${text(quote.by)})`;
   }
 
   quote({ by, text: words, link }: Quote): string {

@@ -227,6 +227,7 @@ async function postOf(stored: StoredRecord, { memory }: RecordStepParts): Promis
   const shown = withNoted(stored, await memory.list(stored.place));
   return notice(recordPost(shown.minutes), {
     documents: documentsOf(viewOf(shown)),
+    inOnePost: true,
     sources: stored.sources,
   });
 }

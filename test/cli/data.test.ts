@@ -8,6 +8,7 @@ import { notice } from "../../src/core/log/entry.ts";
 import { readRecurrence } from "../../src/features/schedule/recurrence.ts";
 import { addSchedule } from "../../src/features/schedule/schedules.ts";
 import { FORMAT_VERSION } from "../../src/store/migrations.ts";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { createWorld, type PlatformName, voicesOf } from "../scenarios/world.ts";
 import { captured, folderFor } from "./command.ts";
 
@@ -54,7 +55,7 @@ test.for(["slack", "web"] as const)(
       files: [{ name: "notes.txt", bytes: "zebra-file" }],
     });
     await world.say(ended, "Sam", "@Party end");
-    await world.posted(ended, ({ file }) => file?.name.endsWith(".html"));
+    await world.posted(ended, keepsakeIn);
     await world.answer({ channel }, "remember the zebra-fact");
     await world.answer({ channel }, "remember the otter-fact", "Lee");
     const open = await world.open(`${party} otter-topic`, { channel, person: "Lee" });

@@ -11,6 +11,15 @@ export interface Spot {
   thread?: string;
 }
 
+interface SeenFile {
+  name: string;
+  text: string;
+}
+
+export const withFiles = (files: SeenFile[]) => (files.length > 0 ? { file: files[0], files } : {});
+
+export const keepsakeIn = ({ files }: SeenPost) => files?.find(({ name }) => name.endsWith(".html"));
+
 export interface SeenPost extends Spot {
   id: string;
   /** The persona's name, or "Party" for the host. */
@@ -20,7 +29,9 @@ export interface SeenPost extends Spot {
   /** As a reader sees it: Markdown, with the platform's escaping undone. */
   text: string;
   buttons: string[];
-  file?: { name: string; text: string };
+  /** The first of `files`. */
+  file?: SeenFile;
+  files?: SeenFile[];
   /** Whom the real service would notify: people's names, role ids or "everyone". */
   pings: string[];
   /** The real service would fetch a preview of a link in it. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Button } from "../../src/core/log/entry.ts";
 import type { Channel, ChatEvent, ChatMessage, Draft, Sent } from "../../src/platforms/web/wire.ts";
-import { type FakeChat, type FakeFile, type SeenPost, showUpdate, type Spot } from "./chat.ts";
+import { type FakeChat, type FakeFile, type SeenPost, showUpdate, withFiles, type Spot } from "./chat.ts";
 
 export interface WebChat extends FakeChat {
   /** Every draft, in order. */
@@ -70,14 +70,15 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     messages.set(id, message);
     seeUpdate(message);
     if (message.author || message.deleted || seen.has(id)) return;
-    const file = files[0] && {
-      name: files[0].name,
-      text: await (await callWebRoom(at, "GET", `${pathOf(message)}/messages/${id}/files/0`)).text(),
-    };
+    const read = async (index: number) =>
+      (await callWebRoom(at, "GET", `${pathOf(message)}/messages/${id}/files/${index}`)).text();
+    const attached = withFiles(
+      await Promise.all(files.map(async ({ name }, index) => ({ name, text: await read(index) }))),
+    );
     const face = { speaker: speaker?.name ?? "Party", icon: speaker?.icon };
     const spot = { channel, thread: id === thread ? undefined : thread };
     show(
-      { id, ...spot, ...face, text, file, pings: notify ? [notify.name] : [], at: message.at },
+      { id, ...spot, ...face, text, ...attached, pings: notify ? [notify.name] : [], at: message.at },
       message.buttons,
     );
   }
@@ -102,7 +103,16 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     if (event.type === "heard") chat.acknowledged.push({ channel: event.channel, thread: event.thread });
     if (event.type === "note") {
       const { onlyFor, document, ...note } = event.note;
-      show({ ...note, speaker: "Party", file: document, pings: [], onlyFor: onlyFor.name }, note.buttons);
+      show(
+        {
+          ...note,
+          speaker: "Party",
+          ...withFiles(document ? [document] : []),
+          pings: [],
+          onlyFor: onlyFor.name,
+        },
+        note.buttons,
+      );
     }
   }
 

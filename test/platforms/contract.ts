@@ -205,7 +205,7 @@ export function adapterContract(
     test("attaches a document", async () => {
       const { place } = await newThread();
       const document = { name: "record.md", text: "# Record\n\nnaïve <!channel>\n" };
-      const { id } = await platform.post(place, post("", { document }));
+      const { id } = await platform.post(place, post("", { documents: [document] }));
       expect(seen(id)).toMatchObject({ file: document, thread: place.thread, pings: [] });
     });
 
@@ -316,7 +316,17 @@ export function adapterContract(
       test.each([
         ["a persona's turn", "Same words", { speaker: VEX }],
         ["the host's words", "Same words", {}],
-        ["a document", "", { document: { name: "record.md", text: "Same words" } }],
+        ["a document", "", { documents: [{ name: "record.md", text: "Same words" }] }],
+        [
+          "words with documents",
+          "Same words",
+          {
+            documents: [
+              { name: "a.md", text: "A" },
+              { name: "b.md", text: "B" },
+            ],
+          },
+        ],
       ])("finds %s whose answer was lost, and not an earlier one like it", async (_, text, more) => {
         const { place } = await newThread();
         const earlier = await platform.post(place, post(text, more));

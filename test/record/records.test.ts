@@ -94,7 +94,8 @@ test("a record links each point, quotes each side, and gives the channel what pe
     { name: `${data.date}-record.md`, text: markdown },
     { name: `${data.date}-keepsake.html`, text: keepsake },
   ]);
-  expect(post.text).toContain(`- BLUEHERON stays on sessions ([Priya Rao](${room.link(room.seqs.decided)}))`);
+  expect(post.text).toContain("- BLUEHERON stays on sessions (Priya Rao)");
+  expect(post.text).not.toContain("https:");
   expect(post.text).toContain("Write the ADR · owner: Tom · due: 2027-01-08");
   expect(markdown).toContain(`Vex: “you can’t revoke” ([source](${room.link(room.seqs.vex)}))`);
   expect(keepsake).toMatch(/Vex<\/h3>[^]*Against[^]*Keep sessions[^]*Clashed with.*Dana/);
@@ -122,8 +123,8 @@ test("a point links each of its sources, a persona's document is listed, and the
   room.draft.decisions = [
     { text: "A it is", quote: "Tom accepted A", sources: [(await room.read()).talk.at(-1).seq] },
   ];
-  const { post, keepsake, data } = await finish(room);
-  expect(post.text).toContain(`They differ ([source](${room.link(vex)}), [2](${room.link(dana)}))`);
+  const { post, markdown, keepsake, data } = await finish(room);
+  expect(markdown).toContain(`They differ ([source](${room.link(vex)}), [2](${room.link(dana)}))`);
   expect(keepsake.match(/They differ.*?<\/li>/)[0].match(/<a /g)).toHaveLength(2);
   expect(post.text).toMatch(/Documents written here\W+brief\.md/);
   expect(data.proposals).toEqual([]);

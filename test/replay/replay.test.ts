@@ -107,7 +107,7 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
         for (const quote of quotes) expect(talk).toContainEqual(expect.stringContaining(quote));
         for (const words of ["stance", "quote"].flatMap((key) => valuesOf(key, valuesOf("voices", minutes))))
           expect(record).toContain(bare(String(words)));
-        expect(posts.some(({ file }) => file?.name.endsWith("keepsake.html"))).toBe(true);
+        expect(posts.some(({ files }) => files?.[1]?.name.endsWith("keepsake.html"))).toBe(true);
       } finally {
         await world.close();
       }

@@ -92,7 +92,7 @@ scenario(
     await postsAfter(() => chat.press(noted[0], "Undo", "Sam"));
     await world.say(room, "Sam", "@Mary anything else?");
     const [again] = await postsAfter(() => chat.say(room, "Sam", "@Party end"));
-    expect(again.text).toContain("Nobody decided anything");
+    expect(again.file!.text).toContain("Nobody decided anything");
     expect([await list("decisions"), await list("actions")]).toEqual([
       expect.stringContaining("no decisions"),
       expect.stringContaining("no open"),

@@ -1,9 +1,10 @@
 import { expect } from "vitest";
+import { keepsakeIn } from "../fakes/chat.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import { eventually, idOf, scenario, voicesOf, type World } from "./world.ts";
 
 const filesIn = (world: World, spot: Parameters<World["postsIn"]>[0]) =>
-  world.postsIn(spot).flatMap(({ file }) => file?.name.split(".").at(-1) ?? []);
+  world.postsIn(spot).flatMap(({ files = [] }) => files.map(({ name }) => name.split(".").at(-1)));
 
 scenario("the record holds what people decided, and a reopened room's record replaces it", async (world) => {
   world.model.once("We should rewrite it all in Rust.");
@@ -67,7 +68,7 @@ scenario(
     const room = await world.open("with Vex a topic");
     await world.say(room, "Sam", "<@Lee> a passing remark about walruses");
     await world.chat.press(room.opener, "End", "Sam");
-    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await world.posted(room, keepsakeIn);
     await eventually(async () => expect(await world.roomAt(room)).toBeUndefined());
     await eventually(() => expect(world.disk()).not.toContain("walruses"));
     expect((await world.answer({ channel: room.channel }, "records")).text).toContain("Vex");

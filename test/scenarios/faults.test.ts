@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { keepsakeIn } from "../fakes/chat.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { CHAT_SERVICES, createWorld, eventually, scenario, speakersOf, voicesOf } from "./world.ts";
@@ -36,7 +37,7 @@ test.concurrent("with both platforms in one process, kill -9 mid-round loses not
       );
       await world.posted(room, ({ text }) => answer.reply && text === answer.reply);
       await room.chat.say(room, "Sam", "@Party end");
-      await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+      await world.posted(room, keepsakeIn);
       const turns = world.turnsIn(room);
       expect(speakersOf(turns.slice(0, 2))).toEqual(["Vex", "Dana"]);
       expect(new Set(turns.map(({ text }) => text)).size).toBe(turns.length);

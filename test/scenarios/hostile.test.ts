@@ -5,6 +5,7 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { askIn } from "../cli/ask-in.ts";
 import { folderFor } from "../cli/command.ts";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { minimalInstance } from "../fakes/model/instance.ts";
 import { type FakeModel, startFakeModel } from "../fakes/model/model.ts";
 import { scenario } from "./world.ts";
@@ -70,7 +71,7 @@ scenario("hostile text stays text in every format, the record and the keepsake",
   turnHostile(model, "Sam");
   const end = async (room: Awaited<ReturnType<typeof world.open>>) => {
     await chat.say(room, "Sam", "@Party end");
-    await posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await posted(room, keepsakeIn);
   };
 
   await chat.command(spot, "Sam", "import", [{ name: "imps.toml", bytes: CAST }]);
@@ -91,7 +92,7 @@ scenario("hostile text stays text in every format, the record and the keepsake",
   await end(review);
 
   const meeting = await world.open(`meeting --non-interactive ${WORDS}`, spot);
-  await posted(meeting, ({ file }) => file?.name.endsWith(".html"));
+  await posted(meeting, keepsakeIn);
 
   const retro = await world.open(`retro sprint ${WORDS}`, spot);
   const welcome = await posted(retro, ({ buttons }) => buttons.includes("Close writing"));
@@ -121,10 +122,12 @@ scenario("hostile text stays text in every format, the record and the keepsake",
   await world.settled();
 
   const { posts } = chat;
-  const documents = posts.flatMap(({ file }) => file ?? []);
+  const documents = posts.flatMap(({ files = [] }) => files);
   expect(posts.filter(({ pings, unfurls }) => pings.length > 0 || unfurls)).toEqual([]);
   expect(posts.filter(({ speaker }) => /^Sam|\p{Cc}/u.test(speaker))).toEqual([]);
-  expect(posts.filter(({ text, file }) => /^\W*Sam\W+FORGED/m.test(file?.text ?? text))).toEqual([]);
+  expect(
+    posts.filter((post) => [post, ...(post.files ?? [])].some(({ text }) => /^\W*Sam\W+FORGED/m.test(text))),
+  ).toEqual([]);
   expect(documents.filter(({ text }) => text.includes("HYPERLINK")).length).toBeGreaterThanOrEqual(8);
   expect(documents.filter(({ name }) => !/^[\w.-]+\.(md|html)$/.test(name))).toEqual([]);
   const showsLink = (text: string) =>

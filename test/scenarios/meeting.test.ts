@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
 import { eventually, scenario, type World } from "./world.ts";
 
@@ -69,12 +70,12 @@ scenario("a meeting from its first question to a decision, over a restart", asyn
   await posted(room, /Lee accepted A: Yes for item 2/);
 
   await chat.press(room.opener, "End", "Sam");
-  const keepsake = await posted(room, ({ file }) => file?.name.endsWith(".html"));
+  const keepsake = await posted(room, keepsakeIn);
   const record = await posted(room, ({ file }) => file?.name.endsWith(".md"));
   expect(record.file?.text).toMatch(
     /one model[^]*\| John \| B \| B \| A \|[^]*John moved from B to A in round 3/,
   );
-  expect(keepsake.file?.text).toContain("<svg");
+  expect(keepsakeIn(keepsake)?.text).toContain("<svg");
   expect(await decisions()).toMatchObject([{ text: "Is there a trial? Yes", by: "Lee" }]);
 });
 

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import type { FakeSlack } from "../fakes/slack/slack.ts";
 import { scenario, speakersOf, voicesOf } from "./world.ts";
 
 scenario(
@@ -43,4 +44,17 @@ scenario(
     expect(await helpIn(room, "help all")).toMatch(/\*\*Retros\*\*, such as `retro sprint 42`\n- `retro/);
   },
   { on: ["web"] },
+);
+
+scenario(
+  "the closing words are posted even if their files are refused",
+  async (world) => {
+    const room = await world.open("with Vex ship it?");
+    (world.chat as FakeSlack).knobs.before = (method) =>
+      method === "files.completeUploadExternal" ? "blocked_file_type" : undefined;
+    await world.say(room, "Sam", "@Party end");
+    expect(world.postsIn(room).filter(({ text }) => text.startsWith("**Record"))).toHaveLength(1);
+    expect(world.postsIn(room).filter(({ file }) => file)).toEqual([]);
+  },
+  { on: ["slack"] },
 );

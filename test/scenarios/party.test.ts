@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { scenario } from "./world.ts";
 
 const CREW = ["Boundary", "Dana", "Grumbal", "Vex", "Yui"];
@@ -48,9 +49,13 @@ scenario("a party from its opener to its keepsake", async (world) => {
   ).toEqual(["Killjoy", "Level", "Splinter", "Wildcard"]);
 
   await chat.press(room.opener, "End", "Sam");
-  const keepsake = await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
-  expect(keepsake.file!.name).toMatch(/^\d{4}-\d\d-\d\d/);
-  expect(keepsake.file!.text).toContain("Splinter");
+  const closing = await world.posted(room, keepsakeIn);
+  const keepsake = keepsakeIn(closing)!;
+  expect(closing.text).toContain("Record");
+  expect(closing.text).not.toContain("Nobody decided");
+  expect([closing.files!.length, closing.unfurls]).toEqual([2, false]);
+  expect(keepsake.name).toMatch(/^\d{4}-\d\d-\d\d/);
+  expect(keepsake.text).toContain("Splinter");
   expect((await world.posted(room, ({ file }) => file?.name.endsWith(".md"))).file!.text).toContain(
     "Grumbal",
   );

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { afterAll, expect } from "vitest";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { writeFiles } from "../fakes/agents/agents.ts";
+import { keepsakeIn } from "../fakes/chat.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
 import { CHAT_SERVICES, partyFiles, scenario, voicesOf, type World } from "./world.ts";
@@ -159,7 +160,7 @@ scenario(
     await chat.say(room, "Lee", "@Vex and the secret plan?");
     await world.posted(room, /now shared with another organisation/);
     await chat.say(room, "Sam", "@Party end");
-    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await world.posted(room, keepsakeIn);
     const later = model.requests.slice(before);
     expect(later.length).toBeGreaterThan(0);
     expect(later.filter(({ text, speakers }) => text.includes("zebra") || speakers.length > 0)).toEqual([]);
@@ -215,7 +216,7 @@ scenario(
     memory.add = async () => [];
     model.script(({ schema }) => schema && "zebra, and not JSON");
     await chat.say(room, "Sam", "@Party end");
-    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await world.posted(room, keepsakeIn);
     await world.settled();
 
     const logs = world.logs.splice(0).join("");

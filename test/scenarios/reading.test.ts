@@ -60,7 +60,7 @@ scenario(
     const files = (await postsAfter(world, room, "@Party wrap it up and write the ADR")).filter(
       ({ file }) => file,
     );
-    expect(files.map(({ file }) => file!.name).join()).toMatch(
+    expect(files.flatMap((post) => post.files!.map(({ name }) => name)).join()).toMatch(
       /^[^,]+\.md,[^,]+record\.md,[^,]+keepsake\.html$/,
     );
     expect(await speakers("good session")).toEqual([]);

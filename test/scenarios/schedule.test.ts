@@ -20,7 +20,7 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
     onTestFinished(() => world.close());
     const { chat, model, posted } = world;
     const spot = { channel: await chat.channel() };
-    const openers = () => world.postsIn(spot).filter(({ buttons }) => buttons.includes("More"));
+    const openers = () => world.postsIn(spot).filter(isOpener);
     async function restartAt(week: number, hours: number) {
       await world.kill();
       setClock(week, hours);
@@ -82,6 +82,8 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
   });
 });
 
+const isOpener = ({ buttons }) => buttons.includes("Stop") || buttons.includes("Reopen");
+
 scenario(
   "a meeting that meets a full disk opens once there is space",
   async (world) => {
@@ -93,7 +95,7 @@ scenario(
     await world.posted(spot, ({ speaker }) => speaker !== "Party");
     await world.settled();
     expect(append.mock.settledResults[0].type).toBe("rejected");
-    expect(world.postsIn(spot).filter(({ buttons }) => buttons.includes("More"))).toHaveLength(1);
+    expect(world.postsIn(spot).filter(isOpener)).toHaveLength(1);
     expect(world.postsIn(spot).filter(({ text }) => text.includes("disk is full"))).toEqual([]);
   },
   { on: ["slack"] },

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { eventually, scenario, speakersOf, voicesOf } from "./world.ts";
 
@@ -107,7 +108,7 @@ scenario(
     if (world.chat.platform !== "web") expect(parts.length).toBeGreaterThan(1);
 
     await world.say(room, "Sam", "@Party end");
-    await world.posted(room, ({ file }) => file?.name.endsWith(".html"));
+    await world.posted(room, keepsakeIn);
     expect(world.chat.posts.filter((post) => post.pings.length > 0 || post.unfurls)).toEqual([]);
   },
 );

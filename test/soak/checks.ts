@@ -203,8 +203,8 @@ function checkMarkers({ model, markers, workers, count }: Stage, posts: SeenPost
   count("prompts with a marker", prompts.length);
   return [
     ...prompts.filter((found) => found.length > 1).map((found) => `one prompt held ${found.join(" and ")}`),
-    ...posts.flatMap(({ channel, text, file }) =>
-      markersIn(`${text} ${file?.text}`)
+    ...posts.flatMap(({ channel, text, files = [] }) =>
+      markersIn([text, ...files.map((file) => file.text)].join(" "))
         .filter((marker) => marker !== markers.get(channel))
         .map((marker) => `${marker} was posted in ${channel}`),
     ),

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { onTestFinished, test } from "vitest";
 import { ROOT } from "../cli/command.ts";
+import { keepsakeIn } from "../fakes/chat.ts";
 import { createWorld, type World } from "../scenarios/world.ts";
 import { formatsGround } from "./formats-model.ts";
 import { holdRooms } from "./formats-rooms.ts";
@@ -37,7 +38,7 @@ async function fillChannel(world: World) {
 
   const ended = await world.open("with Dana: tabs or spaces?", spot);
   await chat.press(ended.opener, "End", "Sam");
-  await posted(ended, ({ file }) => file?.name.endsWith(".html"));
+  await posted(ended, keepsakeIn);
 
   await world.open("lighthouse when does the ferry leave?", {
     ...spot,

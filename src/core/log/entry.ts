@@ -172,6 +172,8 @@ export interface Notice extends Derived {
   text: string;
   buttons?: Button[];
   documents?: Document[];
+  /** Its documents go in the same post as its last words. It has no buttons. */
+  inOnePost?: boolean;
   /** Personas hear this one, as they should a review's summary. */
   inTalk?: boolean;
   /** Addresses outside the platform that code made, which may stand behind other words. */

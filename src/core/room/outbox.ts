@@ -87,9 +87,11 @@ async function postNextPart(
       await log("skipped", { last: true }, END.entry(undefined, "silent"));
       return;
     }
-    await log("skipped");
+    // Words are not lost with the files that were refused.
+    const sources = entry.type === "notice" ? entry.sources : undefined;
+    await log("skipped", {}, ...(post.documents && post.text ? [notice(post.text, { sources })] : []));
     // If the host's plain words are refused too, there is no way left to say so.
-    if (post.speaker || post.document) {
+    if (post.speaker || post.documents) {
       await rooms.append(room.key, [notice(error.message)], {
         id: `refused:${room.talk.findLast(({ type }) => type === "heard")?.seq}:${error.message}`,
       });

@@ -61,8 +61,8 @@ export interface Post {
   speaker?: Face;
   /** At most 25. */
   buttons?: Button[];
-  /** A post with a document has no text or buttons. */
-  document?: Document;
+  /** A post with documents has no buttons, and only such text as `fitsCaption` allows. A private answer has one, and no text. */
+  documents?: Document[];
   /** The one person whom the post mentions and notifies. */
   notify?: Person;
   /** The answer to a command that was refused or failed. */
@@ -124,6 +124,8 @@ export interface Platform extends PlatformTraits {
   name: string;
   /** Whether this Markdown is within one post's limit once it is in the platform's markup. */
   fits(text: string): boolean;
+  /** Whether this text can share a post with documents. By default any can. */
+  fitsCaption?(text: string): boolean;
   /** How every link to a message here begins. */
   messageLinks?(): string | undefined;
   /** Nothing if the link, given in the place `from`, is not one to a message. It reads no message. */

@@ -5,7 +5,7 @@ import type { Notice } from "../log/entry.ts";
 import type { Platform, Post } from "./platform.ts";
 import { splitPost } from "./split.ts";
 
-export type Words = Pick<Notice, "text" | "buttons" | "documents" | "notify" | "links"> & {
+export type Words = Pick<Notice, "text" | "buttons" | "documents" | "inOnePost" | "notify" | "links"> & {
   speaker?: Face;
   problem?: boolean;
   /** It goes ahead of the other answers that its reader is waiting for. */
@@ -26,11 +26,15 @@ export function postsOf(platform: Platform, name: string, words: Words): Post[] 
     notify: index === 0 ? words.notify : undefined,
     buttons: index === texts.length - 1 ? words.buttons?.slice(0, MOST_BUTTONS) : undefined,
   }));
-  const documents = (words.documents ?? []).map((document) => ({
-    text: "",
-    document: speaker ? { ...document, text: linksShown(document.text) } : document,
-  }));
-  return [...posts, ...documents].map((post, part) => ({
+  const documents = (words.documents ?? []).map((document) =>
+    speaker ? { ...document, text: linksShown(document.text) } : document,
+  );
+  const caption = posts.at(-1)?.text ?? "";
+  const hasCaption = words.inOnePost && documents.length > 0 && (platform.fitsCaption?.(caption) ?? true);
+  const groups =
+    words.inOnePost && documents.length > 0 ? [documents] : documents.map((document) => [document]);
+  const files = groups.map((group) => ({ text: hasCaption ? caption : "", documents: group }));
+  return [...(hasCaption ? posts.slice(0, -1) : posts), ...files].map((post, part) => ({
     ...post,
     key: sha256(`${name}/${part}`).slice(0, 24),
   }));

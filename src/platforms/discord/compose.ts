@@ -17,13 +17,13 @@ export interface Composed {
 }
 
 /** A post as a request. With a `speaker`, their name heads it: leave that out when a webhook bears the name. */
-export function compose({ text, speaker, buttons, document, notify }: Omit<Post, "key">): Composed {
+export function compose({ text, speaker, buttons, documents = [], notify }: Omit<Post, "key">): Composed {
   const users = notify && isSnowflake(notify.id) ? [notify.id] : [];
   const markup = toMarkup(text);
   // Headings, quotes, lists and fences work only at the start of a line.
   const gap = /^[\p{L}@]/u.test(markup) ? " " : "\n";
   const words = [...users.map((id) => `<@${id}>`), markup].join(gap);
-  const files = document ? [{ name: document.name, data: Buffer.from(document.text) }] : [];
+  const files = documents.map((document) => ({ name: document.name, data: Buffer.from(document.text) }));
   const components = buttonRows(buttons);
   return {
     body: {
@@ -31,7 +31,9 @@ export function compose({ text, speaker, buttons, document, notify }: Omit<Post,
       allowed_mentions: { parse: [], ...(users.length > 0 && { users }) },
       flags: MessageFlags.SuppressEmbeds,
       ...(components.length > 0 && { components }),
-      ...(document && { attachments: [{ id: "0", filename: document.name }] }),
+      ...(files.length > 0 && {
+        attachments: files.map(({ name }, index) => ({ id: `${index}`, filename: name })),
+      }),
     },
     files,
   };

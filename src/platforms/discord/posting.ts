@@ -23,7 +23,7 @@ const DEAD_WEBHOOK = [Code.UnknownWebhook, Code.InvalidWebhookToken];
 
 export async function sendPost(session: Session, place: Place, post: Post): Promise<Posted> {
   const needed: Permission[] = ["ViewChannel", place.thread ? "SendMessagesInThreads" : "SendMessages"];
-  if (post.document) needed.push("AttachFiles");
+  if (post.documents) needed.push("AttachFiles");
   const sending =
     post.speaker && !isDirect(place)
       ? asPersona(session, place, post, post.speaker)
@@ -109,7 +109,7 @@ export async function findPost(
   const fromWebhook = visible(compose({ ...post, speaker: undefined }).body.content);
   const matches = (message: APIMessage): boolean =>
     session.isOurs(message) &&
-    fileName(message.attachments[0]?.filename) === fileName(post.document?.name) &&
+    fileName(message.attachments[0]?.filename) === fileName(post.documents?.[0]?.name) &&
     (message.webhook_id
       ? visible(message.content) === fromWebhook &&
         visible(message.author.username) === visible(post.speaker && usernameOf(post.speaker))

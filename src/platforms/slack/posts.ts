@@ -7,7 +7,7 @@ import { contentOf, identityOf, type Content, type Threads } from "./compose.ts"
 import { permalink } from "./directory.ts";
 import { codeOf } from "./failures.ts";
 import { t } from "./lines.ts";
-import { asPlainText } from "./rich-text.ts";
+import { asPlainText, toRichText } from "./rich-text.ts";
 import { isTs } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -17,7 +17,7 @@ const BLOCKS_REFUSED = new Set(["invalid_blocks", "msg_blocks_too_long"]);
 export async function sendPost(slack: Workspace, place: Place, post: Post): Promise<Posted> {
   const self = await slack.directory.self();
   try {
-    const id = await (post.document ? share(slack, place, post, post.document) : say(slack, place, post));
+    const id = await (post.documents ? share(slack, place, post) : say(slack, place, post));
     return { id, link: isTs(id) ? permalink(self, place, id) : undefined };
   } catch (error) {
     if (codeOf(error) === "not_in_channel") await slack.directory.refreshChannel(place.channel);
@@ -67,13 +67,10 @@ async function say({ client }: Workspace, { channel, thread }: Place, post: Post
 
 const Shares = z.record(z.string(), z.record(z.string(), z.array(z.object({ ts: z.string() }))));
 
-/** Resolves to the message's id, or to the file's while Slack is still scanning it. */
-async function share(
+async function upload(
   { client }: Workspace,
-  place: Place,
-  post: Post,
   { name, text }: Document,
-): Promise<string> {
+): Promise<{ id: string; title: string }> {
   // Slack refuses an empty file.
   const body = Buffer.from(text || "\n");
   const slot = await client.files.getUploadURLExternal({ filename: name, length: body.length });
@@ -82,13 +79,23 @@ async function share(
   const response = upload_url ? await fetch(upload_url, { method: "POST", body, signal }) : undefined;
   await response?.body?.cancel();
   if (!id || !response?.ok) throw new DeliveryError("unsure", t("uploadFailed"));
+  return { id, title: name };
+}
 
+const namesOf = ({ documents = [] }: Post): string => documents.map(({ name }) => name).join(", ");
+
+/** Resolves to the message's id, or to its first file's while Slack is still scanning that. */
+async function share(slack: Workspace, place: Place, post: Post): Promise<string> {
+  const { client } = slack;
+  const files = await Promise.all((post.documents ?? []).map((document) => upload(slack, document)));
+  const id = files[0]?.id ?? "";
+  const elements = post.text ? toRichText(post.text) : asPlainText(namesOf(post));
   await client.apiCall("files.completeUploadExternal", {
-    files: [{ id, title: name }],
+    files,
     channel_id: place.channel,
     thread_ts: place.thread,
     // A file's message takes no metadata, so the key rides in its caption.
-    blocks: [{ type: "rich_text", block_id: post.key, elements: asPlainText(name) }],
+    blocks: [{ type: "rich_text", block_id: post.key, elements }],
     ...identityOf(post.speaker),
   });
   const info = await client.files.info({ file: id }).catch(() => undefined);
@@ -105,7 +112,7 @@ export interface Origin extends Threads {
 
 export async function answerPrivately(slack: Workspace, origin: Origin, post: Post): Promise<void> {
   const { channel, user, responseUrl, shownThread: thread_ts } = origin;
-  if (post.document) return sendDirectly(slack, origin, post, post.document);
+  if (post.documents) return sendDirectly(slack, origin, post);
   const content = contentOf(post, origin);
   try {
     const face = identityOf(post.speaker);
@@ -125,11 +132,11 @@ export async function answerPrivately(slack: Workspace, origin: Origin, post: Po
 }
 
 /** A file cannot be shown to one member of a channel, so it goes to their direct messages. */
-async function sendDirectly(slack: Workspace, origin: Origin, post: Post, document: Document): Promise<void> {
+async function sendDirectly(slack: Workspace, origin: Origin, post: Post): Promise<void> {
   const { channel } = await slack.client.conversations.open({ users: origin.user });
   const direct = channel?.id ?? origin.user;
-  await share(slack, await slack.directory.place(direct), post, document);
+  await share(slack, await slack.directory.place(direct), post);
   if (direct === origin.channel) return;
-  const text = t("sentDirectly", { name: document.name });
+  const text = t("sentDirectly", { name: namesOf(post) });
   await answerPrivately(slack, origin, { key: post.key, text });
 }

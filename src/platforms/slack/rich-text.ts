@@ -69,6 +69,9 @@ export function toRichText(markdown: string): Part[] {
   return parts;
 }
 
+export const hasLink = (markdown: string): boolean =>
+  [markdown, wordsIn(toRichText(markdown))].some((text) => text.includes("://") || parser.linkify.test(text));
+
 export const plain = (text: string): types.RichTextText => ({ type: "text", text });
 
 export const asPlainText = (text: string): Part[] =>

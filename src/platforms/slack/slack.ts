@@ -11,6 +11,7 @@ import { findMessage, findPost, readHistory } from "./history.ts";
 import { peopleFinder } from "./members.ts";
 import { messageAt } from "./permalinks.ts";
 import { sendPost, updatePost } from "./posts.ts";
+import { hasLink } from "./rich-text.ts";
 import { createGroups } from "./user-groups.ts";
 import { isTs } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -37,6 +38,8 @@ export function platformOf(slack: Workspace): Platform {
   return {
     name: "slack",
     fits,
+    // A file's message takes no flag against previews.
+    fitsCaption: (text) => !hasLink(text),
     messageLinks: () => archives,
     messageAt: async (link, from) => messageAt(link, await directory.self(), from),
     pace: [{ burst: 8, everyMs: 1000 }],

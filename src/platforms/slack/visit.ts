@@ -34,10 +34,10 @@ export async function visitSlack(options: SlackOptions, channel: string): Promis
       const { text } = await readText(markupOf(wire), directory);
       return { text, uploads: await Promise.all((wire.files ?? []).map((file) => toUpload(slack, file))) };
     },
-    async remove(at, id, { document }) {
+    async remove(at, id, { documents }) {
       if (!isTs(id)) return deleteFile(id);
       // A file outlives the message that shared it.
-      const wire = document && (await findOwnPost(slack, at, id).catch(rethrow));
+      const wire = documents && (await findOwnPost(slack, at, id).catch(rethrow));
       await client.chat.delete({ channel, ts: id }).catch(unlessGone);
       for (const file of wire?.files ?? []) await deleteFile(file.id);
     },

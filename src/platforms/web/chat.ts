@@ -93,7 +93,7 @@ export class Chat {
       author,
       text: text.replace(COMMAND_PREFIX, ""),
       uploads: files.map((file) => uploadOf(file.name, sizeOf(file), async () => file)),
-      async reply({ text, buttons, document }) {
+      async reply({ text, buttons, documents: [document] = [] }) {
         const note = { ...where, id: nextId(), at: Date.now(), onlyFor: author, text, buttons, document };
         events.emit({ type: "note", note });
       },

@@ -36,11 +36,12 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
     },
     fits: (text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
 
-    async post(place, { key, text, speaker, buttons, document, notify }) {
+    async post(place, { key, text, speaker, buttons, documents = [], notify }) {
       if (!(await directory.has(place.channel))) throw gone();
-      const files = document
-        ? [{ name: document.name, base64: Buffer.from(document.text).toString("base64") }]
-        : [];
+      const files = documents.map((document) => ({
+        name: document.name,
+        base64: Buffer.from(document.text).toString("base64"),
+      }));
       const message = await threads.add(place, { postKey: key, text, speaker, buttons, notify, files });
       if (!message) throw gone();
       return postedOf(message);

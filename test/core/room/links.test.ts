@@ -135,7 +135,9 @@ test("only the host keeps a label, and only on a link to a message or one that c
 
 test("a persona's document shows its addresses too, and keeps its table of contents", () => {
   const documents = [{ name: "a.md", text: `[Risks](#risks) [docs](${FAR})` }];
-  expect(posted({ text: "", speaker, documents })[0].document?.text).toBe(`[Risks](#risks) [docs] (${FAR})`);
+  expect(posted({ text: "", speaker, documents })[0].documents?.[0].text).toBe(
+    `[Risks](#risks) [docs] (${FAR})`,
+  );
 });
 
 scenario("a persona's link shows its address, and the host's links to messages stay", async (world) => {

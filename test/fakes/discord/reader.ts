@@ -1,5 +1,5 @@
 // What people would see of a message, worked out from the request that sent it.
-import type { SeenPost } from "../chat.ts";
+import { type SeenPost, withFiles } from "../chat.ts";
 import type { Json, World } from "./world.ts";
 
 const CODE = /```[^]*?```|``[^]+?``|`[^`]+`/.source;
@@ -24,7 +24,6 @@ function pingsOf(world: World, { content = "", allowed_mentions }: Json, viaWebh
 
 export function seenPost(world: World, message: Json, body: Json): SeenPost {
   const channel = world.channel(message.channel_id);
-  const [file] = message.attachments;
   // A name line is a persona's in a direct message, or where a webhook was refused that name.
   const [line = "", icon, name] = /^\*\*(?:([^\p{L}\s]\S*) )?(.+)\*\*(?:\n|$)/u.exec(message.content) ?? [];
   const signed = !message.webhook_id && name && (channel.guild_id ? world.bannedNames.has(name) : true);
@@ -40,7 +39,12 @@ export function seenPost(world: World, message: Json, body: Json): SeenPost {
       id ? `@${nameOf(id) ?? "unknown-user"}` : escaped && "<@|-".includes(escaped) ? escaped : match,
     ),
     buttons: buttonsOf(message).map((button) => button.label),
-    ...(file && { file: { name: file.filename, text: String(world.files.get(file.id)) } }),
+    ...withFiles(
+      message.attachments.map((file: Json) => ({
+        name: file.filename,
+        text: String(world.files.get(file.id)),
+      })),
+    ),
     pings: pingsOf(world, body, message.webhook_id !== undefined),
     unfurls: !(message.flags & 4) && /(?<!<)https?:\/\/\S/.test(content.replace(ESCAPES_AND_CODE, "")),
     at: Date.now(),

@@ -1,4 +1,4 @@
-import { showUpdate } from "../chat.ts";
+import { showUpdate, withFiles } from "../chat.ts";
 import { checkBlocks, isLabel, see } from "./reader.ts";
 import type { Sockets } from "./sockets.ts";
 import { BOT, insist, Refusal, spotOf, type Channel, type State, type Wire } from "./state.ts";
@@ -127,20 +127,23 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
       scope: "files:write",
       async run(args) {
         const channel = writable(args.channel_id);
-        const file = state.files.get(args.files[0].id);
-        insist(file?.bytes && !file.completed, "file_not_found", "a file completed twice, or never sent");
-        insist(file.bytes.length === file.wire.size, "invalid_arguments", "a file of another length");
         checkBlocks(args.blocks ?? []);
-        file.completed = true;
+        const files = (args.files as Wire[]).map(({ id }) => {
+          const file = state.files.get(id);
+          insist(file?.bytes && !file.completed, "file_not_found", "a file completed twice, or never sent");
+          insist(file.bytes.length === file.wire.size, "invalid_arguments", "a file of another length");
+          file.completed = true;
+          return { wire: file.wire, name: file.wire.name, text: file.bytes.toString() };
+        });
         const comment = args.initial_comment && { text: args.initial_comment, blocks: undefined };
         const message = await publish(
           channel,
           { ...args, ...comment },
-          { subtype: "file_share", user: BOT.user, files: [{ ...file.wire }] },
-          { file: { name: file.wire.name, text: file.bytes.toString() }, onlyFor: channel.direct },
+          { subtype: "file_share", user: BOT.user, files: files.map(({ wire }) => ({ ...wire })) },
+          { ...withFiles(files.map(({ name, text }) => ({ name, text }))), onlyFor: channel.direct },
         );
         const kind = channel.private || channel.direct ? "private" : "public";
-        file.wire.shares = { [kind]: { [channel.id]: [{ ts: message.ts }] } };
+        for (const { wire } of files) wire.shares = { [kind]: { [channel.id]: [{ ts: message.ts }] } };
         return { files: args.files };
       },
     },

@@ -218,7 +218,9 @@ test("ten times the notes cost about ten times the tokens, and none is lost", as
     const themes = await bot.themes();
     expect(themes.map(({ title }) => title).sort()).toEqual(SUBJECTS.toSorted());
     expect(themes.flatMap(({ notes }) => notes).sort()).toEqual(many(count).sort());
-    expect(bot.posts.find(({ document }) => document)!.document!.text.match(/^- /gm)).toHaveLength(count);
+    expect(bot.posts.find(({ documents }) => documents)!.documents![0].text.match(/^- /gm)).toHaveLength(
+      count,
+    );
     return bot.model.requests.reduce((sum, { text }) => sum + text.length, 0);
   }
   expect(await tokensFor(2_000)).toBeLessThan(12 * (await tokensFor(200)));
@@ -280,5 +282,5 @@ test("with nobody there, the topic and the files are the notes and it runs to it
     { notes: ["deploys broke", "deploys were slow"] },
     { notes: ["alerts lied"] },
   ]);
-  expect(bot.posts.find(({ document }) => document)?.document?.text).toContain("alerts lied");
+  expect(bot.posts.find(({ documents }) => documents)?.documents?.[0].text).toContain("alerts lied");
 });

@@ -15,7 +15,7 @@ test("answers given side by side arrive in order, for the author alone", async (
   const { fake, channel } = await inThread({
     onCommand: (command) =>
       Promise.all([
-        command.reply({ key: "a", text: "", document }),
+        command.reply({ key: "a", text: "", documents: [document] }),
         command.reply({ key: "b", text: "Done" }),
       ]),
   });

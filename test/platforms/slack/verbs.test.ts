@@ -47,7 +47,7 @@ test("a scope that is missing when it is needed is named", async () => {
     missing.map((s) => state.scopes.delete(s)),
   );
   const document = { name: "a.md", text: "a" };
-  await expect(platform.post(place, { key: "k", text: "", document })).rejects.toThrow(
+  await expect(platform.post(place, { key: "k", text: "", documents: [document] })).rejects.toThrow(
     "lacks files:write: add",
   );
   const faces = [{ code: "vex", name: "Vex", icon: "" }];
@@ -84,7 +84,7 @@ test("a private document goes to the person's direct messages", async () => {
   const { fake, inbox, place } = await connect();
   await fake.command(place, "Sam", "export team");
   const document = { name: "team.toml", text: "id = 1" };
-  await (await inbox.find("command")).reply({ key: "r", text: "", document });
+  await (await inbox.find("command")).reply({ key: "r", text: "", documents: [document] });
   expect(fake.posts).toMatchObject([
     { file: document },
     { channel: place.channel, onlyFor: "Sam", text: expect.stringContaining("direct message") },
