@@ -1,6 +1,7 @@
 import { expect } from "vitest";
+import { holdBack } from "../fakes/model/model.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
-import { scenario, speakersOf, voicesOf } from "./world.ts";
+import { eventually, scenario, speakersOf, voicesOf } from "./world.ts";
 
 scenario(
   "Try again repeats the request for those who failed, once, and not after the talk has moved on",
@@ -21,9 +22,10 @@ scenario(
     await world.say(room, "Sam", "@Vex take that apart");
     mend();
     const second = world.postsIn(room).at(-1)!;
+    expect(second.buttons).toEqual(["Try again"]);
     await world.say(room, "Sam", "@Dana what about you?");
-    await chat.press(second, "Try again", "Sam");
-    await world.posted({ channel: room.channel }, /moved on/);
+    expect(second.buttons).toEqual([]);
+    expect(await world.posted(room, /Vex could not answer[^]*Asked again/)).toMatchObject({ buttons: [] });
   },
   { on: ["web"] },
 );
@@ -57,4 +59,52 @@ scenario(
     expect(world.postsIn(room).filter(({ file }) => file)).toEqual([]);
   },
   { on: ["slack"] },
+);
+
+scenario(
+  "the opener's buttons follow the room, across a restart, and a double press is one",
+  async (world) => {
+    const { chat, model } = world;
+    const room = await world.open("with Vex ship it?");
+    const { opener } = room;
+    const first = { ...opener };
+    expect(opener.updates).toBe(0);
+    async function press(...labels: string[]) {
+      for (const label of labels) await chat.press(opener, label, "Lee");
+      await world.settled();
+    }
+
+    const answer = holdBack();
+    model.once({ chunks: [answer, "Once more."] });
+    await chat.press(opener, "More", "Sam");
+    await eventually(() => expect(voicesOf(world)).toHaveLength(2));
+    await chat.press(opener, "More", "Sam");
+    await world.answer(room, "who");
+    answer.release();
+    await world.settled();
+    expect(voicesOf(world)).toHaveLength(2);
+
+    await press("Stop");
+    expect(opener).toMatchObject({ text: `${first.text}\n\nStopped by Lee.`, buttons: ["More", "End"] });
+    await world.restart();
+    await world.settled();
+    expect(opener.updates).toBe(1);
+    await press("End");
+    expect(opener).toMatchObject({ text: `${first.text}\n\nEnded by Lee.`, buttons: ["Reopen"] });
+    await press("Reopen");
+    expect(opener).toMatchObject({ text: first.text, buttons: first.buttons, pings: [] });
+    expect((await world.roomAt(room))!.status).toBe("open");
+  },
+);
+
+scenario(
+  "an update brings back no erased topic",
+  async (world) => {
+    const room = await world.open("with Vex shall we buy Zanzibar Holdings?");
+    await world.chat.remove(room.opener.id);
+    await world.settled();
+    await world.say(room, "Sam", "@Party end");
+    expect(await world.stored()).not.toContain("Zanzibar");
+  },
+  { on: ["web"] },
 );

@@ -87,7 +87,7 @@ function checkPosts(stage: Stage, { channel, thread, log }: Thread, all: SeenPos
   const stopped = log.some((entry) => entry.type === "signal" && entry.name === "stop");
   const due = log.filter(
     (entry) =>
-      entry.type === "notice" ||
+      (entry.type === "notice" && !entry.postedAs) ||
       // The post of a record that has since been revised.
       (entry.type === "erased" && sent.some(({ of, last }) => of === entry.seq && last)) ||
       (isSaid(entry) && (!stopped || sent.some(({ of }) => of === entry.seq))),

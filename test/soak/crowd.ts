@@ -176,7 +176,8 @@ async function open(
       () =>
         service.posts.findLast(
           (post) =>
-            post.buttons.includes("End") && (asked ? post.thread === asked : post.text.includes(topic)),
+            post.buttons.some((label) => ["End", "Reopen"].includes(label)) &&
+            (asked ? post.thread === asked : post.text.includes(topic)),
         ),
       // Asking again at a steady rate would outrun a paced channel for good.
       PATIENCE_MS * 2 ** attempt,

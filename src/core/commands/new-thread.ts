@@ -4,11 +4,30 @@ import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
 import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
 import type { SendOptions } from "../room/post-sender.ts";
-import type { Words } from "../room/posts.ts";
+import { postsOf, type Words } from "../room/posts.ts";
 import { markOpen } from "../room/thread-keys.ts";
 import type { Needs } from "./verb.ts";
 
 export type NewThreadNeeds = Needs<"store" | "rooms" | "platformAt" | "postSender" | "crashGuard">;
+
+/** `introduction` is its text without the topic. */
+type Opener = Words & { introduction?: string };
+
+export const openerNotice = ({ text, buttons }: Opener): NewEntry =>
+  notice(text, { buttons, live: { kind: "opener" } });
+
+/** An opener that starts its thread is logged without the topic, so that the topic has one copy to erase. */
+function postedOpener(platform: Platform, opener: Opener | undefined, root: Posted): NewEntry[] {
+  if (opener?.introduction === undefined || postsOf(platform, root.id, opener).length > 1) return [];
+  const { introduction, text, buttons } = opener;
+  return [
+    notice(introduction, {
+      buttons,
+      live: { kind: "opener", echoes: text !== introduction },
+      postedAs: root.id,
+    }),
+  ];
+}
 
 /** All that a room begins with, worked out before anything is posted or spent. */
 export interface PreparedRoom {
@@ -21,7 +40,7 @@ export interface PreparedRoom {
   title: string;
   /** What personas know from the start: memory, and the thread so far. */
   background: NewEntry[];
-  opener?: Words;
+  opener?: Opener;
   /** What the personas first answer: the topic, or a signal to speak on what was said before. */
   cue: NewEntry[];
 }
@@ -66,7 +85,7 @@ export function openNewThread(
   const { place, opener, origin } = prepared;
   return store.lock(openingLock(place), async () => {
     if (message) {
-      const introduction = opener ? [notice(opener.text, { buttons: opener.buttons })] : [];
+      const introduction = opener ? [openerNotice(opener)] : [];
       return growThread(prepared, message, introduction, services);
     }
     // With nobody asking, the same id comes again if the job could not note that its room opened.
@@ -134,7 +153,7 @@ async function postAndOpen(
         })));
     if (root) {
       await store.values.set(key, { ...pending, root });
-      opened = await growThread(pending, root, [], services);
+      opened = await growThread(pending, root, postedOpener(platformAt(place), opener, root), services);
       if (origin === UNASKED) await store.values.set(openedKey(pending), opened);
     }
   } catch (error) {

@@ -11,13 +11,14 @@ import { MORE } from "../log/signals.ts";
 import { type FileReader, fileReader, type ReaderParts } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
-import { echo } from "./echo.ts";
+import { withTopic } from "../room/with-topic.ts";
 import type { KnownFlags } from "./flags.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { t } from "./lines.ts";
 import {
   type NewThreadNeeds,
   openedEntry,
+  openerNotice,
   openNewThread,
   type PreparedRoom,
   startRoom,
@@ -110,10 +111,8 @@ async function prepare(
 
   const needsTopic = isConversation && !hasTopic && earlier.length === 0 && !taken?.talk.length;
   if (needsTopic && setup.unattended) throw new Problem(t("open.needsTopic"));
-  // A slash command is seen by nobody else, so the opener repeats what was asked.
   const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== UNASKED;
-  const text = [
-    repeatsTopic && `${echo(author, shorten(topic || (uploads[0]?.name ?? ""), 500))}\n`,
+  const introduction = [
     opening.opener ??
       openerText(setup, {
         offline: models.offline,
@@ -124,6 +123,9 @@ async function prepare(
   ]
     .filter(Boolean)
     .join("\n");
+  const text = repeatsTopic
+    ? withTopic(introduction, author, topic || (uploads[0]?.name ?? ""))
+    : introduction;
   const hasButtons = !setup.unattended && !format?.leavesNoRecord;
   const speaksOnTalk = isConversation && !hasTopic && !needsTopic && !taken?.setup.quiet;
 
@@ -139,7 +141,11 @@ async function prepare(
     opener:
       called && message && !models.offline
         ? undefined
-        : { text, buttons: hasButtons ? roomButtons() : undefined },
+        : {
+            text,
+            introduction,
+            buttons: hasButtons ? roomButtons({ isConversation, hasTalk: !needsTopic }) : undefined,
+          },
     cue: [
       ...heard,
       ...(message && !hasTopic ? [{ type: "handled" as const, messageId: message.id }] : []),
@@ -173,7 +179,7 @@ async function openInThread(
   const start: NewEntry = taken
     ? { type: "changed", setup: { ...setup, quiet: taken.setup.quiet } }
     : openedEntry(prepared, message?.link);
-  const introduction = opener ? [notice(opener.text, { buttons: visit ? undefined : opener.buttons })] : [];
+  const introduction = opener ? [visit ? notice(opener.text) : openerNotice(opener)] : [];
   return startRoom(
     prepared,
     [...reopening, ...(visit ?? [start]), ...background, ...introduction, ...cue],

@@ -4,4 +4,5 @@ export const t = catalogue("format", {
   "button.more": "More",
   "button.stop": "Stop",
   "button.end": "End",
+  "button.reopen": "Reopen",
 });

@@ -166,6 +166,9 @@ export interface Said {
   documents?: Document[];
 }
 
+/** What a post is, if it is kept up to date. `echoes`: it shows the topic, which is logged as a message with its id. */
+export type Live = { kind: "opener"; echoes?: boolean } | { kind: "failure"; failure: number };
+
 /** The host's words. */
 export interface Notice extends Derived {
   type: "notice";
@@ -174,6 +177,9 @@ export interface Notice extends Derived {
   documents?: Document[];
   /** Its documents go in the same post as its last words. It has no buttons. */
   inOnePost?: boolean;
+  live?: Live;
+  /** It was posted before the room was logged, as this message. */
+  postedAs?: string;
   /** Personas hear this one, as they should a review's summary. */
   inTalk?: boolean;
   /** Addresses outside the platform that code made, which may stand behind other words. */
@@ -259,6 +265,15 @@ export interface Delivery {
   link?: string;
 }
 
+/** The live post `of` now shows what has this digest. Without one it is about to be changed. */
+interface Updated {
+  type: "updated";
+  of: number;
+  digest?: string;
+  /** It is not updated again. */
+  last?: boolean;
+}
+
 /** The entries `of` were edited or erased in place, so whoever holds a copy must read them again. */
 export interface Revised {
   type: "revised";
@@ -290,6 +305,7 @@ export type NewEntry =
   | Recalled
   | LeftOut
   | Delivery
+  | Updated
   | Revised
   /** The room kept killing the process, so all that it was doing is dropped. */
   | { type: "set-aside" }

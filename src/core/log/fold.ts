@@ -11,7 +11,7 @@ import {
   withoutFiles,
 } from "./entry.ts";
 import { t } from "./lines.ts";
-import { heardAt, isHeard, isSaid, type Line, type Room } from "./room.ts";
+import { heardAt, isHeard, isSaid, type Line, type LivePost, type Room } from "./room.ts";
 import { END, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
@@ -61,6 +61,10 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       break;
     case "said":
     case "notice":
+      if (entry.type === "notice" && entry.postedAs) {
+        room.live.set(entry.seq, { entry, messageId: entry.postedAs });
+        break;
+      }
       // A turn that lost the race with `stop` was never part of the talk.
       if (entry.type === "said" && room.halted) break;
       if (entry.type === "said" || entry.inTalk) addToTalk(room, entry);
@@ -88,6 +92,12 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
     case "delivery":
       applyDelivery(room, entry);
       break;
+    case "updated": {
+      const post = room.live.get(entry.of);
+      if (post) post.shown = entry.digest ?? "";
+      if (entry.last) room.live.delete(entry.of);
+      break;
+    }
     case "revised":
       room.revisedAt = entry.seq;
       room.revised = entry.of;
@@ -144,6 +154,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     messages: before?.messages ?? new Map<string, Entry>(),
     lastMessageId: before?.lastMessageId,
     outbox: before?.outbox ?? [],
+    live: before?.live ?? new Map<number, LivePost>(),
   };
 }
 
@@ -190,6 +201,7 @@ function applyFetched(
 /** Any of its files or unsent posts may be the cause. So may its wrap-up, which can be asked for again. */
 function setAside(room: Room): void {
   room.setAside = true;
+  room.live.clear();
   room.unread = [];
   room.unfetched.clear();
   room.talk = room.talk.map((line) =>
@@ -245,6 +257,10 @@ function applyDelivery(room: Room, delivery: Delivery): void {
     return;
   }
   if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
+  const { entry } = unposted;
+  // Words that took several posts stay as they are.
+  if (entry.type === "notice" && entry.live && delivery.messageId && delivery.last && delivery.part === 0)
+    room.live.set(entry.seq, { entry, messageId: delivery.messageId });
   if (delivery.link && !room.links.has(delivery.of)) room.links.set(delivery.of, delivery.link);
   if (delivery.state === "sent" || !unposted.stopped) unposted.part = delivery.part + 1;
   if (delivery.last || unposted.stopped) dropFromOutbox(room, delivery.of);

@@ -75,6 +75,15 @@ export interface Room {
   /** The newest message known to be in the thread. */
   lastMessageId?: string;
   outbox: Unposted[];
+  /** The posts that are kept up to date, by the entry's number. */
+  live: Map<number, LivePost>;
+}
+
+export interface LivePost {
+  entry: Logged<Notice>;
+  messageId: string;
+  /** The digest of what it shows, if it has been updated; empty while that is not known. */
+  shown?: string;
 }
 
 export interface Unposted {

@@ -42,7 +42,7 @@ export function tellFailures(room: Room, format: Format, failures: Room["failure
     key,
     told,
     FAILED.entry({ failure: last, round }, { verbatim: true }),
-    notice(text, { buttons }),
+    notice(text, { buttons, live: { kind: "failure", failure: last } }),
   );
 }
 

@@ -7,6 +7,7 @@ import { languageOfRoom, type Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
 import { dropLeftovers, expireRoom } from "./expiry.ts";
+import { dueUpdate, updateLivePost } from "./live-posts.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
 import { plan } from "./plan.ts";
@@ -68,6 +69,9 @@ async function work(
       () => lookAgain(),
     );
   const [posting, reading] = [retrying("posting"), retrying("reading the thread")];
+  // Apart from posting, so that an update which has to wait holds up no turn.
+  const updating = retrying("updating");
+  const underWay = (): Promise<void> | undefined => posting.running ?? reading.running ?? updating.running;
   let readFor: string | undefined;
 
   function start(room: Room, step: Step): void {
@@ -93,7 +97,7 @@ async function work(
       const changed = new Promise<void>((resolve) => (lookAgain = resolve));
       // Before the read, so that the log which we plan from holds the result of all that is let go here.
       for (const [key, run] of running) if (run.finished) running.delete(key);
-      const [wasBusy, wasReadFor] = [posting.running ?? reading.running, readFor];
+      const [wasBusy, wasReadFor] = [underWay(), readFor];
       const room = await held.read();
       if (!room || leaving.signal.aborted) break;
       switchLanguage(languageOfRoom(room));
@@ -123,10 +127,11 @@ async function work(
         );
       if (room.outbox.length > 0)
         times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
+      if (dueUpdate(parts, room))
+        times.push(updating.attempt(() => updateLivePost(parts, job.key, job.closing)));
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
-      if (running.size === 0 && !(wasBusy ?? posting.running ?? reading.running))
-        return next ?? (await expireRoom(parts, room));
+      if (running.size === 0 && !(wasBusy ?? underWay())) return next ?? (await expireRoom(parts, room));
 
       clearTimeout(timer);
       if (next !== undefined && next > now)
@@ -137,7 +142,12 @@ async function work(
     clearTimeout(timer);
     leave();
     // The next job must not find this one's post or write still on its way.
-    await Promise.all([posting.running, reading.running, ...[...running.values()].map(({ ended }) => ended)]);
+    await Promise.all([
+      posting.running,
+      reading.running,
+      updating.running,
+      ...[...running.values()].map(({ ended }) => ended),
+    ]);
   }
   await dropLeftovers(parts, job.key);
   return undefined;

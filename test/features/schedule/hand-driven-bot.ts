@@ -35,6 +35,7 @@ export async function handDrivenBot(settings: Record<string, string> = {}) {
       posts.push({ ...post, id: `post-${posts.length}`, thread, at: Date.now() });
       return { id: posts.at(-1)!.id };
     },
+    update: async () => {},
     findPost: async (_, { key }) => posts.find((post) => post.key === key),
     openThread: async (_, id) => id,
     history: async ({ thread }, { since = 0 } = {}) =>
@@ -107,6 +108,6 @@ export async function handDrivenBot(settings: Record<string, string> = {}) {
     workRoom: (thread: string) => workRoom(services, job(roomKey({ ...CHANNEL, thread }))),
     workSchedule: (id = 1) => workSchedule(services, job(`schedule:slack/W/C/${id}`)),
     workReminders: () => workReminders(services, job("reminders:slack/W/C")),
-    openers: () => posts.filter(({ buttons }) => buttons?.[0]?.label === "More"),
+    openers: () => posts.filter(({ buttons }) => buttons?.at(-1)?.label === "End"),
   };
 }

@@ -1,8 +1,11 @@
 import { Problem } from "../../../base/problem.ts";
-import { CHAT, type Format } from "../../format/format.ts";
+import { REOPEN } from "../../format/buttons.ts";
+import { CHAT, type Format, undone } from "../../format/format.ts";
 import { notice } from "../../log/entry.ts";
-import type { Room } from "../../log/room.ts";
+import { heardAfter, type Room } from "../../log/room.ts";
 import { END, MORE, NEXT, RESUME, STOP } from "../../log/signals.ts";
+import type { ReaderParts } from "../../room/file-reader.ts";
+import { reopen } from "../../room/intake.ts";
 import { formatOf } from "../../room/plan.ts";
 import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
@@ -13,6 +16,16 @@ const WHEN_DONE = "--when-done";
 /** Ends the room once the personas have finished what they were asked. */
 export const END_WHEN_DONE = `end ${WHEN_DONE}`;
 const NO_KEEPSAKE = /^-*no[- ]keepsake$/i;
+
+/** A second press of More, before the first has had its answer, is the same press. */
+function isAnsweringMore(room: Room, format: Format): boolean {
+  const last = room.signals.at(-1);
+  if (!last || !MORE.is(last) || last.value || heardAfter(room, last.seq).length > 0 || hasPauses(room))
+    return false;
+  return (
+    room.outbox.length > 0 || undone(room, format.next(room)).some(({ at, background }) => !at && !background)
+  );
+}
 
 /** The verbs that ask for more. `next` goes to the room's format, and in plain chat means `more`. */
 export function continuingVerbs(formats: Record<string, Format>): Verb[] {
@@ -30,6 +43,7 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
       run(_, request) {
         const room = roomOf(request);
         if (room.talk.length === 0 && isChat(room)) throw new Problem(t("more.noTopic"));
+        if (!request.message && isAnsweringMore(room, formatOf({ formats }, room))) return {};
         return { entries: [MORE.entry(request.author)] };
       },
     },
@@ -46,7 +60,15 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
   ];
 }
 
-export const steeringVerbs: Verb<"records" | "models">[] = [
+export const steeringVerbs: Verb<"records" | "models" | "platformAt" | keyof ReaderParts>[] = [
+  {
+    names: [REOPEN],
+    async run(_, request, services) {
+      const room = roomOf(request);
+      if (room.status !== "ended") return {};
+      return { entries: await reopen(services, room, request.message?.id, request.space) };
+    },
+  },
   {
     names: ["stop"],
     whenRead: "runs",

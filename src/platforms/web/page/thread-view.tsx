@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Face } from "../../../cast/cast.ts";
-import { roomButtons } from "../../../core/format/buttons.ts";
+import { isRoomButton, roomButtons } from "../../../core/format/buttons.ts";
 import type { CastCard, ChatMessage } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
@@ -49,6 +49,9 @@ export function ThreadView(props: ViewProps): VNode {
     messages.flatMap(({ speaker }) => (speaker ? [[speaker.code, speaker] as const] : [])),
   );
 
+  // The opener's buttons follow the room, and are repeated where they are in reach.
+  const opener = messages.find(({ buttons }) => buttons?.length && buttons.every(isRoomButton));
+
   function onReply(message: ChatMessage): void {
     setAnswering(message);
     focusTextBox();
@@ -79,10 +82,7 @@ export function ThreadView(props: ViewProps): VNode {
             <IconButton icon="close" label={t("cancelReply")} onClick={() => setAnswering(undefined)} />
           </span>
         ) : (
-          <Buttons
-            where={where}
-            buttons={messages[0]?.title !== undefined || speakers.size > 0 ? roomButtons() : []}
-          />
+          <Buttons where={where} buttons={opener?.buttons ?? (speakers.size > 0 ? roomButtons() : [])} />
         )}
       </Composer>
     </>
