@@ -43,6 +43,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   const together = (group: Persona[], walkOns: boolean): Step => ({
     key: `turns:${round.upTo}:${walkOns ? "open" : (group[0]?.model ?? "")}`,
     who: listOf(group.map(({ name }) => name)) || party.name,
+    thinkers: group.length > 0 ? group.map(({ name }) => name) : undefined,
     quotesTalk: true,
     promptedBy: round.promptedBy,
     async run(context) {

@@ -74,6 +74,8 @@ export interface FakeChat {
   posts: SeenPost[];
   /** Reactions and typing signs. */
   acknowledged: Spot[];
+  /** Each thinking sign's names, or nothing where it was taken down. Discord has only its typing sign. */
+  thinking?: string[];
   /** Requests that the real service would refuse as malformed. A test ends with none. */
   violations: string[];
   channel(options?: { private?: boolean; shared?: boolean; direct?: string }): Promise<string>;

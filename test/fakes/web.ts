@@ -101,6 +101,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     if (event.type === "changed") seeUpdate(event.message);
     if (event.type === "draft") chat.drafts.push(event.draft);
     if (event.type === "heard") chat.acknowledged.push({ channel: event.channel, thread: event.thread });
+    if (event.type === "thinking") chat.thinking!.push(event.names.join(" and "));
     if (event.type === "note") {
       const { onlyFor, document, ...note } = event.note;
       show(
@@ -153,6 +154,7 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
     posts: [],
     drafts: [],
     acknowledged: [],
+    thinking: [],
     violations: [],
     async channel(options) {
       if (options?.direct || options?.shared) cannot("direct or shared channels")();

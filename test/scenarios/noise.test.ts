@@ -108,3 +108,18 @@ scenario(
   },
   { on: ["web"] },
 );
+
+scenario("a sign shows who is still thinking, until their turn", async (world) => {
+  const { chat } = world;
+  const answer = holdBack();
+  world.model.script(({ speakers }) => speakers[0] === "Vex" && { chunks: [answer, "No."] });
+  await world.begin("with Vex, Dana --mode subagent ship it?");
+  await eventually(() =>
+    chat.thinking
+      ? expect(chat.thinking.at(-1)).toBe("Vex")
+      : expect(chat.acknowledged.length).toBeGreaterThan(1),
+  );
+  answer.release();
+  await world.settled();
+  expect(chat.thinking?.at(-1) ?? "").toBe("");
+});

@@ -160,6 +160,8 @@ export interface Platform extends PlatformTraits {
   findMessage?(place: Place, id: string): Promise<Message | "ours" | undefined>;
   /** Shows that a message was heard, by a reaction or a typing sign. Never throws. */
   acknowledge(place: Place, messageId?: string): Promise<void>;
+  /** Shows who is at work on an answer, for ten seconds at least or until the next post. No names take it down. Never throws. */
+  showThinking?(place: Place, names: string[]): Promise<void>;
   /** Makes a person a member of a thread, where only members are told of its posts. Never throws. */
   addToThread?(place: Place, person: Person): Promise<void>;
   /** Anyone can make a channel and moderate it, so a change to the whole workspace asks for that `scope`. */

@@ -14,6 +14,7 @@ import { plan } from "./plan.ts";
 import { RetryingTask } from "./retrying-task.ts";
 import { runStep } from "./run-step.ts";
 import { setAsideSteps, setRoomAside } from "./set-aside.ts";
+import { thinkersOf, ThinkingSign } from "./thinking-sign.ts";
 
 interface Running {
   step: Step;
@@ -90,6 +91,7 @@ async function work(
       });
   }
 
+  const sign = new ThinkingSign(parts);
   let firstSeq: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -129,6 +131,13 @@ async function work(
         times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
       if (dueUpdate(parts, room))
         times.push(updating.attempt(() => updateLivePost(parts, job.key, job.closing)));
+      const working = [...running.values()].filter(
+        ({ step, controller }) => !controller.signal.aborted && !awaitsReading(room, step),
+      );
+      sign.show(
+        room,
+        working.flatMap(({ step, from }) => thinkersOf(room, step, from)),
+      );
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
       if (running.size === 0 && !(wasBusy ?? underWay())) return next ?? (await expireRoom(parts, room));
@@ -140,6 +149,7 @@ async function work(
     }
   } finally {
     clearTimeout(timer);
+    sign.takeDown();
     leave();
     // The next job must not find this one's post or write still on its way.
     await Promise.all([

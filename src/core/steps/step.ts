@@ -25,6 +25,8 @@ export interface Step {
   runsAhead?: boolean;
   /** Who is named if the step fails; without it, the failure is logged but not announced. */
   who?: string;
+  /** Those who are shown to be thinking, if `who` names several. */
+  thinkers?: string[];
   /** The messages and signals that it answers, whose authors pay. By default, whoever last prompted the room does. */
   promptedBy?: number[];
   /** To store a value, make the step with `stepFor`. */

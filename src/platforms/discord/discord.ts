@@ -1,5 +1,6 @@
 import { DiscordjsErrorCodes, Events, GatewayCloseCodes, GatewayDispatchEvents } from "discord.js";
 import { type GatewayDispatchPayload, Routes } from "discord.js";
+import type { Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Inbox, Platform } from "../../core/room/platform.ts";
 import { fits } from "./compose.ts";
@@ -29,6 +30,11 @@ export const createDiscord = (options: DiscordOptions): Platform => platformOf(n
 export function platformOf(session: Session): Platform {
   const { options } = session;
   const liveShards = new Set<number>();
+  async function showTyping(place: Place): Promise<void> {
+    const typing = session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
+    options.telemetry.track(typing);
+    await typing;
+  }
   return {
     name: "discord",
     fits,
@@ -49,11 +55,9 @@ export function platformOf(session: Session): Platform {
     openThread: (place, messageId, title) => openThread(session, place, messageId, title),
     findMessage: (place, id) => findMessage(session, place, id),
     history: (place, range) => readHistory(session, place, range),
-    async acknowledge(place) {
-      const typing = session.once.post(Routes.channelTyping(targetOf(place))).catch(() => {});
-      options.telemetry.track(typing);
-      await typing;
-    },
+    acknowledge: showTyping,
+    // The sign bears the bot's name, and goes by itself.
+    showThinking: async (place, names) => (names.length > 0 ? showTyping(place) : undefined),
     async addToThread(place, { id }) {
       if (!place.thread || isDirect(place)) return;
       const adding = session.client.rest

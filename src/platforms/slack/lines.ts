@@ -1,6 +1,8 @@
 import { catalogue } from "../../base/catalogue.ts";
 
 export const t = catalogue("slack", {
+  thinking_one: "is thinking…",
+  thinking_other: "are thinking…",
   notInChannel: "I am not in this channel: add me with `/invite @Party`, then try again.",
   lacksScopes_one:
     "The Slack app lacks {{scopes, list}}: add it under OAuth & Permissions at api.slack.com/apps, then reinstall the app.",

@@ -1,5 +1,6 @@
 import { Problem } from "../../base/problem.ts";
 import type { Telemetry } from "../../base/telemetry.ts";
+import { listOf, shorten } from "../../base/wording.ts";
 import type { Platform } from "../../core/room/platform.ts";
 import { checkScopes, missingScopes } from "./checks.ts";
 import { createClient, type SlackSettings } from "./client.ts";
@@ -8,6 +9,7 @@ import { Connection } from "./connection.ts";
 import { archivesOf, Directory } from "./directory.ts";
 import { classify, rethrow } from "./failures.ts";
 import { findMessage, findPost, readHistory } from "./history.ts";
+import { t } from "./lines.ts";
 import { peopleFinder } from "./members.ts";
 import { messageAt } from "./permalinks.ts";
 import { sendPost, updatePost } from "./posts.ts";
@@ -72,6 +74,19 @@ export function platformOf(slack: Workspace): Platform {
       });
       track(reacting);
       await reacting;
+    },
+    async showThinking({ channel, thread }, names) {
+      if (!isTs(thread)) return;
+      const sign =
+        names.length > 0
+          ? { status: t("thinking", { count: names.length }), username: shorten(listOf(names), 80) }
+          : { status: "" };
+      // Slack has deprecated this, and its successor is only for apps that are declared as agents.
+      await client
+        .apiCall("assistant.threads.setStatus", { channel_id: channel, thread_ts: thread, ...sign })
+        .catch((error: unknown) => {
+          log.debug({ channel, reason: classify(error).message }, "No status shown");
+        });
     },
     placeNow: (place) => directory.place(place.channel, place.thread).catch(rethrow),
     isShared: async ({ channel }) => (await directory.channel(channel))?.shared === true,

@@ -84,6 +84,10 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
       events.emit({ type: "heard", channel: place.channel, thread: place.thread ?? messageId });
     },
 
+    async showThinking(place, names) {
+      events.emit({ type: "thinking", ...conversationOf(place), names });
+    },
+
     expire: (place) => threads.drop(conversationOf(place)),
     async retract(place, id) {
       await threads.erase(conversationOf(place), id);

@@ -89,6 +89,7 @@ export type ChatEvent =
   | { type: "home" }
   | { type: "posted" | "changed"; message: ChatMessage }
   | ({ type: "removed" | "heard" } & Conversation)
+  | ({ type: "thinking"; names: string[] } & Conversation)
   | { type: "note"; note: Note }
   | { type: "draft"; draft: Draft };
 

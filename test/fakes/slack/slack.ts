@@ -32,6 +32,7 @@ export async function startFakeSlack(): Promise<FakeSlack> {
     env: { SLACK_BOT_TOKEN: BOT.token, SLACK_APP_TOKEN: BOT.appToken, SLACK_API_URL: `${state.origin}/api/` },
     posts: state.posts,
     acknowledged: state.acknowledged,
+    thinking: state.thinking,
     violations: state.violations,
     state,
     sockets,

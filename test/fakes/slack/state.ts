@@ -49,6 +49,7 @@ export class State {
   scopes = new Set<string>([...manifest.oauth_config.scopes.bot, "usergroups:write"]);
   posts: SeenPost[] = [];
   acknowledged: Spot[] = [];
+  thinking: string[] = [];
   violations: string[] = [];
   calls: { method: string; args: Wire }[] = [];
   faults: Fault[] = [];

@@ -154,6 +154,15 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
         return {};
       },
     },
+    "assistant.threads.setStatus": {
+      scope: "chat:write",
+      run({ channel_id, thread_ts, status, username }) {
+        writable(channel_id);
+        insist(thread_ts && status !== undefined, "invalid_arguments", "a status with no thread or text");
+        state.thinking.push(status ? username : "");
+        return {};
+      },
+    },
     "reactions.add": {
       scope: "reactions:write",
       run({ channel: id, timestamp, name }) {

@@ -1,6 +1,8 @@
 import { catalogue } from "../../../base/catalogue.ts";
 
 export const t = catalogue("page", {
+  thinking_one: "{{names, list}} is thinking…",
+  thinking_other: "{{names, list}} are thinking…",
   reconnecting: "Partyline is not running. This page carries on when it is back.",
   needsToken: "This room needs its token",
   goToFirstChannel: "Go to the first one.",

@@ -10,6 +10,7 @@ const HIDDEN_MS = 60_000;
 export const events = new Cell<ChatEvent>({ type: "hello" });
 export const reconnecting = new Cell(false);
 export const drafts = new Cell<Draft[]>([]);
+export const thinking = new Cell<(Conversation & { names: string[] })[]>([]);
 export const notes = new Cell<Note[]>([]);
 /** Where the bot has last heard something, until it answers there. */
 export const awaited = new Cell<Conversation | undefined>(undefined);
@@ -31,6 +32,11 @@ function apply(event: ChatEvent): void {
   if (event.type === "hello") {
     reconnecting.set(false);
     drafts.set([]);
+    thinking.set([]);
+  } else if (event.type === "thinking") {
+    const others = thinking.value.filter((sign) => !isSameConversation(sign, event));
+    thinking.set(event.names.length > 0 ? [...others, event] : others);
+    settle(event);
   } else if (event.type === "heard") {
     awaited.set(event);
   } else if (event.type === "draft") {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Conversation } from "../../wire.ts";
 import { useCell } from "../data/cell.ts";
-import { awaited, drafts } from "../data/live.ts";
+import { awaited, drafts, thinking } from "../data/live.ts";
 import { isSameConversation } from "../data/route.ts";
 import { t } from "../lines.ts";
 import { Markdown } from "../parts/markdown.tsx";
@@ -15,6 +15,9 @@ const MOST_THINKING_MS = 20_000;
 export function Drafts({ where }: { where: Conversation }): VNode {
   const writing = useCell(drafts).filter((draft) => isSameConversation(draft, where));
   const heard = useCell(awaited);
+  const names = (useCell(thinking).find((sign) => isSameConversation(sign, where))?.names ?? []).filter(
+    (name) => !writing.some(({ speaker }) => speaker.name === name),
+  );
   useEffect(() => {
     const timer = setTimeout(() => awaited.set(undefined), MOST_THINKING_MS);
     return () => clearTimeout(timer);
@@ -26,11 +29,12 @@ export function Drafts({ where }: { where: Conversation }): VNode {
           <Markdown text={text} />
         </Row>
       ))}
-      {writing.length === 0 && heard && isSameConversation(heard, where) && (
+      {(names.length > 0 || (writing.length === 0 && heard && isSameConversation(heard, where))) && (
         <p class="thinking">
           <i />
           <i />
           <i />
+          {names.length > 0 && <small>{t("thinking", { names, count: names.length })}</small>}
         </p>
       )}
     </div>
