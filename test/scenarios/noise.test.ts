@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { erasureParts } from "../../src/app/stored-kinds.ts";
+import { erasePerson } from "../../src/core/erasure/person.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
 import { eventually, scenario, speakersOf, voicesOf } from "./world.ts";
@@ -101,12 +103,14 @@ scenario(
   "an update brings back no erased topic",
   async (world) => {
     const room = await world.open("with Vex shall we buy Zanzibar Holdings?");
-    await world.chat.remove(room.opener.id);
-    await world.settled();
-    await world.say(room, "Sam", "@Party end");
+    const sam = (await world.roomAt(room))!.opened.by.id;
+    await erasePerson(erasureParts(world.services().store), sam);
+    await world.say(room, "Lee", "@Party stop");
+    expect(room.opener.text).toContain("Stopped by Lee");
+    expect(room.opener.text).not.toMatch(/Zanzibar|Sam/);
     expect(await world.stored()).not.toContain("Zanzibar");
   },
-  { on: ["web"] },
+  { on: ["slack"] },
 );
 
 scenario("a sign shows who is still thinking, until their turn", async (world) => {

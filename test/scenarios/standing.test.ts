@@ -23,6 +23,7 @@ scenario(
     expect(speakersOf(world.turnsIn(room))).toEqual(["Mary", "John", "Winston", "John", "Winston"]);
     expect(voicesOf(world)[1].task).toMatch(/^Speak as John, Winston\.[^]*Ship it on Monday[^]*the backup/);
     expect(model.weighings).toHaveLength(2);
+    expect(room.opener.text).toMatch(/Where this stands[^]*It turns on: Whether the zebra/);
 
     // The host's call holds nobody up, and its failure leaves the lines as they were.
     const slow = holdBack();
@@ -64,11 +65,13 @@ scenario(
     const stored = async () =>
       JSON.stringify(await world.services().rooms.entries((await world.roomAt(room))!.key, 0));
     await eventually(async () => expect(await stored()).toContain("zebra"));
+    await eventually(() => expect(room.opener.text).toContain("zebra"));
     const before = model.weighings.length;
     await world.chat.remove(secret);
     await eventually(() => expect(model.weighings).toHaveLength(before + 1));
     await world.settled();
     expect(await stored()).not.toContain("zebra");
+    expect(room.opener.text).not.toContain("zebra");
   },
   { on: ["slack"] },
 );

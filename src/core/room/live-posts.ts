@@ -8,7 +8,7 @@ import { retryOf } from "./failures.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 import { formatOf } from "./plan.ts";
-import { DeliveryError } from "./platform.ts";
+import { DeliveryError, type Platform } from "./platform.ts";
 import { isPassing } from "./post-sender.ts";
 import { postsOf } from "./posts.ts";
 import { withTopic } from "./with-topic.ts";
@@ -18,6 +18,8 @@ import { withTopic } from "./with-topic.ts";
 
 /** What goes under a post's own words. */
 interface Footer {
+  /** The format's. The last ones are left out if the post would be too long. */
+  lines?: string[];
   text?: string;
   buttons?: Button[];
   /** It will not change again. */
@@ -31,9 +33,18 @@ interface DueUpdate {
   digest: string;
 }
 
-function openerFooter(parts: Uses<"formats">, room: Room, { entry }: LivePost): Footer {
+function openerFooter(parts: Uses<"formats" | "traitsAt">, room: Room, { entry }: LivePost): Footer {
   if (entry.seq < room.opened.seq) return { last: true };
-  if (!entry.buttons) return {};
+  // A terminal would print the whole opener again.
+  if (parts.traitsAt(room.place).inShell) return {};
+  const first = [...room.live.values()].find(
+    (post) => post.entry.live?.kind === "opener" && post.entry.seq > room.opened.seq,
+  );
+  const lines = first?.entry === entry ? formatOf(parts, room).openerLines?.(room) : undefined;
+  return { lines, ...(entry.buttons && stateOf(parts, room)) };
+}
+
+function stateOf(parts: Uses<"formats">, room: Room): Footer {
   if (room.status !== "open") {
     const name = room.ending?.by?.name;
     const text = name ? t("state.endedBy", { name }) : t("state.ended");
@@ -60,11 +71,11 @@ function ownWords(room: Room, { entry: { text, live }, messageId }: LivePost): s
   return withTopic(text, topic.author, topic.text || (topic.attachments?.[0]?.name ?? ""));
 }
 
-const digestOf = (words: string, { text = "", buttons = [] }: Footer): string =>
-  sha256(JSON.stringify([words, text, buttons])).slice(0, 8);
+const digestOf = (words: string, { lines = [], text = "", buttons = [] }: Footer): string =>
+  sha256(JSON.stringify([words, lines, text, buttons])).slice(0, 8);
 
 /** The first live post that does not show what it should. */
-export function dueUpdate(parts: Uses<"formats">, room: Room): DueUpdate | undefined {
+export function dueUpdate(parts: Uses<"formats" | "traitsAt">, room: Room): DueUpdate | undefined {
   for (const post of room.live.values()) {
     const { live, buttons } = post.entry;
     const footer =
@@ -76,9 +87,17 @@ export function dueUpdate(parts: Uses<"formats">, room: Room): DueUpdate | undef
   return undefined;
 }
 
+function textThatFits(platform: Platform, words: string, { lines = [], text }: Footer): string {
+  for (let count = lines.length; ; count--) {
+    const whole = paragraphs(words, lines.slice(0, count).join("\n"), text);
+    const [first, overflow] = postsOf(platform, "update", { text: whole });
+    if (!overflow || count === 0) return first?.text ?? words;
+  }
+}
+
 /** Makes one update. Throws if the platform is out of reach; a post that it refuses to change is left alone for good. */
 export async function updateLivePost(
-  parts: Uses<"rooms" | "formats" | "platformAt" | "telemetry">,
+  parts: Uses<"rooms" | "formats" | "platformAt" | "traitsAt" | "telemetry">,
   key: string,
   closing: AbortSignal,
 ): Promise<void> {
@@ -94,9 +113,7 @@ export async function updateLivePost(
     return;
   }
   const platform = parts.platformAt(room.place);
-  const fitted = (text: string): string[] => postsOf(platform, key, { text }).map((part) => part.text);
-  const whole = fitted(paragraphs(words, footer.text));
-  const [text = ""] = whole.length > 1 ? fitted(words) : whole;
+  const text = textThatFits(platform, words, footer);
   let { last } = footer;
   try {
     await platform.update(room.place, post.messageId, { text, buttons: footer.buttons });
