@@ -18,7 +18,7 @@ inBrowser("the web room in a browser", () => {
     await page.getByPlaceholder("输入话题，开一个房间").waitFor();
     await page.reload();
     await page.getByText("五位评审者").waitFor();
-    expect(await page.locator("html").getAttribute("lang")).toBe("zh");
+    await page.locator('html[lang="zh"]').waitFor();
     await expectAccessible(page, "chinese");
   });
 
