@@ -26,6 +26,8 @@ type DisputeResult = DeclaredResult<z.infer<typeof Dispute>>;
 
 /** Four such lines fit under an opener on every platform. */
 const LINE_LENGTH = 260;
+/** One erasure revises the log twice, and a call that began in between would be paid for and dropped. */
+const REVISING_MS = 500;
 
 export const disputeAfter = ({ upTo }: Round): DisputeResult => declareResult(`weighed:${upTo}`, Dispute);
 
@@ -45,7 +47,8 @@ export function weighSteps(room: Room, round: Round): Step[] {
 /** An edit or an erasure takes the lines away, so they are made again from what is left. */
 export function reweighSteps(room: Room): Step[] {
   if (!STANDING.logged(room) || STANDING.read(room)) return [];
-  return [weigh(room, declareResult(`weighed:again:${room.revisedAt}`, Dispute), room.revised)];
+  const step = weigh(room, declareResult(`weighed:again:${room.revisedAt}`, Dispute), room.revised);
+  return [{ ...step, at: room.at + REVISING_MS }];
 }
 
 function weigh(room: Room, result: DisputeResult, promptedBy: number[] | undefined): Step {
