@@ -25,7 +25,13 @@ test("a script's tokens and key are checked and saved beside what was there, and
   expect(status).toBe(0);
   expect(output).toContain("https://api.slack.com/apps?new_app=1");
   expect(output).not.toMatch(/xoxb-fake|xapp-fake|sk-ant/);
-  expect(readEnvFile(folder).variables).toEqual({ OTHER: "1", ...slack.env, ...model.env });
+  const { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY } = model.env;
+  expect(readEnvFile(folder).variables).toEqual({
+    OTHER: "1",
+    ...slack.env,
+    ANTHROPIC_BASE_URL,
+    ANTHROPIC_API_KEY,
+  });
   expect((await settingsIn(folder)).text("ANTHROPIC_BASE_URL")).toBe(model.env.ANTHROPIC_BASE_URL);
 });
 

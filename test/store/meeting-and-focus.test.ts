@@ -35,7 +35,9 @@ test("a meeting's signals are unpacked, and a position names the reason that was
 test("a meeting's translated phrases still take their values", () => {
   const words = { acceptedBy: "{option} nahm {name} an" };
   const [{ value }] = upgraded("meeting", { type: "result", key: "meeting/start", value: { words } });
-  expect(PHRASES.reworded(value.words)("acceptedBy", { name: "Sam", option: "A" })).toBe("A nahm Sam an");
+  expect(PHRASES.inWordsOf(undefined, value.words)("acceptedBy", { name: "Sam", option: "A" })).toBe(
+    "A nahm Sam an",
+  );
 });
 
 test("a table's profile keeps how an ambiguous number was read", () => {

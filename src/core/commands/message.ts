@@ -53,7 +53,11 @@ async function logLine(
   const entries: NewEntry[] =
     address && rate === "allowed"
       ? await hearInRoom(room, words, address, fileReader(services, room, room))
-      : await hear(words, "nobody", fileReader(services, room, room, false));
+      : await hear(
+          { ...words, text: address?.text ?? words.text },
+          "nobody",
+          fileReader(services, room, room, false),
+        );
   const heard = entries.find((entry): entry is Heard => entry.type === "heard");
   if (heard && isRead && rate === "allowed")
     heard.toRead = {
