@@ -59,9 +59,10 @@ export function bookFor(
   return { ...bookSlot(paces, last.state, post), people };
 }
 
+/** Of a burst only one post is kept back, so that two rounds in a row are not slowed. */
 const partOf = (pace: Pace): Pace =>
   "burst" in pace
-    ? { burst: Math.max(1, Math.floor(pace.burst * ONE_PERSON)), everyMs: pace.everyMs / ONE_PERSON }
+    ? { burst: Math.max(1, pace.burst - 1), everyMs: pace.everyMs / ONE_PERSON }
     : { count: Math.max(1, Math.floor(pace.count * ONE_PERSON)), windowMs: pace.windowMs };
 
 /** The platform counts a post when it arrives, so a window runs from the answer and not from the booking. */
