@@ -21,7 +21,7 @@ export async function roomIn(store: Store, channel: string): Promise<Room> {
   return room;
 }
 
-/** A person and a persona by turns, logged as the bot would log them, to follow the room's entry `after`. */
+/** A person and a persona by turns, to follow the room's entry `after`. With ids, they would be looked for and erased. */
 export function pastTalk({ opened, setup }: Room, messages: number, after: number): NewEntry[] {
   const entries: NewEntry[] = [];
   for (const at of range(messages / 2)) {
@@ -29,11 +29,11 @@ export function pastTalk({ opened, setup }: Room, messages: number, after: numbe
     const [question, answer] = [prose(30, `question ${at}`), prose(80, `answer ${at}`)];
     const of = after + entries.length + 2;
     entries.push(
-      { type: "heard", author: opened.by, text: question, to: "nobody", messageId: `question-${at}` },
+      { type: "heard", author: opened.by, text: question, to: "nobody" },
       { type: "said", speaker: { code, name, icon }, text: answer },
       { type: "result", key: `turn:${of}:${code}` },
       { type: "delivery", of, part: 0, state: "sending", last: true },
-      { type: "delivery", of, part: 0, state: "sent", last: true, messageId: `answer-${at}` },
+      { type: "delivery", of, part: 0, state: "sent", last: true },
     );
   }
   return entries;
