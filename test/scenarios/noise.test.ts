@@ -32,6 +32,63 @@ scenario(
   { on: ["web"] },
 );
 
+const AGENDA = {
+  topic: "Plan",
+  goal: "",
+  constraints: [],
+  assumptions: [],
+  unclear: [],
+  items: [{ question: "A trial?", options: ["Yes", "No"], experts: ["Winston", "John"], depends_on: [] }],
+};
+
+scenario(
+  "Try again works in a meeting, a retro, an audit and a review",
+  async (world) => {
+    const { chat, model } = world;
+    const down = () => model.script(() => ({ error: { status: 403 } }));
+    /** Presses the newest Try again twice, once the model is back. */
+    async function tryAgain(room, mend) {
+      await world.settled();
+      mend();
+      const failed = world.postsIn(room).findLast(({ buttons }) => buttons?.includes("Try again"))!;
+      const [pressed, before] = [{ ...failed }, world.postsIn(room).length];
+      await Promise.all([chat.press(pressed, "Try again", "Sam"), chat.press(pressed, "Try again", "Sam")]);
+      await world.settled();
+      expect(failed).toMatchObject({ text: expect.stringContaining("Asked again"), buttons: [] });
+      return world.postsIn(room).slice(before);
+    }
+
+    model.script(({ fields }) => fields.includes("items") && { json: AGENDA });
+    const opinion = { position: "A", reasons: [], evidence: [], confidence: "high", say: "Yes." };
+    model.script(
+      ({ fields }) => fields.includes("position") && { json: { ...opinion, concerns: [], questions: [] } },
+    );
+    let mend = down();
+    const meeting = await world.open("meeting a trial?");
+    await tryAgain(meeting, () => {});
+    expect(await tryAgain(meeting, mend)).toMatchObject([{ text: expect.stringContaining("A trial?") }]);
+    mend = down();
+    await world.say(meeting, "Sam", "@Party next");
+    expect((await tryAgain(meeting, mend)).at(-1)?.text).toContain("Consensus");
+
+    const retro = await world.open("retro sprint 42");
+    await world.say(retro, "Sam", "Deploys were slow");
+    mend = down();
+    await world.say(retro, "Sam", "@Party next");
+    expect(speakersOf(await tryAgain(retro, mend))).toEqual(expect.arrayContaining(["Mary", "Splinter"]));
+
+    const audit = await world.open("audit --rounds 1 the payment plan");
+    mend = down();
+    await world.say(audit, "Sam", "@Party next");
+    expect(speakersOf(await tryAgain(audit, mend))).toEqual(expect.arrayContaining(["Auberon", "Mordecai"]));
+
+    mend = down();
+    const review = await world.open("review ```js\nconst total = price * 2;\n```");
+    expect(speakersOf(await tryAgain(review, mend))).toContain("Vex");
+  },
+  { on: ["web"] },
+);
+
 scenario(
   "help fits the place and the phase",
   async (world) => {

@@ -71,8 +71,11 @@ export interface Format {
   next(room: Room): Step[];
   /** Which messages and signals make their author pay for the steps that follow. By default, all that reach the personas. */
   isPrompt?: IsPrompt;
-  /** Whether `more` would now repeat a step of its own that has failed. The failure then offers Try again. */
-  retriesOnMore?(room: Room): boolean;
+  /**
+   * Try again runs a failed step again, for as long as `next` would call for it. A format that has built on the
+   * failure, as a debate does, names the commands that make up for it instead: none while it cannot take them.
+   */
+  retryCommands?(room: Room): string[] | undefined;
   /** Another cast is called into the room to talk. Entries logged in place of its take-over let the format carry on. */
   receiveGuests?(room: Room, guests: Setup, isSwitch: boolean): NewEntry[] | undefined;
   /** Why no other format may take the room over now, if people's work would be lost. */

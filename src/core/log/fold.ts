@@ -11,8 +11,8 @@ import {
   withoutFiles,
 } from "./entry.ts";
 import { t } from "./lines.ts";
-import { heardAt, isHeard, isSaid, type Line, type LivePost, type Room } from "./room.ts";
-import { END, STOP } from "./signals.ts";
+import { heardAt, isHeard, isSaid, type Line, type LivePost, type Room, withoutResults } from "./room.ts";
+import { END, REPEAT, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
 /** The links of a message that personas only listen to stay unread, and must not pile up. */
@@ -239,6 +239,7 @@ function applySignal(room: Room, signal: Logged<Signal>): void {
     room.status = "ending";
     room.ending = signal;
   }
+  if (REPEAT.is(signal)) Object.assign(room, withoutResults(room, signal.value));
   if (!room.halted) return;
   room.stoppedAt = signal.seq;
   for (const unposted of room.outbox.filter(({ entry }) => entry.type === "said")) {

@@ -139,3 +139,9 @@ export const filesIn = (room: Room, { seq, attachments = [] }: Logged<Heard>): A
   attachments.filter(({ name }) => !room.leftOut.has(`${seq}/${name}`));
 
 export const languageOfRoom = ({ setup }: Room): string => setup.hostLanguage ?? ENGLISH;
+
+/** What a room would hold if the steps with these keys had not run. */
+export const withoutResults = (room: Room, keys: string[]): Pick<Room, "results" | "failures"> => ({
+  results: new Map([...room.results].filter(([key]) => !keys.includes(key))),
+  failures: room.failures.filter(({ key }) => !keys.includes(key)),
+});

@@ -13,3 +13,5 @@ export const MORE = declareSignal("more", z.union([z.array(z.string()), z.litera
 export const NEXT = declareSignal("next", z.undefined());
 export const STOP = declareSignal("stop", z.undefined());
 export const RESUME = declareSignal("resume", z.undefined());
+/** Takes the results with these keys out of the room, so that their steps run again. */
+export const REPEAT = declareSignal("repeat", z.array(z.string()));

@@ -4,7 +4,7 @@ import { paragraphs } from "../../base/wording.ts";
 import { reopenButton, roomButtons } from "../format/buttons.ts";
 import type { Button } from "../log/entry.ts";
 import type { LivePost, Room } from "../log/room.ts";
-import { retryOf } from "./failures.ts";
+import { retryOf, tryAgainButton } from "./failures.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
 import { formatOf } from "./plan.ts";
@@ -59,10 +59,11 @@ function stateOf(parts: Uses<"formats">, room: Room): Footer {
   };
 }
 
-function failureFooter(room: Room, { entry }: LivePost, failure: number): Footer {
-  const retry = retryOf(room, failure);
+function failureFooter(parts: Uses<"formats">, room: Room, failure: number): Footer {
+  const retry = retryOf(room, formatOf(parts, room), failure);
   if (retry === "asked") return { text: t("state.askedAgain"), last: true };
-  return retry === "too-late" ? { last: true } : { buttons: entry.buttons };
+  if (retry === "too-late") return { last: true };
+  return retry === "not-now" ? {} : { buttons: [tryAgainButton(failure)] };
 }
 
 function ownWords(room: Room, { entry: { text, live }, messageId }: LivePost): string {
@@ -79,7 +80,7 @@ export function dueUpdate(parts: Uses<"formats" | "traitsAt">, room: Room): DueU
   for (const post of room.live.values()) {
     const { live, buttons } = post.entry;
     const footer =
-      live?.kind === "failure" ? failureFooter(room, post, live.failure) : openerFooter(parts, room, post);
+      live?.kind === "failure" ? failureFooter(parts, room, live.failure) : openerFooter(parts, room, post);
     const words = ownWords(room, post);
     const digest = digestOf(words, footer);
     if (digest !== (post.shown ?? digestOf(words, { buttons }))) return { post, words, footer, digest };

@@ -9,6 +9,7 @@ import { CapError } from "../../models/cap-error.ts";
 import { StoreFailure } from "../../store/store.ts";
 import { type Derived, type NewEntry, notice, type Result, type StoredValue } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
+import { REPEAT } from "../log/signals.ts";
 import { createStepContext } from "../steps/step-context.ts";
 import type { StepContext, Outcome, Step } from "../steps/step.ts";
 import { channelRepository } from "./channel-repository.ts";
@@ -40,7 +41,8 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const platform = parts.platformAt(room.place);
   const from = room.seq;
   // One result for each step, even if two workers both think that the room is theirs.
-  const resultId = `result:${room.since}/${step.key}`;
+  const repeated = REPEAT.all(room).findLast(({ value }) => value.includes(step.key));
+  const resultId = `result:${repeated?.seq ?? room.since}/${step.key}`;
   const drafts = new Map<string, Face>();
 
   /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */

@@ -8,7 +8,7 @@ import {
   UNASKED,
 } from "../log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../log/room.ts";
-import { STOP } from "../log/signals.ts";
+import { REPEAT, STOP } from "../log/signals.ts";
 import type { Step } from "./step.ts";
 
 /** An entry with which someone set the room to work. */
@@ -63,7 +63,9 @@ function backTo(
 
 function newestBefore(room: Room, before: number, isPrompt: IsPrompt): Prompter {
   const counts = (entry: Logged<Heard> | WithoutValue<Signal>): boolean =>
-    entry.seq < before && isPrompt(entry) && prompterOf(entry).length > 0;
+    entry.seq < before &&
+    (isPrompt(entry) || (entry.type === "signal" && REPEAT.is(entry))) &&
+    prompterOf(entry).length > 0;
   const line = room.talk.findLast((each): each is Logged<Heard> => isHeard(each) && counts(each));
   const signal = room.signals.findLast(counts);
   const newest = line && line.seq > (signal?.seq ?? 0) ? line : signal;

@@ -19,7 +19,6 @@ export function agentFormat(parts: AgentParts): Format {
     needsModel: true,
     takesAgentCalls: true,
     receiveGuests,
-    retriesOnMore: () => true,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
     describe: describeWork,
     formatReport: (room) =>

@@ -12,6 +12,7 @@ import { t } from "./lines.ts";
 import { anotherRoundButton, concludeButton } from "./posts.ts";
 import { type Audit, auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
+import { RESEAT } from "./reseat.ts";
 import { AUDIT_FLAGS, isOutside } from "./rules.ts";
 import { SeatCaller } from "./seat-caller.ts";
 import { PLAN } from "./stored.ts";
@@ -28,6 +29,13 @@ export function auditFormat(parts: AuditParts): Format {
           ? [announce("audit/withdrawn", notice(t("withdrawn")))]
           : briefSteps(room, parts);
       return audit.idleSince ? whileIdle(room, audit, audit.idleSince) : audit.steps;
+    },
+    retryCommands(room) {
+      const audit = auditIn(room);
+      if (!audit?.idleSince) return audit && [];
+      if (audit.state.stop === "too-few") return [RESEAT];
+      if (audit.state.vetoes.at(-1)?.absent.length) return audit.mayVetoAgain ? ["veto"] : [];
+      return audit.state.stages.at(-1)?.absent.length ? ["steer"] : [];
     },
     formatReport(room) {
       const audit = auditIn(room);

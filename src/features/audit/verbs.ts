@@ -11,10 +11,12 @@ import {
   type Verb,
 } from "../../core/commands/verb.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
+import { REPEAT } from "../../core/log/signals.ts";
 import { requireAgentUser } from "./access.ts";
 import { t } from "./lines.ts";
 import { openAudit } from "./opening.ts";
 import { type Audit, auditIn } from "./progress.ts";
+import { RESEAT, resultsSinceDropping } from "./reseat.ts";
 import { STEERING } from "./rules.ts";
 import type { AuditSettings } from "./settings.ts";
 import { CONCLUDE, hasOutsideAgents, PLAN, requesterOf, START, STEER, VETO } from "./stored.ts";
@@ -61,6 +63,18 @@ export function auditVerbs(settings: AuditSettings): Verb<"access" | "formats" |
         if (steering) throw new Problem(t("alreadyStarted"));
         if (!audit.idleSince && (!rest || audit.state.stop)) throw new Problem(t("stillAtWork"));
         return { entries: [...steeringWords(rest, request), STEER.entry(request.author)] };
+      },
+    },
+    {
+      names: [RESEAT],
+      fits: (rest, context) => rest === "" && inAudit(rest, context),
+      speaks: true,
+      async run(_, request, services) {
+        const audit = await auditFor(request, services);
+        if (!audit?.idleSince || audit.state.stop !== "too-few") return {};
+        return {
+          entries: [REPEAT.entry(request.author, resultsSinceDropping(roomOf(request), audit.state))],
+        };
       },
     },
     {

@@ -32,7 +32,6 @@ export function draftingFormat(needs: Needs): Format {
   return {
     needsModel: true,
     leavesNoRecord: true,
-    retriesOnMore: () => true,
     next(room) {
       const draft = draftIn(room);
       const asked = changeAskedIn(room);

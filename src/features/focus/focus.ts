@@ -36,7 +36,6 @@ export const focusFormat = (parts: NotesParts & Uses<"traitsAt">): Format => ({
   guardUpload: (origin) => refuseIfWithheld(parts.store, origin),
   beforeNext: (room) => previewSteps(parts, room),
   beforeWrapUp: (room) => dropSteps(parts, room),
-  retriesOnMore: ({ setup }) => setup.cast.length === 0,
   next(room) {
     const leavingOut = leaveOutWholeFiles(room);
     if (leavingOut.length > 0) return leavingOut;

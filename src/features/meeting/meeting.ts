@@ -28,6 +28,10 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
       return chatSteps(room, Math.max(...heard));
     },
+    retryCommands: (room) =>
+      meetingIn(room)?.outcomes.flatMap(({ item, state, lost, accepted }) =>
+        state && lost.length > 0 && !accepted ? `reopen ${item.number}` : [],
+      ),
     describe(room) {
       const outcomes = meetingIn(room)?.outcomes;
       if (!outcomes) return latestDraft(room).plan ? [prompt("awaits-agenda")] : [];

@@ -1,4 +1,5 @@
 import { chatSteps } from "../../chat/chat.ts";
+import { ROUND_AGAIN } from "../../chat/round.ts";
 import type { Format } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
@@ -60,7 +61,7 @@ export function retroFormat(parts: RetroParts): Format {
 function whilePeopleWork(room: Room, phase: "writing" | "voting"): Step[] {
   const talk = room.talk.slice(-RECENT_LINES).filter((line) => !isHeard(line) || Array.isArray(line.to));
   const more = MORE.all(room).findLast(({ seq }) => seq > startOf(room, phase));
-  const asked = chatSteps({ ...room, talk, signals: [] }, room.since);
+  const asked = chatSteps({ ...room, talk, signals: ROUND_AGAIN.all(room) }, room.since);
   return more
     ? [...asked, announce(`retro/wait-${phase}/${more.seq}`, notice(t(`${phase}.personasWait`)))]
     : asked;

@@ -9,7 +9,7 @@ import { droppedPastGate, failsGate, gateOf } from "./gate.ts";
 import { codeResult, type Due, type History, historyOf, type Reviewed } from "./history.ts";
 import { t } from "./lines.ts";
 import { formatReportOf } from "./record.ts";
-import { combined, isComplete } from "./report.ts";
+import { combined, hasFailures, isComplete } from "./report.ts";
 import { bringsChange } from "./requests.ts";
 import { type ShownFinding, shownIn } from "./shown.ts";
 import { stepsOf } from "./steps.ts";
@@ -45,7 +45,11 @@ export function reviewFormat(from: CodeSources): Format {
     fetchesLink: (link) => from.gitHub.linksIn(link).length > 0,
     flags: { "fail-on": SEVERITIES },
     isWork: (message) => bringsChange(message, gitHub),
-    retriesOnMore: () => true,
+    retryCommands(room) {
+      const { due, failed, current } = historyOf(room, gitHub);
+      const last = current.at(-1);
+      return !due && (failed || (last && hasFailures(last.report))) ? ["more"] : [];
+    },
     next(room) {
       const { due, hasCode, answered } = historyOf(room, gitHub);
       if (due) return stepsFor(room, due);
