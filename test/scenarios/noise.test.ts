@@ -80,10 +80,10 @@ scenario(
     const audit = await world.open("audit --rounds 1 the payment plan");
     mend = down();
     await world.say(audit, "Sam", "@Party next");
-    expect(speakersOf(await tryAgain(audit, mend))).toEqual(expect.arrayContaining(["Auberon", "Mordecai"]));
+    expect(speakersOf(await tryAgain(audit, mend))).toEqual(expect.arrayContaining(["Auberon", "Nell"]));
 
     mend = down();
-    const review = await world.open("review ```js\nconst total = price * 2;\n```");
+    const review = await world.open("code-review-crew ```js\nconst total = price * 2;\n```");
     expect(speakersOf(await tryAgain(review, mend))).toContain("Vex");
   },
   { on: ["web"] },
