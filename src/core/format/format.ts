@@ -3,7 +3,7 @@ import type { Place } from "../../base/place.ts";
 import type { Upload } from "../../material/upload.ts";
 import type { Call } from "../../models/call.ts";
 import type { FormatReport } from "../../record/format-report.ts";
-import type { Attachment, NewEntry, Setup } from "../log/entry.ts";
+import type { Attachment, Button, NewEntry, Setup } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { IsPrompt } from "../steps/payers.ts";
 import type { Step } from "../steps/step.ts";
@@ -26,6 +26,16 @@ export interface UploadContext extends UploadOrigin {
   setup: Setup;
   /** A model call that holds nothing of the talk. */
   answer: <T>(schema: z.ZodType<T>, call: Call) => Promise<T>;
+}
+
+/** What goes under a post's own words. */
+export interface Footer {
+  /** The format's. The last ones are left out if the post would be too long. */
+  lines?: string[];
+  text?: string;
+  buttons?: Button[];
+  /** It will not change again. */
+  last?: boolean;
 }
 
 /** How a room proceeds. Every method that is given the room is a pure function of it. */
@@ -87,6 +97,8 @@ export interface Format {
   describe?(room: Room): string[];
   /** Lines of Markdown that the opener shows below its own, kept up to date without a notification. */
   openerLines?(room: Room): string[];
+  /** The same for a notice of its own that is `live` under this name. With nothing, that loses its buttons for good. */
+  footerOf?(room: Room, name: string): Footer | undefined;
   /** What the format adds to the record and the keepsake. */
   formatReport?(room: Room): FormatReport | undefined;
   /**

@@ -167,7 +167,11 @@ export interface Said {
 }
 
 /** What a post is, if it is kept up to date. `echoes`: it shows the topic, which is logged as a message with its id. */
-export type Live = { kind: "opener"; echoes?: boolean } | { kind: "failure"; failure: number };
+export type Live =
+  | { kind: "opener"; echoes?: boolean }
+  | { kind: "failure"; failure: number }
+  /** The format's `footerOf` knows it by this name. */
+  | { kind: "format"; name: string };
 
 /** The host's words. */
 export interface Notice extends Derived {

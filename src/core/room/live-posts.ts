@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../base/digest.ts";
 import { paragraphs } from "../../base/wording.ts";
 import { reopenButton, roomButtons } from "../format/buttons.ts";
-import type { Button } from "../log/entry.ts";
+import type { Footer } from "../format/format.ts";
 import type { LivePost, Room } from "../log/room.ts";
 import { retryOf, tryAgainButton } from "./failures.ts";
 import { t } from "./lines.ts";
@@ -15,16 +15,6 @@ import { withTopic } from "./with-topic.ts";
 
 // What a live post shows is worked out from the room each time, and only its digest is logged.
 // So a restart catches up, and words that the log has lost cannot come back.
-
-/** What goes under a post's own words. */
-interface Footer {
-  /** The format's. The last ones are left out if the post would be too long. */
-  lines?: string[];
-  text?: string;
-  buttons?: Button[];
-  /** It will not change again. */
-  last?: boolean;
-}
 
 interface DueUpdate {
   post: LivePost;
@@ -66,6 +56,16 @@ function failureFooter(parts: Uses<"formats">, room: Room, failure: number): Foo
   return retry === "not-now" ? {} : { buttons: [tryAgainButton(failure)] };
 }
 
+function formatFooter(
+  parts: Uses<"formats" | "traitsAt">,
+  room: Room,
+  { entry }: LivePost,
+  name: string,
+): Footer {
+  if (parts.traitsAt(room.place).inShell) return { buttons: entry.buttons };
+  return (entry.seq > room.since && formatOf(parts, room).footerOf?.(room, name)) || { last: true };
+}
+
 function ownWords(room: Room, { entry: { text, live }, messageId }: LivePost): string {
   const topic = live?.kind === "opener" && live.echoes ? room.messages.get(messageId) : undefined;
   if (topic?.type !== "heard") return text;
@@ -80,7 +80,11 @@ export function dueUpdate(parts: Uses<"formats" | "traitsAt">, room: Room): DueU
   for (const post of room.live.values()) {
     const { live, buttons } = post.entry;
     const footer =
-      live?.kind === "failure" ? failureFooter(parts, room, live.failure) : openerFooter(parts, room, post);
+      live?.kind === "format"
+        ? formatFooter(parts, room, post, live.name)
+        : live?.kind === "failure"
+          ? failureFooter(parts, room, live.failure)
+          : openerFooter(parts, room, post);
     const words = ownWords(room, post);
     const digest = digestOf(words, footer);
     if (digest !== (post.shown ?? digestOf(words, { buttons }))) return { post, words, footer, digest };
