@@ -59,6 +59,15 @@ export function showUpdate(
   });
 }
 
+export interface SeenForm {
+  title: string;
+  label: string;
+  /** What it opens with. */
+  text: string;
+  /** The most characters that it lets a person send. */
+  most?: number;
+}
+
 export type Fault =
   | "rate-limit"
   /** Fails with a server error before the post is stored. */
@@ -92,8 +101,8 @@ export interface FakeChat {
     text: string,
     more?: { files?: FakeFile[]; replyTo?: string; bot?: boolean },
   ): Promise<string>;
-  /** `typed` is what the person then writes in the button's form. */
-  press(post: SeenPost, label: string, person: string, typed?: string): Promise<void>;
+  /** `typed` is what the person then writes in the button's form. Resolves to that form as it opened. */
+  press(post: SeenPost, label: string, person: string, typed?: string): Promise<SeenForm | undefined>;
   /** The message shortcut, on a thread's message. */
   shortcut(messageId: string, person: string): Promise<void>;
   edit(messageId: string, text: string): Promise<void>;

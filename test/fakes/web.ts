@@ -193,6 +193,8 @@ export function connectWebRoom(address: () => string | undefined): WebChat {
         person,
         typed ? `${button.command} ${typed}` : button.command,
       );
+      const { ask: question, draft: text = "", most } = button;
+      return question ? { title: label, label: question, text, most } : undefined;
     },
     async edit(id, text) {
       const message = messages.get(id)!;

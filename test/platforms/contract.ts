@@ -244,6 +244,20 @@ export function adapterContract(
       await inbox.find("command", { text: "undo", place });
     });
 
+    test("opens a form under its button's name, with its limit and a draft that no button could hold", async () => {
+      const { place } = await newThread();
+      const form = { label: "Add a note", command: "note", ask: "What went badly?", most: 2_000 };
+      const offer = seen((await platform.post(place, post("Next?", { buttons: [form] }))).id);
+      const opened = await fake.press(offer, "Add a note", "Sam", "first");
+      expect(opened).toEqual({ title: "Add a note", label: "What went badly?", text: "", most: 2_000 });
+
+      const draft = `a < b\n${'"x" '.repeat(600)}`;
+      const note = await inbox.find("command", { text: "note first", place });
+      await note.reply(post("Too long", { buttons: [{ ...form, draft }] }));
+      expect((await fake.press(postsIn(place).at(-1)!, "Add a note", "Sam", "second"))?.text).toBe(draft);
+      await inbox.find("command", { text: "note second", place });
+    });
+
     test("takes a button on an opener as pressed in its room", async () => {
       const { root } = await newThread();
       const { id } = await platform.post(

@@ -13,6 +13,7 @@ export const t = catalogue("commands", {
   "room.ended": "This room has ended. Address a persona by name to reopen it.",
   "room.ending": "This room is still wrapping up. Try again in a moment.",
 
+  formAgain: "Edit and send again",
   needsMore: "`{{usage}}`: {{about}}. `help all` lists every command.",
 
   "flag.unknown": "There is no flag --{{name}} here. These are: {{flags, list}}.",

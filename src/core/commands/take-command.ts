@@ -34,6 +34,12 @@ export async function answerCommand(
       return refusal(new Problem(unforeseen()));
     },
   );
-  for (const post of answer ? postsOf(platform, `answer/${command.id}`, answer) : [])
+  for (const post of answer ? postsOf(platform, `answer/${command.id}`, withFormBack(answer, command)) : [])
     await command.reply(post);
 }
+
+/** A form closes when it is sent, so one that is refused would lose its text. */
+const withFormBack = (answer: Words, { form }: Command): Words =>
+  answer.problem && form && !answer.buttons
+    ? { ...answer, buttons: [{ ...form, label: t("formAgain") }] }
+    : answer;

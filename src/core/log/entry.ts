@@ -63,6 +63,10 @@ export interface Button {
   command: string;
   /** Opens a form with one text box under this label (45 characters); the text follows the command. */
   ask?: string;
+  /** The most characters that the form takes, which it shows. At most 3,000. */
+  most?: number;
+  /** What the form opens with. Only for a private answer, which nothing stores. */
+  draft?: string;
 }
 
 export interface Document {

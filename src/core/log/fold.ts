@@ -259,8 +259,10 @@ function applyDelivery(room: Room, delivery: Delivery): void {
   }
   if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
   const { entry } = unposted;
-  // Words that took several posts stay as they are.
-  if (entry.type === "notice" && entry.live && delivery.messageId && delivery.last && delivery.part === 0)
+  // An opener or a failure that took several posts stays as it is.
+  const isLive =
+    entry.type === "notice" && entry.live && (delivery.part === 0 || entry.live.kind === "format");
+  if (isLive && delivery.messageId && delivery.last)
     room.live.set(entry.seq, { entry, messageId: delivery.messageId });
   if (delivery.link && !room.links.has(delivery.of)) room.links.set(delivery.of, delivery.link);
   if (delivery.state === "sent" || !unposted.stopped) unposted.part = delivery.part + 1;

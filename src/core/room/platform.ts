@@ -35,6 +35,8 @@ export interface Command {
   text: string;
   mentioned?: Person[];
   uploads: Upload[];
+  /** The form that it was written in, with what was written as its draft. */
+  form?: Omit<Button, "label">;
   /** The author's own, which counts where the place has none. */
   locale?: string;
   /** Answers so that only the author sees it. May be called several times, or never. */

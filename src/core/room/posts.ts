@@ -14,10 +14,14 @@ export type Words = Pick<Notice, "text" | "buttons" | "documents" | "inOnePost" 
 
 const MOST_BUTTONS = 25;
 
+/** A text in parts that each fit one post. */
+export const textsOf = (platform: Platform, whole: string): string[] =>
+  splitPost(whole, (text) => platform.fits(everyLinkShown(text)));
+
 /** The posts that carry these words. The same `name` always gives the same keys. */
 export function postsOf(platform: Platform, name: string, words: Words): Post[] {
   const { speaker, problem } = words;
-  const texts = splitPost(words.text, (text) => platform.fits(everyLinkShown(text)));
+  const texts = textsOf(platform, words.text);
   const posts = texts.map((text, index): Omit<Post, "key"> => ({
     // After the split, since that can change what is code.
     text: linksShown(text, (address) => !speaker && isOwnLink(platform, words, address)),

@@ -76,7 +76,7 @@ interface Core extends Pick<Inbox, "suggest"> {
   deliver(command: Promise<Incoming | undefined>): Promise<void>;
 }
 
-type CommandParts = Pick<Command, "place" | "text" | "uploads">;
+type CommandParts = Pick<Command, "place" | "text" | "uploads" | "form">;
 
 const isOurCommand = (session: Session, { type, name }: { type: Kind; name: string }): boolean =>
   type === Kind.ChatInput
@@ -121,12 +121,12 @@ export async function handleInteraction(
     await core.deliver(command);
     await responder.finish();
   };
-  const pressed = async (text: string): Promise<CommandParts> => {
+  const pressed = async (given: Pick<Command, "text" | "form">): Promise<CommandParts> => {
     const place = await located;
     const { id, flags = 0, thread } = interaction.message ?? {};
     // A room's opener stands in the channel, but its buttons are for the thread that grew from it.
     const opensThread = !place.thread && (thread !== undefined || (flags & MessageFlags.HasThread) !== 0);
-    return { place: opensThread ? { ...place, thread: id } : place, text, uploads: [] };
+    return { place: opensThread ? { ...place, thread: id } : place, ...given, uploads: [] };
   };
 
   switch (interaction.type) {
@@ -137,8 +137,11 @@ export async function handleInteraction(
     }
     case InteractionType.MessageComponent: {
       const { command, ask } = readButton(interaction.data.custom_id);
-      if (!ask) return run(() => pressed(command));
-      await responder.answer({ type: Answer.Modal, data: formFor(command, ask) });
+      if (!ask) return run(() => pressed({ text: command }));
+      const data = inLanguage(nearestLanguage(locale), () =>
+        formFor(interaction.data.custom_id, interaction.message),
+      );
+      await responder.answer({ type: Answer.Modal, data });
       return;
     }
     case InteractionType.ModalSubmit:

@@ -4,6 +4,7 @@ export const t = catalogue("discord", {
   aboutCommand: "Talk something over with a cast of AI personas",
   aboutText: "A party, a topic or a command such as help",
   aboutFile: "A diff, a document or an image for them to read",
+  formLimit: "Up to {{most, number}} characters.",
 
   tooManyRoles: "This server has as many roles as Discord allows: delete some under Server Settings > Roles.",
   tooManyChannelWebhooks:

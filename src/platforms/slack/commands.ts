@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ENGLISH } from "../../base/catalogue.ts";
 import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import type { Command, Incoming } from "../../core/room/platform.ts";
+import { heldDraft, textBoxOf } from "../forms.ts";
 import { label, type Threads } from "./compose.ts";
 import { classify, rethrow } from "./failures.ts";
 import { t } from "./lines.ts";
@@ -12,11 +13,13 @@ import { WireMessage } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const FORM = "ask";
+const LONGEST_INPUT = 3_000;
 
 const optional = z.string().optional();
 const CommandInThread = z.object({ command: z.string(), thread: optional, shownThread: optional });
-const ButtonValue = CommandInThread.extend({ label: z.string(), ask: optional, language: optional });
-const Form = CommandInThread.extend({ channel: z.string(), responseUrl: optional });
+const Asking = CommandInThread.extend({ ask: optional, most: z.number().optional() });
+const ButtonValue = Asking.extend({ label: z.string(), draft: optional, language: optional });
+const Form = Asking.extend({ channel: z.string(), responseUrl: optional });
 
 export async function fromSlash(slack: Workspace, slash: SlashCommand): Promise<Incoming[]> {
   const origin = { channel: slash.channel_id, user: slash.user_id, responseUrl: slash.response_url };
@@ -37,7 +40,7 @@ export async function fromShortcut(slack: Workspace, shortcut: MessageShortcut):
 
 export async function fromButton(slack: Workspace, press: BlockButtonAction): Promise<Incoming[]> {
   const value = ButtonValue.parse(JSON.parse(press.actions[0]?.value ?? ""));
-  const { label: title, command, ask, language = ENGLISH, ...carried } = value;
+  const { label: title, command, ask, most, draft, language = ENGLISH, ...carried } = value;
   const say = t.inWordsOf(language);
   const where = {
     channel: z.string().parse(press.channel?.id),
@@ -48,14 +51,22 @@ export async function fromButton(slack: Workspace, press: BlockButtonAction): Pr
   const origin = { ...where, user: press.user.id };
   if (!ask) return toCommand(slack, press.trigger_id, origin, command);
 
-  const box = { type: "plain_text_input" as const, action_id: "text", multiline: true };
+  const { text, limit } = textBoxOf({ most, draft: heldDraft(draft) }, LONGEST_INPUT);
+  const box = {
+    type: "plain_text_input" as const,
+    action_id: "text",
+    multiline: true,
+    initial_value: text,
+    max_length: limit,
+  };
+  const hint = most ? label(say("formLimit", { most }), 2000) : undefined;
   const view = {
     type: "modal" as const,
     callback_id: FORM,
-    private_metadata: JSON.stringify({ ...where, command }),
+    private_metadata: JSON.stringify({ ...where, command, ask, most }),
     title: label(title, 24),
     submit: label(say("send"), 24),
-    blocks: [{ type: "input", block_id: "answer", label: label(ask, 2000), element: box }],
+    blocks: [{ type: "input", block_id: "answer", label: label(ask, 2000), hint, element: box }],
   };
   await slack.client.views
     .open({ trigger_id: press.trigger_id, view })
@@ -63,10 +74,11 @@ export async function fromButton(slack: Workspace, press: BlockButtonAction): Pr
   return [];
 }
 
-export function fromForm(slack: Workspace, { view, user }: ViewSubmitAction): Promise<Incoming[]> {
-  const { command, ...where } = Form.parse(JSON.parse(view.private_metadata));
+export async function fromForm(slack: Workspace, { view, user }: ViewSubmitAction): Promise<Incoming[]> {
+  const { command, ask, most, ...where } = Form.parse(JSON.parse(view.private_metadata));
   const typed = view.state.values.answer?.text?.value ?? "";
-  return toCommand(slack, view.id, { ...where, user: user.id }, `${command} ${typed}`.trim());
+  const sent = await toCommand(slack, view.id, { ...where, user: user.id }, `${command} ${typed}`.trim());
+  return sent.map((each) => ({ ...each, form: ask ? { command, ask, most, draft: typed } : undefined }));
 }
 
 /** A message at the top of a channel stands for the thread under it, as a room's opener does. */

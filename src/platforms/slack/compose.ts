@@ -3,6 +3,7 @@ import { language } from "../../base/catalogue.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Face } from "../../cast/cast.ts";
 import type { Post } from "../../core/room/platform.ts";
+import { holdDraft } from "../forms.ts";
 import { emojiCode } from "./emoji.ts";
 import { plain, toRichText, wordsIn } from "./rich-text.ts";
 
@@ -53,7 +54,13 @@ export function contentOf(
       type: "button" as const,
       action_id: `button-${index}`,
       text: label(button.label, 75),
-      value: JSON.stringify({ ...button, thread, shownThread, language: button.ask && language() }),
+      value: JSON.stringify({
+        ...button,
+        draft: holdDraft(button.draft),
+        thread,
+        shownThread,
+        language: button.ask && language(),
+      }),
     }));
     blocks.push({ type: "actions", elements });
   }

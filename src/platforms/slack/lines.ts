@@ -25,6 +25,7 @@ export const t = catalogue("slack", {
   othersDirectMessage:
     "I cannot join other people's direct messages: use a channel, or write to me under Apps, Party.",
   send: "Send",
+  formLimit: "Up to {{most, number}} characters.",
   formFailed: "Slack did not open the form: press the button again.",
 
   postUnconfirmed: "Slack took a post and did not say where it went.",

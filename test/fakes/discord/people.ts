@@ -111,14 +111,15 @@ export function peopleOf(world: World, interactions: Interactions): Pick<FakeCha
       const channel = world.channel(message.channel_id);
       const data = { component_type: 2, custom_id: button.custom_id };
       const answer = await interactions.send(channel, person, { type: 3, message, data });
-      if (answer.type !== 9 || text === undefined) return;
-      const { custom_id } = answer.data.components[0].components[0];
+      if (answer.type !== 9 || text === undefined) return undefined;
+      const { custom_id, ...box } = answer.data.components[0].components[0];
       const components = [{ type: 1, components: [{ type: 4, custom_id, value: text }] }];
       await interactions.send(channel, person, {
         type: 5,
         message,
         data: { custom_id: answer.data.custom_id, components },
       });
+      return { title: answer.data.title, label: box.label, text: box.value ?? "", most: box.max_length };
     },
 
     async shortcut(messageId, person) {

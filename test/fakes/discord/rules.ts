@@ -51,12 +51,17 @@ const message = z.strictObject({
     .optional(),
 });
 
-const textInput = z.strictObject({
-  type: z.literal(4),
-  custom_id: text(100),
-  style: z.literal([1, 2]),
-  label: text(45),
-});
+const textInput = z
+  .strictObject({
+    type: z.literal(4),
+    custom_id: text(100),
+    style: z.literal([1, 2]),
+    label: text(45),
+    value: text(4000).optional(),
+    placeholder: text(100).optional(),
+    max_length: z.int().min(1).max(4000).optional(),
+  })
+  .refine(({ value = "", max_length: most = 4000 }) => value.length <= most);
 const commandName = z.string().regex(/^[-_'\p{Ll}\p{N}]{1,32}$/u);
 const contexts = z.array(z.literal([0, 1, 2])).optional();
 const localized = (most: number) => z.partialRecord(z.enum(Locale), text(most)).optional();

@@ -147,10 +147,10 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
       const container = { type: "message", message_ts: post.id, channel_id: post.channel, is_ephemeral };
       const actions = [{ ...button, block_id: "buttons", action_ts: state.ts() }];
       await sockets.send("interactive", { type: "block_actions", ...from, container, message, actions });
-      if (typed === undefined || sockets.count === 0) return;
+      if (typed === undefined || sockets.count === 0) return undefined;
 
       const view = await form;
-      const [{ block_id, element }] = view.blocks;
+      const [{ block_id, element, label: question }] = view.blocks;
       const values = { [block_id]: { [element.action_id]: { type: element.type, value: typed } } };
       const { team, user } = from;
       const filled = { ...view, state: { values } };
@@ -161,6 +161,8 @@ export function people(state: State, sockets: Sockets): Pick<FakeChat, Actions> 
         view: filled,
         response_urls: [],
       });
+      const { initial_value: text = "", max_length: most } = element;
+      return { title: view.title.text, label: question.text, text, most };
     },
     shortcut(ts, person) {
       const { channel, message } = state.find(ts);

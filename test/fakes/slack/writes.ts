@@ -184,6 +184,8 @@ export function writeMethods(state: State, sockets: Sockets): Methods {
         const inputs = view.blocks.every(
           (block: Wire) => block.type === "input" && isLabel(block.label, 2000),
         );
+        const { max_length: most = 3000, initial_value: text = "" } = view.blocks[0].element;
+        insist(most <= 3000 && text.length <= most, "invalid_arguments", "a form's length");
         insist(inputs, "invalid_arguments", "a form's blocks");
         state.triggers.delete(trigger_id);
         const shown = { ...view, id: state.id("V") };

@@ -95,6 +95,8 @@ export const t = catalogue("page", {
   notRunning: "Partyline is not running: start it, and try again.",
 
   close: "Close",
+  formLength: "{{length, number}} of {{most, number}} characters",
+  formTooLong: "This holds {{most, number}} characters: shorten it, or send it in parts.",
   cancel: "Cancel",
 
   announceNote: "Party, only to you: {{text}}",

@@ -11,6 +11,8 @@ function press(where: Conversation, button: Button): void {
   askPerson(button.label, {
     label: button.ask,
     field: "text",
+    initial: button.draft,
+    most: button.most,
     action: t("send"),
     submit: (typed) => command(where, `${button.command} ${typed}`),
   });

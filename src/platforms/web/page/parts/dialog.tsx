@@ -54,6 +54,8 @@ interface Question {
   label: string;
   field?: "line" | "text";
   initial?: string;
+  /** The most characters that it sends. More can be pasted, and then cut down. */
+  most?: number;
   action: string;
   submit: (text: string) => Promise<unknown>;
 }
@@ -62,7 +64,7 @@ interface Question {
 export const askPerson = (title: string, question: Question): void =>
   openDialog(title, "form", <Form {...question} />);
 
-function Form({ label, field, initial = "", action, submit }: Question): VNode {
+function Form({ label, field, initial = "", most, action, submit }: Question): VNode {
   const [text, setText] = useState(initial);
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
@@ -76,6 +78,7 @@ function Form({ label, field, initial = "", action, submit }: Question): VNode {
   function onSubmit(event: Event): void {
     event.preventDefault();
     if (busy) return;
+    if (most && text.length > most) return setProblem(t("formTooLong", { most }));
     setBusy(true);
     submit(text).then(closeDialog, (error: unknown) => {
       setProblem(messageOf(error));
@@ -97,6 +100,7 @@ function Form({ label, field, initial = "", action, submit }: Question): VNode {
       ) : (
         <p>{label}</p>
       )}
+      {most && <small>{t("formLength", { length: text.length, most })}</small>}
       {problem && (
         <p class="problem" role="alert">
           {problem}
