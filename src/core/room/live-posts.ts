@@ -10,7 +10,7 @@ import type { Uses } from "./parts.ts";
 import { formatOf } from "./plan.ts";
 import { DeliveryError, type Platform } from "./platform.ts";
 import { isPassing } from "./post-sender.ts";
-import { postsOf } from "./posts.ts";
+import { postsOf, textsOf } from "./posts.ts";
 import { withTopic } from "./with-topic.ts";
 
 // What a live post shows is worked out from the room each time, and only its digest is logged.
@@ -118,7 +118,9 @@ export async function updateLivePost(
     return;
   }
   const platform = parts.platformAt(room.place);
-  const text = textThatFits(platform, words, footer);
+  // Of a format's words that took several posts, the last has the buttons and is the one that changes.
+  const own = post.entry.live?.kind === "format" ? (textsOf(platform, words).at(-1) ?? "") : words;
+  const text = textThatFits(platform, own, footer);
   let { last } = footer;
   try {
     await platform.update(room.place, post.messageId, { text, buttons: footer.buttons });
