@@ -39,8 +39,10 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
     await world.answer(spot, "unschedule 1");
     await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00 UTC");
 
+    await chat.say(spot, "Morgan", "I am at the dentist");
     const thread = await chat.say(spot, "Lee", "The cloud bill doubled");
-    await chat.say({ ...spot, thread }, "Sam", "Then we drop the staging cluster. My dentist agrees.");
+    const reason = await chat.say({ ...spot, thread }, "Lee", "Nobody has used staging since May");
+    await chat.say({ ...spot, thread }, "Sam", "Then we drop the staging cluster.");
     let quote = "we drop the staging cluster";
     model.script(
       ({ fields }) =>
@@ -53,18 +55,24 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
     const first = await posted(spot, /least challenge[^]*> we drop the staging cluster/);
     const room = { ...spot, thread: first.id };
     // They all approve, so one is asked for the best objection, and the record makes nothing of their agreement.
-    await model.waitFor(({ task }) => task.includes("best objection"));
+    const objection = await model.waitFor(({ task }) => task.includes("best objection"));
+    expect(objection.text).toMatch(/Message from Lee[^]*The cloud bill doubled[^]*since May/i);
     await world.settled();
     await chat.press(first, "End", "Sam");
     const record = await posted(room, ({ file }) => file?.name.endsWith(".md"));
     expect(record.file!.text).toContain("agreement among its voices proves nothing");
     await world.settled();
     // The web room is the chat service too, so it has every message.
-    if (platform !== "web") expect(world.disk()).not.toMatch(/dentist|cloud bill/);
+    if (platform !== "web") expect(world.disk()).not.toMatch(/dentist/);
 
     await restartAt(0, 9 + 20 / 60);
     await world.settled();
     expect(openers()).toHaveLength(1);
+    expect(world.postsIn(spot).flatMap(({ pings }) => pings)).toEqual(["Sam"]);
+
+    await chat.remove(reason);
+    await world.settled();
+    expect(JSON.stringify(await world.roomAt(room))).not.toContain("since May");
 
     await restartAt(1, 8 + 55 / 60);
     await eventually(() => chat.say(spot, "Lee", "OK, refunds need no approval now"));
@@ -99,4 +107,33 @@ scenario(
     expect(world.postsIn(spot).filter(({ text }) => text.includes("disk is full"))).toEqual([]);
   },
   { on: ["slack"] },
+);
+
+scenario(
+  "the club takes up what was agreed with a party, and forgetting it leaves no copy",
+  async (world) => {
+    const { chat, model } = world;
+    const spot = { channel: await chat.channel() };
+    await world.answer(spot, "schedule anti-consensus-club every Monday at 09:00 UTC");
+    await world.say(
+      spot,
+      "Lee",
+      "@Party team: we will give refunds without approval, since support is swamped",
+    );
+    const quote = "we will give refunds without approval";
+    model.script(({ fields }) => fields.includes("challenge") && { json: { id: 0, quote, challenge: 0 } });
+    await world.answer(spot, "run 1");
+    const opener = await world.posted(spot, /least challenge[^]*> we will give refunds/);
+    const room = { ...spot, thread: opener.id };
+    expect((await world.posted(room, /second look/)).pings).toEqual(["Lee"]);
+    await model.waitFor(({ text }) => /Was it too fast[^]*support is swamped/.test(text));
+    await world.settled();
+
+    const { place } = (await world.roomAt(room))!;
+    const taken = (await world.services().memory.list(place)).find(({ type }) => type === "taken-up")!;
+    await world.answer(spot, `forget ${taken.id}`, "Morgan");
+    await world.settled();
+    expect(JSON.stringify((await world.roomAt(room))!.talk)).not.toContain(quote);
+  },
+  { on: ["web"] },
 );

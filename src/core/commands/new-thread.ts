@@ -1,4 +1,5 @@
 import { channelPath, type Person, type Place } from "../../base/place.ts";
+import { noteCopy } from "../erasure/copies.ts";
 import { type NewEntry, notice, type Opened, type Setup, UNASKED } from "../log/entry.ts";
 import { roomKey } from "../log/rooms.ts";
 import { canWait } from "../room/catch-up.ts";
@@ -177,6 +178,9 @@ async function growThread(
   const rooted = cue.map((entry) =>
     entry.type === "heard" ? { ...entry, messageId: root.id, link: root.link } : entry,
   );
+  const files = cue.flatMap((entry) => (entry.type === "heard" && entry.attachments) || []);
+  for (const source of files.flatMap(({ pointedAt }) => pointedAt?.copyOf ?? []))
+    await noteCopy(services.store, inThread.place, source);
   const entries = [openedEntry(inThread, root.link), ...background, ...introduction, ...rooted];
   return startRoom(inThread, entries, { from: 0, messageId: root.id }, services);
 }

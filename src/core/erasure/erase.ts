@@ -10,7 +10,7 @@ import { NOTED } from "../../record/noted.ts";
 import type { Records } from "../../record/records.ts";
 import type { LineChange } from "../../record/revise.ts";
 import type { Store } from "../../store/store.ts";
-import type { Entry, Logged, Notice } from "../log/entry.ts";
+import { type Entry, type Logged, type Notice, UNASKED } from "../log/entry.ts";
 import { foldRoom } from "../log/fold.ts";
 import { roomKey, type Rooms } from "../log/rooms.ts";
 import { MemoryChanges } from "./memory-changes.ts";
@@ -135,8 +135,9 @@ class Run {
     const revisions = isOwn ? revisionsIn(log, request) : [];
     const words = new ErasedWords(this.#quoted);
     const strike = this.#strikerOf(words, log);
+    // A room that nobody asked for may open on a quotation, which is remembered only afterwards.
     const since =
-      request.type === "person"
+      request.type === "person" || (opened?.type === "opened" && opened.origin === UNASKED)
         ? 0
         : Math.min(this.#remembered.since, ...revisions.map(({ before }) => before.at));
     const isIdle = revisions.length === 0 && words.isEmpty && request.type !== "person";

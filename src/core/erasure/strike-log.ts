@@ -81,7 +81,12 @@ function struck(entry: Entry, strike: Strike): Entry {
       const cast = entry.setup.cast?.map((persona) => struckCard(persona, strike));
       return { ...entry, setup: { ...entry.setup, ...(cast && { cast }) } } as Entry;
     }
-    case "heard":
+    case "heard": {
+      const attachments = entry.attachments?.map((file) =>
+        file.kind === "text" && file.pointedAt?.isWords ? { ...file, text: strike(file.text) } : file,
+      );
+      return { ...entry, text: strike(entry.text), ...(attachments && { attachments }) };
+    }
     case "summary":
       return { ...entry, text: strike(entry.text) };
     case "said":

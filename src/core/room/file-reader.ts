@@ -64,7 +64,8 @@ export function fileReader(
     const { pointedAt } = upload;
     if (!pointedAt) return readFile(upload, words);
     const thread = { ...place, thread: place.thread ?? words.message?.id };
-    for (const source of pointedAt.copyOf ?? []) await noteCopy(store, thread, source);
+    // A thread that an opener has yet to start notes its copies as it grows.
+    if (thread.thread) for (const source of pointedAt.copyOf ?? []) await noteCopy(store, thread, source);
     return { ...(await (pointedAt.isWords ? readWords(upload) : readFile(upload, words))), pointedAt };
   };
   return Object.assign(reader, { isPlain: !read, room });

@@ -62,7 +62,7 @@ export async function readLinkedMessage(
   };
 }
 
-function noneIfGone(error: unknown): Message[] {
+export function noneIfGone(error: unknown): Message[] {
   if (error instanceof DeliveryError && error.kind === "gone") return [];
   throw error;
 }

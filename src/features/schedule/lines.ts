@@ -15,6 +15,8 @@ export const t = catalogue("schedule", {
   "run.about": "have a scheduled party meet now",
 
   needsChannel: "A standing party meets in a channel of the running bot. Schedule it there.",
+  needsModel:
+    "It takes a model to read the channel for a topic. Put a topic after a colon, or connect a model.",
   topicTooLong: "A schedule's topic holds {{most, number}} characters. Shorten it.",
   channelFull: "A channel holds {{most}} schedules. `unschedule ID` makes room.",
   which: "Which schedule? `schedules` lists this channel's, each with its number.",
@@ -29,7 +31,7 @@ export const t = catalogue("schedule", {
   "made.paused": "It is paused: `unpause {{id}}` starts it again.",
   "made.next": "Next: {{times}}.",
   "made.reads":
-    "Each time it will read this channel's messages, public threads and recorded decisions since it last met, and take up what was agreed with the least challenge. It keeps only that excerpt.",
+    "Each time it will read this channel's messages, public threads and recorded decisions since it last met, and take up what was agreed with the least challenge. It tells whoever made it, and keeps only the messages around it.",
   "made.topic": "Topic: {{topic}}",
   "made.doesNotRead":
     "It knows this channel's recorded decisions, but will not read its messages: it does that when it has no topic.",
@@ -54,11 +56,15 @@ export const t = catalogue("schedule", {
   "opener.unread_other": "The oldest {{count, number}} messages did not fit and went unread.",
   recordedFor: "recorded for {{name}}, {{day}}",
   recordedForSomeone: "recorded for someone, {{day}}",
+  invitation:
+    "{{party}} is taking a second look at this, which came from you. If it is missing a reason, say so here.",
   nothingNew: "{{party}} found no new agreement to question here, so it is not meeting this time.",
   failed: "Schedule {{id}} could not meet. {{reason}}",
 
   "paused.noParty": "Schedule {{id}} is paused: there is no party called `{{party}}` any more.",
   "paused.notAllowed": "Schedule {{id}} is paused: {{name}}, who set it, may no longer use Partyline here.",
+  "paused.noModel":
+    "Schedule {{id}} is paused: it has no topic, and it takes a model to read the channel for one.",
   "paused.unjoined": "Schedule {{id}} is paused: nobody joined the last three meetings of {{party}}.",
   "paused.quiet": "Schedule {{id}} is paused: {{party}} found nothing to take up {{times}} times running.",
   "paused.howToStart": "`unpause {{id}}` starts it again.",

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { messageOf, Problem } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { listOf, oneLine, shorten } from "../../base/wording.ts";
@@ -6,14 +7,15 @@ import { splitTimeOfDay } from "../../dates/time-of-day.ts";
 import { splitZone, wallClock } from "../../dates/zones.ts";
 import { t } from "./lines.ts";
 
-export interface Recurrence {
-  cron: string;
-  zone: string;
+export const Recurrence = z.object({
+  cron: z.string(),
+  zone: z.string(),
   /** How it was understood, in the words that the command takes. */
-  words: string;
+  words: z.string(),
   /** For every other week: whether it meets in the even weeks (0) or the odd ones (1). */
-  weeks?: number;
-}
+  weeks: z.number().optional(),
+});
+export type Recurrence = z.infer<typeof Recurrence>;
 
 type Pattern = Omit<Recurrence, "zone" | "weeks"> & { fortnightly?: boolean };
 

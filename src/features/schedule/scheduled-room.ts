@@ -3,14 +3,17 @@ import { DAY_MS } from "../../base/time.ts";
 import type { Party } from "../../cast/cast.ts";
 import { openRoom } from "../../core/commands/open.ts";
 import type { Services } from "../../core/commands/verb.ts";
-import { UNASKED } from "../../core/log/entry.ts";
+import { notice, UNASKED } from "../../core/log/entry.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
 import { roomKey } from "../../core/log/rooms.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Words } from "../../core/room/posts.ts";
+import type { Upload } from "../../material/upload.ts";
 import { markdownText, safeLink } from "../../record/escape.ts";
-import { type Agreement, findAgreement, prompt } from "./agreement.ts";
+import { type Agreement, findAgreement } from "./agreement.ts";
+import { talkAround, talkSince } from "./channel-talk.ts";
 import { t } from "./lines.ts";
+import { prompt } from "./prompts.ts";
 import { timesAfter } from "./recurrence.ts";
 import { changeSchedule, readsChannel, type Schedule, scheduledParty } from "./schedules.ts";
 import { showRecurrence } from "./show-recurrence.ts";
@@ -56,7 +59,8 @@ export async function openScheduledRoom(services: Services, planned: Occurrence)
 
   const readUntil = Date.now();
   const reads = readsChannel(services, schedule, party);
-  const agreement = reads ? await agreementFor(services, occurrence, party) : undefined;
+  if (reads && services.models.offline) return pause(services, occurrence, t("paused.noModel", { id }));
+  const { agreement, around = [] } = reads ? await agreementFor(services, occurrence, party) : {};
   if (reads && !agreement) {
     if (schedule.quiet + 1 >= MOST_QUIET)
       return pause(services, occurrence, t("paused.quiet", { id, party: party.name, times: MOST_QUIET }));
@@ -81,14 +85,18 @@ export async function openScheduledRoom(services: Services, planned: Occurrence)
       place,
       platform: services.platformAt(place),
       author: HOST,
-      uploads: [],
+      uploads: around,
       catalog,
       channel: { ...channel, rules },
     },
     services,
   );
   if (agreement) {
-    const { quote, link, people, messageId, thread } = agreement;
+    const { quote, link, people, messageId, thread, author } = agreement;
+    if (author) {
+      const invitation = notice(t("invitation", { party: party.name }), { notify: author });
+      await rooms.append(roomKey(opened), [invitation], { id: `${occurrence.id}/invitation`, wake: true });
+    }
     await memory.add(place, [
       { type: TAKEN_UP, party: party.id, text: quote, link, people, messageId, thread },
     ]);
@@ -108,23 +116,30 @@ async function agreementFor(
   services: Services,
   { schedule, id, closing }: Occurrence,
   party: Party,
-): Promise<Agreement | undefined> {
-  if (schedule.picked?.occurrence === id) return schedule.picked.agreement;
+): Promise<{ agreement?: Agreement; around?: Upload[] }> {
   const { place, when, readUntil, recent } = schedule;
   const now = Date.now();
   // The first occurrence looks back as far as it is to the next one, and at least a week.
   const [soon = 0, later = 0] = await timesAfter(when, now, 2);
   const since = Math.max(readUntil ?? now - Math.max(later - soon, 7 * DAY_MS), now - FURTHEST_BACK_MS);
-  const kept = (await services.memory.isOn(place)) ? await services.memory.list(place) : [];
-  const earlier = kept.filter((entry) => entry.type === TAKEN_UP && entry.party === party.id).slice(-20);
-  const agreement = await findAgreement(
-    services,
-    { since, earlier, ownThreads: recent.map(({ thread }) => thread) },
-    { place, opened: now, signal: closing },
-  );
-  if (agreement) await noteQuoted(services.store, place, agreement);
-  if (agreement) await changeSchedule(services.store, schedule, { picked: { occurrence: id, agreement } });
-  return agreement;
+  // If this first reading fails, the next one starts where it did.
+  if (readUntil === undefined) await changeSchedule(services.store, schedule, { readUntil: since });
+  const platform = services.platformAt(place);
+  const ownThreads = recent.map(({ thread }) => thread);
+  const messages = await talkSince(platform, place, since, ownThreads);
+
+  async function pick(): Promise<Agreement | undefined> {
+    const kept = (await services.memory.isOn(place)) ? await services.memory.list(place) : [];
+    const earlier = kept.filter((entry) => entry.type === TAKEN_UP && entry.party === party.id).slice(-20);
+    const caller = { place, opened: now, signal: closing };
+    const agreement = await findAgreement(services, { since, earlier, messages }, caller);
+    if (!agreement) return undefined;
+    await noteQuoted(services.store, place, agreement);
+    await changeSchedule(services.store, schedule, { picked: { occurrence: id, agreement } });
+    return agreement;
+  }
+  const agreement = schedule.picked?.occurrence === id ? schedule.picked.agreement : await pick();
+  return agreement ? { agreement, around: await talkAround(platform, place, agreement, messages) } : {};
 }
 
 function describeAgreement({ quote, by, link, unread }: Agreement): string {

@@ -1,44 +1,65 @@
-import { channelPath, type Person, type Place } from "../../base/place.ts";
+import { z } from "zod";
+import { channelPath } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import type { Catalog, Party } from "../../cast/cast.ts";
 import type { Needs } from "../../core/commands/verb.ts";
 import type { Store } from "../../store/store.ts";
-import type { Agreement } from "./agreement.ts";
+import { Agreement } from "./agreement.ts";
 import { t } from "./lines.ts";
-import { type Recurrence, timesAfter } from "./recurrence.ts";
+import { Recurrence, timesAfter } from "./recurrence.ts";
 
-export interface NewSchedule {
-  place: Place;
+const NewSchedule = z.object({
+  place: z.object({
+    platform: z.string(),
+    workspace: z.string(),
+    channel: z.string(),
+    shared: z.boolean().optional(),
+  }),
   /** Absent if the operator's file declares it. */
-  by?: Person;
-  party: string;
+  by: z.object({ id: z.string(), name: z.string(), roles: z.array(z.string()).optional() }).optional(),
+  party: z.string(),
   /** Without one, a party that talks reads the channel for its topic. */
-  topic: string;
-  when: Recurrence;
+  topic: z.string(),
+  when: Recurrence,
   /** That in which it was set, for a channel that has none of its own. */
-  language?: string;
+  language: z.string().optional(),
   /** The message that set it, and its thread: the topic follows an edit, and goes with a deletion. */
-  messageId?: string;
-  thread?: string;
-  at?: number;
+  messageId: z.string().optional(),
+  thread: z.string().optional(),
+  at: z.number().optional(),
+});
+export type NewSchedule = z.infer<typeof NewSchedule>;
+
+const Schedule = NewSchedule.extend({
+  /** Counts up from 1 in each channel and is never used again. */
+  id: z.number(),
+  /** It moves on only once the room has opened, and never back. */
+  next: z.number(),
+  paused: z.boolean().optional(),
+  /** The id of a request to meet now. */
+  called: z.string().optional(),
+  /** What the occurrence that is being opened will take up, so that a second attempt opens the same one. */
+  picked: z.object({ occurrence: z.string(), agreement: Agreement }).optional(),
+  /** The channel has been read up to this time. */
+  readUntil: z.number().optional(),
+  /** The latest rooms since a person last showed interest. */
+  recent: z.array(z.object({ thread: z.string().optional(), openedAt: z.number() })),
+  /** How many times in a row there was nothing to take up. */
+  quiet: z.number(),
+});
+export type Schedule = z.infer<typeof Schedule>;
+
+/** A mismatch is a stored shape that changed without an upgrade. The error names fields, and no values. */
+export function scheduleIn(key: string, stored: unknown): Schedule {
+  const { data, error } = Schedule.safeParse(stored);
+  if (data) return data;
+  const where = error.issues.map(({ path, code }) => `${path.join(".")} (${code})`).join(", ");
+  throw new Error(`Stored ${key} does not fit its schema: ${where}`);
 }
 
-export interface Schedule extends NewSchedule {
-  /** Counts up from 1 in each channel and is never used again. */
-  id: number;
-  /** It moves on only once the room has opened, and never back. */
-  next: number;
-  paused?: boolean;
-  /** The id of a request to meet now. */
-  called?: string;
-  /** What the occurrence that is being opened will take up, so that a second attempt opens the same one. */
-  picked?: { occurrence: string; agreement: Agreement };
-  /** The channel has been read up to this time. */
-  readUntil?: number;
-  /** The latest rooms since a person last showed interest. */
-  recent: { thread?: string; openedAt: number }[];
-  /** How many times in a row there was nothing to take up. */
-  quiet: number;
+export async function readSchedule({ values }: Store, key: string): Promise<Schedule | undefined> {
+  const stored = await values.get<unknown>(key);
+  return stored === undefined ? undefined : scheduleIn(key, stored);
 }
 
 const MOST_IN_A_CHANNEL = 20;
@@ -58,7 +79,7 @@ export const findsOwnTopic = ({ formats }: Needs<"formats">, party: Party | unde
 
 export const readsChannel = (
   services: Needs<"formats">,
-  { topic }: NewSchedule,
+  { topic }: Pick<NewSchedule, "topic">,
   party: Party | undefined,
 ): boolean => topic === "" && !findsOwnTopic(services, party);
 
@@ -75,7 +96,7 @@ export async function nextTime(when: Recurrence, after: number): Promise<number>
 /** The schedules whose path starts so, oldest first within a channel. */
 export async function schedulesUnder(store: Store, path: string): Promise<Schedule[]> {
   const keys = await store.values.keys(`schedule:${path}/`);
-  const found = await Promise.all(keys.map((key) => store.values.get<Schedule>(key)));
+  const found = await Promise.all(keys.map((key) => readSchedule(store, key)));
   return found.filter((schedule) => schedule !== undefined).sort((a, b) => a.id - b.id);
 }
 
@@ -97,12 +118,14 @@ export function addSchedule(store: Store, wanted: NewSchedule): Promise<Schedule
 }
 
 /** Changes only these fields, and does not bring back a schedule that was removed meanwhile. */
-export const changeSchedule = (
+export async function changeSchedule(
   store: Store,
   schedule: Schedule,
   change: Partial<Schedule>,
-): Promise<Schedule | undefined> =>
-  store.values.update<Schedule>(scheduleKey(schedule), (now) => now && { ...now, ...change });
+): Promise<void> {
+  const key = scheduleKey(schedule);
+  await store.values.update<Schedule>(key, (now) => now && { ...scheduleIn(key, now), ...change });
+}
 
 export const removeSchedule = (store: Store, schedule: Schedule): Promise<void> =>
   store.values.delete(scheduleKey(schedule));

@@ -5,7 +5,7 @@ import { excerptsOf, placeInKey, type StoredKind } from "../../core/erasure/stor
 import type { Store } from "../../store/store.ts";
 import type { Agreement } from "./agreement.ts";
 import { t } from "./lines.ts";
-import { changeSchedule, removeSchedule, type Schedule, schedulesUnder } from "./schedules.ts";
+import { changeSchedule, removeSchedule, type Schedule, scheduleIn, schedulesUnder } from "./schedules.ts";
 
 /** The schedules whose topic a request takes back. A person's go even without one. */
 const concerned = async (request: ErasureRequest, store: Store): Promise<Schedule[]> =>
@@ -15,12 +15,10 @@ const concerned = async (request: ErasureRequest, store: Store): Promise<Schedul
       (request.type === "person" || (topic !== "" && keptAfter(request, topic)?.text !== topic)),
   );
 
-const Owned = z.object({ by: z.object({ id: z.string() }).optional(), next: z.number() });
-
 const schedule: StoredKind = {
   name: "schedule",
   rowsOf(row, person) {
-    const { by, next } = Owned.parse(row.value);
+    const { by, next } = scheduleIn(row.key, row.value);
     return by?.id === person ? [row, { type: "wake", key: row.key, at: next }] : [];
   },
   wordsOf: async (request, store) => (await concerned(request, store)).map(({ topic }) => topic),
@@ -67,7 +65,7 @@ export async function noteQuoted(
 async function quotedUnder({ values }: Store, path: string): Promise<(Quoted & { key: string })[]> {
   const found = [];
   for (const key of await values.keys(`quoted:${path}`)) {
-    const quoted = await values.get<Quoted>(key);
+    const quoted = Quoted.optional().parse(await values.get(key));
     if (quoted) found.push({ ...quoted, key });
   }
   return found;

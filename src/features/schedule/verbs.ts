@@ -26,6 +26,7 @@ import {
   changeSchedule,
   findsOwnTopic,
   nextTime,
+  readSchedule,
   readsChannel,
   removeSchedule,
   type Schedule,
@@ -90,6 +91,8 @@ const schedule = (
       } = partsOf(parties, rest, catalog);
       if (!party) throw unknownParty(catalog, shorten(name, 60));
       if (topic.length > TOPIC_LENGTH) throw new Problem(t("topicTooLong", { most: TOPIC_LENGTH }));
+      if (services.models.offline && readsChannel(services, { topic }, party))
+        throw new Problem(t("needsModel"));
       const when = await readOrRestate(
         "recurrence",
         words.when,
@@ -186,7 +189,7 @@ const controlVerb = (
   fits: (rest) => numberIn(rest) !== undefined || (rest === "" && name.startsWith("un")),
   async run(rest, request, services) {
     const id = numberIn(rest);
-    const found = id ? await services.store.values.get<Schedule>(scheduleKey({ ...request, id })) : undefined;
+    const found = id ? await readSchedule(services.store, scheduleKey({ ...request, id })) : undefined;
     if (!found) throw new Problem(t("which"));
     if (name !== "run" && found.by?.id !== request.author.id)
       await requireModerator(request, services, t("notYours"));

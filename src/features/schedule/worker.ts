@@ -11,7 +11,14 @@ import type { Job } from "../../store/store.ts";
 import { t } from "./lines.ts";
 import { timesAfter } from "./recurrence.ts";
 import { openScheduledRoom, type Occurrence, tell } from "./scheduled-room.ts";
-import { changeSchedule, nextTime, removeSchedule, type Schedule, scheduleKey } from "./schedules.ts";
+import {
+  changeSchedule,
+  nextTime,
+  readSchedule,
+  removeSchedule,
+  type Schedule,
+  scheduleKey,
+} from "./schedules.ts";
 
 const LATE_MS = 5 * MINUTE_MS;
 
@@ -21,7 +28,7 @@ const LATE_MS = 5 * MINUTE_MS;
  */
 export async function workSchedule(services: Services, { key, closing }: Job): Promise<number | undefined> {
   for (;;) {
-    const schedule = await services.store.values.get<Schedule>(key);
+    const schedule = await readSchedule(services.store, key);
     const now = Date.now();
     if (!schedule || closing.aborted) return undefined;
     const { called, paused, next, when } = schedule;
@@ -50,7 +57,7 @@ export async function workSchedule(services: Services, { key, closing }: Job): P
 /** Pauses a schedule that keeps killing the process before its room is open. */
 export async function setScheduleAside(services: Services, key: string): Promise<void> {
   const { store, postSender, platformAt } = services;
-  const schedule = await store.values.get<Schedule>(key);
+  const schedule = await readSchedule(store, key);
   if (!schedule) return;
   const { id, place, next } = schedule;
   await changeSchedule(store, schedule, { paused: true, called: undefined });

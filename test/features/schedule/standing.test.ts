@@ -69,6 +69,9 @@ test("after downtime only the latest meeting runs, and only if it is less than a
 test("a crash after the opener was posted repeats neither the post nor the reading", async () => {
   const bot = await scheduled(MONDAYS);
   bot.write("Sam", "Let's drop the staging cluster.");
+  bot.model.script(() => ({
+    json: { nothing_agreed: false, id: 0, quote: "drop the staging", challenge: 0 },
+  }));
   const { platform } = bot;
   Object.assign(platform, { openThread: () => Promise.reject(new Error("crash")) });
   await expect(bot.meet()).rejects.toThrow("crash");
@@ -170,18 +173,25 @@ describe("with no topic", () => {
     expect(JSON.stringify(await bot.services.memory.list(CHANNEL))).not.toContain("staging");
   });
 
+  test("if the model misquotes, the message that it named is the excerpt", async () => {
+    const bot = await scheduled(MONDAYS);
+    bot.write("Sam", "Hola");
+    bot.write("Sam", "Nos saltamos la revisión de seguridad");
+    bot.model.script(() => ({ json: { ...picks("We will skip the review.").json, id: 1 } }));
+    expect((await bot.meet()).text).toContain("> Nos saltamos la revisión de seguridad");
+  });
+
   test.each([
     ["invents its quote", picks("We will sell the office.")],
-    ["quotes one word", picks("risk")],
+    ["quotes one word", picks("skip")],
     ["is down", { error: { status: 400 } }],
-  ])("code picks if the model %s", async (_, reply) => {
+  ])("if the model %s, code guesses nothing, and the week is read next time", async (_, reply) => {
     const bot = await scheduled(MONDAYS);
-    bot.write("Sam", "Let's rewrite billing", { thread: "A" });
-    bot.write("Lee", "But what about the risk?", { thread: "A" });
-    bot.write("Sam", "Let's skip the security review", { thread: "B" });
-    bot.write("Lee", "+1", { thread: "B" });
+    bot.write("Sam", "Let's skip the security review");
     bot.model.script(() => reply);
-    expect((await bot.meet()).text).toContain("> Let's skip the security review");
+    expect((await bot.meet()).text).toContain("could not meet");
+    bot.model.script(() => picks("skip the security review"));
+    expect((await bot.meet()).text).toContain("> skip the security review");
   });
 
   test("a quiet week costs one line and no call, and many of them pause it", async () => {
@@ -215,6 +225,12 @@ test("a party with a topic reads no messages, but knows the channel's decisions 
   const [{ text }] = bot.model.requests;
   expect(text.match(/Our decision number/g)).toHaveLength(8);
   expect(text).not.toContain("security review");
+});
+
+test("a stored schedule that does not fit its schema is an error that names the field", async () => {
+  const bot = await scheduled(MONDAYS);
+  await bot.services.store.values.update<object>("schedule:slack/W/C/1", (now) => ({ ...now, next: "soon" }));
+  await expect(bot.workSchedule()).rejects.toThrow(/does not fit its schema: next/);
 });
 
 test("the operator's file adds and removes its own schedules, and names a mistake", async () => {
