@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { csvOf, customers, PERSONAL } from "../features/focus/customers.ts";
 import { cutAs } from "../features/focus/script.ts";
 import { rowsXml, workbook } from "../features/focus/workbook.ts";
-import { scenario } from "./world.ts";
+import { scenario, speakersOf } from "./world.ts";
 
 scenario("a table becomes a focus group whose answers are set side by side", async (world) => {
   const { model, turnsIn, posted } = world;
@@ -59,4 +59,33 @@ scenario(
     expect(world.model.requests.at(-1)!.text).toContain("make you leave");
   },
   { on: ["slack"] },
+);
+
+scenario(
+  "every segment answers a question with no question mark, and a newer table is counted",
+  async (world) => {
+    const { posted, turnsIn } = world;
+    cutAs(world, ["Free Riders", ["A1"]], ["Teams", ["A2"]], ["Big Buyers", ["A3"]]);
+    const tableOf = (rows: number) => ({ files: [{ name: "customers.csv", bytes: csvOf(customers(rows)) }] });
+    const room = await world.open("focus would you pay for SSO?", tableOf(30));
+    await world.say(room, "Lee", "tell me what would make you leave");
+    expect(turnsIn(room)).toHaveLength(6);
+
+    await world.say(room, "Sam", "And would these pay for it?", tableOf(60));
+    await posted(room, /newer file is counted[^]*60 rows in 3 segments/);
+    expect(new Set(speakersOf(turnsIn(room))).size).toBe(6);
+    expect(turnsIn(room)).toHaveLength(9);
+
+    await world.say(room, "Sam", "", { files: [{ name: "notes.txt", bytes: "A florist wants invoices." }] });
+    await world.chat.press(await posted(room, /seen nothing of your notes/), "Yes, send it", "Sam");
+    await posted(room, /Read as background, but not counted: notes-/);
+
+    await world.say(room, "Sam", "@Party end");
+    const record = (await posted(room, ({ file }) => file?.name.endsWith(".md"))).file!.text;
+    expect(record).toMatch(
+      /30 rows[^]*\| tell me what would make you leave[^]*60 rows[^]*\| And would these pay/,
+    );
+    expect(record).not.toContain("no answer");
+  },
+  { on: ["web"] },
 );

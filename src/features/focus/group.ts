@@ -4,7 +4,7 @@ import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { labelOf, type Persona } from "../../cast/cast.ts";
 import { Card, cardInstructions, personaFrom, plainName } from "../../chat/card.ts";
-import { isImpostor, type Room } from "../../core/log/room.ts";
+import { isImpostor, isSaid, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
 import { type CustomerFile, PERSONA_NAMES } from "./customer-files.ts";
@@ -53,8 +53,12 @@ export async function formGroup(
     ...request,
     task: prompt("cast", { segments: described.join("\n"), craft: cardInstructions() }),
   });
+  // A name that an earlier group has used would seem to be the same customer.
+  const used = [...room.setup.cast, ...room.talk.filter(isSaid).map(({ speaker }) => speaker)];
   const names = PERSONA_NAMES.filter(
-    (name) => files.every(({ freeNames }) => freeNames.includes(name)) && !isImpostor(name, room.people),
+    (name) =>
+      files.every(({ freeNames }) => freeNames.includes(name)) &&
+      !isImpostor(name, [...room.people, ...used]),
   );
   const cast = personas.map((card, index): Persona => {
     const name = names[index] ?? t("customer", { number: index + 1 });

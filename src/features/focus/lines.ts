@@ -69,6 +69,7 @@ export const t = catalogue("focus", {
     "In {{column}}: {{written}} is read as {{read}}; if that is wrong, write the numbers without separators.",
 
   // The segments
+  newGroup: "The newer file is counted, so a new group takes over. The earlier answers stay in the record.",
   noSegments: "None of the segments fitted any customer. Say `more` to try again.",
   customer: "Customer {{number}}",
   someone: "someone",

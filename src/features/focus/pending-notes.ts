@@ -5,7 +5,7 @@ import { intakeLock } from "../../core/room/thread-keys.ts";
 import type { Step } from "../../core/steps/step.ts";
 import { t } from "./lines.ts";
 
-export type NotesParts = Uses<"store" | "rooms" | "platformAt">;
+export type NotesParts = Uses<"store" | "rooms" | "platformAt" | "traitsAt">;
 
 /** Notes that wait for their sender's yes. Their words are in `held`; `text`, which prompts hold, only says so. */
 export type PendingNotes = Extract<Attachment, { kind: "text" }> & { held: string };
@@ -19,8 +19,6 @@ export const linesWithPendingNotes = (room: Room): Logged<Heard>[] =>
 
 export const SEND_NOTES = "send notes";
 export const DROP_NOTES = "drop notes";
-
-const previewKey = (seq: number): string => `preview:${seq}`;
 
 /** Notes behind a link come after their message, and each new one must be shown too. */
 const linkedMarks = (attachments: Attachment[]): string =>
@@ -45,7 +43,7 @@ const logFrom = ({ rooms }: NotesParts, room: Room, lines: Logged<Heard>[]): Pro
 /** Shows each line's pending notes, word for word as a prompt would hold them. */
 export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[] =>
   linesWithPendingNotes(room).map(({ seq, author, attachments = [] }) => ({
-    key: previewKey(seq) + linkedMarks(attachments),
+    key: `preview:${seq}${linkedMarks(attachments)}`,
     run() {
       const sources = { first: seq, last: seq };
       const documents = attachments.filter(isPending).map(({ name, held }) => ({ name, text: held }));
@@ -73,13 +71,15 @@ export async function sendNotes(parts: NotesParts, room: Room, lines: Logged<Hea
 
 /** Erases the lines' pending notes and their previews. Nothing else was made from them. */
 export async function dropNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
-  const keys = lines.map(({ seq }) => previewKey(seq));
   const log = await logFrom(parts, room, lines);
-  // A preview is logged just before its step's result, which outlasts it if an edit has erased it already.
-  const previews = log.filter((_, index) => {
-    const next = log[index + 1];
-    return next?.type === "result" && keys.includes(next.key.split("/")[0] ?? "") && !next.failure;
-  });
+  // A preview is made from its line alone, and holds the notes: as documents, or in a terminal as its text.
+  const { inShell } = parts.traitsAt(room.place);
+  const previews = log.filter(
+    (entry) =>
+      entry.type === "notice" &&
+      (inShell || entry.documents) &&
+      lines.some(({ seq }) => entry.sources?.first === seq && entry.sources.last === seq),
+  );
   for (const entry of log)
     if (entry.type === "delivery" && entry.messageId && previews.some(({ seq }) => seq === entry.of))
       await parts.platformAt(room.place).retract?.(room.place, entry.messageId);

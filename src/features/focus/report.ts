@@ -3,7 +3,7 @@ import { isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
 import { shareOf, sizeOf } from "./group.ts";
 import { t } from "./lines.ts";
-import { answerKey, type FocusRound, GROUP, type Group, roundsIn } from "./state.ts";
+import { answerKey, type FocusRound, type Group, groupsIn, roundsIn } from "./state.ts";
 
 interface Exchange {
   question: string;
@@ -11,26 +11,42 @@ interface Exchange {
   answers: Map<string, string>;
 }
 
-export function focusReport(room: Room): FormatReport | undefined {
+/** One group, and all that it was asked. */
+interface Sitting {
+  /** It is gone if its file was deleted; what the personas said is not. */
+  group?: Group;
+  panel: { code: string; persona: string; heading: string }[];
+  exchanges: Exchange[];
+}
+
+function sittingsIn(room: Room): Sitting[] {
+  const groups = groupsIn(room);
   const rounds = roundsIn(room);
-  // The group is gone if its file was deleted; what the personas said is not.
-  const group = GROUP.read(room);
-  if (rounds.length === 0 && !group) return undefined;
+  const formedAt = (index: number): number => groups[index]?.logged(room)?.seq ?? Infinity;
   const voices = new Map(room.talk.filter(isSaid).map(({ speaker }) => [speaker.code, speaker.name]));
-  const panel =
-    group?.segments.map(({ code, persona, title }) => ({ code, persona, heading: `${persona}, ${title}` })) ??
-    [...voices].map(([code, persona]) => ({ code, persona, heading: persona }));
-  const exchanges = rounds.map((round) => exchangeIn(room, round));
-  const sideBySide: Section = {
-    title: t("sideBySide"),
-    table: {
-      header: [t("question"), ...panel.map(({ heading }) => heading)],
-      rows: exchanges.map(({ question, answers }) => [
-        question,
-        ...panel.map(({ code }) => answers.get(code) ?? t("noAnswer")),
-      ]),
-    },
-  };
+  return groups.flatMap((result, index) => {
+    const group = result.read(room);
+    const own = rounds.filter(({ upTo }) => upTo >= formedAt(index) && upTo < formedAt(index + 1));
+    const panel =
+      group?.segments.map(({ code, persona, title }) => ({
+        code,
+        persona,
+        heading: `${persona}, ${title}`,
+      })) ??
+      [...voices]
+        .filter(([code]) => own.some(({ speakers }) => speakers.includes(code)))
+        .map(([code, persona]) => ({ code, persona, heading: persona }));
+    return group || own.length > 0
+      ? { group, panel, exchanges: own.map((round) => exchangeIn(room, round)) }
+      : [];
+  });
+}
+
+/** The figures are the newest group's. Every group's segments and answers are in the sections. */
+export function focusReport(room: Room): FormatReport | undefined {
+  const sittings = sittingsIn(room);
+  if (sittings.length === 0) return undefined;
+  const group = sittings.at(-1)?.group;
   return {
     caveats: [t("simulated")],
     data: {
@@ -43,15 +59,31 @@ export function focusReport(room: Room): FormatReport | undefined {
       })),
       rows: group?.total,
       unplaced: group?.unplaced,
-      answers: exchanges.flatMap(({ question, answers }) =>
-        panel.flatMap(({ code, persona }) =>
-          answers.has(code) ? { question, persona, text: answers.get(code) } : [],
+      answers: sittings.flatMap(({ panel, exchanges }) =>
+        exchanges.flatMap(({ question, answers }) =>
+          panel.flatMap(({ code, persona }) =>
+            answers.has(code) ? { question, persona, text: answers.get(code) } : [],
+          ),
         ),
       ),
     },
-    sections: [...(group ? [segmentsSection(group)] : []), ...(exchanges.length > 0 ? [sideBySide] : [])],
+    sections: sittings.flatMap((sitting) => [
+      ...(sitting.group ? [segmentsSection(sitting.group)] : []),
+      ...(sitting.exchanges.length > 0 ? [sideBySide(sitting)] : []),
+    ]),
   };
 }
+
+const sideBySide = ({ panel, exchanges }: Sitting): Section => ({
+  title: t("sideBySide"),
+  table: {
+    header: [t("question"), ...panel.map(({ heading }) => heading)],
+    rows: exchanges.map(({ question, answers }) => [
+      question,
+      ...panel.map(({ code }) => answers.get(code) ?? t("noAnswer")),
+    ]),
+  },
+});
 
 function segmentsSection(group: Group): Section {
   const rows = group.segments.map(({ title, persona, rule, count }) => [

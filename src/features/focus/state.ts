@@ -24,7 +24,16 @@ const Group = z.object({
 });
 export type Group = z.infer<typeof Group>;
 
-export const GROUP = declareResult("group", Group);
+/** Groups count from 1: newer customers make a new one. */
+export const groupResult = (number: number): DeclaredResult<Group> =>
+  declareResult(number === 1 ? "group" : `group-${number}`, Group);
+
+/** Those that have been formed, oldest first. One whose file was deleted has no value. */
+export function groupsIn(room: Room): DeclaredResult<Group>[] {
+  const groups: DeclaredResult<Group>[] = [];
+  while (groupResult(groups.length + 1).logged(room)) groups.push(groupResult(groups.length + 1));
+  return groups;
+}
 
 /** Questions that are put to the whole group at once. */
 const FocusRound = z.object({
