@@ -68,6 +68,43 @@ scenario(
   { on: ["slack"] },
 );
 
+scenario(
+  "in a party's room, an agent who is asked for a skill starts it",
+  async (world) => {
+    const { model } = world;
+    writesDocuments(world);
+    const room = await world.open("team: why do teams leave after the trial?");
+    const formatNow = async () => (await world.roomAt(room))?.setup.format;
+    async function callsFor(text: string) {
+      const before = voicesOf(world).length;
+      await world.say(room, "Lee", text);
+      return voicesOf(world)
+        .slice(before)
+        .map(({ task }) => task.includes("The work in hand"));
+    }
+
+    expect(await callsFor("@Mary how big is the market?")).toEqual([false]);
+    model.once("<unasked/>", ({ task }) => task.includes("The work in hand"));
+    expect(await callsFor("@Mary market research says we are late")).toEqual([true, false]);
+    expect(await formatNow()).toBe("chat");
+
+    expect(await callsFor("@Mary let's brainstorm")).toEqual([true]);
+    expect(voicesOf(world).at(-1)!.text).toMatch(/why do teams leave[^]*How might we/);
+    await world.posted(room, /Mary leads this thread now/);
+    expect(await callsFor("Onboarding is slow.")).toEqual([true]);
+    await world.chat.press(world.turnsIn(room).at(-1)!, "Write it up", "Sam");
+    await world.posted(room, ({ file }) => file);
+    await world.say(room, "Sam", "@Party switch team");
+    expect(await formatNow()).toBe("chat");
+
+    model.once('<start item="PRD"/>', ({ speakers }) => speakers.join() === "John");
+    expect(await callsFor("@John schreiben wir die Anforderungen auf")).toEqual([false, true]);
+    expect(world.turnsIn(room).at(-1)).toMatchObject({ speaker: "John", buttons: ["Write it up"] });
+    expect(world.postsIn(room).filter(({ text }) => /<start|<unasked/.test(text))).toEqual([]);
+  },
+  { on: ["web"] },
+);
+
 const folder = partyFiles({
   "party.toml": '[workflow]\non_complete = "Remind them to tell finance."',
   "bmad-agent-analyst.toml":

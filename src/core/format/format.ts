@@ -50,6 +50,8 @@ export interface Format {
   hasPhases?: boolean;
   /** A call to one persona that has an agent's menu, steps or greeting opens a room in this format. */
   takesAgentCalls?: boolean;
+  /** In a conversation of another format, it is given the steps that are due, and may do more in them. */
+  joinsConversation?: (room: Room, steps: Step[]) => Step[];
   /** It cannot run on the offline voice, and says so before a room opens. */
   needsModel?: boolean;
   /** Its rooms end without a record, however they end. */

@@ -29,6 +29,11 @@ export function plan(parts: PlanParts, room: Room, busy: boolean): Step[] {
   return [...ahead, ...parts.readingSteps(room)];
 }
 
+function stepsOfFormat({ formats }: Uses<"formats">, room: Room, format: Format): Step[] {
+  const joiners = format.isConversation ? Object.values(formats) : [];
+  return joiners.reduce((steps, other) => other.joinsConversation?.(room, steps) ?? steps, format.next(room));
+}
+
 function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
   const format = formatOf(parts, room);
   if (room.status !== "open") {
@@ -50,7 +55,7 @@ function planWork(parts: PlanParts, room: Room, busy: boolean): Step[] {
   );
   if (first.length > 0) return first;
 
-  const steps = room.halted ? [] : undone(room, format.next(room));
+  const steps = room.halted ? [] : undone(room, stepsOfFormat(parts, room, format));
   const background = undone(room, [
     ...parts.memory.steps(room),
     ...summarySteps(room),

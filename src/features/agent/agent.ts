@@ -10,6 +10,7 @@ import { t } from "./lines.ts";
 import { finishButton } from "./menu.ts";
 import { type AgentParts, moveStep } from "./moves.ts";
 import { nextTurn } from "./next-turn.ts";
+import { withAgentCalls } from "./party-call.ts";
 import { agentOf, isMidSkill, NEWEST_TURN, type AgentTurn } from "./turn.ts";
 import { receiveGuests, visitSteps } from "./visit.ts";
 
@@ -18,6 +19,7 @@ export function agentFormat(parts: AgentParts): Format {
   return {
     needsModel: true,
     takesAgentCalls: true,
+    joinsConversation: (room, steps) => withAgentCalls(parts, room, steps),
     receiveGuests,
     next: (room) => visitSteps(room) ?? agentSteps(parts, room),
     describe: describeWork,

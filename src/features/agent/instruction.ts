@@ -11,6 +11,9 @@ const prompt = promptFile(new URL("prompts.md", import.meta.url));
 
 export const describeWork = (room: Room): string[] => (isMidSkill(room) ? [prompt("mid-skill")] : []);
 
+/** What is added to the task of an agent who is called by name in a party's room. */
+export const menuInstruction = (agent: Persona): string => prompt("menu", { menu: menuText(agent) });
+
 /** Only these moves answer a person's words, so only they may take them for a menu item. */
 export const mayStart = ({ move }: AgentTurn): boolean =>
   move === "answer" || move === "guide" || move === "revise";
@@ -44,6 +47,8 @@ export function instructionFor(room: Room, agent: Persona, turn: AgentTurn, meth
     move === "write" ? writing(room, turn) : move !== "greet" && prompt(move),
     method && move !== "write" && prompt(work && isWritten(room, work) ? "rewrite-mark" : "guiding"),
     menu && prompt("menu", { menu }),
+    menu && move === "answer" && prompt("menu-mark"),
+    turn.otherwise && prompt("if-asked"),
   ];
   return { before: steps("first-steps", prepend), after: after.filter(Boolean).join("\n\n") };
 }

@@ -1,66 +1,52 @@
 import { stemOf } from "../../base/likeness.ts";
-import { sameName } from "../../base/names.ts";
-import { oneLine, wordsOf } from "../../base/wording.ts";
+import { wordsOf } from "../../base/wording.ts";
 import type { MenuItem, Persona } from "../../cast/cast.ts";
 import { menuOf } from "./menu.ts";
 
-// Code reads only what is beyond doubt. Any other words, in any language, are for the agent to make out.
+// Code knows only the words on the menu. What a sentence means is for the agent to make out.
 
 export type Intent = "menu" | "finish" | MenuItem;
 
-/** An item is asked for in the first few words, or not at all. */
-const HEAD = 300;
+/** An item is named this near the start, or not at all. */
+const HEAD = { characters: 300, words: 5 };
 
-const HELLO = /^(?:hi|hello|hey|good (?:morning|afternoon|evening)|ok|okay|so|now|please)\b[\s,.!:]*/;
-const ASKS_FOR_MENU = /^(?:there|help|(?:show (?:me )?)?(?:the |your )?menu|what can you do)?[\s.!?]*$/;
-const REQUEST =
-  /^(?:(?:let'?s|let us|help (?:me|us)(?: to| with)?|(?:i|we)(?: want|'d like| would like| need)(?: to)?|(?:can|could|shall) (?:you|we)|please) )+/;
-const FILLERS = new Set("a an the some our my do run start write create make draft bmad".split(" "));
-const BEFORE_A_TOPIC = new Set("for on about of around".split(" "));
+function wordsTo({ name }: Persona, text: string): string[] {
+  const own = wordsOf(name);
+  return wordsOf(text.slice(0, HEAD.characters).normalize("NFKC")).filter((word) => !own.includes(word));
+}
 
-/** Mid-skill, a line is most likely an answer, so only a code or an outright request picks an item. */
+/** BMAD puts its own name before that of each skill. */
+const namesOf = ({ description, skill = "" }: MenuItem): string[][] =>
+  [description, skill.replace(/^bmad-/, "")].map(wordsOf).filter((words) => words.length > 0);
+
+/** What a line asks for if it is nothing but that: a name, a command or an item. Mid-skill it may be an answer, so only a code picks an item. */
 export function intentOf(text: string, agent: Persona, midSkill: boolean): Intent | undefined {
-  const words = withoutAddress(text.slice(0, HEAD), agent.name);
-  if (ASKS_FOR_MENU.test(words)) return midSkill && !words.includes("menu") ? undefined : "menu";
-  const whole = words.replace(/(?:,? please)?[.!]?$/, "");
-  if (midSkill && whole === "finish") return "finish";
-
+  const said = wordsTo(agent, text).join(" ");
+  if (said === "menu" || (said === "" && !midSkill)) return "menu";
+  if (said === "finish") return midSkill ? said : undefined;
+  const isSaid = (words: string[]): boolean => said !== "" && words.join(" ") === said;
   const menu = menuOf(agent);
-  const coded = menu.find(({ code }) => sameName(code, whole));
-  if (coded) return coded;
+  const coded = menu.find(({ code }) => isSaid(wordsOf(code)));
+  return (
+    coded ?? (midSkill || /[?？]/.test(text) ? undefined : menu.find((item) => namesOf(item).some(isSaid)))
+  );
+}
 
-  const [request = ""] = REQUEST.exec(words) ?? [];
-  if (!request && (midSkill || /[?？]/.test(text))) return undefined;
-  const [clause = ""] = words.slice(request.length).split(/[:：,.]/, 1);
-  const asked = stemsOf(clause);
-  const startsWith = (name: string, open: boolean): boolean => {
-    const stems = stemsOf(name);
-    const next = asked[stems.length];
-    const endsThere = open || next === undefined || BEFORE_A_TOPIC.has(next);
-    return stems.length > 0 && endsThere && stems.every((stem, index) => stem === asked[index]);
-  };
-  const [item, rival] = menu.filter(
-    ({ code, description, skill = "" }) =>
-      startsWith(description, request !== "") ||
-      startsWith(skill, request !== "") ||
-      // A code such as `GO` is also a word, so it must be typed as the menu has it.
-      (text.includes(code) && startsWith(code, false)),
+/**
+ * The one item that a line names among other words. Trying it first saves a call, and the agent
+ * says so if it was not asked for.
+ */
+export function itemNamedIn(text: string, agent: Persona): MenuItem | undefined {
+  if (/[?？]/.test(text)) return undefined;
+  const words = wordsTo(agent, text);
+  const isNamed = (name: string[]): boolean =>
+    words
+      .slice(0, HEAD.words)
+      .some((_, start) => name.every((word, at) => stemOf(word) === stemOf(words[start + at] ?? "")));
+  // A code such as `GO` is also a word, so it must lead, and be typed as the menu has it.
+  const [item, rival] = menuOf(agent).filter(
+    (each) =>
+      namesOf(each).some(isNamed) || (text.includes(each.code) && words[0] === each.code.toLowerCase()),
   );
   return rival ? undefined : item;
 }
-
-function withoutAddress(text: string, name: string): string {
-  const plain = (part: string): string => oneLine(part.toLowerCase().replaceAll("’", "'"));
-  const called = plain(name);
-  const rest = plain(plain(text).replace(`@${called}`, " ")).replace(HELLO, "");
-  const isCalled = rest.startsWith(called) && !/^[\p{L}\p{N}']/u.test(rest.slice(called.length));
-  return rest
-    .slice(isCalled ? called.length : 0)
-    .replace(/^[\s,:，：]+/, "")
-    .replace(HELLO, "");
-}
-
-const stemsOf = (text: string): string[] =>
-  wordsOf(text)
-    .filter((word) => !FILLERS.has(word))
-    .map((word) => stemOf(word, { letters: Infinity, ending: /(?<=...)(?:ing|s)$/ }));

@@ -19,6 +19,8 @@ export const t = catalogue("agent", {
     "This skill asks for commands such as `{{command}}`. Nothing is run and no file is opened here, so {{name}} does the talking and writing, and says what is left for you.",
 
   hello: "Hello. I am {{name}}.",
+  leads:
+    "{{name}} leads this thread now, and the others answer when you name them. Once the document is written, `@Party switch` with a party's name hands it back.",
   nothingToAdd: "{{name}} has nothing to add to that.",
   paused: "This is not written up yet. To carry on at any time, start your message with `@{{name}}`.",
   unwritten: "The document is not written. `@Party finish` in this thread still writes it.",

@@ -1,3 +1,4 @@
+import { paragraphs } from "../../base/wording.ts";
 import type { Catalog, Persona } from "../../cast/cast.ts";
 import { isResearcher } from "../../chat/voices.ts";
 import { notice, type Said } from "../../core/log/entry.ts";
@@ -12,7 +13,7 @@ import { t } from "./lines.ts";
 import { findItem, finishButton, activityOf, menuButton, menuButtons, menuOf, menuText } from "./menu.ts";
 import { type Method, methodOf } from "./method.ts";
 import { documentOf, readDocument, readTalk, type Reply } from "./reply.ts";
-import { type AgentTurn, isWritten, moveResult, type FollowUp, type Work } from "./turn.ts";
+import { type AgentTurn, isWritten, moveResult, NEWEST_TURN, type FollowUp, type Work } from "./turn.ts";
 
 export interface AgentParts {
   /** How long a room may be idle before it ends. */
@@ -34,27 +35,31 @@ interface MoveContext {
 /** Some 2,500 words in any language, and the thinking before them. */
 const DOCUMENT_TOKENS = 16_000;
 
-/** The agent's part in a turn: at most one call. */
-export function moveStep(parts: AgentParts, room: Room, agent: Persona, turn: AgentTurn): Step {
-  async function run(context: StepContext): Promise<Outcome<FollowUp>> {
-    const { work } = turn;
-    const move = { context, room, agent, turn };
-    if (turn.move === "greet") return { entries: await greet(move) };
-    if (!work) return talk(move);
+export const moveStep = (parts: AgentParts, room: Room, agent: Persona, turn: AgentTurn): Step =>
+  stepFor(moveResult(turn), {
+    who: agent.name,
+    run: (context) => makeMove(parts, { context, room, agent, turn }),
+  });
 
-    const method = await methodOf(work, await parts.catalogFor(room));
-    if (!method) {
-      const text = t("notInstalled", { name: work.skill ?? work.title });
-      return { value: { drop: true }, entries: [notice(text)] };
-    }
-    const { value, entries = [] } =
-      turn.move === "write" ? await write({ ...move, method }, work, parts) : await talk({ ...move, method });
-    const { command } = method;
-    const limits =
-      command && work.since === turn.upTo ? [notice(t("noShell", { name: agent.name, command }))] : [];
-    return { value, entries: [...limits, ...entries] };
+/** The agent's part in a turn: at most one call. */
+export async function makeMove(parts: AgentParts, move: MoveContext): Promise<Outcome<FollowUp>> {
+  const { room, agent, turn } = move;
+  const { work, otherwise } = turn;
+  if (turn.move === "greet") return { entries: await greet(move) };
+  if (!work) return talk(move);
+
+  const method = await methodOf(work, await parts.catalogFor(room));
+  if (!method) {
+    const text = t("notInstalled", { name: work.skill ?? work.title });
+    return { value: { drop: true }, entries: [notice(text)] };
   }
-  return stepFor(moveResult(turn), { who: agent.name, run });
+  const { value, entries = [] } =
+    turn.move === "write" ? await write({ ...move, method }, work, parts) : await talk({ ...move, method });
+  if (value?.unasked && otherwise) return { value, entries: [NEWEST_TURN.entry(otherwise)] };
+  const { command } = method;
+  const limits =
+    command && work.since === turn.upTo ? [notice(t("noShell", { name: agent.name, command }))] : [];
+  return { value, entries: [...limits, ...entries] };
 }
 
 /** A card's own greeting needs no call, unless there are steps to follow or a language to put it in. */
@@ -83,9 +88,13 @@ async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
     research: method?.isResearch ?? isResearcher(agent),
     readsRepository: true,
   });
+  if (reply.unasked && turn.otherwise) return { value: { unasked: true } };
   const item = reply.start && mayStart(turn) ? findItem([agent], reply.start)?.item : undefined;
   const isUnderWay = work !== undefined && !isWritten(room, work);
   if (item && !(isUnderWay && item.code === work.code)) return { value: { start: activityOf(item) } };
+
+  const menu = reply.menu && !isUnderWay && menuText(agent);
+  if (menu) return { entries: [said(agent, paragraphs(reply.words, menu), { buttons: menuButtons(agent) })] };
 
   const isReady = work !== undefined && reply.write === true;
   const buttons = isUnderWay && !isReady ? [finishButton()] : undefined;
@@ -97,13 +106,14 @@ async function talk(move: MoveContext): Promise<Outcome<FollowUp>> {
 }
 
 async function write(move: MoveContext, work: Work, { webSearch }: AgentParts): Promise<Outcome<FollowUp>> {
-  const { agent, method } = move;
+  const { agent, method, turn } = move;
   const research = method?.isResearch;
-  const { words, document } = await call(move, readDocument, {
+  const { words, document, unasked } = await call(move, readDocument, {
     research,
     readsRepository: true,
     maxTokens: DOCUMENT_TOKENS,
   });
+  if (unasked && turn.otherwise) return { value: { unasked } };
   if (!document || !withoutPass(document)) throw new ModelError("malformed", t("emptyDocument"));
 
   const file = documentOf(document, work.title);

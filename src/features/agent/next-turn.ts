@@ -4,11 +4,12 @@ import { cutOffOf } from "../../core/format/cues.ts";
 import type { Heard, Logged, Signal } from "../../core/log/entry.ts";
 import { heardAfter, isHeard, type Room } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
-import { intentOf } from "./intent.ts";
+import { intentOf, itemNamedIn } from "./intent.ts";
 import { findItem, activityOf } from "./menu.ts";
 import {
   type AgentTurn,
   FINISH,
+  type FollowUp,
   isMidSkill,
   type Activity,
   MENU,
@@ -28,6 +29,8 @@ interface Request {
   wants?: "reply" | "menu" | "finish" | Activity;
   /** It asks that of this persona, who leads from now on. */
   of?: Persona;
+  /** What it amounts to if it asks for the item that it names. */
+  perhaps?: Pick<Request, "wants" | "of">;
 }
 
 /** The turn that answers what has come since the last one. After a visit, the visitors have answered the talk. */
@@ -46,6 +49,19 @@ export function nextTurn(room: Room, agent: Persona, afterVisit = false): AgentT
     ...(skill && !last ? [requestForSkill(room, agent, skill, room.seq)] : []),
   ].sort((a, b) => a.seq - b.seq);
 
+  const otherwise = turnFor(room, agent, requests, { followUp, afterVisit });
+  if (!requests.some(({ perhaps }) => perhaps) || otherwise?.work?.since === room.seq) return otherwise;
+  const taken = requests.map((request) => ({ ...request, ...request.perhaps }));
+  const turn = turnFor(room, agent, taken, { followUp, afterVisit });
+  return turn && { ...turn, otherwise };
+}
+
+function turnFor(
+  room: Room,
+  agent: Persona,
+  requests: Request[],
+  { followUp, afterVisit }: { followUp: FollowUp; afterVisit: boolean },
+): AgentTurn | undefined {
   const wants = requests.flatMap((request) => request.wants ?? []);
   const { code } = requests.findLast((request) => request.of)?.of ?? agent;
   const guests = [...new Set(requests.flatMap((request) => request.guests ?? []))].filter(
@@ -85,7 +101,10 @@ function requestInLine(room: Room, agent: Persona, { seq, to, text, attachments 
   // A name and a file ask for a view of the file.
   if (intent === "menu" && !attachments && (isForAgent || (of?.agent && !midSkill)))
     return { seq, guests, of, wants: intent };
-  return isForAgent ? { seq, guests, wants: intent === "finish" ? intent : "reply" } : { seq, guests };
+  // An answer to the agent's question may well name another of its items.
+  const item = of && !(isForAgent && midSkill) ? itemNamedIn(text, of) : undefined;
+  const perhaps = item && { of, wants: activityOf(item) };
+  return { seq, guests, perhaps, wants: isForAgent ? (intent === "finish" ? intent : "reply") : undefined };
 }
 
 function requestInSignal(room: Room, agent: Persona, signal: Logged<Signal>): Request {

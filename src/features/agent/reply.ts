@@ -8,20 +8,27 @@ export interface Reply {
   /** The code of the menu item that it wants to start. */
   start?: string;
   write?: boolean;
+  /** It wants its menu shown under its words. */
+  menu?: boolean;
+  /** People named the work, but did not ask for it. */
+  unasked?: boolean;
   document?: string;
 }
 
-const MARK = /`?<(?:start item="([^"\n]{1,100})"|write) ?\/?>`?/g;
+const MARK = /`?<(?:start item="([^"\n]{1,100})"|(write|menu|unasked)) ?\/?>`?/g;
 const UNFINISHED_MARK = /<[^<>\n]{0,120}$/;
 
 /** `finished` is false for a draft, which must not show the first half of a mark. */
 export function readTalk(text: string, finished: boolean): Reply {
-  const marks = [...text.matchAll(MARK)].map(([, code]) => code);
+  const marks = [...text.matchAll(MARK)].map(([, code, name]) => ({ code, name }));
+  const has = (wanted: string): boolean => marks.some(({ name }) => name === wanted);
   const words = text.replace(MARK, "");
   return {
     words: finished ? words : words.replace(UNFINISHED_MARK, ""),
-    start: marks.find((code) => code !== undefined),
-    write: marks.includes(undefined),
+    start: marks.find(({ code }) => code !== undefined)?.code,
+    write: has("write"),
+    menu: has("menu"),
+    unasked: has("unasked"),
   };
 }
 
@@ -31,7 +38,10 @@ const TITLE = /^(?:(`{3,})(?:markdown|md)?\n+)?(?=# )/m;
 /** The note comes before the document's title. A reply with no title is all document. */
 export function readDocument(text: string, finished: boolean): Reply {
   const title = TITLE.exec(text);
-  if (!title) return finished ? { words: "", document: text.trim() } : { words: text.replace(/^#$/m, "") };
+  if (!title) {
+    const { words, unasked } = readTalk(text, finished);
+    return finished ? { words: "", document: text.trim(), unasked } : { words: words.replace(/^#$/m, "") };
+  }
   const body = text.slice(title.index + title[0].length).trim();
   const end = title[1] ? body.lastIndexOf(`\n${closingOf(title[1])}`) : -1;
   return {

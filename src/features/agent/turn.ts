@@ -3,6 +3,8 @@ import type { Persona } from "../../cast/cast.ts";
 import { type DeclaredResult, declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import { isSaid, type Room, talkAfter } from "../../core/log/room.ts";
 
+export const AGENT = "agent";
+
 /** A menu item, or a skill that is on no menu. */
 const Activity = z.object({
   title: z.string(),
@@ -16,8 +18,7 @@ export type Activity = z.infer<typeof Activity>;
 const Work = Activity.extend({ since: z.number() });
 export type Work = z.infer<typeof Work>;
 
-/** What the agent does next. It is logged before anyone is called, so a restart carries on with the same plan. */
-const AgentTurn = z.object({
+const PlainTurn = z.object({
   /** The turn answers all that people said and pressed up to this entry. */
   upTo: z.number(),
   /** The code of the persona who leads. */
@@ -27,6 +28,12 @@ const AgentTurn = z.object({
   /** Names the instruction in prompts.md. Without one, only the guests speak. */
   move: z.enum(["greet", "answer", "begin", "guide", "resume", "revise", "write"]).optional(),
   work: Work.optional(),
+});
+
+/** What the agent does next. It is logged before anyone is called, so a restart carries on with the same plan. */
+const AgentTurn = PlainTurn.extend({
+  /** People have only named the work. This turn takes its place if the agent finds that they did not ask for it. */
+  otherwise: PlainTurn.optional(),
 });
 export type AgentTurn = z.infer<typeof AgentTurn>;
 
@@ -38,6 +45,8 @@ const FollowUp = z.object({
   write: z.boolean().optional(),
   /** The work cannot be done here. */
   drop: z.boolean().optional(),
+  /** It was not asked for. */
+  unasked: z.boolean().optional(),
 });
 export type FollowUp = z.infer<typeof FollowUp>;
 
@@ -51,8 +60,8 @@ export const MENU = declareSignal("menu", z.undefined());
 
 export const NEWEST_TURN = declareResult("agent/turn", AgentTurn);
 
-export const moveResult = ({ upTo }: AgentTurn): DeclaredResult<FollowUp> =>
-  declareResult(`agent/spoken:${upTo}`, FollowUp);
+export const moveResult = ({ upTo, otherwise }: AgentTurn): DeclaredResult<FollowUp> =>
+  declareResult(`agent/${otherwise ? "tried" : "spoken"}:${upTo}`, FollowUp);
 
 export const followUpOf = (room: Room, turn: AgentTurn | undefined): FollowUp =>
   (turn && moveResult(turn).read(room)) ?? {};

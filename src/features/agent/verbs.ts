@@ -13,7 +13,7 @@ import { hear } from "../../core/room/intake.ts";
 import { t } from "./lines.ts";
 import { findItem, menuOf } from "./menu.ts";
 import { skillCalled } from "./method.ts";
-import { agentOf, FINISH, isMidSkill, MENU, SKILL, workIn } from "./turn.ts";
+import { AGENT, agentOf, FINISH, isMidSkill, MENU, SKILL, workIn } from "./turn.ts";
 import { agentSetupOf } from "./visit.ts";
 
 const MOST_LISTED = 60;
@@ -22,7 +22,7 @@ const MOST_NAME_WORDS = 6;
 
 /** In an agent's room, the personas who stay there: the agent first. */
 function agentCastIn(room: Room | undefined): Persona[] {
-  if (room?.setup.format !== "agent") return [];
+  if (room?.setup.format !== AGENT) return [];
   const { cast } = agentSetupOf(room);
   return [agentOf(room, cast) ?? [], ...cast].flat();
 }
@@ -103,7 +103,7 @@ const skill: Verb<keyof ReaderParts> = {
     const wanted = findItem(agentCastIn(request.room), name)?.item.skill ?? name;
     return {
       open: {
-        format: "agent",
+        format: AGENT,
         words: namesGuide ? topic : `: ${topic}`,
         cast: guideFor(wanted, request),
         given: { skill: wanted },

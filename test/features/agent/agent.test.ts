@@ -61,6 +61,28 @@ test("words that code cannot read are left to the agent, which starts only what 
   expect(table.turns().map(({ text }) => text)).toEqual(["Gladly.", "Wer?"]);
 });
 
+test.each([false, true])(
+  "an item that is only mentioned is not started (unattended: %s)",
+  async (unattended) => {
+    const table = agentTable(mary, { unattended });
+    table.replies.push("<unasked/>", "Then we are late.");
+    await table.hear("market research says we are late");
+    expect(table.turns().map(({ text, buttons }) => [text, buttons])).toEqual([
+      ["Then we are late.", undefined],
+    ]);
+    expect([table.task().includes("The work in hand"), table.standing()]).toEqual([false, undefined]);
+  },
+);
+
+test("the agent shows its menu to someone who asks what it can do, in any words", async () => {
+  const table = agentTable();
+  table.replies.push("Einiges. <menu/>");
+  await table.hear("@Mary was kannst du?");
+  expect(table.turns()).toMatchObject([
+    { text: expect.stringMatching(/^Einiges.\s+- `BS`/), buttons: { length: 7 } },
+  ]);
+});
+
 test("the agent writes when it has enough, in the document's language, and again on a change", async () => {
   const table = agentTable(mary, { language: "French", documentLanguage: "German" });
   await table.hear("PB");

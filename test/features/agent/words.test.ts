@@ -1,34 +1,35 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { intentOf } from "../../../src/features/agent/intent.ts";
+import { intentOf, itemNamedIn } from "../../../src/features/agent/intent.ts";
 import { methodOf } from "../../../src/features/agent/method.ts";
 import { documentOf, readDocument, readTalk } from "../../../src/features/agent/reply.ts";
 import { catalog } from "../../debate/table.ts";
 
+/** A code in brackets is only tried, and the agent may turn it down. */
 function read(text: string, { name = "Mary", midSkill = false } = {}) {
-  const intent = intentOf(text, catalog.findPersona(name)!, midSkill);
-  return typeof intent === "object" ? intent.code : intent;
+  const agent = catalog.findPersona(name)!;
+  const intent = intentOf(text, agent, midSkill);
+  if (intent) return typeof intent === "object" ? intent.code : intent;
+  const named = midSkill ? undefined : itemNamedIn(text, agent);
+  return named && `(${named.code})`;
 }
 
 test.each([
   ["@Mary", "menu"],
   ["Mary", "menu"],
-  ["Hi @mary!", "menu"],
-  ["@Mary, what can you do?", "menu"],
-  ["@Mary let's brainstorm", "BS"],
-  ["Hey Mary, let’s do some brainstorming about names", "BS"],
-  ["@Mary can you help me write a product brief for the app?", "PB"],
-  ["market research on dog food", "MR"],
-  ["let's document the project", "DP"],
   ["@Mary bs", "BS"],
   ["ＷＢ", "WB"],
-  ["TR: Postgres or SQLite", "TR"],
+  ["@Mary market research", "MR"],
+  ["@Mary let's brainstorm", "(BS)"],
+  ["@Mary lass uns brainstormen", "(BS)"],
+  ["Mary, let’s do some brainstorming about names", "(BS)"],
+  ["market research on dog food", "(MR)"],
+  ["TR: Postgres or SQLite", "(TR)"],
+  ["Hi @mary!", undefined],
   ["that's enough", undefined],
   ["@Mary is brainstorming a waste of time?", undefined],
-  ["market research on dog food?", undefined],
-  ["market research says we are late", undefined],
   ["let's research this", undefined],
-  ["let's work on pricing", undefined],
+  ["we are late, or so says the market research", undefined],
   ["dr Patel says no", undefined],
   ["Maryland is our largest market", undefined],
 ])("%s -> %s", (text, intent) => expect(read(text)).toBe(intent));
@@ -36,8 +37,7 @@ test.each([
 test("mid-skill, an answer that names an item does not start it", () => {
   const mid = (text: string) => read(text, { midSkill: true });
   expect(["market research", "hello", "help"].map(mid)).toEqual([undefined, undefined, undefined]);
-  expect(mid("@Mary finish, please")).toBe("finish");
-  expect(["MR", "let's do market research", "menu"].map(mid)).toEqual(["MR", "MR", "menu"]);
+  expect(["MR", "@Mary finish", "menu"].map(mid)).toEqual(["MR", "finish", "menu"]);
 });
 
 test("every built-in menu item has a skill that needs no shell, and is picked by its code and its words", async () => {
@@ -50,8 +50,8 @@ test("every built-in menu item has a skill that needs no shell, and is picked by
       expect(method?.text, skill).toMatch(/## Ask, in this order[^]+## Push back[^]+## The document/);
       expect(method?.command).toBeUndefined();
       expect(method?.isResearch).toBe(skill!.endsWith("-research"));
-      for (const text of [code, description, `let's do the ${skill}`])
-        expect(read(text, { name })).toBe(code);
+      const ways = [code, description, `let's do the ${skill}`];
+      expect(ways.map((text) => read(text, { name }))).toEqual([code, code, `(${code})`]);
     }
   }
 });
