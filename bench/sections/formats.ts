@@ -8,12 +8,18 @@ import { figure, seconds, show, type Table, targets } from "../report/table.ts";
 export async function measure(): Promise<Table[]> {
   const [short, long] = await retros([200, 2000]);
   const [one, three] = await meetings([1, 3]);
+  const onSlack = await onStage(["Slack"], INSTANT, async ({ chat }) =>
+    meeting.inChat(await Thread.in(chat), 3),
+  );
   const row = (name: string, { ms, tokens }: typeof one): string[] => [name, seconds(ms), show(tokens)];
   return [
     targets([
       figure("Retro of 2,000 messages against 200: CPU time", long.ms / short.ms, "x", { atMost: 10 }),
       figure("Retro of 2,000 messages against 200: tokens", long.tokens / short.tokens, "x", { atMost: 10 }),
       figure("Three agenda items against one: model time", three.ms / one.ms, "x", { atMost: 1.3 }),
+      figure("Three agenda items on Slack, with an instant model", Number(onSlack) / 1000, "s", {
+        atMost: 6,
+      }),
     ]),
     [
       ["Run", "Time", "Tokens sent"],

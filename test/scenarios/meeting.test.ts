@@ -46,17 +46,20 @@ scenario("a meeting from its first question to a decision, over a restart", asyn
 
   model.once({ hold: holdBack() }, (request) => isOn("What do")(request) && request.speakers[0] === "John");
   await chat.press(proposed, "Start", "Lee");
-  const trial = await posted(room, /trial[^]*Consensus · A: Yes/);
+  await eventually(() => expect(model.requests.some(({ task }) => task.includes("the clerk"))).toBe(true));
   for (const { text } of model.requests.filter(isOpinion))
     expect(text).not.toMatch(/predictable|So I say|<argument/);
   await world.restart();
 
   const deadlock = await posted(room, /Deadlock[^]*predictable[^]*Light users leave[^]*Item 3 waits/);
+  const trial = await posted(room, /trial[^]*Consensus · A: Yes/);
   await world.settled();
+  expect(proposed.buttons).toEqual([]);
   // Two rounds of two, and the one turn that the restart cut off.
   expect(model.requests.filter(isOn("What do"))).toHaveLength(5);
   expect(model.requests.filter(isOn("At what"))).toHaveLength(0);
-  expect(world.turnsIn(room)).toHaveLength(6);
+  // Each expert posts once in a round, for both items.
+  expect(world.turnsIn(room)).toHaveLength(4);
 
   await chat.press(deadlock, "Add a fact", "Sam", "The contract forbids metering.");
   await posted(room, /Consensus · A: Low/);
@@ -101,7 +104,7 @@ scenario(
 
     expect((await world.answer(room, "position 1 F")).text).toMatch(/A or B/);
     expect((await world.answer(room, "position b trials cost us support time", "Lee")).text).toMatch(
-      /Lee · B: No/,
+      /Lee backs B: No/,
     );
     await world.say(room, "Sam", "@Party more");
     await posted(room, /Lee: “trials cost us support time”/);
@@ -113,4 +116,93 @@ scenario(
     await eventually(() => expect(world.disk().includes("It is predictable")).toBe(false));
   },
   { on: ["slack"] },
+);
+
+scenario(
+  "people who have not read the manual change an answer, take sides and decide",
+  async (world) => {
+    const { model, chat, posted } = world;
+    scriptExperts(world);
+    const items = [
+      { question: "How do we build it?", options: ["Services", "A monolith"], experts, depends_on: [] },
+      agenda.items[1],
+    ];
+    model.script(({ fields }) => fields.includes("items") && { json: { ...agenda, items } });
+    const room = await world.open("meeting: how do we build it?");
+    const hostsLast = () => world.postsIn(room).findLast(({ speaker }) => speaker === "Party")!;
+
+    // The last answer counts, whether the chair is still drafting or has finished.
+    const question = await posted(room, /What comes first/);
+    const drafting = holdBack();
+    model.once({ hold: drafting, json: { ...agenda, items } }, ({ fields }) => fields.includes("items"));
+    await chat.press(question, "Margin", "Sam");
+    await model.waitFor(({ task }) => task.includes("What comes first? Margin"));
+    await chat.press(question, "Growth", "Lee");
+    await posted(room, /Lee answered: Growth/);
+    drafting.release();
+    const outdated = await posted(room, /Your answers:.*Growth/);
+    await chat.press(question, "Margin", "Morgan");
+    const proposed = await posted(room, /Your answers:.*Margin/);
+    expect(model.requests.at(-1)!.text).not.toContain("What comes first? Growth");
+    await world.settled();
+    expect([outdated.buttons, world.postsIn(room).filter(({ text }) => /Topic/.test(text)).length]).toEqual([
+      [],
+      2,
+    ]);
+    await chat.press(proposed, "Start", "Sam");
+    await world.settled();
+    for (const { text } of model.requests.filter(isOpinion))
+      expect(text).toMatch(/^(?![^]*Growth)[^]*Margin/);
+    const [build, trial] = [
+      await posted(room, /build it[^]*Consensus/),
+      await posted(room, /trial[^]*Consensus/),
+    ];
+
+    // "a" is no letter here. The host asks if it cannot read the words, and otherwise shows what it read.
+    await world.say(room, "Morgan", "@Party position a monolith is simpler");
+    expect(hostsLast().buttons).toContain("I back 1B: A monolith");
+    await chat.press(hostsLast(), "I back 1B: A monolith", "Morgan");
+    const dissent = await posted(room, /Morgan backs B: A monolith\s+\**Now: Partial agreement/);
+    model.read({
+      "a monolith is cheaper": { to: "host", commands: ["position 1 B: it costs less"] },
+      "rather not": { to: "host", commands: ["position 2 B: dislikes trials"] },
+    });
+    await world.say(room, "Lee", "@Party position a monolith is cheaper");
+    expect(hostsLast().text).toMatch(/Lee backs B: A monolith/);
+    expect([dissent.buttons, build.text]).toEqual([
+      ["Another round"],
+      expect.stringContaining("Now: Partial"),
+    ]);
+
+    // A press that changes no verdict adds no post.
+    const count = world.postsIn(room).filter(({ onlyFor }) => !onlyFor).length;
+    await chat.press(trial, "I back A: Yes", "Morgan");
+    await world.settled();
+    expect(trial.text).toContain("Morgan backs A: Yes");
+    expect(world.postsIn(room).filter(({ onlyFor }) => !onlyFor)).toHaveLength(count);
+
+    // More goes to the item that people dispute, and their own words go with it.
+    const asked = model.requests.length;
+    await world.say(room, "Sam", "more");
+    const round = model.requests.slice(asked).filter(({ speakers }) => speakers.length > 0);
+    expect(round.map(isOn("How do we build"))).toEqual([true, true]);
+    expect(round[0].task).toMatch(/option B. a monolith is simpler[^]*option B. a monolith is cheaper/);
+    expect([hostsLast().text, build.buttons]).toEqual([expect.stringContaining("Partial agreement"), []]);
+
+    await world.say(room, "Sam", "I would rather not have a trial at all");
+    expect(hostsLast().text).toMatch(/Sam backs B: No/);
+    await world.say(room, "Sam", "@Party accept option B");
+    await chat.press(hostsLast(), "Accept 1B: A monolith", "Sam");
+    await posted(room, /Sam accepted B: A monolith for item 1/);
+    await world.say(room, "Lee", "accept option A");
+    expect(hostsLast().text).toMatch(/Lee accepted A: Yes for item 2/);
+    expect((await world.answer(room, "next")).text).toMatch(/Every item has its verdict/);
+
+    await chat.press(room.opener, "End", "Sam");
+    const record = (await posted(room, ({ file }) => file?.name.endsWith(".md"))).file!.text;
+    expect(record).toMatch(
+      /Sam accepted B: A monolith \(Partial agreement[^]*I would rather not have a trial/,
+    );
+  },
+  { on: ["web"] },
 );

@@ -27,9 +27,18 @@ test("a meeting's signals are unpacked, and a position names the reason that was
     { item: 2, option: "A" },
     { item: 1, option: "A" },
     { item: 2 },
-    3,
+    { question: 3 },
     "full",
   ]);
+});
+
+test("a round that has closed is not posted again", () => {
+  const [{ value }] = upgraded("meeting", {
+    type: "result",
+    key: "meeting/item-1/close-2",
+    value: "stalled",
+  });
+  expect(value).toEqual({ state: "stalled", isPosted: true });
 });
 
 test("a meeting's translated phrases still take their values", () => {

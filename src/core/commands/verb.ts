@@ -133,6 +133,8 @@ export interface Verb<Used extends keyof Services = never> {
   opens?: boolean;
   /** For a verb that `opens`: this is the command whatever the words say. */
   isExact?: (rest: string, request: VerbRequest) => boolean;
+  /** These words could be taken two ways, so the host reads them, and its command takes their place. */
+  isDoubtful?: (rest: string) => boolean;
   /** Its words are a commitment of this type. Those of one message are noted together, and follow its edits. */
   commits?: "decision" | "action";
   /** It makes the personas talk, so it reopens an ended room. */

@@ -1,10 +1,11 @@
 import type { Catalog } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
-import { type Derived, type Heard, type Logged, notice, type Result } from "../../core/log/entry.ts";
+import { type Derived, type Heard, notice } from "../../core/log/entry.ts";
 import { heardAfter, isHeard, type Room } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
 import { isOnlyEmoji } from "../../core/room/addressing.ts";
 import { announce, type Step, stepFor } from "../../core/steps/step.ts";
+import { latestDraft } from "./drafts.ts";
 import { t } from "./lines.ts";
 import { draftPlan } from "./plan.ts";
 import { agendaNotice, questionNotices } from "./posts.ts";
@@ -14,19 +15,8 @@ const THUMBS_UP = /^(?:👍|:\+1:)/;
 
 const isForTheChair = ({ to }: Heard): boolean => to === "room" || to === "group" || to === "everyone";
 
-/** The newest attempt at an agenda, and how many there have been. */
-export function latestDraft(room: Room): {
-  count: number;
-  result?: Omit<Logged<Result>, "value">;
-  plan?: Plan;
-} {
-  const latest: ReturnType<typeof latestDraft> = { count: 0 };
-  for (let result; (result = draftResult(latest.count + 1).logged(room)); latest.count++) {
-    latest.result = result;
-    if (!result.failure) latest.plan = draftResult(latest.count + 1).read(room);
-  }
-  return latest;
-}
+const isAnsweredAfter = (room: Room, after: number): boolean =>
+  ANSWER.all(room).some(({ seq }) => seq > after);
 
 /** From the request to a confirmed agenda: a draft, perhaps some questions, and a new draft for each change. */
 export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Catalog>): Step[] {
@@ -37,10 +27,12 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
     who: t("chair"),
     async run(context) {
       const value = await draftPlan(context, room, await catalogFor(room), plan);
+      // An agenda on an answer that was changed meanwhile is not worth posting.
+      if (isAnsweredAfter(await context.room(), value.sawUpTo)) return { again: true };
       const posts =
         value.unclear.length > 0
           ? questionNotices(value)
-          : [agendaNotice(value, Boolean(room.setup.unattended))];
+          : [agendaNotice(value, count + 1, Boolean(room.setup.unattended))];
       return { value, sources, entries: posts.map((post) => ({ ...post, sources })) };
     },
   });
@@ -60,11 +52,11 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
   if (result.failure || !plan) return goOn || heard.some(isForTheChair) ? [draft] : talk();
   if (plan.unclear.length > 0) {
     const answers = ANSWER.all(room).filter(isNew);
-    const answered = new Set(answers.map(({ value }) => value));
+    const answered = new Set(answers.map(({ value }) => value.question));
     return goOn || answered.size === plan.unclear.length || heard.some(isForTheChair) ? [draft] : talk();
   }
   const confirms = ({ text }: Heard): boolean => THUMBS_UP.test(text) && isOnlyEmoji(text);
-  if (heard.some(isForTheChair)) return [draft];
+  if (heard.some(isForTheChair) || isAnsweredAfter(room, since)) return [draft];
   const isConfirmed = room.setup.unattended || goOn || heard.some((line) => isNew(line) && confirms(line));
   return isConfirmed ? [start(plan, { sources })] : talk();
 }

@@ -60,6 +60,7 @@ export function itemText({ plan, item, premises }: OpenItem, options: Option[]):
     `Meeting: ${plan.topic}`,
     ...(plan.goal ? [`Goal: ${plan.goal}`] : []),
     ...plan.constraints.map((constraint) => `Constraint: ${constraint}`),
+    ...(plan.answers ?? []).map((answer) => `The team says: ${answer}`),
     ...plan.assumptions.map((assumption) => `Assumed: ${assumption}`),
     ...premises,
     `Question: ${item.question}`,

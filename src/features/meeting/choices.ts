@@ -10,16 +10,16 @@ export interface Choice {
   seq: number;
 }
 
-export type Stance = Choice & { why: string };
+export type Stance = Choice & { id?: string; why: string };
 
-/** Each person's latest position. */
-export function stancesOn(room: Room, item: Item): Stance[] {
-  const taken = POSITION.all(room).filter(({ value }) => value.item === item.number);
+/** Each person's latest position, now or before an entry. */
+export function stancesOn(room: Room, item: Item, before = Infinity): Stance[] {
+  const taken = POSITION.all(room).filter(({ seq, value }) => value.item === item.number && seq < before);
   return lastByKey(taken, ({ by }) => by?.id ?? "").map(({ seq, by, value: { option, reason } }) => {
     const line = reason
-      ? room.talk.findLast((each) => isHeard(each) && each.commandId === reason)
+      ? room.talk.findLast((each) => isHeard(each) && [each.commandId, each.messageId].includes(reason))
       : undefined;
-    return { seq, option, name: by?.name ?? t("someone"), why: line?.text ?? "" };
+    return { seq, option, id: by?.id, name: by?.name ?? t("someone"), why: line?.text ?? "" };
   });
 }
 

@@ -14,7 +14,7 @@ import { acceptanceOf, stancesOn } from "./choices.ts";
 import { type ItemRound, withOptionLetters, Opinion, positionsOf } from "./opinions.ts";
 import { blindConcernsOf, blindReasonsOf, type ItemOutcome, outcomeOf } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
-import { turnsOf, verdictNotice } from "./posts.ts";
+import { verdictNotice } from "./posts.ts";
 import { prompt } from "./prompts.ts";
 import { ClerkNotes, clerkResult, closeResult, itemKey, REOPEN, verdictResult } from "./state.ts";
 
@@ -24,22 +24,25 @@ const maxRoundsOf = ({ setup }: Room): number => Number(setup.options.rounds ?? 
 
 export interface ItemProgress {
   outcome: ItemOutcome;
-  /** With none, the item has its verdict. */
   steps: Step[];
+  /** The round whose opinions are still coming in. */
+  underWay?: number;
+  /** The first round that has closed and has not been posted. With neither this nor steps, the item has its verdict. */
+  unposted?: number;
 }
 
-/** An item goes: a round of opinions, the chair's close of that round, and so on; the clerk; the verdict. */
+/** An item goes: a round of opinions, the chair's close of that round, and so on; the clerk; once all is posted, the verdict. */
 export function itemProgress(room: Room, open: OpenItem, { sources }: Derived): ItemProgress {
   const { plan, item } = open;
   const experts = [...expertsOf(plan, item), ...standInFor(room, open)];
-  const stateAfter = (count: number): State | undefined => closeResult(item, count).read(room);
+  const stateAfter = (count: number): State | undefined => closeResult(item, count).read(room)?.state;
   const { rounds, steps } = progressOf<Persona, Opinion>(room, {
     key: itemKey(item),
     schema: Opinion,
     sources,
     seatsFor(done) {
       const last = done.at(-1);
-      if (!last || isReopened(room, open, done.length)) return experts;
+      if (!last || isReopened(room, open, done)) return experts;
       return stateAfter(done.length) === "diverged" ? last.answers.map(({ seat }) => seat) : [];
     },
     ask: async (turn, context) => ({ answer: await askExpert(context, room, open, turn) }),
@@ -62,22 +65,23 @@ export function itemProgress(room: Room, open: OpenItem, { sources }: Derived): 
         ?.actions.filter((text) => text.trim())
         .slice(0, 3) ?? [],
   });
-  if (steps.length > 0) return { outcome, steps };
+  const numbers = rounds.map((_, index) => index + 1);
+  const unposted = numbers.find((round) => closeResult(item, round).read(room)?.isPosted === false);
+  if (steps.length > 0) return { outcome, steps, unposted, underWay: count + 1 };
 
-  const closing = [
-    stepFor(closeResult(item, count), {
-      // A round is posted whole, so items that run side by side do not interleave turn by turn.
-      run: () => ({ value: stateAfterRound(room, open, rounds), entries: turnsOf(room, plan, outcome) }),
+  const close = stepFor(closeResult(item, count), {
+    run: () => ({ value: { state: stateAfterRound(room, open, rounds), isPosted: false } }),
+  });
+  if (!stateAfter(count)) return { outcome, steps: [close], unposted, underWay: count };
+
+  const verdict = stepFor(verdictResult(item, count), {
+    run: () => ({
+      value: outcome.verdict,
+      entries: [{ ...verdictNotice(room, plan, outcome, maxRoundsOf(room)), sources }],
     }),
-    clerkStep(open, outcome, { sources }),
-    stepFor(verdictResult(item, count), {
-      run: () => ({
-        value: outcome.verdict,
-        entries: [{ ...verdictNotice(room, plan, outcome, maxRoundsOf(room)), sources }],
-      }),
-    }),
-  ];
-  return { outcome, steps: undone(room, closing).slice(0, 1) };
+  });
+  const closing = [clerkStep(open, outcome, { sources }), ...(unposted ? [] : [verdict])];
+  return { outcome, steps: undone(room, closing).slice(0, 1), unposted };
 }
 
 /** It joins the blind round once an expert has failed in it, unless all have, which points to the model. */
@@ -100,13 +104,16 @@ function stateAfterRound(room: Room, { item }: OpenItem, given: ItemRound[]): St
   return stateOf(rounds.map(positionsOf), maxRoundsOf(room));
 }
 
-/** After a verdict, `more` reopens every unsettled item and `reopen` the one that it names. */
-function isReopened(room: Room, { item }: OpenItem, count: number): boolean {
-  const verdict = verdictResult(item, count);
+/** After a verdict, `reopen` reopens the item that it names, and `more` every item that had no consensus just then. */
+function isReopened(room: Room, { item }: OpenItem, rounds: ItemRound[]): boolean {
+  const verdict = verdictResult(item, rounds.length);
   const givenAt = verdict.logged(room)?.seq;
   if (givenAt === undefined) return false;
   const acceptedAt = acceptanceOf(room, item)?.seq ?? Infinity;
-  const mores = verdict.read(room) === "consensus" ? [] : MORE.all(room).filter(({ value }) => !value);
+  const agreed = rounds.at(-1)?.answers[0]?.answer.position;
+  const isUnsettledAt = (seq: number): boolean =>
+    verdict.read(room) !== "consensus" || stancesOn(room, item, seq).some(({ option }) => option !== agreed);
+  const mores = MORE.all(room).filter(({ seq, value }) => !value && isUnsettledAt(seq));
   const reopens = REOPEN.all(room).filter(({ value }) => value.item === item.number);
   return [...mores, ...reopens].some(({ seq }) => seq > givenAt && seq < acceptedAt);
 }

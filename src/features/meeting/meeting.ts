@@ -1,18 +1,26 @@
-import { shorten } from "../../base/wording.ts";
+import { dotted, shorten } from "../../base/wording.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import type { FeatureContext } from "../../core/feature.ts";
+import { endButton } from "../../core/format/buttons.ts";
 import type { Format } from "../../core/format/format.ts";
+import { notice } from "../../core/log/entry.ts";
 import { type Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
-import { type Step, stepFor } from "../../core/steps/step.ts";
-import { agendaSteps, latestDraft, withdrawn } from "./agenda-steps.ts";
+import { announce, type Step, stepFor } from "../../core/steps/step.ts";
+import { agendaSteps, withdrawn } from "./agenda-steps.ts";
+import { latestDraft } from "./drafts.ts";
+import { footerOf } from "./footers.ts";
 import { itemProgress, type ItemProgress } from "./item.ts";
+import { phrasesOf } from "./lines.ts";
 import { type ItemOutcome, outcomeOf } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
 import { prompt } from "./prompts.ts";
 import { meetingReport } from "./report.ts";
-import { type Item, type Plan, premisesResult, START } from "./state.ts";
+import { type Item, type Plan, premisesResult, START, verdictResult } from "./state.ts";
 import { meetingTemplates } from "./templates.ts";
+import { postingSteps } from "./turns.ts";
+
+const OPTIONS_LENGTH = 370;
 
 export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">): Format {
   return {
@@ -26,24 +34,17 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       if (meeting.steps.length > 0) return meeting.steps;
       // What the last rounds did not hear is answered as ordinary talk.
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
-      return chatSteps(room, Math.max(...heard));
+      return [...nothingNextSteps(room, meeting), ...chatSteps(room, Math.max(...heard))];
     },
+    footerOf: (room, name) => footerOf(room, name, meetingIn(room)?.outcomes ?? []),
     retryCommands: (room) =>
       meetingIn(room)?.outcomes.flatMap(({ item, state, lost, accepted }) =>
         state && lost.length > 0 && !accepted ? `reopen ${item.number}` : [],
       ),
     describe(room) {
-      const outcomes = meetingIn(room)?.outcomes;
-      if (!outcomes) return latestDraft(room).plan ? [prompt("awaits-agenda")] : [];
-      return outcomes.map(({ item, options, conclusion, accepted }) =>
-        prompt("item-state", {
-          number: item.number,
-          question: item.question,
-          options: options.map(({ id, text }) => `${id}: ${shorten(text, 60)}`).join("; "),
-          favoured: conclusion?.id ?? "",
-          accepted: accepted ? `${accepted.name}, ${accepted.option}` : "",
-        }),
-      );
+      const meeting = meetingIn(room);
+      if (!meeting) return latestDraft(room).plan ? [prompt("awaits-agenda")] : [];
+      return [prompt("under-way"), ...meeting.outcomes.flatMap(describeItem)];
     },
     formatReport(room) {
       const meeting = meetingIn(room);
@@ -54,6 +55,31 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       return isComplete ? undefined : "failed";
     },
   };
+}
+
+/** Each line is cut to a length, so the options share theirs. */
+function describeItem(outcome: ItemOutcome): string[] {
+  const { item, options, conclusion, state, verdict, stances, accepted } = outcome;
+  const each = Math.floor(OPTIONS_LENGTH / options.length);
+  const { number, question } = item;
+  const result = dotted(
+    state ? dotted(verdict, conclusion?.id) : "no verdict yet",
+    accepted && `${accepted.name} accepted ${accepted.option}`,
+    ...stances.map(({ name, option }) => `${name} backs ${option}`),
+  );
+  const listed = options.map(({ id, text }) => shorten(`${id}: ${text}`, each - 2)).join("; ");
+  return prompt("item-state", { number, question, options: listed, result }).split("\n");
+}
+
+/** Someone says `next` when no item is left. */
+function nothingNextSteps(room: Room, { plan, outcomes }: Meeting): Step[] {
+  const { seq = 0 } = NEXT.all(room).at(-1) ?? {};
+  const isAfterAll = outcomes.every(
+    ({ item, rounds }) => seq > (verdictResult(item, rounds.length).logged(room)?.seq ?? Infinity),
+  );
+  if (!isAfterAll) return [];
+  const text = phrasesOf(plan)("nothingNext");
+  return [announce(`meeting/nothing-next:${seq}`, notice(text, { buttons: [endButton()] }))];
 }
 
 export interface Meeting {
@@ -82,17 +108,19 @@ export function meetingIn(room: Room): Meeting | undefined {
       const premises = needed.map(
         ({ outcome }, at) => (!outcome.accepted && given[at]) || premiseOf(outcome),
       );
-      const { outcome, steps } = itemProgress(room, { plan, item, frozenAt, premises }, { sources });
+      const { outcome, ...rest } = itemProgress(room, { plan, item, frozenAt, premises }, { sources });
       const sawUpTo = outcome.rounds.at(-1)?.sawUpTo ?? Infinity;
       const overruled = needed
         .filter(
           ({ outcome: { accepted } }, at) => premises[at] !== given[at] && (accepted?.seq ?? 0) > sawUpTo,
         )
         .map((each) => each.outcome.item.number);
-      return { outcome: { ...outcome, overruled }, steps };
+      return { outcome: { ...outcome, overruled }, ...rest };
     }
 
-    const isReady = needed.every(({ outcome, steps }) => steps.length === 0 && canBuildOn(room, outcome));
+    const isReady = needed.every(
+      ({ outcome, steps, unposted }) => steps.length === 0 && !unposted && canBuildOn(room, outcome),
+    );
     const opening = stepFor(premisesResult(item), {
       run: () => ({ value: needed.map(({ outcome }) => premiseOf(outcome)), sources }),
     });
@@ -109,7 +137,8 @@ export function meetingIn(room: Room): Meeting | undefined {
   };
 
   const all = plan.items.map(progressOn);
-  return { plan, outcomes: all.map(({ outcome }) => outcome), steps: all.flatMap(({ steps }) => steps) };
+  const steps = [...postingSteps(room, plan, all), ...all.flatMap((each) => each.steps)];
+  return { plan, outcomes: all.map(({ outcome }) => outcome), steps };
 }
 
 /** An unsettled item holds up those that need it, until people settle it or say `next`. */

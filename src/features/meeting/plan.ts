@@ -2,13 +2,14 @@ import { z } from "zod";
 import { language as currentLanguage } from "../../base/catalogue.ts";
 import { languageCalled } from "../../base/language.ts";
 import { isCalled } from "../../base/names.ts";
-import { listOf, shorten } from "../../base/wording.ts";
+import { listOf, oneLine, shorten } from "../../base/wording.ts";
 import { type Catalog, distinct, type Persona } from "../../cast/cast.ts";
 import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import type { StepContext } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
 import { type Translation, usableTranslation } from "../../record/translation.ts";
+import { answersIn } from "./drafts.ts";
 import { PHRASES } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import { type Item, type Plan, Questions } from "./state.ts";
@@ -16,6 +17,7 @@ import { findTemplate, meetingTemplates } from "./templates.ts";
 
 const MOST_ITEMS = 6;
 const MOST_EXPERTS = 5;
+const CARD_LENGTH = 1_200;
 
 // Only the items are essential, so a slip in any other field costs only that field.
 const draftSchema = z.object({
@@ -53,6 +55,7 @@ export async function draftPlan(
   const template = findTemplate(options.template ?? "");
   const candidates = candidatesFor(room, catalog);
   const mayAsk = !unattended && !earlier;
+  const answers = answersIn(room).map(({ question, answer }) => `${question} ${answer}`);
   const task = prompt("plan", {
     language: documentLanguage ?? language ?? "",
     template: template
@@ -64,6 +67,7 @@ export async function draftPlan(
         })
       : "",
     draft: earlier ? prompt("redraft", { draft: material("draft", draftJson(earlier)) }) : "",
+    answers: answers.length > 0 ? material("answers", answers.join("\n")) : "",
     experts: candidates.map((persona) => `- ${introduce(persona)}`).join("\n"),
     unclear: prompt(mayAsk ? "may-ask" : "may-not-ask"),
   });
@@ -73,17 +77,15 @@ export async function draftPlan(
     ...assignExperts(draft.items, candidates, catalog),
     topic: draft.topic.trim() || (draft.items[0]?.question ?? ""),
     unclear: mayAsk ? draft.unclear.filter(({ question }) => question.trim()).slice(0, 3) : [],
+    answers,
     words: earlier?.language === draft.language ? earlier.words : await translated(context, draft.language),
     sawUpTo,
   };
 }
 
-/** A title says what someone knows. How their card starts and ends says which way they lean. */
-function introduce({ name, title, capabilities = "", persona }: Persona): string {
-  const blindSpot = /Blind spot:.*/is.exec(persona)?.[0] ?? "";
-  const traits = [shorten(capabilities, 120), shorten(persona, 200), shorten(blindSpot, 200)];
-  return `${name} (${title}): ${traits.filter(Boolean).join(" ")}`;
-}
+/** A title says what someone knows, and their card which way they lean. */
+const introduce = ({ name, title, capabilities = "", persona }: Persona): string =>
+  oneLine(`${name} (${title}): ${shorten(capabilities, 120)} ${shorten(persona, CARD_LENGTH)}`);
 
 /** A cast that people chose is kept to. The default party is joined by every template's specialists. */
 function candidatesFor({ setup }: Room, catalog: Catalog): Persona[] {

@@ -1,28 +1,37 @@
-import { dotted, paragraphs, shorten } from "../../base/wording.ts";
+import { paragraphs, shorten } from "../../base/wording.ts";
 import { shownWords } from "../../cast/shown-words.ts";
-import { type Button, notice, type Notice, type Said } from "../../core/log/entry.ts";
+import { type Button, notice, type Notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
-import { ownTurn } from "../../core/steps/speak.ts";
 import { type Phrase, phrasesOf } from "./lines.ts";
 import { isAbstention, withOptionLetters } from "./opinions.ts";
-import { type ItemOutcome, wordsIn } from "./outcome.ts";
+import type { ItemOutcome } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
-import type { Plan } from "./state.ts";
-import { absences, shortPosition, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
+import { draftResult, type Plan, verdictResult } from "./state.ts";
+import { absences, concernsOf, gravestRisks, oneModel, positionText } from "./wording.ts";
 import { qualifications, questionsOf, type Remark, verdictText } from "./wording.ts";
+
+export const questionName = (number: number): string => `question-${number}`;
+
+export const answerButtons = (answers: string[], number: number): Button[] =>
+  answers.slice(0, 5).map((answer, choice) => ({
+    label: shorten(answer, 70) || "…",
+    command: `answer ${number} ${choice + 1}`,
+  }));
 
 /** One post for each thing that the chair must know, with its likely answers. */
 export const questionNotices = (plan: Plan): Notice[] =>
   plan.unclear.map(({ question, answers }, index) => {
     const hint = index === plan.unclear.length - 1 ? `\n${phrasesOf(plan)("pinDown")}` : "";
-    const buttons = answers.slice(0, 5).map((answer, choice) => ({
-      label: shorten(answer, 70) || "…",
-      command: `answer ${index + 1} ${choice + 1}`,
-    }));
-    return notice(`**${shorten(question, 300)}**${hint}`, { buttons });
+    return notice(`**${shorten(question, 300)}**${hint}`, {
+      buttons: answerButtons(answers, index + 1),
+      live: { kind: "format", name: questionName(index + 1) },
+    });
   });
 
-export function agendaNotice(plan: Plan, unattended: boolean): Notice {
+export const startButton = (phrase: Phrase): Button => ({ label: label(phrase("start")), command: "next" });
+
+/** `draft` is its number. */
+export function agendaNotice(plan: Plan, draft: number, unattended: boolean): Notice {
   const phrase = phrasesOf(plan);
   const facts = planFacts(plan, phrase).map(([label, text]) => `**${label}:** ${text}`);
   const items = plan.items.map((item) => {
@@ -35,7 +44,8 @@ export function agendaNotice(plan: Plan, unattended: boolean): Notice {
   const text = [facts.join("\n"), ...items].join("\n\n");
   if (unattended) return notice(text);
   return notice(`${text}\n\n${phrase("confirm")}`, {
-    buttons: [{ label: label(phrase("start")), command: "next" }],
+    buttons: [startButton(phrase)],
+    live: { kind: "format", name: draftResult(draft).key },
   });
 }
 
@@ -44,6 +54,7 @@ export const planFacts = (plan: Plan, phrase: Phrase): string[][] =>
     [phrase("topic"), plan.topic],
     [phrase("goal"), plan.goal],
     [phrase("constraints"), plan.constraints.join(" · ")],
+    [phrase("answers"), plan.answers?.join(" · ") ?? ""],
     [phrase("assumptions"), plan.assumptions.join(" · ")],
     [
       phrase("participants"),
@@ -52,28 +63,6 @@ export const planFacts = (plan: Plan, phrase: Phrase): string[][] =>
   ].filter(([, text]) => text);
 
 const label = (text: string): string => shorten(text, 45);
-
-/** The latest round. Each turn shows its position, and the first also the item and the round. */
-export function turnsOf(room: Room, plan: Plan, outcome: ItemOutcome): Said[] {
-  const phrase = phrasesOf(plan);
-  const { item, rounds, changes } = outcome;
-  const round = rounds.length;
-  const turns = (rounds.at(-1)?.answers ?? []).flatMap(({ seat, answer }) => {
-    const change = changes.find((each) => each.name === seat.name && each.round === round);
-    const from = change ? `${shortPosition(change.from, phrase)} → ` : "";
-    const tag = `**${from}${positionText(outcome, answer.position, phrase)}**`;
-    // Only someone who has spoken before and stands where they stood may keep silent.
-    const words = answer.say.trim() || (round === 1 ? wordsIn(answer) : (change?.why ?? ""));
-    return ownTurn(room, seat, words).map((turn) => ({ ...turn, text: `${tag}\n${turn.text}` }));
-  });
-  const heading = dotted(
-    plan.items.length > 1 && `${item.number}. ${item.question}`,
-    round > 1 && phrase("round", { round }),
-  );
-  return turns.map((turn, index) =>
-    heading && index === 0 ? { ...turn, text: `**${heading}**\n${turn.text}` } : turn,
-  );
-}
 
 /** Each expert's first remark, so that the list is short and nobody is left out of it. */
 function firstOfEach(remarks: Remark[], phrase: Phrase): string[] {
@@ -111,6 +100,7 @@ export function verdictNotice(room: Room, plan: Plan, outcome: ItemOutcome, maxR
     !attended && outcome.state === "out-of-rounds" && phrase("raiseCap"),
     !conclusion && attended && waiting.length > 0 && phrase("waiting", { items: waiting.join(", ") }),
     conclusion && phrase("recommendation"),
+    attended && phrase("takeSide"),
   ];
   const text = paragraphs(
     `**${item.number}. ${item.question}**\n**${verdictText(outcome, phrase)}**`,
@@ -124,23 +114,42 @@ export function verdictNotice(room: Room, plan: Plan, outcome: ItemOutcome, maxR
     listed(phrase("actions"), outcome.actions),
     closing.filter(Boolean).join(" "),
   );
-  const buttons = attended ? buttonsFor(outcome, phrase) : undefined;
-  return notice(text, { inTalk: true, buttons });
+  if (!attended) return notice(text, { inTalk: true });
+  const live = { kind: "format", name: verdictResult(item, rounds.length).key } as const;
+  return notice(text, { inTalk: true, buttons: verdictButtons(outcome, phrase), live });
 }
 
-function buttonsFor({ item: { number }, sides, options, verdict }: ItemOutcome, phrase: Phrase): Button[] {
+const MOST_CHOICES = 8;
+
+export const anotherRoundButton = ({ item }: ItemOutcome, phrase: Phrase): Button => ({
+  label: label(phrase("anotherRound")),
+  command: `reopen ${item.number}`,
+});
+
+/** One for each option, with its words, since a verdict does not list those that nobody backs. */
+export const optionButtons = (
+  outcome: ItemOutcome,
+  verb: string,
+  labelOf: (option: string) => string,
+): Button[] =>
+  outcome.options.slice(0, MOST_CHOICES + 4).map(({ id, text }) => ({
+    label: label(labelOf(`${id}: ${text}`)),
+    command: `${verb} ${outcome.item.number} ${id}`,
+  }));
+
+export function verdictButtons(outcome: ItemOutcome, phrase: Phrase): Button[] {
+  const { item, sides, options, verdict } = outcome;
   const backed = sides.map(({ position }) => position).filter((position) => !isAbstention(position));
   const choices = backed.length > 0 ? backed : options.map(({ id }) => id);
   const accept = label(phrase("accept"));
   const addFact = label(phrase("addFact"));
   return [
-    ...choices.slice(0, 8).map((id) => ({
+    ...choices.slice(0, MOST_CHOICES).map((id) => ({
       label: verdict === "consensus" ? accept : `${accept} ${id}`,
-      command: `accept ${number} ${id}`,
+      command: `accept ${item.number} ${id}`,
     })),
-    { label: addFact, command: `reopen ${number}`, ask: addFact },
-    ...(verdict === "consensus"
-      ? []
-      : [{ label: label(phrase("anotherRound")), command: `reopen ${number}` }]),
+    ...optionButtons(outcome, "position", (option) => phrase("back", { option })),
+    { label: addFact, command: `reopen ${item.number}`, ask: addFact },
+    ...(verdict === "consensus" ? [] : [anotherRoundButton(outcome, phrase)]),
   ];
 }

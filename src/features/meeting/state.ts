@@ -31,6 +31,8 @@ const Plan = z.object({
   constraints: texts,
   /** What the chair asks before it shows the agenda. */
   unclear: Questions,
+  /** Those questions, each with the answer that was pressed last. */
+  answers: texts.optional(),
   assumptions: texts,
   items: z.array(Item),
   experts: z.array(Persona),
@@ -68,17 +70,20 @@ const afterRound =
   (item: Item, round: number): DeclaredResult<T> =>
     declareResult(`${itemKey(item)}/${name}-${round}`, schema);
 
-export const closeResult = afterRound("close", State);
+export const closeResult = afterRound("close", z.object({ state: State, isPosted: z.boolean() }));
 export const clerkResult = afterRound("clerk", ClerkNotes);
 export const verdictResult = afterRound("verdict", Verdict);
 
-/** Someone pressed an answer to the chair's question of this number. */
-export const ANSWER = declareSignal("answer", z.number());
+/** Someone pressed an answer to one of the chair's questions. Both count from 1. With no `choice` it is in the talk. */
+export const ANSWER = declareSignal(
+  "answer",
+  z.object({ question: z.number(), choice: z.number().optional() }),
+);
 
 const onItem = z.object({ item: z.number() });
 const onOption = onItem.extend({ option: z.string() });
 
-/** `reason` is the `commandId` of the line that says why. The words stay in the talk, where they can be deleted. */
+/** `reason` is the `commandId` or `messageId` of the line that says why. The words stay in the talk, where they can be deleted. */
 export const POSITION = declareSignal("position", onOption.extend({ reason: z.string().optional() }));
 export const ACCEPT = declareSignal("accept", onOption);
 export const REOPEN = declareSignal("reopen", onItem);

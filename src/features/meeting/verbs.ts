@@ -1,25 +1,25 @@
 import { sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
-import { shorten } from "../../base/wording.ts";
 import { echo } from "../../core/commands/echo.ts";
 import {
   inFormat,
   heardFrom,
   type Opening,
   openRoomOf,
-  type VerbRequest,
   roomOf,
   type Verb,
 } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import { END } from "../../core/log/signals.ts";
 import { madeFrom } from "../../memory/remembered.ts";
-import { latestDraft } from "./agenda-steps.ts";
-import { type Phrase, phrasesOf, t } from "./lines.ts";
+import { answersIn, latestDraft } from "./drafts.ts";
+import { t } from "./lines.ts";
 import { meetingIn } from "./meeting.ts";
 import type { ItemOutcome } from "./outcome.ts";
-import { ACCEPT, ANSWER, MEETING, POSITION, REOPEN, START } from "./state.ts";
+import { position } from "./position.ts";
+import { ACCEPT, ANSWER, MEETING, REOPEN, START } from "./state.ts";
 import { findTemplate } from "./templates.ts";
+import { askWhich, itemsMeant, optionOf, readChoice } from "./which.ts";
 import { positionText } from "./wording.ts";
 
 const inMeeting =
@@ -27,9 +27,7 @@ const inMeeting =
   (rest, { room }) =>
     room?.setup.format === MEETING && pattern.test(rest);
 
-const ACCEPT_WORDS = /^(\d+)? ?([a-z])?\.?$/i;
-const POSITION_WORDS = /^(\d+)? ?([a-z])(?:[\s:,.]+(.*))?$/is;
-const REOPEN_WORDS = /^(\d+)(?:[\s:]+(.*))?$/s;
+const REOPEN_WORDS = /^(?:item )?(\d+)(?:[\s:]+(.*))?$/is;
 
 const meeting: Verb = {
   names: ["meeting"],
@@ -57,35 +55,15 @@ const answer: Verb = {
   fits: inMeeting(/^\d+ \d+$/),
   run(rest, request) {
     const room = openRoomOf(request);
-    const [number = 0, choice = 0] = rest.split(" ").map(Number);
-    const asked = START.logged(room) ? undefined : latestDraft(room).plan?.unclear[number - 1];
+    const [question = 0, choice = 0] = rest.split(" ").map(Number);
+    const asked = START.logged(room) ? undefined : latestDraft(room).questions[question - 1];
     const chosen = asked?.answers[choice - 1];
-    if (!asked || chosen === undefined) throw new Problem(t("questionClosed"));
-    const heard = heardFrom(request, `${asked.question} ${chosen}`, "nobody");
+    if (chosen === undefined) throw new Problem(t("questionClosed"));
+    const stands = answersIn(room).some((given) => given.number === question && given.answer === chosen);
     return {
-      entries: [heard, ANSWER.entry(request.author, number)],
+      entries: stands ? undefined : [ANSWER.entry(request.author, { question, choice })],
       reply: { text: t("noted", { answer: chosen }) },
     };
-  },
-};
-
-const position: Verb = {
-  names: ["position"],
-  whenRead: "runs",
-  isOffered: inFormat(MEETING),
-  takes: () => t("positionTakes"),
-  about: () => t("positionAbout"),
-  fits: inMeeting(POSITION_WORDS),
-  run(rest, request) {
-    openRoomOf(request);
-    const [, number, letter, why = ""] = POSITION_WORDS.exec(rest) ?? [];
-    const { outcome, phrase } = itemOf(request, number);
-    const option = optionOf(outcome, letter);
-    const { author } = request;
-    const text = `**${outcome.item.number}.** ${author.name} · ${positionText(outcome, option, phrase)}`;
-    const reasons = why ? [{ ...heardFrom(request, why, "nobody"), commandId: request.id }] : [];
-    const taken = { item: outcome.item.number, option, reason: reasons[0]?.commandId };
-    return { entries: [...reasons, POSITION.entry(author, taken), notice(text)] };
   },
 };
 
@@ -99,11 +77,11 @@ const reopen: Verb = {
   speaks: true,
   run(rest, request) {
     const [, number, fact] = REOPEN_WORDS.exec(rest) ?? [];
-    const { outcome } = itemOf(request, number);
+    const [outcome] = itemsMeant(request, number).outcomes;
     refuseIfAccepted(outcome);
     if (!fact && !outcome.state) throw new Problem(t("nothingToReopen", { item: outcome.item.number }));
     const shown = fact && !request.message ? [notice(echo(request.author, fact))] : [];
-    const facts = fact ? [heardFrom(request, fact, "group")] : [];
+    const facts = fact ? [heardFrom(request, request.ownWords ?? fact, "group")] : [];
     return { entries: [...shown, ...facts, REOPEN.entry(request.author, { item: outcome.item.number })] };
   },
 };
@@ -111,17 +89,26 @@ const reopen: Verb = {
 const accept: Verb<"memory"> = {
   names: ["accept"],
   whenRead: "runs",
+  bare: true,
   isOffered: inFormat(MEETING),
   takes: () => t("acceptTakes"),
   about: () => t("acceptAbout"),
-  fits: inMeeting(ACCEPT_WORDS),
+  fits(rest, { room, bare }) {
+    const { number, letter, after } = readChoice(rest);
+    return room?.setup.format === MEETING && after === "" && !(bare && !number && !letter);
+  },
   async run(rest, request, { memory }) {
-    const [, number, letter] = ACCEPT_WORDS.exec(rest) ?? [];
-    const { outcome, phrase } = itemOf(request, number);
+    const { number, letter } = readChoice(rest);
+    const { outcomes, phrase } = itemsMeant(request, number);
+    const [outcome, other] = outcomes;
+    const labelOf = (option: string): string => `${phrase("accept")} ${option}`;
+    if (other) return askWhich(outcomes, "accept", labelOf, letter);
     const { item, options, conclusion, state } = outcome;
     refuseIfAccepted(outcome);
     if (!state) throw new Problem(t("nothingToAccept", { item: item.number }));
-    const option = optionOf(outcome, letter ?? conclusion?.id);
+    const meant = letter ?? conclusion?.id;
+    if (!meant) return askWhich(outcomes, "accept", labelOf);
+    const option = optionOf(outcome, meant);
     const { author } = request;
     const room = roomOf(request);
     const text = `${item.question} ${options.find(({ id }) => id === option)?.text}`;
@@ -164,22 +151,6 @@ const accept: Verb<"memory"> = {
 };
 
 export const meetingVerbs = [meeting, answer, position, reopen, accept];
-
-function itemOf(request: VerbRequest, number: string | undefined): { outcome: ItemOutcome; phrase: Phrase } {
-  const started = meetingIn(roomOf(request));
-  if (!started) throw new Problem(t("notStarted"));
-  const { outcomes, plan } = started;
-  const outcome = outcomes[Number(number ?? (outcomes.length === 1 ? 1 : 0)) - 1];
-  if (outcome) return { outcome, phrase: phrasesOf(plan) };
-  const items = outcomes.map(({ item }) => `${item.number} (${shorten(item.question, 40)})`);
-  throw new Problem(t("whichItem", { items }));
-}
-
-function optionOf({ options, item }: ItemOutcome, letter = ""): string {
-  const ids = options.map(({ id }) => id);
-  if (ids.includes(letter.toUpperCase())) return letter.toUpperCase();
-  throw new Problem(t("whichOption", { item: item.number, options: ids }));
-}
 
 function refuseIfAccepted({ accepted, item }: ItemOutcome): void {
   if (accepted)

@@ -8,7 +8,7 @@ const idOf = (entry: Json | undefined): string | undefined =>
 function unpacked({ name, value, by, at }: Json, before: Json | undefined): unknown {
   const [number, option] = String(value).split(" ");
   const item = Number(number);
-  if (name === "answer") return item;
+  if (name === "answer") return { question: item };
   if (name === "reopen") return { item };
   if (name === "accept") return { item, option };
   if (name !== "position") return value;
@@ -30,6 +30,9 @@ export const meetingEntry: EntryUpgrade = (entry, { format, before }) => {
   if (format !== "meeting") return entry;
   const value = entry.value as Json | undefined;
   if (entry.type === "signal") return { ...entry, value: unpacked(entry, before) };
+  // A round was posted by the step that closed it.
+  if (entry.type === "result" && value && /\/close-\d+$/.test(String(entry.key)))
+    return { ...entry, value: { state: value, isPosted: true } };
   if (entry.type === "result" && value?.words) return { ...entry, value: withDoubleBraces(value) };
   return idOf(entry) ? { ...entry, commandId: idOf(entry) } : entry;
 };

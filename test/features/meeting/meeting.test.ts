@@ -20,11 +20,13 @@ interface Twists {
   plan?: object;
   setup?: object;
   opinion?: (name: string, round: number, asked: Asked) => object | undefined;
+  /** These steps never end. */
+  isSlow?: (step: { key: string }) => boolean;
   host?: (asked: Asked) => object | undefined | false;
 }
 
 /** `rounds` has a word for each round and in it a sign for each expert; the last word repeats. */
-function meeting(rounds: string, { plan, setup, opinion, host }: Twists = {}) {
+function meeting(rounds: string, { plan, setup, opinion, host, isSlow }: Twists = {}) {
   const words = rounds.split(" ");
   const turns = new Map<string, number>();
   const items = [item({ experts: NAMES.slice(0, words[0]!.length) })];
@@ -62,10 +64,14 @@ function meeting(rounds: string, { plan, setup, opinion, host }: Twists = {}) {
     };
   }
   const format = meetingFormat({ catalogFor: async () => catalog });
-  const table = tableFor(format, catalog.defaultParty.id, script, { unattended: true, ...setup });
+  let isLate = false;
+  const isDue = (step) => (isLate || step.at === undefined) && !isSlow?.(step);
+  const untimed = { ...format, next: (room) => format.next(room).filter(isDue) };
+  const table = tableFor(untimed, catalog.defaultParty.id, script, { unattended: true, ...setup });
   return {
     ...table,
     items: () => table.formatReport().data.items as any[],
+    runTimers: () => ((isLate = true), table.after()),
     last: () => table.notices().at(-1)!,
   };
 }
@@ -207,6 +213,9 @@ test("a deadlock goes to the people in both sides' words", async () => {
   expect(table.last().buttons?.map(({ label }) => label)).toEqual([
     "Accept A",
     "Accept B",
+    "I back A: Postgres",
+    "I back B: SQLite",
+    "I back C: Files",
     "Add a fact",
     "Another round",
   ]);
@@ -249,12 +258,23 @@ describe("an agenda of several items", () => {
     const order = questionsAsked(table.asked).filter((_, index) => index % 3 === 0);
     expect(order).toEqual(["store", "host", "store", "host", "backup", "backup"]);
     expect(table.asked.at(-1)?.task).toContain("Take as given: Which store? Postgres");
-    expect(
-      table
-        .turns()
-        .slice(3, 5)
-        .map(({ text }) => text),
-    ).toEqual(["**2. Which host?**\n**A: Postgres**\nsaid0x1", "**B: SQLite**\nsaid1x1"]);
+    // One post for each expert and round, however many items they speak on.
+    expect(table.turns()).toHaveLength(12);
+    expect(table.turns()[1].text).toBe(
+      "**1. Which store?**\n**B: SQLite**\nsaid1x1\n\n**2. Which host?**\n**B: SQLite**\nsaid1x1",
+    );
+  });
+
+  test("a round waits for that of a slow item only so long", async () => {
+    const table = meeting("AAA", {
+      plan: { items: items.slice(0, 2) },
+      isSlow: ({ key }) => key.includes("item-2"),
+    });
+    await table.hear("Where?");
+    expect(table.turns()).toEqual([]);
+    await table.runTimers();
+    expect(table.turns()).toHaveLength(3);
+    expect(table.last().text).toMatch(/Which store[^]*Consensus/);
   });
 
   test("says when people have overruled what an item was built on, until it is debated again", async () => {

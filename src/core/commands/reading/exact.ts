@@ -30,6 +30,7 @@ export function needsReading(
   if (!canRead(text, request, services)) return false;
   if (!found) return !isExactCall(addressIn(text, request)) && !isExactInvitation(text, request, services);
   const { verb, rest, marked } = found;
+  if (verb.isDoubtful?.(rest)) return true;
   return verb.opens === true && !marked && !verb.isExact?.(rest, request) && isFreeText(rest);
 }
 

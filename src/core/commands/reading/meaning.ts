@@ -71,8 +71,9 @@ export function meaningOf(
   const all = [...new Set(lines.filter(Boolean))].slice(0, MOST_COMMANDS).flatMap((line) => {
     if (!hasOnlyPeoplesLinks(line, typed.text, request)) return [];
     const command = commandIn(line, request, services);
-    // The verb that was typed keeps the words that were typed.
-    if (command.found) return command.found.verb === typed.found?.verb ? typed : command;
+    // A room opens on the words that were typed.
+    if (command.found)
+      return command.found.verb === typed.found?.verb && typed.found.verb.opens ? typed : command;
     const invitation = invitationIn(command.text, request, services);
     if (invitation?.solo) named.push(...invitation.personas, ...addressIn(command.text, request).personas);
     else if (invitation?.party || invitation?.personas.length) return command;
