@@ -1,4 +1,4 @@
-import { INVISIBLE } from "../base/invisible.ts";
+import { INVISIBLE, printable } from "../base/invisible.ts";
 
 /** Markup that is safe to put in a page as it is. */
 export class Html {
@@ -15,11 +15,13 @@ function render(content: Content): string {
   if (content instanceof Html) return content.markup;
   if (Array.isArray(content)) return content.map(render).join("");
   if (content === false || content === undefined) return "";
-  return String(content)
-    .replace(/\s+/g, " ")
-    .replace(INVISIBLE, "")
-    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return escape(String(content).replace(/\s+/g, " ").replace(INVISIBLE, ""));
 }
+
+const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** Code keeps its lines and its spacing. */
+export const asCode = (code: string): Html => new Html(`<code>${escape(printable(code))}</code>`);
 
 /** A template whose values are escaped, unless they came from another such template. */
 export const markup = (parts: TemplateStringsArray, ...values: Content[]): Html =>

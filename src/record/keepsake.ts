@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { safeLink } from "./escape.ts";
+import { piecesOf, safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
-import { Html, markup } from "./html.ts";
+import { asCode, Html, markup } from "./html.ts";
 import { labelsOf } from "./lines.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
@@ -79,7 +79,7 @@ const section = (title: string, layout: string, blocks: Html[]): Html | false =>
 
 /** Plain text, with what stands between backticks set as code. */
 const prose = (text: string): Html =>
-  markup`${text.split(/(?<!`)`([^`]{1,200})`(?!`)/).map((part, index) => (index % 2 ? markup`<code>${part}</code>` : part))}`;
+  markup`${piecesOf(text).map((piece) => (piece.isCode ? asCode(piece.text.trim()) : piece.text))}`;
 
 function point(minutes: Minutes, { text, link, otherLinks = [] }: Point): Html {
   const arrows = [link, ...otherLinks]
@@ -148,13 +148,13 @@ function outcome(minutes: Minutes, title: string, commitments: Commitment[]): Ht
 function sectionBlocks(minutes: Minutes, { points = [], table }: Omit<Section, "title">): Html[] {
   const items = points.map(
     (item) =>
-      markup`<li dir="auto">${point(minutes, item)}${item.quote && (item.code ? markup`<small><code>${item.quote}</code></small>` : markup`<small><q>${item.quote}</q></small>`)}</li>`,
+      markup`<li dir="auto">${point(minutes, item)}${item.quote && (item.code ? markup`<small>${asCode(item.quote)}</small>` : markup`<small><q>${item.quote}</q></small>`)}</li>`,
   );
   const list = items.length > 0 ? [markup`<ul class="points">${items}</ul>`] : [];
   if (!table) return list;
   const head = table.header.map((cell) => markup`<th scope="col">${cell}</th>`);
   const rows = table.rows.map(
-    (cells) => markup`<tr>${cells.map((cell) => markup`<td dir="auto">${cell}</td>`)}</tr>`,
+    (cells) => markup`<tr>${cells.map((cell) => markup`<td dir="auto">${prose(cell)}</td>`)}</tr>`,
   );
   return [
     ...list,

@@ -1,8 +1,7 @@
-import { markdownCode } from "../base/code-span.ts";
 import { cutTo } from "../base/lists.ts";
 import { bullets, paragraphs } from "../base/wording.ts";
 import { labelOf } from "../cast/cast.ts";
-import { markdownTable, markdownText as text, safeLink } from "./escape.ts";
+import { markdownTable, markdownText as text, quoteUnder, safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
 import { labelsOf } from "./lines.ts";
 import type { Commitment, Minutes, Point, Quote } from "./minutes.ts";
@@ -45,10 +44,10 @@ export function recordMarkdown(minutes: Minutes): string {
   )}\n`;
 }
 
-/** The short message that is posted in the thread. */
-export function recordPost(minutes: Minutes): string {
+/** The short message that is posted in the thread. Its decisions and actions can link to where they were made. */
+export function recordPost(minutes: Minutes, withLinks = true): string {
   const label = labelsOf(minutes);
-  const write = new Writer(minutes, true);
+  const write = new Writer(minutes, true, withLinks);
   const leading = splitSections(minutes.formatReport).leading.map(
     ({ title, points = [] }): [string, string[]] => [title, points.map((point) => write.point(point))],
   );
@@ -80,8 +79,10 @@ function link(label: string, address: string | undefined): string {
 class Writer {
   readonly #minutes: Minutes;
   readonly #short: boolean;
+  readonly #withLinks: boolean;
 
-  constructor(minutes: Minutes, short = false) {
+  constructor(minutes: Minutes, short = false, withLinks = true) {
+    this.#withLinks = withLinks;
     this.#minutes = minutes;
     this.#short = short;
   }
@@ -105,7 +106,6 @@ class Writer {
     ];
   }
 
-  /** The post has no links, which Slack would preview beside a file. */
   point(point: Point): string {
     if (this.#short) return text(point.text);
     const sources = [
@@ -116,10 +116,7 @@ class Writer {
   }
 
   section({ points = [], table }: Section): string {
-    const items = points.map(
-      (point) =>
-        this.point(point) + (point.quote ? `\n  > ${(point.code ? markdownCode : text)(point.quote)}` : ""),
-    );
+    const items = points.map((point) => this.point(point) + quoteUnder(point));
     return paragraphs(bullets(items), table && markdownTable(table));
   }
 
@@ -129,7 +126,7 @@ class Writer {
       .filter(Boolean)
       .join(" · ");
     if (!this.#short) return `${text(line)}\n  - ${this.quote(quote)}`;
-    return `${text(line)} (${text(quote.by)})`;
+    return `${text(line)} (${(this.#withLinks && link(quote.by, quote.link)) || text(quote.by)})`;
   }
 
   quote({ by, text: words, link }: Quote): string {

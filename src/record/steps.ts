@@ -223,13 +223,13 @@ async function saveRecord(
   return agreed;
 }
 
-async function postOf(stored: StoredRecord, { memory }: RecordStepParts): Promise<NewEntry> {
+/** Links are left to the record where they would cost a second post, as on Slack, which previews them beside a file. */
+async function postOf(stored: StoredRecord, { memory, countPosts }: RecordStepParts): Promise<NewEntry> {
   const shown = withNoted(stored, await memory.list(stored.place));
-  return notice(recordPost(shown.minutes), {
-    documents: documentsOf(viewOf(shown)),
-    inOnePost: true,
-    sources: stored.sources,
-  });
+  const more = { documents: documentsOf(viewOf(shown)), inOnePost: true, sources: stored.sources };
+  const linked = notice(recordPost(shown.minutes), more);
+  const plain = notice(recordPost(shown.minutes, false), more);
+  return countPosts(linked) > countPosts(plain) ? plain : linked;
 }
 
 const messagesIn = ({ talk }: Room): StoredRecord["messages"] =>

@@ -3,6 +3,7 @@ import { lastByKey } from "../base/lists.ts";
 import { type Person, whoIs } from "../base/place.ts";
 import { dayOf } from "../base/time.ts";
 import { shorten } from "../base/wording.ts";
+import type { Notice } from "../core/log/entry.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
 import type { StepContext } from "../core/steps/step.ts";
 import type { Remembered } from "../memory/remembered.ts";
@@ -18,6 +19,8 @@ export interface RecordParts {
   formatReport?: FormatReport;
   /** Asked last, so that it counts the record's own calls. */
   usage: () => Promise<Usage>;
+  /** How many posts the room's platform needs for these words. */
+  countPosts: (words: Notice) => number;
   zoneOf: (person: Person) => Promise<string | undefined>;
 }
 

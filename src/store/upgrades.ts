@@ -1,8 +1,7 @@
 import { type Query, startingWith, storedValue } from "./database.ts";
 import { RENAMED_KINDS } from "./format-2/core.ts";
 import { toFormat2 } from "./format-2/index.ts";
-
-type Change = (value: unknown) => unknown;
+import type { Change } from "./format-2/json.ts";
 
 /** Takes what is stored to the next format. */
 interface Upgrade {
@@ -28,7 +27,17 @@ export async function upgradeRows(query: Query, { changeFor, renamedKinds }: Upg
         if (now !== value)
           await query("UPDATE party_items SET value = ? WHERE key = ? AND seq = ?", now, key, seq);
       }
-      if (items.length < PAGE) break;
+      if (items.length === PAGE) continue;
+      for (const [index, added] of (change.added?.() ?? []).entries()) {
+        const seq = after + items.length + index + 1;
+        await query(
+          "INSERT INTO party_items (key, seq, value) VALUES (?, ?, ?)",
+          key,
+          seq,
+          JSON.stringify(added),
+        );
+      }
+      break;
     }
   }
   for (const { key } of await query<{ key: string }>("SELECT key FROM party_values")) {
@@ -47,7 +56,7 @@ export async function upgradeRows(query: Query, { changeFor, renamedKinds }: Upg
   }
 }
 
-/** Brings the rows of an export up to date. They must come key by key, as they were written. */
+/** Brings the rows of an export up to date. They must come key by key, as they were written. Its lists get no new items. */
 export function upgraderFrom(
   format: number,
 ): <Row extends { key: string; value?: unknown }>(row: Row) => Row {

@@ -38,7 +38,14 @@ function minutesOf(text) {
     voices: [{ name: text, icon: text, title: text, stance: text, lines: [quote] }],
     formatReport: {
       sections: [
-        { title: text, points: [{ text, quote: text, link }], table: { header: [text], rows: [[text]] } },
+        {
+          title: text,
+          points: [
+            { text, quote: text, link },
+            { text, quote: text, code: true },
+          ],
+          table: { header: [text], rows: [[text]] },
+        },
       ],
       movements: [{ title: text, rounds: [text], rows: [{ name: text, positions: [text] }] }],
     },
@@ -76,6 +83,22 @@ test("ordinary text reads as it was written", () => {
   expect(viewer.renderInline(markdownText(text))).toBe(
     "1. Use a_b * 2 &lt;b&gt; in <code>x[0]</code>, see <code>src/app.ts</code>.",
   );
+});
+
+test("code is shown as it was quoted, in the record and the keepsake", () => {
+  const quote = "if (a  ||  b) {\n\treturn `x_${y}`;\n}";
+  const text = "In `my docs/a b.js:3`, `a  || b` and `` `c` ``";
+  const table = { header: ["x"], rows: [["`a || b`"]] };
+  const sections = [{ title: "x", points: [{ text, quote, code: true }], table }];
+  const minutes = { ...minutesOf("x"), formatReport: { sections } };
+  for (const html of [viewer.render(recordMarkdown(minutes)), keepsakeHtml(minutes)])
+    expect([...html.matchAll(/<code>([^<]*)/g)].map(([, code]) => code.trim())).toEqual([
+      "my docs/a b.js:3",
+      "a  || b",
+      "`c`",
+      quote,
+      "a || b",
+    ]);
 });
 
 test("a keepsake loads nothing, and says so to the browser", () => {

@@ -53,6 +53,7 @@ scenario(
     expect(final).toContain("**No agreement.**");
     expect(sectionOf(final, "Open disagreements")).toMatch(/Nobody owns refunds\..*Mordecai holds it/);
     expect(sectionOf(final, "Tasks")).toContain("Send an idempotency key. (F1)");
+    expect(sectionOf(final, "Tasks")).toContain("(F2: quote not found)");
     expect(sectionOf(final, "Findings")).toContain("(quote not found): It runs its input.");
 
     const capped = await world.posted(room, /cap of 1 round \(--rounds\)\. For another round/);

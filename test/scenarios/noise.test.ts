@@ -1,9 +1,10 @@
 import { expect } from "vitest";
 import { erasureParts } from "../../src/app/stored-kinds.ts";
+import { createInbox } from "../../src/core/commands/inbox.ts";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
-import { eventually, scenario, speakersOf, voicesOf } from "./world.ts";
+import { CHAT_SERVICES, eventually, partyFiles, scenario, speakersOf, voicesOf } from "./world.ts";
 
 scenario(
   "Try again repeats the request for those who failed, once, and not after the talk has moved on",
@@ -31,6 +32,10 @@ scenario(
   },
   { on: ["web"] },
 );
+
+const codes = Array.from({ length: 24 }, (_, index) => `p${index}`);
+const CROWD = `party_groups = [{ id = "crowd", members = ${JSON.stringify(codes)} }]
+party_members = [${codes.map((code) => `{ code = "${code}", name = "${code} ${"la ".repeat(22)}" }`).join()}]`;
 
 const AGENDA = {
   topic: "Plan",
@@ -97,11 +102,17 @@ scenario(
     expect(await helpIn({ channel: room.channel })).toContain("opens a room");
     const inRoom = await helpIn(room);
     expect(inRoom).toMatch(/@Dana[^]*summon/);
-    expect(inRoom).not.toMatch(/`vote|`import/);
+    expect(inRoom).not.toMatch(/`vote|`import|`next|`resume/);
     expect((await world.answer(room, "who")).text).toMatch(/Mode `session`.*Memory o/);
     await world.say(room, "Sam", "@Party end");
     expect(await helpIn(room)).toContain("has ended");
-    expect(await helpIn(await world.open("retro sprint 42"))).toMatch(/Retros[^]*`vote[^]*In a room/);
+    const retro = await world.open("retro sprint 42");
+    expect(await helpIn(retro)).toMatch(/^This retro is taking notes(?![^]*`vote)/);
+    await world.say(retro, "Sam", "- Deploys were slow\n- Pairing helped\n- Alerts woke me\n- Docs rot");
+    await world.say(retro, "Sam", "@Party next");
+    expect(await helpIn(retro)).toMatch(/^Voting is open[^]*Retros[^]*`vote[^]*In a room/);
+    const review = await world.open("code-review-crew");
+    expect(await helpIn(review)).toMatch(/^Paste a diff(?![^]*`post)[^]*`dismiss/);
     expect(await helpIn(room, "help all")).toMatch(/\*\*Retros\*\*, such as `retro sprint 42`\n- `retro/);
   },
   { on: ["web"] },
@@ -127,7 +138,7 @@ scenario(
     const room = await world.open("with Vex ship it?");
     const { opener } = room;
     const first = { ...opener };
-    expect(opener.updates).toBe(0);
+    expect(opener.buttons).toEqual(["More", "End"]);
     async function press(...labels: string[]) {
       for (const label of labels) await chat.press(opener, label, "Lee");
       await world.settled();
@@ -138,16 +149,16 @@ scenario(
     await chat.press(opener, "More", "Sam");
     await eventually(() => expect(voicesOf(world)).toHaveLength(2));
     await chat.press(opener, "More", "Sam");
-    await world.answer(room, "who");
-    answer.release();
-    await world.settled();
+    await eventually(() => expect(opener.buttons).toEqual(["More", "End", "Stop"]));
     expect(voicesOf(world)).toHaveLength(2);
 
     await press("Stop");
+    answer.release();
     expect(opener).toMatchObject({ text: `${first.text}\n\nStopped by Lee.`, buttons: ["More", "End"] });
+    const { updates } = opener;
     await world.restart();
     await world.settled();
-    expect(opener.updates).toBe(1);
+    expect([opener.updates, voicesOf(world).length]).toEqual([updates, 2]);
     await press("End");
     expect(opener).toMatchObject({ text: `${first.text}\n\nEnded by Lee.`, buttons: ["Reopen"] });
     await press("Reopen");
@@ -184,3 +195,67 @@ scenario("a sign shows who is still thinking, until their turn", async (world) =
   await world.settled();
   expect(chat.thinking?.at(-1) ?? "").toBe("");
 });
+
+scenario(
+  "an opener that is too long for one post is still kept up to date",
+  async (world) => {
+    const room = await world.open(`crowd ${"ship it? ".repeat(60)}`);
+    await world.chat.press(room.opener, "End", "Lee");
+    await world.settled();
+    expect(room.opener).toMatchObject({ text: expect.stringContaining("Ended by Lee"), buttons: ["Reopen"] });
+    expect(world.postsIn(room)[1].text).toContain("These are AI");
+  },
+  { on: ["discord"], env: { PARTY_PATH: partyFiles({ "crowd.toml": CROWD }) } },
+);
+
+scenario(
+  "a question after decide is no decision, a quiet room answers one, and the closing post links to it where that is free",
+  async (world) => {
+    const { model, chat } = world;
+    model.read({
+      "decide whether": { to: "personas", commands: [": whether to ship"] },
+      "": { to: "personas" },
+    });
+    const room = await world.open("with Vex, Dana --mode subagent ship it?");
+    const turnsAfter = async (text: string) => {
+      const before = world.turnsIn(room).length;
+      await world.say(room, "Sam", text);
+      return world.turnsIn(room).length - before;
+    };
+    expect(await turnsAfter("@Party decide whether we ship on Friday")).toBeGreaterThan(0);
+    expect(await turnsAfter("@Party decide we ship on Monday")).toBe(0);
+    await world.say(room, "Sam", "@Party quiet");
+    expect(await turnsAfter("just thinking aloud")).toBe(0);
+    expect(await turnsAfter("what do you all think?")).toBeGreaterThan(0);
+
+    const before = world.postsIn(room).length;
+    await world.say(room, "Sam", "@Party end");
+    const [closing, ...others] = world.postsIn(room).slice(before);
+    expect([others, closing.unfurls, closing.files?.length]).toEqual([[], false, 2]);
+    expect(closing.text).toMatch(chat.platform === "slack" ? /Monday \(Sam\)/ : /Monday \(\[Sam\]\(/);
+    expect(closing.text).not.toContain("Friday");
+  },
+  { on: CHAT_SERVICES },
+);
+
+scenario(
+  "an edit that arrives after a later one changes nothing",
+  async (world) => {
+    const { chat } = world;
+    const room = await world.open("with Vex ship it?");
+    const id = await world.say(room, "Sam", "@Vex the budget is 10");
+    await chat.edit(id, "@Vex the budget is twenty");
+    await world.settled();
+    const { platformAt, rooms } = world.services();
+    const { place, key } = (await world.roomAt(room))!;
+    const older = (await platformAt(place).history(place)).find((message) => message.id === id)!;
+    await chat.edit(id, "@Vex the budget is nothing at all");
+    await world.settled();
+    const inbox = createInbox(world.services(), platformAt(place), new AbortController().signal);
+    await inbox.receive({ ...older, place, type: "edit" });
+    expect((await rooms.read(key))!.messages.get(id)).toMatchObject({
+      text: expect.stringContaining("nothing"),
+    });
+  },
+  { on: CHAT_SERVICES },
+);

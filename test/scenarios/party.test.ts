@@ -9,7 +9,7 @@ scenario("a party from its opener to its keepsake", async (world) => {
   const room = await world.open("code-review-crew should logins move to JWTs?");
   for (const word of [...CREW, "AI"]) expect(room.opener.text).toContain(word);
   expect(room.opener.text).not.toMatch(/subagent|Memory/);
-  expect(room.opener.buttons).toEqual(["More", "Stop", "End"]);
+  expect(room.opener.buttons).toEqual(["More", "End"]);
   expect(chat.acknowledged).not.toEqual([]);
 
   // Five views formed apart, and then two who have heard them all.

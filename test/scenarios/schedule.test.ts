@@ -90,7 +90,7 @@ describe.each(EVERY_PLATFORM)("%s", (platform) => {
   });
 });
 
-const isOpener = ({ buttons }) => buttons.includes("Stop") || buttons.includes("Reopen");
+const isOpener = ({ buttons }) => buttons.includes("More") || buttons.includes("Reopen");
 
 scenario(
   "a meeting that meets a full disk opens once there is space",

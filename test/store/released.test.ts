@@ -97,6 +97,9 @@ describe.each(readdirSync(FIXTURES).filter((name) => /(?<!-formats)\.db\.br$/.te
       await posted(retro, /Nobody dares to refuse a deploy/);
       await posted(retro, /2 notes/);
       await world.settled();
+      await world.say(talk, "Lee", "@Party end");
+      const opener = world.postsIn(talk).find(({ text }) => text.includes("Ended by Lee"));
+      expect(opener).toMatchObject({ text: expect.stringContaining("Keeper"), buttons: ["Reopen"] });
       expect(world.faults()).toEqual([]);
     });
 

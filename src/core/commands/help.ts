@@ -1,15 +1,17 @@
 import { isSoleThread } from "../../base/place.ts";
 import { bullets, paragraphs } from "../../base/wording.ts";
-import type { Room } from "../log/room.ts";
+import { CHAT } from "../format/format.ts";
+import { formatOf } from "../room/plan.ts";
 import { t } from "./lines.ts";
 import { ourRoom, usageOf } from "./reading/scene.ts";
-import type { AnyVerb, HelpGroup, VerbRequest } from "./verb.ts";
+import { defaultParty } from "./room-setup.ts";
+import type { AnyVerb, HelpGroup, Needs, VerbRequest } from "./verb.ts";
 
 export const HELP_GROUPS = {
-  start: { title: () => t("help.group.start"), example: "with Mary, Vex: monolith or services?" },
+  start: { title: () => t("help.group.start"), example: "with Mary, Winston: monolith or services?" },
   room: { title: () => t("help.group.room"), example: "summon Winston" },
   memory: { title: () => t("help.group.memory"), example: "remember we deploy on Tuesdays" },
-  parties: { title: () => t("help.group.parties"), example: "export code-review-crew" },
+  parties: { title: () => t("help.group.parties"), example: "export anti-consensus-club" },
   channel: { title: () => t("help.group.channel"), example: "settings language German" },
 } satisfies Record<string, HelpGroup>;
 
@@ -32,17 +34,37 @@ export function listVerbs(verbs: AnyVerb[], withExamples = true): string {
 }
 
 /** Help for the room in this thread. Nothing where the next words would open a new one. */
-export function helpInRoom(request: VerbRequest, verbs: AnyVerb[]): string | undefined {
+export function helpInRoom(request: VerbRequest, services: Needs<"verbs" | "formats">): string | undefined {
   const room = ourRoom(request);
   if (!room) return undefined;
-  if (room.status !== "open") return isSoleThread(request.place) ? undefined : t("help.ended", namesIn(room));
-  const offered = verbs.filter(({ isOffered }) => isOffered?.(room) && !isOffered(undefined));
+  const name = room.setup.cast[0]?.name;
+  if (room.status !== "open") {
+    if (isSoleThread(request.place)) return undefined;
+    return name ? t("help.ended", { name }) : t("help.endedWithoutCast");
+  }
+  const format = formatOf(services, room);
+  const { text = name && t("help.inRoom", { name }), without = [] } = format.helpNow?.(room) ?? {};
+  const useless = [...without, room.setup.quiet ? "quiet" : "resume", ...(format.hasPhases ? [] : ["next"])];
+  const offered = services.verbs.filter(({ isOffered }) => isOffered?.(room) && !isOffered(undefined));
   const isGeneral = ({ group }: AnyVerb): boolean => group === HELP_GROUPS.room;
+  // A format's verb can share its name with a general one.
+  const own = offered.filter((verb) => !isGeneral(verb));
+  const hidden = useless.map((word) => [...own, ...offered].find(({ names }) => names[0] === word));
   return paragraphs(
-    room.setup.cast.length > 0 && t("help.inRoom", namesIn(room)),
-    listVerbs([...offered.filter((verb) => !isGeneral(verb)), ...offered.filter(isGeneral)], false),
+    text,
+    listVerbs(
+      [...own, ...offered.filter(isGeneral)].filter((verb) => !hidden.includes(verb)),
+      false,
+    ),
     t("help.more"),
   );
 }
 
-const namesIn = ({ setup }: Room): { name: string } => ({ name: setup.cast[0]?.name ?? "Vex" });
+/** Help where no room is open. Its examples name a party and a persona that can be called here. */
+export function helpToBegin(request: VerbRequest, { formats }: Needs<"formats">): string {
+  const usual = defaultParty(request);
+  const other = request.catalog.parties.find(
+    ({ id, format = CHAT }) => id !== usual.id && formats[format]?.isConversation,
+  );
+  return t("help.text", { party: (other ?? usual).id, name: usual.members[0]?.name ?? "NAME" });
+}

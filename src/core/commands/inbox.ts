@@ -2,9 +2,10 @@ import { ENGLISH } from "../../base/catalogue.ts";
 import { inLanguage, nearestLanguage } from "../../base/language.ts";
 import { channelPath } from "../../base/place.ts";
 import { messageOf, Problem } from "../../base/problem.ts";
-import { canWait, CatchUp, type ThreadEvent } from "../room/catch-up.ts";
+import { CatchUp, type ThreadEvent } from "../room/catch-up.ts";
 import type { Command, Inbox, Incoming, Platform } from "../room/platform.ts";
 import { Recheck } from "../room/recheck.ts";
+import { canWait } from "../room/retry-queue.ts";
 import { eventName, skippedEvent } from "../room/set-aside.ts";
 import { languageAt } from "./language.ts";
 import { finishOpenings } from "./new-thread.ts";
@@ -17,8 +18,8 @@ import type { Services } from "./verb.ts";
 /** Every event of one platform comes here. What cannot be taken now is handed to `CatchUp`. */
 export function createInbox(services: Services, platform: Platform, closing: AbortSignal): Inbox {
   const { crashGuard, access, telemetry } = services;
-  const catchUp = new CatchUp(services, platform, take, closing);
-  const recheck = new Recheck(services, platform, take, closing);
+  const rereading = { parts: services, platform, take, closing };
+  const [catchUp, recheck] = [new CatchUp(rereading), new Recheck(rereading)];
 
   async function receive(incoming: Incoming): Promise<void> {
     if (incoming.type === "connected") {

@@ -87,9 +87,11 @@ export const t = catalogue("commands", {
   "help.more": "Put `@Party` before a command. `help all` lists every one.",
   "help.ended":
     "This room has ended. `@{{name}} one more thing` reopens it, `@Party records` lists this channel's records, and `@Party help all` every command.",
+  "help.endedWithoutCast":
+    "This room has ended. **Reopen** on its opener carries on, and `@Party help all` lists every command.",
   "help.text": `**Partyline** puts a cast of AI personas in a thread, to disagree with you and with each other.
-- \`/party monolith or services?\` opens a room with this channel's party, and \`/party code-review-crew …\` with another.
-- In the thread, just talk. \`@Vex …\` asks one persona, and \`//\` starts an aside that they do not hear.
+- \`/party monolith or services?\` opens a room with this channel's party, and \`/party {{party}} …\` with another.
+- In the thread, just talk. \`@{{name}} …\` asks one persona, and \`//\` starts an aside that they do not hear.
 - \`@Party switch PARTY\`, \`summon NAME\`, \`more\` and \`stop\` steer the room, and \`@Party end\` posts the record.
 - \`list\` shows the parties, and \`help all\` every command.`,
 

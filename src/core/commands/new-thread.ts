@@ -2,10 +2,10 @@ import { channelPath, type Person, type Place } from "../../base/place.ts";
 import { noteCopy } from "../erasure/copies.ts";
 import { type NewEntry, notice, type Opened, type Setup, UNASKED } from "../log/entry.ts";
 import { roomKey } from "../log/rooms.ts";
-import { canWait } from "../room/catch-up.ts";
 import { DeliveryError, type Platform, type Posted } from "../room/platform.ts";
 import type { SendOptions } from "../room/post-sender.ts";
 import { postsOf, type Words } from "../room/posts.ts";
+import { canWait } from "../room/retry-queue.ts";
 import { markOpen } from "../room/thread-keys.ts";
 import type { Needs } from "./verb.ts";
 

@@ -1,3 +1,4 @@
+import { everyLinkShown } from "../../base/links.ts";
 import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
@@ -23,7 +24,7 @@ import {
   type PreparedRoom,
   startRoom,
 } from "./new-thread.ts";
-import { openerText } from "./opener.ts";
+import { inOnePost, openerText } from "./opener.ts";
 import { partyFor, setupFor } from "./room-setup.ts";
 import type { Needs, Opening, VerbRequest } from "./verb.ts";
 
@@ -112,7 +113,7 @@ async function prepare(
   const needsTopic = isConversation && !hasTopic && earlier.length === 0 && !taken?.talk.length;
   if (needsTopic && setup.unattended) throw new Problem(t("open.needsTopic"));
   const repeatsTopic = hasTopic && !message && !platform.unattended && opening.origin !== UNASKED;
-  const introduction = [
+  const whole = [
     opening.opener ??
       openerText(setup, {
         offline: models.offline,
@@ -123,9 +124,11 @@ async function prepare(
   ]
     .filter(Boolean)
     .join("\n");
-  const text = repeatsTopic
-    ? withTopic(introduction, author, topic || (uploads[0]?.name ?? ""))
-    : introduction;
+  const shown = (words: string): string =>
+    repeatsTopic ? withTopic(words, author, topic || (uploads[0]?.name ?? "")) : words;
+  const { introduction, overflow } = inOnePost(whole, (words) => platform.fits(everyLinkShown(shown(words))));
+  // A persona who is called by name in a message just answers, with no opener from the host.
+  const hasOpener = !(called && message && !models.offline);
   const hasButtons = !setup.unattended && !format?.leavesNoRecord;
   const speaksOnTalk = isConversation && !hasTopic && !needsTopic && !taken?.setup.quiet;
 
@@ -137,16 +140,17 @@ async function prepare(
     setup,
     title: shorten([!(opening.opener && topic) && party.name, topic].filter(Boolean).join(": "), 90),
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
-    // A persona who is called by name in a message just answers, with no opener from the host.
-    opener:
-      called && message && !models.offline
-        ? undefined
-        : {
-            text,
-            introduction,
-            buttons: hasButtons ? roomButtons({ isConversation, hasTalk: !needsTopic }) : undefined,
-          },
+    opener: !hasOpener
+      ? undefined
+      : {
+          text: shown(introduction),
+          introduction,
+          buttons: hasButtons
+            ? roomButtons({ isConversation, hasTalk: !needsTopic, isAtWork: hasTopic || speaksOnTalk })
+            : undefined,
+        },
     cue: [
+      ...(overflow && hasOpener ? [notice(overflow)] : []),
       ...heard,
       ...(message && !hasTopic ? [{ type: "handled" as const, messageId: message.id }] : []),
       ...(speaksOnTalk ? [MORE.entry(author, called ?? "everyone")] : []),

@@ -1,6 +1,7 @@
 import { listOf } from "../../base/wording.ts";
 import { labelOf, type Mode } from "../../cast/cast.ts";
 import type { Button, Setup } from "../log/entry.ts";
+import { splitPost } from "../room/split.ts";
 import { t } from "./lines.ts";
 
 export const describeMode = (mode: Mode): string => t(`mode.${mode}`);
@@ -39,6 +40,18 @@ export function openerText(setup: Setup, facts: OpenerFacts): string {
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** Space for the line that says who stopped or ended the room. */
+const STATE_LINE = `\n\n${"x".repeat(120)}`;
+
+/** An opener must be one post to be kept up to date, so what does not fit follows in the thread. */
+export function inOnePost(
+  text: string,
+  fits: (introduction: string) => boolean,
+): { introduction: string; overflow: string } {
+  const [introduction = text] = splitPost(text, (part) => fits(part + STATE_LINE));
+  return { introduction, overflow: text.slice(introduction.length).trim() };
 }
 
 export const suggestSeparateMinds = ({ party, mode }: Setup): string | undefined =>

@@ -9,7 +9,7 @@ import { argumentOf, type ParsedCommand } from "./grammar.ts";
 import { t } from "./lines.ts";
 import { actOn } from "./reading/act.ts";
 import { needsReading } from "./reading/exact.ts";
-import { type Meaning, meaningOf } from "./reading/meaning.ts";
+import { isTopic, type Meaning, meaningOf } from "./reading/meaning.ts";
 import { read } from "./reading/read.ts";
 import { usageOf } from "./reading/scene.ts";
 import { isRefusal } from "./request.ts";
@@ -66,14 +66,17 @@ async function obey(
   return meaning ? actOn(meaning, command, request, services) : carryOutAll([{ command }], request, services);
 }
 
-/** Nothing if the reading fails. */
+/** Nothing if the reading fails, or leaves the command as it was typed. */
 export async function meaningOfWords(
   command: ParsedCommand,
   request: VerbRequest,
   services: Services,
   toHost = true,
 ): Promise<Meaning | undefined> {
-  const reading = await read({ text: command.text, toHost }, request, services);
+  const { mayBeTopic } = command.found?.verb ?? {};
+  const reading = await read({ text: command.text, toHost, mayBeTopic }, request, services);
+  if (mayBeTopic)
+    return reading?.commands.some(isTopic) ? { commands: [], offered: [], talk: "group" } : undefined;
   return reading && meaningOf(reading, command, request, services);
 }
 

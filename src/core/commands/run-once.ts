@@ -1,8 +1,9 @@
 import { sha256 } from "../../base/digest.ts";
 import { channelPath, type Place } from "../../base/place.ts";
-import { canWait, type ThreadEvent } from "../room/catch-up.ts";
+import type { ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { canWait } from "../room/retry-queue.ts";
 import { type GivenCommand, runCommand } from "./run-command.ts";
 import type { Needs, Services, VerbRequest } from "./verb.ts";
 
@@ -10,6 +11,8 @@ import type { Needs, Services, VerbRequest } from "./verb.ts";
 type Unhandled = Pick<Message, "id" | "place" | "at">;
 
 const pathOf = (place: Place, id: string): string => `${channelPath(place)}/${id}`;
+
+export const handledKey = ({ place, id }: Message): string => `handled:${pathOf(place, id)}`;
 
 /** Enough to tell that a message has changed, and too little to tell what it said. */
 export const digestOf = ({ text, uploads }: Message): string =>
@@ -38,12 +41,12 @@ export async function runOnce(
     mark = (refused) =>
       rooms.append(room.key, [{ type: "handled", messageId: id, refused }], { id: request.id });
   } else {
-    const handled = await store.values.get<true | string>(`handled:${path}`);
+    const handled = await store.values.get<true | string>(handledKey(message));
     if (handled && !mends(message, handled)) return undefined;
     await store.values.set(`unhandled:${path}`, { id, place, at } satisfies Unhandled);
     mark = (refused) =>
       Promise.all([
-        store.values.set(`handled:${path}`, refused ?? true),
+        store.values.set(handledKey(message), refused ?? true),
         store.values.delete(`unhandled:${path}`),
       ]);
   }

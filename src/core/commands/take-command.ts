@@ -1,9 +1,9 @@
 import { channelPath } from "../../base/place.ts";
 import { Problem, unforeseen } from "../../base/problem.ts";
 import type { HeldRoom } from "../log/rooms.ts";
-import { canWait } from "../room/catch-up.ts";
 import type { Command, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
+import { canWait } from "../room/retry-queue.ts";
 import { parseCommand } from "./grammar.ts";
 import { t } from "./lines.ts";
 import { inThread, refusal, requestOf, roomAt } from "./request.ts";

@@ -4,6 +4,7 @@ import { HOST_NAME, type Room } from "../log/room.ts";
 import type { ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import { isOutdatedEdit, noteEdit } from "./edit-order.ts";
 import { languageAt } from "./language.ts";
 import { takeMendingEdit } from "./mend.ts";
 import { takeMessage } from "./message.ts";
@@ -28,12 +29,15 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
       switchLanguage(await languageAt(event.place, services, { room }));
       return takeDeletion(services, thread, event.id, room);
     }
+    if (event.type === "edit" && (await isOutdatedEdit(event, services))) return undefined;
     const request = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
     const take = event.type === "edit" && !overtookItsMessage(event, room) ? takeMendingEdit : takeMessage;
-    return take(request, services).catch((error: unknown) => {
+    const words = await take(request, services).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       return refusal(error);
     });
+    await noteEdit(event, room, services);
+    return words;
   });
   if (answer && event.type !== "delete") await answerMessage(event, answer, platform, services);
 }

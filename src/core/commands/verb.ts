@@ -131,6 +131,8 @@ export interface Verb<Used extends keyof Services = never> {
   choices?: (request: VerbRequest) => string[];
   /** It opens a room that costs money, so in chat the host reads any free text that follows it. */
   opens?: boolean;
+  /** Its words can also be a question for the personas. It runs unless the host's reading gives them as a topic. */
+  mayBeTopic?: boolean;
   /** For a verb that `opens`: this is the command whatever the words say. */
   isExact?: (rest: string, request: VerbRequest) => boolean;
   /** These words could be taken two ways, so the host reads them, and its command takes their place. */

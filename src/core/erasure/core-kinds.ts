@@ -97,6 +97,7 @@ const WITHOUT_WORDS = [
   "opening",
   "handled",
   "unhandled",
+  "edited",
   "paused",
   "settings",
   "doctor",

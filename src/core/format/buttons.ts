@@ -7,11 +7,16 @@ export const REOPEN = "reopen-room";
 
 export const reopenButton = (): Button => ({ label: t("button.reopen"), command: REOPEN });
 
-/** Those of an open room. By default it is a conversation that is under way. */
-export const roomButtons = ({ isConversation = true, hasTalk = true, halted = false } = {}): Button[] => [
+/** Those of an open room. Stop comes and goes, so it is last: a late press must not land on End. */
+export const roomButtons = ({
+  isConversation = true,
+  hasTalk = true,
+  halted = false,
+  isAtWork = true,
+} = {}): Button[] => [
   ...((isConversation && hasTalk) || halted ? [{ label: t("button.more"), command: "more" }] : []),
-  ...((hasTalk || !isConversation) && !halted ? [{ label: t("button.stop"), command: "stop" }] : []),
   endButton(),
+  ...(isAtWork && !halted ? [{ label: t("button.stop"), command: "stop" }] : []),
 ];
 
 export const isRoomButton = ({ command }: Button): boolean =>

@@ -97,6 +97,8 @@ export interface Format {
    * people's words and answers their questions by them.
    */
   describe?(room: Room): string[];
+  /** For help in its open room: what people can do in this phase, and the verbs that are of no use in it. */
+  helpNow?(room: Room): { text?: string; without?: string[] };
   /** Lines of Markdown that the opener shows below its own, kept up to date without a notification. */
   openerLines?(room: Room): string[];
   /** The same for a notice of its own that is `live` under this name. With nothing, that loses its buttons for good. */

@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { backOff } from "../../base/back-off.ts";
 import { type Place, threadPath } from "../../base/place.ts";
-import { messageOf } from "../../base/problem.ts";
-import { StoreFailure } from "../../store/store.ts";
 import { isHeard, type Room } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError, type Incoming, type Message, type Platform, ThreadDeleted } from "./platform.ts";
 import { isPassing } from "./post-sender.ts";
+import { RetryQueue } from "./retry-queue.ts";
 import { type OpenMark, openMark } from "./thread-keys.ts";
 
 type CatchUpParts = Uses<"store" | "rooms" | "crashGuard" | "telemetry">;
-type Task = () => Promise<void>;
 
 export type ThreadEvent = Exclude<Incoming, { type: "command" | "connected" }>;
 
@@ -20,52 +18,50 @@ const MOST_TASKS = 1_000;
 /** Time for a platform's history to show a message that it has only just taken. */
 const SECOND_LOOK_MS = 1_000;
 
-/** The store or the platform is out of reach, so the same attempt can succeed later. */
-export const canWait = (error: unknown): boolean =>
-  error instanceof StoreFailure || (error instanceof DeliveryError && isPassing(error));
+/** What reading a platform's threads after an outage works with. */
+export interface Rereading<Parts> {
+  parts: Parts;
+  platform: Platform;
+  /** Rejects only with a failure that can wait. */
+  take: (event: ThreadEvent) => Promise<void>;
+  closing: AbortSignal;
+}
 
 /**
  * Makes up for events that did not reach us or could not be saved. It keeps no mark of how far it has read:
  * an event can be lost at any time and by any process, so each thread is held against its whole log.
  */
 export class CatchUp {
-  readonly #parts: CatchUpParts;
-  readonly #platform: Platform;
-  readonly #take: (event: ThreadEvent) => Promise<void>;
-  readonly #closing: AbortSignal;
-  #tasks = new Map<string, Task>();
-  #running = false;
+  readonly #with: Rereading<CatchUpParts>;
+  readonly #queue: RetryQueue;
 
-  /** `take` rejects only with a failure that can wait. */
-  constructor(
-    parts: CatchUpParts,
-    platform: Platform,
-    take: (event: ThreadEvent) => Promise<void>,
-    closing: AbortSignal,
-  ) {
-    this.#parts = parts;
-    this.#platform = platform;
-    this.#take = take;
-    this.#closing = closing;
+  constructor(given: Rereading<CatchUpParts>) {
+    const { parts, platform, closing } = given;
+    this.#with = given;
+    this.#queue = new RetryQueue({
+      name: "catching up",
+      platform: platform.name,
+      waitMs,
+      closing,
+      telemetry: parts.telemetry,
+    });
   }
 
-  /** Runs a task in the background, in its turn, and again for as long as it meets a failure that can wait. */
-  keepTrying(name: string, task: Task): void {
-    this.#tasks.set(name, task);
-    if (!this.#running) this.#parts.telemetry.track(this.#run());
+  keepTrying(name: string, task: () => Promise<void>): void {
+    this.#queue.add(name, task);
   }
 
   /** Past a limit an event is not held in memory, and is read from its thread instead. */
   takeLater(event: ThreadEvent): void {
-    if (this.#tasks.size >= MOST_TASKS) return this.readOpenRooms();
+    if (this.#queue.size >= MOST_TASKS) return this.readOpenRooms();
     const id = "id" in event ? event.id : roomKey(event.place);
-    this.keepTrying(`${event.type} ${event.place.channel} ${id}`, () => this.#take(event));
+    this.keepTrying(`${event.type} ${event.place.channel} ${id}`, () => this.#with.take(event));
   }
 
   readOpenRooms(): void {
-    const { values } = this.#parts.store;
+    const { values } = this.#with.parts.store;
     this.keepTrying("open rooms", async () => {
-      for (const key of await values.keys(`open:${this.#platform.name}/`)) {
+      for (const key of await values.keys(`open:${this.#with.platform.name}/`)) {
         const mark = await values.get<OpenMark>(key);
         if (mark) this.keepTrying(key, () => this.readThread(mark.place));
       }
@@ -74,7 +70,7 @@ export class CatchUp {
 
   /** Takes in what an open room has missed. Rejects only with a failure that can wait. */
   async readThread(place: Place): Promise<void> {
-    const { store, rooms, crashGuard, telemetry } = this.#parts;
+    const { store, rooms, crashGuard, telemetry } = this.#with.parts;
     const mark = await store.values.get<OpenMark>(openMark(place));
     const room = await rooms.read(roomKey(place));
     if (!mark || !room || room.status === "ended") return;
@@ -82,17 +78,18 @@ export class CatchUp {
       const name = `history:${threadPath(place)}`;
       const run = (): Promise<ThreadEvent[]> =>
         crashGuard.whileWaiting(name, this.#missedIn(room, mark.from));
-      const missed = await crashGuard.watch(name, { run, closing: this.#closing });
+      const missed = await crashGuard.watch(name, { run, closing: this.#with.closing });
       for (const event of missed ?? []) {
-        if (!this.#closing.aborted) await this.#take(event);
+        if (!this.#with.closing.aborted) await this.#with.take(event);
       }
     } catch (error) {
       if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
-      if (error instanceof ThreadDeleted) return this.#take({ type: "closed", place, reason: "deleted" });
+      if (error instanceof ThreadDeleted)
+        return this.#with.take({ type: "closed", place, reason: "deleted" });
       telemetry.log.warn({ room: room.key, reason: error.message }, "cannot read the thread");
       // We may only have been shut out of the channel, so its rooms end and nothing is erased.
       if (error.kind === "gone")
-        await this.#take({ type: "closed", place: { ...place, thread: undefined }, reason: "archived" });
+        await this.#with.take({ type: "closed", place: { ...place, thread: undefined }, reason: "archived" });
     }
   }
 
@@ -102,7 +99,7 @@ export class CatchUp {
     const since = place.thread === place.channel ? from : undefined;
     // Listed before the history is read, so that what is logged meanwhile is not taken for deleted.
     const known = room.talk.filter(isHeard).flatMap(({ messageId }) => messageId ?? []);
-    const history = await this.#platform.history(place, { since });
+    const history = await this.#with.platform.history(place, { since });
 
     const changes = history.flatMap((message): ThreadEvent[] => {
       const logged = room.messages.get(message.id);
@@ -115,40 +112,11 @@ export class CatchUp {
     let deleted = absentFrom(history, known).filter((id) => id !== place.thread);
     if (deleted.length > 0) {
       await sleep(SECOND_LOOK_MS);
-      deleted = absentFrom(await this.#platform.history(place, { withPersonas: true }), deleted);
+      deleted = absentFrom(await this.#with.platform.history(place, { withPersonas: true }), deleted);
     }
     return [...deleted.map((id): ThreadEvent => ({ type: "delete", place, id })), ...changes];
   }
-
-  async #run(): Promise<void> {
-    this.#running = true;
-    for (let retries = 0; this.#tasks.size > 0 && !this.#closing.aborted; retries++) {
-      const failed = new Map<string, Task>();
-      let cause: unknown;
-      for (const [name, task] of this.#tasks) {
-        if (this.#closing.aborted) return;
-        this.#tasks.delete(name);
-        await task().catch((error: unknown) => {
-          if (this.#closing.aborted) return;
-          if (!canWait(error)) return this.#parts.telemetry.log.error({ err: error }, "catching up failed");
-          failed.set(name, task);
-          cause = error;
-        });
-        if (cause instanceof DeliveryError && failed.has(name)) await pause(cause.retryAfterMs);
-      }
-      this.#tasks = failed;
-      if (failed.size === 0) break;
-      this.#parts.telemetry.log.warn(
-        { platform: this.#platform.name, waiting: failed.size, reason: messageOf(cause) },
-        "catching up is held up",
-      );
-      await pause(waitMs(retries));
-    }
-    this.#running = false;
-  }
 }
-
-const pause = (ms: number): Promise<void> => sleep(ms, undefined, { ref: false });
 
 /** An empty history proves nothing: it is also what Discord shows a bot that may not read it. */
 function absentFrom(history: Message[], ids: string[]): string[] {

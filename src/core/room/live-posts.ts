@@ -4,6 +4,7 @@ import { paragraphs } from "../../base/wording.ts";
 import { reopenButton, roomButtons } from "../format/buttons.ts";
 import type { Footer } from "../format/format.ts";
 import type { LivePost, Room } from "../log/room.ts";
+import type { Activity } from "./activity.ts";
 import { retryOf, tryAgainButton } from "./failures.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
@@ -23,7 +24,12 @@ interface DueUpdate {
   digest: string;
 }
 
-function openerFooter(parts: Uses<"formats" | "traitsAt">, room: Room, { entry }: LivePost): Footer {
+function openerFooter(
+  parts: Uses<"formats" | "traitsAt">,
+  room: Room,
+  { entry }: LivePost,
+  isAtWork: boolean,
+): Footer {
   if (entry.seq < room.opened.seq) return { last: true };
   // A terminal would print the whole opener again.
   if (parts.traitsAt(room.place).inShell) return {};
@@ -31,10 +37,10 @@ function openerFooter(parts: Uses<"formats" | "traitsAt">, room: Room, { entry }
     (post) => post.entry.live?.kind === "opener" && post.entry.seq > room.opened.seq,
   );
   const lines = first?.entry === entry ? formatOf(parts, room).openerLines?.(room) : undefined;
-  return { lines, ...(entry.buttons && stateOf(parts, room)) };
+  return { lines, ...(entry.buttons && stateOf(parts, room, isAtWork)) };
 }
 
-function stateOf(parts: Uses<"formats">, room: Room): Footer {
+function stateOf(parts: Uses<"formats">, room: Room, isAtWork: boolean): Footer {
   if (room.status !== "open") {
     const name = room.ending?.by?.name;
     const text = name ? t("state.endedBy", { name }) : t("state.ended");
@@ -45,7 +51,7 @@ function stateOf(parts: Uses<"formats">, room: Room): Footer {
   const { isConversation = false } = formatOf(parts, room);
   return {
     text: name && t("state.stoppedBy", { name }),
-    buttons: roomButtons({ isConversation, hasTalk: talk.length > 0, halted }),
+    buttons: roomButtons({ isConversation, hasTalk: talk.length > 0, halted, isAtWork }),
   };
 }
 
@@ -75,19 +81,32 @@ function ownWords(room: Room, { entry: { text, live }, messageId }: LivePost): s
 const digestOf = (words: string, { lines = [], text = "", buttons = [] }: Footer): string =>
   sha256(JSON.stringify([words, lines, text, buttons])).slice(0, 8);
 
+function footerOf(
+  parts: Uses<"formats" | "traitsAt">,
+  room: Room,
+  post: LivePost,
+  isAtWork: boolean,
+): Footer {
+  const { live } = post.entry;
+  if (live?.kind === "format") return formatFooter(parts, room, post, live.name);
+  if (live?.kind === "failure") return failureFooter(parts, room, live.failure);
+  return openerFooter(parts, room, post, isAtWork);
+}
+
 /** The first live post that does not show what it should. */
-export function dueUpdate(parts: Uses<"formats" | "traitsAt">, room: Room): DueUpdate | undefined {
+export function dueUpdate(
+  parts: Uses<"formats" | "traitsAt">,
+  room: Room,
+  activity: Activity,
+): DueUpdate | undefined {
   for (const post of room.live.values()) {
-    const { live, buttons } = post.entry;
-    const footer =
-      live?.kind === "format"
-        ? formatFooter(parts, room, post, live.name)
-        : live?.kind === "failure"
-          ? failureFooter(parts, room, live.failure)
-          : openerFooter(parts, room, post);
     const words = ownWords(room, post);
-    const digest = digestOf(words, footer);
-    if (digest !== (post.shown ?? digestOf(words, { buttons }))) return { post, words, footer, digest };
+    const shown = post.shown ?? digestOf(words, { buttons: post.entry.buttons });
+    const fitting = (activity === "between" ? [false, true] : [activity === "at-work"]).map((isAtWork) => {
+      const footer = footerOf(parts, room, post, isAtWork);
+      return { post, words, footer, digest: digestOf(words, footer) };
+    });
+    if (fitting.every(({ digest }) => digest !== shown)) return fitting[0];
   }
   return undefined;
 }
@@ -104,11 +123,12 @@ function textThatFits(platform: Platform, words: string, { lines = [], text }: F
 export async function updateLivePost(
   parts: Uses<"rooms" | "formats" | "platformAt" | "traitsAt" | "telemetry">,
   key: string,
+  activity: Activity,
   closing: AbortSignal,
 ): Promise<void> {
   const { rooms, telemetry } = parts;
   const room = await rooms.read(key);
-  const due = room && dueUpdate(parts, room);
+  const due = room && dueUpdate(parts, room, activity);
   if (!room || !due) return;
   const { post, words, footer, digest } = due;
   const of = post.entry.seq;

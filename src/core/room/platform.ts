@@ -24,6 +24,8 @@ export interface Message {
   answered?: Upload[];
   /** Its author has changed it since sending it. */
   edited?: boolean;
+  /** When, if the platform can deliver edits out of order. */
+  editedAt?: number;
   link?: string;
 }
 

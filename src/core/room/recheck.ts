@@ -1,14 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Place } from "../../base/place.ts";
-import { messageOf } from "../../base/problem.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { repeatedBy } from "../erasure/sources.ts";
 import type { SourceMessage } from "../erasure/stored-kind.ts";
 import type { Entry } from "../log/entry.ts";
-import { canWait, type ThreadEvent } from "./catch-up.ts";
+import type { Rereading } from "./catch-up.ts";
 import { bookSlot, type PaceState } from "./pacer.ts";
 import type { Uses } from "./parts.ts";
 import { DeliveryError, type Message, type Platform, ThreadDeleted } from "./platform.ts";
+import { canWait, pause, RetryQueue } from "./retry-queue.ts";
+
+type RecheckParts = Uses<"store" | "rooms" | "kinds" | "telemetry">;
 
 /** Under half of Slack's 50 readings a minute, which the open rooms need too. */
 const PACE = [{ burst: 20, everyMs: 3_000 }];
@@ -21,72 +22,60 @@ const RETRY_MS = 10_000;
  * does not: in ended rooms, among our own posts, and in the messages that anything else was stored from.
  */
 export class Recheck {
-  readonly #parts: Uses<"store" | "rooms" | "kinds" | "telemetry">;
-  readonly #platform: Platform;
-  readonly #take: (event: ThreadEvent) => Promise<void>;
-  readonly #closing: AbortSignal;
-  /** What is still to be looked at, in order. A new outage adds to it, so the oldest get their turn too. */
-  readonly #waiting = new Map<string, () => Promise<void>>();
-  #running = false;
+  readonly #with: Rereading<RecheckParts>;
+  /** A new outage adds to it, so the oldest get their turn too. */
+  readonly #queue: RetryQueue;
   #pace: PaceState = [];
 
-  constructor(
-    parts: Uses<"store" | "rooms" | "kinds" | "telemetry">,
-    platform: Platform,
-    take: (event: ThreadEvent) => Promise<void>,
-    closing: AbortSignal,
-  ) {
-    this.#parts = parts;
-    this.#platform = platform;
-    this.#take = take;
-    this.#closing = closing;
+  constructor(given: Rereading<RecheckParts>) {
+    const { parts, platform, closing } = given;
+    this.#with = given;
+    this.#queue = new RetryQueue({
+      name: "looking for deletions",
+      platform: platform.name,
+      waitMs: () => RETRY_MS,
+      closing,
+      telemetry: parts.telemetry,
+    });
   }
 
   start(): void {
-    if (!this.#platform.findMessage) return;
-    this.#waiting.set("", () => this.#list());
-    if (!this.#running) this.#parts.telemetry.track(this.#run());
+    if (this.#with.platform.findMessage) this.#queue.add("", () => this.#list());
+  }
+
+  /** A thread that we may no longer read is no fault. */
+  #check(key: string, check: () => Promise<void>): void {
+    this.#queue.add(key, () =>
+      check().catch((error: unknown) => {
+        if (!(error instanceof DeliveryError) || canWait(error)) throw error;
+        this.#with.parts.telemetry.log.debug({ reason: error.message }, "cannot look for deletions");
+      }),
+    );
   }
 
   async #list(): Promise<void> {
-    const { store, kinds } = this.#parts;
-    const { name } = this.#platform;
+    const { store, kinds } = this.#with.parts;
+    const { name } = this.#with.platform;
     for (const kind of kinds) {
       for (const source of ((await kind.sourcesOn?.(name, store)) ?? []).sort((a, b) => b.at - a.at))
-        this.#waiting.set(`${source.place.channel}/${source.id}`, () => this.#checkMessage(source));
+        this.#check(`${source.place.channel}/${source.id}`, () => this.#checkMessage(source));
     }
     // A thread's id starts with its time.
     const timeOf = (key: string): number => Number(key.slice(key.lastIndexOf("/") + 1));
     for (const key of (await store.lists.names(`room:${name}/`)).sort((a, b) => timeOf(b) - timeOf(a)))
-      this.#waiting.set(key, () => this.#checkThread(key));
-  }
-
-  async #run(): Promise<void> {
-    this.#running = true;
-    for (const [name, check] of this.#waiting) {
-      if (this.#closing.aborted) break;
-      this.#waiting.delete(name);
-      await check().catch(async (error: unknown) => {
-        if (this.#closing.aborted) return;
-        this.#parts.telemetry.log.debug({ reason: messageOf(error) }, "cannot look for deletions");
-        if (!canWait(error)) return;
-        this.#waiting.set(name, check);
-        await pause((error instanceof DeliveryError && error.retryAfterMs) || RETRY_MS);
-      });
-    }
-    this.#running = false;
+      this.#check(key, () => this.#checkThread(key));
   }
 
   async #checkMessage({ place, id, at }: SourceMessage): Promise<void> {
     if (at < Date.now() - OLDEST_MS) return;
     await this.#inTurn();
-    const found = await this.#platform.findMessage?.(place, id);
-    if (!found) await this.#take({ type: "delete", place, id });
+    const found = await this.#with.platform.findMessage?.(place, id);
+    if (!found) await this.#with.take({ type: "delete", place, id });
     else if (found !== "ours") await this.#takeEdit(found, place);
   }
 
   async #checkThread(key: string): Promise<void> {
-    const log = await this.#parts.rooms.entries(key);
+    const log = await this.#with.parts.rooms.entries(key);
     const [opened] = log;
     if (opened?.type !== "opened") return;
     const { place } = opened;
@@ -95,12 +84,12 @@ export class Recheck {
     await this.#inTurn();
     // A direct message is one thread for years.
     const since = place.thread === place.channel ? opened.at - DAY_MS : undefined;
-    const history = await this.#platform
+    const history = await this.#with.platform
       .history(place, { since, withPersonas: true })
       .catch((error: unknown) => {
         if (!(error instanceof ThreadDeleted)) throw error;
       });
-    if (!history) return this.#take({ type: "closed", place, reason: "deleted" });
+    if (!history) return this.#with.take({ type: "closed", place, reason: "deleted" });
     const present = new Map(history.map((message) => [message.id, message]));
     for (const source of sources) {
       const message = present.get(source.id);
@@ -110,18 +99,17 @@ export class Recheck {
   }
 
   async #takeEdit(message: Message, place: Place): Promise<void> {
-    if (message.edited) await this.#take({ ...message, place: { ...message.place, ...place }, type: "edit" });
+    if (message.edited)
+      await this.#with.take({ ...message, place: { ...message.place, ...place }, type: "edit" });
   }
 
   async #inTurn(): Promise<void> {
     const { at, state } = bookSlot(PACE, this.#pace, { now: Date.now(), byPersona: false });
     this.#pace = state;
     await pause(at - Date.now());
-    this.#closing.throwIfAborted();
+    this.#with.closing.throwIfAborted();
   }
 }
-
-const pause = (ms: number): Promise<void> => sleep(Math.max(0, ms), undefined, { ref: false });
 
 /** The messages and posts whose deletion would erase words from this log. */
 function sourcesIn(log: Entry[]): Omit<SourceMessage, "place">[] {

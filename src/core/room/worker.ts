@@ -6,6 +6,7 @@ import { cutOffOf, isCalledOff } from "../format/cues.ts";
 import { languageOfRoom, type Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
+import { ActivityWatch } from "./activity.ts";
 import { dropLeftovers, expireRoom } from "./expiry.ts";
 import { dueUpdate, updateLivePost } from "./live-posts.ts";
 import { emptyOutbox } from "./outbox.ts";
@@ -92,6 +93,7 @@ async function work(
   }
 
   const sign = new ThinkingSign(parts);
+  const watch = new ActivityWatch();
   let firstSeq: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -129,8 +131,14 @@ async function work(
         );
       if (room.outbox.length > 0)
         times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
-      if (dueUpdate(parts, room))
-        times.push(updating.attempt(() => updateLivePost(parts, job.key, job.closing)));
+      const { activity, changesAt } = watch.look(
+        room,
+        [...running.values()].map(({ step }) => step),
+        now,
+      );
+      times.push(changesAt);
+      if (dueUpdate(parts, room, activity))
+        times.push(updating.attempt(() => updateLivePost(parts, job.key, activity, job.closing)));
       const working = [...running.values()].filter(
         ({ step, controller }) => !controller.signal.aborted && !awaitsReading(room, step),
       );

@@ -14,6 +14,7 @@ import { announce, type Outcome, type Step } from "../steps/step.ts";
 import { knownZone } from "./known-zone.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
+import { postsOf } from "./posts.ts";
 
 type RecordNeeds = Uses<"records" | "ledger" | "store" | "platformAt">;
 
@@ -55,6 +56,7 @@ export function wrapUpSteps(
 const recordParts = (parts: RecordNeeds, room: Room, format: Format): RecordParts => ({
   formatReport: format.formatReport?.(room),
   usage: () => parts.ledger.room(room.place, room.opened.at),
+  countPosts: (words) => postsOf(parts.platformAt(room.place), "record", words).length,
   zoneOf: (person) => knownZone(parts, room.place, person),
 });
 

@@ -23,6 +23,7 @@ const noting = (name: "decide" | "action", type: "decision" | "action"): Verb<No
   about: () => t(`${name}.about`),
   whenRead: "notes",
   commits: type,
+  mayBeTopic: type === "decision",
   // A question commits nobody.
   fits: (rest) => !/[?？]$/.test(rest),
   run: (words, request, services) =>

@@ -37,6 +37,13 @@ export function auditFormat(parts: AuditParts): Format {
       if (audit.state.vetoes.at(-1)?.absent.length) return audit.mayVetoAgain ? ["veto"] : [];
       return audit.state.stages.at(-1)?.absent.length ? ["steer"] : [];
     },
+    helpNow(room) {
+      const audit = auditIn(room);
+      return {
+        text: t(audit ? "now.rounds" : "now.brief"),
+        without: [...(audit?.waiting ? [] : ["conclude"]), ...(audit?.mayVetoAgain ? [] : ["veto"])],
+      };
+    },
     formatReport(room) {
       const audit = auditIn(room);
       return audit && formatReportOf(reportOf(audit.state));

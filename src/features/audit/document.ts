@@ -1,7 +1,7 @@
 import { markdownCode } from "../../base/code-span.ts";
 import { bullets, shorten } from "../../base/wording.ts";
 import { severityName } from "../../debate/findings.ts";
-import { markdownTable, markdownText } from "../../record/escape.ts";
+import { markdownTable, markdownText, quoteUnder } from "../../record/escape.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
 import { t } from "./lines.ts";
 import type { Point } from "./points.ts";
@@ -105,9 +105,7 @@ function sectionsOf(report: Report): Section[] {
 }
 
 function markdownOf({ title, points = [], table }: Section): string {
-  const items = points.map(
-    ({ text, quote }) => markdownText(text) + (quote ? `\n  > ${markdownText(quote)}` : ""),
-  );
+  const items = points.map((point) => markdownText(point.text) + quoteUnder(point));
   return `## ${title}\n\n${table ? markdownTable(table) : bullets(items.length > 0 ? items : [t("none")])}`;
 }
 

@@ -117,6 +117,7 @@ export const t = catalogue("audit", {
   // Points, and the sides taken on them.
   "point.alsoClaimed": "{{point}} Also put as: {{claims}}",
   "point.blocker": "blocker: {{claim}}",
+  "task.unverified": "{{id}}: quote not found",
   "point.unverified": "{{finding}} (quote not found)",
   "side.holds": "{{name}} holds it.",
   "side.rejects": "{{name}} rejects it.",
@@ -256,4 +257,6 @@ export const t = catalogue("audit", {
   "kind.diff": "diff",
   "kind.spec": "spec",
   "document.caveat": "{{verdict}}. {{stopped}}",
+  "now.brief": "The audit has not started. Write here to shape its brief, and say `steer` to start.",
+  "now.rounds": "The seats speak in rounds, and hear what you write here in their next one.",
 });

@@ -80,6 +80,8 @@ export function reportOf(state: AuditState): Report {
   const rounds = Array.from({ length: Math.ceil(stages.length / each) }, (_, index) =>
     positionsAfter(stages.slice(0, (index + 1) * each), state),
   );
+  const cited = (id: string): string =>
+    findings.find((point) => point.id === id)?.finding?.unverified ? t("task.unverified", { id }) : id;
   const covered = synthesis?.tasks.flatMap((task) => task.findings) ?? [];
   return {
     title: plan.title,
@@ -94,11 +96,11 @@ export function reportOf(state: AuditState): Report {
     spec: synthesis?.spec ?? [],
     tasks: [
       ...(synthesis?.tasks ?? []).map(({ text, findings: ids }) =>
-        ids.length > 0 ? `${text} (${ids.join(", ")})` : text,
+        ids.length > 0 ? `${text} (${ids.map(cited).join(", ")})` : text,
       ),
       ...findings
         .filter(({ id }) => !covered.includes(id))
-        .map(({ id, claim, finding }) => `${finding?.fix || claim} (${id})`),
+        .map(({ id, claim, finding }) => `${finding?.fix || claim} (${cited(id)})`),
     ],
     findings,
     disagreements,

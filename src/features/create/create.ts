@@ -32,6 +32,7 @@ export function draftingFormat(needs: Needs): Format {
   return {
     needsModel: true,
     leavesNoRecord: true,
+    helpNow: () => ({ text: t("now.drafting") }),
     next(room) {
       const draft = draftIn(room);
       const asked = changeAskedIn(room);

@@ -62,4 +62,5 @@ export const t = catalogue("create", {
   savedOwnCopy: "Saved {{name}} just for you. Call it with `/party {{id}} TOPIC`.",
   savedForFolder:
     "Saved {{name}} for this folder. Call it with `{{id}} TOPIC`, or change it with `edit {{id}}: CHANGES`.",
+  "now.drafting": "Describe the party, or what to change in its draft. Nothing is kept until you save it.",
 });

@@ -30,6 +30,9 @@ export const t = catalogue("meeting", {
   whichOption: "Say which option of item {{item}} you mean: {{options, list(type: disjunction)}}.",
   alreadyAccepted:
     "{{name}} has already accepted {{option}} for item {{item}}. Call a new meeting to change that.",
+  "now.agenda": "The meeting has not started. Write here to shape its agenda, and say `next` to start.",
+  "now.items":
+    "The experts recommend, and people decide: take a side, add a fact, or accept an option for each item.",
 });
 
 /** The lines of a meeting's posts and record. One call translates them for a language that has no catalogue. */

@@ -11,7 +11,7 @@ import { agendaSteps, withdrawn } from "./agenda-steps.ts";
 import { latestDraft } from "./drafts.ts";
 import { footerOf } from "./footers.ts";
 import { itemProgress, type ItemProgress } from "./item.ts";
-import { phrasesOf } from "./lines.ts";
+import { phrasesOf, t } from "./lines.ts";
 import { type ItemOutcome, outcomeOf } from "./outcome.ts";
 import { expertsOf } from "./plan.ts";
 import { prompt } from "./prompts.ts";
@@ -41,6 +41,10 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
       meetingIn(room)?.outcomes.flatMap(({ item, state, lost, accepted }) =>
         state && lost.length > 0 && !accepted ? `reopen ${item.number}` : [],
       ),
+    helpNow: (room) =>
+      START.read(room)
+        ? { text: t("now.items") }
+        : { text: t("now.agenda"), without: ["position", "reopen", "accept"] },
     describe(room) {
       const meeting = meetingIn(room);
       if (!meeting) return latestDraft(room).plan ? [prompt("awaits-agenda")] : [];

@@ -103,4 +103,10 @@ export const t = catalogue("retro", {
   "record.untaken": "Proposals that nobody took",
   "record.endedEarly": "The retro ended before its last phase.",
   "record.byWords": "Notes were grouped by the words that they share, and not by meaning.",
+  "now.writing": "This retro is taking notes. Add yours, and say `next` when everyone has written.",
+  "now.voting": "Voting is open. Press a theme's button or say `vote 2`, and `next` when everyone has voted.",
+  "now.probing":
+    "Talk the top themes over here; a persona replies if you name it. `next` proposes action items.",
+  "now.acting":
+    "Take a proposal, or add your own with `action fix the flaky test by Friday`. `end` posts the record.",
 });

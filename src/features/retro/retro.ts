@@ -52,6 +52,11 @@ export function retroFormat(parts: RetroParts): Format {
     },
     refusesTakeOver: () => t("underWay"),
     describe: describeRetro,
+    helpNow(room) {
+      const phase = phaseOf(room) ?? "writing";
+      if (phase === "voting" || phase === "sorting") return { text: t("now.voting") };
+      return { text: t(`now.${phase}`), without: phase === "writing" ? ["vote"] : ["vote", "deadline"] };
+    },
     formatReport: minutesOf,
     runStatus: (room) => (phaseOf(room) === "acting" ? undefined : "failed"),
   };

@@ -108,4 +108,7 @@ export const t = catalogue("review", {
     "Dropped {{count, number}} findings whose quote is not in the code (at worst {{severity}}).",
   filesUnread_one: "{{count, number}} file could not be read.",
   filesUnread_other: "{{count, number}} files could not be read.",
+  "now.noCode": "Paste a diff, attach a file or send a pull request's link, and the personas review it.",
+  "now.findings":
+    "Ask about a finding by its number, set it aside with `dismiss {{number}} REASON`, or send the mended code to see what is fixed.",
 });

@@ -1,3 +1,4 @@
+import { markdownCode } from "../../base/code-span.ts";
 import { severityName } from "../../debate/findings.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
 import type { Standing } from "./dismissals.ts";
@@ -11,7 +12,7 @@ function pointOf(finding: Finding & { number?: number }, ...more: (string | unde
   const { number, severity, claim, alsoClaimed = [], link, quote } = finding;
   const words = [
     number && `#${number}`,
-    `${placeOf(finding)}, ${severityName(severity)}: ${claim}`,
+    `${placeOf(finding, markdownCode)}, ${severityName(severity)}: ${claim}`,
     ...more,
     alsoClaimed.length > 0 && t("alsoClaimed", { claims: alsoClaimed.join(" ") }),
   ];
@@ -64,9 +65,9 @@ export function formatReportOf(report: Standing): FormatReport {
     },
   ];
   const rows = [
-    ...report.read.map((file) => [file, t("coverage.read")]),
-    ...report.skipped.map(({ file, reason }) => [file, t("coverage.skipped", { reason })]),
-    ...report.unread.map(({ file, reason }) => [file, t("coverage.unread", { reason })]),
+    ...report.read.map((file) => [markdownCode(file), t("coverage.read")]),
+    ...report.skipped.map(({ file, reason }) => [markdownCode(file), t("coverage.skipped", { reason })]),
+    ...report.unread.map(({ file, reason }) => [markdownCode(file), t("coverage.unread", { reason })]),
   ];
   return {
     data: {

@@ -59,6 +59,12 @@ export function reviewFormat(from: CodeSources): Format {
         ...(room.setup.unattended ? [] : chatSteps(room, room.since)),
       ];
     },
+    helpNow(room) {
+      const history = historyOf(room, gitHub);
+      if (!history.hasCode) return { text: t("now.noCode"), without: ["dismiss", "post"] };
+      const [first] = standingIn(room, history)?.findings ?? [];
+      return first ? { text: t("now.findings", { number: first.number }) } : { without: ["dismiss"] };
+    },
     formatReport(room) {
       const history = historyOf(room, gitHub);
       const standing = standingIn(room, history);

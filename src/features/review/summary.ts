@@ -12,8 +12,8 @@ import { stateOf } from "./shown.ts";
 const MOST_IN_THREAD = 25;
 const MOST_NAMES = 8;
 
-export function placeOf({ file, line, removed, outside }: Finding): string {
-  const place = `${file}:${line}`;
+export function placeOf({ file, line, removed, outside }: Finding, set = (place: string) => place): string {
+  const place = set(`${file}:${line}`);
   return removed ? t("removedLine", { place }) : outside ? t("unchangedLine", { place }) : place;
 }
 

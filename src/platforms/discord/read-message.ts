@@ -64,7 +64,7 @@ export function readMessage(session: Session, place: Place, message: WireMessage
     uploads: [...filesIn(session, message), ...forwardedIn(session, place, message)],
     ...(message.type === MessageType.Reply && { answered: answeredBy(session, place, message) }),
     ...(replyTo && { replyTo }),
-    ...(message.edited_timestamp && { edited: true }),
+    ...(message.edited_timestamp && { edited: true, editedAt: Date.parse(message.edited_timestamp) }),
     link: linkTo(place, message.id),
   };
 }

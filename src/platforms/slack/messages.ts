@@ -31,7 +31,8 @@ export async function toMessage(
   ]);
   const id = wire.ts;
   const link = permalink(self, place, id);
-  return { id, place, author, at: timeOf(id), ...words, uploads, link, ...(wire.edited && { edited: true }) };
+  const edit = wire.edited && { edited: true, editedAt: timeOf(wire.edited.ts ?? id) };
+  return { id, place, author, at: timeOf(id), ...words, uploads, link, ...edit };
 }
 
 const otherBot = (wire: WireMessage): Person => ({
@@ -40,7 +41,11 @@ const otherBot = (wire: WireMessage): Person => ({
   bot: true,
 });
 
-const Changed = z.object({ message: WireMessage, previous_message: WireMessage.nullish() });
+const Changed = z.object({
+  event_ts: z.string().optional(),
+  message: WireMessage,
+  previous_message: WireMessage.nullish(),
+});
 const Deleted = z.object({ deleted_ts: z.string(), previous_message: WireMessage.partial().nullish() });
 
 export async function fromMessageEvent(
@@ -56,14 +61,18 @@ export async function fromMessageEvent(
     const message = await toMessage(slack, channel, WireMessage.parse(event));
     return message ? [{ type: "message", ...message }] : [];
   }
-  const { message: now, previous_message: before } = Changed.parse(event);
+  const { message: now, previous_message: before, event_ts } = Changed.parse(event);
   // Slack keeps a stub of a deleted message that has replies, and the thread goes on under it.
   if (now.subtype === "tombstone")
     return [{ type: "delete", place: await slack.directory.place(channel), id: now.ts }];
   // A link preview and a new reply also count as changes.
   if (before && substanceOf(before) === substanceOf(now)) return [];
   const message = await toMessage(slack, channel, now);
-  return message ? [{ type: "edit", ...message }] : [];
+  if (!message) return [];
+  // A message gives the time of its edit only to the second.
+  return [
+    { type: "edit", ...message, editedAt: Math.max(message.editedAt ?? 0, timeOf(event_ts ?? now.ts)) },
+  ];
 }
 
 async function fromDeletion(slack: Workspace, channel: string, wire: WireMessage): Promise<Incoming[]> {

@@ -29,7 +29,7 @@ export const WireMessage = z.object({
   reply_count: z.number().nullish(),
   latest_reply: text,
   subtype: text,
-  edited: z.object({}).nullish(),
+  edited: z.object({ ts: z.string().optional() }).nullish(),
   user: text,
   bot_id: text,
   username: text,

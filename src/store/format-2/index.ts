@@ -3,15 +3,17 @@ import { auditEntry } from "./audit.ts";
 import { coreEntry } from "./core.ts";
 import { createEntry } from "./create.ts";
 import { focusEntry } from "./focus.ts";
-import type { EntryUpgrade, Json } from "./json.ts";
+import type { Change, EntryUpgrade, Json } from "./json.ts";
 import { memoryEntry, record } from "./kept.ts";
 import { meetingEntry } from "./meeting.ts";
+import { openerEntry, UnloggedOpener } from "./opener.ts";
 import { retroEntry } from "./retro.ts";
 import { reviewEntry } from "./review.ts";
 import { schedule } from "./schedule.ts";
 
 const ENTRY_UPGRADES: EntryUpgrade[] = [
   coreEntry,
+  openerEntry,
   agentEntry,
   auditEntry,
   createEntry,
@@ -21,12 +23,21 @@ const ENTRY_UPGRADES: EntryUpgrade[] = [
   reviewEntry,
 ];
 
-export function toFormat2(key: string): ((value: unknown) => unknown) | undefined {
+export function toFormat2(key: string): Change | undefined {
   if (key.startsWith("memory:")) return (batch) => (batch as Json[]).map((entry) => memoryEntry(entry, key));
   if (key.startsWith("schedule:")) return (stored) => schedule(stored as Json);
   if (key.startsWith("opening:")) return (stored) => opening(stored as Json);
   if (key.startsWith("record:")) return (filed) => record(filed as Json);
-  return key.startsWith("room:") ? logUpgrade() : undefined;
+  return key.startsWith("room:") ? roomUpgrade() : undefined;
+}
+
+function roomUpgrade(): Change {
+  const [upgrade, opener] = [logUpgrade(), new UnloggedOpener()];
+  function change(entry: unknown): Json {
+    opener.see(entry as Json);
+    return upgrade(entry);
+  }
+  return Object.assign(change, { added: () => opener.entries() });
 }
 
 /** A room that a crash left half opened holds what will be its first entries. */

@@ -31,7 +31,9 @@ export function needsReading(
   if (!found) return !isExactCall(addressIn(text, request)) && !isExactInvitation(text, request, services);
   const { verb, rest, marked } = found;
   if (verb.isDoubtful?.(rest)) return true;
-  return verb.opens === true && !marked && !verb.isExact?.(rest, request) && isFreeText(rest);
+  return (
+    Boolean(verb.opens ?? verb.mayBeTopic) && !marked && !verb.isExact?.(rest, request) && isFreeText(rest)
+  );
 }
 
 export const addressIn = (text: string, { message, catalog }: VerbRequest): Address =>

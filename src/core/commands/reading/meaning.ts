@@ -27,6 +27,7 @@ export interface Meaning {
 
 const MOST_COMMANDS = 4;
 
+export const isTopic = (line: string): boolean => /^\s*[:：]/.test(line);
 export const isNote = ({ found }: ParsedCommand): boolean => found?.verb.whenRead === "notes";
 export const isEnd = ({ found }: ParsedCommand): boolean => found?.verb.names.includes("end") === true;
 export const setsPersonasToWork = ({ found }: ParsedCommand): boolean =>
@@ -77,7 +78,7 @@ export function meaningOf(
     const invitation = invitationIn(command.text, request, services);
     if (invitation?.solo) named.push(...invitation.personas, ...addressIn(command.text, request).personas);
     else if (invitation?.party || invitation?.personas.length) return command;
-    asksPersonas ||= Boolean(invitation?.solo) || /^[:：]/.test(line);
+    asksPersonas ||= Boolean(invitation?.solo) || isTopic(line);
     return [];
   });
 

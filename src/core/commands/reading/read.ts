@@ -24,6 +24,8 @@ export interface Utterance {
   text: string;
   /** It mentions the host, where it need not have. */
   toHost?: boolean;
+  /** It fits a verb, and may yet be a topic. */
+  mayBeTopic?: boolean;
   /** Its number in the room's log, if it is there already. */
   seq?: number;
 }
@@ -65,14 +67,18 @@ async function notedIn({ place, message }: VerbRequest, { memory }: Needs<"memor
 
 /** It holds no file, no page and no other bot's post. */
 export async function readingCall(
-  { text, toHost, seq }: Utterance,
+  { text, toHost, mayBeTopic, seq }: Utterance,
   request: VerbRequest,
   services: Needs<"verbs" | "formats" | "memory">,
 ): Promise<Call> {
   const room = ourRoom(request);
   const verbs = services.verbs.filter(({ isOffered }) => isOffered?.(room) ?? true);
   const task = prompt("read", {
-    state: stacked(stateOf(request, services), toHost && room && prompt("to-host")),
+    state: stacked(
+      stateOf(request, services),
+      toHost && room && prompt("to-host"),
+      mayBeTopic && prompt("may-be-topic"),
+    ),
     noted: await notedIn(request, services),
     earlier: earlierLines(room, seq),
     message: material("message", cut(ownWordsIn(text)), { from: request.author.name }),

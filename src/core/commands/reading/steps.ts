@@ -15,7 +15,7 @@ import { carryOutAll, joined } from "../carry-out.ts";
 import { inThread, refusal, requestOf } from "../request.ts";
 import type { Services, VerbRequest } from "../verb.ts";
 import { answerQuestion } from "./answer.ts";
-import { isBrief } from "./exact.ts";
+import { isBrief, ownWordsIn } from "./exact.ts";
 import { asksForNothing, isNote, type Meaning, meaningOf } from "./meaning.ts";
 import { offer } from "./offers.ts";
 import { ordersOf } from "./orders.ts";
@@ -180,5 +180,6 @@ function audienceOf(room: Room, { line, isEdit }: Unread, meaning: Meaning, serv
   if (!talk) return "nobody";
   if (talk === "everyone") return talk;
   const to = isEdit ? "room" : line.to;
-  return to === "room" && !room.setup.quiet ? "group" : to;
+  // Quiet personas let a remark pass, but not a question that is put to them.
+  return to === "room" && (!room.setup.quiet || /[?？؟]/.test(ownWordsIn(line.text))) ? "group" : to;
 }

@@ -4,7 +4,7 @@ import { labelOf, type Party, unseated } from "../../../cast/cast.ts";
 import { shownWords } from "../../../cast/shown-words.ts";
 import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
-import { helpInRoom, listVerbs } from "../help.ts";
+import { helpInRoom, helpToBegin, listVerbs } from "../help.ts";
 import { t } from "../lines.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
 import { defaultParty } from "../room-setup.ts";
@@ -39,17 +39,17 @@ function describeSpend({ dollars: spent, tokens: count, cap }: Spend): string {
   return t("usage.withUnpriced", { dollars: priced, tokens });
 }
 
-export const infoVerbs: Verb<"verbs" | "memory" | "ledger" | "records">[] = [
+export const infoVerbs: Verb<"verbs" | "formats" | "memory" | "ledger" | "records">[] = [
   {
     names: ["help", "", "--help"],
     whenRead: "runs",
     takes: () => t("help.takes"),
     about: () => t("help.about"),
     fits: (rest) => /^(?:all|commands)?$/i.test(rest),
-    run(rest, request, { verbs }) {
-      if (rest !== "") return reply(listVerbs(verbs));
-      const inRoom = helpInRoom(request, verbs);
-      return inRoom ? reply(inRoom) : reply(t("help.text"), { buttons: picker(request) });
+    run(rest, request, services) {
+      if (rest !== "") return reply(listVerbs(services.verbs));
+      const inRoom = helpInRoom(request, services);
+      return inRoom ? reply(inRoom) : reply(helpToBegin(request, services), { buttons: picker(request) });
     },
   },
   {
