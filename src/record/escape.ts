@@ -50,7 +50,8 @@ export function markdownText(text: string): string {
 /** What is quoted under an item of a list. */
 export function quoteUnder({ quote, code }: { quote?: string; code?: boolean }): string {
   if (!quote) return "";
-  return code ? `\n${markdownCodeBlock(quote, "  ")}` : `\n  > ${markdownText(quote)}`;
+  if (code && /[\n\t]/.test(quote.trim())) return `\n${markdownCodeBlock(quote, "  ")}`;
+  return `\n  > ${(code ? markdownCode : markdownText)(quote)}`;
 }
 
 /** A table is cut at each bar before code is read, so a bar in code is escaped too. */

@@ -21,7 +21,10 @@ function render(content: Content): string {
 const escape = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** Code keeps its lines and its spacing. */
-export const asCode = (code: string): Html => new Html(`<code>${escape(printable(code))}</code>`);
+export function asCode(code: string): Html {
+  const style = /\s\s|[^\S ]/.test(code.trim()) ? ' style="white-space: pre-wrap"' : "";
+  return new Html(`<code${style}>${escape(printable(code))}</code>`);
+}
 
 /** A template whose values are escaped, unless they came from another such template. */
 export const markup = (parts: TemplateStringsArray, ...values: Content[]): Html =>

@@ -13,7 +13,7 @@ const PIECES =
   );
 const piece = fc.constantFrom(...PIECES, "`", "``", "```", " ", "\n\n", "\u001b[2J", "\u202e");
 const hostile = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(""));
-const tagsIn = (html) => html.replace(/<\/?code>/g, "").match(/<\/?\w+| (href|src|on\w+)="/g);
+const tagsIn = (html) => html.replace(/<\/?code[^>]*>/g, "").match(/<\/?\w+| (href|src|on\w+)="/g);
 
 function minutesOf(text) {
   const link = 'https://chat.test/a)"|b';
@@ -42,7 +42,7 @@ function minutesOf(text) {
           title: text,
           points: [
             { text, quote: text, link },
-            { text, quote: text, code: true },
+            { text, quote: `${text}\n${text}`, code: true },
           ],
           table: { header: [text], rows: [[text]] },
         },
@@ -92,7 +92,7 @@ test("code is shown as it was quoted, in the record and the keepsake", () => {
   const sections = [{ title: "x", points: [{ text, quote, code: true }], table }];
   const minutes = { ...minutesOf("x"), formatReport: { sections } };
   for (const html of [viewer.render(recordMarkdown(minutes)), keepsakeHtml(minutes)])
-    expect([...html.matchAll(/<code>([^<]*)/g)].map(([, code]) => code.trim())).toEqual([
+    expect([...html.matchAll(/<code[^>]*>([^<]*)/g)].map(([, code]) => code.trim())).toEqual([
       "my docs/a b.js:3",
       "a  || b",
       "`c`",

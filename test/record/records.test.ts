@@ -71,6 +71,7 @@ async function finish(room, { ending = "full", formatReport } = {}) {
   const step = async () =>
     records.step(await room.read(), {
       formatReport,
+      countPosts: () => 1,
       zoneOf: async () => undefined,
       usage: async () => ({ calls: room.requests.length }),
     });
@@ -94,7 +95,7 @@ test("a record links each point, quotes each side, and gives the channel what pe
     { name: `${data.date}-record.md`, text: markdown },
     { name: `${data.date}-keepsake.html`, text: keepsake },
   ]);
-  expect(post.text).toContain("- BLUEHERON stays on sessions (Priya Rao)");
+  expect(post.text).toContain("- BLUEHERON stays on sessions ([Priya Rao](https://chat.test/7))");
   expect(post.text).not.toContain("https:");
   expect(post.text).toContain("Write the ADR · owner: Tom · due: 2027-01-08");
   expect(markdown).toContain(`Vex: “you can’t revoke” ([source](${room.link(room.seqs.vex)}))`);

@@ -59,7 +59,7 @@ scenario(
     const rooms = await Promise.all(
       [zh, es, en].map((channel) => world.begin(": 单体还是微服务？", { channel })),
     );
-    expect(rooms.map(({ opener }) => opener.buttons.at(-1))).toEqual(["结束", "Terminar", "End"]);
+    expect(rooms.map(({ opener }) => opener.buttons[1])).toEqual(["结束", "Terminar", "End"]);
     await world.settled();
     expect((await world.answer({ channel: zh }, "settings language German", "Morgan")).text).toContain(
       "My own lines are in English",
