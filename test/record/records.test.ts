@@ -96,7 +96,7 @@ test("a record links each point, quotes each side, and gives the channel what pe
     { name: `${data.date}-keepsake.html`, text: keepsake },
   ]);
   expect(post.text).toContain("- BLUEHERON stays on sessions ([Priya Rao](https://chat.test/7))");
-  expect(post.text).not.toContain("https:");
+  expect(post.text).toContain("- BLUEHERON needs revocation\n");
   expect(post.text).toContain("Write the ADR · owner: Tom · due: 2027-01-08");
   expect(markdown).toContain(`Vex: “you can’t revoke” ([source](${room.link(room.seqs.vex)}))`);
   expect(keepsake).toMatch(/Vex<\/h3>[^]*Against[^]*Keep sessions[^]*Clashed with.*Dana/);
