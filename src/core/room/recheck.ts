@@ -6,7 +6,7 @@ import type { Entry } from "../log/entry.ts";
 import type { Rereading } from "./catch-up.ts";
 import { bookSlot, type PaceState } from "./pacer.ts";
 import type { Uses } from "./parts.ts";
-import { DeliveryError, type Message, type Platform, ThreadDeleted } from "./platform.ts";
+import { DeliveryError, type Message, ThreadDeleted } from "./platform.ts";
 import { canWait, pause, RetryQueue } from "./retry-queue.ts";
 
 type RecheckParts = Uses<"store" | "rooms" | "kinds" | "telemetry">;
