@@ -156,7 +156,7 @@ export class DraftChecker {
   }
 
   #voices(claims: Draft["voices"]): Voice[] {
-    const turns = this.#room.talk.filter(isSaid);
+    const turns = this.#room.talk.filter(isSaid).filter(({ scripted }) => !scripted);
     return lastByKey(turns, ({ speaker }) => speaker.code).map(({ speaker: { code, name, icon } }) => {
       const own = turns.filter(({ speaker }) => speaker.code === code);
       const told = claims.filter((claim) => sameName(claim.name, name));

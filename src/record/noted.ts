@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { likeness } from "../base/likeness.ts";
 import { sameName } from "../base/names.ts";
+import type { Person } from "../base/place.ts";
 import { dotted, shorten } from "../base/wording.ts";
 import { declareSignal } from "../core/log/declared.ts";
+import type { Signal } from "../core/log/entry.ts";
 import { isHeard, type Room } from "../core/log/room.ts";
 import type { Remembered } from "../memory/remembered.ts";
 import type { Commitments } from "./commitments.ts";
@@ -21,11 +23,26 @@ const Logged = z.object({
   id: z.number().optional(),
   /** The number of the proposal that it was. */
   proposal: z.number().optional(),
+  /** That proposal is free again. */
+  undone: z.boolean().optional(),
 });
 export type LoggedCommitment = z.infer<typeof Logged>;
 
 /** Logged where memory cannot tell: while it is off, and for a proposal that someone took. */
 export const NOTED = { decision: declareSignal("decision", Logged), action: declareSignal("action", Logged) };
+
+/** Tells a room what has become of the memory entry `id`, if that was one of its proposals. Without `now` it is undone. */
+export function proposalChanged(
+  room: Room | undefined,
+  by: Person,
+  id: number,
+  now?: Pick<Remembered, "owner" | "due">,
+): Signal[] {
+  const taken = room && NOTED.action.all(room).findLast(({ value }) => value.proposal && value.id === id);
+  if (!taken) return [];
+  const value = { ...taken.value, owner: now?.owner, due: now?.due, undone: !now };
+  return [{ ...NOTED.action.entry(by, value), messageId: taken.messageId, fromModel: true }];
+}
 
 const QUOTE_LENGTH = 600;
 

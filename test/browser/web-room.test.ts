@@ -181,12 +181,23 @@ inBrowser("the web room in a browser", () => {
     await page.getByRole("heading", { name: "#design" }).waitFor();
 
     const place = { platform: "web", workspace: "local", channel: page.url().split("/").at(-1) };
-    const buttons = [{ label: "Add a fact", command: "remember", ask: "What should we know?" }];
+    const buttons = [
+      {
+        label: "Add a fact",
+        command: "remember",
+        ask: "What should we know?",
+        most: 20,
+        draft: "Blue is taken, and so is red",
+      },
+    ];
     await world
       .services()
       .platformAt(place)
       .post(place, { key: "k", text: `${RICH}\n\n${"long".repeat(50)}`, buttons });
     await button(page, "Add a fact").click();
+    await page.getByText("28 of 20 characters").waitFor();
+    await button(page, "Send").and(page.locator("dialog *")).click();
+    await page.getByRole("alert").getByText("holds 20 characters").waitFor();
     await page.getByLabel("What should we know?").fill("Blue is taken");
     await button(page, "Send").and(page.locator("dialog *")).click();
     await eventually(async () =>

@@ -105,8 +105,10 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
         const quotes = valuesOf("quote", minutes).map((quote) => bare(String(quote)));
         expect(quotes).not.toEqual([]);
         for (const quote of quotes) expect(talk).toContainEqual(expect.stringContaining(quote));
-        for (const words of ["stance", "quote"].flatMap((key) => valuesOf(key, valuesOf("voices", minutes))))
-          expect(record).toContain(bare(String(words)));
+        // A model quotes the facilitator's fixed welcome too, which is nobody's view.
+        for (const voice of valuesOf("voices", minutes).flat() as { name: string }[])
+          for (const words of ["stance", "quote"].flatMap((key) => valuesOf(key, voice)))
+            expect(record.includes(bare(String(words))), String(words)).toBe(voice.name !== "Fern");
         expect(posts.some(({ files }) => files?.[1]?.name.endsWith("keepsake.html"))).toBe(true);
       } finally {
         await world.close();

@@ -117,6 +117,8 @@ describe.skipIf(skipPostgres).concurrent("several bots on one Postgres", () => {
     await world.chat.remove(slip);
     for (const each of [services, world.services()])
       await eventually(async () => expect(await knownTo(each)).not.toMatch(/pelican|walrus/));
+    await world.settled();
+    expect(await world.stored()).not.toMatch(/pelican|walrus/);
     await world.say(room, "Sam", "@Vex and now?");
     await eventually(() => expect(voicesOf(world)).toHaveLength(2));
     expect(voicesOf(world).map(({ text }) => /pelican|walrus/.test(text))).toEqual([true, false]);

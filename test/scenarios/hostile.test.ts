@@ -100,7 +100,7 @@ scenario("hostile text stays text in every format, the record and the keepsake",
   await chat.press(welcome, "Anonymous note", "Lee", WORDS);
   await posted(retro, /Your note is in/);
   await chat.press(welcome, "Close writing", "Sam");
-  await posted(retro, /anonymous note/, world.postsIn(retro).indexOf(welcome) + 1);
+  await posted(retro, /· anonymous/, world.postsIn(retro).indexOf(welcome) + 1);
   await world.say(retro, "Sam", `@Party action fix ${LINKS} ${PINGS} by Friday`);
   await end(retro);
 

@@ -42,7 +42,7 @@ async function logLine(
   const { message } = request;
   const words = { ...message, message, space: request.space };
   const isNote =
-    formatOf(services, room).takesNotes && address?.to !== "group" && !Array.isArray(address?.to);
+    formatOf(services, room).takesNotes?.(room) && address?.to !== "group" && !Array.isArray(address?.to);
   const asks =
     address !== undefined &&
     !isNote &&

@@ -55,6 +55,7 @@ const wordsLostIn = ({ before, after }: Revision): string =>
 function wordsIn(entry: Entry): string {
   if (entry.type === "heard") return proseOf([entry.text, entry.attachments]);
   if (entry.type === "fetched") return proseOf(entry.attachments);
+  if (entry.type === "signal") return entry.verbatim ? proseOf(entry.value) : "";
   return entry.type === "said" ? proseOf([entry.text, entry.documents]) : "";
 }
 

@@ -56,8 +56,8 @@ export interface Format {
   needsModel?: boolean;
   /** Its rooms end without a record, however they end. */
   leavesNoRecord?: boolean;
-  /** What people write without calling a persona is a note, which starts no call and so meets no rate limit. */
-  takesNotes?: boolean;
+  /** Whether what people now write without calling a persona is a note, which meets no rate limit. */
+  takesNotes?: (room: Room) => boolean;
   /** People bring what it is about once it is open, so a schedule neither finds it a topic nor says what it knows. */
   findsOwnTopic?: boolean;
   /** It goes through open action items, so one that is closed in its thread is announced there. */

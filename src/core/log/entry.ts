@@ -166,6 +166,8 @@ export interface Said {
   type: "said";
   speaker: Face;
   text: string;
+  /** Code wrote it, so a record does not quote it as the persona's view. */
+  scripted?: boolean;
   buttons?: Button[];
   documents?: Document[];
 }
@@ -217,6 +219,8 @@ export interface Signal {
   by?: Person;
   /** The `text` in its value is a model's, and so loses erased words. What a person typed does not. */
   fromModel?: boolean;
+  /** Its value is a person's words, which are struck wherever they were repeated once it is erased. */
+  verbatim?: boolean;
   /** The message whose words it holds: it is revised or erased with that. */
   messageId?: string;
 }

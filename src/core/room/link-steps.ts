@@ -18,9 +18,10 @@ export function linkSteps(parts: LinkParts, room: Room, format: Format): Step[] 
   if (room.halted) return [];
   return [...room.unfetched].flatMap(([seq, unfetched]): Step[] => {
     const line = heardAt(room, seq);
-    if (!line || (format.takesNotes && line.to === "room")) return [];
+    if (!line) return [];
+    const isNote = (line.to === "room" || line.to === "person") && format.takesNotes?.(room);
     // "Please look over this one" is for the personas also when the host takes it for a command.
-    if (!wantsAnswer(room, line) && !(room.acted.has(seq) && seq > room.since)) return [];
+    if (!isNote && !wantsAnswer(room, line) && !(room.acted.has(seq) && seq > room.since)) return [];
     const ours = (line.links ?? []).filter((link) => !format.fetchesLink?.(link));
     const due = ours.filter((link) => unfetched.includes(link));
     if (due.length === 0) return [];

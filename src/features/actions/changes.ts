@@ -12,6 +12,7 @@ import { isCommitment, type NewMemory, type Remembered } from "../../memory/reme
 import { erasureLock } from "../../memory/unless-revised.ts";
 import { countLost } from "../../record/commitments.ts";
 import { markdownText } from "../../record/escape.ts";
+import { proposalChanged } from "../../record/noted.ts";
 import { t } from "./lines.ts";
 
 type Used = NoteUses | "records";
@@ -47,7 +48,10 @@ function change(
 }
 
 /** Recalled, so that the line's words are erased with the item's. */
-const recalled = (id: number): NewEntry[] => [{ type: "recalled", ids: [id] }];
+const entriesAbout = (item: Remembered, { room, author }: VerbRequest): NewEntry[] => [
+  ...proposalChanged(room, author, item.id, item),
+  { type: "recalled", ids: [item.id] },
+];
 
 export const assign: Verb<Used> = {
   names: ["assign"],
@@ -70,13 +74,13 @@ export const assign: Verb<Used> = {
         ),
       ],
     });
-    const item = itemOf(await change(id, owned, request, services));
-    const text = t("assigned", { name: markdownText(request.author.name), item });
+    const changed = await change(id, owned, request, services);
+    const text = t("assigned", { name: markdownText(request.author.name), item: itemOf(changed) });
     return tellAll(
       [notice(text, { notify: toNotify(owner, request.author) })],
       request,
       services,
-      recalled(id),
+      entriesAbout(changed, request),
     );
   },
 };
@@ -97,7 +101,7 @@ export const due: Verb<Used> = {
     const { lines, buttons } = await aboutDue(id, read, request, services);
     const text = [t("redated", { name: markdownText(request.author.name), item: itemOf(changed) }), ...lines];
     const told = notice(text.join(" "), { buttons, notify: toNotify(changed.owner, request.author) });
-    return tellAll([told], request, services, recalled(id));
+    return tellAll([told], request, services, entriesAbout(changed, request));
   },
 };
 
@@ -119,6 +123,11 @@ export const undo: Verb<"postSender" | keyof ErasureParts> = {
     if (going.length === 0) throw new Problem(t(ids ? "undo.gone" : "undo.nothing"));
     await erase(services, { type: "forget", place, ids: going.map(({ id }) => id) });
     const text = t("undone", { name: markdownText(author.name), lost: countLost(going) });
-    return tellAll([notice(text)], request, services);
+    return tellAll(
+      [notice(text)],
+      request,
+      services,
+      going.flatMap(({ id }) => proposalChanged(request.room, author, id)),
+    );
   },
 };

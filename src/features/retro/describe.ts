@@ -1,28 +1,36 @@
+import type { Person } from "../../base/place.ts";
 import { shorten } from "../../base/wording.ts";
 import type { Room } from "../../core/log/room.ts";
+import { whoHasDone, whoHasNot } from "./progress.ts";
 import { prompt } from "./prompts.ts";
-import { notesIn, phaseOf, proposalsIn } from "./state.ts";
-import { themesOf } from "./themes.ts";
+import { phaseOf, proposalsIn, takenIn } from "./state.ts";
+import { themesOf, topThemes } from "./themes.ts";
 
-const numbered = (texts: string[]): string =>
-  texts.map((text, index) => `${index + 1}. ${shorten(text, 60)}`).join("; ");
+const named = (people: Person[]): string => people.map(({ name }) => name).join(", ") || "nobody";
 
-/** It says who has voted, and never for what. */
+/** It says who has written or voted, and never what, for what, or whether there are anonymous notes. */
 export function describeRetro(room: Room): string[] {
   const phase = phaseOf(room);
-  if (phase === "writing") return [prompt("state-writing", { count: notesIn(room).length })];
-  if (phase === "acting") return [prompt("state-acting", { proposals: numbered(proposalsIn(room)) })];
-  if (phase !== "voting") return [];
-  const themes = themesOf(room);
-  const people = new Map(
-    [...room.people, ...room.signals.flatMap(({ by }) => by ?? [])].map(({ id, name }) => [id, name]),
-  );
-  const named = (hasVoted: boolean): string =>
-    [...people]
-      .flatMap(([id, name]) => (themes.some(({ voters }) => voters.has(id)) === hasVoted ? name : []))
-      .join(", ") || "nobody";
-  return [
-    prompt("state-voting", { themes: numbered(themes.map(({ title }) => title)) }),
-    prompt("state-voters", { voted: named(true), waiting: named(false) }),
-  ];
+  if (phase === "acting") {
+    const taken = takenIn(room);
+    const proposals = proposalsIn(room).map((text, index) => {
+      const owner = taken.get(index + 1)?.owner;
+      return `${index + 1}. ${text}${owner ? ` (taken by ${owner.name})` : ""}`;
+    });
+    return [prompt("state-acting"), ...proposals];
+  }
+  if (phase === "probing")
+    return [
+      prompt("state-probing", {
+        themes: topThemes(room)
+          .map(({ title }) => title)
+          .join("; "),
+      }),
+    ];
+  if (phase !== "writing" && phase !== "voting") return [];
+  const people = { done: named(whoHasDone(room, phase)), waiting: named(whoHasNot(room, phase)) };
+  if (phase === "writing")
+    return [prompt("state-writing"), prompt("state-forms"), prompt("state-writers", people)];
+  const themes = themesOf(room).map(({ number, title }) => `${number}. ${shorten(title, 80)}`);
+  return [prompt("state-voting"), ...themes, prompt("state-voters", people)];
 }

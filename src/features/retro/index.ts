@@ -1,9 +1,11 @@
 import type { Feature } from "../../core/feature.ts";
 import { takeAction } from "./action-verbs.ts";
 import { t } from "./lines.ts";
+import { noteVerbs } from "./note-verbs.ts";
 import { RETRO, retroParty } from "./party.ts";
 import { retroFormat } from "./retro.ts";
 import { retroVerbs } from "./verbs.ts";
+import { voteVerbs } from "./vote-verbs.ts";
 
 export const retro: Feature = {
   name: RETRO,
@@ -11,5 +13,5 @@ export const retro: Feature = {
   format: retroFormat,
   shortcut: { command: RETRO, name: "Run a retro", label: () => t("shortcut"), threadTitle: () => t("name") },
   party: retroParty,
-  verbs: () => [...retroVerbs, takeAction],
+  verbs: () => [...retroVerbs, ...noteVerbs, ...voteVerbs, takeAction],
 };

@@ -1,16 +1,21 @@
 import { dotted } from "../../base/wording.ts";
 import type { Room } from "../../core/log/room.ts";
 import type { FormatReport, Section } from "../../record/format-report.ts";
+import { signatureOf } from "./ballot.ts";
 import { t } from "./lines.ts";
-import { confirmedIn, phaseOf, proposalsIn, START, templateOf } from "./state.ts";
-import { ranked, themesOf, topThemes } from "./themes.ts";
+import { confirmedIn, groupingOf, phaseOf, proposalsIn, takenIn, templateOf } from "./state.ts";
+import { ranked, type Theme, themesOf, topThemes, ungroupedIn } from "./themes.ts";
 
 /** Every note, once, under its theme, however far the retro got. */
 export function minutesOf(room: Room): FormatReport {
-  const themes = ranked(themesOf(room));
+  const left = ungroupedIn(room);
+  const ungrouped: Theme = { number: 0, title: t("themes.ungrouped"), notes: left, voters: new Set() };
+  const themes = [...ranked(themesOf(room)), ungrouped].filter(
+    ({ notes, voters }) => notes.length + voters.size > 0,
+  );
   const confirmed = confirmedIn(room);
-  const untaken = proposalsIn(room).filter((_, at) => !confirmed.some(({ proposal }) => proposal === at + 1));
-  const { byWords } = START.voting.read(room) ?? {};
+  const untaken = proposalsIn(room).filter((_, at) => !takenIn(room).has(at + 1));
+  const { byWords } = groupingOf(room) ?? {};
 
   const top = topThemes(room).map(({ title, notes, voters }) => ({
     text: dotted(
@@ -24,7 +29,7 @@ export function minutesOf(room: Room): FormatReport {
     untaken.length > 0 && { title: t("record.untaken"), points: untaken.map((text) => ({ text })) },
     ...themes.map(({ title, column, notes, voters }) => ({
       title: dotted(title, column, voters.size > 0 && t("votes", { count: voters.size })),
-      points: notes.map(({ text, link }) => ({ text, link })),
+      points: notes.map((note) => ({ text: dotted(note.text, signatureOf(note)), link: note.link })),
     })),
   ];
   return {

@@ -1,20 +1,38 @@
-import { bullets, dotted, paragraphs, shorten, stacked } from "../../base/wording.ts";
+import { showDay } from "../../base/time.ts";
+import { bullets, paragraphs, stacked } from "../../base/wording.ts";
 import { endButton } from "../../core/format/buttons.ts";
-import { type Button, notice, type Notice } from "../../core/log/entry.ts";
+import { type Button, type NewEntry, notice, type Notice } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
 import { actionLine } from "../../memory/action-line.ts";
 import type { Remembered } from "../../memory/remembered.ts";
 import { markdownText } from "../../record/escape.ts";
+import type { LoggedCommitment } from "../../record/noted.ts";
+import { headingOf } from "./ballot.ts";
 import { t } from "./lines.ts";
+import { FORM_LENGTH } from "./notes.ts";
+import { INVITED, noteSources, START } from "./state.ts";
 import type { Template } from "./templates.ts";
 import type { Theme } from "./themes.ts";
 
-type HostPost = Pick<Notice, "text" | "buttons" | "documents">;
+type HostPost = Pick<Notice, "text" | "buttons" | "live">;
+export type NoteKind = "signed" | "anonymous";
+
+// The names under which these two posts are kept up to date.
+export const INVITATION = "invitation";
+export const PROPOSALS_POST = "proposals";
 
 const MOST_OPEN_ACTIONS = 8;
-const NOTES_SHOWN = 4;
 
-export const writingButtons = ({ form }: Template): Button[] => [
-  { label: t("anonymous.button"), command: "anonymous note", ask: form },
+export const noteButton = (kind: NoteKind, { form }: Template): Button => ({
+  label: kind === "signed" ? t("note.signedButton") : t("note.anonymousButton"),
+  command: `${kind} note`,
+  ask: form,
+  most: FORM_LENGTH,
+});
+
+export const writingButtons = (template: Template): Button[] => [
+  noteButton("signed", template),
+  noteButton("anonymous", template),
   { label: t("writing.closeButton"), command: "close writing" },
 ];
 
@@ -41,51 +59,12 @@ export function welcomePost({ template, open, notes, until, unattended }: Welcom
   const text = paragraphs(
     unfinished,
     `**${template.name}**\n${bullets(template.columns.map(({ name, question }) => `**${name}:** ${question}`))}`,
-    `${notes > 0 ? t("welcome.read", { count: notes }) : t("welcome.write")} ${t("welcome.rules")}`,
+    notes > 0 && t("welcome.read", { count: notes }),
+    `${t("welcome.write")} ${t("welcome.rules")}`,
     until ? t("welcome.quietUntil", { until }) : t("welcome.quiet"),
   );
   const done = listed.map(({ id }) => ({ label: t("welcome.doneButton", { id }), command: `done ${id}` }));
   return { text, buttons: [...writingButtons(template), ...done] };
-}
-
-export const revealPost = (notes: string[]): string =>
-  `${t("anonymous.heading", { count: notes.length })}\n${bullets(notes.map(markdownText))}`;
-
-const headingOf = ({ number, title }: Theme): string => `**${number}. ${markdownText(title)}**`;
-
-export function themesPost(
-  themes: Theme[],
-  { votes, byWords }: { votes: boolean; byWords?: string },
-): HostPost {
-  const count = themes.reduce((sum, { notes }) => sum + notes.length, 0);
-  const listing = (most: number, length: number): string[] =>
-    themes.map((theme) => {
-      const { notes, column } = theme;
-      const heading = dotted(headingOf(theme), column, t("notes", { count: notes.length }));
-      return `${heading}\n${bullets(notes.slice(0, most).map(({ text }) => markdownText(shorten(text, length))))}`;
-    });
-  const isWhole = themes.every(({ notes }) => notes.length <= NOTES_SHOWN);
-  const closed = t("themes.heading", {
-    notes: t("notes", { count }),
-    themes: t("themes", { count: themes.length }),
-  });
-  const text = paragraphs(
-    isWhole ? closed : `${closed} ${t("themes.inFile")}`,
-    byWords && t("themes.byWords", { reason: byWords }),
-    ...listing(NOTES_SHOWN, 140),
-    votes && t("voting.how"),
-  );
-  const ballots = themes.map(({ number, title }) => ({
-    label: shorten(`${number}. ${title}`, 40),
-    command: `vote ${number}`,
-  }));
-  return {
-    text,
-    buttons: votes ? [...ballots, { label: t("voting.closeButton"), command: "close voting" }] : undefined,
-    documents: isWhole
-      ? undefined
-      : [{ name: "retro-notes.md", text: `${listing(Infinity, Infinity).join("\n\n")}\n` }],
-  };
 }
 
 export function tallyPost(top: Theme[]): string {
@@ -95,10 +74,35 @@ export function tallyPost(top: Theme[]): string {
   return `${t("voting.result")}\n${bullets(lines)}`;
 }
 
-export const invitation = (): Notice =>
-  notice(t("probing.invitation"), {
-    buttons: [{ label: t("probing.closeButton"), command: "close probing" }],
-  });
+export const proposeButton = (): Button => ({ label: t("probing.closeButton"), command: "close probing" });
+
+/** One post says which themes are taken up, and invites people to talk them over. */
+export function openProbing(room: Room, themes: string): NewEntry[] {
+  const made = { inTalk: true, sources: noteSources(room) };
+  const live = { kind: "format" as const, name: INVITATION };
+  const post = room.setup.unattended
+    ? notice(themes, made)
+    : notice(paragraphs(themes, t("probing.invitation")), { ...made, buttons: [proposeButton()], live });
+  return [START.probing.entry(undefined), INVITED.entry(undefined), post];
+}
+
+/** `free` are the numbers of the proposals that nobody has. */
+export const proposalButtons = (free: number[]): Button[] => [
+  ...free.map((number) => ({
+    label: t("proposals.takeButton", { number }),
+    command: `take action ${number}`,
+    ask: t("proposals.takeForm"),
+  })),
+  { label: t("proposals.addButton"), command: "action", ask: t("proposals.addForm") },
+  endButton(),
+];
+
+export function takenLine(number: number, { owner, due }: LoggedCommitment): string {
+  const name = markdownText(owner?.name ?? "");
+  return due
+    ? t("proposals.hasUntil", { name, number, day: showDay(due) })
+    : t("proposals.has", { name, number });
+}
 
 export function proposalsPost(proposals: string[], unattended: boolean | undefined): HostPost {
   const list = proposals.map((text, index) => `${index + 1}. ${markdownText(text)}`).join("\n");
@@ -108,11 +112,6 @@ export function proposalsPost(proposals: string[], unattended: boolean | undefin
     proposals.length > 0 ? t("proposals.how") : t("proposals.none"),
     t("proposals.end"),
   );
-  const offers = proposals.map((_, index) => ({
-    label: t("proposals.takeButton", { number: index + 1 }),
-    command: `take action ${index + 1}`,
-    ask: t("proposals.takeForm"),
-  }));
-  const own = { label: t("proposals.addButton"), command: "action", ask: t("proposals.addForm") };
-  return { text, buttons: [...offers, own, endButton()] };
+  const buttons = proposalButtons(proposals.map((_, index) => index + 1));
+  return { text, buttons, live: proposals.length > 0 ? { kind: "format", name: PROPOSALS_POST } : undefined };
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { MINUTE_MS } from "../../base/time.ts";
-import { estimateTokens, shorten } from "../../base/wording.ts";
+import { shorten } from "../../base/wording.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { chatSteps } from "../../chat/chat.ts";
 import { undone } from "../../core/format/format.ts";
-import { notice } from "../../core/log/entry.ts";
+import { type Derived, type NewEntry, notice } from "../../core/log/entry.ts";
 import { type Room, talkAfter } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { speak } from "../../core/steps/speak.ts";
@@ -13,14 +13,14 @@ import { Actions } from "../../memory/actions.ts";
 import type { Memory } from "../../memory/memory.ts";
 import { briefLine } from "../../memory/recall.ts";
 import { madeFrom } from "../../memory/remembered.ts";
-import { type Block, ModelError } from "../../models/call.ts";
+import type { Block } from "../../models/call.ts";
 import { t } from "./lines.ts";
-import type { Note } from "./notes.ts";
+import { SIGNED_NOTE } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
-import { invitation, proposalsPost } from "./posts.ts";
+import { proposalsPost, proposeButton } from "./posts.ts";
 import { prompt } from "./prompts.ts";
-import { closedAt, noteSources, PROPOSALS, START, startOf, templateOf } from "./state.ts";
-import { type Theme, themesOf, topThemes } from "./themes.ts";
+import { closedAt, INVITED, notesIn, PROPOSALS, START, startOf, templateOf } from "./state.ts";
+import { sampleOf, type Theme, themesOf, topThemes } from "./themes.ts";
 import type { RetroParts } from "./writing-and-voting.ts";
 
 const MOST_PROBERS = 3;
@@ -48,9 +48,16 @@ export function probingSteps(room: Room, { memory, lifetimes }: RetroParts): Ste
     ...(facilitator ? [probeStep(room, memory, facilitator, "again")] : []),
   ]);
   if (probes.length > 0) return probes;
+  // People can name their own action items, so proposals that have failed hold nothing up.
+  if (PROPOSALS.logged(room))
+    return [
+      { key: "retro/no-proposals", run: async () => ({ entries: await actingEntries(room, memory, []) }) },
+    ];
   const proposing = proposeStep(room, memory);
   if (room.setup.unattended || closedAt(room, "probing")) return [proposing];
-  const inviting = undone(room, [announce("retro/invited", invitation())]);
+  // The last release invited people only after the probes.
+  const invitation = notice(t("probing.invitation"), { buttons: [proposeButton()] });
+  const inviting = undone(room, [announce(INVITED.key, invitation)]);
   if (inviting.length > 0) return inviting;
   const talk = chatSteps(room, startOf(room, "probing"));
   // No pause in a retro outlasts an idle room, unless people set a deadline.
@@ -71,55 +78,66 @@ function probeStep(room: Room, memory: Memory, persona: Persona, angle: "causes"
         ...(angle === "again" ? earlier : []),
         ...(angle === "unsaid" ? otherThemeBlocks(room, themes) : []),
       ],
-      cue: { speakers: [persona], text: themes.flatMap(({ notes }) => sampleOf(notes)).join("\n") },
+      cue: { speakers: [persona], text: themes.map((theme) => sampleOf(theme, THEME_TOKENS)).join("\n") },
     });
     return { entries };
   };
   return { key: `retro/probe/${angle}/${persona.code}`, who: persona.name, run };
 }
 
-const proposeStep = (room: Room, memory: Memory): Step =>
+export const proposeStep = (room: Room, memory: Memory): Step =>
   stepFor(PROPOSALS, {
     who: t("facilitator"),
     async run(context) {
-      const themes = topThemes(room);
       const sources = { first: room.opened.seq, last: room.seq };
-      const proposals = await propose(context, themesBlock(room, themes), await earlierRetros(room, memory));
-      await rememberThemes(room, memory, themes);
-      const { unattended } = room.setup;
-      const { text, buttons } = proposalsPost(proposals, unattended);
-      const post =
-        unattended && proposals.length === 0 ? [] : [notice(text, { buttons, sources, inTalk: true })];
-      return { value: proposals, sources, entries: [START.acting.entry(undefined), ...post] };
+      const proposals = context.offline
+        ? []
+        : await propose(context, themesBlock(room, topThemes(room)), await earlierRetros(room, memory));
+      return { value: proposals, sources, entries: await actingEntries(room, memory, proposals, sources) };
     },
   });
 
-/** People can name their own action items, so a model that fails here only leaves the list empty. */
+/** The phase has begun already if this is a second try. */
+async function actingEntries(
+  room: Room,
+  memory: Memory,
+  proposals: string[],
+  sources?: Derived["sources"],
+): Promise<NewEntry[]> {
+  const { unattended } = room.setup;
+  const { text, ...more } = proposalsPost(proposals, unattended);
+  const post = unattended && proposals.length === 0 ? [] : [notice(text, { ...more, sources, inTalk: true })];
+  if (START.acting.logged(room)) return post;
+  await rememberThemes(room, memory, topThemes(room));
+  return [START.acting.entry(undefined), ...post];
+}
+
 async function propose(context: StepContext, themes: Block, earlier: Block[]): Promise<string[]> {
-  try {
-    const task = prompt("propose", {
-      most: MOST_PROPOSALS,
-      earlier: earlier.length > 0 ? prompt("not-again") : "",
-    });
-    const { actions } = await context.answer(Proposals, {
-      role: "record",
-      task,
-      upTo: 0,
-      material: [themes, ...earlier],
-    });
-    return [...new Set(actions.map((text) => shorten(text, 200)))].filter(Boolean).slice(0, MOST_PROPOSALS);
-  } catch (error) {
-    if (error instanceof ModelError && error.kind !== "cap") return [];
-    throw error;
-  }
+  const task = prompt("propose", {
+    most: MOST_PROPOSALS,
+    earlier: earlier.length > 0 ? prompt("not-again") : "",
+  });
+  const { actions } = await context.answer(Proposals, {
+    role: "record",
+    task,
+    upTo: 0,
+    material: [themes, ...earlier],
+  });
+  return [...new Set(actions.map((text) => shorten(text, 200)))].filter(Boolean).slice(0, MOST_PROPOSALS);
 }
 
 function themesBlock(room: Room, themes: Theme[]): Block {
-  const blocks = themes.map(({ title, notes, voters }) =>
-    material("theme", sampleOf(notes).join("\n"), { title, notes: notes.length, votes: voters.size }),
-  );
-  const remarks = talkAfter(room, noteSources(room).last)
-    .filter(({ type }) => type !== "notice")
+  const blocks = themes.map((theme) => {
+    const { title, notes, voters } = theme;
+    return material("theme", sampleOf(theme, THEME_TOKENS), {
+      title,
+      notes: notes.length,
+      votes: voters.size,
+    });
+  });
+  const noted = new Set(notesIn(room).map(({ seq, doubtful }) => !doubtful && seq));
+  const remarks = talkAfter(room, startOf(room, "sorting"))
+    .filter(({ type, seq }) => type !== "notice" && !noted.has(seq))
     .slice(-MOST_REMARKS)
     .map(({ text }) => material("remark", shorten(text, 1_000)));
   return { kind: "text", text: [...blocks, ...remarks].join("\n") };
@@ -129,17 +147,10 @@ function themesBlock(room: Room, themes: Theme[]): Block {
 function otherThemeBlocks(room: Room, chosen: Theme[]): Block[] {
   return themesOf(room)
     .filter(({ number, notes }) => notes.length > 0 && !chosen.some((theme) => theme.number === number))
-    .map(({ title, notes }) => ({
+    .map((theme) => ({
       kind: "text",
-      text: material("other-theme", sampleOf(notes, OTHER_THEME_TOKENS).join("\n"), { title }),
+      text: material("other-theme", sampleOf(theme, OTHER_THEME_TOKENS), { title: theme.title }),
     }));
-}
-
-/** All the notes, or an even spread of them if they are too many. */
-function sampleOf(notes: Note[], tokens = THEME_TOKENS): string[] {
-  const texts = notes.map(({ text }) => shorten(text, 1_000));
-  const stride = Math.ceil(estimateTokens(texts.join("\n")) / tokens);
-  return texts.filter((_, index) => index % stride === 0);
 }
 
 async function earlierRetros({ place, opened }: Room, memory: Memory): Promise<Block[]> {
@@ -153,10 +164,17 @@ async function earlierRetros({ place, opened }: Room, memory: Memory): Promise<B
 async function rememberThemes(room: Room, memory: Memory, themes: Theme[]): Promise<void> {
   const named = themes.filter(({ rest }) => !rest);
   if (!room.setup.memory || named.length === 0) return;
-  const seqs = new Set(named.flatMap(({ notes }) => notes.map(({ seq }) => seq)));
+  const seqs = new Set(named.flatMap(({ notes }) => notes.flatMap(({ seq }) => seq ?? [])));
   const lines = room.talk.filter((line) => seqs.has(line.seq));
   const text = named.map(({ title }) => title).join("; ");
+  // A form's notes are no lines of the talk, but the titles must go with them too.
+  const { people = [], source } = madeFrom(room, lines);
+  const signers = SIGNED_NOTE.all(room).flatMap(({ seq, by }) => (by && seqs.has(seq) ? by.id : []));
+  const made = {
+    people: [...new Set([...people, ...signers])],
+    source: { ...source, room: room.key, seqs: [...seqs], at: room.opened.at },
+  };
   await memory.add(room.place, [
-    { type: THEMES, party: room.setup.party.id, text, ...madeFrom(room, lines), link: room.opened.link },
+    { type: THEMES, party: room.setup.party.id, text, ...made, link: room.opened.link },
   ]);
 }

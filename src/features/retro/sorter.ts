@@ -3,7 +3,7 @@ import { z } from "zod";
 import { sha256 } from "../../base/digest.ts";
 import { portionsOf } from "../../base/lists.ts";
 import { sameName } from "../../base/names.ts";
-import { estimateTokens, shorten } from "../../base/wording.ts";
+import { estimateTokens, shorten, stacked } from "../../base/wording.ts";
 import { declareResult } from "../../core/log/declared.ts";
 import type { Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
@@ -11,6 +11,7 @@ import type { StepContext } from "../../core/steps/step.ts";
 import { ModelError } from "../../models/call.ts";
 import { Group, groupByWords } from "./by-words.ts";
 import { t } from "./lines.ts";
+import { type Note, readable } from "./notes.ts";
 import { prompt } from "./prompts.ts";
 import { noteSources, templateOf } from "./state.ts";
 
@@ -21,6 +22,8 @@ const PORTION = { items: 150, size: 40_000 };
 const NOTE_LENGTH = 1_500;
 const CALLS_AT_ONCE = 4;
 const MOST_FAILURES = 3;
+
+type Task = "sort" | "merge" | "place";
 
 const Groups = z.array(Group);
 
@@ -37,20 +40,38 @@ export class Sorter {
   byWords: string | undefined;
   readonly #context: StepContext;
   readonly #room: Room;
+  readonly #guide: string[];
   #failures = 0;
 
-  constructor(context: StepContext, room: Room) {
+  /** `guide` holds the blocks of the present themes, and of any advice on them. */
+  constructor(context: StepContext, room: Room, guide: string[] = []) {
     this.#context = context;
     this.#room = room;
+    this.#guide = guide;
   }
 
-  async sort(texts: string[], task: "sort" | "merge" = "sort"): Promise<Group[]> {
+  async sort(notes: Note[]): Promise<Group[]> {
+    return this.#sort(
+      notes.map((note) => readable(note, NOTE_LENGTH)),
+      "sort",
+    );
+  }
+
+  /** Groups late notes under the guide's titles or new ones. Nothing if no model can. */
+  async place(notes: Note[]): Promise<Group[] | undefined> {
+    const groups = await this.#sort(
+      notes.map((note) => readable(note, NOTE_LENGTH)),
+      "place",
+    );
+    return this.byWords === undefined ? groups : undefined;
+  }
+
+  async #sort(texts: string[], task: Task): Promise<Group[]> {
     if (this.#context.offline) {
       this.byWords = t("themes.noModel");
       return groupByWords(texts, MOST_THEMES);
     }
-    const shortened = texts.map((text) => shorten(text, NOTE_LENGTH));
-    const portions = [...portionsOf(shortened.entries(), ([, text]) => estimateTokens(text), PORTION)];
+    const portions = [...portionsOf(texts.entries(), ([, text]) => estimateTokens(text), PORTION)];
     const queue = new PQueue({ concurrency: CALLS_AT_ONCE });
     const sorted = await queue
       .addAll(
@@ -63,10 +84,10 @@ export class Sorter {
       )
       .finally(() => queue.clear());
     const groups = sorted.flat();
-    if (portions.length < 2 || groups.length < 2) return groups;
+    if (task === "place" || portions.length < 2 || groups.length < 2) return groups;
 
     const titles = groups.map(({ title }) => title);
-    const merged = await this.sort(titles, "merge");
+    const merged = await this.#sort(titles, "merge");
     const joined = new Set(merged.flatMap(({ members }) => members));
     return largest([
       ...merged.map((group) => ({
@@ -77,8 +98,11 @@ export class Sorter {
     ]);
   }
 
-  async #sortPortion(texts: string[], task: string, isOneOfMany: boolean): Promise<Group[]> {
-    const text = texts.map((note, index) => material("note", note, { id: index + 1 })).join("\n");
+  async #sortPortion(texts: string[], task: Task, isOneOfMany: boolean): Promise<Group[]> {
+    const text = stacked(
+      ...this.#guide,
+      ...texts.map((note, index) => material("note", note, { id: index + 1 })),
+    );
     // A long retro's portions are logged, so that a restart or an edit does not pay for them all again.
     const sorted = declareResult(`retro/sorted/${sha256(text).slice(0, 16)}`, Groups);
     const known = sorted.read(this.#room);
@@ -89,13 +113,16 @@ export class Sorter {
     try {
       const { themes } = await this.#context.answer(Answer, {
         role: "record",
-        task: prompt(task, { most: MOST_THEMES, columns: columns.join(", ") }),
+        task: stacked(
+          prompt(task, { most: MOST_THEMES, columns: columns.join(", ") }),
+          task !== "place" && this.#guide.length > 0 && prompt("follow-advice"),
+        ),
         upTo: 0,
         material: [{ kind: "text", text }],
         maxTokens: 8_000,
       });
       const groups = checked(themes, texts.length, columns);
-      if (groups.length === 0) throw new ModelError("malformed", t("themes.noneFound"));
+      if (groups.length === 0 && task !== "place") throw new ModelError("malformed", t("themes.noneFound"));
       if (isOneOfMany) await this.#context.append(sorted.entry(groups, { sources: noteSources(this.#room) }));
       return groups;
     } catch (error) {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Person } from "../../base/place.ts";
 import { declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
@@ -21,7 +22,12 @@ const Grouping = z.object({
   ),
   /** Why some notes were grouped by their words, and not by a model. */
   byWords: z.string().optional(),
+  /** The doubtful notes that turned out to be none. */
+  smallTalk: z.array(z.string()).optional(),
+  /** The newest advice that has had its answer. */
+  advised: z.number().optional(),
 });
+export type Grouping = z.infer<typeof Grouping>;
 
 const PHASES = ["writing", "sorting", "voting", "probing", "acting"] as const;
 export type Phase = (typeof PHASES)[number];
@@ -34,6 +40,13 @@ export const START = {
   probing: declareResult("retro/probing", z.undefined()),
   acting: declareResult("retro/acting", z.undefined()),
 };
+
+/** Takes the place of the grouping with which voting began. */
+export const GROUPING = declareResult("retro/grouping", Grouping);
+/** Advice on how to group the notes, and the newest that led to other themes. */
+export const REGROUP = declareSignal("regroup", z.object({ text: z.string() }));
+export const REGROUPED = declareResult("retro/regrouped", z.number());
+export const INVITED = declareResult("retro/invited", z.undefined());
 
 // These two hold a model's words, and are erased with any note.
 export const TITLES = declareResult("retro/titles", z.array(z.string()));
@@ -67,16 +80,47 @@ export const isOpenFor = (room: Room, phase: Phase, now: number): boolean =>
   !closedAt(room, phase) &&
   now < (deadlineOf(room, phase) ?? Infinity);
 
-/** What is said once writing has closed is talk, and no longer a note. */
-export const notesIn = (room: Room): Note[] => notesOf(room, startOf(room, "sorting"));
+/** A note that comes after writing has closed still joins a theme, until voting has closed too. */
+export const takesNotes = (room: Room): boolean =>
+  room.status === "open" && phaseOf(room) !== undefined && !START.probing.logged(room);
+
+export const notesIn = (room: Room): Note[] => notesOf(room, startOf(room, "probing"));
+
+export const groupingOf = (room: Room): Grouping | undefined =>
+  GROUPING.read(room) ?? START.voting.read(room);
+
+/** The votes that stand. One for a theme that has since been grouped away does not. */
+export function votesIn(room: Room): { by: Person; theme: number }[] {
+  const since = REGROUPED.logged(room)?.seq ?? 0;
+  const votes = new Map<string, { by: Person; theme: number }>();
+  for (const signal of room.signals) {
+    const { by, seq } = signal;
+    if (!by || seq < since) continue;
+    if (VOTE.is(signal)) votes.set(`${signal.value}/${by.id}`, { by, theme: signal.value });
+    if (UNVOTE.is(signal)) votes.delete(`${signal.value}/${by.id}`);
+  }
+  return [...votes.values()];
+}
 
 export const confirmedIn = (room: Room): LoggedCommitment[] =>
   NOTED.action.all(room).map(({ value }) => value);
+
+/** The proposals that someone has, by their numbers. */
+export function takenIn(room: Room): Map<number, LoggedCommitment> {
+  const newest = new Map(
+    confirmedIn(room).flatMap((item) => (item.proposal ? [[item.proposal, item] as const] : [])),
+  );
+  return new Map([...newest].filter(([, { undone }]) => !undone));
+}
+
+/** A post is not, once a note that it was made from is erased. */
+export const isKeptUpToDate = (room: Room, name: string): boolean =>
+  [...room.live.values()].some(({ entry: { live } }) => live?.kind === "format" && live.name === name);
 
 export const proposalsIn = (room: Room): string[] => PROPOSALS.read(room) ?? [];
 
 /** The entries that text made from the notes depends on. */
 export const noteSources = (room: Room): { first: number; last: number } => ({
   first: room.opened.seq,
-  last: Math.min(startOf(room, "sorting"), room.seq),
+  last: Math.min(startOf(room, "probing"), room.seq),
 });

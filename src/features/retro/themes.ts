@@ -1,8 +1,8 @@
-import { shorten } from "../../base/wording.ts";
+import { estimateTokens, shorten } from "../../base/wording.ts";
 import type { Room } from "../../core/log/room.ts";
 import { t } from "./lines.ts";
-import type { Note } from "./notes.ts";
-import { notesIn, START, TITLES, UNVOTE, VOTE } from "./state.ts";
+import { type Note, readable } from "./notes.ts";
+import { groupingOf, notesIn, TITLES, votesIn } from "./state.ts";
 
 export interface Theme {
   number: number;
@@ -15,24 +15,24 @@ export interface Theme {
 }
 
 export function themesOf(room: Room): Theme[] {
-  const { groups = [] } = START.voting.read(room) ?? {};
+  const { groups = [] } = groupingOf(room) ?? {};
   const titles = TITLES.read(room);
-  const unplaced = new Map(notesIn(room).map((note) => [note.id, note]));
-  const themes = groups.map(({ notes: ids, column, rest }, index): Theme => {
-    const notes = ids.flatMap((id) => unplaced.get(id) ?? []);
-    for (const id of ids) unplaced.delete(id);
+  const written = new Map(notesIn(room).map((note) => [note.id, note]));
+  const votes = votesIn(room);
+  return groups.map(({ notes: ids, column, rest }, index): Theme => {
+    const notes = ids.flatMap((id) => written.get(id) ?? []);
     const title =
       titles?.[index] ?? (rest ? t("themes.rest") : shorten(notes[0]?.text ?? t("themes.deleted"), 60));
-    return { number: index + 1, title, column, rest, notes, voters: new Set() };
+    const voters = new Set(votes.flatMap(({ theme, by }) => (theme === index + 1 ? by.id : [])));
+    return { number: index + 1, title, column, rest, notes, voters };
   });
-  for (const signal of room.signals) {
-    if (signal.by && VOTE.is(signal)) themes[signal.value - 1]?.voters.add(signal.by.id);
-    if (signal.by && UNVOTE.is(signal)) themes[signal.value - 1]?.voters.delete(signal.by.id);
-  }
-  // An edit can add points to a list after it was sorted, and a retro can end before it is.
-  if (unplaced.size === 0) return themes;
-  const late = { title: t("themes.ungrouped"), rest: true, notes: [...unplaced.values()] };
-  return [...themes, { ...late, number: themes.length + 1, voters: new Set() }];
+}
+
+/** Late notes, points that an edit has added, and all the notes of a retro that ended before they were grouped. */
+export function ungroupedIn(room: Room): Note[] {
+  const { groups = [], smallTalk = [] } = groupingOf(room) ?? {};
+  const sorted = new Set([...groups.flatMap(({ notes }) => notes), ...smallTalk]);
+  return notesIn(room).filter(({ id }) => !sorted.has(id));
 }
 
 /** Most votes first, and among equals the theme with the most notes. */
@@ -49,4 +49,11 @@ export function topThemes(room: Room): Theme[] {
   const themes = ranked(themesOf(room).filter(({ notes }) => notes.length > 0));
   const chosen = themes.filter(({ voters }) => voters.size > 0);
   return (chosen.length > 0 ? chosen : themes).slice(0, 3);
+}
+
+/** All of a theme's notes for a model, or an even spread of them if they are too many. */
+export function sampleOf({ notes }: Theme, tokens: number): string {
+  const texts = notes.map((note) => readable(note, 1_000));
+  const stride = Math.ceil(estimateTokens(texts.join("\n")) / tokens);
+  return texts.filter((_, index) => index % stride === 0).join("\n");
 }

@@ -2,29 +2,17 @@ import { Problem } from "../../base/problem.ts";
 import { type DateNeeds, readOrRestate } from "../../core/commands/date-in-words.ts";
 import { plainPunctuation } from "../../core/commands/grammar.ts";
 import { withZone } from "../../core/commands/time-zone.ts";
-import {
-  inFormat,
-  reply,
-  type VerbRequest,
-  roomOf,
-  type AnyVerb,
-  type Verb,
-} from "../../core/commands/verb.ts";
+import { inFormat, type VerbRequest, roomOf, type AnyVerb, type Verb } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
-import { fileReader, type ReaderParts } from "../../core/room/file-reader.ts";
-import { hear } from "../../core/room/intake.ts";
 import { knownZone } from "../../core/room/known-zone.ts";
 import { type Moment, NotADate, readMoment } from "../../dates/dates.ts";
 import { showTime } from "../../dates/zones.ts";
-import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
-import { withAnonymousNote } from "./notes.ts";
 import { RETRO, retroParty } from "./party.ts";
-import { DEADLINE, type Deadline, isOpenFor, phaseOf, UNVOTE, VOTE } from "./state.ts";
+import { DEADLINE, type Deadline, isOpenFor, phaseOf } from "./state.ts";
 import { retroTemplates, templateCalled } from "./templates.ts";
-import { themesOf } from "./themes.ts";
 
 /** The phases that people close. */
 const CLOSABLE = ["writing", "voting", "probing"] as const;
@@ -84,32 +72,14 @@ async function deadlineFrom(
   return { at, shown: `${showTime(at, shownIn)} (${shownIn})` };
 }
 
-function roomOpenFor(request: VerbRequest, phase: Closable): Room {
+export function roomOpenFor(request: VerbRequest, phase: Closable): Room {
   const room = roomOf(request);
   if (isOpenFor(room, phase, Date.now())) return room;
   if (room.setup.format !== RETRO) throw new Problem(t("noRetro"));
+  if (room.status !== "open") throw new Problem(t("ended"));
   const isEarly = phase === "voting" && isOpenFor(room, "writing", Date.now());
   throw new Problem(isEarly ? t("voting.notYet") : t(`${phase}.closed`));
 }
-
-const anonymousNote: Verb<"rooms" | keyof ReaderParts> = {
-  names: ["anonymous note"],
-  unlimited: true,
-  // Whatever has become of the room, a form's text must never be taken for a topic and posted under a name.
-  fits: () => true,
-  async run(text, request, services) {
-    const { rooms } = services;
-    const room = roomOpenFor(request, "writing");
-    if (text === "") throw new Problem(t("anonymous.empty"));
-    if (request.message) {
-      const entries = await hear({ ...request, text }, "room", fileReader(services, room, room));
-      return { entries, reply: { text: t("anonymous.typed") } };
-    }
-    // No entries are returned, since those would be logged with this event's id and time.
-    await rooms.revise(room.key, [withAnonymousNote(room, text)]);
-    return reply(t("anonymous.taken"));
-  },
-};
 
 const phaseNamed = (word: string): Closable | undefined =>
   CLOSABLE.find((phase) => phase === word.toLowerCase());
@@ -143,37 +113,4 @@ const deadline: Verb<keyof DateNeeds> = {
     }),
 };
 
-const vote: Verb = {
-  names: ["vote"],
-  whenRead: "runs",
-  isOffered: inFormat(RETRO),
-  unlimited: true,
-  takes: () => t("vote.takes"),
-  about: () => t("vote.about"),
-  fits: (rest) => /^(?:for )?\d(?:[\d\s,]|and){0,60}$/i.test(rest),
-  run(rest, request) {
-    const { author } = request;
-    const themes = themesOf(roomOpenFor(request, "voting"));
-    const entries = [...new Set(rest.match(/\d+/g)?.map(Number))].map((number) => {
-      const theme = themes[number - 1];
-      if (!theme) throw new Problem(t("voting.noTheme", { number, last: themes.length }));
-      if (theme.voters.delete(author.id)) return UNVOTE.entry(author, number);
-      theme.voters.add(author.id);
-      return VOTE.entry(author, number);
-    });
-    // The answer to a message is public, and a typed vote already says what it is. Taking one back does not.
-    if (request.message && entries.every(({ name }) => name === VOTE.name)) {
-      void request.platform.acknowledge(request.place, request.message.id);
-      return { entries };
-    }
-    const own = themes
-      .filter(({ voters }) => voters.has(author.id))
-      .map(({ title }) => `**${markdownText(title)}**`);
-    return {
-      entries,
-      ...reply(own.length > 0 ? t("voting.yours", { themes: own }) : t("voting.noneOfYours")),
-    };
-  },
-};
-
-export const retroVerbs: AnyVerb[] = [retro, anonymousNote, close, deadline, vote];
+export const retroVerbs: AnyVerb[] = [retro, close, deadline];

@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sha256 } from "../../../src/base/digest.ts";
+import { erasePerson } from "../../../src/core/erasure/person.ts";
 import { groupByWords } from "../../../src/features/retro/by-words.ts";
 import { minutesOf } from "../../../src/features/retro/minutes.ts";
-import type { ModelRequest } from "../../fakes/model/model.ts";
+import { pointsOf } from "../../../src/features/retro/points.ts";
+import { holdBack, type ModelRequest } from "../../fakes/model/model.ts";
 import { iso, restoreClockAfterEach, setClock } from "../schedule/clock.ts";
 import { CHANNEL, handDrivenBot } from "../schedule/hand-driven-bot.ts";
 
@@ -70,16 +73,20 @@ test("anonymous notes leave the same log whoever sent them, in whatever order", 
   expect(log.match(/"same"/g)).toHaveLength(2);
 });
 
-test("a persona who is asked during writing has not seen the anonymous notes, and the others keep quiet", async () => {
+test("a persona who is asked during writing has not seen the hidden notes, and the others keep quiet", async () => {
   const bot = await retro();
   await bot.command("anonymous note deploys scare me");
+  await bot.command("signed note alerts scare me");
   await bot.say("Lee", "what does everyone think of our reviews?", "T");
   await bot.say("Lee", "@Mary what counts as a note?", "T");
   await bot.command("more");
   expect(bot.model.requests.map(({ speakers }) => speakers)).toEqual([["Mary"]]);
-  expect(bot.model.requests[0].text).not.toContain("scare");
+  expect([...bot.model.requests, ...bot.model.readings].map(({ text }) => text).join()).not.toContain(
+    "scare",
+  );
   // Ending early loses none of them.
   expect((await bot.themes()).flatMap(({ notes }) => notes)).toEqual([
+    "alerts scare me",
     "what does everyone think of our reviews?",
     "deploys scare me",
   ]);
@@ -154,7 +161,7 @@ test("a typed vote is not repeated in public, unless it takes one back", async (
   expect(bot.posts).toHaveLength(before);
   expect((await bot.themes()).map(({ votes }) => votes)).toEqual([1, 1, 0, 0, 0]);
   await bot.say("Lee", "@Party vote 2", "T");
-  expect(bot.last()).toBe("You are voting for **deploys**.");
+  expect(bot.last()).toBe("Your vote for **alerts** is taken back.");
 });
 
 test("the proposals wait for a pause in the talk and hear it, and the record hears who took one", async () => {
@@ -173,8 +180,9 @@ test("the proposals wait for a pause in the talk and hear it, and the record hea
   const [{ text }] = bot.model.requests.filter(isProposing);
   expect([text.includes("Nobody owns staging"), text.includes("<last-time>")]).toEqual([true, false]);
 
-  await bot.command("take action 1 Friday", "Lee");
-  expect(bot.last()).toMatch(/^Lee took proposal 1: Name an owner \(Lee, due Fri 8 Jan 2027\)/);
+  expect(await bot.command("take action 1 Friday", "Lee")).toMatch(
+    /^Lee took proposal 1: Name an owner \(Lee, due Fri 8 Jan 2027\)/,
+  );
   await bot.command("end");
   expect(bot.model.requests.find(({ fields }) => fields.includes("takeaways"))?.text).toMatch(
     /<noted>\n.*by Lee.*Name an owner/,
@@ -283,4 +291,94 @@ test("with nobody there, the topic and the files are the notes and it runs to it
     { notes: ["alerts lied"] },
   ]);
   expect(bot.posts.find(({ documents }) => documents)?.documents?.[0].text).toContain("alerts lied");
+});
+
+test.each([
+  ["- slow deploys\n- loud alerts", ["slow deploys", "loud alerts"]],
+  ["Went well: pairing\nWent badly: deploys", ["Went well: pairing", "Went badly: deploys"]],
+  ["Good:\n- pairing\nBad:\n1. deploys\n2. alerts", ["Good: pairing", "Bad: deploys", "Bad: alerts"]],
+  ["Deploys are slow.\nI waited an hour.", ["Deploys are slow.\nI waited an hour."]],
+])("%j makes these notes", (text, notes) => {
+  expect(pointsOf(text).filter(Boolean)).toEqual(notes);
+});
+
+test("a signed note goes when its writer takes it back or is erased, with all that repeated it", async () => {
+  const bot = await retro("", many(6));
+  const stored = async () =>
+    JSON.stringify([
+      await bot.services.store.lists.read("room:slack/W/C/T"),
+      await bot.services.memory.list(CHANNEL),
+    ]);
+  await bot.command("signed note deploys need a walrus", "Kim");
+  const withdraw = `withdraw note ${sha256("deploys need a walrus").slice(0, 8)}`;
+  expect(await bot.command(withdraw, "Lee")).toContain("not there");
+  expect(await bot.command(withdraw, "Kim")).toContain("deploys need a walrus");
+  expect(await stored()).not.toContain("walrus");
+
+  await bot.command("signed note deploys need the zebra handshake", "Kim");
+  const themes = [{ title: "Striped rituals", column: "", notes: [7] }];
+  bot.model.script((request) => isSorting(request) && { json: { themes } });
+  bot.model.script(({ speakers }) => speakers.length > 0 && "Why do deploys need the zebra handshake?");
+  for (const command of ["next", "next", "next"]) await bot.command(command);
+  expect(await stored()).toMatch(/zebra[^]*retro-themes/);
+  await erasePerson(bot.services, "id-Kim");
+  expect(await stored()).not.toMatch(/zebra|Striped|Kim/);
+});
+
+test("a vote that comes while the notes are grouped again keeps the themes as they are", async () => {
+  const bot = await retro("", many(6));
+  await bot.command("next");
+  const before = await bot.themes();
+  const gate = holdBack();
+  const json = JSON.stringify({ themes: [{ title: "All", column: "", notes: [1, 2, 3, 4, 5, 6] }] });
+  bot.model.script((request) => isSorting(request) && { chunks: ["", gate, json] });
+  const regrouping = bot.command("regroup make it one");
+  await bot.model.waitFor(({ text }) => text.includes("<advice>"));
+  await bot.inbox.receive({ ...bot.write("Lee", "@Party vote 1", { thread: "T" }), type: "message" });
+  gate.release();
+  await regrouping;
+  expect(bot.last()).toContain("Someone has voted");
+  expect(await bot.themes()).toEqual(before.with(0, { ...before[0], votes: 1 }));
+});
+
+test("what the model failed at can be tried again, and a late note joins a theme without it", async () => {
+  const bot = await retro("", many(10));
+  const press = (label: string) =>
+    bot.command(
+      bot.posts.flatMap(({ buttons = [] }) => buttons).findLast((button) => button.label === label)!.command,
+    );
+  const failing = () => bot.model.script(() => ({ error: { status: 400 } }));
+  let mend = failing();
+  await bot.command("next");
+  await bot.say("Lee", "Those alerts woke me", "T");
+  await bot.workRoom("T");
+  expect(bot.last()).toMatch(/1 late note joins \*\*\d. Alerts/);
+  await press("Try again");
+  expect(bot.last()).toContain("could not group the notes again");
+  mend();
+  await press("Try again");
+  expect(bot.last()).toMatch(/^Grouped again: 11 notes in 5 themes.\n\n\*\*1. alerts/);
+
+  await bot.command("next");
+  mend = failing();
+  await bot.command("next");
+  expect(bot.last()).toContain("Add an action item");
+  mend();
+  bot.model.script(({ fields }) => fields.join() === "actions" && { json: { actions: ["Name an owner"] } });
+  await press("Try again");
+  expect(bot.last()).toContain("1. Name an owner");
+});
+
+test("with memory off, a proposal that is taken in plain words is still in the record", async () => {
+  const bot = await retro("", many(6));
+  await bot.command("memory off", "Morgan");
+  expect(await bot.services.memory.isOn(CHANNEL)).toBe(false);
+  bot.model.script(({ fields }) => fields.join() === "actions" && { json: { actions: ["Name an owner"] } });
+  bot.model.read({ mine: { to: "host", commands: ["take action 1"] } });
+  for (const command of ["next", "next", "next"]) await bot.command(command);
+  await bot.say("Lee", "that one is mine", "T");
+  await bot.workRoom("T");
+  await bot.command("end");
+  const record = bot.posts.at(-1)!.documents![0].text;
+  expect([record.includes("Name an owner · Lee"), record.includes("nobody took")]).toEqual([true, false]);
 });

@@ -32,6 +32,21 @@ test("a retro's deadline, votes and action items come out of their strings", () 
   ]);
 });
 
+test("a retro's welcome is nobody's view, and its words to the host stay notes", () => {
+  const log = [
+    { type: "changed", setup: { format: "retro" } },
+    { type: "result", key: "retro/writing" },
+    { type: "said", text: "Welcome" },
+    { type: "heard", to: "group" },
+    { type: "said", text: "Why?" },
+  ];
+  expect(log.map(toFormat2("room:slack/W/C/T")!).slice(2)).toEqual([
+    { type: "said", text: "Welcome", scripted: true },
+    { type: "heard", to: "room" },
+    log[4],
+  ]);
+});
+
 test("a schedule that was opening a room keeps the agreement that it picked", () => {
   const agreement = { quote: "ship it on Friday" };
   expect(toFormat2("schedule:slack/W/C/1")!({ id: 1, picked: { meeting: "1/900", agreement } })).toEqual({

@@ -104,7 +104,7 @@ function entryOf(draft: Draft, request: VerbRequest): NewMemory {
 function deedOf(draft: Draft, { author }: VerbRequest, id?: number): string {
   const { type, owner, proposal } = draft;
   const facts = { name: markdownText(author.name), item: itemOf(draft, id) };
-  if (proposal) return t("tookProposal", { ...facts, proposal });
+  if (proposal && owner?.id === author.id) return t("tookProposal", { ...facts, proposal });
   return t(type === "decision" ? "decided" : owner?.id === author.id ? "tookOn" : "handedOut", facts);
 }
 
@@ -146,6 +146,8 @@ function noteInRoomOnly(drafts: Draft[], request: VerbRequest): VerbResponse {
   if (!room || room.opened.origin === "guest" || room.status !== "open") throw memoryIsOff();
   const text = [...drafts.map((draft) => deedOf(draft, request)), t("onlyInRecord")].join(" ");
   const notify = drafts.map(({ owner }) => toNotify(owner, author)).find(Boolean);
-  const signals = fromReading && message ? [] : drafts.map((draft) => signalOf(draft, request));
+  const signals = drafts
+    .filter(({ proposal }) => proposal || !fromReading || !message)
+    .map((draft) => signalOf(draft, request));
   return { entries: [...signals, notice(text, { inTalk: !fromReading, notify, messageId: message?.id })] };
 }

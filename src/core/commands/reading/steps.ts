@@ -3,7 +3,7 @@ import { Problem } from "../../../base/problem.ts";
 import { wantsAnswer } from "../../../chat/listening.ts";
 import { StoreFailure } from "../../../store/store.ts";
 import { type DeclaredResult, declareResult } from "../../log/declared.ts";
-import { type Audience, type NewEntry, reachesPersonas, type Read } from "../../log/entry.ts";
+import { type Audience, type Heard, type NewEntry, reachesPersonas, type Read } from "../../log/entry.ts";
 import { isHeard, readingKey, type Room, type Unread } from "../../log/room.ts";
 import type { HeldRoom } from "../../log/rooms.ts";
 import { summoning } from "../../room/intake.ts";
@@ -169,17 +169,24 @@ function settle(room: Room, unread: Unread, meaning: Meaning | undefined, servic
 }
 
 function audienceOf(room: Room, { line, isEdit }: Unread, meaning: Meaning, services: Services): Audience {
-  const { talk, commands, offered, isQuestion } = meaning;
+  const { talk } = meaning;
   // An edit gets an answer only if the first words got none.
   if (line.to === "person" || (isEdit && (line.to !== "nobody" || !talk))) return line.to;
   if (Array.isArray(talk)) return talk.map(({ code }) => code);
-  const isForHost = isQuestion || offered.length > 0 || commands.some((command) => !isNote(command));
-  // Only a few words can be mere thanks, so a wrong reading never costs a note of any length.
-  const isNothing = asksForNothing(meaning) && isBrief(line.text);
-  if (formatOf(services, room).takesNotes && !isForHost && !isNothing && line.to === "room") return line.to;
+  const asNote = formatOf(services, room).takesNotes?.(room) && audienceAmongNotes(line, meaning);
+  if (asNote) return asNote;
   if (!talk) return "nobody";
   if (talk === "everyone") return talk;
   const to = isEdit ? "room" : line.to;
   // Quiet personas let a remark pass, but not a question that is put to them.
   return to === "room" && (!room.setup.quiet || /[?？؟]/.test(ownWordsIn(line.text))) ? "group" : to;
+}
+
+/** Where people write notes, one is for the `room`. Nothing if the line is plainly none. */
+function audienceAmongNotes({ to, text }: Heard, meaning: Meaning): Audience | undefined {
+  const { talk, commands, offered, isQuestion } = meaning;
+  if (offered.length > 0 || commands.some((command) => !isNote(command))) return undefined;
+  // So that one wrong reading never costs a note of any length, it is left to the format, as talk between people is.
+  if (isQuestion || asksForNothing(meaning)) return to === "room" && !isBrief(text) ? "person" : undefined;
+  return to === "room" || (to === "group" && talk === "group" && !/[?？]/.test(text)) ? "room" : undefined;
 }
