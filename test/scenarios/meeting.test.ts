@@ -189,6 +189,14 @@ scenario(
     expect(round[0].task).toMatch(/option B. a monolith is simpler[^]*option B. a monolith is cheaper/);
     expect([hostsLast().text, build.buttons]).toEqual([expect.stringContaining("Partial agreement"), []]);
 
+    // A side goes with the words that it was read from.
+    for (const takeBack of [chat.remove, (id: string) => chat.edit(id, "Forget it, anything will do")]) {
+      const id = await world.say(room, "Lee", "I would rather not");
+      expect(trial.text).toContain("Lee backs B");
+      await takeBack(id);
+      await world.settled();
+      expect(trial.text).not.toMatch(/Lee backs|Partial/);
+    }
     await world.say(room, "Sam", "I would rather not have a trial at all");
     expect(hostsLast().text).toMatch(/Sam backs B: No/);
     await world.say(room, "Sam", "@Party accept option B");

@@ -211,7 +211,7 @@ export interface StoredValue {
 export type WithoutValue<T extends Result | Signal> = Omit<Logged<T>, "value">;
 
 /** A person steering the room: `more`, `stop`, `end`, or a format's own, such as a vote. */
-export interface Signal {
+export interface Signal extends Derived {
   type: "signal";
   name: string;
   value?: StoredValue;

@@ -1,5 +1,5 @@
 import { lastByKey } from "../../base/lists.ts";
-import { isHeard, type Room } from "../../core/log/room.ts";
+import { isHeard, type Line, type Room } from "../../core/log/room.ts";
 import { t } from "./lines.ts";
 import { ACCEPT, type Item, POSITION } from "./state.ts";
 
@@ -12,15 +12,16 @@ export interface Choice {
 
 export type Stance = Choice & { id?: string; why: string };
 
-/** Each person's latest position, now or before an entry. */
+/** Each person's latest position, now or before an entry. One that was put in words goes when they are deleted. */
 export function stancesOn(room: Room, item: Item, before = Infinity): Stance[] {
-  const taken = POSITION.all(room).filter(({ seq, value }) => value.item === item.number && seq < before);
-  return lastByKey(taken, ({ by }) => by?.id ?? "").map(({ seq, by, value: { option, reason } }) => {
-    const line = reason
-      ? room.talk.findLast((each) => isHeard(each) && [each.commandId, each.messageId].includes(reason))
-      : undefined;
-    return { seq, option, id: by?.id, name: by?.name ?? t("someone"), why: line?.text ?? "" };
+  const taken = POSITION.all(room).flatMap(({ seq, by, value: { item: number, option, reason } }) => {
+    if (number !== item.number || seq >= before) return [];
+    const isReason = (each: Line): boolean =>
+      isHeard(each) && [each.commandId, each.messageId].includes(reason);
+    const why = reason ? room.talk.findLast(isReason)?.text : "";
+    return why === undefined ? [] : { seq, option, why, id: by?.id, name: by?.name ?? t("someone") };
   });
+  return lastByKey(taken, ({ id = "" }) => id);
 }
 
 export function acceptanceOf(room: Room, item: Item): Choice | undefined {

@@ -109,6 +109,9 @@ function isReopened(room: Room, { item }: OpenItem, rounds: ItemRound[]): boolea
   const verdict = verdictResult(item, rounds.length);
   const givenAt = verdict.logged(room)?.seq;
   if (givenAt === undefined) return false;
+  // A round that has begun stands, even if the dissent that called for it is taken back.
+  const debate = { key: itemKey(item), schema: Opinion };
+  if (item.experts.some((code) => turnResult(debate, rounds.length + 1, code).logged(room))) return true;
   const acceptedAt = acceptanceOf(room, item)?.seq ?? Infinity;
   const agreed = rounds.at(-1)?.answers[0]?.answer.position;
   const isUnsettledAt = (seq: number): boolean =>

@@ -105,7 +105,7 @@ export const PHRASES = catalogue("meeting-phrases", {
   remembered: "It is remembered as a decision.",
   notRemembered: "Memory is off in this channel, so only the record holds it.",
   oneModel: "All the experts were one model ({{model}}), so their agreement is not independent evidence.",
-  takeSide: "To take a side yourself, press it below, or write which you prefer and why.",
+  takeSide: "To take a side, press it or write which you prefer.",
   back: "I back {{option}}",
   backs: "{{name}} backs {{option}}",
   now: "Now: {{verdict}}",

@@ -1,6 +1,6 @@
 import { paragraphs } from "../../base/wording.ts";
 import { heardFrom, inFormat, openRoomOf, type Verb, type VerbRequest } from "../../core/commands/verb.ts";
-import { type Heard, notice, type Signal } from "../../core/log/entry.ts";
+import { type Derived, type Heard, notice, type Signal } from "../../core/log/entry.ts";
 import { heardAfter, type Room } from "../../core/log/room.ts";
 import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
@@ -31,15 +31,15 @@ export const position: Verb = {
     const [outcome, other] = outcomes;
     // If the host could not read the words, only a capital still counts as a letter.
     const isLetter = isPlain || outcome.options.some(({ id }) => id === letter);
-    const { lines, reason } = reasonFor(room, request, isLetter ? after : rest);
+    const { lines, reason, sources } = reasonFor(room, request, isLetter ? after : rest);
     if (!isLetter || other) {
       const labelOf = (option: string): string => phrase("back", { option });
       return { ...askWhich(outcomes, "position", labelOf, isLetter ? letter : undefined), entries: lines };
     }
 
     const option = optionOf(outcome, letter);
-    const signal = POSITION.entry(author, { item: outcome.item.number, option, reason });
-    const now = outcomeWith(room, signal, outcome);
+    const signal = { ...POSITION.entry(author, { item: outcome.item.number, option, reason }), sources };
+    const now = outcomeWith(room, POSITION.entry(author, { item: outcome.item.number, option }), outcome);
     const isChanged = now.state !== undefined && now.verdict !== outcome.verdict;
     const backs = phrase("backs", {
       name: markdownText(author.name),
@@ -55,14 +55,21 @@ export const position: Verb = {
     if (!message && !reason && !isChanged && isVerdictLive(room, now)) return { entries, reply: { text } };
     const isContested = now.state && !now.accepted && option !== now.conclusion?.id;
     const buttons = isContested ? [anotherRoundButton(now, phrase)] : undefined;
-    return { entries: [...entries, notice(text, { buttons, inTalk: true })] };
+    return { entries: [...entries, notice(text, { buttons, sources, inTalk: true })] };
   },
 };
 
 /** The line that says why, in the person's own words and never a model's. */
-function reasonFor(room: Room, request: VerbRequest, why: string): { lines: Heard[]; reason?: string } {
+function reasonFor(
+  room: Room,
+  request: VerbRequest,
+  why: string,
+): { lines: Heard[]; reason?: string } & Derived {
   const { id, message, author, ownWords } = request;
-  if (message && room.messages.get(message.id)?.type === "heard") return { lines: [], reason: message.id };
+  const read = message && room.messages.get(message.id);
+  // A side that was read out of a line does not outlast its rewriting.
+  if (read?.type === "heard")
+    return { lines: [], reason: read.messageId, sources: { first: read.seq, last: read.seq } };
   const text = ownWords?.replace(/^position\b[\s:：]*/i, "") ?? why;
   if (text) return { lines: [{ ...heardFrom(request, text, "nobody"), commandId: id }], reason: id };
   // They may have said why, and been asked which option that was for.

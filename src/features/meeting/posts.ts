@@ -137,7 +137,8 @@ export const optionButtons = (
     command: `${verb} ${outcome.item.number} ${id}`,
   }));
 
-export function verdictButtons(outcome: ItemOutcome, phrase: Phrase): Button[] {
+/** In a room that has ended, people can still accept or debate again, but take no side. */
+export function verdictButtons(outcome: ItemOutcome, phrase: Phrase, isOpen = true): Button[] {
   const { item, sides, options, verdict } = outcome;
   const backed = sides.map(({ position }) => position).filter((position) => !isAbstention(position));
   const choices = backed.length > 0 ? backed : options.map(({ id }) => id);
@@ -148,7 +149,7 @@ export function verdictButtons(outcome: ItemOutcome, phrase: Phrase): Button[] {
       label: verdict === "consensus" ? accept : `${accept} ${id}`,
       command: `accept ${item.number} ${id}`,
     })),
-    ...optionButtons(outcome, "position", (option) => phrase("back", { option })),
+    ...(isOpen ? optionButtons(outcome, "position", (option) => phrase("back", { option })) : []),
     { label: addFact, command: `reopen ${item.number}`, ask: addFact },
     ...(verdict === "consensus" ? [] : [anotherRoundButton(outcome, phrase)]),
   ];
