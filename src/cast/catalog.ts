@@ -29,7 +29,7 @@ export function buildCatalog(builtIn: Source, added: Source): Catalog {
 
   const find = (token: string): Persona | undefined => index.find(token);
   const installed: GroupEntry = {
-    ...(agents.declared ? { aliases: team?.aliases } : team),
+    ...(agents.declared ? { name: team?.name, aliases: team?.aliases } : team),
     id: INSTALLED,
     members: agents.installed.map((agent) => agent.code),
     memory: settings.party_memory,
@@ -81,6 +81,10 @@ function addMembers(index: PersonaIndex, builtIn: Layer[], added: Layer[]): void
   // Built-in personas who sit in no party have everyday codes, such as `qa`, so they give way to anyone a team defines.
   for (const member of ours.values()) if (!seated.has(member.code)) index.offer(personaOf(member));
 }
+
+/** What lists tell people to type for a party. The default one's id is BMAD's, and means nothing to them. */
+export const typedName = (catalog: Catalog, { id, aliases }: Party): string =>
+  (id === INSTALLED ? aliases.find((alias) => catalog.findParty(alias)?.id === id) : undefined) ?? id;
 
 /** An id counts before a name, and a name before an alias. */
 export function partyFinder(parties: Party[]): Catalog["findParty"] {

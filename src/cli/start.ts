@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
+import { ownCommand } from "../base/own-command.ts";
 import { listOf } from "../base/wording.ts";
 
 /** Docker kills a process 10 seconds after asking it to stop. */
@@ -24,7 +25,7 @@ export async function start(environment: Environment): Promise<number> {
 
   if (bot.services.models.offline) {
     console.log(
-      "No model is connected, so the personas only ask the questions on their cards. `partyline setup` connects one.",
+      `No model is connected, so the personas only ask the questions on their cards. \`${ownCommand("setup")}\` connects one.`,
     );
   }
   if (bot.webAddress) console.log(`Open the web room:\n${bot.webAddress}`);

@@ -85,7 +85,7 @@ function looksLikeCode(text: string): boolean {
 }
 
 /** Slack sends a block's fences on the same lines as its first and last words. */
-function withFencesApart(text: string): string {
+export function withFencesApart(text: string): string {
   let inside = false;
   return text
     .split(/\r?\n/)

@@ -25,6 +25,9 @@ export const t = catalogue("material", {
   "roomFull.text":
     "A room takes {{most}} MB of text, and this one has {{held}} MB: send less, delete a message whose files are done with, or open a new room.",
 
+  changesTo: "changes to {{files, list}}",
+  changesToMany: "changes to {{files}} and {{more}} more",
+
   message: "Message",
   messageFrom: "Message from {{name}}",
 

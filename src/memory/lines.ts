@@ -14,6 +14,7 @@ export const t = catalogue("memory", {
   "type.moment": "moment",
   "type.callback": "callback",
   "type.dynamic": "dynamic",
-  "type.retro-themes": "retro-themes",
-  "type.taken-up": "taken-up",
+  "type.retro-themes": "retro themes",
+  "type.taken-up": "already questioned",
+  "type.walk-on": "guest appearance",
 });

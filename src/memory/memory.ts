@@ -1,4 +1,4 @@
-import { audiencePath, channelPath, type Place } from "../base/place.ts";
+import { audiencePath, channelPath, type Person, type Place } from "../base/place.ts";
 import { Problem } from "../base/problem.ts";
 import { oneLine } from "../base/wording.ts";
 import type { Line, Room } from "../core/log/room.ts";
@@ -125,6 +125,23 @@ export class Memory {
       const amended = { ...entry, ...change };
       await this.#stored.rewrite(path, [entry], () => [amended]);
       return amended;
+    });
+  }
+
+  /** Gives a person their new name as the maker and the owner of entries. */
+  rename(place: Place, was: Person, name: string): Promise<void> {
+    const path = audiencePath(place);
+    const isBy = ({ by, people }: Remembered): boolean =>
+      by === was.name && people?.includes(was.id) === true;
+    return this.#stored.locked(path, async () => {
+      const theirs = (await this.list(place)).filter((entry) => isBy(entry) || entry.owner?.id === was.id);
+      await this.#stored.rewrite(path, theirs, (entry) => [
+        {
+          ...entry,
+          ...(isBy(entry) && { by: name }),
+          ...(entry.owner?.id === was.id && { owner: { ...entry.owner, name } }),
+        },
+      ]);
     });
   }
 

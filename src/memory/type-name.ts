@@ -10,6 +10,7 @@ const TYPES = [
   "dynamic",
   "retro-themes",
   "taken-up",
+  "walk-on",
 ] as const;
 
 /** A memory entry's type as people are shown it. An imported entry can have any. */

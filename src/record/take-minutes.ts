@@ -6,6 +6,7 @@ import { shorten } from "../base/wording.ts";
 import type { Notice } from "../core/log/entry.ts";
 import { HOST_NAME, isSaid, type Room, topicOf } from "../core/log/room.ts";
 import type { StepContext } from "../core/steps/step.ts";
+import { topicInBrief } from "../material/topic-in-brief.ts";
 import type { Remembered } from "../memory/remembered.ts";
 import type { Usage } from "../models/call.ts";
 import { DraftChecker } from "./check.ts";
@@ -41,7 +42,7 @@ export async function takeMinutes(
   const { party } = room.setup;
   const checker = new DraftChecker(room);
   const minutes = {
-    title: shorten(draft?.title.trim() || topicOf(room) || party.name, 120),
+    title: shorten(draft?.title.trim() || topicInBrief(topicOf(room)) || party.name, 120),
     party: formatReport?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
     link: room.opened.link,

@@ -41,11 +41,15 @@ interface Visit {
 }
 
 /** The real bot and a page at its address. The page must throw nothing, and fetch nothing from elsewhere. */
-export function visit(name: string, run: (visit: Visit) => Promise<void>, env: Record<string, string> = {}) {
+export function visit(
+  name: string,
+  run: (visit: Visit) => Promise<void>,
+  { env, hasTouch }: { env?: Record<string, string>; hasTouch?: boolean } = {},
+) {
   test(name, async () => {
     const world = await createWorld(["web"], { env });
     const address = (world.services().platformAt({ platform: "web" }) as any).address();
-    const page = await browser.newPage({ viewport: DESK, locale: "en-GB" });
+    const page = await browser.newPage({ viewport: hasTouch ? PHONE : DESK, locale: "en-GB", hasTouch });
     const faults: string[] = [];
     page.setDefaultTimeout(20_000);
     page.on("pageerror", (error) => faults.push(String(error.stack)));
@@ -55,6 +59,7 @@ export function visit(name: string, run: (visit: Visit) => Promise<void>, env: R
       (request) => request.url().startsWith(new URL(address).origin) || faults.push(request.url()),
     );
     try {
+      expect((await fetch(new URL("/page.js", address))).status).toBe(200);
       await page.goto(address);
       await run({ page, world, address });
       expect([...faults, ...world.faults()]).toEqual([]);

@@ -27,6 +27,9 @@ inBrowser("the web room in a browser", () => {
     async ({ page }) => {
       await button(page, /^Code Review Crew/).click();
       await button(page, "Offline voice").waitFor();
+      await button(page, "Offline voice").click();
+      await page.getByRole("dialog").getByText("node bin/partyline.js setup").waitFor();
+      await button(page, "Close").click();
       expect(page.url()).not.toContain("token");
       await expectAccessible(page, "welcome");
       await write(page, "Should logins move to JWTs?");
@@ -62,7 +65,7 @@ inBrowser("the web room in a browser", () => {
         .waitFor();
       await expectAccessible(page, "record");
     },
-    OFFLINE,
+    { env: OFFLINE },
   );
 
   visit("lists what features keep in the warning before a channel is deleted", async ({ page, address }) => {
@@ -162,10 +165,17 @@ inBrowser("the web room in a browser", () => {
     expect(await textBox(page).inputValue()).toBe("second question");
 
     await world.start({ PARTY_WEB_PORT: new URL(address).port });
+    await page.getByText("not running").first().waitFor({ state: "detached" });
     await page.keyboard.press("Enter");
     await eventually(async () => expect(await feed(page).getByText("from Mary").count()).toBe(2));
     await page.reload();
     await feed(page).getByText("second question").waitFor();
+    const link = page.url().replace(/:\d+/, ":1");
+    await write(page, `// see ${link} and http://127.0.0.1:1/#/users/7`);
+    const links = feed(page).getByRole("article").last().getByRole("link");
+    await eventually(async () =>
+      expect(await links.allTextContents()).toEqual([page.url(), "http://127.0.0.1:1/#/users/7"]),
+    );
 
     await page.evaluate(() => localStorage.clear());
     await page.reload();

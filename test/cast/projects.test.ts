@@ -44,7 +44,7 @@ const theatre = {
 
 test("a project's agents become the default party, and its layers merge in order", async () => {
   const catalog = await catalogOf(theatre);
-  expect(catalog.defaultParty).toMatchObject({ id: "installed", name: "installed", scene: "", memory: true });
+  expect(catalog.defaultParty).toMatchObject({ id: "installed", name: "The Team", scene: "", memory: true });
   expect(namesIn(catalog.findParty("team"))).toEqual(["John", "Lux", "prompter"]);
   expect(catalog.findPersona("John")).toMatchObject({ icon: "🎭", persona: "Sells seats." });
   expect(catalog.findParty("pit")).toMatchObject({

@@ -185,7 +185,7 @@ scenario("help, lists and near misses spend nothing", async (world) => {
     "Did you mean `code-review-crew`?",
   );
   expect((await world.answer(spot, "—list-groups")).text).toMatch(
-    /installed[^]*anti-consensus-club|anti-consensus-club[^]*installed/,
+    /`team`[^]*anti-consensus-club|anti-consensus-club[^]*`team`/,
   );
   expect((await world.answer(spot, "--model gpt-9 hello")).text).toContain("PARTY_ALLOWED_MODELS");
   expect((await world.answer(spot, "end")).text).toContain("no room here");

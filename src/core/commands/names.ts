@@ -2,6 +2,7 @@ import { NameIndex } from "../../base/mentions.ts";
 import { foldName, nearNames, sameName } from "../../base/names.ts";
 import { Problem } from "../../base/problem.ts";
 import { type Catalog, type Mode, MODES, type Party, type Persona } from "../../cast/cast.ts";
+import { typedName } from "../../cast/catalog.ts";
 import { namesHeldBy, namesOf } from "../room/addressing.ts";
 import { t } from "./lines.ts";
 
@@ -73,15 +74,20 @@ export function nearPersonas({ personas }: Catalog, typed: string): string[] {
 
 const MOST_LISTED = 12;
 
+/** A word stands where the name of a party or a persona could, and is none. */
+export class UnknownName extends Problem {}
+
 export function unknownParty(catalog: Catalog, typed: string): Problem {
   const near = nearParties(catalog, typed);
-  const ids = (near.length > 0 ? near : catalog.parties).slice(0, MOST_LISTED).map(({ id }) => `\`${id}\``);
-  return new Problem(t(near.length > 0 ? "party.near" : "party.unknown", { typed, ids }));
+  const ids = (near.length > 0 ? near : catalog.parties)
+    .slice(0, MOST_LISTED)
+    .map((party) => `\`${typedName(catalog, party)}\``);
+  return new UnknownName(t(near.length > 0 ? "party.near" : "party.unknown", { typed, ids }));
 }
 
 export function unknownPersona(catalog: Catalog, typed: string): Problem {
   const names = nearPersonas(catalog, typed);
-  return new Problem(
+  return new UnknownName(
     names.length > 0 ? t("persona.near", { typed, names }) : t("persona.unknown", { typed }),
   );
 }

@@ -1,7 +1,6 @@
 import { everyLinkShown } from "../../base/links.ts";
 import { isSoleThread, type Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { shorten } from "../../base/wording.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import { linksIn } from "../../material/links/addresses.ts";
 import { roomButtons } from "../format/buttons.ts";
@@ -9,6 +8,7 @@ import { CHAT } from "../format/format.ts";
 import { type NewEntry, notice, UNASKED } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
+import { addressOf, topicBoxOf } from "../room/addressing.ts";
 import { type FileReader, fileReader, type ReaderParts } from "../room/file-reader.ts";
 import { hear, hearEarlier, reopen } from "../room/intake.ts";
 import { formatOf } from "../room/plan.ts";
@@ -16,6 +16,7 @@ import { withTopic } from "../room/with-topic.ts";
 import type { KnownFlags } from "./flags.ts";
 import { type Invitation, readInvitation } from "./invitation.ts";
 import { t } from "./lines.ts";
+import { UnknownName } from "./names.ts";
 import {
   type NewThreadNeeds,
   openedEntry,
@@ -24,7 +25,7 @@ import {
   type PreparedRoom,
   startRoom,
 } from "./new-thread.ts";
-import { inOnePost, openerText } from "./opener.ts";
+import { inOnePost, openerText, threadTitle } from "./opener.ts";
 import { partyFor, setupFor } from "./room-setup.ts";
 import type { Needs, Opening, VerbRequest } from "./verb.ts";
 
@@ -43,7 +44,19 @@ function flagsFor(opening: Opening, request: VerbRequest, { formats }: Needs<"fo
 }
 
 export function invitationOf(opening: Opening, request: VerbRequest, services: Needs<"formats">): Invitation {
-  if (opening.literal) return { personas: [], flags: {}, topic: opening.words };
+  const literal = { personas: [], flags: {}, topic: opening.words };
+  try {
+    return opening.literal ? literal : invitationInWords(opening, request, services);
+  } catch (error) {
+    // Where a topic was asked for, "Multi-tenancy" is one, and not a slip of a party's name.
+    const { message, catalog } = request;
+    const box = message && topicBoxOf(message, addressOf(message, catalog));
+    if (error instanceof UnknownName && box && !box.party) return literal;
+    throw error;
+  }
+}
+
+function invitationInWords(opening: Opening, request: VerbRequest, services: Needs<"formats">): Invitation {
   const { catalog } = request;
   const flags = flagsFor(opening, request, services);
   const invitation = readInvitation(opening.words, catalog, flags);
@@ -138,7 +151,7 @@ async function prepare(
     by: { id: author.id, name: author.name, bot: author.bot },
     origin: opening.origin ?? "command",
     setup,
-    title: shorten([!(opening.opener && topic) && party.name, topic].filter(Boolean).join(": "), 90),
+    title: threadTitle(opening.opener && topic ? undefined : party.name, topic || (uploads[0]?.name ?? "")),
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
     opener: !hasOpener
       ? undefined

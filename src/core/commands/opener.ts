@@ -1,5 +1,6 @@
-import { listOf } from "../../base/wording.ts";
+import { listOf, shorten } from "../../base/wording.ts";
 import { labelOf, type Mode } from "../../cast/cast.ts";
+import { topicInBrief } from "../../material/topic-in-brief.ts";
 import type { Button, Setup } from "../log/entry.ts";
 import { splitPost } from "../room/split.ts";
 import { t } from "./lines.ts";
@@ -20,6 +21,9 @@ export function describeCast({ party, cast }: Setup): string {
       : t(party.openCast ? "opener.namesAndOpenCast" : "opener.names", { names });
   return party.name === listOf(cast.map(({ name }) => name)) ? who : `**${party.name}**: ${who}`;
 }
+
+export const threadTitle = (party: string | undefined, topic: string): string =>
+  shorten([party, topicInBrief(topic)].filter(Boolean).join(": "), 90);
 
 export interface OpenerFacts {
   offline: boolean;
@@ -57,9 +61,12 @@ export function inOnePost(
 export const suggestSeparateMinds = ({ party, mode }: Setup): string | undefined =>
   party.contrarian && mode === "session" ? t("opener.separateMinds") : undefined;
 
+/** Whatever follows this is the topic of a room with that party. */
+export const partyCommand = (id: string): string => `--party "${id}" :`;
+
 /** Asks for a topic, and opens a room on it with this party. */
 export const partyButton = (label: string, id: string): Button => ({
   label,
-  command: `--party "${id}" :`,
+  command: partyCommand(id),
   ask: t("open.formField"),
 });

@@ -10,7 +10,7 @@ import { type Notice, notice } from "../log/entry.ts";
 import { type Room, unaskedEnding } from "../log/room.ts";
 import { roomKey } from "../log/rooms.ts";
 import { END } from "../log/signals.ts";
-import { addressOf, isAside } from "../room/addressing.ts";
+import { addressOf, isAside, topicBoxOf } from "../room/addressing.ts";
 import { dropTranscript } from "../room/expiry.ts";
 import { fileReader } from "../room/file-reader.ts";
 import { eventId } from "../room/intake.ts";
@@ -19,7 +19,8 @@ import { intakeLock } from "../room/thread-keys.ts";
 import type { Commitment, Draft } from "./commitments/draft.ts";
 import { followEdit } from "./commitments/follow-edit.ts";
 import { noteDrafts } from "./commitments/note.ts";
-import { findVerb, type FoundVerb } from "./grammar.ts";
+import { findVerb, type FoundVerb, type ParsedCommand } from "./grammar.ts";
+import { invitationOf } from "./open.ts";
 import { canRead } from "./reading/exact.ts";
 import { commitmentsIn } from "./reading/orders.ts";
 import { isRefusal, unlessRefused } from "./request.ts";
@@ -35,7 +36,8 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   const posted = request.room?.messages.get(messageId)?.type;
   if (posted === "said" || posted === "notice") return;
   if (isAside(edit.text)) return eraseAndTell(services, { type: "delete", place, messageId });
-  const { text } = addressOf(edit, request.catalog);
+  const address = addressOf(edit, request.catalog);
+  const { text } = address;
   const found = findVerb(text, services.verbs, { ...request, bare: false });
   const reworded = await rewordedBy(found, request, services);
   const typed = found?.verb.commits && { type: found.verb.commits, words: found.rest };
@@ -50,10 +52,22 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
     added = [],
   } = (await followEdit({ message: { id: messageId, text }, typed, reread }, request, services)) ?? {};
   const files = uploads.map(({ name }) => name);
+  const topic = topicBoxOf(edit, address)?.party ? undefined : topicIn({ text, found }, request, services);
   const { attachments: newFiles, problems } = await readNewFiles(edit, request, services);
   await eraseAndTell(
     services,
-    { type: "edit", place, messageId, text, wholeText: edit.text, files, newFiles, reworded, commitments },
+    {
+      type: "edit",
+      place,
+      messageId,
+      text,
+      wholeText: edit.text,
+      topic,
+      files,
+      newFiles,
+      reworded,
+      commitments,
+    },
     told,
   );
   if (problems.length > 0) {
@@ -67,6 +81,23 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
       place,
       services,
     );
+}
+
+/** What these words would be about, if they opened a room. */
+function topicIn(
+  { text, found }: ParsedCommand,
+  request: VerbRequest,
+  services: Needs<"formats">,
+): string | undefined {
+  const opening =
+    found && (found.verb.opens ?? found.verb.speaks)
+      ? { words: found.rest, format: request.room?.setup.format }
+      : { words: text };
+  try {
+    return invitationOf(opening, request, services).topic || undefined;
+  } catch (error) {
+    return unlessRefused(error);
+  }
 }
 
 /** What an edit pasted into a line of a room, such as a table with other cells. */

@@ -2,9 +2,10 @@ import { isSoleThread, type Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { isThanks } from "../../models/offline.ts";
 import type { Room } from "../log/room.ts";
-import { type Address, addressOf, isAside } from "../room/addressing.ts";
+import { type Address, addressOf, isAside, topicBoxOf } from "../room/addressing.ts";
 import type { Message } from "../room/platform.ts";
 import { type ParsedCommand, parseCommand } from "./grammar.ts";
+import { partyCommand } from "./opener.ts";
 import { canRead, isExactCall, needsReading } from "./reading/exact.ts";
 import { ourRoom } from "./reading/scene.ts";
 import type { Needs, VerbRequest } from "./verb.ts";
@@ -34,6 +35,9 @@ export function routeOf(
   const mayAsk = !author.bot && services.access.allowsPerson(place, author);
   if (request.channel.off && !(address.host && /^on\W*$/i.test(text))) return undefined;
 
+  const box = topicBoxOf(message, address);
+  if (box?.party) return { type: "command", command: { text: `${partyCommand(box.party)} ${text}` } };
+
   const isCall = address.personas.length > 0;
   const isWork =
     room && address.to !== "person" && services.formats[room.setup.format]?.isWork?.({ ...message, text });
@@ -44,7 +48,7 @@ export function routeOf(
     address.to !== "nobody" &&
     !isExactCall(address) &&
     canRead(text, request, services);
-  const startsSomething = !listening && isForAnIdleHost(place, room, isCall);
+  const startsSomething = !listening && (box !== undefined || isForAnIdleHost(place, room, isCall));
   const isForHost = (address.host || startsSomething) && address.to !== "nobody";
   if (!author.bot && (isForHost || address.host || (listening && mayAsk))) {
     const bare = !isForHost && !address.host && place.privacy !== "direct";

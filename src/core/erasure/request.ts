@@ -33,6 +33,8 @@ export type ErasureRequest = { place: Place } & (
       text: string;
       /** With the mention of the host, as a copy of the message has it. */
       wholeText?: string;
+      /** What is left of `text` without a command that opens a room, if it begins with one. */
+      topic?: string;
       /** The names of the files that the message still has. */
       files: string[];
       /** Those of them that came with the edit. */

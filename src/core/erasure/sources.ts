@@ -104,7 +104,7 @@ function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>):
         if (!now) return erased(before);
         return JSON.stringify(after) === JSON.stringify(before) ? [] : { before, after };
       }
-      const text = withoutCommand(edit.text, before, log);
+      const text = withoutCommand(edit, before, log);
       const kept = before.attachments?.filter(
         (file) => file.pointedAt?.isAnswered || edit.files.includes(sentName(file)),
       );
@@ -122,15 +122,22 @@ function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>):
 }
 
 /** Of a message that opened a room, only the topic at its end was logged. */
-function withoutCommand(text: string, line: Logged<Heard>, log: Entry[]): string {
+function withoutCommand(
+  { text, topic = text }: { text: string; topic?: string },
+  line: Logged<Heard>,
+  log: Entry[],
+): string {
   const opensRoom = log.some(
     (entry) =>
       entry.at === line.at && (entry.type === "opened" || (entry.type === "changed" && entry.setup.format)),
   );
   if (!opensRoom || line.earlier) return text;
   if (text.endsWith(line.text)) return line.text;
-  const topic = text.slice(placedWordsOf(text).at(-placedWordsOf(line.text).length)?.start);
-  return isTypoRepair(line.text, topic) ? topic : text;
+  const end = text.slice(placedWordsOf(text).at(-placedWordsOf(line.text).length)?.start);
+  if (isTypoRepair(line.text, end)) return end;
+  // "Meeting notes are useless" only looks like a command, and was logged whole.
+  const [command] = text.split(topic);
+  return command && line.text.startsWith(command) ? text : topic;
 }
 
 function isBy(entry: Entry, person: string): boolean {

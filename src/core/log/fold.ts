@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Person } from "../../base/place.ts";
 import {
   type Delivery,
   type Entry,
   type Fetched,
+  type Heard,
   type Logged,
   type Opened,
   type Read,
@@ -44,6 +46,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (!room.people.some(({ id }) => id === entry.author.id)) room.people.push(entry.author);
       if (entry.toRead) room.unread.push({ line: entry, seq: entry.seq });
       else if (reachesPersonas(entry.to)) room.halted = false;
+      followName(room, entry.author, entry.earlier);
       break;
     case "read":
       applyReading(room, entry);
@@ -74,6 +77,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       break;
     case "signal":
       applySignal(room, entry);
+      if (entry.by) followName(room, entry.by);
       break;
     case "result":
       for (const retired of entry.retires ?? []) room.results.delete(retired);
@@ -179,7 +183,24 @@ function awaitLinks({ unfetched }: Room, seq: number, links: string[]): void {
   if (unfetched.size > MOST_UNFETCHED) unfetched.delete(oldest);
 }
 
-/** The line is replaced and not changed, since what was worked out from it is kept by its identity. */
+/** A line is replaced and not changed, since what was worked out from it is kept by its identity. */
+function replaceLine(room: Room, index: number, line: Logged<Heard>): void {
+  for (const waiting of room.unread) if (waiting.line === room.talk[index]) waiting.line = line;
+  room.talk[index] = line;
+  if (line.messageId) room.messages.set(line.messageId, line);
+}
+
+/** Someone who is renamed stays one person: all their lines bear the newest name. */
+function followName(room: Room, person: Person, isEarlier = false): void {
+  const known = room.people.find(({ id }) => id === person.id);
+  if (!known || known.name === person.name) return;
+  const author = isEarlier ? known : person;
+  room.people = room.people.with(room.people.indexOf(known), author);
+  for (const [index, line] of room.talk.entries())
+    if (isHeard(line) && line.author.id === author.id && line.author.name !== author.name)
+      replaceLine(room, index, { ...line, author });
+}
+
 function applyFetched(
   room: Room,
   { of, link, attachments = [], unread = [], isCode, leavesNothing }: Fetched,
@@ -193,9 +214,7 @@ function applyFetched(
   if (attachments.length > 0) line.attachments = [...(before.attachments ?? []), ...attachments];
   if (isCode) line.unread = [...(before.unread ?? []), ...unread];
   if (leavesNothing) line.to = "nobody";
-  room.talk[room.talk.lastIndexOf(before)] = line;
-  for (const waiting of room.unread) if (waiting.line === before) waiting.line = line;
-  if (line.messageId) room.messages.set(line.messageId, line);
+  replaceLine(room, room.talk.lastIndexOf(before), line);
 }
 
 /** Any of its files or unsent posts may be the cause. So may its wrap-up, which can be asked for again. */

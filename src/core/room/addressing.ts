@@ -185,5 +185,9 @@ const groupOf = (speech: string, host: boolean): Audience =>
 export const isOnlyEmoji = (text: string): boolean =>
   text.length < 200 && !/[\p{L}\p{N}\0?？]/u.test(text.replace(/:[\w+-]{1,40}:|\+1\b/g, ""));
 
+/** Words in a box for topics are one, unless they call the host or begin by calling a persona. */
+export const topicBoxOf = ({ topicBox }: Message, { host, calledAt }: Address): Message["topicBox"] =>
+  host || calledAt === 0 ? undefined : topicBox;
+
 /** An aside is between people: it is never logged. */
 export const isAside = (text: string): boolean => /^\s*(?:\/\/|／／)/.test(text);

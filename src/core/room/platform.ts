@@ -27,6 +27,8 @@ export interface Message {
   /** When, if the platform can deliver edits out of order. */
   editedAt?: number;
   link?: string;
+  /** It was typed into a box for topics, so it needs no mention. `party` is the id of the one that was picked there. */
+  topicBox?: { party?: string };
 }
 
 /** A slash command, a shortcut, a button or a submitted form: all of them are text in the one grammar. */
@@ -130,8 +132,8 @@ export interface Platform extends PlatformTraits {
   fits(text: string): boolean;
   /** Whether this text can share a post with documents. By default any can. */
   fitsCaption?(text: string): boolean;
-  /** How every link to a message here begins. */
-  messageLinks?(): string | undefined;
+  /** Whether an address leads to a message here. */
+  isMessageLink?(address: string): boolean;
   /** Nothing if the link, given in the place `from`, is not one to a message. It reads no message. */
   messageAt?(link: string, from: Place): Promise<LinkedMessage | undefined>;
   /** Nobody is there to answer questions, so every room runs to its end. */
@@ -166,6 +168,8 @@ export interface Platform extends PlatformTraits {
   acknowledge(place: Place, messageId?: string): Promise<void>;
   /** Shows who is at work on an answer, for ten seconds at least or until the next post. No names take it down. Never throws. */
   showThinking?(place: Place, names: string[]): Promise<void>;
+  /** Shows whether an answer is on its way, also one that nobody can be named for, such as the record. */
+  showWorking?(place: Place, isWorking: boolean): void;
   /** Makes a person a member of a thread, where only members are told of its posts. Never throws. */
   addToThread?(place: Place, person: Person): Promise<void>;
   /** Anyone can make a channel and moderate it, so a change to the whole workspace asks for that `scope`. */

@@ -46,8 +46,8 @@ export function postsOf(platform: Platform, name: string, words: Words): Post[] 
 
 /** The host repeats what models and people wrote, so a link is its own only by where it leads. */
 function isOwnLink(platform: Platform, { links = [] }: Words, address: string): boolean {
-  const start = platform.messageLinks?.();
   return (
-    links.includes(address) || (!!start && URL.parse(address)?.href === address && address.startsWith(start))
+    links.includes(address) ||
+    (URL.parse(address)?.href === address && platform.isMessageLink?.(address) === true)
   );
 }

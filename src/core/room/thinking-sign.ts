@@ -1,3 +1,4 @@
+import type { Place } from "../../base/place.ts";
 import { isSaid, type Room, talkAfter } from "../log/room.ts";
 import type { Step } from "../steps/step.ts";
 import type { Uses } from "./parts.ts";
@@ -21,6 +22,7 @@ export class ThinkingSign {
   #names: string[] = [];
   #state = "";
   #isUp = false;
+  #workingIn: Place | undefined;
   #timer: NodeJS.Timeout | undefined;
   #sending = Promise.resolve();
 
@@ -35,6 +37,14 @@ export class ThinkingSign {
     if (state === this.#state) return;
     [this.#room, this.#names, this.#state] = [room, [...new Set(names)], state];
     this.#sendIn(DELAY_MS);
+  }
+
+  /** With no place, the work is over. */
+  showWorking(place: Place | undefined): void {
+    const where = place ?? this.#workingIn;
+    if (!where || (place && this.#workingIn)) return;
+    this.#workingIn = place;
+    this.#parts.platformAt(where).showWorking?.(where, place !== undefined);
   }
 
   takeDown(): void {

@@ -146,6 +146,8 @@ async function work(
         room,
         working.flatMap(({ step, from }) => thinkersOf(room, step, from)),
       );
+      const isAwaited = room.unread.length > 0 || working.some(({ step }) => !step.background);
+      sign.showWorking(isAwaited ? room.place : undefined);
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
       if (running.size === 0 && !(wasBusy ?? underWay())) return next ?? (await expireRoom(parts, room));
@@ -158,6 +160,7 @@ async function work(
   } finally {
     clearTimeout(timer);
     sign.takeDown();
+    sign.showWorking(undefined);
     leave();
     // The next job must not find this one's post or write still on its way.
     await Promise.all([

@@ -38,7 +38,7 @@ export function platformOf(session: Session): Platform {
   return {
     name: "discord",
     fits,
-    messageLinks: () => MESSAGE_LINKS,
+    isMessageLink: (address) => address.startsWith(MESSAGE_LINKS),
     messageAt: (link, from) => messageAt(session, link, from),
     // The first limit is the webhook's, and the host posts without it.
     pace: [

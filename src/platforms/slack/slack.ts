@@ -42,7 +42,7 @@ export function platformOf(slack: Workspace): Platform {
     fits,
     // A file's message takes no flag against previews.
     fitsCaption: (text) => !hasLink(text),
-    messageLinks: () => archives,
+    isMessageLink: (address) => !!archives && address.startsWith(archives),
     messageAt: async (link, from) => messageAt(link, await directory.self(), from),
     pace: [{ burst: 8, everyMs: 1000 }],
 

@@ -1,8 +1,9 @@
 import { type Context, Hono } from "hono";
 import { streamSSE } from "hono/streaming";
 import { Budget, partOfHeap } from "../../base/budget.ts";
+import { ownCommand } from "../../base/own-command.ts";
 import { Chat, type ChatParts } from "./chat.ts";
-import { serveFile } from "./guard.ts";
+import { serveDocument, serveFile } from "./guard.ts";
 import { placeOf } from "./places.ts";
 import { bodyOf, editing, localeIn, missing, naming, personIn, sending, conversationIn } from "./requests.ts";
 import { type Home, MAX_TEXT_BYTES } from "./wire.ts";
@@ -45,10 +46,16 @@ export function chatApi(
   api.get("/home", async (context) => {
     const person = await personIn(context, directory);
     const channels = await directory.channels();
-    return context.json({ person, channels, offline, keptByFeatures: keptByFeatures?.() } satisfies Home);
+    return context.json({
+      person,
+      channels,
+      offline,
+      setupCommand: ownCommand("setup"),
+      keptByFeatures: keptByFeatures?.(),
+    } satisfies Home);
   });
   api.put("/name", async (context) => {
-    await directory.rename((await bodyOf(context, naming)).name);
+    await chat.rename((await bodyOf(context, naming)).name);
     return done(context);
   });
   api.post("/channels", async (context) =>
@@ -96,9 +103,14 @@ export function chatApi(
   });
   api.get(`${MESSAGE}/files/:index`, async (context) => {
     const { id, index } = context.req.param();
-    const file = await threads.file(conversationIn(context), id, Number(index));
+    const where = conversationIn(context);
+    const file = await threads.file(where, id, Number(index));
     if (!file) throw missing("file");
-    return serveFile(context, file.name, Buffer.from(file.base64, "base64"));
+    const bytes = Buffer.from(file.base64, "base64");
+    const isOurs = (await threads.read(where)).some((message) => message.id === id && !message.author);
+    return isOurs
+      ? serveDocument(context, file.name, bytes.toString())
+      : serveFile(context, file.name, bytes);
   });
   return api;
 }

@@ -5,6 +5,7 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import type { Values } from "../../store/store.ts";
 import { t } from "./lines.ts";
 import { webKey } from "./places.ts";
+import { withLinksAt } from "./wire.ts";
 
 const PAGE_POLICY = [
   "default-src 'none'",
@@ -63,6 +64,10 @@ export const needsToken =
 
 /** A link inside a frame could only open there, where the page refuses to be shown. */
 const LINKS_OPEN_APART = Buffer.from('<base target="_blank">');
+
+/** A record's links lead to the room where its reader has found it, which may be another port by now. */
+export const serveDocument = (context: Context, name: string, text: string): Response =>
+  serveFile(context, name, Buffer.from(withLinksAt(new URL(context.req.url).origin, text)));
 
 export function serveFile(context: Context, name: string, bytes: Buffer<ArrayBuffer>): Response {
   return context.body(context.req.query("framed") ? Buffer.concat([bytes, LINKS_OPEN_APART]) : bytes, 200, {

@@ -28,7 +28,7 @@ export function toMessage(
   author: Person,
   { threads, origin }: { threads: Threads; origin: () => string },
 ): Message {
-  const { id, at, text, replyTo, mentions = [] } = stored;
+  const { id, at, text, replyTo, topicBox, mentions = [] } = stored;
   return {
     id,
     place: placeOfMessage(stored, id),
@@ -41,6 +41,7 @@ export function toMessage(
       discard: () => threads.discardFile(stored, id, index),
     })),
     replyTo,
+    topicBox,
     link: linkTo(origin(), stored),
   };
 }

@@ -4,7 +4,7 @@ export const t = catalogue("web", {
   failed: "That failed: the terminal that runs Partyline says why.",
 
   otherSite: "The web room answers only its own page: open the printed address.",
-  needsToken: "Open the whole address that partyline start printed.",
+  needsToken: "Open the whole address that Partyline printed when it started.",
 
   needsScript: "The web room needs JavaScript. Turn it on, or use partyline ask in a terminal.",
 

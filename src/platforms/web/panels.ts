@@ -5,16 +5,28 @@ import type { Place } from "../../base/place.ts";
 import type { Persona } from "../../cast/cast.ts";
 import type { Library } from "../../cast/library.ts";
 import { shownScene, shownWords } from "../../cast/shown-words.ts";
+import { MemoryChanges } from "../../core/erasure/memory-changes.ts";
 import { roomKey } from "../../core/log/rooms.ts";
 import { channelSettings } from "../../core/room/channel-settings.ts";
 import type { Uses } from "../../core/room/parts.ts";
-import { typeName } from "../../memory/type-name.ts";
+import type { Remembered } from "../../memory/remembered.ts";
 import { documentsOf } from "../../record/view.ts";
 import type { Directory } from "./directory.ts";
-import { serveFile } from "./guard.ts";
+import { serveDocument } from "./guard.ts";
+import { memoryEntries } from "./memory-entries.ts";
 import { placeOf } from "./places.ts";
 import { missing, personIn, conversationIn } from "./requests.ts";
-import type { Cast, CastCard, ChannelMemory, Cost, PastRecord } from "./wire.ts";
+import {
+  type Belongings,
+  type Cast,
+  type CastCard,
+  type ChannelMemory,
+  type Cost,
+  isOpenAction,
+  type MemoryEntry,
+  type PastRecord,
+  type RoomState,
+} from "./wire.ts";
 
 export interface PanelParts extends Uses<"store" | "rooms" | "memory" | "records" | "ledger"> {
   library: Library;
@@ -65,12 +77,32 @@ export function panelsApi(
     } satisfies Cast);
   });
 
-  api.get("/memory", async (context) => {
+  const shown = async (place: Place, all: Remembered[]): Promise<MemoryEntry[]> =>
+    memoryEntries(all, await library.catalog({ place, personal: true }));
+
+  api.get("/threads/:thread/belongings", async (context) => {
     const place = placeOf(conversationIn(context));
     const all = await memory.list(place);
-    const entries = all
-      .slice(-MOST_MEMORIES)
-      .map(({ id, at, type, text, by }) => ({ id, at, type: typeName(type), text, by }));
+    // As the deletion itself will work it out.
+    const changes = new MemoryChanges(all, { type: "thread", place });
+    changes.threadDeleted(roomKey(place));
+    return context.json({
+      records: (await records.list(place)).filter((record) => record.place.thread === place.thread).length,
+      remembered: (await shown(place, all)).filter(({ id }) => changes.erasedWords.has(id)),
+    } satisfies Belongings);
+  });
+
+  api.get("/threads/:thread/room", async (context) => {
+    const room = await rooms.read(roomKey(placeOf(conversationIn(context))));
+    return context.json({
+      status: room?.opened.origin === "guest" ? undefined : room?.status,
+    } satisfies RoomState);
+  });
+
+  api.get("/memory", async (context) => {
+    const place = placeOf(conversationIn(context));
+    const all = await shown(place, await memory.list(place));
+    const entries = all.filter((entry, index) => index >= all.length - MOST_MEMORIES || isOpenAction(entry));
     return context.json({
       on: await memory.isOn(place),
       entries: entries.reverse(),
@@ -109,7 +141,7 @@ export function panelsApi(
     const record = await records.get(placeOf(conversationIn(context)), Number(context.req.param("at")));
     const document = record && documentsOf(record)[Number(context.req.param("index"))];
     if (!document) throw missing("record");
-    return serveFile(context, document.name, Buffer.from(document.text));
+    return serveDocument(context, document.name, document.text);
   });
 
   return api;

@@ -1,21 +1,29 @@
 import type { Place } from "../../base/place.ts";
 import { HOST_NAME } from "../../core/log/room.ts";
-import { DeliveryError, type Platform, type Posted } from "../../core/room/platform.ts";
+import { DeliveryError, type LinkedMessage, type Platform, type Posted } from "../../core/room/platform.ts";
 import type { ChatParts } from "./chat.ts";
 import { MODERATOR } from "./directory.ts";
 import { linkTo, toMessage } from "./incoming.ts";
 import { t } from "./lines.ts";
 import { conversationOf, placeOf } from "./places.ts";
 import type { StoredMessage } from "./threads.ts";
-import { MAX_TEXT_BYTES } from "./wire.ts";
+import { MAX_TEXT_BYTES, withLinksAt } from "./wire.ts";
 
 type PlatformMethods = Omit<Platform, "name" | "start" | "stop" | "connected">;
 
 /** What the core can do in the web room. */
-export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): PlatformMethods {
+export function platformMethods(
+  parts: Pick<ChatParts, "directory" | "threads" | "events" | "origin">,
+): PlatformMethods {
   const { directory, threads, events, origin } = parts;
   const gone = (): DeliveryError => new DeliveryError("gone", t("gone"));
   const postedOf = (message: StoredMessage): Posted => ({ id: message.id, link: linkTo(origin(), message) });
+
+  function messageAt(given: string): LinkedMessage | undefined {
+    const [link, start] = [withLinksAt(origin(), given), `${origin()}/#/`];
+    const [channel, thread, id = thread] = link.startsWith(start) ? link.slice(start.length).split("/") : [];
+    return channel && thread && id ? { id, place: placeOf({ channel, thread }) } : undefined;
+  }
 
   /** A thread's messages, or all those of a channel. */
   async function messagesIn({ channel, thread }: Place): Promise<StoredMessage[]> {
@@ -26,14 +34,8 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
 
   return {
     pace: [],
-    messageLinks: () => `${origin()}/#/`,
-    async messageAt(link) {
-      const start = `${origin()}/#/`;
-      const [channel, thread, id = thread] = link.startsWith(start)
-        ? link.slice(start.length).split("/")
-        : [];
-      return channel && thread && id ? { id, place: placeOf({ channel, thread }) } : undefined;
-    },
+    isMessageLink: (address) => messageAt(address) !== undefined,
+    messageAt: async (link) => messageAt(link),
     fits: (text) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
 
     async post(place, { key, text, speaker, buttons, documents = [], notify }) {
@@ -87,6 +89,8 @@ export function platformMethods(parts: Omit<ChatParts, "inbox" | "store">): Plat
     async showThinking(place, names) {
       events.emit({ type: "thinking", ...conversationOf(place), names });
     },
+
+    showWorking: (place, isWorking) => events.noteWork(place, isWorking),
 
     expire: (place) => threads.drop(conversationOf(place)),
     async retract(place, id) {

@@ -45,6 +45,7 @@ export const sending = z.object({
   files: files.optional(),
   replyTo: id.optional(),
   mentions: z.array(name).max(50).optional(),
+  topicBox: z.object({ party: z.string().max(200).optional() }).optional(),
 });
 
 export const missing = (what: "channel" | "thread" | "file" | "record"): HTTPException =>

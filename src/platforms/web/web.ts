@@ -29,13 +29,15 @@ interface WebRoomOptions extends PanelParts {
 
 /** A chat service of our own, on loopback. `address` is what a person opens, once it has started. */
 export function createWebRoom(options: WebRoomOptions): Platform & { address(): string } {
-  const { store, telemetry } = options;
+  const { store, rooms, memory, telemetry } = options;
   const server = createServer();
   const events = new Events();
   let origin = "";
   let token = "";
   const parts = {
     store,
+    rooms,
+    memory,
     events,
     directory: new Directory(store.values, events),
     threads: new Threads(store, events),

@@ -3,6 +3,8 @@ import type { Translations } from "../../base/catalogue.ts";
 import type { Person } from "../../base/place.ts";
 import type { Face, Party } from "../../cast/cast.ts";
 import type { Button, Document } from "../../core/log/entry.ts";
+import type { Room } from "../../core/log/room.ts";
+import type { Message } from "../../core/room/platform.ts";
 
 export const FIRST_CHANNEL = "general";
 /** The person whose machine it is. */
@@ -16,6 +18,12 @@ export const MAX_NAME_LENGTH = 40;
 
 /** `/party` at the start of what was typed, also as a phone or a Japanese keyboard writes it. */
 export const COMMAND_PREFIX = /^\s*[/／]party(?:\s+|$)/i;
+
+/** The start of a link to a message, whichever port the room had when it was made. */
+const LINK_ORIGIN = /http:\/\/(?:127\.0\.0\.1|localhost):\d+(?=\/#\/\w+\/\d{16}\b)/g;
+
+/** The text with its links to messages leading to the room at `origin`. */
+export const withLinksAt = (origin: string, text: string): string => text.replace(LINK_ORIGIN, () => origin);
 
 /** A channel, or one thread of it. */
 export interface Conversation {
@@ -32,6 +40,8 @@ export interface Home {
   person: Person;
   channels: Channel[];
   offline: boolean;
+  /** What the operator types to connect a model. */
+  setupCommand: string;
   /** What else is erased with a channel. */
   keptByFeatures?: string[];
 }
@@ -59,6 +69,7 @@ export interface ChatMessage extends Required<Conversation> {
   buttons?: Button[];
   mentions?: string[];
   replyTo?: string;
+  topicBox?: Message["topicBox"];
   notify?: Person;
   edited?: boolean;
   deleted?: boolean;
@@ -90,6 +101,8 @@ export type ChatEvent =
   | { type: "posted" | "changed"; message: ChatMessage }
   | ({ type: "removed" | "heard" } & Conversation)
   | ({ type: "thinking"; names: string[] } & Conversation)
+  /** An answer is on its way there, or no longer. */
+  | ({ type: "working"; isWorking: boolean } & Conversation)
   | { type: "note"; note: Note }
   | { type: "draft"; draft: Draft };
 
@@ -99,6 +112,8 @@ export interface Sending {
   files?: SentFile[];
   replyTo?: string;
   mentions?: string[];
+  /** Where there is no room yet: words that call nobody are a topic, for this party or else the channel's. */
+  topicBox?: Message["topicBox"];
 }
 
 export interface Sent {
@@ -106,6 +121,8 @@ export interface Sent {
   id?: string;
   /** The thread that the bot opened in answer. */
   opened?: string;
+  /** The command was not carried out, and a note says why. */
+  refused?: boolean;
 }
 
 export interface CastCard extends Face {
@@ -124,11 +141,44 @@ export interface Cast {
   personas: CastCard[];
 }
 
+export interface MemoryEntry {
+  id: number;
+  at: number;
+  /** A `note` is what a party keeps for itself. */
+  kind: "action" | "decision" | "fact" | "note";
+  /** As people are shown it. */
+  type: string;
+  text: string;
+  by?: string;
+  /** The name of the party that keeps it. */
+  party?: string;
+  link?: string;
+  owner?: string;
+  due?: string;
+  done?: boolean;
+  /** A later entry stands in its place. */
+  replaced?: boolean;
+}
+
+export const isOpenAction = ({ kind, done, replaced }: MemoryEntry): boolean =>
+  kind === "action" && !done && !replaced;
+
 export interface ChannelMemory {
   on: boolean;
-  /** The newest, newest first. */
-  entries: { id: number; at: number; type: string; text: string; by?: string }[];
+  /** The newest and every open action item, newest first. */
+  entries: MemoryEntry[];
   total: number;
+}
+
+/** What is erased with a thread, beside its messages. */
+export interface Belongings {
+  records: number;
+  remembered: MemoryEntry[];
+}
+
+export interface RoomState {
+  /** Absent in a thread that holds no room. */
+  status?: Room["status"];
 }
 
 export interface PastRecord {

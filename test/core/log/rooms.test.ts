@@ -26,17 +26,17 @@ test("a long talk holds the results of its last round only, and folds to the sam
   expect(await new Rooms(store.lists).read(room.key)).toEqual(await room.read());
 });
 
-test("a person or persona whose name or icon changes keeps the old one on earlier lines", async () => {
+test("a persona's earlier lines keep its old icon, and a renamed person's take the new name", async () => {
   const room = await openRoom(store, new Memory(store));
   const speakers = ["🔒", "🔑", "🔒"].map((icon) => ({ code: "vex", name: "Vex", icon }));
-  const authors = ["Tom", "Thomas", "Tom"].map((name) => ({ id: "U2", name }));
+  const authors = ["Tom", "Thomas"].map((name) => ({ id: "U2", name }));
   await room.log(
     ...speakers.map((speaker) => ({ type: "said", speaker, text: "No." })),
     ...authors.map((author) => heard("Yes.", author)),
   );
 
   const { talk } = await room.read();
-  expect(talk.map((line) => line.speaker ?? line.author)).toEqual([...speakers, ...authors]);
+  expect(talk.map((line) => line.speaker ?? line.author)).toEqual([...speakers, authors[1], authors[1]]);
 });
 
 test("a large entry is read from the store once, and a log that took its place is still noticed", async () => {

@@ -16,7 +16,11 @@ const speaker = { code: "vex", name: "Vex", icon: "🔒" };
 
 function posted(words: Words, limit = Infinity) {
   const fits = (text: string) => text.length <= limit;
-  return postsOf({ ...createTerminal("."), fits, messageLinks: () => HOME }, "post", words);
+  return postsOf(
+    { ...createTerminal("."), fits, isMessageLink: (address) => address.startsWith(HOME) },
+    "post",
+    words,
+  );
 }
 const said = (text: string) => posted({ text, speaker })[0].text;
 

@@ -1,6 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Rooms } from "../../../src/core/log/rooms.ts";
+import { Memory } from "../../../src/memory/memory.ts";
 import { createWebRoom } from "../../../src/platforms/web/web.ts";
 import { openStore } from "../../../src/store/open.ts";
 import { silentTelemetry } from "../../fakes/store.ts";
@@ -16,7 +18,14 @@ export async function startWebRoom({ onTestFinished }) {
   const inbox = { receive: async (incoming) => void received.push(incoming), suggest: async () => [] };
   const started = [];
   async function start(port) {
-    const platform = createWebRoom({ port, store, offline: true, telemetry: silentTelemetry });
+    const platform = createWebRoom({
+      port,
+      store,
+      rooms: new Rooms(store.lists),
+      memory: new Memory(store),
+      offline: true,
+      telemetry: silentTelemetry,
+    });
     started.push(platform);
     await platform.start(inbox);
     return platform;

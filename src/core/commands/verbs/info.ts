@@ -1,6 +1,7 @@
 import { cutTo } from "../../../base/lists.ts";
 import { bullets, listOf, shorten } from "../../../base/wording.ts";
 import { labelOf, type Party, unseated } from "../../../cast/cast.ts";
+import { typedName } from "../../../cast/catalog.ts";
 import { shownWords } from "../../../cast/shown-words.ts";
 import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
@@ -20,10 +21,12 @@ const picker = ({ catalog }: VerbRequest): Button[] =>
     .slice(0, MOST_PICKS)
     .map(({ id, name }) => partyButton(shorten(name, 70), id));
 
-function describeParty({ id, name, members, openCast, unresolved }: Party, isDefault: boolean): string {
+function describeParty(party: Party, request: VerbRequest): string {
+  const { id, name, members, openCast, unresolved } = party;
+  const isDefault = id === defaultParty(request).id;
   const cast = listOf(members.map(labelOf)) || t(openCast ? "list.openCast" : "list.nobody");
   const missing = unresolved.length > 0 ? ` ${t("list.notFound", { names: unresolved })}` : "";
-  return `- \`${id}\` **${name}**${isDefault ? ` ${t("list.default")}` : ""}: ${cast}${missing}`;
+  return `- \`${typedName(request.catalog, party)}\` **${name}**${isDefault ? ` ${t("list.default")}` : ""}: ${cast}${missing}`;
 }
 
 const dollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
@@ -58,8 +61,7 @@ export const infoVerbs: Verb<"verbs" | "formats" | "memory" | "ledger" | "record
     about: () => t("list.about"),
     run(_, request) {
       const { parties, problems } = request.catalog;
-      const chosen = defaultParty(request);
-      const described = parties.map((party) => describeParty(party, party.id === chosen.id));
+      const described = parties.map((party) => describeParty(party, request));
       const others = unseated(request.catalog).slice(0, MOST_LISTED);
       const broken = new Set(problems.filter(({ severity }) => severity === "error").map(({ file }) => file));
       const lines = [
@@ -76,7 +78,7 @@ export const infoVerbs: Verb<"verbs" | "formats" | "memory" | "ledger" | "record
     about: () => t("who.about"),
     async run(_, request, { memory }) {
       const { room, place } = request;
-      if (!room) return reply(`${t("who.noRoom")}\n${describeParty(defaultParty(request), true)}`);
+      if (!room) return reply(`${t("who.noRoom")}\n${describeParty(defaultParty(request), request)}`);
       const { setup, status } = room;
       const titles = setup.cast.map(
         (persona) =>

@@ -10,6 +10,7 @@ import { aboutPath, lockedOut, lastProblem } from "./data/server.ts";
 import { useLoaded } from "./data/use-loaded.ts";
 import { t } from "./lines.ts";
 import { Announcer } from "./messages/announcer.tsx";
+import { ownName } from "./messages/row.tsx";
 import { Dialog } from "./parts/dialog.tsx";
 import { IconButton } from "./parts/icon.tsx";
 import { WithCode } from "./parts/with-code.tsx";
@@ -40,7 +41,9 @@ function Banners(): VNode {
       <div role="alert">
         {problem && (
           <p class="banner failed">
-            {problem}
+            <span>
+              <WithCode line={problem} />
+            </span>
             <IconButton icon="close" label={t("dismiss")} onClick={() => lastProblem.set("")} />
           </p>
         )}
@@ -53,9 +56,7 @@ const LockedOut = (): VNode => (
   <main class="locked-out">
     <img src="/icon.svg" alt="" />
     <h1>{t("needsToken")}</h1>
-    <p>
-      <WithCode line={t("openWholeAddress")} />
-    </p>
+    <p>{t("openWholeAddress")}</p>
   </main>
 );
 
@@ -65,6 +66,7 @@ export function App(): VNode | null {
   const { value: home } = useLoaded<Home>("/home", { reloadOn: ({ type }) => type === "home" });
   if (useCell(lockedOut)) return <LockedOut />;
   if (!home) return null;
+  ownName.set(home.person.name);
   const channel = home.channels.find(({ id }) => id === where.channel);
   return (
     <div class="app">

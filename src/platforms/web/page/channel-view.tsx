@@ -1,17 +1,18 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { mentionPositions, speechOf } from "../../../base/mentions.ts";
-import { COMMAND_PREFIX, type PartyCard } from "../wire.ts";
+import type { PartyCard } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
-import { send } from "./data/send.ts";
+import { changeUnsent, useUnsent } from "./data/unsent.ts";
 import { useHeads } from "./data/use-messages.ts";
 import { t } from "./lines.ts";
+import { useIsWorking } from "./messages/drafts.tsx";
 import { Feed, useNotes } from "./messages/feed.tsx";
 import { PartyPicker } from "./panels/party-picker.tsx";
 import { Avatar } from "./parts/avatar.tsx";
 import { closeDialog, openDialog } from "./parts/dialog.tsx";
 import { Icon } from "./parts/icon.tsx";
+import { WithCode } from "./parts/with-code.tsx";
 import { rename } from "./sidebar.tsx";
 import { TopBar, type ViewProps } from "./top-bar.tsx";
 
@@ -19,26 +20,22 @@ const PAGE = 40;
 /** Stands in a line where a button is to go. */
 const BUTTON_SLOT = "\ufffc";
 
-/** Words that call nobody would get no answer, so they become the topic of a room. */
-function addressed(text: string, party: PartyCard | undefined): string {
-  if (COMMAND_PREFIX.test(text) || /^\s*(\/\/|[@＠])/.test(text)) return text;
-  if (!party && mentionPositions(speechOf(text)).length > 0) return text;
-  // A code fence or a list only works at the start of a line.
-  return `@Party${party ? ` ${party.id}:` : ""}${/^\s*(```|~~~|[-*>#] )/.test(text) ? "\n" : " "}${text}`;
-}
-
 export function ChannelView(props: ViewProps): VNode {
   const { home, channel, cast, where } = props;
   const [last, setLast] = useState(PAGE);
-  const [picked, setPicked] = useState<PartyCard>();
+  const unsent = useUnsent(where);
+  const isWorking = useIsWorking(where);
   const { value: heads } = useHeads(channel.id, last);
   const shown = heads?.filter((head) => !head.deleted || head.replies) ?? [];
   const more = heads !== undefined && heads.length >= last;
-  const empty = useNotes(where).length + shown.length === 0 && !more;
-  const party = picked ?? cast.parties[0];
+  const empty = useNotes(where).length + shown.length === 0 && !more && !isWorking;
+  const [usual] = cast.parties;
+  const party = cast.parties.find(({ id }) => id === unsent.party) ?? usual;
+  // Until the parties are known, the picked one is taken to be among them.
+  const picked = usual ? (party === usual ? undefined : party?.id) : unsent.party;
 
-  function pick(party: PartyCard): void {
-    setPicked(party);
+  function pick({ id }: PartyCard): void {
+    changeUnsent(where, () => ({ party: id }));
     closeDialog();
     // A dialog that closes gives the focus back to its button first.
     requestAnimationFrame(focusTextBox);
@@ -65,6 +62,9 @@ export function ChannelView(props: ViewProps): VNode {
             {afterName}
           </p>
           {picker}
+          <p class="others">
+            <WithCode line={t("otherFormats")} />
+          </p>
         </section>
       ) : (
         <Feed
@@ -77,12 +77,7 @@ export function ChannelView(props: ViewProps): VNode {
         where={where}
         placeholder={t("topicPlaceholder")}
         personas={cast.personas}
-        onSend={(text, files) =>
-          send(where, {
-            text: addressed(text, picked?.id === cast.parties[0]?.id ? undefined : picked),
-            files,
-          })
-        }
+        sentWith={{ topicBox: { party: picked } }}
       >
         {party && (
           <button

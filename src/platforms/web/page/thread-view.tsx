@@ -1,14 +1,19 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Face } from "../../../cast/cast.ts";
-import { isRoomButton, roomButtons } from "../../../core/format/buttons.ts";
-import type { CastCard, ChatMessage } from "../wire.ts";
+import { isRoomButton, reopenButton, roomButtons } from "../../../core/format/buttons.ts";
+import type { Button } from "../../../core/log/entry.ts";
+import type { CastCard, ChatMessage, RoomState } from "../wire.ts";
 import { Composer } from "./composer/composer.tsx";
 import { focusTextBox } from "./composer/text-box.tsx";
-import { send } from "./data/send.ts";
+import { isSameConversation } from "./data/route.ts";
+import { pathOf } from "./data/server.ts";
+import { changeUnsent, useUnsent } from "./data/unsent.ts";
+import { useLoaded } from "./data/use-loaded.ts";
 import { useThread } from "./data/use-messages.ts";
 import { t } from "./lines.ts";
 import { Buttons } from "./messages/buttons.tsx";
+import { useIsWorking } from "./messages/drafts.tsx";
 import { Feed } from "./messages/feed.tsx";
 import { nameOf } from "./messages/row.tsx";
 import { Icon, IconButton } from "./parts/icon.tsx";
@@ -26,10 +31,26 @@ function speakersFirst(speakers: Map<string, Face>, cards: CastCard[]): CastCard
   return [...here, ...cards.filter(({ code }) => !speakers.has(code))];
 }
 
+/** The opener's buttons follow the room, and are repeated where they are in reach. */
+function buttonsFor(messages: ChatMessage[], status: RoomState["status"], isAtWork: boolean): Button[] {
+  if (status !== "open") return status === "ended" ? [reopenButton()] : [];
+  const opener = messages.findLast(({ buttons }) => buttons?.length && buttons.every(isRoomButton));
+  return opener?.buttons ?? (messages.some(({ speaker }) => speaker) ? roomButtons({ isAtWork }) : []);
+}
+
 export function ThreadView(props: ViewProps): VNode {
   const { cast, where } = props;
   const { value: messages, problem } = useThread(where);
-  const [answering, setAnswering] = useState<ChatMessage>();
+  const { value: room } = useLoaded<RoomState>(`${pathOf(where)}/room`, {
+    // Whatever ends or reopens a room is work.
+    reloadOn: (event) => event.type === "working" && isSameConversation(event, where),
+  });
+  // As under the host's answer to "help", where plain words would otherwise be heard by nobody.
+  const hasNoRoom = room !== undefined && room.status === undefined;
+  const isWorking = useIsWorking(where);
+  const { replyTo } = useUnsent(where);
+  const answering = messages?.find(({ id, deleted }) => id === replyTo && !deleted);
+  const setAnswering = (message?: ChatMessage): void => changeUnsent(where, () => ({ replyTo: message?.id }));
   const [earliest, setEarliest] = useState<number>();
   const bar = <TopBar {...props} title={titleOf(messages?.[0])} />;
   if (!messages?.length) {
@@ -49,9 +70,6 @@ export function ThreadView(props: ViewProps): VNode {
     messages.flatMap(({ speaker }) => (speaker ? [[speaker.code, speaker] as const] : [])),
   );
 
-  // The opener's buttons follow the room, and are repeated where they are in reach.
-  const opener = messages.find(({ buttons }) => buttons?.length && buttons.every(isRoomButton));
-
   function onReply(message: ChatMessage): void {
     setAnswering(message);
     focusTextBox();
@@ -66,14 +84,16 @@ export function ThreadView(props: ViewProps): VNode {
         onEarlier={first > 0 ? () => setEarliest(first - PAGE) : undefined}
         onReply={onReply}
       />
+      <div class="room-state" role="status">
+        {room?.status && room.status !== "open" && <p>{t(`room.${room.status}`)}</p>}
+      </div>
       <Composer
         where={where}
-        placeholder={t("replyPlaceholder")}
+        placeholder={t(
+          room?.status === "ended" ? "endedPlaceholder" : hasNoRoom ? "topicPlaceholder" : "replyPlaceholder",
+        )}
         personas={speakersFirst(speakers, cast.personas)}
-        onSend={async (text, files) => {
-          await send(where, { text, files, replyTo: answering?.id });
-          setAnswering(undefined);
-        }}
+        sentWith={{ replyTo: answering?.id, topicBox: hasNoRoom ? {} : undefined }}
       >
         {answering ? (
           <span class="chip">
@@ -82,7 +102,7 @@ export function ThreadView(props: ViewProps): VNode {
             <IconButton icon="close" label={t("cancelReply")} onClick={() => setAnswering(undefined)} />
           </span>
         ) : (
-          <Buttons where={where} buttons={opener?.buttons ?? (speakers.size > 0 ? roomButtons() : [])} />
+          <Buttons where={where} buttons={buttonsFor(messages, room?.status, isWorking)} />
         )}
       </Composer>
     </>

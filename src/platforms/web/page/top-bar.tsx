@@ -1,37 +1,25 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { type Cast, type Channel, FIRST_CHANNEL, type Home, type Conversation } from "../wire.ts";
-import { goTo, hrefOf, type Route } from "./data/route.ts";
-import { ask, pathOf } from "./data/server.ts";
+import { type Cast, type Channel, FIRST_CHANNEL, type Home } from "../wire.ts";
+import { hrefOf, type Route } from "./data/route.ts";
+import { askToDelete } from "./deleting.tsx";
 import { t } from "./lines.ts";
 import { CostSoFar } from "./panels/cost.tsx";
 import { MemoryPanel } from "./panels/memory.tsx";
 import { RecordsPanel } from "./panels/records.tsx";
-import { askPerson, openDialog } from "./parts/dialog.tsx";
+import { openDialog } from "./parts/dialog.tsx";
 import { Icon, IconButton } from "./parts/icon.tsx";
 import { WithCode } from "./parts/with-code.tsx";
 import { Sidebar } from "./sidebar.tsx";
 
-function destroy(where: Conversation, what: "thread" | "channel", { keptByFeatures = [] }: Home): void {
-  const things = [t("kept.messages"), t("kept.memory"), t("kept.records"), ...keptByFeatures];
-  askPerson(t(`deleteQuestion.${what}`), {
-    label: what === "thread" ? t("deleteWarning.thread") : t("deleteWarning.channel", { things }),
-    action: t("delete"),
-    async submit() {
-      await ask("DELETE", pathOf(where));
-      goTo({ channel: where.thread ? where.channel : FIRST_CHANNEL });
-    },
-  });
-}
-
-const explainOffline = (): void =>
+const explainOffline = ({ setupCommand }: Home): void =>
   openDialog(
     t("offlineTitle"),
     "form",
     <div class="dialog-body">
       <p>{t("offlineAbout")}</p>
       <p>
-        <WithCode line={t("offlineFix")} />
+        <WithCode line={t("offlineFix", { command: setupCommand })} />
       </p>
     </div>,
   );
@@ -66,7 +54,7 @@ export function TopBar({ home, channel, where, title }: ViewProps & { title: str
             </a>
           )}
           {home.offline ? (
-            <button type="button" class="offline" onClick={explainOffline}>
+            <button type="button" class="offline" onClick={() => explainOffline(home)}>
               {t("offline")}
             </button>
           ) : (
@@ -83,7 +71,7 @@ export function TopBar({ home, channel, where, title }: ViewProps & { title: str
         <span>{t("records")}</span>
       </button>
       {(where.thread ?? channel.id !== FIRST_CHANNEL) && (
-        <IconButton icon="trash" label={t(`delete.${what}`)} onClick={() => destroy(where, what, home)} />
+        <IconButton icon="trash" label={t(`delete.${what}`)} onClick={() => askToDelete(where, home)} />
       )}
     </header>
   );

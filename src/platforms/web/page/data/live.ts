@@ -1,7 +1,7 @@
-import type { ChatEvent, Draft, Note, Conversation } from "../../wire.ts";
+import { type ChatEvent, type Conversation, type Draft, type Note, OWNER_ID } from "../../wire.ts";
 import { Cell } from "./cell.ts";
 import { isSameConversation } from "./route.ts";
-import { apiUrl, lockedOut, request } from "./server.ts";
+import { apiUrl, lockedOut, noteConnected, request } from "./server.ts";
 
 const RETRY_MS = 500;
 const HIDDEN_MS = 60_000;
@@ -12,12 +12,10 @@ export const reconnecting = new Cell(false);
 export const drafts = new Cell<Draft[]>([]);
 export const thinking = new Cell<(Conversation & { names: string[] })[]>([]);
 export const notes = new Cell<Note[]>([]);
-/** Where the bot has last heard something, until it answers there. */
-export const awaited = new Cell<Conversation | undefined>(undefined);
+/** Where an answer is on its way. */
+export const working = new Cell<Conversation[]>([]);
 
-function settle(where: Conversation): void {
-  if (awaited.value && isSameConversation(awaited.value, where)) awaited.set(undefined);
-}
+export const isForMe = (note: Note): boolean => note.onlyFor.id === OWNER_ID;
 
 function setDraft(draft: Draft): void {
   const all = drafts.value;
@@ -25,29 +23,32 @@ function setDraft(draft: Draft): void {
     (old) => isSameConversation(old, draft) && old.speaker.code === draft.speaker.code,
   );
   drafts.set((index < 0 ? [...all, draft] : all.with(index, draft)).filter(({ text }) => text));
-  settle(draft);
+}
+
+function clearSigns(): void {
+  drafts.set([]);
+  thinking.set([]);
+  working.set([]);
 }
 
 function apply(event: ChatEvent): void {
   if (event.type === "hello") {
     reconnecting.set(false);
-    drafts.set([]);
-    thinking.set([]);
+    noteConnected();
+    clearSigns();
   } else if (event.type === "thinking") {
     const others = thinking.value.filter((sign) => !isSameConversation(sign, event));
     thinking.set(event.names.length > 0 ? [...others, event] : others);
-    settle(event);
-  } else if (event.type === "heard") {
-    awaited.set(event);
+  } else if (event.type === "working") {
+    const others = working.value.filter((where) => !isSameConversation(where, event));
+    working.set(event.isWorking ? [...others, event] : others);
   } else if (event.type === "draft") {
     setDraft(event.draft);
-  } else if (event.type === "note") {
+  } else if (event.type === "note" && isForMe(event.note)) {
     notes.set([...notes.value, event.note]);
-    settle(event.note);
   } else if (event.type === "posted" && !event.message.author) {
     const { channel, thread, speaker } = event.message;
     if (speaker) setDraft({ channel, thread, speaker, text: "" });
-    settle(event.message);
   }
   events.set(event);
 }
@@ -71,6 +72,7 @@ export function connect(): void {
       if (source?.readyState === EventSource.CLOSED) request("GET", "/home").catch(() => undefined);
       close();
       reconnecting.set(true);
+      clearSigns();
       if (!lockedOut.value) timer = setTimeout(open, RETRY_MS);
     });
   }

@@ -4,15 +4,16 @@ import { goTo, isSameConversation, route } from "./route.ts";
 import { ask, lastProblem } from "./server.ts";
 
 /** Sends what a person wrote and, unless they have moved on, follows it into the thread where it is answered. */
-export async function send({ channel, thread }: Conversation, sending: Sending): Promise<void> {
+export async function send({ channel, thread }: Conversation, sending: Sending): Promise<Sent> {
   const from = route.value;
   lastProblem.set("");
-  const { opened } = await ask<Sent>("POST", `/channels/${channel}/messages`, { ...sending, thread });
-  const to = { channel, thread: opened ?? thread };
+  const sent = await ask<Sent>("POST", `/channels/${channel}/messages`, { ...sending, thread });
+  const to = { channel, thread: sent.opened ?? thread };
   if (to.thread && route.value === from && !isSameConversation(from, to)) goTo(to);
+  return sent;
 }
 
-export const command = (where: Conversation, text: string): Promise<void> =>
+export const command = (where: Conversation, text: string): Promise<Sent> =>
   send(where, { text: `/party ${text}` });
 
 export function encodeFile(file: File): Promise<SentFile> {

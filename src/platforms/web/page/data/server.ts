@@ -10,6 +10,11 @@ export const lastProblem = new Cell("");
 addEventListener("hashchange", () => lastProblem.set(""));
 export const report = (error: unknown): void => lastProblem.set(messageOf(error));
 
+/** Partyline is back, so a line that says it is away no longer holds. */
+export function noteConnected(): void {
+  if (lastProblem.value === t("notRunning")) lastProblem.set("");
+}
+
 /** The server does not know our token. */
 export const lockedOut = new Cell(false);
 

@@ -39,6 +39,7 @@ export function useLoaded<T>(path: string, { reloadOn, apply }: Following<T> = {
     const stop = events.watch((event) => {
       if (event.type === "draft") return;
       if (event.type === "hello" || reloadOn?.(event)) return void load();
+      if (event.type === "working" || event.type === "thinking") return;
       missed?.push(event);
       if (apply) setLoaded((before) => (before.value ? { value: apply(before.value, event) } : before));
     });

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { ChatEvent } from "../../wire.ts";
-import { events } from "../data/live.ts";
+import { stacked } from "../../../../base/wording.ts";
+import { type ChatEvent, OWNER_ID } from "../../wire.ts";
+import { events, isForMe } from "../data/live.ts";
 import { isSameConversation, route } from "../data/route.ts";
 import { isHead } from "../data/use-messages.ts";
 import { t } from "../lines.ts";
@@ -14,16 +15,15 @@ const spoken = (markdown: string): string =>
   new DOMParser().parseFromString(renderMarkdown(markdown), "text/html").body.textContent;
 
 function announcementOf(event: ChatEvent): { id: string; line: string } | undefined {
-  if (event.type === "note")
+  if (event.type === "note" && isForMe(event.note))
     return { id: event.note.id, line: t("announceNote", { text: spoken(event.note.text) }) };
-  if (event.type !== "posted" || event.message.author) return undefined;
+  if (event.type !== "posted" || event.message.author?.id === OWNER_ID) return undefined;
   const { message } = event;
   if (!isSameConversation(isHead(message) ? { channel: message.channel } : message, route.value))
     return undefined;
   const name = nameOf(message);
-  const file = message.files[0]?.name;
-  const line = file === undefined ? `${name}: ${spoken(message.text)}` : t("announceFile", { name, file });
-  return { id: message.id, line };
+  const files = message.files.map((file) => t("announceFile", { name, file: file.name }));
+  return { id: message.id, line: stacked(message.text && `${name}: ${spoken(message.text)}`, ...files) };
 }
 
 /** Reads finished turns to a screen reader. The feed itself is silent, or loading history would be read too. */

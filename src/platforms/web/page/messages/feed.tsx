@@ -25,7 +25,7 @@ type Item = ChatMessage | Note;
 const isNote = (item: Item): item is Note => "onlyFor" in item;
 
 export const useNotes = (where: Route): Note[] =>
-  useCell(notes).filter((note) => isSameConversation(note, where) && note.onlyFor.id === OWNER_ID);
+  useCell(notes).filter((note) => isSameConversation(note, where));
 
 function joinsRowAbove(message: ChatMessage, above: Item | undefined): boolean {
   if (!above || isNote(above) || above.deleted || above.thread !== message.thread || message.edited)

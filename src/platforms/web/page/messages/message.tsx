@@ -10,7 +10,7 @@ import { Icon, IconButton } from "../parts/icon.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Buttons } from "./buttons.tsx";
 import { FileCard } from "./files.tsx";
-import { nameOf, Row } from "./row.tsx";
+import { nameOf, ownName, Row } from "./row.tsx";
 
 interface MessageProps {
   message: ChatMessage;
@@ -93,4 +93,4 @@ function draw(props: MessageProps): VNode {
 
 /** Drawn again only when it changes, so a long thread costs nothing while a new turn comes in. */
 export const Message = (props: MessageProps): VNode =>
-  useMemo(() => draw(props), [props.message, props.continues, props.marked, language()]);
+  useMemo(() => draw(props), [props.message, props.continues, props.marked, language(), ownName.value]);

@@ -1,13 +1,18 @@
 import type { ComponentChildren, VNode } from "preact";
 import { HOST_NAME } from "../../../../core/log/room.ts";
-import type { ChatMessage } from "../../wire.ts";
+import { type ChatMessage, OWNER_ID } from "../../wire.ts";
+import { Cell } from "../data/cell.ts";
 import { t } from "../lines.ts";
 import { Avatar, HostAvatar, hueOf } from "../parts/avatar.tsx";
 import { Time } from "../parts/time.tsx";
 
 type Voice = Pick<ChatMessage, "author" | "speaker">;
 
-export const nameOf = ({ author, speaker }: Voice): string => author?.name ?? speaker?.name ?? HOST_NAME;
+/** The reader's name as it is now, which their earlier messages show too. */
+export const ownName = new Cell("");
+
+export const nameOf = ({ author, speaker }: Voice): string =>
+  author?.id === OWNER_ID ? ownName.value : (author?.name ?? speaker?.name ?? HOST_NAME);
 
 interface RowProps extends Voice {
   id?: string;

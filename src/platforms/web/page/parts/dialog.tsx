@@ -52,6 +52,8 @@ export function Dialog(): VNode {
 interface Question {
   /** Above the text box; or with no `field`, all that the form says. */
   label: string;
+  /** Shown under it. */
+  details?: ComponentChildren;
   field?: "line" | "text";
   initial?: string;
   /** The most characters that it sends. More can be pasted, and then cut down. */
@@ -64,7 +66,7 @@ interface Question {
 export const askPerson = (title: string, question: Question): void =>
   openDialog(title, "form", <Form {...question} />);
 
-function Form({ label, field, initial = "", most, action, submit }: Question): VNode {
+function Form({ label, details, field, initial = "", most, action, submit }: Question): VNode {
   const [text, setText] = useState(initial);
   const [problem, setProblem] = useState("");
   const [busy, setBusy] = useState(false);
@@ -101,6 +103,7 @@ function Form({ label, field, initial = "", most, action, submit }: Question): V
         <p>{label}</p>
       )}
       {most && <small>{t("formLength", { length: text.length, most })}</small>}
+      {details}
       {problem && (
         <p class="problem" role="alert">
           {problem}
