@@ -190,7 +190,10 @@ scenario(
     expect([hostsLast().text, build.buttons]).toEqual([expect.stringContaining("Partial agreement"), []]);
 
     // A side goes with the words that it was read from.
-    for (const takeBack of [chat.remove, (id: string) => chat.edit(id, "Forget it, anything will do")]) {
+    for (const takeBack of [
+      (id: string) => chat.remove(id),
+      (id: string) => chat.edit(id, "Forget it, anything will do"),
+    ]) {
       const id = await world.say(room, "Lee", "I would rather not");
       expect(trial.text).toContain("Lee backs B");
       await takeBack(id);
