@@ -91,6 +91,7 @@ inBrowser("the web room in a browser", () => {
     const announced = page.getByRole("log");
     await page.locator(".draft", { hasText: "spare key" }).waitFor();
     expect(await announced.textContent()).toBe("");
+    await button(page, "Stop").waitFor();
     rest.release();
     await announced.getByText(/^Vex: No\. A token[^]*rotates the key/).waitFor();
     expect(await page.locator(".draft").count()).toBe(0);

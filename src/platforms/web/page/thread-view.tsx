@@ -35,7 +35,7 @@ function speakersFirst(speakers: Map<string, Face>, cards: CastCard[]): CastCard
 function buttonsFor(messages: ChatMessage[], status: RoomState["status"], isAtWork: boolean): Button[] {
   if (status !== "open") return status === "ended" ? [reopenButton()] : [];
   const opener = messages.findLast(({ buttons }) => buttons?.length && buttons.every(isRoomButton));
-  return opener?.buttons ?? (messages.some(({ speaker }) => speaker) ? roomButtons({ isAtWork }) : []);
+  return opener?.buttons ?? roomButtons({ hasTalk: messages.some(({ speaker }) => speaker), isAtWork });
 }
 
 export function ThreadView(props: ViewProps): VNode {

@@ -28,7 +28,13 @@ export const useNotes = (where: Route): Note[] =>
   useCell(notes).filter((note) => isSameConversation(note, where));
 
 function joinsRowAbove(message: ChatMessage, above: Item | undefined): boolean {
-  if (!above || isNote(above) || above.deleted || above.thread !== message.thread || message.edited)
+  if (
+    !above ||
+    isNote(above) ||
+    above.deleted ||
+    above.thread !== message.thread ||
+    (message.author && message.edited)
+  )
     return false;
   const sameVoice = nameOf(above) === nameOf(message) && above.author?.id === message.author?.id;
   return sameVoice && message.at - above.at < GROUPED_WITHIN_MS;

@@ -78,7 +78,7 @@ function draw(props: MessageProps): VNode {
     <Row
       {...{ id, author, speaker, at, continues }}
       class={marked ? "marked" : undefined}
-      remark={message.edited ? t("edited") : undefined}
+      remark={author && message.edited ? t("edited") : undefined}
       actions={<Actions {...props} />}
     >
       <Markdown text={text} />
