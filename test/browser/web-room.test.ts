@@ -200,6 +200,7 @@ inBrowser("the web room in a browser", () => {
         most: 20,
         draft: "Blue is taken, and so is red",
       },
+      { label: "Set a zone", command: "set timezone", ask: "Which zone?" },
     ];
     await world
       .services()
@@ -214,6 +215,12 @@ inBrowser("the web room in a browser", () => {
     await eventually(async () =>
       expect(await world.services().memory.list(place)).toMatchObject([{ text: "Blue is taken" }]),
     );
+    await button(page, "Set a zone").click();
+    await page.getByLabel("Which zone?").fill("Atlantis");
+    await button(page, "Send").and(page.locator("dialog *")).click();
+    await button(page, "Edit and send again").click();
+    expect(await page.getByLabel("Which zone?").inputValue()).toBe("Atlantis");
+    await page.keyboard.press("Escape");
     expect(await feed(page).evaluate((element) => element.scrollWidth)).toBeLessThanOrEqual(PHONE.width);
     await expectAccessible(page, "channel");
   });

@@ -111,14 +111,15 @@ describe.skipIf(skipPostgres).concurrent("several bots on one Postgres", () => {
     const { place } = (await world.roomAt(room))!;
     const knownTo = async ({ memory, rooms }: typeof services) =>
       JSON.stringify([await memory.list(place), (await rooms.read(roomKey(place)))?.talk]);
-    for (const each of [services, world.services()]) expect(await knownTo(each)).toMatch(/pelican.*walrus/);
+    // Either bot may have taken the message, and `say` waits only for the first.
+    for (const each of [services, world.services()])
+      await eventually(async () => expect(await knownTo(each)).toMatch(/pelican.*walrus/));
 
     await world.answer({ channel }, "forget 1");
     await world.chat.remove(slip);
     for (const each of [services, world.services()])
       await eventually(async () => expect(await knownTo(each)).not.toMatch(/pelican|walrus/));
-    await world.settled();
-    expect(await world.stored()).not.toMatch(/pelican|walrus/);
+    await eventually(async () => expect(await world.stored()).not.toMatch(/pelican|walrus/));
     await world.say(room, "Sam", "@Vex and now?");
     await eventually(() => expect(voicesOf(world)).toHaveLength(2));
     expect(voicesOf(world).map(({ text }) => /pelican|walrus/.test(text))).toEqual([true, false]);

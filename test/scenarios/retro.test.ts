@@ -206,6 +206,11 @@ scenario(
       expect.stringMatching(/late note joins .*pairing[^]*More pairing, please · Morgan/),
       expect.stringMatching(/late note joins \*\*4. pager/),
     ]);
+    const buttons = [...ballot.buttons];
+    const slip = await room.say("Lee", "Parking is awful");
+    expect(ballot.buttons).toContain("5. Other notes");
+    await world.chat.remove(slip);
+    await eventually(() => expect(ballot.buttons).toEqual(buttons));
     await room.press("4. pager", "Lee");
     await room.say("Sam", "Deploying matters most", "As I said, that matters most", "split theme 1");
     expect(last().text).toContain("Someone has voted");

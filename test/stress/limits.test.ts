@@ -234,6 +234,6 @@ test("a retro takes 500 anonymous notes of 2,000 characters", () => {
   const withNotes = (count: number) =>
     ({ results: new Map([["retro/box", { value: Array(count).fill("a") }]]) }) as never;
   expect(withAnonymousNote(withNotes(499), "a".repeat(2_000)).value).toHaveLength(500);
-  expect(() => withAnonymousNote(withNotes(500), "a")).toThrow("500 anonymous notes");
+  expect(() => withAnonymousNote(withNotes(500), "a")).toThrow("500 notes");
   expect(() => withAnonymousNote(withNotes(0), "a".repeat(2_001))).toThrow("2,000 characters");
 });

@@ -83,7 +83,7 @@ export function ballotButtons(themes: Theme[], byWords: string | undefined): But
   const canRegroup = byWords !== t("themes.noModel") && themes.every(({ voters }) => voters.size === 0);
   const regroup = { label: t("regroup.button"), command: "regroup", ask: t("regroup.form") };
   return [
-    ...themes.map(voteButton),
+    ...themes.filter(({ notes, voters }) => notes.length + voters.size > 0).map(voteButton),
     myVotesButton(),
     ...(canRegroup ? [byWords ? sortAgainButton() : regroup] : []),
     { label: t("voting.closeButton"), command: "close voting" },

@@ -11,7 +11,7 @@ import type { Note } from "./notes.ts";
 import { openProbing } from "./posts.ts";
 import { Sorter } from "./sorter.ts";
 import { closedAt, GROUPING, type Grouping, groupingOf, noteSources, notesIn, phaseOf } from "./state.ts";
-import { isKeptUpToDate, REGROUP, REGROUPED, START, startOf, TITLES, votesIn } from "./state.ts";
+import { isKeptUpToDate, lateTitle, REGROUP, REGROUPED, START, startOf, TITLES, votesIn } from "./state.ts";
 import { sampleOf, type Theme, themesOf, ungroupedIn } from "./themes.ts";
 
 /** With the themes that late notes add. */
@@ -180,14 +180,15 @@ async function placeLate(context: StepContext, room: Room, before: Grouping, lat
   const grouping = GROUPING.entry({ ...before, ...storedOf(sorted), smallTalk });
   if (joined.length === 0) return { entries: [grouping] };
 
+  const added = sorted.themes.slice(themes.length);
   // A ballot that is no longer kept up to date cannot be given a new theme's button.
   const hasBallot = isKeptUpToDate(room, ballotName(REGROUPED.read(room)));
-  const fresh = phaseOf(room) === "voting" && !hasBallot ? sorted.themes.slice(themes.length) : [];
+  const fresh = phaseOf(room) === "voting" && !hasBallot ? added : [];
   const sources = noteSources(room);
   return {
     entries: [
       grouping,
-      TITLES.entry(titlesOf(sorted), { sources }),
+      ...added.map(({ number, title }) => lateTitle(number).entry([title], { sources })),
       notice(latePost(joined), {
         sources,
         inTalk: true,

@@ -1,5 +1,4 @@
 import { chatSteps } from "../../chat/chat.ts";
-import { ROUND_AGAIN } from "../../chat/round.ts";
 import { type Format, undone } from "../../core/format/format.ts";
 import { notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";

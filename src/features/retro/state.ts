@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Person } from "../../base/place.ts";
-import { declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
+import { type DeclaredResult, declareGiven, declareResult, declareSignal } from "../../core/log/declared.ts";
 import type { Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { type LoggedCommitment, NOTED } from "../../record/noted.ts";
@@ -29,6 +29,8 @@ const Grouping = z.object({
 });
 export type Grouping = z.infer<typeof Grouping>;
 
+const Titles = z.array(z.string());
+
 const PHASES = ["writing", "sorting", "voting", "probing", "acting"] as const;
 export type Phase = (typeof PHASES)[number];
 
@@ -48,8 +50,11 @@ export const REGROUP = declareSignal("regroup", z.object({ text: z.string() }));
 export const REGROUPED = declareResult("retro/regrouped", z.number());
 export const INVITED = declareResult("retro/invited", z.undefined());
 
-// These two hold a model's words, and are erased with any note.
-export const TITLES = declareResult("retro/titles", z.array(z.string()));
+// These hold a model's words, and are erased with any note.
+export const TITLES = declareResult("retro/titles", Titles);
+/** Apart from the others, which outlast the deletion of a late note. */
+export const lateTitle = (theme: number): DeclaredResult<string[]> =>
+  declareResult(`retro/titles/${theme}`, Titles);
 export const PROPOSALS = declareResult("retro/proposals", z.array(z.string()));
 
 /** When the present phase closes. */

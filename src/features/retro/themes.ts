@@ -2,7 +2,7 @@ import { estimateTokens, shorten } from "../../base/wording.ts";
 import type { Room } from "../../core/log/room.ts";
 import { t } from "./lines.ts";
 import { type Note, readable } from "./notes.ts";
-import { groupingOf, notesIn, TITLES, votesIn } from "./state.ts";
+import { groupingOf, lateTitle, notesIn, REGROUPED, TITLES, votesIn } from "./state.ts";
 
 export interface Theme {
   number: number;
@@ -22,10 +22,17 @@ export function themesOf(room: Room): Theme[] {
   return groups.map(({ notes: ids, column, rest }, index): Theme => {
     const notes = ids.flatMap((id) => written.get(id) ?? []);
     const title =
-      titles?.[index] ?? (rest ? t("themes.rest") : shorten(notes[0]?.text ?? t("themes.deleted"), 60));
+      titles?.[index] ??
+      lateTitleOf(room, index + 1) ??
+      (rest ? t("themes.rest") : shorten(notes[0]?.text ?? t("themes.deleted"), 60));
     const voters = new Set(votes.flatMap(({ theme, by }) => (theme === index + 1 ? by.id : [])));
     return { number: index + 1, title, column, rest, notes, voters };
   });
+}
+
+function lateTitleOf(room: Room, theme: number): string | undefined {
+  const { logged, read } = lateTitle(theme);
+  return (logged(room)?.seq ?? 0) > (REGROUPED.logged(room)?.seq ?? 0) ? read(room)?.[0] : undefined;
 }
 
 /** Late notes, points that an edit has added, and all the notes of a retro that ended before they were grouped. */

@@ -117,7 +117,7 @@ export class Chat {
     return { id: message.id, opened: opened ? message.id : undefined };
   }
 
-  async #command(where: Conversation, author: Person, { text, files = [] }: Sending): Promise<Sent> {
+  async #command(where: Conversation, author: Person, { text, files = [], form }: Sending): Promise<Sent> {
     const { threads, events } = this.#parts;
     if (where.thread && !(await threads.head(where))) throw new Problem(t("threadDeleted"));
     const id = nextId();
@@ -128,6 +128,7 @@ export class Chat {
       place: placeOf(where),
       author,
       text: text.replace(COMMAND_PREFIX, ""),
+      form,
       uploads: files.map((file) => uploadOf(file.name, sizeOf(file), async () => file)),
       async reply({ text, buttons, problem, documents: [document] = [] }) {
         refused ||= problem;

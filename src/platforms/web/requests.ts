@@ -45,6 +45,7 @@ export const sending = z.object({
   files: files.optional(),
   replyTo: id.optional(),
   mentions: z.array(name).max(50).optional(),
+  form: z.object({ command: text, ask: text, most: z.number().optional(), draft: text }).optional(),
   topicBox: z.object({ party: z.string().max(200).optional() }).optional(),
 });
 

@@ -112,6 +112,8 @@ export interface Sending {
   files?: SentFile[];
   replyTo?: string;
   mentions?: string[];
+  /** The form that a command was written in, which comes back if it is refused. */
+  form?: Omit<Button, "label">;
   /** Where there is no room yet: words that call nobody are a topic, for this party or else the channel's. */
   topicBox?: Message["topicBox"];
 }

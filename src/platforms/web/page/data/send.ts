@@ -13,8 +13,8 @@ export async function send({ channel, thread }: Conversation, sending: Sending):
   return sent;
 }
 
-export const command = (where: Conversation, text: string): Promise<Sent> =>
-  send(where, { text: `/party ${text}` });
+export const command = (where: Conversation, text: string, form?: Sending["form"]): Promise<Sent> =>
+  send(where, { text: `/party ${text}`, form });
 
 export function encodeFile(file: File): Promise<SentFile> {
   return new Promise((resolve, reject) => {

@@ -14,7 +14,7 @@ function press(where: Conversation, button: Button): void {
     initial: button.draft,
     most: button.most,
     action: t("send"),
-    submit: (typed) => command(where, `${button.command} ${typed}`),
+    submit: (typed) => command(where, `${button.command} ${typed}`, { ...button, draft: typed }),
   });
 }
 
