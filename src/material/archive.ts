@@ -1,9 +1,12 @@
-import { closeSync, openSync, readSync, writeSync } from "node:fs";
+import { closeSync, openSync, readSync, writevSync } from "node:fs";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
 import { Scratch } from "./repository.ts";
 import { MOST_FILE_BYTES } from "./tree.ts";
 
 const MOST_UNPACKED_BYTES = 500_000_000;
+const CHUNK_BYTES = 256 * 1024;
 
 /** Gives the bytes of a file by its path under the archive's one top folder. */
 export type Archive = (path: string) => Buffer | undefined;
@@ -31,30 +34,30 @@ export async function readArchive(stream: ReadableStream<Uint8Array>): Promise<A
   };
   closing.register(archive, file);
 
-  let [written, unpacked, isBroken] = [0, 0, false];
+  let [size, unpacked, isBroken] = [0, 0, false];
+  const pending: Buffer[] = [];
   const parser = new Parser({
     strict: true,
     onReadEntry(entry) {
-      const { path, size, type } = entry;
-      unpacked += size + 512;
-      if (type !== "File" || size > MOST_FILE_BYTES) return entry.resume();
-      const start = written;
-      entry.on("end", () => {
-        if (written - start === size) places.set(path.slice(path.indexOf("/") + 1), { start, size });
-      });
-      entry.on("data", (data) => {
-        try {
-          written += writeSync(file, data, 0, data.length, written);
-        } catch {
-          isBroken = true;
-        }
-      });
+      const { path, type } = entry;
+      if (type !== "File" || entry.size > MOST_FILE_BYTES) return entry.resume();
+      places.set(path.slice(path.indexOf("/") + 1), { start: size, size: entry.size });
+      size += entry.size;
+      entry.on("data", (data) => pending.push(data));
     },
   }).on("error", () => (isBroken = true));
-  for await (const chunk of chunks) {
-    parser.write(Buffer.from(chunk));
-    if (isBroken || unpacked > MOST_UNPACKED_BYTES) return archive;
-  }
-  parser.end();
+  // Unpacked off the main thread, and written many files at a time. A file that breaks off is the last, and reads short.
+  await pipeline(
+    chunks,
+    createGunzip({ chunkSize: CHUNK_BYTES }),
+    async (unzipped: AsyncIterable<Buffer>) => {
+      for await (const chunk of unzipped) {
+        parser.write(chunk);
+        const wanted = pending.reduce((sum, { length }) => sum + length, 0);
+        if (wanted > 0 && writevSync(file, pending.splice(0)) < wanted) return;
+        if (isBroken || (unpacked += chunk.length) > MOST_UNPACKED_BYTES) return;
+      }
+    },
+  ).catch(() => {});
   return archive;
 }

@@ -14,7 +14,7 @@ import {
 
 export const objectId = z.string().regex(/^[0-9a-f]+$/);
 
-export const treeSchema = z.object({
+const treeSchema = z.object({
   truncated: z.boolean(),
   tree: z.array(
     z.object({
@@ -34,15 +34,23 @@ export interface RepositoryApi {
   download(path: string): Promise<ReadableStream<Uint8Array>>;
 }
 
+/** Parsed here, since the client's own parser, which looks for large integers, takes ten times as long. */
+export const listingAt = (
+  api: RepositoryApi,
+  commit: string,
+): Promise<z.infer<typeof treeSchema> | undefined> =>
+  api
+    .download(`git/trees/${commit}?recursive=1`)
+    .then(async (body) => treeSchema.parse(await new Response(body).json()))
+    .catch(() => undefined);
+
 /** An archive lacks what is marked `export-ignore`. So many of those are fetched one by one for a search. */
 const MOST_FETCHED_FOR_MANY = 30;
 
 /** A commit on GitHub. A few files are fetched singly, and many come as one archive, which spares the rate limit. */
 export function gitHubTree(api: RepositoryApi, commit: string): Tree {
   const listing = onDemand(async () => {
-    const listed = treeSchema.safeParse(
-      await api.get(`git/trees/${commit}?recursive=1`).catch(() => {}),
-    ).data;
+    const listed = await listingAt(api, commit);
     if (!listed) throw new Unreachable("GitHub did not list the repository's files.");
     const files = listed.tree.filter(({ mode, path }) => mode.startsWith("100") && !isSecretFile(path));
     return {

@@ -5,7 +5,7 @@ import { Problem } from "../base/problem.ts";
 import { countLines } from "../base/wording.ts";
 import { CodeFile, MOST_LINES } from "./diff.ts";
 import { generatedAt } from "./generated.ts";
-import { blobSchema, gitHubTree, objectId, treeSchema } from "./github-tree.ts";
+import { blobSchema, gitHubTree, listingAt, objectId, type RepositoryApi } from "./github-tree.ts";
 import { t } from "./lines.ts";
 import { fileOf, type ListedFile, listedFileSchema } from "./pull-request-file.ts";
 import type { Tree } from "./tree.ts";
@@ -93,9 +93,7 @@ export class GitHub {
       throw new Problem(t("pull.pushedTo", { pull: nameOf(link) }));
 
     // A token may read pull requests and not contents. Fewer files can then be skipped.
-    const base =
-      pull.base &&
-      treeSchema.safeParse(await get(`git/trees/${pull.base.sha}?recursive=1`).catch(() => {})).data;
+    const base = pull.base && (await listingAt(this.#apiOf(link, place, signal), pull.base.sha));
     const blobs = new Map(base?.tree.map(({ path, sha }) => [path, sha]));
     const files = listed.map((file) => fileOf(file, link.url, base ? blobs : undefined));
     const read = async (blob: string): Promise<string> =>
@@ -120,13 +118,13 @@ export class GitHub {
 
   /** The pull request's repository at a commit. Several steps share it, so none of them can end its requests. */
   treeAt(link: PullRequestLink, commit: string, place: Place): Tree {
-    const { signal } = new AbortController();
+    return gitHubTree(this.#apiOf(link, place, new AbortController().signal), commit);
+  }
+
+  #apiOf(link: PullRequestLink, place: Place, signal: AbortSignal): RepositoryApi {
     const get = (path: string, isDownload?: boolean): Promise<unknown> =>
       this.#get(link, path, place, signal, isDownload);
-    return gitHubTree(
-      { get, download: (path) => get(path, true) as Promise<ReadableStream<Uint8Array>> },
-      commit,
-    );
+    return { get, download: (path) => get(path, true) as Promise<ReadableStream<Uint8Array>> };
   }
 
   #get(

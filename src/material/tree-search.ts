@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { filterOf, mayHold, type TextFilter } from "./text-filter.ts";
 import { type Tree, Unreachable } from "./tree.ts";
 
 export const MOST_MATCHES = 500;
@@ -15,6 +16,7 @@ interface Search {
   /** In lower case. */
   wanted: string;
   covers(path: string): boolean;
+  mayBeIn(filter: TextFilter): boolean;
   /** The place in the list of files at which it joined the pass. */
   start: number;
   left: number;
@@ -31,6 +33,8 @@ interface Pass {
 
 /** Reviewers search side by side, so one pass goes round the files, and each search stays for one lap. */
 const passes = new WeakMap<Tree, Pass>();
+/** For each file that a search has read, by its place in the list. Later searches read only the files that may match. */
+const filters = new WeakMap<Tree, (TextFilter | undefined)[]>();
 
 /** Finds the lines that hold `text`, whatever its case, in the files that `covers` picks. */
 export async function searchTree(tree: Tree, text: string, covers: Search["covers"]): Promise<Matches> {
@@ -40,7 +44,8 @@ export async function searchTree(tree: Tree, text: string, covers: Search["cover
     const pass = running ?? { searches: new Set<Search>(), next: 0 };
     const wanted = text.toLowerCase();
     const { next: start } = pass;
-    pass.searches.add({ wanted, covers, start, left: paths.length, rows: [[], []], missed: 0, end });
+    const mayBeIn = mayHold(wanted);
+    pass.searches.add({ wanted, covers, mayBeIn, start, left: paths.length, rows: [[], []], missed: 0, end });
     if (running) return;
     passes.set(tree, pass);
     void goRound(tree, paths, pass);
@@ -48,18 +53,27 @@ export async function searchTree(tree: Tree, text: string, covers: Search["cover
 }
 
 async function goRound(tree: Tree, paths: string[], pass: Pass): Promise<void> {
+  const known = filters.get(tree) ?? Array.from(paths, (): TextFilter | undefined => undefined);
+  filters.set(tree, known);
   while (pass.searches.size > 0) {
     const at = pass.next;
     const path = paths[at] ?? "";
     const searches = [...pass.searches];
     pass.next = (at + 1) % paths.length;
     const rowsOf = ({ rows, start }: Search): string[] => rows[at < start ? 0 : 1];
-    const wanting = searches.filter((search) => rowsOf(search).length <= MOST_MATCHES && search.covers(path));
+    const mayMatch = (search: Search): boolean => !known[at] || search.mayBeIn(known[at]);
+    const wanting = searches.filter(
+      (search) => mayMatch(search) && rowsOf(search).length <= MOST_MATCHES && search.covers(path),
+    );
     try {
-      const content = wanting.length > 0 ? await tree.read(path, true) : "";
-      const lowered = content.toLowerCase();
-      for (const search of wanting)
-        if (lowered.includes(search.wanted)) addMatches(rowsOf(search), path, content, search.wanted);
+      if (wanting.length > 0) {
+        const content = await tree.read(path, true);
+        const lowered = content.toLowerCase();
+        known[at] ??= filterOf(lowered);
+        for (const search of wanting)
+          if (mayMatch(search) && lowered.includes(search.wanted))
+            addMatches(rowsOf(search), path, content, search.wanted);
+      }
     } catch (error) {
       if (error instanceof Unreachable) for (const search of wanting) search.missed++;
     }

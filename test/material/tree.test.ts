@@ -113,6 +113,22 @@ test("searches that join one another find what each would alone", async () => {
   expect(alone[2].split("\n")).toHaveLength(11);
 });
 
+test("a search finds the same whether or not an earlier one has read the files", async () => {
+  const text = fc.string({ unit: fc.constantFrom(..."abAİ ż中😀\n"), maxLength: 30 });
+  const property = fc.asyncProperty(fc.array(text), fc.nat(9), fc.nat(9), async (texts, from, length) => {
+    const files = Object.fromEntries(["abba", ...texts].map((each, at) => [`file ${at}`, each]));
+    const wanted = texts[0]?.slice(from, from + length) || "b";
+    const tree = treeOf(files);
+    await use(tree, "search", { text: "none" });
+    const holding = Object.keys(files).filter((name) =>
+      files[name].split("\n").some((line) => line.toLowerCase().includes(wanted.toLowerCase())),
+    );
+    const found = (await use(tree, "search", { text: wanted })).match(/^file \d+/gm);
+    expect(new Set(found)).toEqual(new Set(holding));
+  });
+  await fc.assert(property);
+});
+
 test("GitHub's tree is read by the file and searched from one archive, whose host gets no token", async () => {
   const head = {
     ...Object.fromEntries(numbered(50, "src/file").map((name) => [name, name])),
