@@ -1,6 +1,6 @@
 import { portionsOf } from "../base/lists.ts";
 import { estimateTokens } from "../base/wording.ts";
-import { isHeard, type Line } from "../core/log/room.ts";
+import { isHeard, isRefuted, type Line } from "../core/log/room.ts";
 import { material } from "../core/steps/material.ts";
 import { messageText } from "../core/steps/transcript.ts";
 import { wallClock } from "../dates/zones.ts";
@@ -27,8 +27,9 @@ function daysOf(lines: Line[], zones?: Zones): string[] {
   });
 }
 
-/** Lines for a call that reads only these. Each day is dated, and attachments are named but not shown. */
-export function excerptOf(lines: Line[], zones?: Zones): Block {
+/** Lines for a call that reads only these. Each day is dated, attachments are only named, and refuted turns are left out. */
+export function excerptOf(given: Line[], zones?: Zones): Block {
+  const lines = given.filter((line) => !isRefuted(line));
   const days = daysOf(lines, zones);
   const text = lines.flatMap((line, index) => [
     ...(days[index] === days[index - 1] ? [] : [`[${days[index]}]`]),

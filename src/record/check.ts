@@ -4,10 +4,11 @@ import { sameName } from "../base/names.ts";
 import { whoIs } from "../base/place.ts";
 import { oneLine, shorten } from "../base/wording.ts";
 import { shownWords } from "../cast/shown-words.ts";
-import { authorOf, isHeard, isSaid, type Line, type Room } from "../core/log/room.ts";
+import { authorOf, isHeard, isRefuted, isSaid, type Line, type Room } from "../core/log/room.ts";
 import { linkTo, type Remembered } from "../memory/remembered.ts";
 import { KINDS } from "./commitments.ts";
 import type { Draft } from "./draft.ts";
+import { t } from "./lines.ts";
 import type { Commitment, Findings, Point, Quote, Voice } from "./minutes.ts";
 import { loggedIn, madeAt, withoutNoted } from "./noted.ts";
 
@@ -44,7 +45,7 @@ export class DraftChecker {
 
   constructor(room: Room) {
     this.#room = room;
-    this.#bySeq = new Map(room.talk.map((line) => [line.seq, line]));
+    this.#bySeq = new Map(room.talk.filter((line) => !isRefuted(line)).map((line) => [line.seq, line]));
   }
 
   /** Without a draft, the findings are what code alone can tell: who spoke, and some of their words. */
@@ -158,7 +159,7 @@ export class DraftChecker {
   #voices(claims: Draft["voices"]): Voice[] {
     const turns = this.#room.talk.filter(isSaid).filter(({ scripted }) => !scripted);
     return lastByKey(turns, ({ speaker }) => speaker.code).map(({ speaker: { code, name, icon } }) => {
-      const own = turns.filter(({ speaker }) => speaker.code === code);
+      const own = turns.filter(({ speaker, isRefuted: isWrong }) => speaker.code === code && !isWrong);
       const told = claims.filter((claim) => sameName(claim.name, name));
       const best = told.flatMap(({ lines }) => lines).flatMap(({ quote }) => this.#find(quote, own) ?? []);
       const firstAndLast = own.filter((_, index) => index === 0 || index === own.length - 1);
@@ -168,7 +169,7 @@ export class DraftChecker {
         name,
         icon,
         title: shownWords(this.#room.setup.cast.find((persona) => persona.code === code)?.title ?? ""),
-        stance: shorten(told.at(-1)?.stance ?? "", POINT_LENGTH),
+        stance: own.length > 0 ? shorten(told.at(-1)?.stance ?? "", POINT_LENGTH) : t("refuted"),
         lines: lastByKey(lines, ({ text }) => text).slice(0, BEST_LINES),
       };
     });
@@ -183,6 +184,7 @@ export class DraftChecker {
     const wanted = straight(plain(claimed)).replace(/^"(.*)"$/, "$1");
     if (wanted.length < 2) return undefined;
     for (const line of lines) {
+      if (isRefuted(line)) continue;
       const text = this.#searchable.get(line) ?? straight(plain(line.text));
       this.#searchable.set(line, text);
       const start = text.indexOf(wanted);

@@ -34,3 +34,6 @@ export interface Section {
 }
 
 export const plainPoints = (texts: string[]): Section["points"] => texts.map((text) => ({ text }));
+
+export const withCaveat = (report: FormatReport, caveat: string | false | undefined): FormatReport =>
+  caveat ? { ...report, caveats: [...(report.caveats ?? []), caveat] } : report;

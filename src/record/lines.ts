@@ -10,6 +10,7 @@ export const t = catalogue("record", {
   unread_one: "This record leaves out {{count, number}} message that the model did not read. {{reason}}",
   unread_other: "This record leaves out {{count, number}} messages that the model did not read. {{reason}}",
   nothingDiscussed: "Nothing was discussed in this room.",
+  refuted: "Not quoted, since a check refuted one of their claims.",
   reduced:
     "Something said in this room was changed or erased, so the record now holds only the words of the messages that remain.",
   earlierStands:

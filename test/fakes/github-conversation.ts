@@ -14,6 +14,7 @@ export interface FakeComment {
   side?: string;
   start_line?: number;
   start_side?: string;
+  in_reply_to_id?: number;
 }
 
 const MOST_IN_BODY = 65_536;

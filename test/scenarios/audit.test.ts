@@ -187,3 +187,29 @@ scenario(
   },
   { on: ["slack"] },
 );
+
+scenario(
+  "an edit of the request has the brief written again, and once the audit has begun costs no finding",
+  async (world) => {
+    const { model, chat } = world;
+    model.script(({ fields }) => fields.includes("blockers") && opinion({ findings: [FINDING] }));
+    const channel = await chat.channel();
+    const thread = await world.say({ channel }, "Sam", "@Party audit --rounds 1 the zqotter");
+    const room = { channel, thread };
+    const before = world.postsIn(room).length;
+    await chat.edit(thread, "@Party audit all of the zqbadger code");
+    await chat.press(await world.posted(room, /steer after each round/, before), "Just the result", "Sam");
+    await finalIn(world, room);
+    await world.say(room, "Sam", "@Party end");
+
+    await chat.edit(thread, "@Party audit how we take payments");
+    await eventually(async () => expect(await world.stored()).toMatch(/"record:.*was edited after/));
+    await world.settled();
+    const stored = await world.stored();
+    expect([/"record:.*A retry charges twice/.test(stored), /zqotter|zqbadger/.test(stored)]).toEqual([
+      true,
+      false,
+    ]);
+  },
+  { env, on: ["slack"] },
+);

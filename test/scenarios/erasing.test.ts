@@ -278,8 +278,13 @@ scenario(
         fields.includes("position") && { json: { position: "A", confidence: "high", say: "So.", ...lists } },
     );
     const channel = await chat.channel();
-    const thread = await world.say({ channel }, "Sam", "@Party meeting what do we chrage for?");
+    const thread = await world.say({ channel }, "Sam", "@Party meeting which zqotter comes first?");
     const room = { channel, thread };
+    await chat.edit(thread, "@Party meeting what do we chrage for?");
+    await eventually(() =>
+      expect(model.requests.filter(({ fields }) => fields.includes("items"))).toHaveLength(2),
+    );
+    await world.settled();
     await chat.press(await posted(room, ({ buttons }) => buttons.includes("Start")), "Start", "Sam");
     const verdict = await posted(room, /Consensus/);
     await end(world, room);
@@ -295,7 +300,8 @@ scenario(
     await world.settled();
     expect(await recordOf(world, room)).toMatch(/Lee[^]*Winston/);
     await chat.edit(thread, "@Party meeting how should the team plan be priced?");
-    await eventually(async () => expect(await recordOf(world, room)).toMatch(/people made\s+- .*Seats/));
+    await eventually(async () => expect(await recordOf(world, room)).toMatch(/was edited[^]*Lee[^]*Winston/));
+    expect(await world.stored()).not.toContain("charge");
     expect(await memoryOf(world, room)).toMatch(/decision by Lee.*Seats/);
   },
 );

@@ -238,3 +238,43 @@ scenario(
   },
   { env: { PARTY_AUDIT_REPOS: `shop=${shop.repository}` }, on: ["slack"] },
 );
+
+scenario(
+  "a refuted turn is not quoted, a reworded request keeps its findings, and a dismissal holds in a new room",
+  async (world) => {
+    const { model, chat } = world;
+    const refuted = { ...finding, quote: "function find(id) {", claim: "Nothing calls it." };
+    model.script((request) => {
+      if (isCheck(request))
+        return { json: checksFor(request, (claim) => (claim === refuted.claim ? { verdict: "wrong" } : {})) };
+      const findings = { Vex: [finding], Yui: [refuted] }[request.speakers[0]] ?? [];
+      return isReading(request) && { json: { findings, say: `Heed me: ${findings[0]?.claim}` } };
+    });
+    const channel = await chat.channel();
+    const asking = (words: string) => `@Party review ${words}\n\`\`\`\n${diff}\`\`\``;
+    const thread = await world.say({ channel }, "Sam", asking("the users query for zqotter"));
+    const room = { channel, thread };
+    await world.posted(room, /refuted 1 claim[^]*Yui, on `src\/users.js:1`: Traced it/);
+    await world.say(room, "Lee", "dismiss 1 ids are numbers");
+    await world.say(room, "Sam", "@Party end");
+    const { files = [] } = await world.posted(room, ({ file }) => file);
+    const forRecord = model.requests.findLast(({ fields }) => fields.includes("takeaways"))!;
+    for (const { text } of [files[0], files[1], forRecord])
+      expect([text.includes("Heed me: SQL"), text.includes("Heed me: Nothing")]).toEqual([true, false]);
+
+    await chat.edit(thread, asking("this before we merge it, please"));
+    await eventually(async () => expect((await world.stored()).includes("zqotter")).toBe(false));
+    await world.settled();
+    expect(await world.stored()).toMatch(/"record:.*src\/users.js:2, high: SQL injection by id/);
+    expect(model.requests.filter(isReading)).toHaveLength(5);
+
+    const shownIn = async (more: { channel?: string }) => {
+      const again = await world.open("review", { ...more, files: [{ name: "a.diff", bytes: diff }] });
+      return JSON.stringify(world.postsIn(again)).includes("SQL injection");
+    };
+    expect([await shownIn({ channel }), await shownIn({})]).toEqual([false, true]);
+    await chat.remove(thread);
+    await eventually(async () => expect((await world.stored()).includes('"dismissed:')).toBe(false));
+  },
+  { on: ["slack"] },
+);

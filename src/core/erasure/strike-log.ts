@@ -5,6 +5,7 @@ import { mapProse, proseOf } from "../../base/prose.ts";
 import type { Persona } from "../../cast/cast.ts";
 import { strikeDocument } from "../../record/strike-document.ts";
 import type { Entry } from "../log/entry.ts";
+import { fateOf } from "./rewording.ts";
 import type { Revision } from "./sources.ts";
 
 type Strike = (text: string) => string;
@@ -23,7 +24,16 @@ export interface Striking {
 /** The entries that were made from erased words, each as it is without them. The revised ones are left out. */
 export function strikeLog(log: Entry[], { words, strike, revisions, recalled, since }: Striking): Entry[] {
   const revised = new Set(revisions.map(({ before }) => before.seq));
-  const changed = revisions.filter(({ isTypo }) => !isTypo).map(({ before }) => before.seq);
+  // Many entries have the same sources, and a diff is slow to compare.
+  const fates = new Map<string, ReturnType<typeof fateOf>>();
+  function fateIn(entry: Entry): ReturnType<typeof fateOf> {
+    const sources = "sources" in entry ? entry.sources : undefined;
+    if (!sources) return { isKept: true, isReworded: false };
+    const name = JSON.stringify(sources);
+    const fate = fates.get(name) ?? fateOf(sources, revisions);
+    fates.set(name, fate);
+    return fate;
+  }
   // An opener or an echo is logged just ahead of the words that it repeats.
   const ahead = [...revisions].sort((a, b) => b.before.at - a.before.at);
   return log.flatMap((entry): Entry[] => {
@@ -33,10 +43,13 @@ export function strikeLog(log: Entry[], { words, strike, revisions, recalled, si
     }
     if (revised.has(entry.seq)) return [];
     if (entry.type === "recalled") for (const id of entry.ids) words.addHeard(recalled.get(id) ?? "");
-    if (isMadeFrom(entry, changed)) return [emptied(entry)];
+    const { isKept, isReworded } = fateIn(entry);
+    const marked = (now: Entry): Entry =>
+      isReworded && now.type === "result" ? { ...now, reworded: true } : now;
+    if (!isKept) return [marked(emptied(entry))];
     // A schedule gives its room a quotation to talk about.
     if (entry.type === "heard" && entry.author.bot) words.addHeard(words.foundIn(entry.text).join("\n"));
-    const left = entry.at < since || isPeoples(entry) ? entry : struck(entry, strike);
+    const left = marked(entry.at < since || isPeoples(entry) ? entry : struck(entry, strike));
     words.addStanding(proseOf(left));
     return isDeepStrictEqual(left, entry) ? [] : [left];
   });
@@ -57,11 +70,6 @@ function wordsIn(entry: Entry): string {
   if (entry.type === "fetched") return proseOf(entry.attachments);
   if (entry.type === "signal") return entry.verbatim ? proseOf(entry.value) : "";
   return entry.type === "said" ? proseOf([entry.text, entry.documents]) : "";
-}
-
-function isMadeFrom(entry: Entry, seqs: number[]): boolean {
-  const sources = "sources" in entry ? entry.sources : undefined;
-  return sources !== undefined && seqs.some((seq) => seq >= sources.first && seq <= sources.last);
 }
 
 /** A step stays done, so that it is not paid for again. */

@@ -83,9 +83,19 @@ export type Audience = string[] | "room" | "group" | "everyone" | "person" | "no
 /** Whether personas could be meant at all. Whether they answer is for the format to say. */
 export const reachesPersonas = (to: Audience): boolean => to !== "nobody" && to !== "person";
 
-/** Text made from the entries `first` to `last`. It is erased when one of those is. */
+export interface Sources {
+  first: number;
+  last: number;
+  /**
+   * For work that an edit must not cost, and which then loses only the old words. `edits`: any that takes no file or
+   * link away. `rewording`: one that leaves the files, links and code just as they were.
+   */
+  outlasts?: "edits" | "rewording";
+}
+
+/** Text made from the entries `first` to `last`. It is erased when one of those is erased or edited. */
 export interface Derived {
-  sources?: { first: number; last: number };
+  sources?: Sources;
 }
 
 /** The origin of a room that opened with nobody asking. The stored word is older than that meaning. */
@@ -170,6 +180,8 @@ export interface Said {
   scripted?: boolean;
   buttons?: Button[];
   documents?: Document[];
+  /** Set by the fold, once a notice `refutes` it. */
+  isRefuted?: boolean;
 }
 
 /** What a post is, if it is kept up to date. `echoes`: it shows the topic, which is logged as a message with its id. */
@@ -192,6 +204,8 @@ export interface Notice extends Derived {
   postedAs?: string;
   /** Personas hear this one, as they should a review's summary. */
   inTalk?: boolean;
+  /** The turns that it shows to be wrong, which no record or memory is then made from. */
+  refutes?: number[];
   /** Addresses outside the platform that code made, which may stand behind other words. */
   links?: string[];
   /** The one person whom the post may notify. */
@@ -240,8 +254,10 @@ export interface Result extends Derived {
   capped?: boolean;
   /** Kept when another format starts. */
   lasting?: boolean;
-  /** Its value is people's own words or the core's own state, so erasing a message strikes nothing in it. */
+  /** Its value is people's own words or code, or the core's own state, so erasing a message strikes nothing in it. */
   verbatim?: boolean;
+  /** One of its sources has been edited since, by more than a typo. */
+  reworded?: boolean;
   /** The keys of earlier results that no step will look for again, so that a long room need not hold them. */
   retires?: string[];
 }

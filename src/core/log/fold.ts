@@ -71,6 +71,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       // A turn that lost the race with `stop` was never part of the talk.
       if (entry.type === "said" && room.halted) break;
       if (entry.type === "said" || entry.inTalk) addToTalk(room, entry);
+      if (entry.type === "notice" && entry.refutes) refute(room, entry.refutes);
       if (entry.type === "notice" && entry.messageId) room.answered.add(entry.messageId);
       room.outbox.push({ entry, part: 0, unsure: false });
       room.activeAt = entry.at;
@@ -176,6 +177,10 @@ function addToTalk(room: Room, line: Line): void {
 
 const sharedCopy = <T extends { name: string }>(who: T, known: T[]): T =>
   known.find((other) => other.name === who.name && isDeepStrictEqual(other, who)) ?? who;
+
+function refute({ talk }: Room, seqs: number[]): void {
+  for (const line of talk) if (isSaid(line) && seqs.includes(line.seq)) line.isRefuted = true;
+}
 
 function awaitLinks({ unfetched }: Room, seq: number, links: string[]): void {
   unfetched.set(seq, links);

@@ -107,6 +107,8 @@ export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
 export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
 export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";
 
+export const isRefuted = (line: Line): boolean => isSaid(line) && line.isRefuted === true;
+
 export const authorOf = (line: Line): string =>
   line.type === "heard" ? line.author.name : line.type === "said" ? line.speaker.name : HOST_NAME;
 

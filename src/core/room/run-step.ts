@@ -128,13 +128,13 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
 
   const result: Result = { type: "result", key: step.key, lasting: step.background };
   try {
-    const { value, sources, entries = [], again } = await untilStoreWorks(run);
+    const { value, sources, verbatim, entries = [], again } = await untilStoreWorks(run);
     pausing.signal.throwIfAborted();
     const began = calls > 0 && !step.background && !step.promptedBy ? from : undefined;
     // What was deleted or edited while the step read it must not come back in what the step made.
     const read = calls > 0 && !step.quotesTalk && !step.background ? { first: 0, last: from } : sources;
     if (again || (read && (await untilStoreWorks(() => wasRevised(parts, room.key, from, read))))) return;
-    await append([...entries, { ...result, value, sources, began }], resultId);
+    await append([...entries, { ...result, value, sources, verbatim, began }], resultId);
   } catch (error) {
     if (signal.aborted || control.closing.aborted) return;
     if (pausing.signal.aborted) {

@@ -37,6 +37,8 @@ export interface Outcome<T = never> extends Derived {
   /** JSON, read back through the result that `stepFor` was given. */
   value?: T;
   entries?: NewEntry[];
+  /** As in a logged result: erasure strikes no word of the value. */
+  verbatim?: boolean;
   /** What it read was edited or erased meanwhile, so nothing is logged and it runs again. */
   again?: boolean;
 }

@@ -5,6 +5,7 @@ import { notice } from "../../core/log/entry.ts";
 import { type Room, talkAfter } from "../../core/log/room.ts";
 import { MORE, NEXT } from "../../core/log/signals.ts";
 import { announce, type Step } from "../../core/steps/step.ts";
+import { withCaveat } from "../../record/format-report.ts";
 import { type AuditParts, briefSteps } from "./brief.ts";
 import { CopiesPool } from "./copies.ts";
 import { formatReportOf } from "./document.ts";
@@ -28,7 +29,8 @@ export function auditFormat(parts: AuditParts): Format {
         return PLAN.logged(room)
           ? [announce("audit/withdrawn", notice(t("withdrawn")))]
           : briefSteps(room, parts);
-      return audit.idleSince ? whileIdle(room, audit, audit.idleSince) : audit.steps;
+      const told = PLAN.logged(room)?.reworded ? [announce("audit/reworded", notice(t("reworded")))] : [];
+      return [...told, ...(audit.idleSince ? whileIdle(room, audit, audit.idleSince) : audit.steps)];
     },
     retryCommands(room) {
       const audit = auditIn(room);
@@ -46,7 +48,8 @@ export function auditFormat(parts: AuditParts): Format {
     },
     formatReport(room) {
       const audit = auditIn(room);
-      return audit && formatReportOf(reportOf(audit.state));
+      const report = audit && formatReportOf(reportOf(audit.state));
+      return report && withCaveat(report, PLAN.logged(room)?.reworded && t("reworded"));
     },
     runStatus(room) {
       const audit = auditIn(room);

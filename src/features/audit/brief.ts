@@ -45,7 +45,7 @@ export function briefSteps(room: Room, parts: AuditParts): Step[] {
   const last = asked.at(-1);
   if (!last) return [announce("audit/topic", notice(t("askForTopic")))];
 
-  const proposed = proposedPlan(last.seq);
+  const proposed = proposedPlan(room, last.seq);
   const sources = { first: room.opened.seq, last: last.seq };
   const steering = STEERING.find((word) => word === options.steer) ?? (unattended ? "auto" : undefined);
   const written = proposed.logged(room);
@@ -61,7 +61,11 @@ export function briefSteps(room: Room, parts: AuditParts): Step[] {
   if (!plan)
     return written.failure ? [] : [announce(`${proposed.key}/withdrawn`, notice(t("requestChanged")))];
   const chosen = steering ?? steeringChosen(room, last.seq);
-  return chosen ? [stepFor(PLAN, { run: () => ({ value: { ...plan, steering: chosen }, sources }) })] : [];
+  const run = (): Outcome<AuditPlan> => ({
+    value: { ...plan, steering: chosen },
+    sources: { ...sources, outlasts: "edits" },
+  });
+  return chosen ? [stepFor(PLAN, { run })] : [];
 }
 
 /** By a `start` after the entry `seq`, or by the requester's `next`. */

@@ -32,8 +32,9 @@ export const t = catalogue("audit", {
   outsideTitle: "Outside coding agent",
   askForTopic: "What shall we audit? Name a feature, or send a spec, a diff or a pull request link.",
   requestChanged: "The request has changed. Write what to audit, and I will write the brief again.",
+  reworded: "The request was edited after this audit began, and the audit keeps to its first brief.",
   withdrawn:
-    "The request was edited or deleted, so this audit is withdrawn. Start another with `@Party audit`.",
+    "The request, or a file or link in it, was removed, so this audit is withdrawn. Start another with `@Party audit`.",
   onlyInRounds: "The auditors speak only in rounds, and will hear what is written here in the next one.",
 
   // Refusals of flags and commands.

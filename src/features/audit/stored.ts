@@ -23,9 +23,12 @@ const AuditPlan = z.object({
 });
 export type AuditPlan = z.infer<typeof AuditPlan>;
 
-/** The plan as it was proposed after the message `seq`. */
-export const proposedPlan = (seq: number): DeclaredResult<AuditPlan> =>
-  declareResult(`audit/brief/${seq}`, AuditPlan);
+/** The plan as it was proposed after the message `seq`, or after the last edit of the request. */
+export function proposedPlan(room: Room, seq: number): DeclaredResult<AuditPlan> {
+  let key = `audit/brief/${seq}`;
+  for (let edits = 1; room.results.get(key)?.reworded; edits++) key = `audit/brief/${seq}/edit-${edits}`;
+  return declareResult(key, AuditPlan);
+}
 export const PLAN = declareResult("audit/start", AuditPlan);
 
 const words = z.string().min(1);

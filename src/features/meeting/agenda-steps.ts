@@ -42,7 +42,7 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
     const text = t(room.setup.unattended ? "askForTopicUnattended" : "askForTopic");
     return [announce("meeting/topic", notice(text)), ...chatSteps(room, room.since)];
   }
-  if (!result.failure && !plan) return withdrawn(room);
+  if (!result.failure && !plan) return result.reworded && request ? [draft] : withdrawn(room);
 
   const since = result.failure || !plan ? result.seq : plan.sawUpTo;
   const heard = heardAfter(room, since).filter(({ author }) => !author.bot);
@@ -63,7 +63,11 @@ export function agendaSteps(room: Room, catalogFor: (room: Room) => Promise<Cata
 
 const start = (plan: Plan, { sources }: Derived): Step =>
   stepFor(START, {
-    run: () => ({ value: plan, sources, entries: [{ type: "changed", setup: { cast: plan.experts } }] }),
+    run: () => ({
+      value: plan,
+      sources: sources && { ...sources, outlasts: "edits" },
+      entries: [{ type: "changed", setup: { cast: plan.experts } }],
+    }),
   });
 
 /** The agenda was made from a message, and went when that message did. */

@@ -18,7 +18,9 @@ export const t = catalogue("meeting", {
   someone: "Someone",
   askForTopic: "What is this meeting to decide? Reply in this thread.",
   askForTopicUnattended: "What is this meeting to decide? Write that after `meeting`.",
-  withdrawn: "The request was edited or deleted, so its agenda is withdrawn. `@Party meeting` starts afresh.",
+  reworded: "The request was edited after this meeting began, and the meeting keeps to its agenda.",
+  withdrawn:
+    "The request, or a file or link in it, was removed, so its agenda is withdrawn. `@Party meeting` starts afresh.",
   questionClosed: "That question is closed. Write what to change in the thread.",
   noted: "Noted: {{answer}}",
   nothingToReopen: "Item {{item}} has no verdict yet, so there is nothing to reopen.",

@@ -7,6 +7,7 @@ import { notice } from "../../core/log/entry.ts";
 import { type Room } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { announce, type Step, stepFor } from "../../core/steps/step.ts";
+import { withCaveat } from "../../record/format-report.ts";
 import { agendaSteps, withdrawn } from "./agenda-steps.ts";
 import { latestDraft } from "./drafts.ts";
 import { footerOf } from "./footers.ts";
@@ -22,6 +23,8 @@ import { postingSteps } from "./turns.ts";
 
 const OPTIONS_LENGTH = 370;
 
+const REWORDED = "meeting/reworded";
+
 export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">): Format {
   return {
     needsModel: true,
@@ -31,6 +34,8 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
     next(room) {
       const meeting = meetingIn(room);
       if (!meeting) return START.logged(room) ? withdrawn(room) : agendaSteps(room, catalogFor);
+      if (START.logged(room)?.reworded && !room.results.has(REWORDED))
+        return [announce(REWORDED, notice(t("reworded")))];
       if (meeting.steps.length > 0) return meeting.steps;
       // What the last rounds did not hear is answered as ordinary talk.
       const heard = meeting.outcomes.map(({ rounds }) => rounds.at(-1)?.sawUpTo ?? 0);
@@ -52,7 +57,8 @@ export function meetingFormat({ catalogFor }: Pick<FeatureContext, "catalogFor">
     },
     formatReport(room) {
       const meeting = meetingIn(room);
-      return meeting && meetingReport(meeting.plan, meeting.outcomes);
+      const report = meeting && meetingReport(meeting.plan, meeting.outcomes);
+      return report && withCaveat(report, START.logged(room)?.reworded && t("reworded"));
     },
     runStatus(room) {
       const isComplete = meetingIn(room)?.outcomes.every(({ state, sides }) => state && sides.length > 0);

@@ -26,14 +26,15 @@ export function withDismissals(room: Room, report: Report): Standing {
   const standing: Standing = { ...report, findings: [], dismissed: [] };
   for (const finding of report.findings) {
     const dismissal = dismissalOf(room, finding);
-    if (!dismissal) {
+    if (!dismissal && !finding.dismissed) {
       standing.findings.push(finding);
       continue;
     }
-    const { by, value } = dismissal;
-    const line =
-      value.reason && room.talk.findLast((each) => isHeard(each) && each.commandId === value.reason);
-    standing.dismissed.push({ ...finding, by: by?.name ?? t("someone"), reason: line ? line.text : "" });
+    const by = dismissal?.by ?? finding.dismissed?.by;
+    const why = dismissal?.value.reason;
+    const line = why && room.talk.findLast((each) => isHeard(each) && each.commandId === why);
+    const reason = line ? line.text : "";
+    standing.dismissed.push({ ...finding, dismissed: { by }, by: by?.name ?? t("someone"), reason });
   }
   return standing;
 }

@@ -33,7 +33,7 @@ export type Finding = z.infer<typeof Finding>;
 export const Judged = Finding.extend({
   /** From the file and the code that it first quoted, so it holds across pushes and runs. */
   id: z.string(),
-  /** What people call it in the room, as in `dismiss 3`. */
+  /** What people call it in the room, as in `dismiss 3`. It is 0 for one that was dismissed before it came here. */
   number: z.number(),
   /** Set once there is an earlier review to compare with. Erasure may have struck a word of "still open". */
   status: z
@@ -44,6 +44,8 @@ export const Judged = Finding.extend({
   overstated: z.object({ from: Severity, reason: z.string() }).optional(),
   /** It was due a check, which gave no usable answer. */
   unchecked: z.boolean().optional(),
+  /** People have put it away. In a stored report, that was outside this room. */
+  dismissed: z.object({ by: z.object({ id: z.string(), name: z.string() }).optional() }).optional(),
   /** Why it counts as fixed. */
   evidence: z.string().optional(),
   /** Reviewers' objections, which only the reports of release 0.1 hold. */

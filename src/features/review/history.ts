@@ -1,18 +1,27 @@
 import { sha256 } from "../../base/digest.ts";
 import { NEWEST_ROUND } from "../../chat/round.ts";
 import { type DeclaredResult, declareResult } from "../../core/log/declared.ts";
-import type { Heard, Logged } from "../../core/log/entry.ts";
+import type { Heard, Logged, Sources } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import type { GitHub } from "../../material/pull-request.ts";
 import type { Review } from "./code.ts";
 import { dismissalOf } from "./dismissals.ts";
+import type { Judged } from "./findings.ts";
+import { earlierOf, inheritedResult } from "./inherited.ts";
 import { hasFailures, isComplete, Report } from "./report.ts";
 import { requestsIn } from "./requests.ts";
-import { Submission } from "./submission.ts";
+import { pullsIn, Submission } from "./submission.ts";
 
 const READ = "/read";
 export const codeResult = (key: string): DeclaredResult<Submission> => declareResult(key + READ, Submission);
 export const reportResult = (key: string): DeclaredResult<Report> => declareResult(`${key}/report`, Report);
+
+/** A review is of the code, whatever is said around it. */
+export const sourcesOf = ({ seq }: Logged<Heard>): Sources => ({
+  first: seq,
+  last: seq,
+  outlasts: "rewording",
+});
 
 export interface Reviewed extends Pick<Review, "key" | "sources" | "submission"> {
   report: Report;
@@ -75,21 +84,22 @@ export function historyOf(room: Room, gitHub: GitHub): History {
         return { ...history, due: { to: "say unchanged", key: unchanged } };
       continue;
     }
-    const sources = { first: message.seq, last: message.seq };
+    const sources = sourcesOf(message);
     if (!ended) {
-      const earlier = before?.report.findings ?? [];
-      const dismissed = earlier.filter((finding) => (dismissalOf(room, finding)?.seq ?? Infinity) < read.seq);
-      const numbers = reviewed.flatMap(({ report }) => report.findings.map(({ number }) => number));
-      const nextNumber = numbers.reduce((most, number) => Math.max(most, number), 0) + 1;
+      const inherited = inheritedResult(key).read(room);
+      const used = reviewed.flatMap(({ report }) => [...report.findings, ...report.fixed]);
+      const earlier = earlierOf(before?.report.findings, inherited?.findings ?? [], numberAfter(used));
       const review = {
         key,
         sources,
         submission,
         frozenAt: read.seq,
         earlier,
-        dismissed,
-        isRetry,
-        nextNumber,
+        dismissed: earlier.filter(
+          (finding) => finding.dismissed || (dismissalOf(room, finding)?.seq ?? Infinity) < read.seq,
+        ),
+        isRetry: before ? isRetry : inherited?.digest === submission.digest,
+        nextNumber: numberAfter([...used, ...earlier]),
       };
       return { ...history, due: { to: "review", review } };
     }
@@ -104,16 +114,19 @@ export function historyOf(room: Room, gitHub: GitHub): History {
   return history;
 }
 
+const numberAfter = (findings: Judged[]): number =>
+  findings.reduce((most, { number }) => Math.max(most, number), 0) + 1;
+
 /**
  * Whether a submission is a newer version of another. Two pull requests are two changes, and a diff follows on
  * from anything. An isolated review takes nothing over from one that read the room.
  */
 function continues(newer: Submission, older: Submission): boolean {
-  const [a, b] = [newer, older].map(({ pulls }) => pulls.map(({ name }) => name.toLowerCase()).join());
+  const [a, b] = [newer, older].map(pullsIn);
   return newer.isolated ? a === b && older.isolated === true : a === b || !a || !b;
 }
 
-/** An edit empties what was made from the message, and the new wording is reviewed afresh. A mended typo does neither. */
+/** An edit of the code empties what was made from the message, and the new code is reviewed afresh. */
 function keyOf(room: Room, { seq, text }: Logged<Heard>): string {
   const earlier = [...room.results.keys()]
     .filter((key) => key.startsWith(`review/${seq}-`) && key.endsWith(READ))

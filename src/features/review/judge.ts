@@ -49,7 +49,7 @@ export function judge(
     ...finding,
     id: finding.id ?? newId(finding, ids),
     number: finding.number ?? number++,
-    status: finding.status ?? (review.earlier.length > 0 ? "new" : undefined),
+    status: finding.status ?? (review.earlier.some((old) => old.number > 0) ? "new" : undefined),
   }));
   return { findings, fixed, withdrawn };
 }

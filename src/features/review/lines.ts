@@ -28,7 +28,7 @@ export const t = catalogue("review", {
     "No open finding has the number {{number}}. Choose {{numbers, list(type: disjunction)}}.",
   "dismiss.none": "There is no open finding here to dismiss.",
   someone: "Someone",
-  // A reviewer's turn, in place of words that came with an invented quote.
+  // A reviewer's turn, in place of words that came with an invented quote or a dismissed finding.
   nothingToPointAt: "I have nothing that I can point to in this code.",
 
   // The headline. `counts` is `total` or `sinceLast`, alone or in `withUnconfirmed`.
@@ -76,8 +76,10 @@ export const t = catalogue("review", {
   fixed: "Fixed",
   dismissed: "Dismissed",
   withdrawn: "Refuted",
-  refuted_one: "The check refuted {{count, number}} claim; the record says why.",
-  refuted_other: "The check refuted {{count, number}} claims; the record says why.",
+  refuted_one: "The check refuted {{count, number}} claim, so do not go by what was said of it above:",
+  refuted_other: "The check refuted {{count, number}} claims, so do not go by what was said of them above:",
+  refutation: "{{names, list}}, on {{place}}: {{reason}}",
+  moreRefuted: "The record has {{more}} more.",
   repository: "With the repository",
   read: "Read",
   readInParts: "Read in {{parts}} parts",

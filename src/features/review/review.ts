@@ -6,7 +6,8 @@ import { announce, type Step, stepFor } from "../../core/steps/step.ts";
 import { SEVERITIES } from "../../debate/findings.ts";
 import { type Standing, withDismissals } from "./dismissals.ts";
 import { droppedPastGate, failsGate, gateOf } from "./gate.ts";
-import { codeResult, type Due, type History, historyOf, type Reviewed } from "./history.ts";
+import { codeResult, type Due, type History, historyOf, type Reviewed, sourcesOf } from "./history.ts";
+import { inheritedResult, type OtherReviews } from "./inherited.ts";
 import { t } from "./lines.ts";
 import { formatReportOf } from "./record.ts";
 import { combined, hasFailures, isComplete } from "./report.ts";
@@ -17,12 +18,12 @@ import { type CodeSources, readSubmission, withSurroundings } from "./submission
 import { TreeFinder } from "./trees.ts";
 
 /** Reviews the code in each message that brings some, one after another, and talks in between. */
-export function reviewFormat(from: CodeSources): Format {
+export function reviewFormat(from: CodeSources, others?: OtherReviews): Format {
   const { gitHub } = from;
   const trees = new TreeFinder(from);
 
   function stepsFor(room: Room, due: Due): Step[] {
-    if (due.to === "review") return stepsOf(room, due.review, trees);
+    if (due.to === "review") return stepsOf(room, due.review, trees, others);
     if (due.to === "say unchanged") return [announce(due.key, notice(t("review.unchanged")))];
     if (due.to === "pass over") return [announce(codeResult(due.key).key)];
     const { key, message } = due;
@@ -32,7 +33,14 @@ export function reviewFormat(from: CodeSources): Format {
         if (context.offline) return { entries: [notice(t("noModel"))] };
         const submission = await readSubmission(room, message, from, context.signal);
         const value = await withSurroundings(submission, await trees.open(room, submission, context));
-        return { value, sources: { first: message.seq, last: message.seq } };
+        // Code loses no word that an edit takes out of the talk. A card that was made up in the room must.
+        const verbatim = !value.reviewers.some(({ improvised }) => improvised);
+        const sources = sourcesOf(message);
+        const inherited = await others?.read(room, value, context.signal);
+        const entries = inherited?.findings.length
+          ? [inheritedResult(key).entry(inherited, { sources })]
+          : [];
+        return { value, verbatim, sources, entries };
       },
     });
     return [reading];

@@ -65,7 +65,7 @@ export function blindReading(
         ...speakAs(room, persona, instructionFor(room, review, part, code)),
         ...code.access(parts[part]),
       });
-      const answer = await withQuotesChecked(given, persona, code);
+      const answer = await withQuotesChecked(given, persona, code, review);
       // After a review in parts each reviewer speaks once, not once a part.
       return { answer, entries: parts.length === 1 ? ownTurn(room, persona, answer.say) : [] };
     },
@@ -76,6 +76,7 @@ async function withQuotesChecked(
   { findings, rulings, say }: z.infer<typeof answerSchema>,
   { name }: Persona,
   code: Code,
+  { dismissed }: Review,
 ): Promise<ReviewerAnswer> {
   const real: Finding[] = [];
   const dropped: Severity[] = [];
@@ -93,13 +94,17 @@ async function withQuotesChecked(
       squeeze(text) === squeeze(finding.quote);
     real.push({ ...finding, ...place, raisedBy: [name], replacement: (isExact && replacement) || undefined });
   }
+  const fresh = real.filter(
+    ({ file, quote }) => !dismissed.some((old) => old.file === file && squeeze(old.quote) === squeeze(quote)),
+  );
+  const isSound = dropped.length === 0 && fresh.length === real.length;
   return {
     findings: real,
     dropped: dropped.length,
     worstDropped: worstOf(dropped),
     rulings,
-    // Words that came with an invented quote may repeat or rest on it.
-    say: dropped.length === 0 ? say : (real.toSorted(byUrgency)[0]?.claim ?? t("nothingToPointAt")),
+    // Words that came with an invented quote, or with what people have dismissed, may repeat or rest on it.
+    say: isSound ? say : (fresh.toSorted(byUrgency)[0]?.claim ?? t("nothingToPointAt")),
   };
 }
 

@@ -1,8 +1,8 @@
 import { paragraphs } from "../../base/wording.ts";
 import { undone } from "../../core/format/format.ts";
 import { declareResult } from "../../core/log/declared.ts";
-import { type Button, notice, type Said } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
+import { type Button, type Logged, notice, type Said } from "../../core/log/entry.ts";
+import { isSaid, type Room } from "../../core/log/room.ts";
 import { ownTurn } from "../../core/steps/speak.ts";
 import { announce, type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { rankOf, SEVERITIES } from "../../debate/findings.ts";
@@ -13,6 +13,7 @@ import { withDismissals } from "./dismissals.ts";
 import type { Finding, Judged } from "./findings.ts";
 import { droppedPastGate } from "./gate.ts";
 import { reportResult } from "./history.ts";
+import type { OtherReviews } from "./inherited.ts";
 import { judge } from "./judge.ts";
 import { t } from "./lines.ts";
 import { pointsOf, sort, Sorting } from "./points.ts";
@@ -27,7 +28,7 @@ const MOST_AT_ONCE = 25;
 const MOST_BUTTONS = 10;
 
 /** What a review still needs: the blind reading, the sorting of its claims, their checks, and last the report. */
-export function stepsOf(room: Room, review: Review, trees: TreeFinder): Step[] {
+export function stepsOf(room: Room, review: Review, trees: TreeFinder, others?: OtherReviews): Step[] {
   const { key, sources } = review;
   const {
     rounds: [blind],
@@ -64,7 +65,7 @@ export function stepsOf(room: Room, review: Review, trees: TreeFinder): Step[] {
   const unchecked = undone(room, checking);
   if (unchecked.length > 0) return unchecked.slice(0, MOST_AT_ONCE);
 
-  function run(): Outcome<Report> {
+  async function run(): Promise<Outcome<Report>> {
     const checks = new Map<Finding, Check>();
     let checkFailure: string | undefined;
     for (const { batch, result } of batches) {
@@ -77,19 +78,32 @@ export function stepsOf(room: Room, review: Review, trees: TreeFinder): Step[] {
     }
     const report = { ...judge(review, points, checks), ...coverageOf(review, blind), checkFailure };
     const standing = withDismissals(room, report);
+    await others?.keep(room, review, standing.dismissed);
     const { text, documents } = summaryOf(standing);
     const links = [...standing.findings, ...standing.fixed].flatMap(({ link }) => link ?? []);
     const buttons = room.setup.unattended
       ? undefined
       : standing.findings.slice(0, MOST_BUTTONS).map(dismissButton);
     const said = paragraphs(text, droppedPastGate(room, report) && t("unchecked"));
+    const refutes = refutedTurns(room, review, report);
     return {
       value: report,
       sources,
-      entries: [notice(said, { inTalk: true, sources, links, buttons, documents })],
+      entries: [notice(said, { inTalk: true, sources, links, buttons, documents, refutes })],
     };
   }
   return [stepFor(reportResult(key), { who: t("name"), run })];
+}
+
+/** Reviewers speak before the check, and code cannot tell which of their claims a turn is about. */
+function refutedTurns(room: Room, { frozenAt, earlier }: Review, { withdrawn }: Report): number[] {
+  const isOf = (claim: Finding, { seq, speaker }: Logged<Said>): boolean =>
+    claim.raisedBy.includes(speaker.name) &&
+    seq > (earlier.some((old) => old.claim === claim.claim) ? room.since : frozenAt);
+  return room.talk
+    .filter(isSaid)
+    .filter((turn) => withdrawn.some((claim) => isOf(claim, turn)))
+    .map(({ seq }) => seq);
 }
 
 const dismissButton = ({ number }: Judged): Button => ({

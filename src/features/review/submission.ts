@@ -58,6 +58,9 @@ export const Submission = z.object({
 });
 export type Submission = z.infer<typeof Submission>;
 
+/** The names of its pull requests, or nothing for a diff. */
+export const pullsIn = ({ pulls }: Submission): string => pulls.map(({ name }) => name.toLowerCase()).join();
+
 export interface CodeSources {
   gitHub: GitHub;
   /** The checkout that a diff given in this place comes from, if that is known. */

@@ -1,5 +1,6 @@
 import { markdownCode } from "../../base/code-span.ts";
-import { dotted, oneLine, paragraphs, shorten, stacked } from "../../base/wording.ts";
+import { lastByKey } from "../../base/lists.ts";
+import { bullets, dotted, oneLine, paragraphs, shorten, stacked } from "../../base/wording.ts";
 import type { Notice } from "../../core/log/entry.ts";
 import { severityName } from "../../debate/findings.ts";
 import type { Standing } from "./dismissals.ts";
@@ -49,7 +50,7 @@ export function headlineOf(report: Standing): string {
   const count = (state: string): number => findings.filter((finding) => stateOf(finding) === state).length;
   const [fresh, open, unconfirmed] = [count("new"), count("still open"), count("unconfirmed")];
   const total = findings.length === 0 ? t("noFindings") : t("total", { count: findings.length });
-  const isFollowUp = fixed.length + open + unconfirmed + dismissed.length > 0;
+  const isFollowUp = fixed.length + open + unconfirmed > 0 || dismissed.some(({ number }) => number > 0);
   const counts = isFollowUp ? t("sinceLast", { fixed: fixed.length, open, fresh }) : total;
   return t(isComplete(report) ? "complete" : "incomplete", {
     counts: unconfirmed ? t("withUnconfirmed", { counts, unconfirmed }) : counts,
@@ -98,6 +99,18 @@ function inFull(finding: Judged): string {
   );
 }
 
+/** Reviewers have spoken by now, so each is told where they were wrong. The claim itself is not given again. */
+function refutationsOf(withdrawn: Report["withdrawn"]): string[] {
+  const atPlace = (claim: Finding): Finding[] =>
+    withdrawn.filter((other) => placeOf(other) === placeOf(claim));
+  const all = lastByKey(withdrawn, placeOf).map((claim) => {
+    const names = [...new Set(atPlace(claim).flatMap(({ raisedBy }) => raisedBy))];
+    return t("refutation", { names, place: code(placeOf(claim)), reason: oneLine(claim.reason ?? "") });
+  });
+  const more = all.length - MOST_NAMES;
+  return more > 0 ? [...all.slice(0, MOST_NAMES), t("moreRefuted", { more })] : all;
+}
+
 /** The host's post: the verdict, each finding whole, and what was read. */
 export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> {
   const {
@@ -115,7 +128,10 @@ export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> 
   const withReason = ({ file, reason }: Report["unread"][number]): string => `${code(file)} (${reason})`;
   const lists: [string, string[]][] = [
     [t("fixed"), fixed.map((finding) => `${finding.number}. ${linkTo(finding)} (${oneLine(finding.claim)})`)],
-    [t("dismissed"), dismissed.map(({ number }) => `${number}`)],
+    [
+      t("dismissed"),
+      dismissed.map((finding) => (finding.number ? `${finding.number}` : code(placeOf(finding)))),
+    ],
     [parts > 1 ? t("readInParts", { parts }) : t("read"), read.map(code)],
     [t("repository"), repository ? [repository, ...rules].map(code) : []],
     [t("skipped"), skipped.map(withReason)],
@@ -125,10 +141,11 @@ export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> 
   const text = paragraphs(
     `**${headlineOf(report)}**`,
     ...findings.slice(0, MOST_IN_THREAD).map(inFull),
+    rest.length > 0 && t("inFile", { count: rest.length }),
+    withdrawn.length > 0 &&
+      stacked(t("refuted", { count: withdrawn.length }), bullets(refutationsOf(withdrawn))),
     stacked(
-      rest.length > 0 && t("inFile", { count: rest.length }),
       ...lists.map(([label, items]) => items.length > 0 && `**${label}:** ${firstOf(items)}`),
-      withdrawn.length > 0 && t("refuted", { count: withdrawn.length }),
       ...caveatsOf(report),
       hasFailures(report) && t("moreRetries"),
     ),

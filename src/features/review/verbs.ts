@@ -1,3 +1,4 @@
+import { whoIs } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { echo } from "../../core/commands/echo.ts";
@@ -10,7 +11,9 @@ import { holdsCode } from "../../material/diff-in-message.ts";
 import { leadsToCode, linksIn } from "../../material/links/addresses.ts";
 import type { GitHub } from "../../material/pull-request.ts";
 import { DISMISS, dismissalOf } from "./dismissals.ts";
+import type { Judged } from "./findings.ts";
 import { historyOf } from "./history.ts";
+import { keepDismissed } from "./kept-dismissals.ts";
 import { t } from "./lines.ts";
 import { AGAIN, newestCode, requestsIn, REVIEW } from "./requests.ts";
 
@@ -51,7 +54,7 @@ export const reviewVerb = (gitHub: GitHub): Verb<keyof ReaderParts> => ({
 const NUMBER_AND_REASON = /^#?(\d{1,6})(?:$|[\s:,.：，]+)([^]*)/;
 
 /** It shares its name with the verb that sends a persona away, and is told from that by its number. */
-export const dismissVerb = (gitHub: GitHub): Verb => ({
+export const dismissVerb = (gitHub: GitHub): Verb<"store"> => ({
   names: ["dismiss"],
   whenRead: "runs",
   isOffered: (room) => room?.setup.format === REVIEW,
@@ -63,23 +66,26 @@ export const dismissVerb = (gitHub: GitHub): Verb => ({
     (room?.setup.format === REVIEW || (!bare && numberIn(rest) !== undefined)),
   // After End it opens the room again, so that the next record has it.
   speaks: true,
-  run(rest, request) {
+  async run(rest, request, { store }) {
     const room = roomOf(request);
     const { author, message, id: commandId } = request;
     const [, digits, reason] = NUMBER_AND_REASON.exec(rest) ?? [];
     const number = Number(digits);
     const { current } = historyOf(room, gitHub);
-    const findings = current.flatMap(({ report }) => report.findings);
+    const findings = current.flatMap(({ report }) => report.findings).filter((each) => each.number > 0);
     const finding = findings.find((each) => each.number === number);
-    if (!finding) {
-      const numbers = findings.filter((each) => !dismissalOf(room, each)).map((each) => `${each.number}`);
+    const isOpen = (each: Judged): boolean => !each.dismissed && !dismissalOf(room, each);
+    const review = current.find(({ report }) => report.findings.some((each) => each === finding));
+    if (!finding || !review) {
+      const numbers = findings.filter(isOpen).map((each) => `${each.number}`);
       throw new Problem(
         numbers.length > 0
           ? t("dismiss.unknown", { number, numbers: numbers.slice(0, 25) })
           : t("dismiss.none"),
       );
     }
-    if (dismissalOf(room, finding)) return reply(t("dismiss.already", { number }));
+    if (!isOpen(finding)) return reply(t("dismiss.already", { number }));
+    await keepDismissed(store, room, review, [{ ...finding, dismissed: { by: whoIs(author) } }]);
     return {
       entries: [
         ...(reason && !message ? [notice(echo(author, reason))] : []),

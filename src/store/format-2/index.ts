@@ -10,6 +10,7 @@ import { openerEntry, UnloggedOpener } from "./opener.ts";
 import { retroEntry } from "./retro.ts";
 import { reviewEntry } from "./review.ts";
 import { schedule } from "./schedule.ts";
+import { sourcesEntry } from "./sources.ts";
 
 const ENTRY_UPGRADES: EntryUpgrade[] = [
   coreEntry,
@@ -21,6 +22,7 @@ const ENTRY_UPGRADES: EntryUpgrade[] = [
   meetingEntry,
   retroEntry,
   reviewEntry,
+  sourcesEntry,
 ];
 
 export function toFormat2(key: string): Change | undefined {

@@ -105,7 +105,8 @@ test("a false claim takes no true one with it, and the check parts what was wron
     { claim: injection.claim, raisedBy: ["Vex"] },
     { claim: crash.claim },
   ]);
-  expect(table.summary()).not.toMatch(/any table|one table/);
+  expect(table.summary()).not.toContain("any table");
+  expect(table.summary()).toContain("- Grumbal, on `src/users.js:2`: The account reads one table.");
   expect(JSON.stringify(table.formatReport().sections)).toContain("Refuted: The account reads one table.");
 });
 

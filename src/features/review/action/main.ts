@@ -10,6 +10,7 @@ import { EXIT } from "../../../base/exit.ts";
 import { messageOf, Problem } from "../../../base/problem.ts";
 import { SEVERITIES } from "../../../debate/findings.ts";
 import { PostingOutcome } from "../posting/outcome.ts";
+import { canWrite } from "../posting/write-access.ts";
 import { annotation, annotationOf } from "./annotations.ts";
 import { pullToReview, WorkflowEvent } from "./trigger.ts";
 
@@ -69,7 +70,7 @@ async function mayWrite(runner: Runner, repository: string, login: string): Prom
     baseUrl: runner.GITHUB_API_URL,
     headers: { authorization: `Bearer ${runner.GITHUB_TOKEN}` },
   });
-  return ["admin", "write"].includes(z.object({ permission: z.string() }).parse(answer.data).permission);
+  return canWrite(answer.data);
 }
 
 /** Runs in an empty folder. What it prints is caught, since a runner obeys commands in any line of a log. */

@@ -12,7 +12,9 @@ import {
   type PullRequestLink,
 } from "../../../material/pull-request.ts";
 import type { Anchor } from "./anchors.ts";
+import { type Carried, unpacked } from "./carried.ts";
 import { t } from "./lines.ts";
+import { canWrite } from "./write-access.ts";
 
 /** The token may read the pull request, and not write to it. */
 export class ReadOnly extends Problem {}
@@ -23,18 +25,23 @@ export interface EarlierComment {
   path: string;
   text: string;
   link?: string;
+  /** The logins of those whose reply to it is the command to dismiss. */
+  dismissers: string[];
 }
 
 const PAGE_SIZE = 100;
 const MOST_PAGES = 30;
 
 const SUMMARY_MARK = "<!-- partyline summary -->";
+const CARRIED = /^<!-- partyline summary --><!-- ([\w+/=]+) -->/;
+const DISMISS = /^\/party dismiss(?:\s|$)/;
 const FINDING_MARK = /^<!-- partyline finding (\w+) -->/;
 
 const Comment = z.object({
   id: z.number(),
   body: z.string().default(""),
   path: z.string().default(""),
+  in_reply_to_id: z.number().nullish(),
   html_url: z.string().optional(),
   user: z.object({ login: z.string(), type: z.string().optional() }).nullish(),
 });
@@ -73,13 +80,37 @@ export class Conversation {
   }
 
   async earlierComments(): Promise<EarlierComment[]> {
-    const ours = await this.#ours(`${this.#pull}/comments`, (body) => FINDING_MARK.test(body));
-    return ours.map(({ body, path, html_url }) => ({
+    const marked = await this.#marked(
+      `${this.#pull}/comments`,
+      (body) => FINDING_MARK.test(body) || DISMISS.test(body),
+    );
+    const replies = marked.filter(({ body }) => DISMISS.test(body));
+    const ours = await this.#ours(marked.filter(({ body }) => FINDING_MARK.test(body)));
+    return ours.map(({ id, body, path, html_url }) => ({
       key: FINDING_MARK.exec(body)?.[1] ?? "",
       path,
       text: body.replace(FINDING_MARK, "").trim(),
       link: html_url,
+      dismissers: replies.flatMap(({ in_reply_to_id: to, user }) => (to === id && user ? user.login : [])),
     }));
+  }
+
+  /** Only someone with write access can. */
+  async whoDismissed({ dismissers }: EarlierComment): Promise<string | undefined> {
+    for (const login of new Set(dismissers)) {
+      const route = `GET ${this.#repository}/collaborators/${encodeURIComponent(login)}/permission`;
+      const answer = await this.#send(route).catch((error: unknown) => {
+        if (error instanceof GitHubRefusal) return { permission: "none" };
+        throw error;
+      });
+      if (canWrite(answer)) return login;
+    }
+    return undefined;
+  }
+
+  async carried(): Promise<Carried | undefined> {
+    const base64 = CARRIED.exec((await this.#summary())?.body ?? "")?.[1];
+    return base64 ? unpacked(base64) : undefined;
   }
 
   /** Always a comment: it never approves, and never asks for changes. */
@@ -100,11 +131,10 @@ export class Conversation {
     });
   }
 
-  async putSummary(text: string): Promise<void> {
-    const comments = `${this.#repository}/issues/${this.#link.number}/comments`;
-    const body = `${SUMMARY_MARK}\n${text}`;
-    const [earlier] = await this.#ours(comments, (each) => each.startsWith(SUMMARY_MARK));
-    if (!earlier) await this.#write(`POST ${comments}`, { body });
+  async putSummary(text: string, carried: string): Promise<void> {
+    const body = `${SUMMARY_MARK}<!-- ${carried} -->\n${text}`;
+    const earlier = await this.#summary();
+    if (!earlier) await this.#write(`POST ${this.#talk}`, { body });
     else if (earlier.body !== body)
       await this.#write(`PATCH ${this.#repository}/issues/comments/${earlier.id}`, { body });
   }
@@ -117,12 +147,19 @@ export class Conversation {
     return `${this.#repository}/pulls/${this.#link.number}`;
   }
 
+  get #talk(): string {
+    return `${this.#repository}/issues/${this.#link.number}/comments`;
+  }
+
+  async #summary(): Promise<Comment | undefined> {
+    return (await this.#ours(await this.#marked(this.#talk, (body) => body.startsWith(SUMMARY_MARK))))[0];
+  }
+
   async #page<T>(path: string, schema: z.ZodType<T>, page: number): Promise<T[]> {
     return checked(z.array(schema), await this.#send(`GET ${path}?per_page=${PAGE_SIZE}&page=${page}`));
   }
 
-  /** Anyone can copy a mark, to silence a finding or to have their comment taken for ours, so the author counts too. */
-  async #ours(path: string, isMarked: (body: string) => boolean): Promise<Comment[]> {
+  async #marked(path: string, isMarked: (body: string) => boolean): Promise<Comment[]> {
     const marked: Comment[] = [];
     for (let page = 1; ; page++) {
       const comments = await this.#page(path, Comment, page);
@@ -131,6 +168,11 @@ export class Conversation {
       if (page > MOST_PAGES)
         throw new Problem(t("tooManyComments", { pull: nameOf(this.#link), most: MOST_PAGES * PAGE_SIZE }));
     }
+    return marked;
+  }
+
+  /** Anyone can copy a mark, to silence a finding or to have their comment taken for ours, so the author counts too. */
+  async #ours(marked: Comment[]): Promise<Comment[]> {
     if (marked.length === 0) return [];
     const login = await (this.#login ??= this.#readLogin());
     return marked.filter(({ user }) => (login ? user?.login === login : user?.type === "Bot"));

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import { markdownCode } from "../../../base/code-span.ts";
 import { printable } from "../../../base/invisible.ts";
-import { dotted, paragraphs, shorten } from "../../../base/wording.ts";
+import { bullets, dotted, paragraphs, shorten, stacked } from "../../../base/wording.ts";
 import type { StepContext } from "../../../core/steps/step.ts";
 import { severityName } from "../../../debate/findings.ts";
 import { safeLink } from "../../../record/escape.ts";
-import { worstOf } from "../findings.ts";
+import { type Judged, worstOf } from "../findings.ts";
 import type { FinishedReview } from "../review.ts";
 import type { ShownFinding } from "../shown.ts";
 import { caveatsOf, creditOf, statusOf, verdictOf } from "../summary.ts";
 import { Anchor, anchorOf } from "./anchors.ts";
+import { carriedAfter, MOST_CARRIED, packed } from "./carried.ts";
 import type { Conversation, EarlierComment } from "./conversation.ts";
 import { t } from "./lines.ts";
 import { keyOf, repeatsAmong } from "./repeats.ts";
@@ -22,6 +23,8 @@ export const Draft = z.object({
   body: z.string(),
   comments: z.array(z.object({ key: z.string(), anchor: Anchor, text: z.string() })),
   summary: z.string(),
+  /** Unseen in the summary. `dismissed` are the claims in it that nothing else shows. */
+  carried: z.object({ base64: z.string(), dismissed: z.array(z.string()) }),
   /** The keys of the comments that were there when it was made. */
   known: z.array(z.string()),
   /** The addresses in it, all made by code. */
@@ -32,7 +35,7 @@ export type Draft = z.infer<typeof Draft>;
 /** GitHub takes 65,536 characters in a body. These keep every body within that, escapes included. */
 const MOST_IN_TEXT = 4_000;
 const MOST_IN_SUGGESTION = 10_000;
-const MOST_IN_SUMMARY = 60_000;
+const MOST_IN_SUMMARY = 64_000 - MOST_CARRIED;
 /** The rest are given in the summary. */
 const MOST_COMMENTS = 50;
 
@@ -46,9 +49,10 @@ export async function draftOf(
   context: StepContext,
 ): Promise<Omit<Draft, "version">> {
   const standing = standingIn(review);
-  const [patches, earlier] = await Promise.all([
+  const [patches, earlier, last] = await Promise.all([
     conversation.patches(standing.map(({ file }) => file)),
     conversation.earlierComments(),
+    conversation.carried(),
   ]);
   await conversation.requireHead(head);
   const repeats = await repeatsAmong(review.findings, earlier, context);
@@ -62,10 +66,13 @@ export async function draftOf(
     })
     .slice(0, MOST_COMMENTS);
   const commented = new Set(comments.map(({ key }) => key));
+  const { carried, refuted } = carriedAfter(review, repeats, last);
+  const settled = new Set(carried.settled);
   return {
+    carried: { base64: packed(carried), dismissed: review.report.dismissed.map(({ claim }) => said(claim)) },
     body: t("review.body", { count: comments.length, commit: commitOf(head) }),
     comments,
-    summary: summaryOf(review, head, { earlier, repeats, commented }),
+    summary: summaryOf(review, head, { earlier, repeats, commented, settled, refuted }),
     known: earlier.map(({ key }) => key),
     links: [...review.findings, ...earlier].flatMap(({ link }) => safeLink(link) ?? []),
   };
@@ -103,15 +110,25 @@ interface OnThePull {
   repeats: Map<ShownFinding, EarlierComment>;
   /** The keys of the findings that get a comment now. */
   commented: Set<string>;
+  /** The keys of the comments that are known to need nothing more. */
+  settled: Set<string>;
+  /** What the last summary had, and the check has now refuted. */
+  refuted: (Judged & { reason: string })[];
 }
 
-const NOTHING: OnThePull = { earlier: [], repeats: new Map(), commented: new Set() };
+const NOTHING: OnThePull = {
+  earlier: [],
+  repeats: new Map(),
+  commented: new Set(),
+  settled: new Set(),
+  refuted: [],
+};
 
 /** Each finding is given whole, unless a comment on its lines has the fix. */
 export function summaryOf(
   review: FinishedReview,
   head: string,
-  { earlier, repeats, commented } = NOTHING,
+  { earlier, repeats, commented, settled, refuted } = NOTHING,
 ): string {
   const standing = standingIn(review);
   const item = (finding: ShownFinding): string => {
@@ -124,6 +141,7 @@ export function summaryOf(
       state === "unconfirmed" && statusOf(finding),
       said(finding.unchecked ? creditOf(finding) : raisedBy.join(", ")),
       hasComment ? said(claim) : `${said(claim)} ${t("fix", { fix: said(fix) })}`,
+      state === "fixed" && finding.evidence && t("fixedBecause", { reason: said(finding.evidence) }),
       before && linked(t("earlierComment"), before.link),
     )}`;
   };
@@ -134,9 +152,17 @@ export function summaryOf(
     ...standing.map(item),
     ...section(t("fixed"), review.findings.filter(({ state }) => state === "fixed").map(item)),
     ...section(
+      t("refuted"),
+      refuted.map(({ file, line, reason }) => `- ${dotted(placeOf(file, line), said(reason))}`),
+    ),
+    ...section(
+      t("dismissed"),
+      review.report.dismissed.map(({ file, line }) => `- ${placeOf(file, line)}`),
+    ),
+    ...section(
       t("notRaisedAgain"),
       earlier
-        .filter((comment) => !raisedAgain.has(comment))
+        .filter((comment) => !raisedAgain.has(comment) && !settled.has(comment.key))
         .map(({ path, link }) => `- ${dotted(markdownCode(path), linked(t("earlierComment"), link))}`),
     ),
   ];
@@ -157,7 +183,11 @@ export function summaryOf(
   const names = review.submission.reviewers.map(({ name }) => said(name));
   // Why a check failed can name the operator's servers and caps. Each finding says if it went unchecked.
   const caveats = caveatsOf({ ...review.report, failures: [], checkFailure: undefined }).join(" ");
-  const footer = paragraphs(said(caveats), t("footer", { commit: commitOf(head), names }));
+  const footer = paragraphs(
+    said(caveats),
+    t("footer", { commit: commitOf(head), names }),
+    commented.size + repeats.size > 0 && standing.length > 0 && t("howToDismiss"),
+  );
 
   let space = MOST_IN_SUMMARY - top.length - footer.length;
   const fitting = rows.filter((row) => (space -= row.length + 1) >= 0);
@@ -165,7 +195,7 @@ export function summaryOf(
   return paragraphs(top, fitting.join("\n").trim(), more > 0 && t("more", { count: more }), footer);
 }
 
-export const previewOf = ({ body, comments, summary }: Draft, pull: string): string =>
+export const previewOf = ({ body, comments, summary, carried }: Draft, pull: string): string =>
   paragraphs(
     t("preview", { pull }),
     comments.length > 0 && `${t("preview.review")} ${body}`,
@@ -175,4 +205,6 @@ export const previewOf = ({ body, comments, summary }: Draft, pull: string): str
     ]),
     t("preview.summary"),
     summary,
+    t("preview.carried"),
+    carried.dismissed.length > 0 && stacked(t("preview.dismissed"), bullets(carried.dismissed)),
   );

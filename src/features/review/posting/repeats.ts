@@ -4,6 +4,7 @@ import { promptFile } from "../../../base/prompt-file.ts";
 import { shorten } from "../../../base/wording.ts";
 import { material } from "../../../core/steps/material.ts";
 import type { StepContext } from "../../../core/steps/step.ts";
+import type { Judged } from "../findings.ts";
 import type { ShownFinding } from "../shown.ts";
 import type { EarlierComment } from "./conversation.ts";
 
@@ -15,9 +16,19 @@ const MOST_CHARACTERS = 600;
 const Repeats = z.object({ repeats: z.array(z.object({ finding: z.number(), comment: z.number() })) });
 
 /** The claim is part of it, since one line can have two faults. */
-export const keyOf = ({ id, claim }: ShownFinding): string => sha256(`${id}\n${claim}`).slice(0, 16);
+export const keyOf = ({ id, claim }: Pick<Judged, "id" | "claim">): string =>
+  sha256(`${id}\n${claim}`).slice(0, 16);
 
-/** The comment that each finding repeats, if any. Each run words its findings afresh, so a model compares them. */
+/** The comment that was made for this finding, under any wording that it has had. */
+function commentFor(
+  { id, claim, alsoClaimed = [] }: Judged,
+  comments: EarlierComment[],
+): EarlierComment | undefined {
+  const keys = [claim, ...alsoClaimed].map((each) => keyOf({ id, claim: each }));
+  return comments.find(({ key }) => keys.includes(key));
+}
+
+/** The comment that each finding repeats, if any. One that no run carried over may be in other words, so a model compares those. */
 export async function repeatsAmong(
   findings: ShownFinding[],
   earlier: EarlierComment[],
@@ -25,7 +36,7 @@ export async function repeatsAmong(
 ): Promise<Map<ShownFinding, EarlierComment>> {
   const found = new Map<ShownFinding, EarlierComment>();
   for (const finding of findings) {
-    const same = earlier.find(({ key }) => key === keyOf(finding));
+    const same = commentFor(finding, earlier);
     if (same) found.set(finding, same);
   }
   const others = findings.filter((finding) => !found.has(finding));

@@ -102,7 +102,7 @@ export const sendStep = (
       const comments = draft.comments.filter(({ key }) => !there.has(key));
       try {
         if (comments.length > 0) await conversation.postReview(head, draft.body, comments);
-        await conversation.putSummary(draft.summary);
+        await conversation.putSummary(draft.summary, draft.carried.base64);
       } catch (error) {
         if (error instanceof ReadOnly)
           return { value: "read-only" as const, entries: [notice(error.message)] };

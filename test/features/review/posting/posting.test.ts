@@ -9,6 +9,7 @@ import { askIn } from "../../../cli/ask-in.ts";
 import { folderFor } from "../../../cli/command.ts";
 import { GITHUB_TOKEN } from "../../../fakes/github.ts";
 import { startFakeModel } from "../../../fakes/model/model.ts";
+import { checksFor, groupsFor, isCheck, isGrouping } from "../crew.ts";
 import { INJECTION, isOfReview, LINK, NO_LOGIN, startPull, vexFinds } from "./pull.ts";
 
 async function setUp(context: TestContext) {
@@ -44,9 +45,7 @@ test("--post makes one review and one summary, and a push brings only what is ne
 
   pull.pushed = "second";
   vexFinds(model, { ...INJECTION, claim: "SQL comes from the caller.", severity: "critical" }, NO_LOGIN);
-  model.script(
-    ({ fields }) => fields.includes("repeats") && { json: { repeats: [{ finding: 1, comment: 1 }] } },
-  );
+  model.script((request) => isGrouping(request) && { json: groupsFor(request, /injected|the caller/) });
   expect((await ask()).status).toBe(0);
   expect(onLines.slice(1)).toMatchObject([
     { line: 2, side: "LEFT", body: expect.stringContaining("log in") },
@@ -54,11 +53,49 @@ test("--post makes one review and one summary, and a push brings only what is ne
   expect(comments.slice(100)).toMatchObject([
     { body: expect.stringMatching(/2 findings[^]*the caller.*earlier comment/) },
   ]);
+
+  // With the summary deleted, only the comments tell what was said before.
+  comments.pop();
+  vexFinds(model, { ...INJECTION, claim: "The query is built by hand." });
+  model.script(
+    ({ fields }) => fields.includes("repeats") && { json: { repeats: [{ finding: 1, comment: 1 }] } },
+  );
+  await ask();
+  expect(comments.at(-1)?.body).toMatch(/by hand.*earlier comment[^]*Raised before/);
   expect([reviews.length, comments[0].body, gitHub.violations]).toEqual([
     2,
     "<!-- partyline summary -->",
     [],
   ]);
+});
+
+test("a later run shows what is fixed, by the check's evidence, and drops what a maintainer dismissed", async (context) => {
+  const { model, gitHub, pull, ask, onLines, comments } = await setUp(context);
+  const gated = async () => (await ask([LINK, "--post", "--fail-on", "high"])).status;
+  vexFinds(model, { ...INJECTION, quote: "return db.query(sql);" }, NO_LOGIN);
+  await ask();
+
+  pull.pushed = "second";
+  pull.files[0].patch = pull.files[0].patch!.replace("db.query(sql)", "db.get(id)");
+  vexFinds(model);
+  const bound = { verdict: "fixed", reason: "It is bound.", quote: "db.get(id)" };
+  model.script(
+    (request) =>
+      isCheck(request) && { json: checksFor(request, (claim) => (/injected/.test(claim) ? bound : {})) },
+  );
+  const user = { login: "lee", type: "User" } as const;
+  onLines.push({ id: 99, user, body: "/party dismiss it is public", in_reply_to_id: onLines[1].id });
+  expect(await gated()).toBe(3);
+  expect(comments[0].body).toMatch(/1 finding[^]*log in[^]*Fixed[^]*injected.*It is bound.*earlier comment/);
+
+  gitHub.permissions.lee = "write";
+  vexFinds(model, NO_LOGIN);
+  expect(await gated()).toBe(0);
+  onLines.pop();
+  expect(await gated()).toBe(0);
+  expect(comments[0].body).toMatch(/no findings[^]*Dismissed/);
+  expect(comments[0].body).not.toMatch(/log in|Raised before/);
+  expect([onLines.length, comments.length, gitHub.violations]).toEqual([2, 1, []]);
 });
 
 test("--post fails clearly, spends nothing on what it cannot post, and repeats nothing after a lost answer", async (context) => {
