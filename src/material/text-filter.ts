@@ -16,7 +16,8 @@ export function filterOf(text: string): TextFilter {
   for (let at = 0, run = 0; at < text.length; at++) {
     run = runAfter(run, text.charCodeAt(at));
     const hash = hashOf(run);
-    filter[(hash >>> 5) & mask]! |= 1 << hash;
+    const word = (hash >>> 5) & mask;
+    filter[word] = (filter[word] ?? 0) | (1 << hash);
   }
   return filter;
 }

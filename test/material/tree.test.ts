@@ -114,7 +114,10 @@ test("searches that join one another find what each would alone", async () => {
 });
 
 test("a search finds the same whether or not an earlier one has read the files", async () => {
-  const text = fc.string({ unit: fc.constantFrom(..."abAİ ż中😀\n"), maxLength: 30 });
+  const text = fc.string({
+    unit: fc.constantFrom("a", "b", "A", "İ", " ", "ż", "中", "😀", "\n"),
+    maxLength: 30,
+  });
   const property = fc.asyncProperty(fc.array(text), fc.nat(9), fc.nat(9), async (texts, from, length) => {
     const files = Object.fromEntries(["abba", ...texts].map((each, at) => [`file ${at}`, each]));
     const wanted = texts[0]?.slice(from, from + length) || "b";
