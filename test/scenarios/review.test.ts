@@ -265,7 +265,7 @@ scenario(
     await chat.edit(thread, asking("this before we merge it, please"));
     await eventually(async () => expect((await world.stored()).includes("zqotter")).toBe(false));
     await world.settled();
-    expect(await world.stored()).toMatch(/"record:.*src\/users.js:2, high: SQL injection by id/);
+    expect(await world.stored()).toMatch(/"record:.*src\/users.js:2`, high: SQL injection by id/);
     expect(model.requests.filter(isReading)).toHaveLength(5);
 
     const shownIn = async (more: { channel?: string }) => {
