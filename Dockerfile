@@ -11,7 +11,7 @@ COPY manifest.yml ./
 COPY bin bin
 COPY parties parties
 COPY src src
-RUN ln -s /app/bin/partyline.js /usr/local/bin/partyline && install -d -o node -g node -m 700 /data
+RUN node bin/compile.js && ln -s /app/bin/partyline.js /usr/local/bin/partyline && install -d -o node -g node -m 700 /data
 
 ENV NODE_ENV=production PARTY_DATA_DIR=/data PARTY_OPS_PORT=9464
 USER node

@@ -1,6 +1,10 @@
 #!/usr/bin/env node
-import { register } from "tsx/esm/api";
+import { compiledProgram } from "./builds.js";
 
-// Without `tsconfig: false`, a tsconfig.json in the user's folder could redirect our imports.
-register({ tsconfig: false });
-await import("../src/cli/main.ts");
+const program = compiledProgram();
+if (program) await import(program);
+else {
+  // Without `tsconfig: false`, a tsconfig.json in the user's folder could redirect our imports.
+  (await import("tsx/esm/api")).register({ tsconfig: false });
+  await import("../src/cli/main.ts");
+}

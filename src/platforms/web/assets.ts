@@ -12,32 +12,9 @@ const pageFile = (name: string): string => fileURLToPath(new URL(`page/${name}`,
 /** The folders whose `lines.ts` the page imports. */
 const PAGE_LINES = "{base,core/format,platforms/web/page}";
 
-const bundles = new Map<string, Promise<string>>();
-
-async function build(entry: string): Promise<string> {
-  const esbuild = await import("esbuild");
-  const { outputFiles } = await esbuild.build({
-    entryPoints: [pageFile(entry)],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: "esm",
-    logLevel: "silent",
-    // Once installed, the nearest tsconfig.json is someone else's, and esbuild reads none in node_modules.
-    tsconfigRaw: {},
-    jsx: "automatic",
-    jsxImportSource: "preact",
-  });
-  return outputFiles.map((file) => file.text).join("");
-}
-
-/** Built in memory when first asked for, so there is no build step and `start` does not wait. */
-function bundle(entry: string): Promise<string> {
-  const built = bundles.get(entry) ?? build(entry);
-  bundles.set(entry, built);
-  built.catch(() => bundles.delete(entry));
-  return built;
-}
+/** Loaded when first asked for, so that `start` does not wait. */
+const bundled = async (part: "script" | "styles"): Promise<string> =>
+  (await import("./page-bundle.ts")).PAGE[part];
 
 const ofType = (type: string): Record<string, string> => ({ "Content-Type": `${type}; charset=utf-8` });
 
@@ -58,7 +35,7 @@ export const assets = new Hono()
       lines: readTranslations(tag, PAGE_LINES),
     } satisfies PageLines);
   })
-  .get("/page.js", async (context) => context.body(await bundle("main.tsx"), 200, ofType("text/javascript")))
+  .get("/page.js", async (context) => context.body(await bundled("script"), 200, ofType("text/javascript")))
   .get("/page.css", async (context) =>
-    context.body(await bundle("styles/index.css"), 200, ofType("text/css")),
+    context.body(await bundled("styles"), 200, ofType("text/css")),
   );

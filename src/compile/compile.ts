@@ -1,0 +1,75 @@
+import { readFileSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+import { PAGE, PAGE_INPUTS } from "../platforms/web/page-bundle.ts";
+import { libraries } from "./libraries.ts";
+import { licencesOf } from "./licences.ts";
+import { lineTable } from "./line-table.ts";
+
+export interface Compiled {
+  /** All our code in one file, which a running bot therefore never has to read again. */
+  program: string;
+  /** What goes in dist/ with it, by name. */
+  beside: Map<string, string>;
+  /** Our files that went into it. */
+  sources: string[];
+}
+
+export async function compile(root: string, name: string): Promise<Compiled> {
+  const options = {
+    absWorkingDir: root,
+    outdir: join(root, "dist"),
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    write: false,
+    metafile: true,
+    logLevel: "silent",
+    // Once installed, the nearest tsconfig.json is someone else's.
+    tsconfigRaw: {},
+  } satisfies BuildOptions;
+  const sdks: Record<string, string> = {};
+  const ours = await build({
+    ...options,
+    entryPoints: { [name]: "./src/compile/main.ts" },
+    define: { PROGRAM: "import.meta.url" },
+    sourcemap: "external",
+    sourcesContent: false,
+    plugins: [ourFiles(root), libraries(join(root, "src"), sdks)],
+  });
+  const theirs = await build({ ...options, entryPoints: sdks });
+
+  const inputs = [ours, theirs]
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .filter((input) => !input.includes(":"))
+    .concat(PAGE_INPUTS.map((path) => pathIn(root, path)));
+  const isLibrary = (path: string): boolean => path.split("/").includes("node_modules");
+  const made = (ending: string): string => ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
+  const program = made(".js");
+  const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), text]));
+  beside.set(`${name}.lines`, lineTable(program, made(".map")));
+  beside.set("LICENCES.txt", licencesOf(inputs.filter(isLibrary), root));
+  return { program, beside, sources: inputs.filter((path) => !isLibrary(path)) };
+}
+
+const pathIn = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/");
+
+const ourFiles = (root: string): Plugin => ({
+  name: "our files",
+  setup(compiler) {
+    compiler.onLoad({ filter: /page-bundle\.ts$/, namespace: "file" }, () => ({
+      contents: `export const PAGE = ${JSON.stringify(PAGE)};`,
+    }));
+    compiler.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => ({
+      loader: "ts",
+      contents: withOwnAddress(readFileSync(path, "utf8"), pathIn(root, path)),
+    }));
+  },
+});
+
+/** Code keeps the address of its source, so prompts, translations and workers are found where they are. */
+function withOwnAddress(code: string, path: string): string {
+  if (/import\.meta(?!\.url)/.test(code)) throw new Error(`${path} may use import.meta only for its url.`);
+  return code.replaceAll("import.meta.url", `new URL(${JSON.stringify(`../${path}`)}, import.meta.url).href`);
+}

@@ -1,0 +1,8 @@
+// Where the compiled program starts.
+import { showSourceInStacks } from "./stacks.ts";
+
+/** The address of the compiled file. The compiler fills it in. */
+declare const PROGRAM: string;
+
+showSourceInStacks(PROGRAM);
+await import("../cli/main.ts");
