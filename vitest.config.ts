@@ -25,6 +25,7 @@ export default defineConfig(({ mode }) => ({
         .flat()
         .map((files) => `!${files}`),
     ],
+    globalSetup: ["test/compile-first.ts"],
     setupFiles: ["test/setup.ts"],
     // Loading the platform libraries once per worker, not once per file, halves the run.
     isolate: false,

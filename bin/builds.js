@@ -32,7 +32,7 @@ export function buildName() {
   return `partyline-${digestOf(["package.json", ...sourcesIn("src").sort()])}-${libraries}`;
 }
 
-export function findBuild() {
+function findBuild() {
   const wanted = buildName();
   const files = existsSync(DIST) ? readdirSync(DIST) : [];
   return files.find((file) => file.startsWith(wanted) && file.endsWith(".js"));

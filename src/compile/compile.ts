@@ -33,7 +33,7 @@ export async function compile(root: string, name: string): Promise<Compiled> {
   const ours = await build({
     ...options,
     entryPoints: { [name]: "./src/compile/main.ts" },
-    define: { PROGRAM: "import.meta.url" },
+    define: { COMPILED_PROGRAM: "import.meta.url" },
     sourcemap: "external",
     sourcesContent: false,
     plugins: [ourFiles(root), libraries(join(root, "src"), sdks)],
@@ -45,7 +45,8 @@ export async function compile(root: string, name: string): Promise<Compiled> {
     .filter((input) => !input.includes(":"))
     .concat(PAGE_INPUTS.map((path) => pathIn(root, path)));
   const isLibrary = (path: string): boolean => path.split("/").includes("node_modules");
-  const made = (ending: string): string => ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
+  const made = (ending: string): string =>
+    ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
   const program = made(".js");
   const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), text]));
   beside.set(`${name}.lines`, lineTable(program, made(".map")));

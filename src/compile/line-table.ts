@@ -21,7 +21,11 @@ export function lineTable(program: string, sourceMap: string): string {
 }
 
 /** The path is from dist/. Lines and columns count from 1, as in a stack trace. */
-export function sourceIn(table: string, line: number, column: number): { path: string; line: number } | undefined {
+export function sourceIn(
+  table: string,
+  line: number,
+  column: number,
+): { path: string; line: number } | undefined {
   const row = table.indexOf(`\n${line} `);
   if (row < 0) return undefined;
   const textAt = (start: number): string => table.slice(start + 1, table.indexOf("\n", start + 1));

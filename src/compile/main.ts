@@ -2,7 +2,7 @@
 import { showSourceInStacks } from "./stacks.ts";
 
 /** The address of the compiled file. The compiler fills it in. */
-declare const PROGRAM: string;
+declare const COMPILED_PROGRAM: string;
 
-showSourceInStacks(PROGRAM);
+showSourceInStacks(COMPILED_PROGRAM);
 await import("../cli/main.ts");

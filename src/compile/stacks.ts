@@ -10,7 +10,8 @@ export function showSourceInStacks(program: string): void {
     String(plainly(error, sites)).replace(
       /(?<=[ (])(file:\S{1,4096}):(\d+):(\d+)(?=\)?$)/gm,
       (place, file: string, line: string, column: string) => {
-        const source = file === program && sourceIn((table ??= tableOf(program)), Number(line), Number(column));
+        const source =
+          file === program && sourceIn((table ??= tableOf(program)), Number(line), Number(column));
         return source ? `${fileURLToPath(new URL(source.path, program))}:${source.line}` : place;
       },
     );

@@ -8,6 +8,10 @@ import { type TestContext, vi } from "vitest";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(ROOT, "bin/partyline.js");
 
+/** Goes before a command: root writes anywhere, so its child gives up that right. */
+export const WITHOUT_ROOTS_RIGHTS =
+  process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : [];
+
 /** A folder with these files in it, gone when the test ends. */
 export function folderFor({ onTestFinished }: TestContext, files: Record<string, string | Buffer> = {}) {
   const folder = mkdtempSync(join(tmpdir(), "partyline-"));

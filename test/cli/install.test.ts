@@ -1,15 +1,16 @@
 // Slow, and needs the registry: `npm run test:install` runs it, and `npm test` does not.
-import { cpSync, existsSync, mkdirSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { startFakeModel } from "../fakes/model/model.ts";
 import { folderFor, optionsIn, ROOT, watch } from "./command.ts";
 
 const SOURCES = {
   async "the tarball"(folder: string) {
-    const { stdout } = await execa("npm", ["pack", "--json", "--pack-destination", folder], { cwd: ROOT });
-    return join(folder, JSON.parse(stdout)[0].filename);
+    const words = ["run", "--silent", "tarball", "--", "--pack-destination", folder];
+    return join(folder, (await execa("npm", words, { cwd: ROOT })).stdout);
   },
   /** A repository of the files as they are now, so that work not yet committed is tested too. */
   async "a git URL"(folder: string) {
@@ -29,7 +30,7 @@ const SOURCES = {
 test.concurrent.for(Object.entries(SOURCES))(
   "installed from %s, it runs a room and serves the web room",
   { timeout: 600_000 },
-  async ([, sourceIn], context) => {
+  async ([source, sourceIn], context) => {
     const folder = folderFor(context);
     const [prefix, elsewhere] = [join(folder, "prefix"), join(folder, "elsewhere")];
     await execa("npm", ["install", "--global", "--prefix", prefix, await sourceIn(folder)], { cwd: folder });
@@ -39,6 +40,12 @@ test.concurrent.for(Object.entries(SOURCES))(
         ...optionsIn(elsewhere, { PARTY_WEB_PORT: "0" }),
         input: "",
       });
+
+    const dist = join(prefix, "lib/node_modules/partyline/dist");
+    const compiled = () =>
+      (existsSync(dist) ? readdirSync(dist) : []).map((name) => [name, statSync(join(dist, name)).ino]);
+    const shipped = compiled();
+    expect(shipped.length > 0).toBe(source === "the tarball");
 
     const asked = await run(
       "ask",
@@ -55,6 +62,24 @@ test.concurrent.for(Object.entries(SOURCES))(
       "manifest_yaml=display",
     );
 
+    // The tarball runs what it came with, and an install from git has compiled itself.
+    expect(compiled()).toEqual(
+      shipped.length > 0 ? shipped : expect.arrayContaining([["LICENCES.txt", expect.anything()]]),
+    );
+
+    const model = await startFakeModel();
+    context.onTestFinished(() => model.close());
+    const answered = await execa(
+      join(prefix, "bin/partyline"),
+      ["ask", "Should we rewrite billing?", "--json"],
+      {
+        ...optionsIn(elsewhere, model.env),
+        input: "",
+      },
+    );
+    expect([answered.exitCode, answered.stderr, model.violations]).toEqual([0, "", []]);
+    expect(model.requests).not.toEqual([]);
+
     const bot = run("start");
     context.onTestFinished(() => void bot.kill("SIGKILL"));
     const printed = watch(bot);
@@ -65,6 +90,7 @@ test.concurrent.for(Object.entries(SOURCES))(
       "/page.js": "/api",
       "/page.css": "color",
       "/icon.svg": "<svg",
+      "/lines.json?language=zh": "的",
     })) {
       const answer = await fetch(new URL(path, address));
       expect([answer.status, await answer.text()]).toEqual([200, expect.stringContaining(words)]);

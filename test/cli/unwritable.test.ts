@@ -5,17 +5,11 @@ import { describe, test } from "vitest";
 import { startBot } from "../../src/app/bot.ts";
 import { Environment } from "../../src/base/environment.ts";
 import { skipPostgres, startPostgres } from "../fakes/postgres.ts";
-import { BIN, folderFor, optionsIn, watch } from "./command.ts";
+import { BIN, folderFor, optionsIn, watch, WITHOUT_ROOTS_RIGHTS } from "./command.ts";
 
 const SETTINGS = { PARTY_MODEL: "offline", PARTY_WEB_PORT: "0", PARTY_OPS_PORT: "0" };
 
-/** Root writes anywhere, so its child gives up that right. */
-const [PROGRAM, ...WORDS] = [
-  ...(process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : []),
-  process.execPath,
-  BIN,
-  "start",
-];
+const [PROGRAM, ...WORDS] = [...WITHOUT_ROOTS_RIGHTS, process.execPath, BIN, "start"];
 
 const healthAt = async (logs: string) =>
   (await fetch(`${/"url":"(http:[^"]+)"/.exec(logs)![1]}/healthz`)).json();

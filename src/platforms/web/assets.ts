@@ -36,6 +36,4 @@ export const assets = new Hono()
     } satisfies PageLines);
   })
   .get("/page.js", async (context) => context.body(await bundled("script"), 200, ofType("text/javascript")))
-  .get("/page.css", async (context) =>
-    context.body(await bundled("styles"), 200, ofType("text/css")),
-  );
+  .get("/page.css", async (context) => context.body(await bundled("styles"), 200, ofType("text/css")));
