@@ -12,21 +12,18 @@ import { roomKey } from "../core/log/rooms.ts";
 import { STOP } from "../core/log/signals.ts";
 import { dropTranscript } from "../core/room/expiry.ts";
 import { formatOf } from "../core/room/plan.ts";
-import { workRoom } from "../core/room/worker.ts";
+import type { Platform } from "../core/room/platform.ts";
+import { RoomRunner } from "../core/room/room-runner.ts";
 import type { RunRequest, RunToSave } from "../core/shell-hook.ts";
 import { FEATURES } from "../features/index.ts";
 import type { Usage } from "../models/call.ts";
 import type { Screen } from "../platforms/terminal/screen.ts";
-import { createTerminal, type Terminal } from "../platforms/terminal/terminal.ts";
-import type { Worker } from "../store/store.ts";
+import { createTerminal, MOST_COMMAND_BYTES, type Terminal } from "../platforms/terminal/terminal.ts";
 import { prepareFolder, writeDocuments } from "./out-folder.ts";
 import { createServices, describeProblem } from "./services.ts";
 import { createTelemetry } from "./telemetry.ts";
 
 export const SHELL_HOOKS = FEATURES.flatMap(({ shell }) => shell ?? []);
-
-/** A topic is in every prompt, so it must fit one. */
-const MOST_COMMAND_BYTES = 200_000;
 
 export interface RunObserver {
   /** Shows the posts as they come. */
@@ -62,6 +59,24 @@ export async function prepareRun(given: RunRequest): Promise<RunRequest> {
   return request;
 }
 
+/** The services of a command that has one platform, and logs only errors. Close `store` when done. */
+export const createShellServices = (
+  environment: Environment,
+  platform: Platform,
+  { onProblem, onRequest }: Pick<RunObserver, "onProblem" | "onRequest">,
+): Promise<Services> =>
+  createServices(environment, {
+    telemetry: createTelemetry({
+      level: environment.text("PARTY_LOG_LEVEL") ?? "error",
+      secrets: secrets(environment),
+    }),
+    platforms: [platform],
+    onFileProblems(problems) {
+      for (const problem of problems) if (problem.severity === "error") onProblem(describeProblem(problem));
+    },
+    onRequest,
+  });
+
 /** Runs one room to its end as the operator, with no questions. Resolves to nothing if the command is refused. */
 export async function runRoom(
   environment: Environment,
@@ -71,17 +86,7 @@ export async function runRoom(
   const { out } = request;
   const { folder, thread } = request.resume ?? { folder: environment.folder, thread: randomUUID() };
   const terminal = createTerminal(folder, screen, thread);
-  const services = await createServices(environment, {
-    telemetry: createTelemetry({
-      level: environment.text("PARTY_LOG_LEVEL") ?? "error",
-      secrets: secrets(environment),
-    }),
-    platforms: [terminal],
-    onFileProblems(problems) {
-      for (const problem of problems) if (problem.severity === "error") onProblem(describeProblem(problem));
-    },
-    onRequest,
-  });
+  const services = await createShellServices(environment, terminal, { onProblem, onRequest });
   try {
     const refusals = await giveCommand(request, terminal, services);
     for (const refusal of refusals) onProblem(refusal);
@@ -150,14 +155,7 @@ async function workToEnd(
   const { rooms, store } = services;
   const key = keyOf(terminal);
   const onEnd = whileRunning?.(() => void rooms.append(key, [STOP.entry(undefined)], { wake: true }));
-  const keeping = { ...services, lifetimes: { ...services.lifetimes, transcriptMs: Infinity } };
-  await new Promise<void>((resolve, reject) => {
-    const room: Worker = (job) =>
-      workRoom(keeping, job)
-        .then(() => resolve(), reject)
-        .then(() => undefined);
-    store.queue.start({ room }, (due) => due === key).catch(reject);
-  });
+  await (await RoomRunner.start(services)).run(key);
   await store.queue.drain(1_000);
   onEnd?.();
   return rooms.read(key);

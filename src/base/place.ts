@@ -38,6 +38,8 @@ export interface PlatformTraits {
   operatorOnly?: boolean;
   /** Each room is one run from the operator's shell: it may name paths and models, and has no buttons to wait for. */
   inShell?: boolean;
+  /** A model gives the words, so a review reads nothing of the checkout that is outside the folder. */
+  staysInFolder?: boolean;
 }
 
 /** Finds them by the name that a place stores. A platform that is not running in this process has none. */

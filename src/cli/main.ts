@@ -60,6 +60,15 @@ program
   );
 
 program
+  .command("mcp")
+  .description("serve the parties to a coding agent, over MCP on standard input and output")
+  .argument("[folder]", "the project, if the agent does not start this command in it")
+  .option("--wait <seconds>", "the longest that a call waits before it returns what there is", "45")
+  .action(async (folder: string | undefined, { wait }: { wait: string }) => {
+    status = await (await import("./mcp.ts")).mcp({ folder, wait, version });
+  });
+
+program
   .command("parties")
   .description("list the parties and personas")
   .argument("[paths...]", "party files, folders or BMAD projects to layer on top")

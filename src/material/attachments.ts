@@ -9,7 +9,7 @@ import { FileSpace, type Sized, TOTALS } from "./file-space.ts";
 import { t } from "./lines.ts";
 import type { Upload } from "./upload.ts";
 
-const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000, docx: 10_000_000 };
+export const LIMITS = { text: 2_000_000, image: 7_500_000, pdf: 10_000_000, docx: 10_000_000 };
 const MOST_FILES = 20;
 /** By extension. */
 const MEDIA = new Map<string, { kind: "image" | "pdf"; mediaType: string }>([

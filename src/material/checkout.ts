@@ -4,7 +4,7 @@ import { folderTree, notInTree, onDemand, type Tree } from "./tree.ts";
 const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 /** In CI the checkout is often another account's. None of these commands runs anything of it. */
-const git = (folder: string, ...args: string[]): Promise<string> =>
+export const git = (folder: string, ...args: string[]): Promise<string> =>
   gitIn(folder, ["-c", "safe.directory=*", ...args]);
 
 /** The top of the git checkout that holds this folder, if one does. */
@@ -13,6 +13,10 @@ export const checkoutRoot = (folder: string): Promise<string | undefined> =>
     (top) => top.replace(/\n$/, "") || undefined,
     () => undefined,
   );
+
+/** The way from the top of its checkout to a folder, with a closing slash; empty at the top. */
+export const prefixOf = async (folder: string): Promise<string> =>
+  (await git(folder, "rev-parse", "--show-prefix")).replace(/\n$/, "");
 
 /** The commit where the checkout left the default branch. */
 export async function baseCommitOf(folder: string): Promise<string | undefined> {

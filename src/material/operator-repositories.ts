@@ -33,10 +33,14 @@ export function operatorRepositories(environment: Environment): Repository[] {
   return repositories;
 }
 
-async function readableIn(root: string, dataDir: string): Promise<string[]> {
-  const barred = await realpath(dataDir).catch(() => dataDir);
-  const holdsOurs = isWithin(root, barred) || isWithin(barred, root);
-  return (await listedByGit(root)).filter(
-    (path) => !isSecretFile(path) && !(holdsOurs && isWithin(barred, join(root, path))),
-  );
+/** Tells the paths under `root` that are never read: a `.env`, and our own data. */
+export async function barredIn(root: string, dataDir: string): Promise<(path: string) => boolean> {
+  const ours = await realpath(dataDir).catch(() => dataDir);
+  const holdsOurs = isWithin(root, ours) || isWithin(ours, root);
+  return (path) => isSecretFile(path) || (holdsOurs && isWithin(ours, join(root, path)));
+}
+
+export async function readableIn(root: string, dataDir: string, only?: string[]): Promise<string[]> {
+  const isBarred = await barredIn(root, dataDir);
+  return (await listedByGit(root, only)).filter((path) => !isBarred(path));
 }

@@ -34,9 +34,18 @@ export const isTrackedByGit = (folder: string, file: string): Promise<boolean> =
 export const isSecretFile = (path: string): boolean =>
   /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]*)?$/.test(path);
 
-/** The paths in a folder that git does not ignore. */
-export async function listedByGit(root: string): Promise<string[]> {
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+/** The paths in a folder that git does not ignore: all, or those at or under `only`. */
+export async function listedByGit(root: string, only: string[] = []): Promise<string[]> {
+  const list = [
+    "--literal-pathspecs",
+    "ls-files",
+    "-z",
+    "--cached",
+    "--others",
+    "--exclude-standard",
+    "--",
+    ...only,
+  ];
   const listed = await gitIn(root, list).catch(async () => {
     // With an empty repository to stand in, a plain folder's .gitignore files count too.
     const scratch = await Scratch.make();

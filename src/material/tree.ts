@@ -47,6 +47,16 @@ export function onDemand<T>(work: () => Promise<T>): () => Promise<T> {
     }));
 }
 
+/** The part of a tree whose paths start with `prefix`. They keep it. */
+export function treeUnder(tree: Tree, prefix: string): Tree {
+  if (!prefix) return tree;
+  return {
+    paths: onDemand(async () => (await tree.paths()).filter((path) => path.startsWith(prefix))),
+    read: (path, oneOfMany) =>
+      path.startsWith(prefix) ? tree.read(path, oneOfMany) : Promise.reject(notInTree(path)),
+  };
+}
+
 /** Where `path` really is, links followed, if that is inside `root`. */
 export function pathInside(root: string, path: string): string | undefined {
   try {

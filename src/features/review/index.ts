@@ -21,6 +21,7 @@ function partsOf(context: FeatureContext): { from: CodeSources; poster: Poster }
   const from: CodeSources = {
     gitHub,
     checkoutAt: (place) => (traitsAt(place).inShell ? environment.folder : undefined),
+    staysInFolder: (place) => traitsAt(place).staysInFolder === true,
     isolates: (link, room) => mayBePosted(permission, link, room),
   };
   return { from, poster: { ...permission, gitHub, latestReview: (room) => latestReview(room, from) } };

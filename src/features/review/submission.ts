@@ -65,6 +65,8 @@ export interface CodeSources {
   gitHub: GitHub;
   /** The checkout that a diff given in this place comes from, if that is known. */
   checkoutAt?: (place: Place) => string | undefined;
+  /** Whether that folder is all that may be read, where it is only a part of its checkout. */
+  staysInFolder?: (place: Place) => boolean;
   /** Whether a review of this pull request may leave the room, so that it must read nothing of the room. */
   isolates?: (link: PullRequestLink, room: Room) => boolean;
 }

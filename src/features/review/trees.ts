@@ -3,10 +3,10 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Room } from "../../core/log/room.ts";
 import type { StepContext } from "../../core/steps/step.ts";
-import { baseCommitOf, checkoutRoot, checkoutTree, commitTree } from "../../material/checkout.ts";
+import { baseCommitOf, checkoutRoot, checkoutTree, commitTree, prefixOf } from "../../material/checkout.ts";
 import { treeAfter } from "../../material/diff-in-tree.ts";
 import { nameOf } from "../../material/pull-request.ts";
-import type { Tree } from "../../material/tree.ts";
+import { type Tree, treeUnder } from "../../material/tree.ts";
 import type { CodeSources, Submission } from "./submission.ts";
 
 /** Where the code around a change comes from. */
@@ -66,11 +66,11 @@ export class TreeFinder {
     const folder = this.#from.checkoutAt?.(place);
     const root = folder && (await checkoutRoot(folder));
     if (root) {
-      const found = checkoutTree(
-        root,
-        files.map(({ path }) => path),
-      );
-      const base = async (): Promise<Tree> => commitTree(root, (await baseCommitOf(root)) ?? "HEAD");
+      const prefix = this.#from.staysInFolder?.(place) ? await prefixOf(folder) : "";
+      const changed = files.map(({ path }) => path);
+      const found = treeUnder(checkoutTree(root, changed), prefix);
+      const base = async (): Promise<Tree> =>
+        treeUnder(commitTree(root, (await baseCommitOf(root)) ?? "HEAD"), prefix);
       return {
         source: { type: "checkout", name: basename(root) },
         found,

@@ -4,6 +4,9 @@ import type { Place } from "../../base/place.ts";
 import type { Platform, Post } from "../../core/room/platform.ts";
 import type { Screen } from "./screen.ts";
 
+/** A topic is in every prompt, so it must fit one. */
+export const MOST_COMMAND_BYTES = 200_000;
+
 export interface Terminal extends Platform {
   /** The folder that the command runs in is its channel, so each project has its own memory. */
   channel: Place;
