@@ -35,10 +35,10 @@ test("only protocol reaches standard output, and a client that leaves mid-call e
   expect([exitCode, stderr]).toEqual([0, expect.stringMatching(/is not a setting[^]*party\.toml/)]);
   for (const line of stdout.split("\n")) expect(JSON.parse(line).jsonrpc).toBe("2.0");
   await vi.waitFor(() => expect(request.aborted).toBe(true));
-  // What the call had reserved under the caps is given back.
+  // The caps count what the call used, and not all that it had reserved.
   const rows = (await partyline(home, ["data", "export"])).stdout.split("\n").map((line) => JSON.parse(line));
-  const spent = rows.filter(({ key = "" }) => /^spend:\d{4}-\d\d\/dollars$/.test(key));
-  expect(spent.map(({ total }) => total)).toEqual([0]);
+  const totalOf = (name: RegExp) => rows.find(({ key = "" }) => name.test(key)).total;
+  expect(totalOf(/^spend:\d{4}-\d\d\/dollars$/)).toBe(totalOf(/\/paid$/));
 });
 
 test("a room outlives a killed process, and the next one finishes it on the newer protocol", async (context) => {

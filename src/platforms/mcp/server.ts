@@ -7,6 +7,10 @@ import { AnswerData } from "./answer-data.ts";
 
 // Every word here goes into each of the agent's prompts, so there are few.
 
+/** Some agents see only this and the tools' names until they look a tool up. */
+const INSTRUCTIONS =
+  "Partyline gives a second opinion from several AI personas who disagree: ask_party on a plan or decision, review_changes on the code.";
+
 const words = z.string().trim().min(1);
 /** Models fill a field that they have no use for with nothing. */
 const name = z.string().trim().max(200);
@@ -63,7 +67,10 @@ export const serve = (options: ServerOptions): { close(): Promise<void> } =>
   serveStdio(() => createServer(options), { onerror: options.onError });
 
 export function createServer(options: ServerOptions): McpServer {
-  const server = new McpServer({ name: "partyline", version: options.version });
+  const server = new McpServer(
+    { name: "partyline", version: options.version },
+    { instructions: INSTRUCTIONS },
+  );
   const calls =
     <Input>(pick: (tools: Tools) => (input: Input, waiting: Waiting) => Promise<Result>) =>
     (input: Input, context: ServerContext): Promise<CallToolResult> =>
