@@ -72,7 +72,7 @@ export function allow(variables: Variables, folder: string): number {
 export interface Use {
   /** `start` with no terminal: the operator chose its folder, and nobody is there to approve a change. */
   asService?: boolean;
-  /** `ask`, which must not be stopped in CI by what a pull request adds. */
+  /** `ask` and `mcp`, which must not be stopped by what a pull request adds. */
   inCheckout?: boolean;
 }
 

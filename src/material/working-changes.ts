@@ -100,7 +100,7 @@ async function changesSince(
 /** Git passes a working file through the program that its settings name as a filter. These flags turn each off. */
 async function withoutFilters(root: string): Promise<string[]> {
   const settings = namesIn(await git(root, "config", "-z", "--name-only", "--list"));
-  const filters = settings.filter((name) => /^filter\./.test(name));
+  const filters = settings.filter((name) => name.startsWith("filter."));
   // `-c` would take the rest of such a name for the value.
   if (filters.some((name) => name.includes("=")))
     throw new Problem(

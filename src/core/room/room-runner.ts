@@ -16,7 +16,9 @@ export class RoomRunner {
 
   static async start(parts: Parts): Promise<RoomRunner> {
     const runner = new RoomRunner(parts);
-    const room = async (job: Job): Promise<undefined> => void (await runner.#wanted.get(job.key)?.(job));
+    const room = async (job: Job): Promise<undefined> => {
+      await runner.#wanted.get(job.key)?.(job);
+    };
     await parts.store.queue.start({ room }, (key) => runner.#wanted.has(key));
     return runner;
   }
@@ -28,7 +30,8 @@ export class RoomRunner {
         this.#wanted.delete(key);
         if (leaving?.aborted) return resolve();
         const lost = AbortSignal.any([job.lost, leaving].filter((signal) => signal !== undefined));
-        await workRoom(this.#parts, { ...job, lost }).then(() => resolve(), reject);
+        // Only once the job has ended, since a queue that is drained before then keeps its wakes.
+        await workRoom(this.#parts, { ...job, lost }).then(() => setImmediate(resolve), reject);
       });
       this.#parts.store.queue.wake(key).catch(reject);
     });
