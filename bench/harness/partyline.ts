@@ -16,11 +16,11 @@ process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /** It gets none of our own environment, so no real token or address can reach it. */
-function launch(words: string[], settings: Settings, cwd: string) {
+function launch(words: string[], settings: Settings, cwd: string, bin = BIN) {
   const profiling = options.profileDir ? ["--cpu-prof", `--cpu-prof-dir=${options.profileDir}`] : [];
   const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: cwd, PARTY_LINKS: "off", ...settings };
   const began = Date.now();
-  const child = spawn(process.execPath, [...profiling, BIN, ...words], {
+  const child = spawn(process.execPath, [...profiling, bin, ...words], {
     env,
     cwd,
     stdio: ["ignore", "pipe", "pipe"],
@@ -34,8 +34,8 @@ function launch(words: string[], settings: Settings, cwd: string) {
 }
 
 /** Runs a command to its end, which must be a good one. */
-export async function runCommand(words: string[], settings: Settings, cwd: string) {
-  const { printed, began, ended } = launch(words, settings, cwd);
+export async function runCommand(words: string[], settings: Settings, cwd: string, bin?: string) {
+  const { printed, began, ended } = launch(words, settings, cwd, bin);
   const [status] = await ended;
   if (status !== 0) throw new Error(`partyline ${words.join(" ")} left with ${status}:\n${printed.errors}`);
   return { ms: Date.now() - began, output: printed.out + printed.errors };

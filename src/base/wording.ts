@@ -25,14 +25,17 @@ export function shorten(text: string, length: number): string {
   return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\s\ud800-\udbff]+$/, "")}…`;
 }
 
-const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+let segmenter: Intl.Segmenter | undefined;
 
 const RUN_OF_LETTERS = /[\p{L}\p{M}\p{N}]{1,200}/gu;
 
 // The segmenter is slow, and only scripts without spaces need it.
 const wordsInRun = (run: string): string[] =>
   /[\u0e00-\u0eff\u2e80-\u9fff]/.test(run)
-    ? Array.from(segmenter.segment(run), (word) => word.segment)
+    ? Array.from(
+        (segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" })).segment(run),
+        (word) => word.segment,
+      )
     : [run];
 
 /** Lower-case words, in any script. */

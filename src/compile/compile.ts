@@ -28,6 +28,10 @@ export async function compile(root: string, name: string): Promise<Compiled> {
     logLevel: "silent",
     // Once installed, the nearest tsconfig.json is someone else's.
     tsconfigRaw: {},
+    // A library that is written in CommonJS asks for Node's own modules this way.
+    banner: {
+      js: `import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);`,
+    },
   } satisfies BuildOptions;
   const sdks: Record<string, string> = {};
   const ours = await build({
@@ -50,6 +54,7 @@ export async function compile(root: string, name: string): Promise<Compiled> {
   const program = made(".js");
   const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), text]));
   beside.set(`${name}.lines`, lineTable(program, made(".map")));
+  beside.set("page.js", `export const PAGE = ${JSON.stringify(PAGE)};`);
   beside.set("LICENCES.txt", licencesOf(inputs.filter(isLibrary), root));
   return { program, beside, sources: inputs.filter((path) => !isLibrary(path)) };
 }
@@ -59,12 +64,10 @@ const pathIn = (root: string, path: string): string => relative(root, path).repl
 const ourFiles = (root: string): Plugin => ({
   name: "our files",
   setup(compiler) {
-    compiler.onLoad({ filter: /page-bundle\.ts$/, namespace: "file" }, () => ({
-      contents: `export const PAGE = ${JSON.stringify(PAGE)};`,
-    }));
+    compiler.onResolve({ filter: /\/page-bundle\.ts$/ }, () => ({ path: "./page.js", external: true }));
     compiler.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => ({
       loader: "ts",
-      contents: withOwnAddress(readFileSync(path, "utf8"), pathIn(root, path)),
+      contents: withOwnAddress(withLeanZod(readFileSync(path, "utf8")), pathIn(root, path)),
     }));
   },
 });
@@ -74,3 +77,7 @@ function withOwnAddress(code: string, path: string): string {
   if (/import\.meta(?!\.url)/.test(code)) throw new Error(`${path} may use import.meta only for its url.`);
   return code.replaceAll("import.meta.url", `new URL(${JSON.stringify(`../${path}`)}, import.meta.url).href`);
 }
+
+/** The two imports mean the same, but only from the second can esbuild leave out what is unused, such as 50 locales. */
+const withLeanZod = (code: string): string =>
+  code.replace(`import { z } from "zod"`, `import * as z from "zod"`);

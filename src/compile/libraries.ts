@@ -1,8 +1,21 @@
 import { isBuiltin } from "node:module";
 import type { Plugin } from "esbuild";
 
-/** Every command needs these, so they go into the program's own file. */
-const INLINED = new Set(["zod"]);
+/** Every room needs these, and from the program's own file they load sooner. Each is plain JavaScript. */
+const INLINED = new Set([
+  "@anthropic-ai/sdk/lib/transform-json-schema",
+  "commander",
+  "fastest-levenshtein",
+  "i18next",
+  "jsonrepair",
+  "lru-cache",
+  "markdown-it",
+  "p-queue",
+  "parse-diff",
+  "smol-toml",
+  "tinyglobby",
+  "zod",
+]);
 
 /** Each is hundreds of files, and gets one in dist/. Any other library is loaded from node_modules. */
 const SDKS = new Set(["@anthropic-ai/sdk", "openai"]);

@@ -1,5 +1,4 @@
-import { Parser } from "saxen";
-import yauzl from "yauzl";
+import type { Entry } from "yauzl";
 
 const MOST_PARTS = 2_000;
 const MOST_UNPACKED_BYTES = 150_000_000;
@@ -21,11 +20,12 @@ export interface XmlPart {
 
 /** A few kilobytes of zip can unpack to gigabytes, so parts are streamed. yauzl holds each to its stated size. */
 export async function partsOf(bytes: Uint8Array, tooLarge: () => Error): Promise<XmlPart[]> {
+  const [{ Parser }, { default: yauzl }] = await Promise.all([import("saxen"), import("yauzl")]);
   const zip = await yauzl.fromBufferPromise(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   if (zip.entryCount > MOST_PARTS) throw tooLarge();
   let unpacked = 0;
 
-  async function read(entry: yauzl.Entry, visitor: XmlVisitor): Promise<void> {
+  async function read(entry: Entry, visitor: XmlVisitor): Promise<void> {
     unpacked += entry.uncompressedSize;
     if (unpacked > MOST_UNPACKED_BYTES) throw tooLarge();
     const parser = new Parser();

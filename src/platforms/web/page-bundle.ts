@@ -1,4 +1,4 @@
-// Importing this file bundles the page. The compiler does so once, and puts `PAGE` in the file's place.
+// Importing this file bundles the page. The compiler does so once, and saves `PAGE` to be imported in its place.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
