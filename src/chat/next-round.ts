@@ -105,6 +105,7 @@ export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
 
   // The host has named no sides. Unless it found that there are none, two who spoke blind look for themselves.
   const spoke = last.speakers.filter((code) => turns.some(({ speaker }) => speaker.code === code));
-  if (room.setup.party.contrarian) return follow("objection", [...called, ...spoke.toReversed()], PAIR);
+  if (room.setup.party.contrarian)
+    return follow("objection", [...called, ...spoke.toReversed()], dispute?.undisputed ? 1 : PAIR);
   return follow("clash", [...called, ...(dispute?.undisputed ? [] : spoke)], PAIR);
 }

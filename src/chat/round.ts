@@ -12,6 +12,8 @@ export const Round = z.object({
   kind: z.enum(["opening", "reply", "addressed", "more", "crux", "clash", "objection", "exchange"]),
   mode: z.enum(MODES).exclude(["auto"]),
   speakers: z.array(z.string()),
+  /** Who lays out the case in an opening, if not the first speaker, as when only those who failed are asked again. */
+  lead: z.string().optional(),
   /** In a `crux` round: the turns that clash. */
   disputed: z.array(z.number()).optional(),
   /** The messages that called for it. If all are deleted, it is off. */

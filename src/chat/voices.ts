@@ -21,8 +21,11 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     .filter(({ seq }) => round.disputed?.includes(seq))
     .map(messageText)
     .join("\n");
-  const instructionOf = (kind: Round["kind"]): string =>
-    [prompt(kind, { sides }), ...(party.contrarian ? [prompt("contrarian")] : [])].join(" ");
+  const instructionOf = (kind: Round["kind"], group: Persona[]): string =>
+    [
+      prompt(kind, { sides, ...partsIn(round, group) }),
+      ...(party.contrarian ? [prompt("contrarian")] : []),
+    ].join(" ");
 
   const alone = (persona: Persona): Step => ({
     key: `turn:${round.upTo}:${persona.code}`,
@@ -31,7 +34,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     promptedBy: round.promptedBy,
     async run(context) {
       const turns = await speak(context, room, persona, {
-        instruction: instructionOf(kindFor(persona)),
+        instruction: instructionOf(kindFor(persona), [persona]),
         upTo: round.upTo,
         research: isResearcher(persona) && round.kind === "addressed",
         readsRepository: round.kind === "addressed",
@@ -52,7 +55,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
       const left = group.filter(({ code }) => !spoken.has(code));
       if (left.length === 0 && (group.length > 0 || spoken.size > 0)) return {};
       await speakTogether(context, room, left, {
-        instruction: instructionOf(round.kind),
+        instruction: instructionOf(round.kind, left),
         walkOns,
         upTo: left.length < group.length ? undefined : round.upTo,
         async onTurn(turn) {
@@ -81,6 +84,15 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   return [...(allowsWalkOns ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];
 }
 
+const leadOf = ({ lead, speakers }: Round): string | undefined => lead ?? speakers[0];
+
+/** One voice lays out a decision and the rest add what it would miss. Equal shares repeat each other, and leave no plan. */
+function partsIn(round: Round, group: Persona[]): Record<"lead" | "rest", string> {
+  const lead = group.find(({ code }) => code === leadOf(round));
+  const rest = group.filter((persona) => persona !== lead).map(({ name }) => name);
+  return { lead: lead?.name ?? "", rest: rest.join(", ") };
+}
+
 /** What is left of the newest round, if these steps that failed are among its own. */
 export function failedRound(room: Room, keys: string[]): Round | undefined {
   const round = NEWEST_ROUND.read(room);
@@ -93,7 +105,7 @@ export function failedRound(room: Room, keys: string[]): Round | undefined {
   const speakers = round.speakers.filter((code) => !spoke.includes(code) && !passed(code));
   // Those who did speak go on to answer each other, and that is not paid for twice.
   const chain = round.chain ?? (spoke.length > 1 ? { from: round.upTo, calls: spoke.length } : undefined);
-  return { ...round, speakers, chain };
+  return { ...round, speakers, chain, lead: leadOf(round) };
 }
 
 export const isResearcher = ({ capabilities = "" }: Persona): boolean =>
