@@ -16,7 +16,7 @@ test("the three parties load with no problems", () => {
   const [crew, club] = [catalog.findParty("Code review_crew"), catalog.findParty("anti-consensus-club")];
   expect(namesIn(crew)).toEqual(["Vex", "Grumbal", "Boundary", "Yui", "Dana"]);
   expect(crew).toMatchObject({ memory: false, mode: "subagent", format: "review" });
-  expect(namesIn(club)).toEqual(["Wildcard", "Level", "Killjoy", "Splinter"]);
+  expect(namesIn(club)).toEqual(["Level", "Wildcard", "Killjoy", "Splinter"]);
   expect(club).toMatchObject({ memory: false, mode: "subagent", contrarian: true });
 });
 

@@ -85,7 +85,7 @@ scenario("a moderator sets the channel's defaults, and can silence the bot", asy
   const room = await world.open("what now?", spot);
   expect(voicesOf(world)).toMatchObject([
     {
-      speakers: ["Wildcard", "Level", "Killjoy", "Splinter"],
+      speakers: ["Level", "Wildcard", "Killjoy", "Splinter"],
       text: expect.stringMatching(/No talk of rewrites[^]*German/),
     },
   ]);

@@ -75,3 +75,25 @@ scenario(
   },
   { on: ["slack"] },
 );
+
+scenario(
+  "one voice lays out the case, also when another is asked again, and an agreed club hears one objection",
+  async (world) => {
+    const { chat, model } = world;
+    const asked = (words: string) =>
+      voicesOf(world).flatMap(({ task, speakers }) => (task.includes(words) ? speakers : []));
+    model.weigh(() => ({ json: { sides: [], undisputed: true, lines: [] } }));
+    const mend = model.script(({ speakers }) => speakers[0] === "Killjoy" && { error: { status: 403 } });
+    const room = await world.open("anti-consensus-club drop staging?");
+    mend();
+    await chat.press(await world.posted(room, /Killjoy could not answer/), "Try again", "Sam");
+    await world.settled();
+    expect(asked("lays out the whole case")).toEqual(["Level"]);
+    expect(asked("from your own ground").sort()).toEqual(["Killjoy", "Killjoy", "Splinter", "Wildcard"]);
+    expect(asked("without hearing yours")).toEqual(["Splinter"]);
+
+    await world.open("team drop staging?");
+    expect(voicesOf(world).at(-1)!.task).toMatch(/Mary lays out[^]*John, Sally, Winston, Amelia: add/);
+  },
+  { on: ["web"] },
+);
