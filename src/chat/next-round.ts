@@ -103,9 +103,9 @@ export function roundAmongPersonas(room: Room, last: Round): Round | undefined {
   if (last.kind !== "opening") return follow("exchange", called, FEW_VOICES - chain.calls);
   if (turns.length < PAIR) return undefined;
 
-  // The host has named no sides. Unless it found that there are none, two who spoke blind look for themselves.
+  if (dispute?.undisputed) return follow("clash", called, PAIR);
+  // The host's call has failed or named nobody, so two who spoke blind look for a dispute themselves.
   const spoke = last.speakers.filter((code) => turns.some(({ speaker }) => speaker.code === code));
-  if (room.setup.party.contrarian)
-    return follow("objection", [...called, ...spoke.toReversed()], dispute?.undisputed ? 1 : PAIR);
-  return follow("clash", [...called, ...(dispute?.undisputed ? [] : spoke)], PAIR);
+  if (room.setup.party.contrarian) return follow("objection", [...called, ...spoke.toReversed()], PAIR);
+  return follow("clash", [...called, ...spoke], PAIR);
 }

@@ -77,7 +77,7 @@ scenario(
 );
 
 scenario(
-  "one voice lays out the case, also when another is asked again, and an agreed club hears one objection",
+  "one voice lays out the case, also when another is asked again, and an agreed club stages no quarrel",
   async (world) => {
     const { chat, model } = world;
     const asked = (words: string) =>
@@ -90,7 +90,7 @@ scenario(
     await world.settled();
     expect(asked("lays out the whole case")).toEqual(["Level"]);
     expect(asked("from your own ground").sort()).toEqual(["Killjoy", "Killjoy", "Splinter", "Wildcard"]);
-    expect(asked("without hearing yours")).toEqual(["Splinter"]);
+    expect(asked("without hearing yours")).toEqual([]);
 
     await world.open("team drop staging?");
     expect(voicesOf(world).at(-1)!.task).toMatch(/Mary lays out[^]*John, Sally, Winston, Amelia: add/);
