@@ -5,6 +5,8 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const APART: Record<string, string[]> = {
   // It needs the registry.
   install: ["test/cli/install.test.ts"],
+  // They need llama.cpp and Ollama.
+  servers: ["test/servers/*.test.ts"],
   // They fill heaps and kill processes, which would starve the other tests of the processor.
   stress: ["test/stress/*.test.ts"],
 };
@@ -33,7 +35,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: mode === "stress" ? 2 : 4,
     sequence: { sequencer: FaultRunFirst },
     maxConcurrency: 8,
-    testTimeout: mode === "stress" ? 180_000 : 60_000,
+    testTimeout: ["stress", "servers"].includes(mode) ? 180_000 : 60_000,
     hookTimeout: 40_000,
   },
 }));

@@ -2,6 +2,7 @@ import { listOf } from "../base/wording.ts";
 import type { Persona } from "../cast/cast.ts";
 import type { NewEntry, Said } from "../core/log/entry.ts";
 import type { Room } from "../core/log/room.ts";
+import { modelOf } from "../core/log/seats.ts";
 import { speak, speakTogether } from "../core/steps/speak.ts";
 import type { Step } from "../core/steps/step.ts";
 import { messageText } from "../core/steps/transcript.ts";
@@ -44,7 +45,7 @@ export function voiceSteps(room: Room, round: Round): Step[] {
   });
 
   const together = (group: Persona[], walkOns: boolean): Step => ({
-    key: `turns:${round.upTo}:${walkOns ? "open" : (group[0]?.model ?? "")}`,
+    key: `turns:${round.upTo}:${walkOns ? "open" : ((group[0] && modelOf(room, group[0])) ?? "")}`,
     who: listOf(group.map(({ name }) => name)) || party.name,
     thinkers: group.length > 0 ? group.map(({ name }) => name) : undefined,
     quotesTalk: true,
@@ -77,8 +78,8 @@ export function voiceSteps(room: Room, round: Round): Step[] {
     ({ name }, index) => speakers.findIndex((other) => other.name === name) < index,
   );
   const distinct = speakers.filter((persona) => !namesakes.includes(persona));
-  const byModel = [...new Set(distinct.map(({ model }) => model))].flatMap((model) => {
-    const group = distinct.filter((persona) => persona.model === model);
+  const byModel = [...new Set(distinct.map((persona) => modelOf(room, persona)))].flatMap((model) => {
+    const group = distinct.filter((persona) => modelOf(room, persona) === model);
     return group.length === 1 ? group.map(alone) : together(group, false);
   });
   return [...(allowsWalkOns ? [together(distinct, true)] : byModel), ...namesakes.map(alone)];

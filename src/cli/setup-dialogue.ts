@@ -1,4 +1,4 @@
-import { confirm, isCancel, log, type Option, password, select, text } from "@clack/prompts";
+import { autocomplete, confirm, isCancel, log, type Option, password, select, text } from "@clack/prompts";
 import type { Environment } from "../base/environment.ts";
 import { printable } from "../base/invisible.ts";
 import { type Check, messageOf, Problem } from "../base/problem.ts";
@@ -10,6 +10,8 @@ export interface Field {
   label: string;
   secret?: boolean;
   optional?: boolean;
+  /** What Enter gives where nothing is set. */
+  usual?: string;
 }
 
 /** Where setup's answers come from: a person, or a script's environment. */
@@ -44,11 +46,29 @@ export async function choose<T extends string>(
   );
 }
 
+/** One of many, narrowed by typing. */
+export const search = (message: string, values: string[]): Promise<string> =>
+  answerTo((signal) =>
+    autocomplete({
+      message,
+      signal,
+      maxItems: 10,
+      options: values.map((value) => ({ value })),
+      validate: (value) => (value ? undefined : "None has that in its name."),
+    }),
+  );
+
+/** A link is printed bare, so that it can be clicked or copied whole. */
+export function showLink(words: string, link: string): void {
+  log.step(words);
+  console.log(`\n${link}\n`);
+}
+
 export const spoken: Dialogue = {
   interactive: true,
-  async answer({ name, label, secret, optional }, environment) {
+  async answer({ name, label, secret, optional, usual }, environment) {
     // An optional key belongs to the server that it was set for, so it is not offered to another.
-    const present = optional ? undefined : environment.text(name);
+    const present = optional ? undefined : (environment.text(name) ?? usual);
     const typed = await answerTo((signal) =>
       (secret ? password : text)({
         signal,
@@ -102,7 +122,10 @@ export async function askChecked(
     const garbled = fields.find(({ name }) => /[^!-~]/.test(values[name] ?? ""))?.name;
     const checks: Check[] = garbled
       ? [{ name: garbled, problem: `${garbled} holds a space or a stray character: paste it again.` }]
-      : await check(values).catch((error: unknown) => [{ name: "Settings", problem: messageOf(error) }]);
+      : await check(values).catch((error: unknown) => {
+          if (error instanceof Cancelled) throw error;
+          return [{ name: "Settings", problem: messageOf(error) }];
+        });
     if (passes(checks, dialogue)) return values;
   }
 }

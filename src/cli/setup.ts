@@ -5,7 +5,8 @@ import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
 import { listOf } from "../base/wording.ts";
 import { Cancelled, choose, type Dialogue, scripted, spoken, type Values } from "./setup-dialogue.ts";
-import { connectDiscord, connectModel, connectSlack } from "./setup-steps.ts";
+import { connectModels } from "./setup-models.ts";
+import { connectDiscord, connectSlack } from "./setup-steps.ts";
 
 export interface SetupOptions {
   platform?: "slack" | "discord" | "web";
@@ -26,7 +27,7 @@ export async function setup(environment: Environment, options: SetupOptions): Pr
     const platform = options.platform ?? (await choosePlatform());
     if (platform === "slack") save(environment, await connectSlack(environment, dialogue));
     if (platform === "discord") save(environment, await connectDiscord(environment, dialogue));
-    save(environment, await connectModel(environment, dialogue, platform !== "web"));
+    await connectModels(environment, dialogue, platform !== "web", (values) => save(environment, values));
     const then = platform === "web" ? "open the address that it prints" : "type /party in a channel";
     outro(`Run \`partyline start\` in this folder, then ${then}.`);
     return EXIT.done;

@@ -10,8 +10,11 @@ import type { Block } from "../models/call.ts";
 const PORTION_TOKENS = 50_000;
 /** What the tags around a line take. */
 const TAG_TOKENS = 25;
-/** This many characters fit a portion in any script. */
-const PIECE = /[^]{1,30000}/gu;
+/** What those take where a context is small, and the least that is then worth a call. */
+const AROUND_TOKENS = 3_000;
+const LEAST_PORTION_TOKENS = 1_000;
+/** Characters to a token of a portion, in any script. */
+const PIECE_SHARE = 0.6;
 
 export const tokensOf = (line: Line): number => estimateTokens(line.text) + TAG_TOKENS;
 
@@ -42,10 +45,11 @@ export function excerptOf(given: Line[], zones?: Zones): Block {
 }
 
 /** Divides lines into runs that each fit a prompt. A line too long for one is divided too, never cut. */
-export const linesInPortions = (lines: Line[]): Iterable<Line[]> =>
-  portionsOf(lines.flatMap(piecesOf), tokensOf, { size: PORTION_TOKENS });
-
-const piecesOf = (line: Line): Line[] =>
-  tokensOf(line) > PORTION_TOKENS
-    ? (line.text.match(PIECE) ?? []).map((text) => ({ ...line, text }))
-    : [line];
+export function linesInPortions(lines: Line[], promptLimit = Infinity): Iterable<Line[]> {
+  const size = Math.min(PORTION_TOKENS, Math.max(LEAST_PORTION_TOKENS, promptLimit - AROUND_TOKENS));
+  const piece = new RegExp(`[^]{1,${Math.floor(size * PIECE_SHARE)}}`, "gu");
+  const pieces = lines.flatMap((line) =>
+    tokensOf(line) > size ? (line.text.match(piece) ?? []).map((text) => ({ ...line, text })) : [line],
+  );
+  return portionsOf(pieces, tokensOf, { size });
+}

@@ -61,7 +61,8 @@ export function learningSteps(room: Room, store: LearningStore): Step[] {
 
   const { seq } = room;
   const run = async (context: StepContext): Promise<Outcome<number>> => {
-    for (const portion of linesInPortions(await store.learnable(lines))) {
+    const limit = context.promptLimit({ role: "record" });
+    for (const portion of linesInPortions(await store.learnable(lines), limit)) {
       const entries = context.offline ? noteTopic(room, portion) : await learnFrom(room, portion, context);
       const notes = entries.map((entry) => ({ ...entry, party }));
       if (!(await store.add(notes, seq))) return { again: true };

@@ -39,7 +39,7 @@ export function summarySteps(room: Room): Step[] {
   const run = async (context: StepContext): Promise<Outcome> => {
     let text = previous?.text ?? "";
     let last = 0;
-    for (const portion of linesInPortions(lines)) {
+    for (const portion of linesInPortions(lines, context.promptLimit({ role: "record" }))) {
       // One portion to a step, so that each is paid for once; but a divided line is read to its end.
       if (last > 0 && portion[0]?.seq !== last) break;
       last = portion.at(-1)?.seq ?? last;

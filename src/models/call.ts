@@ -67,11 +67,15 @@ export interface Caller extends Account {
 export interface Models {
   /** No model is connected: `write` asks the speakers' probes and `answer` fails. */
   offline: boolean;
+  /** The models that a new room deals to its personas. */
+  castModels: string[];
   write(call: Call, caller: Caller): Promise<string>;
   /** A structured answer that has passed the schema, after at most one repair. */
   answer<T>(schema: z.ZodType<T>, call: Call, caller: Caller): Promise<T>;
   /** The tokens that an image or PDF adds to such a call. Throws if it cannot be sent. */
   sizeOf(file: FileBlock, call: Pick<Call, "role" | "model">): Promise<number>;
+  /** The tokens that such a call's prompt should stay within, if its model's context is known; else `Infinity`. */
+  promptLimit(call: Pick<Call, "role" | "model">): number;
   /** The id that a call with this role and model would go to. */
   modelFor(role: Call["role"], model?: string): string;
   /** Whether people in chat may pick this model. */

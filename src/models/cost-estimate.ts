@@ -1,12 +1,10 @@
-import { promptFile } from "../base/prompt-file.ts";
 import type { Tokens } from "./cost.ts";
 import type { CostEstimate } from "./ledger.ts";
 import { fileTokens, textBytes } from "./prompt-size.ts";
+import { prompt as words } from "./prompts.ts";
 import type { ModelRequest } from "./request.ts";
 import { countTokens } from "./token-count.ts";
-import { mostSearches, SEARCH_TOKENS } from "./web-search.ts";
-
-const prompts = promptFile(new URL("connected-models.md", import.meta.url));
+import { MOST_SEARCHES, SEARCH_TOKENS } from "./web-search.ts";
 
 /** What the server adds around the words: to a request, to each block, and to explain tools or a format. */
 const ADDED_TOKENS = { request: 100, block: 8, options: 1_000 };
@@ -21,7 +19,7 @@ const LEAST_OUTPUT_TOKENS = 1024;
  */
 export function estimateCost(request: ModelRequest, signal: AbortSignal): CostEstimate {
   const { model, prompt, options, turns, maxTokens } = request;
-  const searches = mostSearches(options.tools);
+  const searches = options.searches ? MOST_SEARCHES : 0;
   const mostWith = (textTokens: number): Tokens => {
     // After each search, the model reads the prompt and all the results so far again.
     const prompted = (searches + 1) * (textTokens + fileTokens(prompt) + ADDED_TOKENS.request);
@@ -33,7 +31,7 @@ export function estimateCost(request: ModelRequest, signal: AbortSignal): CostEs
     textBytes(prompt) +
     Buffer.byteLength(JSON.stringify([options, turns])) +
     prompt.shared.length * ADDED_TOKENS.block +
-    (options.tools || options.output_config?.format ? ADDED_TOKENS.options : 0);
+    (options.tools || options.schema || searches ? ADDED_TOKENS.options : 0);
 
   let counting: Promise<number | undefined> | undefined;
   async function closer(): Promise<Tokens> {
@@ -50,7 +48,7 @@ export function estimateCost(request: ModelRequest, signal: AbortSignal): CostEs
 export function shortened(request: ModelRequest, maxTokens: number): ModelRequest {
   const { prompt, turns } = request;
   // The API refuses a tool loop whose earlier messages have changed.
-  if (turns.length > 0 || request.options.tools) return { ...request, maxTokens };
-  const task = `${prompt.task}\n\n${prompts("shorter", { words: Math.floor(maxTokens / 4) })}`;
+  if (turns.length > 0 || request.options.tools || request.options.searches) return { ...request, maxTokens };
+  const task = `${prompt.task}\n\n${words("shorter", { words: Math.floor(maxTokens / 4) })}`;
   return { ...request, maxTokens, prompt: { ...prompt, task } };
 }

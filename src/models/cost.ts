@@ -9,8 +9,11 @@ export interface Tokens extends Omit<Usage, "calls" | "dollars" | "savedDollars"
 const CACHE_WRITE_RATE = 1.25;
 const SEARCH_DOLLARS = 0.01;
 
-export const promptTokensOf = (tokens: Tokens): number =>
-  tokens.inputTokens + tokens.cacheWriteTokens + tokens.cacheReadTokens;
+export const promptTokensOf = ({
+  inputTokens = 0,
+  cacheWriteTokens = 0,
+  cacheReadTokens = 0,
+}: Partial<Tokens>): number => inputTokens + cacheWriteTokens + cacheReadTokens;
 
 export function costOf(tokens: Tokens, price: Price): number {
   const perMillion =

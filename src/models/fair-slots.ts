@@ -8,10 +8,17 @@ interface Channel {
 /** Limits how many calls run at once. A freed slot goes to the waiting channel that has the fewest. */
 export class FairSlots {
   readonly #channels = new Map<string, Channel>();
-  #free: number;
+  #slots: number;
+  #running = 0;
 
   constructor(slots: number) {
-    this.#free = slots;
+    this.#slots = slots;
+  }
+
+  /** Calls that are running go on. */
+  resize(slots: number): void {
+    this.#slots = slots;
+    while (this.#admitNext());
   }
 
   async run<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -27,7 +34,7 @@ export class FairSlots {
     } finally {
       if (!channel.waiting.delete(admit)) {
         channel.running--;
-        this.#free++;
+        this.#running--;
       }
       // To the back of the line, so that equals take turns.
       this.#channels.delete(name);
@@ -36,16 +43,17 @@ export class FairSlots {
     }
   }
 
-  #admitNext(): void {
-    if (this.#free < 1) return;
+  #admitNext(): boolean {
+    if (this.#running >= this.#slots) return false;
     const [next] = [...this.#channels.values()]
       .filter(({ waiting }) => waiting.size > 0)
       .sort((a, b) => a.running - b.running);
     const [admit] = next?.waiting ?? [];
-    if (!next || !admit) return;
+    if (!next || !admit) return false;
     next.waiting.delete(admit);
     next.running++;
-    this.#free--;
+    this.#running++;
     admit();
+    return true;
   }
 }

@@ -19,6 +19,11 @@ export const t = catalogue("models", {
   "server.waiting":
     "{{model}} is over its rate limit, so I am waiting {{seconds}} seconds, and longer if it asks again. The talk then goes on by itself.",
   "server.noAnswer": "No whole answer came from {{model}}: check the network, the server and {{setting}}.",
+  "server.silent":
+    "{{model}} said nothing for {{seconds}} seconds: check its server, or if it is only slow, raise {{setting}}.",
+  "server.failed": 'The server for {{model}} failed ("{{said}}"): look in its log.',
+  "prompt.smallContext":
+    "This does not fit in the context of {{model}}, which holds {{tokens, number}} tokens: give it a larger one (OLLAMA_CONTEXT_LENGTH in Ollama, --ctx-size in llama.cpp), or bring less material.",
   "server.down": "{{model}} is overloaded or down: try again in a minute.",
   "server.refused": 'The server for {{model}} refused the request ("{{said}}"): run partyline doctor.',
   "server.none":

@@ -7,7 +7,7 @@ import { MINUTE_MS } from "../base/time.ts";
 import { timedCheck } from "../base/timed-check.ts";
 import type { Call, Caller, Models } from "./call.ts";
 import { createModels } from "./create-models.ts";
-import { findModel } from "./models.ts";
+import { defaultModels, findModel } from "./models.ts";
 import type { ModelServices } from "./sender.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -36,12 +36,13 @@ export async function* checkCalls(settings: ModelSettings, services: ModelServic
     },
   };
   const models = await createModels(settings, { ...services, telemetry });
-  const roles =
-    settings.models.voice === settings.models.record ? (["voice"] as const) : (["voice", "record"] as const);
-
-  for (const role of roles) {
-    const name = settings.models[role];
-    const asking: Asking = (task, rules = "Be brief.") => ({ role, prompt: { rules, shared: [], task } });
+  for (const name of defaultModels(settings)) {
+    const role = name === settings.models.record && name !== settings.models.voice ? "record" : "voice";
+    const asking: Asking = (task, rules = "Be brief.") => ({
+      role,
+      model: name,
+      prompt: { rules, shared: [], task },
+    });
     yield await timedCheck(`${name}: cached call`, async () => {
       const { isClaude, cacheMinimum } = findModel(settings, name);
       const call = asking("Say OK.", isClaude ? fillerOf(cacheMinimum) : undefined);
@@ -79,7 +80,5 @@ async function tryTool(models: Models, asking: Asking): Promise<string | undefin
   };
   const call = { ...asking("Call read_number, and answer with that number in digits."), tools: [tool] };
   const answer = await models.write(call, callerNow());
-  return answer.includes(number)
-    ? undefined
-    : "It took the request but did not use the tool, so it cannot read a repository.";
+  return answer.includes(number) ? undefined : "It did not use the tool, so it cannot read a repository.";
 }

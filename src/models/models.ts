@@ -20,8 +20,10 @@ export interface Model {
   /** As its server knows it. */
   id: string;
   provider: Provider;
-  /** Takes cache marks, PDFs and web search, and keeps to a schema. */
+  /** Claude over the Messages API: takes cache marks, PDFs and web search, and keeps to a schema. */
   isClaude: boolean;
+  /** On a server of one's own, which plain HTTP stands for. */
+  isLocal: boolean;
   takesEffort: boolean;
   /** The smallest prefix that it caches. */
   cacheMinimum: number;
@@ -35,9 +37,12 @@ export function modelName(settings: ModelSettings, role: Call["role"], model = "
   return isShortName ? (settings.aliases.get(short) ?? settings.models[role]) : model;
 }
 
-/** Variable names cannot hold the hyphen of `lm-studio/…`. */
+/** What is before the slash. Variable names cannot hold the hyphen of `lm-studio/…`. */
+export const providerNameIn = (model: string): string =>
+  /^([^/]+)\//.exec(model)?.[1]?.toLowerCase().replaceAll("-", "_") ?? "";
+
 const namedProvider = (settings: ModelSettings, name: string): Provider | undefined =>
-  settings.providers.get(/^([^/]+)\//.exec(name)?.[1]?.toLowerCase().replaceAll("-", "_") ?? "");
+  settings.providers.get(providerNameIn(name));
 
 export function providerOf(settings: ModelSettings, name: string): Provider {
   const provider = namedProvider(settings, name) ?? settings.main;
@@ -49,16 +54,26 @@ export function findModel(settings: ModelSettings, name: string): Model {
   const id = namedProvider(settings, name) ? name.slice(name.indexOf("/") + 1) : name;
   // Gateways put a vendor before the id, and some write 5.5 for 5-5.
   const claude = /(?:^|[/.])claude-(.+)/.exec(id)?.[1]?.replaceAll(".", "-");
+  const provider = providerOf(settings, name);
   return {
     name,
     id,
-    provider: providerOf(settings, name),
-    isClaude: claude !== undefined,
-    takesEffort: /^[a-z]+-([5-9]|4-[6-8])\b/.test(claude ?? ""),
+    provider,
+    isClaude: claude !== undefined && provider.api === "anthropic",
+    isLocal: claude === undefined && /^http:/i.test(provider.url),
+    takesEffort:
+      provider.api === "anthropic"
+        ? /^[a-z]+-([5-9]|4-[6-8])\b/.test(claude ?? "")
+        : /(?:^|\/)(?:o\d|gpt-(?:[5-9]|oss)|gemini-(?:2\.5|[3-9]))/.test(id),
     cacheMinimum: /^(haiku|opus)-4/.test(claude ?? "") ? 4096 : 512,
     price: settings.prices.get(name) ?? PRICES.find(([family]) => family.test(claude ?? ""))?.[1],
   };
 }
+
+/** The models that rooms use unless someone picks another. */
+export const defaultModels = ({ models, castModels }: ModelSettings): string[] => [
+  ...new Set([models.voice, models.record, ...castModels]),
+];
 
 export function nearestMode(settings: ModelSettings, mode: Mode, models: (string | undefined)[]): Mode {
   const providers = (models.length > 0 ? models : [undefined]).flatMap(

@@ -18,6 +18,7 @@ const COMMON_WORDS = new Set(
 /** The voice with no model: each persona puts the questions from its own card, and judges nothing. */
 export const offlineModels: Models = {
   offline: true,
+  castModels: [],
   async write(call, { signal }) {
     signal.throwIfAborted();
     const text = askProbes(call);
@@ -26,6 +27,7 @@ export const offlineModels: Models = {
   },
   answer: () => Promise.reject(needsModel()),
   sizeOf: () => Promise.resolve(0),
+  promptLimit: () => Infinity,
   modelFor: () => "offline",
   allows: (model) => model === "offline",
   modeFor: (mode) => mode,

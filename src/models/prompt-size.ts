@@ -1,6 +1,7 @@
 import { estimateTokens } from "../base/wording.ts";
 import { type Block, type Prompt, PROMPT_BYTE_LIMIT, PROMPT_TOKEN_LIMIT, ModelError } from "./call.ts";
 import { t } from "./lines.ts";
+import type { ModelRequest } from "./request.ts";
 
 export interface SizedPrompt extends Prompt {
   /** The tokens of each image and PDF in `shared`. */
@@ -21,6 +22,17 @@ const sumOver = ({ rules, shared, task }: Prompt, size: (block: Block) => number
 
 export const promptTokens = (prompt: SizedPrompt): number =>
   sumOver(prompt, (block) => blockTokens(block, prompt));
+
+/** With its tools and what they returned. */
+export const requestTokens = ({ prompt, options, turns }: ModelRequest): number =>
+  promptTokens(prompt) + estimateTokens(JSON.stringify([options.tools, turns]));
+
+/** No tokeniser makes fewer of a text than it has words and numbers. */
+export const fewestTokens = (prompt: Prompt): number =>
+  sumOver(
+    prompt,
+    (block) => (block.kind === "text" && block.text.match(/[\p{L}\p{M}'’]+|\p{N}+/gu)?.length) || 0,
+  );
 
 export const fileTokens = (prompt: SizedPrompt): number =>
   sumOver(prompt, (block) => prompt.sizes.get(block) ?? 0);

@@ -1,24 +1,54 @@
-import type Anthropic from "@anthropic-ai/sdk";
+// A request and its reply, in no wire format's terms.
 import type { Block, Call } from "./call.ts";
+import type { Tokens } from "./cost.ts";
 import type { Model } from "./models.ts";
 import type { SizedPrompt } from "./prompt-size.ts";
 
-export type RequestBody = Anthropic.MessageStreamParams;
+export type JsonSchema = Record<string, unknown>;
 
-/** One request before its cache marks are placed. */
 export interface ModelRequest {
   model: Model;
   prompt: SizedPrompt;
   maxTokens: number;
   /** Each choice of these has a cache of its own. */
-  options: Pick<Anthropic.MessageCreateParams, "output_config" | "tools" | "tool_choice">;
-  /** What followed the task: the model's tool calls and their results. */
-  turns: { role: "user" | "assistant"; content: Anthropic.ContentBlockParam[] }[];
+  options: {
+    effort?: "low" | "medium";
+    schema?: JsonSchema;
+    tools?: { name: string; description: string; schema: JsonSchema }[];
+    searches?: boolean;
+    /** It may use no more tools. */
+    mustAnswer?: boolean;
+  };
+  /** What followed the task: each of the model's replies, and what its tools returned. */
+  turns: { echo: Reply["echo"]; results: ToolResult[] }[];
   onText?: Call["onText"];
 }
 
-const MOST_MARKS = 4;
-const MARK = { cache_control: { type: "ephemeral" } } as const;
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ToolResult {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
+export interface Reply {
+  /** With any reasoning that the model wrote into it. */
+  text: string;
+  stop: "done" | "length" | "context-full" | "refused" | "paused" | "missed-schema";
+  toolCalls: ToolCall[];
+  citations: { url: string; title: string | null }[];
+  /** What the server counted. */
+  counted: Partial<Tokens>;
+  /** The reply as its wire must send it back in a tool loop, signed reasoning included. */
+  echo: unknown;
+  /** What the server calls its software, if it says. */
+  software?: string;
+}
 
 /** The smallest request that shows whether a model answers, and whether it takes these blocks. */
 export const trialRequest = (
@@ -32,48 +62,3 @@ export const trialRequest = (
   options: {},
   turns: [],
 });
-
-export function bodyOf(
-  { model, prompt, maxTokens, options, turns }: ModelRequest,
-  marks: number[],
-): RequestBody {
-  // In a tool loop, each round reads the one before from the cache.
-  const results = model.isClaude && turns.at(-1)?.role === "user" ? turns.at(-1) : undefined;
-  const kept = marks.slice(0, results ? MOST_MARKS - 1 : MOST_MARKS);
-  const markedAt = <T>(block: T, position: number): T =>
-    kept.includes(position) ? { ...block, ...MARK } : block;
-  const content = [
-    ...prompt.shared.map((block, index) => markedAt(wireBlock(block), index + 1)),
-    textBlock(prompt.task),
-  ];
-  return {
-    model: model.id,
-    max_tokens: maxTokens,
-    ...options,
-    ...(prompt.rules.trim() && { system: [markedAt(textBlock(prompt.rules), 0)] }),
-    messages: [
-      { role: "user", content },
-      ...turns.map((turn) => (turn === results ? { ...turn, content: withLastMarked(turn.content) } : turn)),
-    ],
-  };
-}
-
-const withLastMarked = <T>(blocks: T[]): T[] =>
-  blocks.map((block, index) => (index === blocks.length - 1 ? { ...block, ...MARK } : block));
-
-/** Half an emoji, left where text was cut, would have the whole request refused. */
-export const textBlock = (text: string): Anthropic.TextBlockParam => ({
-  type: "text",
-  text: text.replace(/\p{Surrogate}/gu, "\ufffd"),
-});
-
-function wireBlock(block: Block): Anthropic.ContentBlockParam {
-  if (block.kind === "text") return textBlock(block.text);
-  const source = { type: "base64", data: block.base64 } as const;
-  return block.kind === "pdf"
-    ? { type: "document", source: { ...source, media_type: "application/pdf" } }
-    : {
-        type: "image",
-        source: { ...source, media_type: block.mediaType as Anthropic.Base64ImageSource["media_type"] },
-      };
-}

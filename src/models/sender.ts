@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type Anthropic from "@anthropic-ai/sdk";
 import { Budget, partOfHeap } from "../base/budget.ts";
 import { channelPath, type TraitsAt } from "../base/place.ts";
 import type { Telemetry } from "../base/telemetry.ts";
@@ -9,26 +8,35 @@ import { estimateTokens } from "../base/wording.ts";
 import type { Store } from "../store/store.ts";
 import { type CachePlan, CachePlanner } from "./cache-planner.ts";
 import { type Block, type Caller, ModelError } from "./call.ts";
-import { clientOf } from "./client.ts";
+import type { ContextSizes } from "./context-sizes.ts";
 import { estimateCost, shortened } from "./cost-estimate.ts";
-import { costOf, type Tokens } from "./cost.ts";
-import { explain, refusedAttachments, statusOf, suspectsOf } from "./failures.ts";
+import { costOf, promptTokensOf, type Tokens } from "./cost.ts";
+import {
+  explain,
+  isOverflow,
+  isSilence,
+  mayPass,
+  refusedAttachments,
+  statusOf,
+  suspectsOf,
+} from "./failures.ts";
 import { FairSlots } from "./fair-slots.ts";
 import { Ledger } from "./ledger.ts";
 import { t } from "./lines.ts";
-import { mediaBytes, promptTokens } from "./prompt-size.ts";
-import { DraftGate, withoutReasoning } from "./replies/reasoning.ts";
-import { bodyOf, type ModelRequest, type RequestBody, trialRequest } from "./request.ts";
+import { mediaBytes, requestTokens } from "./prompt-size.ts";
+import { DraftGate } from "./replies/reasoning.ts";
+import { type ModelRequest, type Reply, trialRequest } from "./request.ts";
 import { Retries } from "./retries.ts";
-import { APIConnectionTimeoutError } from "./sdk.ts";
-import type { ModelSettings, Price } from "./settings.ts";
+import { ServerLine } from "./server-line.ts";
+import type { ModelSettings, Price, Provider } from "./settings.ts";
+import { type Progress, wireOf } from "./wires/wire.ts";
 
 export interface ModelServices {
   store: Pick<Store, "counters">;
   telemetry: Telemetry;
   traitsAt?: TraitsAt;
   /** Sees each request as it is sent. */
-  onRequest?: (body: RequestBody) => void;
+  onRequest?: (body: unknown) => void;
 }
 
 /** Gets one request answered: in its turn, marked for the cache, paid for, and tried again if need be. */
@@ -36,45 +44,68 @@ export class Sender {
   readonly #services: ModelServices;
   readonly #ledger: Ledger;
   readonly #slots: FairSlots;
+  readonly #lines = new Map<Provider, ServerLine>();
+  readonly #contexts: ContextSizes;
   /** Each call under way holds several copies of its prompt. */
   readonly #sending = new Budget(partOfHeap(14, 128_000_000));
   readonly #cache = new CachePlanner();
   readonly #drafts = new DraftGate();
 
-  constructor(settings: ModelSettings, services: ModelServices) {
+  constructor(settings: ModelSettings, services: ModelServices, contexts: ContextSizes) {
+    this.#contexts = contexts;
     this.#services = services;
     this.#ledger = new Ledger(services.store, settings.caps, services.traitsAt);
     this.#slots = new FairSlots(settings.maxCalls);
   }
 
-  async send(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
+  async send(asked: ModelRequest, caller: Caller): Promise<Reply> {
     const { telemetry } = this.#services;
+    const { model } = asked;
+    const { signal } = caller;
     // A room's calls share one signal, and Node would warn of a leak from the eleventh on.
-    setMaxListeners(0, caller.signal);
+    setMaxListeners(0, signal);
+    const channel = channelPath(caller.place);
+    const line = this.#lines.get(model.provider) ?? new ServerLine(model.provider);
+    this.#lines.set(model.provider, line);
     const policy = new Retries({ patient: caller.onWait !== undefined });
+    const call = { hadCompany: false };
+    let hasLinedUp = false;
     for (let retries = 0; ; retries++) {
+      const context = this.#contexts.of(model);
+      const request = this.#contexts.fitted(asked);
       try {
-        return await this.#sending.run(mediaBytes(request.prompt), () =>
-          this.#slots.run(channelPath(caller.place), caller.signal, () => this.#attempt(request, caller)),
+        const reply = await line.run(channel, signal, call, () =>
+          this.#sending.run(mediaBytes(request.prompt), () =>
+            this.#slots.run(channel, signal, () => this.#attempt(request, caller)),
+          ),
         );
+        await this.#contexts.check(request, context, reply);
+        return reply;
       } catch (error) {
-        caller.signal.throwIfAborted();
+        signal.throwIfAborted();
         if (error instanceof ModelError) throw error;
         const suspects = suspectsOf(error, request.prompt.shared);
         if (suspects.length > 0)
-          throw refusedAttachments(request.model, await this.#culprits(suspects, request, caller));
+          throw refusedAttachments(model, await this.#culprits(suspects, request, caller));
+        // Claude's context is larger than any prompt of ours.
+        if (isOverflow(error) && !model.isClaude)
+          throw this.#contexts.refused(request, context, error.message);
         const wait = policy.after(error);
-        telemetry.log.warn(
-          { model: request.model.name, status: statusOf(error), retries },
-          "A model call failed",
-        );
-        if (!wait) throw explain(error, request.model);
+        telemetry.log.warn({ model: model.name, status: statusOf(error), retries }, "A model call failed");
+        // A local server may only have been busy with our other calls, so this one gets a turn by itself.
+        const wasCrowded = model.isLocal && call.hadCompany && (isSilence(error) || mayPass(error));
+        if (!wait && (hasLinedUp || !wasCrowded)) throw explain(error, model);
         telemetry.measure("model_retries", 1);
         request.onText?.("");
-        const seconds = Math.ceil(wait.ms / 1000);
-        if (wait.isLong) await caller.onWait?.(t("server.waiting", { model: request.model.name, seconds }));
-        caller.signal.throwIfAborted();
-        await unlessAborted(sleep(wait.ms, undefined, { signal: caller.signal }), caller.signal);
+        if (wait) {
+          const seconds = Math.ceil(wait.ms / 1000);
+          if (wait.isLong) await caller.onWait?.(t("server.waiting", { model: model.name, seconds }));
+          signal.throwIfAborted();
+          await unlessAborted(sleep(wait.ms, undefined, { signal }), signal);
+        } else {
+          hasLinedUp = true;
+          line.oneAtATime();
+        }
       }
     }
   }
@@ -96,7 +127,7 @@ export class Sender {
     return refused.flat().length > 0 ? refused.flat() : suspects.slice(-1);
   }
 
-  async #attempt(request: ModelRequest, caller: Caller): Promise<Anthropic.Message> {
+  async #attempt(request: ModelRequest, caller: Caller): Promise<Reply> {
     const { model, prompt, options } = request;
     const plan = model.isClaude
       ? await this.#cache.plan(
@@ -112,29 +143,31 @@ export class Sender {
         caller,
         estimateCost(request, signal),
       );
-      let seen: Anthropic.Message | undefined;
+      let seen: Progress | undefined;
+      let reply: Reply | undefined;
       let unanswered = false;
       try {
         signal.throwIfAborted();
         const sent = tooShort ? shortened(request, outputTokens) : request;
-        const reply = await this.#stream(sent, plan, signal, (message) => (seen = message)).catch(
+        reply = await this.#stream(sent, plan, signal, (progress) => (seen = progress)).catch(
           (error: unknown) => {
             // The server bills a prompt that it has read, even if we hang up before it says so.
-            unanswered = signal.aborted || error instanceof APIConnectionTimeoutError;
+            unanswered = signal.aborted || isSilence(error);
             throw error;
           },
         );
-        if (tooShort && reply.stop_reason === "max_tokens") throw tooShort;
+        if (tooShort && reply.stop === "length") throw tooShort;
         return reply;
       } finally {
-        const used = seen ? tokensOf(seen, request) : unanswered ? promptOnly(request) : undefined;
+        const known = reply ?? seen ?? (unanswered ? { text: "", counted: {} } : undefined);
+        const used = known && tokensOf(known, request);
         if (used) this.#measure(used, model.price);
         // A reply that is paid for is kept even if the disk is full; its reservation then stands as spent.
         const settled = settle(used).catch(() =>
           this.#services.telemetry.log.error("A model call could not be settled"),
         );
         // Words that someone is waiting for are logged next, so the two writes can share one wait for the disk.
-        if (!request.onText || !seen?.stop_reason) await settled;
+        if (!request.onText || !reply) await settled;
       }
     } finally {
       plan?.ended();
@@ -145,28 +178,40 @@ export class Sender {
     request: ModelRequest,
     plan: CachePlan | undefined,
     signal: AbortSignal,
-    onProgress: (message: Anthropic.Message) => void,
-  ): Promise<Anthropic.Message> {
-    const body = bodyOf(request, plan?.marks ?? []);
-    this.#services.onRequest?.(body);
-    const stream = clientOf(request.model.provider).messages.stream(body, { signal });
-    // The SDK would pass off an error from a listener as its own, and the call would be paid for again.
-    let ours: unknown;
-    stream.on("streamEvent", (event, message) => {
-      onProgress(message);
+    onSeen: (progress: Progress) => void,
+  ): Promise<Reply> {
+    const { model, onText } = request;
+    const wire = await wireOf(model.provider);
+    // A listener's error ends the call. Thrown into the wire, it would pass for the server's and be paid for again.
+    const hangUp = new AbortController();
+    const abort = (): void => hangUp.abort(signal.reason);
+    signal.throwIfAborted();
+    signal.addEventListener("abort", abort);
+    let hadBegun = false;
+    let shown = 0;
+    const onProgress = (progress: Progress): void => {
+      onSeen(progress);
       try {
-        if (event.type === "content_block_start") plan?.begun();
-        if (event.type === "content_block_delta" && event.delta.type === "text_delta")
-          request.onText?.(this.#drafts.draftOf(request.model, rawTextOf(message)));
+        if (progress.hasBegun && !hadBegun) plan?.begun();
+        if (progress.text.length > shown) onText?.(this.#drafts.draftOf(model, progress.text));
       } catch (error) {
-        ours = error;
+        hangUp.abort(error);
       }
-      if (ours) stream.abort();
+      hadBegun = progress.hasBegun;
+      shown = progress.text.length;
+    };
+    const options = {
+      signal: hangUp.signal,
+      marks: plan?.marks,
+      onRequest: this.#services.onRequest,
+      onProgress,
+    };
+    const reply = await wire.stream(request, options).finally(() => {
+      signal.removeEventListener("abort", abort);
+      hangUp.signal.throwIfAborted();
     });
-    const message = await stream.finalMessage().catch((error: unknown) => Promise.reject(ours ?? error));
-    if (ours) throw ours;
-    if (request.onText) this.#drafts.learnFrom(request.model, rawTextOf(message));
-    return message;
+    if (onText) this.#drafts.learnFrom(model, reply.text);
+    return reply;
   }
 
   #measure(used: Tokens, price: Price | undefined): void {
@@ -179,32 +224,23 @@ export class Sender {
   }
 }
 
-export const rawTextOf = ({ content }: Anthropic.Message): string =>
-  content.map((block) => (block.type === "text" ? block.text : "")).join("");
-
-/** The words of a reply, less the thinking that some local models put before them. */
-export const textOf = (message: Anthropic.Message): string => withoutReasoning(rawTextOf(message));
-
-const promptOnly = ({ prompt }: ModelRequest): Tokens => ({
-  inputTokens: promptTokens(prompt),
-  cacheWriteTokens: 0,
-  cacheReadTokens: 0,
-  outputTokens: 0,
-  searches: 0,
-});
-
 /** As the server counted. What it did not count, as in a stream that was cut, is estimated, so caps still hold. */
-function tokensOf(message: Anthropic.Message, { prompt }: ModelRequest): Tokens {
-  const { usage } = message;
-  const cacheWriteTokens = usage.cache_creation_input_tokens ?? 0;
-  const cacheReadTokens = usage.cache_read_input_tokens ?? 0;
-  const counted = usage.output_tokens || 0;
+function tokensOf(
+  { text, counted, stop }: Pick<Reply, "text" | "counted"> & Partial<Reply>,
+  request: ModelRequest,
+): Tokens {
+  const {
+    inputTokens = 0,
+    cacheWriteTokens = 0,
+    cacheReadTokens = 0,
+    outputTokens = 0,
+    searches = 0,
+  } = counted;
   return {
-    inputTokens: usage.input_tokens || (cacheWriteTokens + cacheReadTokens > 0 ? 0 : promptTokens(prompt)),
+    inputTokens: promptTokensOf(counted) > 0 ? inputTokens : requestTokens(request),
     cacheWriteTokens,
     cacheReadTokens,
-    outputTokens:
-      message.stop_reason && counted ? counted : Math.max(counted, estimateTokens(rawTextOf(message))),
-    searches: usage.server_tool_use?.web_search_requests ?? 0,
+    outputTokens: stop && outputTokens ? outputTokens : Math.max(outputTokens, estimateTokens(text)),
+    searches,
   };
 }

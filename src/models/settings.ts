@@ -1,12 +1,23 @@
 import { z } from "zod";
 import type { Mode } from "../cast/cast.ts";
 
-/** A server that speaks the Messages API. */
+/** The wire formats: Anthropic's Messages API, and OpenAI's Chat Completions. */
+export const APIS = ["anthropic", "openai"] as const;
+export type Api = (typeof APIS)[number];
+
+/** A server of models. */
 export interface Provider {
+  api: Api;
   url: string;
   key?: string;
   modes: readonly Mode[];
-  /** The names of the settings to mend when it fails. */
+  /** How many calls it takes at once, and how many tokens its models' context holds. `Infinity` if not set. */
+  maxCalls: number;
+  context: number;
+  /** How long it may say nothing. */
+  silenceMs: number;
+  /** The names of the settings to mend when it fails, and how the names of its others start. */
+  prefix: string;
   urlSetting: string;
   keySetting: string;
 }
@@ -41,6 +52,8 @@ export interface ModelSettings {
   /** Why the offline voice speaks, if it does: `PARTY_MODEL=offline`, or nothing is set. */
   offline?: "chosen" | "unconfigured";
   models: { voice: string; record: string };
+  /** Dealt to the personas that name no model. */
+  castModels: string[];
   /** Serves every model that names no provider. */
   main?: Provider;
   providers: Map<string, Provider>;

@@ -1,27 +1,24 @@
-import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import { z } from "zod";
 import { foldName } from "../base/names.ts";
 import { ModelError } from "./call.ts";
 import { jsonValuesIn } from "./replies/json.ts";
-
-type JsonSchema = Record<string, unknown>;
+import type { JsonSchema } from "./request.ts";
 
 const converted = new WeakMap<z.ZodType, JsonSchema>();
 
-/** The part of JSON Schema that the API takes; other bounds move into descriptions. */
+/** The whole schema. Each wire narrows it to what its servers take. */
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
-  const json =
+  const json: JsonSchema =
     converted.get(schema) ??
-    transformJSONSchema(
-      z.toJSONSchema(schema, {
-        io: "input",
-        override: ({ jsonSchema }) => {
-          // Zod spells these out for every integer, and they would be paid for in every prompt.
-          if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-          if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-        },
-      }),
-    );
+    z.toJSONSchema(schema, {
+      io: "input",
+      override: ({ jsonSchema }) => {
+        // Zod spells these out for every integer, and they would be paid for in every prompt.
+        if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      },
+    });
+  delete json.$schema;
   converted.set(schema, json);
   return json;
 }
@@ -50,7 +47,10 @@ function readAnswer<T>(schema: z.ZodType<T>, text: string): { value: T } | BadAn
   let first: BadAnswer | undefined;
   for (const value of jsonValuesIn(text)) {
     const json = inItsField(schema, value);
-    for (const issue of schema.safeParse(json).error?.issues ?? []) mend(json, issue);
+    const nulls = new Set<string>();
+    // A null is first taken as left out, and then, where the field is needed, as empty.
+    for (let pass = 0; pass < 2; pass++)
+      for (const issue of schema.safeParse(json).error?.issues ?? []) mend(json, issue, nulls);
     const { success, data, error } = schema.safeParse(json);
     if (success) return { value: data };
     first ??= { faults: z.prettifyError(error).slice(0, 2000), isJson: true };
@@ -65,14 +65,19 @@ function inItsField(schema: z.ZodType, json: unknown): unknown {
 }
 
 /** Puts right what can mean only one thing: `High` for `high`, `"12"` for 12, and `null` for none. */
-function mend(json: unknown, issue: z.core.$ZodIssue): void {
+function mend(json: unknown, issue: z.core.$ZodIssue, nulls: Set<string>): void {
   const field = issue.path.at(-1);
   type Node = Record<PropertyKey, unknown> | undefined;
   const parent = issue.path.slice(0, -1).reduce((node, key) => node?.[key] as Node, json as Node);
   if (!parent || field === undefined) return;
   const written = parent[field];
   const expected = issue.code === "invalid_type" ? issue.expected : undefined;
-  if (written === null) parent[field] = expected === "array" ? [] : expected === "string" ? "" : undefined;
+  const path = issue.path.join("/");
+  if (nulls.has(path)) parent[field] = expected === "array" ? [] : expected === "string" ? "" : undefined;
+  else if (written === null) {
+    nulls.add(path);
+    delete parent[field];
+  }
   if (typeof written !== "string") return;
   if (issue.code === "invalid_value")
     parent[field] = issue.values.find((value) => foldName(String(value)) === foldName(written)) ?? written;

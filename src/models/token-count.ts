@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../base/digest.ts";
 import { type FileBlock, ModelError } from "./call.ts";
-import { clientOf } from "./client.ts";
 import { explain, refusedAttachments, statusOf } from "./failures.ts";
 import { t } from "./lines.ts";
 import type { Model } from "./models.ts";
-import { bodyOf, type ModelRequest, trialRequest } from "./request.ts";
+import { type ModelRequest, trialRequest } from "./request.ts";
 import { Retries } from "./retries.ts";
+import { wireOf } from "./wires/wire.ts";
 
 /** Claude scales a larger image down to this. */
 const MOST_IMAGE_TOKENS = 4784;
@@ -17,17 +17,8 @@ const TIMEOUT_MS = 60_000;
 
 /** The request's input as its server counts it, which is free; nothing if the server cannot count. */
 export async function countTokens(request: ModelRequest, signal: AbortSignal): Promise<number | undefined> {
-  const { model, system, messages } = bodyOf(request, []);
-  try {
-    const { input_tokens } = await clientOf(request.model.provider).messages.countTokens(
-      { model, system, messages, ...request.options },
-      { signal, timeout: TIMEOUT_MS },
-    );
-    return Number.isInteger(input_tokens) && input_tokens > 0 ? input_tokens : undefined;
-  } catch (error) {
-    if ([404, 405, 501].includes(statusOf(error) ?? 0)) return undefined;
-    throw error;
-  }
+  const wire = await wireOf(request.model.provider);
+  return wire.count(request, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
 }
 
 /** The size in tokens of each image and PDF, counted once for a model however many voices and rounds read it. */

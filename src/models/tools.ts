@@ -1,31 +1,18 @@
-import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { Problem } from "../base/problem.ts";
 import { estimateTokens } from "../base/wording.ts";
 import type { Tool } from "./call.ts";
-import { textBlock } from "./request.ts";
+import type { ModelRequest, ToolCall, ToolResult } from "./request.ts";
 import { jsonSchemaOf } from "./structured.ts";
 
-export const describeTool = ({ name, description, input }: Tool): Anthropic.Tool => ({
-  name,
-  description,
-  input_schema: { ...jsonSchemaOf(input), type: "object" },
-});
+export const describeTools = (tools: Tool[]): ModelRequest["options"]["tools"] =>
+  tools.map(({ name, description, input }) => ({ name, description, schema: jsonSchemaOf(input) }));
 
 /** Runs the calls side by side. A mistake, or a result over its share of `spareTokens`, goes back as an error. */
-export function runTools(
-  tools: Tool[],
-  uses: Anthropic.ToolUseBlock[],
-  spareTokens: number,
-): Promise<Anthropic.ToolResultBlockParam[]> {
+export function runTools(tools: Tool[], uses: ToolCall[], spareTokens: number): Promise<ToolResult[]> {
   return Promise.all(
     uses.map(async (use) => {
-      const result = (text: string, is_error: boolean): Anthropic.ToolResultBlockParam => ({
-        type: "tool_result",
-        tool_use_id: use.id,
-        content: textBlock(text).text,
-        is_error,
-      });
+      const result = (text: string, isError: boolean): ToolResult => ({ id: use.id, text, isError });
       try {
         return result(await runTool(tools, use, spareTokens / uses.length), false);
       } catch (error) {
@@ -36,7 +23,7 @@ export function runTools(
   );
 }
 
-async function runTool(tools: Tool[], use: Anthropic.ToolUseBlock, spareTokens: number): Promise<string> {
+async function runTool(tools: Tool[], use: ToolCall, spareTokens: number): Promise<string> {
   const tool = tools.find(({ name }) => name === use.name);
   if (!tool) throw new Problem(`There is no tool called ${use.name}.`);
   const input = tool.input.safeParse(use.input);

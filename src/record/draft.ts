@@ -55,11 +55,8 @@ export interface DraftHints {
 }
 
 /** Has the model read the whole talk, in parts if need be. Never throws. */
-export async function draftRecord(
-  room: Room,
-  context: StepContext,
-  { confirmsOwn, earlier, noted, zones }: DraftHints,
-): Promise<Drafted> {
+export async function draftRecord(room: Room, context: StepContext, hints: DraftHints): Promise<Drafted> {
+  const { confirmsOwn, earlier, noted, zones } = hints;
   const made = [...(earlier?.decisions ?? []), ...(earlier?.actions ?? [])].map(({ quote }) => quote.seq);
   const { documentLanguage, language, party, onComplete } = room.setup;
   const task = prompt("record", {
@@ -86,7 +83,8 @@ export async function draftRecord(
       maxTokens: 8000,
     });
 
-  const parts = [...linesInPortions(room.talk)];
+  const limit = context.promptLimit({ role: "record" });
+  const parts = [...linesInPortions(room.talk, limit)];
   const drafts: Draft[] = [];
   const unread: Line[] = [];
   let reason = "";
@@ -110,6 +108,10 @@ export async function draftRecord(
       }
     }
   }
+
+  // The server has just shown how small its context is.
+  if (unread.length > 0 && context.promptLimit({ role: "record" }) < limit)
+    return draftRecord(room, context, hints);
 
   const [first, ...others] = drafts;
   if (!first) return { gaps: [`${t("withoutModel")} ${reason}`], failure: reason };

@@ -3,6 +3,7 @@ import { piecesOf, safeLink } from "./escape.ts";
 import { type Section, splitSections } from "./format-report.ts";
 import { asCode, Html, markup } from "./html.ts";
 import { labelsOf } from "./lines.ts";
+import { describeModels } from "./markdown.ts";
 import type { Commitment, Disagreement, Minutes, Point, Quote, Voice } from "./minutes.ts";
 import { movementFigure } from "./movement.ts";
 
@@ -14,6 +15,7 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 /** One page that needs nothing else: no script, font, image or address is loaded. */
 export function keepsakeHtml(minutes: Minutes): string {
   const { voices, formatReport } = minutes;
+  const models = describeModels(minutes);
   const label = labelsOf(minutes);
   const style = STYLES.map((name) =>
     readFileSync(new URL(name, import.meta.url), "utf8").replace(/\s+/g, " "),
@@ -67,7 +69,7 @@ export function keepsakeHtml(minutes: Minutes): string {
   ${section(label("documents"), "stack", sectionBlocks(minutes, { points: minutes.documents }))}
   ${section(label("closing"), "", minutes.closing ? [markup`<p dir="auto">${prose(minutes.closing)}</p>`] : [])}
 </main>
-<footer><p>${label("disclosure")}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${label("thread")}</a>`}</p></footer>
+<footer>${models && markup`<p dir="auto">${models}</p>`}<p>${label("disclosure")}</p><p>Partyline${safeLink(minutes.link) && markup` · <a href="${safeLink(minutes.link)}">${label("thread")}</a>`}</p></footer>
 </body>
 </html>
 `.markup;

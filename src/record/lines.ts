@@ -47,6 +47,7 @@ export const LABELS = catalogue("record-labels", {
   closing: "In closing",
   absent: "absent",
   handBack: "The decision is yours. This party does not vote, and agreement among its voices proves nothing.",
+  models: "Models",
   disclosure: "The personas are AI. What is quoted from the thread is word for word.",
 });
 

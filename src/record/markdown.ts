@@ -40,8 +40,15 @@ export function recordMarkdown(minutes: Minutes): string {
     headed(label("voices"), paragraphs(...voices)),
     headed(label("closing"), text(minutes.closing)),
     "---",
+    text(describeModels(minutes)),
     text(label("disclosure")),
   )}\n`;
+}
+
+/** Who ran on what; empty if no model took part. */
+export function describeModels(minutes: Minutes): string {
+  const models = (minutes.models ?? []).map(({ model, names }) => `${names.join(", ")} (${model})`);
+  return models.length > 0 ? `${labelsOf(minutes)("models")}: ${models.join(" · ")}` : "";
 }
 
 /** The short message that is posted in the thread. Its decisions and actions can link to where they were made. */

@@ -78,5 +78,7 @@ export interface Minutes extends Findings {
   /** Why the model did not read it all. */
   failure?: string;
   formatReport?: FormatReport;
+  /** Who ran on what, the host included. Absent in the oldest records. */
+  models?: { model: string; names: string[] }[];
   usage: Usage;
 }

@@ -59,9 +59,22 @@ export async function takeMinutes(
     failure,
     ...checker.findings(draft, noted),
     formatReport,
+    models: modelsIn(room, draft && context.modelFor({ role: "record" })),
     usage: await usage(),
   };
   return { minutes, overruled: checker.overruled(draft, noted) };
+}
+
+function modelsIn({ talk, results }: Room, ofRecord: string | undefined): Minutes["models"] {
+  const pairs = [
+    ...talk.filter(isSaid).map(({ speaker, model }) => [speaker.name, model]),
+    ...[...results.values()].flatMap(({ models = {} }) => Object.entries(models)),
+    [HOST_NAME, ofRecord],
+  ];
+  const names = new Map<string, Set<string>>();
+  for (const [name, model] of pairs)
+    if (name && model) names.set(model, (names.get(model) ?? new Set<string>()).add(name));
+  return [...names].map(([model, own]) => ({ model, names: [...own] }));
 }
 
 /** Someone who only pressed a button took part too, and may have made the decision. */

@@ -35,6 +35,16 @@ test("a script's tokens and key are checked and saved beside what was there, and
   expect((await settingsIn(folder)).text("ANTHROPIC_BASE_URL")).toBe(model.env.ANTHROPIC_BASE_URL);
 });
 
+test("a script's other vendors are saved with no Anthropic key", async (context) => {
+  const local = await startFakeModel({ chat: "ollama", context: 4096 });
+  context.onTestFinished(() => local.close());
+  const folder = folderFor(context);
+  const env = { ...local.provider("ollama"), PARTY_CAST_MODELS: "ollama/tiny" };
+  const { status, output } = await script(folder, "web", env);
+  expect([status, output]).toEqual([0, expect.stringContaining("context of 4096 tokens")]);
+  expect(readEnvFile(folder).variables).toEqual(env);
+});
+
 test("it does not approve lines that it did not write", async (context) => {
   const folder = folderFor(context, { ".env": "PARTY_CAP_MONTH=off\n" });
   const { output } = await script(folder, "slack", { ...slack.env, ...model.env, PARTY_CAP_MONTH: "5" });

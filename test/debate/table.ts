@@ -41,6 +41,7 @@ export function tableFor(
   };
   const models = {
     offline: false,
+    promptLimit: () => Infinity,
     modelFor: (_role, model) => model ?? "one-model",
     write: async (call) => `${ask(call).name.split(",")[0]}: Just talk.`,
     async answer(schema, call) {

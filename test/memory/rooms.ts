@@ -73,6 +73,8 @@ export async function openRoom(
   };
   const models = {
     offline,
+    promptLimit: () => Infinity,
+    modelFor: () => "a-model",
     write: call,
     answer: async (schema, made) => schema.parse(await call(made)),
   };

@@ -1,12 +1,13 @@
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { Problem } from "../../src/base/problem.ts";
 import type { Block, Tool } from "../../src/models/call.ts";
 import { createModels } from "../../src/models/create-models.ts";
 import { pdfOf } from "../fakes/model/cache.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import { silentTelemetry } from "../fakes/store.ts";
 import { callerIn, callOf, failureOf, setUp, textOf } from "./set-up.ts";
+
+// What only the Messages API has. contract.test.ts holds what both wires share.
 
 describe("words", () => {
   test("stream from the voice model, and paperwork goes to the record model", async () => {
@@ -37,18 +38,6 @@ describe("words", () => {
     expect(measure).toHaveBeenCalledWith("cache_write_tokens", 1003);
   });
 
-  test("empty blocks and half an emoji do not break a request", async () => {
-    const { write } = await setUp();
-    expect(
-      await write(
-        callOf([
-          { kind: "text", text: " \n" },
-          { kind: "text", text: "cut \ud83d" },
-        ]),
-      ),
-    ).toContain("Vex");
-  });
-
   test("a local model's thinking is not part of its words", async () => {
     const { model, write } = await setUp({ PARTY_MODEL: "qwen3" });
     model.once({ chunks: ["<think>Let me", " see.</think>\n", "No."] });
@@ -57,68 +46,18 @@ describe("words", () => {
     expect(drafts.join("")).toBe("No.");
   });
 
-  test("a call that is stopped before its first word still costs its prompt", async () => {
-    const { model, write, usage } = await setUp();
-    model.once({ hold: holdBack() });
-    const stop = new AbortController();
-    const call = write(callOf([textOf("topic", 1000)]), callerIn("C1", "1", stop.signal));
-    await model.waitFor();
-    stop.abort("stopped");
-    await expect(call).rejects.toBe("stopped");
-    expect((await usage()).inputTokens).toBeGreaterThanOrEqual(1000);
-  });
-
-  test("an abort hangs up, and settles at what is known", async () => {
+  test("an abort is settled at what the server has counted", async () => {
     const { model, write, usage, ledger } = await setUp();
     model.once({ chunks: ["Half of it", holdBack()] });
     const stop = new AbortController();
     const call = callOf([textOf("topic", 1000)], { onText: () => stop.abort("stopped") });
     await expect(write(call, callerIn("C1", "1", stop.signal))).rejects.toBe("stopped");
-    await expect.poll(() => model.requests.map(({ aborted }) => aborted)).toEqual([true]);
-    expect(await usage()).toMatchObject({ calls: 1, cacheWriteTokens: 1003, outputTokens: 4 });
+    expect(await usage()).toMatchObject({ calls: 1, cacheWriteTokens: 1003 });
     expect((await ledger.spend(callerIn().place)).month.dollars).toBe((await usage()).dollars);
   });
 });
 
 describe("faults", () => {
-  test.each(["error", "drop", "close"] as const)("a stream cut short (%s) starts over", async (cut) => {
-    const { model, write, usage } = await setUp();
-    model.once("Whole.");
-    model.once({ text: "Hal", cut });
-    const drafts = [];
-    expect(await write(callOf([], { onText: (text) => drafts.push(text) }))).toBe("Whole.");
-    expect(drafts).toEqual(["Hal", "", "Whole."]);
-    await expect.poll(async () => (await usage()).calls).toBe(2);
-  });
-
-  test.each([
-    [{ error: { status: 529 } }, "failed", /overloaded/, 4],
-    [{ error: { status: 429 } }, "failed", /rate limit/, 4],
-    [{ error: { status: 429, headers: { "retry-after": "3600" } } }, "failed", /rate limit/, 1],
-    [{ error: { status: 429, code: "enforced_spend_limit_reached" } }, "failed", /spend limit/, 1],
-    [{ error: { status: 401 } }, "failed", /check ANTHROPIC_API_KEY/, 1],
-    [{ error: { status: 404 } }, "failed", /PARTY_MODEL/, 1],
-    [{ error: { status: 400, message: "prompt is too long" } }, "too-large", /new room/, 1],
-    [{ error: { status: 400, message: "odd\nsk-ant-fake-key" } }, "failed", /\("odd …"\)/, 1],
-    [{ text: "Well", stop: "refusal" }, "refused", /another way/, 1],
-    [{ text: "Well", stop: "max_tokens" }, "cut-off", /ask for less/, 1],
-  ])("%j is told in one line", async (reply, kind, line, tries) => {
-    const { model, write } = await setUp();
-    model.script(() => reply);
-    expect(await failureOf(write())).toMatchObject({ kind, message: expect.stringMatching(line) });
-    expect(model.requests).toHaveLength(tries);
-  });
-
-  test("a rate limit of a minute is waited for, if someone can be told", async () => {
-    const { model, write } = await setUp();
-    model.script(() => ({ error: { status: 429, headers: { "retry-after": "58" } } }));
-    const stop = new AbortController();
-    const onWait = vi.fn(async () => stop.abort(new Error("stopped")));
-    await expect(write(callOf(), { ...callerIn("C1", "1", stop.signal), onWait })).rejects.toThrow("stopped");
-    expect(onWait).toHaveBeenCalledWith(expect.stringMatching(/rate limit.*58 seconds/));
-    expect(await failureOf(write())).toMatchObject({ message: expect.stringContaining("rate limit") });
-  });
-
   test("a reply that missed its schema is discarded, with its tool calls, and changes no later prompt", async () => {
     const { model, models } = await setUp();
     const run = vi.fn(async () => "");
@@ -134,25 +73,6 @@ describe("faults", () => {
     expect(await failureOf(ask())).toMatchObject({ kind: "malformed" });
     expect(run).not.toHaveBeenCalled();
     expect(model.requests.map(({ task }) => task)).toEqual(Array(8).fill("Speak as Vex."));
-  });
-
-  test("a structured answer that is cut off is asked for once more, with room", async () => {
-    const { model, models } = await setUp();
-    const ask = () =>
-      models.answer(z.object({ say: z.string() }), callOf([], { maxTokens: 3000 }), callerIn());
-    const json = { say: "word ".repeat(4000) };
-    model.script(() => ({ json }));
-    expect(await ask()).toEqual(json);
-    model.script(() => ({ text: "{", stop: "max_tokens" }));
-    expect(await failureOf(ask())).toMatchObject({ kind: "cut-off" });
-    expect(model.requests.map(({ body }) => body.max_tokens)).toEqual([3000, 12_000, 3000, 12_000]);
-  });
-
-  test("a listener's own error is not taken for the model's, so nothing is paid twice", async () => {
-    const { model, write } = await setUp();
-    const onText = () => expect.fail("ours");
-    await expect(write(callOf([], { onText }))).rejects.toThrow("ours");
-    expect(model.requests).toHaveLength(1);
   });
 });
 
@@ -173,27 +93,6 @@ describe("attachments and limits", () => {
     expect(failure.kind).toBe("attachment");
     expect(failure.blocks).toEqual([shared[3]]);
     expect(model.requests).toHaveLength(1);
-  });
-
-  test("an error that names no block is traced by trying each", async () => {
-    const { model, write } = await setUp();
-    const shared = [image("good"), image("evil"), pdf, image("fine")];
-    model.script(
-      ({ body }) =>
-        JSON.stringify(body).includes("evil") && {
-          error: { status: 400, message: "Could not process image" },
-        },
-    );
-    expect((await failureOf(write(callOf(shared)))).blocks).toEqual([shared[1]]);
-  });
-
-  test("an unrelated error blames no attachment", async () => {
-    const { model, write } = await setUp();
-    model.once({ error: { status: 400, message: "Your credit balance is too low" } });
-    expect(await failureOf(write(callOf([image("good"), pdf])))).toMatchObject({
-      kind: "failed",
-      blocks: [],
-    });
   });
 
   const pdfWith = (tokens: number): Block => ({ ...pdf, base64: btoa(pdfOf(tokens)) });
@@ -256,17 +155,6 @@ describe("structured answers", () => {
     ]);
   });
 
-  test("one repair is tried, with the faults, and no second", async () => {
-    const { model, models } = await setUp();
-    const wrong = { json: { say: "No.", confidence: 9 } };
-    model.once(wrong);
-    expect((await models.answer(schema, callOf(), callerIn())).confidence).toBe(1);
-    expect(model.requests[1].task).toMatch(/^Speak as Vex\..*"confidence":9.*<=5/s);
-    model.script(() => wrong);
-    expect((await failureOf(models.answer(schema, callOf(), callerIn()))).kind).toBe("malformed");
-    expect(model.requests).toHaveLength(4);
-  });
-
   test.each([
     ["qwen3", 2],
     ["claude-haiku-5-5", 3],
@@ -282,28 +170,9 @@ describe("tools", () => {
     name: "read",
     description: "Reads a file.",
     input: z.object({ path: z.string() }),
-    async run({ path }) {
-      if (path === "gone") throw new Problem("No such file.");
-      return path === "huge" ? "x".repeat(300_000) : `Text of ${String(path)}`;
-    },
+    run: async ({ path }) => `Text of ${String(path)}`,
   };
   const use = (input: unknown, name = "read") => ({ name, input });
-
-  test("results and mistakes go back to the model", async () => {
-    const { model, write } = await setUp();
-    model.once({
-      text: "Looking.",
-      tools: [use({ path: "a" }), use({ path: "gone" }), use({}), use({}, "rm"), use({ path: "huge" })],
-    });
-    expect(await write(callOf([], { tools: [read] }))).toMatch(/^Point/);
-    expect(model.requests[1].toolResults).toEqual([
-      "Text of a",
-      "No such file.",
-      expect.stringContaining("path"),
-      expect.stringContaining("no tool called rm"),
-      expect.stringContaining("does not fit"),
-    ]);
-  });
 
   test("the loop is bounded, and each round reads the last from the cache", async () => {
     const { model, write } = await setUp();

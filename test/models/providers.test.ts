@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { checkModels } from "../../src/models/create-models.ts";
+import { findModel } from "../../src/models/models.ts";
 import { callOf, setUp, settingsOf, startModel } from "./set-up.ts";
 
 const NOWHERE = "http://127.0.0.1:1";
@@ -69,10 +70,42 @@ test.each([
   [{ PARTY_PROVIDER_A_KEY: "k" }, "set PARTY_PROVIDER_A_URL"],
   [{ PARTY_PROVIDER_A_URL: NOWHERE, PARTY_PROVIDER_A_MODES: "solo" }, "the modes are"],
   [{ ANTHROPIC_API_KEY: "“sk-ant”" }, "paste the key again"],
+  [{ PARTY_PROVIDER_A_URL: NOWHERE, PARTY_PROVIDER_A_API: "gemini" }, "write openai"],
+  [{ PARTY_PROVIDER_A_URL: NOWHERE, PARTY_PROVIDER_A_CONTEXT: "8" }, "2048 or more"],
+  [{ PARTY_PROVIDER_A_URL: NOWHERE, PARTY_PROVIDER_A_TIMEOUT: "600" }, "up to 290"],
+  [{ PARTY_MODEL: "openai/gpt-5" }, "set PARTY_PROVIDER_OPENAI_KEY"],
+  [{ PARTY_CAST_MODELS: "ollama/qwen3,haiku" }, "No server is set for the model claude-haiku"],
   [{ PARTY_CAP_ROOM: "$5" }, "plain number"],
   [{ PARTY_PRICES: "qwen3" }, "model=in/out"],
 ])("%j is refused with the fix", (variables, fix) => {
   expect(() => settingsOf(variables)).toThrow(fix);
+});
+
+test.each([
+  [{ PARTY_MODEL: "ollama/a" }, "openai http://localhost:11434/v1 a"],
+  [{ PARTY_MODEL: "ollama/a", ANTHROPIC_API_KEY: "k" }, "openai http://localhost:11434/v1 a"],
+  [
+    { PARTY_CAST_MODELS: "deepseek/a", PARTY_PROVIDER_DEEPSEEK_KEY: "k" },
+    "openai https://api.deepseek.com a",
+  ],
+  [{ PARTY_MODEL: "openai/a", ANTHROPIC_BASE_URL: NOWHERE }, `anthropic ${NOWHERE} openai/a`],
+  [{ PARTY_MODEL: "ollama/a", PARTY_PROVIDER_OLLAMA_URL: NOWHERE }, `anthropic ${NOWHERE} a`],
+  [
+    { PARTY_MODEL: "vllm/a/b", PARTY_PROVIDER_VLLM_URL: NOWHERE, PARTY_PROVIDER_VLLM_API: "openai" },
+    `openai ${NOWHERE}/v1 a/b`,
+  ],
+  [
+    {
+      PARTY_MODEL: "x/a",
+      PARTY_PROVIDER_X_URL: `${NOWHERE}/chat/completions`,
+      PARTY_PROVIDER_X_API: "OpenAI",
+    },
+    `openai ${NOWHERE} a`,
+  ],
+])("%j goes to %s", (variables, where) => {
+  const settings = settingsOf(variables);
+  const { provider, id } = findModel(settings, settings.models.record);
+  expect(`${provider.api} ${provider.url} ${id}`).toBe(where);
 });
 
 test("a .env cannot redirect a key from the environment", () => {

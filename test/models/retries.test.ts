@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { Retries } from "../../src/models/retries.ts";
-import { APIError } from "../../src/models/sdk.ts";
+import { WireError } from "../../src/models/wires/wire.ts";
 
 function waitsFor(status: number, seconds: number, patient: boolean) {
-  const error = APIError.generate(status, {}, "", new Headers({ "retry-after": String(seconds) }));
+  const error = new WireError("", { status, headers: new Headers({ "retry-after": String(seconds) }) });
   const retries = new Retries({ patient });
   const waits = [];
   for (let wait; (wait = retries.after(error));) waits.push(wait.ms / 1000);

@@ -25,7 +25,9 @@ export async function setUp(variables: Record<string, string> = {}, options?: Fa
   onTestFinished(() => store.close());
   const settings = settingsOf({ ...model.env, ...variables });
   const traitsAt = ({ platform }: { platform: string }) => ({ operatorOnly: platform === "web" });
-  const models = await createModels(settings, { store, telemetry: silentTelemetry, traitsAt });
+  const warnings: unknown[] = [];
+  const log = { ...silentTelemetry.log, warn: (about: unknown) => void warnings.push(about) };
+  const models = await createModels(settings, { store, telemetry: { ...silentTelemetry, log }, traitsAt });
   const ledger = new Ledger(store, settings.caps, traitsAt);
   return {
     model,
@@ -33,6 +35,7 @@ export async function setUp(variables: Record<string, string> = {}, options?: Fa
     settings,
     models,
     ledger,
+    warnings,
     write: (call: Call = callOf(), caller = callerIn()) => models.write(call, caller),
     usage: (caller = callerIn()) => ledger.room(caller.place, caller.opened),
   };

@@ -65,14 +65,16 @@ export function setupFor(
   const chosenMode = MODES.find((known) => known === flags.mode) ?? carried?.chosenMode;
   const mode = chosenMode ?? channel.mode ?? party.mode ?? catalog.mode;
   const { id, name, scene, openCast, contrarian } = party;
+  const castModels = model || models.castModels.length === 0 ? undefined : models.castModels;
   return {
     party: { id, name, scene, openCast, contrarian },
     cast,
-    mode: servedMode(models, mode, { cast, model }),
+    mode: servedMode(models, mode, { cast, model, castModels }),
     chosenMode,
     format: formatName,
     memory: opening.memory ?? party.memory,
     model,
+    castModels,
     quiet: opening.origin === "guest",
     unattended: Boolean(
       flags["non-interactive"] ?? request.platform.unattended ?? opening.origin === "guest",
@@ -88,8 +90,12 @@ export function setupFor(
 }
 
 /** The mode nearest to `wanted` that the providers of this cast's models can serve. */
-export function servedMode(models: Models, wanted: Mode, room: Pick<Setup, "cast" | "model">): Mode {
-  const named = room.cast.map(({ model }) => model ?? room.model);
+export function servedMode(
+  models: Models,
+  wanted: Mode,
+  room: Pick<Setup, "cast" | "model" | "castModels">,
+): Mode {
+  const named = room.cast.flatMap(({ model }) => model ?? room.castModels ?? [room.model]);
   return models.modeFor(wanted, named);
 }
 

@@ -13,6 +13,8 @@ export interface Setup {
   memory: boolean;
   /** The model for every persona that names none. */
   model?: string;
+  /** Where there is no such model: those that are dealt to the personas, seat by seat. */
+  castModels?: string[];
   /** Personas speak only when addressed. */
   quiet?: boolean;
   /** Nobody answers questions: the room runs to its natural end and posts the record. */
@@ -176,6 +178,8 @@ export interface Said {
   type: "said";
   speaker: Face;
   text: string;
+  /** The model that wrote it. */
+  model?: string;
   /** Code wrote it, so a record does not quote it as the persona's view. */
   scripted?: boolean;
   buttons?: Button[];
@@ -250,6 +254,8 @@ export interface Result extends Derived {
   who?: string;
   /** For a step that called a model: the newest entry when it began. */
   began?: number;
+  /** The model of each persona who answered in it and said nothing aloud, by name. */
+  models?: Record<string, string>;
   /** It failed at a spending cap, where the room could not wait. */
   capped?: boolean;
   /** Kept when another format starts. */

@@ -13,7 +13,17 @@ import {
   withoutFiles,
 } from "./entry.ts";
 import { t } from "./lines.ts";
-import { heardAt, isHeard, isSaid, type Line, type LivePost, type Room, withoutResults } from "./room.ts";
+import {
+  heardAt,
+  isHeard,
+  isSaid,
+  type Line,
+  type LivePost,
+  type Room,
+  talkAfter,
+  withoutResults,
+} from "./room.ts";
+import { seatsOf } from "./seats.ts";
 import { END, REPEAT, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
@@ -36,6 +46,11 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
       if (entry.setup.party)
         room.parties.push({ since: entry.seq, id: room.setup.party.id, memory: room.setup.memory });
       if (entry.setup.format) startFormat(room, entry.seq);
+      if (entry.setup.cast) {
+        // A cast that has yet to speak, such as a meeting's chosen experts, is dealt afresh.
+        const hasSpoken = talkAfter(room, room.since).some(isSaid);
+        room.seats = seatsOf(entry.setup.cast, hasSpoken ? room.seats : []);
+      }
       break;
     case "heard":
       addToTalk(room, entry);
@@ -130,6 +145,7 @@ function freshRoom(key: string, opened: Logged<Opened>, before: Room | undefined
     place: opened.place,
     opened,
     setup: opened.setup,
+    seats: seatsOf(opened.setup.cast),
     seq: opened.seq,
     at: opened.at,
     since: opened.seq,

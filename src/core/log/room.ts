@@ -23,6 +23,8 @@ export interface Room {
   place: Place;
   opened: Logged<Opened>;
   setup: Setup;
+  /** The codes of the personas that name no model, each in a place that it keeps while it stays. */
+  seats: (string | undefined)[];
   /** The newest entry's number and time. */
   seq: number;
   at: number;

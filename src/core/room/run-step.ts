@@ -17,6 +17,7 @@ import { t } from "./lines.ts";
 import { outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
 import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
+import { VoiceModels } from "./voice-models.ts";
 
 export type StepParts = PauseParts &
   Uses<
@@ -44,6 +45,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   const repeated = REPEAT.all(room).findLast(({ value }) => value.includes(step.key));
   const resultId = `result:${repeated?.seq ?? room.since}/${step.key}`;
   const drafts = new Map<string, Face>();
+  const voices = new VoiceModels();
 
   /** A full disk is no reason for a step to fail, and words that are paid for wait in memory until it clears. */
   async function untilStoreWorks<T>(work: () => Promise<T>): Promise<T> {
@@ -62,7 +64,8 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
   // With an id, a write that was saved and lost only its answer is not saved again.
   async function append(entries: NewEntry[], id = `step:${randomUUID()}`): Promise<void> {
     if (released) await unlessAborted(released, signal);
-    await untilStoreWorks(() => rooms.append(room.key, entries, { id }));
+    const noted = voices.notedIn(entries);
+    await untilStoreWorks(() => rooms.append(room.key, noted, { id }));
     for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
     control.onLogged();
   }
@@ -89,6 +92,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
       append: (entries, id) =>
         pausing.signal.aborted ? Promise.reject(pausing.signal.reason) : append(entries, id),
       draft,
+      onVoices: models.offline ? undefined : (speakers, model) => voices.add(speakers, model),
       // Said once for each point in the talk, however many calls wait there.
       async onWait(line) {
         if (!step.background) await append([notice(line)], `waiting:${room.talk.at(-1)?.seq ?? room.since}`);

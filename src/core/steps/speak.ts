@@ -3,6 +3,7 @@ import { type Face, faceOf, type Persona } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import type { Said } from "../log/entry.ts";
 import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
+import { modelOf } from "../log/seats.ts";
 import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
 import type { StepContext, Request } from "./step.ts";
@@ -13,14 +14,14 @@ export function speakAs(
   room: Room,
   persona: Persona,
   instruction: string,
-): Pick<Request, "task" | "role" | "model"> {
+): Pick<Request, "task" | "role" | "model" | "speakers"> {
   const task = prompt("speak", {
     name: persona.name,
     card: cardOf(persona),
     instruction,
     ...settingOf(room, [persona]),
   });
-  return { task, role: "voice", model: persona.model };
+  return { task, role: "voice", model: modelOf(room, persona), speakers: [persona.name] };
 }
 
 /** The persona's own words in `text`, such as a structured answer's `say`, as a turn; none if it has none. */
@@ -28,7 +29,9 @@ export function ownTurn(room: Room, persona: Persona, text: string): Said[] {
   return turnReader(voicesOf(room, [persona]))(text).turns.map(saidOf);
 }
 
-export type Speech = Omit<Request, "task" | "role" | "model" | "onText"> & { instruction: string };
+export type Speech = Omit<Request, "task" | "role" | "model" | "speakers" | "onText"> & {
+  instruction: string;
+};
 
 /** One call for one persona's turn, shown as a draft while it is written. No turn means that it passed. */
 export async function speak(
@@ -92,7 +95,8 @@ export async function speakTogether(
       ...options,
       task,
       role: "voice" as const,
-      model: speakers[0]?.model,
+      model: speakers[0] && modelOf(room, speakers[0]),
+      speakers: speakers.map(({ name }) => name),
       onText,
     };
     passOn(await writeTurns(context, request, read));

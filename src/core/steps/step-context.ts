@@ -33,6 +33,8 @@ export interface StepContextParts {
   append(entries: NewEntry[], id?: string): Promise<void>;
   draft: StepContext["draft"];
   onWait?: Caller["onWait"];
+  /** Told before each call that speaks for personas. */
+  onVoices?: (speakers: string[], model: string) => void;
 }
 
 /** Space kept for the rules, the briefing and memory. */
@@ -42,10 +44,16 @@ const dayOf = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "U
 
 export function createStepContext(parts: StepContextParts, startRoom: Room): StepContext {
   const { models, signal } = parts;
-  const modelOf = ({ role, model }: Pick<Request, "role" | "model">): string | undefined =>
-    model ?? (role === "voice" ? startRoom.setup.model : undefined);
+  const { model: chosen, castModels } = startRoom.setup;
+  function modelOf({ role, model }: Pick<Request, "role" | "model">): string | undefined {
+    // The operator may have taken a vendor out since the room opened.
+    if (model && castModels?.includes(model) && !models.castModels.includes(model)) return undefined;
+    return model ?? (role === "voice" ? chosen : undefined);
+  }
+  const promptLimit: StepContext["promptLimit"] = (request) =>
+    models.promptLimit({ role: request.role, model: modelOf(request) });
 
-  /** Makes the call, and again without any attachment that the model will not take. */
+  /** Makes the call, and again without any attachment that the model will not take, or talk that it cannot hold. */
   async function call<T>(request: Request, send: (call: Call, caller: Caller) => Promise<T>): Promise<T> {
     const repository = request.readsRepository ? await parts.repository() : undefined;
     if (repository) {
@@ -61,6 +69,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
       withoutAttachments: _without,
       withoutBriefing: _withoutBriefing,
       readsRepository: _reads,
+      speakers,
       signal: own,
       ...rest
     } = request;
@@ -72,12 +81,16 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
       signal: own ? AbortSignal.any([signal, own]) : signal,
     };
     const model = modelOf(request);
+    const limit = promptLimit(request);
+    if (speakers) parts.onVoices?.(speakers, models.modelFor(request.role, model));
     try {
       const sizes = await fileSizes(models, room, { ...request, model }, caller.signal);
-      const shared = [...(await talkBlocks(parts, room, request, sizes)), ...(request.material ?? [])];
+      const shared = [...(await talkBlocks(parts, room, request, sizes, limit)), ...(request.material ?? [])];
       return await send({ ...rest, model, prompt: { rules: prompt("rules"), shared, task } }, caller);
     } catch (error) {
-      if (!(error instanceof ModelError) || !(await leaveOut(parts, room, error))) throw error;
+      if (!(error instanceof ModelError)) throw error;
+      const hasLessRoom = error.kind === "too-large" && request.upTo !== 0 && promptLimit(request) < limit;
+      if (!hasLessRoom && !(await leaveOut(parts, room, error))) throw error;
       return call(request, send);
     }
   }
@@ -90,6 +103,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
     write: (request) => call(request, (made, caller) => models.write(made, caller)),
     answer: (schema, request) => call(request, (made, caller) => models.answer(schema, made, caller)),
     modelFor: (request) => models.modelFor(request.role, modelOf(request)),
+    promptLimit,
     append: (...entries) => parts.append(entries),
     draft: parts.draft,
   };
@@ -119,20 +133,33 @@ async function talkBlocks(
   room: Room,
   request: Request,
   sizes: Map<Attachment, number>,
+  promptLimit: number,
 ): Promise<Block[]> {
   const upTo = request.upTo ?? room.seq;
+  const briefing = [
+    prompt("date", { date: dayOf.format(room.opened.at) }),
+    ...(request.withoutBriefing ? [] : room.setup.briefing),
+  ].join("\n");
+  const known = [{ seq: 0, text: material("briefing", briefing) }];
+  for (const { seq, ids } of room.recalled.filter((recalled) => recalled.seq <= upTo)) {
+    const brief = await parts.brief(room.place, ids);
+    if (brief) known.push({ seq, text: material("memory", brief) });
+  }
+
+  const less = (tokens: number, texts: string[]): number =>
+    texts.reduce((left, text) => left - estimateTokens(text), tokens);
+  const inContext = less(promptLimit, [prompt("rules"), ...known.map(({ text }) => text)]);
   const own = (request.material ?? []).map((block) => (block.kind === "text" ? block.text : ""));
   const { blocks, tooLarge, skipped } = transcriptOf(room, {
     upTo,
     sizes,
     attachments: !request.withoutAttachments,
-    tokens: [request.task, ...own].reduce(
-      (left, text) => left - estimateTokens(text),
-      PROMPT_TOKEN_LIMIT - RESERVED_TOKENS,
-    ),
+    tokens: less(Math.min(PROMPT_TOKEN_LIMIT - RESERVED_TOKENS, inContext), [request.task, ...own]),
+    // Better that the server refuses than that a persona answers a question that it never heard.
+    keepsQuestion: promptLimit < PROMPT_TOKEN_LIMIT,
   });
 
-  const limit = { tokens: PROMPT_TOKEN_LIMIT, megabytes: PROMPT_BYTE_LIMIT / 1e6 };
+  const limit = { tokens: Math.min(PROMPT_TOKEN_LIMIT, promptLimit), megabytes: PROMPT_BYTE_LIMIT / 1e6 };
   // One post for a message's files, since each post uses up the channel's pace.
   for (const seq of new Set(tooLarge.map((file) => file.seq))) {
     const names = tooLarge.flatMap((file) => (file.seq === seq ? file.name : []));
@@ -147,18 +174,10 @@ async function talkBlocks(
     await parts.append([notice(text)], `too-long:${room.opened.seq}`);
   }
 
-  const briefing = [
-    prompt("date", { date: dayOf.format(room.opened.at) }),
-    ...(request.withoutBriefing ? [] : room.setup.briefing),
-  ].join("\n");
-  const placed: Placed[] = [
-    { seq: 0, block: { kind: "text", text: material("briefing", briefing) } },
+  const placed = [
     ...blocks,
+    ...known.map(({ seq, text }): Placed => ({ seq, block: { kind: "text", text } })),
   ];
-  for (const { seq, ids } of room.recalled.filter((recalled) => recalled.seq <= upTo)) {
-    const brief = await parts.brief(room.place, ids);
-    if (brief) placed.push({ seq, block: { kind: "text", text: material("memory", brief) } });
-  }
   return placed.sort((a, b) => a.seq - b.seq).map(({ block }) => block);
 }
 

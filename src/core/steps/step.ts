@@ -46,6 +46,8 @@ export interface Outcome<T = never> extends Derived {
 /** A call as a step asks for it. `StepContext` puts the house rules, memory and the talk before the task. */
 export interface Request extends Omit<Call, "prompt"> {
   task: string;
+  /** The names of the personas that it speaks for, so that the record can say who ran on what. */
+  speakers?: string[];
   /** Freezes the talk at this entry, which keeps a round blind and its prefix cached. 0: no talk at all. */
   upTo?: number;
   /** Leaves attachments out of the talk, for a step that brings what is needed as `material`. */
@@ -73,6 +75,8 @@ export interface StepContext {
   answer<T>(schema: z.ZodType<T>, request: Request): Promise<T>;
   /** The id of the model that such a request goes to. */
   modelFor(request: Pick<Request, "role" | "model">): string;
+  /** The tokens that such a request's prompt should stay within. It falls when a server shows its context to be small. */
+  promptLimit(request: Pick<Request, "role" | "model">): number;
   /** Logs entries before the step ends, such as each turn of a reply for several. */
   append(...entries: NewEntry[]): Promise<void>;
   /** Shows unfinished words where the platform can. They go when the step ends or the turn is posted. */

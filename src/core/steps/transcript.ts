@@ -27,22 +27,25 @@ const SKIP_STRIDE = 20;
 /** The talk as blocks that never change once written: the summary, then one for each message and file. */
 export function transcriptOf(
   room: Room,
-  options: { upTo: number; attachments: boolean; tokens: number; sizes: FileSizes },
+  options: { upTo: number; attachments: boolean; tokens: number; sizes: FileSizes; keepsQuestion?: boolean },
 ): Transcript {
   const summary = room.summaries.findLast(({ seq }) => seq <= options.upTo);
   const summarised = summary?.sources.last ?? 0;
   const recent = talkAfter(room, summarised).filter(({ seq }) => seq <= options.upTo);
   const topic = topicLine(room);
   const rendered = once<Line>(new Map(), (line) => ({ kind: "text", text: messageText(line) }));
-  const isAnchor = (line: Line): boolean => line === topic || attachmentsOf(line).length > 0;
+  const question = options.keepsQuestion ? recent.findLast(isHeard) : undefined;
+  const always = new Set<Line>([topic ?? [], question ?? []].flat());
+  const isAnchor = (line: Line): boolean => always.has(line) || attachmentsOf(line).length > 0;
 
   const summaryBlock: Placed[] = summary
     ? [{ seq: summarised, block: { kind: "text", text: material("summary", summary.text) } }]
     : [];
-  let space = options.tokens - estimateTokens(summary?.text ?? "") - (topic ? rendered(topic).tokens : 0);
+  let space = options.tokens - estimateTokens(summary?.text ?? "");
+  for (const line of always) space -= rendered(line).tokens;
   let skipped = recent.length;
   for (const line of recent.toReversed()) {
-    const tokens = line === topic ? 0 : rendered(line).tokens;
+    const tokens = always.has(line) ? 0 : rendered(line).tokens;
     if (tokens > space) break;
     space -= tokens;
     skipped--;

@@ -3,6 +3,8 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { PromptCache, sizeOf } from "./cache.ts";
+import { sendChatError, sendChatReply } from "./chat-reply.ts";
+import { brokenChatRule, type ChatDialect, chatAsMessages, describeServer, unknownTo } from "./chat-rules.ts";
 import { minimalInstance } from "./instance.ts";
 import { type Reply, type RichReply, sendError, sendReply } from "./reply.ts";
 import { blocksOf, type Body, brokenCountRule, brokenRule, isKnownModel, promptOf } from "./rules.ts";
@@ -11,6 +13,9 @@ export interface ModelRequest {
   body: Body;
   headers: IncomingHttpHeaders;
   model: string;
+  maxTokens: number;
+  /** It was told to use no more tools. */
+  mustAnswer: boolean;
   /** The whole prompt: the rules, every block and any tool results. */
   text: string;
   /** The last text block that the caller wrote, so still the task in a later round of a tool loop. */
@@ -48,12 +53,18 @@ export interface FakeModelOptions {
   counts?: "nothing" | "text";
   /** The key that it wants, or `false` to take any. */
   key?: string | false;
+  /** Speaks Chat Completions and not the Messages API, in this vendor's way. */
+  chat?: ChatDialect;
+  /** Refuses a prompt of more tokens as llama.cpp does or, as Ollama, cuts it in silence. */
+  context?: number;
+  /** Works on one request, while others wait or are turned away. */
+  oneAtATime?: "queues" | "refuses";
 }
 
 export type FakeModel = Awaited<ReturnType<typeof startFakeModel>>;
 
 /**
- * A strict Messages API on loopback.
+ * A strict model server on loopback: the Messages API or, with `chat`, Chat Completions.
  *
  *     const model = await startFakeModel();
  *     model.script(({ speakers }) => speakers.includes("Vex") && "Rotate the keys.");
@@ -76,6 +87,9 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
   const weighingScripts = new Set<Script>();
   const cache = new PromptCache();
   const arrivals = new EventEmitter().setMaxListeners(0);
+  const { chat, context = Infinity } = options;
+  const [refusal, answer] = chat ? [sendChatError, sendChatReply(chat)] : [sendError, sendReply];
+  let busy: Promise<unknown> | undefined;
   let lines = 0;
 
   function defaultReply({ schema, speakers }: ModelRequest): Reply {
@@ -118,17 +132,23 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     const bytes = await buffer(incoming).catch(() => undefined);
     if (!bytes) return;
     const arrivedAt = Date.now();
-    const refuse = (status: number, message: string) => sendError(response, { status, message });
+    const refuse = (status: number, message: string) => refusal(response, { status, message });
     if (key && incoming.headers.authorization !== `Bearer ${key}` && incoming.headers["x-api-key"] !== key)
       return refuse(401, "invalid API key");
     const path = incoming.url?.split("?")[0];
-    const isCount = path === "/v1/messages/count_tokens" && options.counts !== "nothing";
-    if (incoming.method !== "POST" || (path !== "/v1/messages" && !isCount)) return refuse(404, "Not found");
+    const about = chat && describeServer(path, options);
+    if (about)
+      return void response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(about));
+    const isCount = !chat && path === "/v1/messages/count_tokens" && options.counts !== "nothing";
+    const isCall = path === (chat ? "/v1/chat/completions" : "/v1/messages");
+    if (incoming.method !== "POST" || (!isCall && !isCount)) return refuse(404, "Not found");
     const body: Body = JSON.parse(bytes.toString());
     const broken =
       bytes.length > 32e6
         ? "Request exceeds the maximum size"
-        : (isCount ? brokenCountRule : brokenRule)(body);
+        : chat
+          ? brokenChatRule(body)
+          : (isCount ? brokenCountRule : brokenRule)(body);
     if (broken) {
       violations.push(broken);
       return refuse(bytes.length > 32e6 ? 413 : 400, broken);
@@ -136,9 +156,27 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     if (!isKnownModel(body.model)) return refuse(404, `model: ${body.model}`);
     if (isCount) return count(body, response);
 
-    const { usage, commit } = cache.account(body);
+    const unknown = chat && unknownTo(chat, body);
+    if (unknown) return refuse(400, unknown);
+
+    const plain = chat ? chatAsMessages(body) : body;
+    const size = promptOf(plain).reduce((sum, block) => sum + sizeOf(block), 0);
+    if (size > context && chat !== "ollama")
+      return refuse(400, `request (${size} tokens) exceeds the available context size (${context} tokens)`);
+    if (options.oneAtATime) {
+      if (busy && options.oneAtATime === "refuses") return refuse(503, "server busy");
+      const [before, over] = [busy, once(response, "close")];
+      const turn = Promise.all([before, over]).then(() => busy === turn && (busy = undefined));
+      busy = turn;
+      await before;
+      if (response.destroyed) return;
+    }
+    if (size > context) plain.messages[0].content = plain.messages[0].content.slice(-1);
+
+    const { usage, commit } = cache.account(plain);
     const request: ModelRequest = {
-      ...read(body, options),
+      ...read(plain, options),
+      body,
       headers: incoming.headers,
       usage,
       reply: "",
@@ -152,9 +190,9 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
     reply = await replyTo(request);
     await reply.hold;
     if (!reply.error)
-      return sendReply(response, request, reply, { firstTokenMs, tokensPerSecond, begin: commit });
+      return answer(response, request, reply, { firstTokenMs, tokensPerSecond, begin: commit });
     Object.assign(usage, { input_tokens: 0, cache_creation_input_tokens: 0, cache_read_input_tokens: 0 });
-    sendError(response, reply.error);
+    refusal(response, reply.error);
   }
 
   const server = createServer({ keepAliveTimeout: 60_000 }, (incoming, response) => {
@@ -165,15 +203,27 @@ export async function startFakeModel(options: FakeModelOptions = {}) {
   });
   await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 2048 }), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const provider = (name: string): Record<string, string> => {
+    const prefix = `PARTY_PROVIDER_${name.toUpperCase()}`;
+    return {
+      [`${prefix}_URL`]: `${url}/v1`,
+      [`${prefix}_API`]: chat ? "openai" : "anthropic",
+      ...(key && { [`${prefix}_KEY`]: key }),
+    };
+  };
 
   return {
     url,
     /** Settings that point the bot here. */
     // Test messages name real hosts, which a bot that is given this model must never contact.
-    env: { PARTY_LINKS: "off", ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) } as Record<
-      string,
-      string
-    >,
+    env: {
+      PARTY_LINKS: "off",
+      ...(chat
+        ? { ...provider("fake"), PARTY_MODEL: `fake/${chat === "openai" ? "gpt-5" : "tiny"}` }
+        : { ANTHROPIC_BASE_URL: url, ...(key && { ANTHROPIC_API_KEY: key }) }),
+    } as Record<string, string>,
+    /** Settings that make this the provider of that name. */
+    provider,
     /** Every request that passed the rules, in order of arrival, except the host's readings and weighings. */
     requests,
     /** The host's readings. Only `read` answers them; by default they leave a message to the exact grammar. */
@@ -260,8 +310,9 @@ function read(body: Body, { ignoresSchemas }: FakeModelOptions) {
   const schema =
     (!ignoresSchemas && body.output_config?.format?.schema) || (inPrompt && JSON.parse(inPrompt));
   return {
-    body,
     model: body.model as string,
+    maxTokens: body.max_tokens as number,
+    mustAnswer: body.tool_choice?.type === "none",
     text: blocks
       .flatMap((block) => (block.type === "tool_result" ? resultOf(block) : (block.text ?? [])))
       .join("\n\n"),

@@ -49,7 +49,7 @@ export function sendError(response: ServerResponse, error: NonNullable<RichReply
   response.end(JSON.stringify(errorBody(error)));
 }
 
-interface Pace {
+export interface Pace {
   firstTokenMs: number;
   tokensPerSecond: number;
   /** Called just before the first token. */
@@ -90,7 +90,7 @@ export async function sendReply(
   await until(request.arrivedAt + pace.firstTokenMs);
   if (request.aborted) return;
   pace.begin();
-  const began = (request.firstTokenAt = Date.now());
+  request.firstTokenAt = Date.now();
 
   // Current Claude models open with a thinking block, so the text is never `content[0]`.
   if (/claude-\w+-5/.test(body.model)) {
@@ -106,26 +106,12 @@ export async function sendReply(
     usage.server_tool_use = { web_search_requests: 1 };
   }
 
-  const text = reply.text ?? (reply.json === undefined ? "" : JSON.stringify(reply.json));
-  const instant = pace.tokensPerSecond === Infinity;
-  const chunks = reply.chunks ?? text.match(instant ? /.{1,200}/gsu : /.{1,16}/gsu) ?? [];
+  const text = textOf(reply);
   let overflowed = false;
-  if (chunks.length) {
+  if (text || reply.chunks?.length) {
     open({ type: "text", text: "" });
-    for (const chunk of chunks) {
-      if (typeof chunk !== "string") {
-        await chunk;
-        continue;
-      }
-      const piece = chunk.slice(0, body.max_tokens * 4 - request.reply.length);
-      overflowed ||= piece !== chunk;
-      if (request.reply) await until(began + (tokensOf(request.reply + piece) / pace.tokensPerSecond) * 1000);
-      if (request.aborted) return;
-      request.reply += piece;
-      usage.output_tokens = tokensOf(request.reply);
-      request.lastTokenAt = Date.now();
-      add({ type: "text_delta", text: piece });
-    }
+    overflowed = await sendText(request, reply, pace, (piece) => add({ type: "text_delta", text: piece }));
+    if (request.aborted) return;
     for (const page of reply.citations ?? []) {
       add({
         type: "citations_delta",
@@ -149,4 +135,33 @@ export async function sendReply(
   response.end(body.stream ? undefined : JSON.stringify({ ...message, stop_reason }));
 }
 
-const until = (time: number) => (time > Date.now() ? sleep(time - Date.now()) : undefined);
+const textOf = ({ text, json }: RichReply) => text ?? (json === undefined ? "" : JSON.stringify(json));
+
+/** Sends the words at their pace, up to the request's length. Resolves to whether they were cut there. */
+export async function sendText(
+  request: ModelRequest,
+  reply: RichReply,
+  pace: Pace,
+  send: (piece: string) => void,
+) {
+  const instant = pace.tokensPerSecond === Infinity;
+  let overflowed = false;
+  for (const chunk of reply.chunks ?? textOf(reply).match(instant ? /.{1,200}/gsu : /.{1,16}/gsu) ?? []) {
+    if (typeof chunk !== "string") {
+      await chunk;
+      continue;
+    }
+    const piece = chunk.slice(0, request.maxTokens * 4 - request.reply.length);
+    overflowed ||= piece !== chunk;
+    if (request.reply)
+      await until(request.firstTokenAt! + (tokensOf(request.reply + piece) / pace.tokensPerSecond) * 1000);
+    if (request.aborted) break;
+    request.reply += piece;
+    request.usage.output_tokens = tokensOf(request.reply);
+    request.lastTokenAt = Date.now();
+    send(piece);
+  }
+  return overflowed;
+}
+
+export const until = (time: number) => (time > Date.now() ? sleep(time - Date.now()) : undefined);

@@ -112,7 +112,7 @@ function formatRule(schema: Body | undefined) {
     return "Schema has too many parameters with union types";
 }
 
-const nodesOf = (schema: Body): Body[] => [
+export const nodesOf = (schema: Body): Body[] => [
   schema,
   ...[...Object.values({ ...schema.properties, ...schema.$defs }), ...(schema.anyOf ?? []), schema.items]
     .filter(Boolean)

@@ -5,6 +5,7 @@ import { typedName } from "../../../cast/catalog.ts";
 import { shownWords } from "../../../cast/shown-words.ts";
 import type { Spend } from "../../../models/ledger.ts";
 import type { Button } from "../../log/entry.ts";
+import { modelOf } from "../../log/seats.ts";
 import { helpInRoom, helpToBegin, listVerbs } from "../help.ts";
 import { t } from "../lines.ts";
 import { describeCast, describeMemory, describeMode, partyButton } from "../opener.ts";
@@ -82,7 +83,7 @@ export const infoVerbs: Verb<"verbs" | "formats" | "memory" | "ledger" | "record
       const { setup, status } = room;
       const titles = setup.cast.map(
         (persona) =>
-          `- ${[labelOf(persona), shownWords(persona.title), persona.model].filter(Boolean).join(", ")}`,
+          `- ${[labelOf(persona), shownWords(persona.title), modelOf(room, persona)].filter(Boolean).join(", ")}`,
       );
       const state = [
         describeMode(setup.mode),
