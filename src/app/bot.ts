@@ -35,7 +35,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
   const inChat = [slackSettings(environment), discordSettings(environment)].some(Boolean);
   if (inChat && readModelSettings(environment).offline === "unconfigured") {
     throw new Problem(
-      "Slack and Discord need a model: set ANTHROPIC_API_KEY, or PARTY_MODEL=offline to try without one.",
+      "Slack and Discord need a model: run `partyline setup` or set ANTHROPIC_API_KEY, or PARTY_MODEL=offline to try without one.",
     );
   }
   const telemetry = createTelemetry({

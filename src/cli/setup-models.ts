@@ -5,8 +5,7 @@ import type { Environment } from "../base/environment.ts";
 import { printable } from "../base/invisible.ts";
 import { checkModels } from "../models/create-models.ts";
 import { CLAUDE } from "../models/models.ts";
-import { modelsAt } from "../models/server-context.ts";
-import { tryModel } from "../models/try-model.ts";
+import { modelsOffered, tryModel } from "../models/try-model.ts";
 import { VENDORS } from "../models/vendors.ts";
 import {
   addressFor,
@@ -104,8 +103,11 @@ async function connectMore(
   while (
     await agrees("Personas on one model make the same mistakes. Add another, and spread the cast over them?")
   ) {
-    const { models, castModels } = readModelSettings(environment);
-    const { model, values } = await connect(environment, dialogue, await choose<string>("Which?", SOURCES));
+    const { models, castModels, providers } = readModelSettings(environment);
+    const source = await choose<string>("Which?", SOURCES);
+    // A second server with no name of its own must not take the first one's settings.
+    const name = source === OTHER && providers.has(OTHER) ? `${OTHER}${providers.size + 1}` : source;
+    const { model, values } = await connect(environment, dialogue, name);
     const dealt = new Set([...(castModels.length > 0 ? castModels : [models.voice]), model]);
     const added = { ...values, PARTY_CAST_MODELS: [...dealt].join(",") };
     save(added);
@@ -151,7 +153,7 @@ async function connectProvider(
   let model = "";
   const values = await askChecked(environment, dialogue, fields, async (given) => {
     const reached = environment.with({ ...settled, ...given, PARTY_MODEL: "" });
-    const offered = (await modelsAt(readProvider(reached, name.toUpperCase()))).map(({ id }) => id);
+    const offered = await modelsOffered(readProvider(reached, name.toUpperCase()));
     model = `${name}/${await pickModel(reached, dialogue, offered)}`;
     return [await tryModel(readModelSettings(reached.with({ PARTY_MODEL: model })), model)];
   });

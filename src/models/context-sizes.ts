@@ -21,12 +21,19 @@ const NEEDED = /(?:request \(|resulted in |request has )(\d+)/i;
 
 /** How much each model's context holds, in tokens as we estimate them: by a setting, or by what its server has shown. */
 export class ContextSizes {
-  readonly #shown = new LRUCache<string, number>({ max: 1_000, ttl: REMEMBERED_MS });
+  readonly #shown = new LRUCache<string, { size: number; context?: number }>({
+    max: 1_000,
+    ttl: REMEMBERED_MS,
+  });
   /** Ollama's context when it last answered. */
   readonly #loaded = new Map<string, number>();
 
   of({ name, provider }: Model): number {
-    return Math.min(provider.context, this.#shown.get(name) ?? Infinity, this.#loaded.get(name) ?? Infinity);
+    return Math.min(
+      provider.context,
+      this.#shown.get(name)?.size ?? Infinity,
+      this.#loaded.get(name) ?? Infinity,
+    );
   }
 
   promptLimit(model: Model): number {
@@ -43,6 +50,11 @@ export class ContextSizes {
     if (tokens > model.provider.context) throw tooLong(model, model.provider.context);
     const room = Math.max(size - tokens, size - this.promptLimit(model));
     return { ...request, maxTokens: Math.min(maxTokens, room) };
+  }
+
+  /** The error for an answer that `fitted` left too little room for. */
+  noRoomToAnswer(model: Model): ModelError {
+    return tooLong(model, this.#shown.get(model.name)?.context ?? this.#loaded.get(model.name));
   }
 
   /** Learns from a server's refusal of a request that was sent when the context was taken to be `believed`. */
@@ -85,7 +97,7 @@ export class ContextSizes {
     const size = Math.floor(
       told < believed || tokens > believed ? told : Math.max(tokens, believed * PROMPT_SHARE),
     );
-    if (size < this.of(model)) this.#shown.set(model.name, size);
+    if (size < this.of(model)) this.#shown.set(model.name, { size, context });
     return tooLong(model, context);
   }
 }

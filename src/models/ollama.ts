@@ -16,7 +16,7 @@ async function ask<T>(
   schema: z.ZodType<T>,
   body?: object,
 ): Promise<T | undefined> {
-  const answer = await fetch(`${provider.url.replace(/\/v1$/, "")}/api/${path}`, {
+  const answer: unknown = await fetch(`${provider.url.replace(/\/v1$/, "")}/api/${path}`, {
     ...(body && { method: "POST", body: JSON.stringify(body) }),
     headers: provider.key ? { authorization: `Bearer ${provider.key}` } : {},
     redirect: "error",

@@ -20,8 +20,7 @@ const sumOver = ({ rules, shared, task }: Prompt, size: (block: Block) => number
     size({ kind: "text", text: rules }) + size({ kind: "text", text: task }),
   );
 
-export const promptTokens = (prompt: SizedPrompt): number =>
-  sumOver(prompt, (block) => blockTokens(block, prompt));
+const promptTokens = (prompt: SizedPrompt): number => sumOver(prompt, (block) => blockTokens(block, prompt));
 
 /** With its tools and what they returned. */
 export const requestTokens = ({ prompt, options, turns }: ModelRequest): number =>

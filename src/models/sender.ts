@@ -80,6 +80,8 @@ export class Sender {
           ),
         );
         await this.#contexts.check(request, context, reply);
+        if (reply.stop === "length" && request.maxTokens < asked.maxTokens)
+          throw this.#contexts.noRoomToAnswer(model);
         return reply;
       } catch (error) {
         signal.throwIfAborted();

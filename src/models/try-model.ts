@@ -1,10 +1,10 @@
 // What `setup` and `doctor` ask of a server, outside the ledger and with no retry. Only operators see these words.
-import { type Check, messageOf } from "../base/problem.ts";
-import { explain } from "./failures.ts";
+import { type Check, messageOf, Problem } from "../base/problem.ts";
+import { explain, statusOf } from "./failures.ts";
 import { findModel, type Model } from "./models.ts";
 import { type Reply, trialRequest } from "./request.ts";
-import { contextOf } from "./server-context.ts";
-import type { ModelSettings } from "./settings.ts";
+import { contextOf, modelsAt } from "./server-context.ts";
+import type { ModelSettings, Provider } from "./settings.ts";
 import { wireOf } from "./wires/wire.ts";
 
 const TIMEOUT_MS = 60_000;
@@ -26,6 +26,20 @@ export async function tryModel(settings: ModelSettings, name: string): Promise<C
     return warning ? { ...check, warning } : check;
   } catch (error) {
     return { ...check, problem: messageOf(error) };
+  }
+}
+
+/** The ids that a server lists. Throws if it cannot be reached or turns down the key; some have no list. */
+export async function modelsOffered(provider: Provider): Promise<string[]> {
+  try {
+    return (await modelsAt(provider)).map(({ id }) => id);
+  } catch (error) {
+    const status = statusOf(error);
+    if (status === 401) throw new Problem("The server turned down the key: paste it again.");
+    if (status) return [];
+    throw new Problem(
+      `Nothing answers at ${new URL(provider.url).origin}: start the server, or check the address.`,
+    );
   }
 }
 

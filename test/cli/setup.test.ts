@@ -113,3 +113,49 @@ test.skipIf(!hasTerminal)(
     expect((await settingsIn(folder)).text("SLACK_BOT_TOKEN")).toBe(slack.env.SLACK_BOT_TOKEN);
   },
 );
+
+test.skipIf(!hasTerminal)(
+  "in a terminal: vendors are picked by name, and a second spreads the cast",
+  async (context) => {
+    const [hosted, local] = await Promise.all([
+      startFakeModel({ chat: "openai" }),
+      startFakeModel({ chat: "llamacpp", key: false }),
+    ]);
+    for (const server of [hosted, local]) context.onTestFinished(() => server.close());
+    const folder = folderFor(context);
+    const { PARTY_PROVIDER_OPENAI_URL, PARTY_PROVIDER_OPENAI_KEY } = hosted.provider("openai");
+    const command = `stty cols 200 rows 40; "${process.execPath}" "${BIN}" setup --platform web`;
+    const child = execa(
+      "script",
+      ["-qec", command, "/dev/null"],
+      optionsIn(folder, { PARTY_PROVIDER_OPENAI_URL }),
+    );
+    const printed = watch(child);
+    const DOWN = "\x1b[B";
+    for (const [question, keys] of [
+      [/Which model should/, `${DOWN}\r`],
+      [/platform.openai.com[^]*API key/, "wrong\r"],
+      [/turned down the key[^]*API key/, `${PARTY_PROVIDER_OPENAI_KEY}\r`],
+      [/Which of its models/, "\r"],
+      [/Add another/, "y"],
+      [/Which\?/, `${DOWN.repeat(9)}\r`],
+      [/localhost:8080/, `${local.url}\r`],
+      [/Its key/, "\r"],
+      [/Its key[^]*Which of its models/, "\r"],
+      [/PARTY_CAST_MODELS[^]*Add another/, "n"],
+    ] as const) {
+      await printed(question);
+      child.stdin.write(keys);
+    }
+    await printed(/partyline start/);
+    child.stdin.end();
+    expect((await child).exitCode).toBe(0);
+    expect(readEnvFile(folder).variables).toEqual({
+      ...hosted.provider("openai"),
+      PARTY_PROVIDER_LLAMACPP_URL: local.url,
+      PARTY_PROVIDER_LLAMACPP_API: "openai",
+      PARTY_MODEL: "openai/tiny",
+      PARTY_CAST_MODELS: "openai/tiny,llamacpp/tiny",
+    });
+  },
+);

@@ -11,7 +11,9 @@ test("those that a busy server turns away speak when it is free", async () => {
   const slow = holdBack();
   model.once({ hold: slow });
   const turns = Promise.all(CAST.map((name) => write(callOf([], {}, name))));
-  await expect.poll(() => warnings, { timeout: 20_000 }).toContainEqual(expect.objectContaining({ retries: 3 }));
+  await expect
+    .poll(() => warnings, { timeout: 20_000 })
+    .toContainEqual(expect.objectContaining({ retries: 3 }));
   slow.release();
   expect(await turns).toEqual(CAST.map((name) => expect.stringContaining(name)));
 });
@@ -52,6 +54,8 @@ test.each(["llamacpp", "ollama"] as const)("a prompt that %s cannot hold is neve
   expect(models.promptLimit({ role: "voice" })).toBe(3072);
   await write(callOf([textOf("topic", 1500)]));
   expect(model.requests.at(-1)!.maxTokens).toBeLessThan(4096 - 1500);
+  model.once({ text: "Well", stop: "max_tokens" });
+  expect((await failureOf(write(callOf([textOf("topic", 1500)])))).message).toContain("holds 4,096 tokens");
 });
 
 test("a context that is set refuses unsent, and a server that names no size is still learnt from", async () => {

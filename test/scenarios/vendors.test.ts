@@ -14,7 +14,7 @@ async function worldWith(env: WorldOptions["env"]) {
 }
 
 const speakersAt = ({ requests }) =>
-  [...new Set(requests.splice(0).flatMap(({ speakers }) => speakers))].sort();
+  [...new Set<string>(requests.splice(0).flatMap(({ speakers }) => speakers))].sort();
 
 test("one setting spreads a cast, each keeps its model, and the record says who ran on what", async () => {
   const other = await startModel({ chat: "gemini" });
@@ -45,6 +45,11 @@ test("one setting spreads a cast, each keeps its model, and the record says who 
 test.each(["llamacpp", "ollama"] as const)("a room outgrows the context of %s and goes on", async (chat) => {
   const local = await startModel({ chat, context: 6000 });
   const world = await worldWith({ ...local.env, ANTHROPIC_BASE_URL: "", ANTHROPIC_API_KEY: "" });
+  const file = { name: "a.js", bytes: "eval(input);\n".repeat(3000) };
+  const review = world.postsIn(await world.open("review", { files: [file] })).map((post) => post.text);
+  expect(review.filter((post) => post.includes("holds 6,000 tokens"))).toHaveLength(1);
+  expect(review.join()).not.toContain("oldest");
+
   const room = await world.open("with Mary: should we drop the free plan?");
   for (let note = 0; note < 8; note++)
     await world.say(room, "Sam", `@Mary note-${note} ${"and more of the same ".repeat(160)}`);

@@ -55,7 +55,10 @@ async function serve(name: string, port: number) {
   await Promise.race([server, vi.waitFor(isUp, { timeout: 30_000 })]);
   writeFileSync(join(folder, "Modelfile"), "FROM ./tiny.gguf\nPARAMETER num_thread 1\n");
   if (name === "ollama") await run("ollama create tiny -f Modelfile");
-  return async () => void (server.kill(), await server.catch(() => {}));
+  return async () => {
+    server.kill();
+    await server.catch(() => {});
+  };
 }
 
 describe.each(["llamacpp", "ollama"])("%s", (name) => {

@@ -46,7 +46,7 @@ export function transcriptOf(
   let skipped = recent.length;
   for (const line of recent.toReversed()) {
     const tokens = always.has(line) ? 0 : rendered(line).tokens;
-    if (tokens > space) break;
+    if (tokens > Math.max(0, space)) break;
     space -= tokens;
     skipped--;
   }

@@ -2,6 +2,7 @@
 import type { Tokens } from "../cost.ts";
 import type { ModelRequest, Reply } from "../request.ts";
 import type { Api, Provider } from "../settings.ts";
+import type { ListedModel } from "./model-list.ts";
 
 /** One server, in the format that it speaks. It tries nothing again, and every failure of a call is a `WireError`. */
 export interface Wire {
@@ -26,12 +27,6 @@ export interface Progress {
   counted: Partial<Tokens>;
   /** The prompt has been read, and the answer has begun. */
   hasBegun: boolean;
-}
-
-export interface ListedModel {
-  id: string;
-  /** In tokens. */
-  context?: number;
 }
 
 interface Failure {

@@ -1,11 +1,11 @@
 import { createRequire } from "node:module";
 import type Client from "openai";
 import type * as Sdk from "openai";
-import { z } from "zod";
 import { messageOf } from "../../../base/problem.ts";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";
-import { type ListedModel, type StreamOptions, type Wire, WireError, withoutHeadersOf } from "../wire.ts";
+import { type ListedModel, listedIn } from "../model-list.ts";
+import { type StreamOptions, type Wire, WireError, withoutHeadersOf } from "../wire.ts";
 import { bodyOf } from "./body.ts";
 import { Chunks } from "./chunks.ts";
 import { changeAfter, type Dialect, dialectOf } from "./dialect.ts";
@@ -14,14 +14,6 @@ import { changeAfter, type Dialect, dialectOf } from "./dialect.ts";
 const { OpenAI, APIConnectionTimeoutError, APIError } = createRequire(import.meta.url)(
   "openai",
 ) as typeof Sdk;
-
-const tokens = z.number().positive().optional().catch(undefined);
-/** vLLM and llama.cpp each have a field for the context. */
-const Listed = z.object({
-  id: z.string(),
-  max_model_len: tokens,
-  meta: z.object({ n_ctx: tokens }).nullish().catch(undefined),
-});
 
 /** OpenAI's Chat Completions, which most other vendors and local servers speak too. */
 export class ChatWire implements Wire {
@@ -98,10 +90,7 @@ export class ChatWire implements Wire {
     const { data } = await this.#client.models
       .list({ signal })
       .catch((error: unknown) => Promise.reject(translated(error)));
-    return z
-      .array(Listed)
-      .parse(data)
-      .map(({ id, max_model_len, meta }) => ({ id, context: max_model_len ?? meta?.n_ctx }));
+    return listedIn(data);
   }
 }
 

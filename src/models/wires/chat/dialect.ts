@@ -38,6 +38,8 @@ const LEAST_LONGEST_ANSWER = 1024;
 
 /** What to send differently, if the refusal names a field that was sent. Each change asks for less, so they end. */
 export function changeAfter({ message, failure }: WireError, sent: Sent): Partial<Dialect> | undefined {
+  // So OpenRouter says that a model has no tools.
+  if (failure.status === 404 && sent.tools && message.includes("support tool")) return { tools: false };
   if (failure.status !== 400 && failure.status !== 422) return undefined;
   if (sent.stream_options && /stream_options|include_usage/.test(message)) return { usage: false };
   if (sent.reasoning_effort && /reasoning.?effort|support thinking/i.test(message)) return { effort: false };

@@ -3,7 +3,8 @@ import type Client from "@anthropic-ai/sdk";
 import type * as Sdk from "@anthropic-ai/sdk";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";
-import { type ListedModel, type StreamOptions, type Wire, WireError, withoutHeadersOf } from "../wire.ts";
+import { type ListedModel, listedIn } from "../model-list.ts";
+import { type StreamOptions, type Wire, WireError, withoutHeadersOf } from "../wire.ts";
 import { bodyOf } from "./body.ts";
 
 // Imported, each of the SDK's hundreds of files would pass through the TypeScript loader and slow every start.
@@ -80,7 +81,7 @@ export class MessagesWire implements Wire {
 
   async list(signal: AbortSignal): Promise<ListedModel[]> {
     const { data } = await this.#client.models.list({}, { signal }).catch(translate);
-    return data.map(({ id }) => ({ id }));
+    return listedIn(data);
   }
 }
 
