@@ -51,7 +51,10 @@ export async function connectModels(
 ): Promise<void> {
   const names = [KEY.name, "ANTHROPIC_BASE_URL", "PARTY_CONTEXT", "PARTY_TIMEOUT", ...CHOICES];
   const present = environment.names().filter((name) => names.includes(name) || PROVIDER_SETTING.test(name));
-  const isSet = present.length > 0 && environment.text("PARTY_MODEL") !== "offline";
+  // A provider alone is no model to keep, but a script that gives only that should be told so.
+  const isSet =
+    present.some((name) => !dialogue.interactive || !PROVIDER_SETTING.test(name)) &&
+    environment.text("PARTY_MODEL") !== "offline";
   const server = environment.text("ANTHROPIC_BASE_URL");
 
   const unasked = isSet ? "keep" : "none";
