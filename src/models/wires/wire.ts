@@ -50,7 +50,7 @@ export class WireError extends Error {
   }
 }
 
-/** Each library costs about 100 ms and 20 MB, so it loads only when a server that needs it is used. */
+/** A library costs start-up time and memory, so it loads only when a server that needs it is used. */
 const WIRES: Record<Api, (provider: Provider) => Promise<Wire>> = {
   anthropic: async (provider) => new (await import("./messages/messages-wire.ts")).MessagesWire(provider),
   openai: async (provider) => new (await import("./chat/chat-wire.ts")).ChatWire(provider),

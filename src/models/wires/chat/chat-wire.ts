@@ -1,6 +1,4 @@
-import { createRequire } from "node:module";
-import type Client from "openai";
-import type * as Sdk from "openai";
+import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
 import { messageOf } from "../../../base/problem.ts";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";
@@ -10,14 +8,9 @@ import { bodyOf } from "./body.ts";
 import { Chunks } from "./chunks.ts";
 import { changeAfter, type Dialect, dialectOf } from "./dialect.ts";
 
-// Imported, each of the SDK's hundreds of files would pass through the TypeScript loader and slow every start.
-const { OpenAI, APIConnectionTimeoutError, APIError } = createRequire(import.meta.url)(
-  "openai",
-) as typeof Sdk;
-
 /** OpenAI's Chat Completions, which most other vendors and local servers speak too. */
 export class ChatWire implements Wire {
-  readonly #client: Client;
+  readonly #client: OpenAI;
   readonly #silenceMs: number;
   readonly #dialects = new Map<string, Dialect>();
 
@@ -56,7 +49,7 @@ export class ChatWire implements Wire {
   }
 
   async #read(
-    body: Client.ChatCompletionCreateParamsStreaming,
+    body: OpenAI.ChatCompletionCreateParamsStreaming,
     chunks: Chunks,
     { signal, onProgress }: StreamOptions,
   ): Promise<Reply> {
@@ -99,7 +92,7 @@ function translated(error: unknown): WireError {
   if (error instanceof APIConnectionTimeoutError) return new WireError(error.message, { kind: "silent" });
   // A stream that breaks off throws whatever `fetch` did.
   if (!(error instanceof APIError)) return new WireError(messageOf(error));
-  const { status, error: said, code, headers, message } = error as Sdk.APIError;
+  const { status, error: said, code, headers, message } = error as APIError;
   return new WireError(message.replace(/^\d{3} /, ""), {
     // In the middle of a stream, llama.cpp, LiteLLM and OpenRouter give the status as the code.
     status: status ?? (/^[45]\d\d$/.test(String(code)) ? Number(code) : undefined),

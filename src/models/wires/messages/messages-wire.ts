@@ -1,16 +1,9 @@
-import { createRequire } from "node:module";
-import type Client from "@anthropic-ai/sdk";
-import type * as Sdk from "@anthropic-ai/sdk";
+import Anthropic, { AnthropicError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";
 import { type ListedModel, listedIn } from "../model-list.ts";
 import { type StreamOptions, type Wire, WireError, withoutHeadersOf } from "../wire.ts";
 import { bodyOf } from "./body.ts";
-
-// Imported, each of the SDK's hundreds of files would pass through the TypeScript loader and slow every start.
-const { Anthropic, AnthropicError, APIConnectionTimeoutError, APIError } = createRequire(import.meta.url)(
-  "@anthropic-ai/sdk",
-) as typeof Sdk;
 
 const STOPS: Record<string, Reply["stop"]> = {
   max_tokens: "length",
@@ -22,7 +15,7 @@ const STOPS: Record<string, Reply["stop"]> = {
 
 /** Anthropic's Messages API. */
 export class MessagesWire implements Wire {
-  readonly #client: Client;
+  readonly #client: Anthropic;
 
   constructor({ url, key, keySetting, silenceMs }: Provider) {
     this.#client = new Anthropic({
@@ -85,10 +78,10 @@ export class MessagesWire implements Wire {
   }
 }
 
-const textOf = ({ content }: Client.Message): string =>
+const textOf = ({ content }: Anthropic.Message): string =>
   content.map((block) => (block.type === "text" ? block.text : "")).join("");
 
-const countOf = ({ usage }: Client.Message): Reply["counted"] => ({
+const countOf = ({ usage }: Anthropic.Message): Reply["counted"] => ({
   inputTokens: usage.input_tokens || 0,
   cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
   cacheReadTokens: usage.cache_read_input_tokens ?? 0,
@@ -100,7 +93,7 @@ function translate(error: unknown): never {
   if (!(error instanceof AnthropicError)) throw error;
   if (error instanceof APIConnectionTimeoutError) throw new WireError(error.message, { kind: "silent" });
   if (!(error instanceof APIError)) throw new WireError(error.message);
-  const { status, type, headers, errorCode, apiMessage, message } = error as Sdk.APIError;
+  const { status, type, headers, errorCode, apiMessage, message } = error as APIError;
   const words = apiMessage ?? message;
   const block = /messages\.0\.content\.(\d+)/.exec(words)?.[1];
   throw new WireError(words, {
