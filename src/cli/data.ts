@@ -78,7 +78,7 @@ export function eraseData(environment: Environment, options: DataOptions): Promi
       console.log("Nothing was erased.");
       return EXIT.failed;
     }
-    if (!person) await store.transfer.erase(path);
+    if (!person) await store.transfer.erase(path).then(() => store.scrub({ rewrite: true }));
     else if (!(await erasePerson(erasureParts(store), person))) throw nobody(person);
     console.log(`Erased ${what}.`);
     return EXIT.done;

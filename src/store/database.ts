@@ -9,7 +9,7 @@ export interface Database {
   transaction<T>(keys: string[], work: (query: Query) => Promise<T>): Promise<T>;
   /** Reads the data as it stood at one moment, however long `read` takes, and holds up no writer. */
   snapshot<T>(read: (query: Query) => AsyncIterable<T>): AsyncIterable<T>;
-  scrub(): Promise<void>;
+  scrub(options?: { rewrite?: boolean }): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -40,7 +40,7 @@ export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOption
         await query("DELETE FROM party_format WHERE version = 0");
       });
     },
-    scrub: () => database.scrub(),
+    scrub: (how) => database.scrub(how),
     close() {
       queue.close();
       return (closed ??= backend.close());

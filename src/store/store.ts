@@ -23,8 +23,11 @@ export interface Store {
   lock<T>(key: string, work: () => Promise<T>): Promise<T>;
   /** Makes a write that leaves nothing behind. Throws a `StoreFailure` that says why it cannot. */
   checkWrite(): Promise<void>;
-  /** Removes from the disk whatever was deleted or replaced. */
-  scrub(): Promise<void>;
+  /**
+   * Removes from the disk whatever was deleted or replaced. SQLite can keep a copy of a row that it once moved, in the
+   * unused part of a page. Only `rewrite` reaches that, and it holds up every write while it copies the whole file.
+   */
+  scrub(options?: { rewrite?: boolean }): Promise<void>;
   close(): Promise<void>;
 }
 

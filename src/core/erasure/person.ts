@@ -39,6 +39,7 @@ export async function erasePerson(parts: ErasureParts, id: string): Promise<bool
     places.set(audiencePath(place), place);
   }
   for (const place of places.values()) await erase(parts, { type: "person", place, id, names: [...names] });
+  await parts.store.scrub({ rewrite: true });
   return places.size > 0;
 }
 

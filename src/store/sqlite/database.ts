@@ -78,6 +78,12 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
     return report;
   }
 
+  async function rewriteFile(): Promise<void> {
+    // The copy is as large as the data.
+    await query("PRAGMA temp_store = FILE");
+    await query("VACUUM").finally(() => query("PRAGMA temp_store = MEMORY"));
+  }
+
   /** Never waits, because a wait inside SQLite would stall the whole process. */
   async function emptyJournal(): Promise<boolean> {
     await query("PRAGMA busy_timeout = 0");
@@ -124,7 +130,8 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
         reader.close();
       }
     },
-    async scrub() {
+    async scrub({ rewrite } = {}) {
+      if (rewrite) await inTurn(rewriteFile);
       for (let waited = 0; !(await inTurn(emptyJournal)); waited += 50) {
         if (waited >= busyMs) {
           throw new Problem(
