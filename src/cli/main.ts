@@ -31,11 +31,12 @@ async function run(command: (environment: Environment) => Promise<number>, use?:
 program
   .command("start")
   .description("run the bot; with no chat tokens, serve the web room")
-  .action(() =>
-    run(async (environment) => (await import("./start.ts")).start(environment), {
+  .action(async () => {
+    (await import("./small-heap.ts")).keepHeapSmall();
+    await run(async (environment) => (await import("./start.ts")).start(environment), {
       asService: !process.stdin.isTTY && !process.stderr.isTTY,
-    }),
-  );
+    });
+  });
 
 program
   .command("ask")

@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
 import { ownCommand } from "../base/own-command.ts";
 import { listOf } from "../base/wording.ts";
+import { sizeYoungSpace } from "./small-heap.ts";
 
 /** Docker kills a process 10 seconds after asking it to stop. */
 const LONGEST_STOP_MS = 9_500;
 
 /** Runs the bot until it is told to stop. Whatever is unfinished then is in the log for the next start. */
 export async function start(environment: Environment): Promise<number> {
-  // On a large machine V8 would let garbage pile up to four times what is in use, and keep 32 MB for new objects.
-  setFlagsFromString("--heap-growing-percent=20");
-  setFlagsFromString("--semi-space-growth-factor=1");
   // The listeners stay, since under `npm start` one Ctrl-C arrives twice.
   const told = new Promise<undefined>((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));
@@ -22,6 +19,7 @@ export async function start(environment: Environment): Promise<number> {
     told,
   ]);
   if (!bot) return EXIT.done;
+  sizeYoungSpace();
 
   if (bot.services.models.offline) {
     console.log(

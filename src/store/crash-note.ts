@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { closeSync, ftruncateSync, openSync, readFileSync, writeSync } from "node:fs";
 import { totalmem } from "node:os";
 import { join } from "node:path";
@@ -52,7 +53,7 @@ export class CrashNote {
   }
 
   /** Wipes what the last process left, so call it once that has been acted on. */
-  start(): void {
+  async start(): Promise<void> {
     ftruncateSync(this.#file);
     const beats = new Int32Array(new SharedArrayBuffer(4));
     const beating = setInterval(() => Atomics.add(beats, 0, 1), TICK_MS).unref();
@@ -67,7 +68,6 @@ export class CrashNote {
         memoryBytes: Math.min(process.constrainedMemory() || Infinity, totalmem()),
       },
     });
-    watchdog.unref();
     const onExit = (code: number): void => this.#write(0, code === 0 ? "" : "!");
     process.on("exit", onExit);
     this.#stopWatching = () => {
@@ -75,6 +75,9 @@ export class CrashNote {
       process.off("exit", onExit);
       return watchdog.terminate();
     };
+    // Code that was loaded while the thread starts would undo `keepHeapSmall`.
+    await once(watchdog, "online");
+    watchdog.unref();
   }
 
   /** Gives the function to call when the work has ended. */

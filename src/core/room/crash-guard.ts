@@ -62,7 +62,7 @@ export class CrashGuard {
         { underWay: [...updated.keys()] },
         "the last process crashed, so its work is resumed in turn",
       );
-    note.start();
+    await note.start();
     this.#note = note;
     this.#startedAt = Date.now();
   }

@@ -101,6 +101,8 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
       "synchronous = FULL",
       "secure_delete = ON",
       "temp_store = MEMORY",
+      // In kB, where this build would take 16,000. The system keeps the file's pages too.
+      "cache_size = -4000",
     ]) {
       await query(`PRAGMA ${setting}`);
     }

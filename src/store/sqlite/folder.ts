@@ -50,7 +50,8 @@ export function lockFile(dataDir: string, name: string): (() => void) | undefine
   return inFolder(dataDir, () => {
     const file = new DatabaseSync(privateFile(join(dataDir, "locks"), name));
     try {
-      file.exec("PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
+      // A connection sets memory aside for 20 pages, and a busy bot holds hundreds of locks.
+      file.exec("PRAGMA page_size = 512; PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE");
       held.add(file);
       return () => {
         if (held.delete(file)) file.close();

@@ -1,0 +1,37 @@
+import { execa } from "execa";
+import { expect, test } from "vitest";
+
+const url = (path: string) => JSON.stringify(new URL(`../../src/${path}`, import.meta.url).href);
+
+test("the young space keeps its size under load, also after a thread has started", async () => {
+  const program = `
+    import { once } from "node:events";
+    import { setImmediate } from "node:timers/promises";
+    import { getHeapSpaceStatistics } from "node:v8";
+    import { Worker } from "node:worker_threads";
+    const { keepHeapSmall, sizeYoungSpace } = await import(${url("cli/small-heap.ts")});
+    const kept = [];
+    const keep = (count) => { while (count--) kept.push({ count }); };
+    const size = () => getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space").space_size;
+    keepHeapSmall();
+    await once(new Worker("", { eval: true, execArgv: [] }), "online");
+    keep(1_500_000);
+    const loaded = size();
+    sizeYoungSpace();
+    for (let turn = 0; turn < 500; turn++) await setImmediate(keep(3_000));
+    console.log(JSON.stringify([loaded, size()]));`;
+  const { stdout, stderr } = await execa(process.execPath, [
+    "--import=tsx",
+    "--input-type=module",
+    "-e",
+    program,
+  ]);
+
+  const [loaded, busy] = JSON.parse(stdout);
+  // V8 names any flag that it no longer knows.
+  expect(stderr).toBe("");
+  // Left alone it would be 32 MB or more.
+  expect(loaded).toBeLessThan(16_000_000);
+  expect(busy).toBeGreaterThan(8_000_000);
+  expect(busy).toBeLessThan(16_000_000);
+});
