@@ -8,7 +8,7 @@ import { announce, type Step } from "../core/steps/step.ts";
 import { t } from "./lines.ts";
 import { roundAmongPersonas, roundForPeople } from "./next-round.ts";
 import { NEWEST_ROUND, type Round, turnsAfter } from "./round.ts";
-import { standingLines, standingReport } from "./standing.ts";
+import { STANDING, standingLines, standingReport } from "./standing.ts";
 import { voiceSteps } from "./voices.ts";
 import { reweighSteps, weighSteps } from "./weighing.ts";
 
@@ -19,6 +19,7 @@ export const chatFormat: Format = {
   suitsAnyParty: true,
   isConversation: true,
   next: (room) => [...chatSteps(room, room.since), ...reweighSteps(room)],
+  readsBack,
   openerLines: standingLines,
   formatReport: standingReport,
   runStatus: (room) => (room.failures.length > 0 && !room.talk.some(isSaid) ? "failed" : undefined),
@@ -49,6 +50,14 @@ export function chatSteps(room: Room, after: number): Step[] {
   }
   const closing = current && closingWords(room, current);
   return [...weighing, ...(closing ? [announce(`closed:${current.upTo}`, ...closing)] : [])];
+}
+
+function readsBack(room: Room): { after: number; cited: number[] } {
+  const { upTo = room.since, chain, answers = [], promptedBy = [] } = NEWEST_ROUND.read(room) ?? {};
+  return {
+    after: Math.min(chain?.from ?? upTo, ...answers, ...promptedBy) - 1,
+    cited: STANDING.read(room)?.lines.map(({ turn }) => turn) ?? [],
+  };
 }
 
 const ahead = (step: Step): Step => ({ ...step, runsAhead: true });

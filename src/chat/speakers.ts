@@ -2,13 +2,11 @@ import { likeness } from "../base/likeness.ts";
 import { mentionPositions, NameIndex, speechOf } from "../base/mentions.ts";
 import type { Persona } from "../cast/cast.ts";
 import type { Said } from "../core/log/entry.ts";
-import type { Room } from "../core/log/room.ts";
-
-const LOOK_BACK = 200;
+import { RECENT_LINES, type Room } from "../core/log/room.ts";
 
 /** The cast, starting with whoever has waited longest. */
 export function byRotation(room: Room): Persona[] {
-  const recent = room.talk.slice(-LOOK_BACK);
+  const recent = room.talk.slice(-RECENT_LINES);
   const lastSpoke = ({ code }: Persona): number =>
     recent.findLast((line) => line.type === "said" && line.speaker.code === code)?.seq ?? 0;
   return room.setup.cast.toSorted((a, b) => lastSpoke(a) - lastSpoke(b));

@@ -4,7 +4,7 @@ import { oneLine, shorten } from "../base/wording.ts";
 import { CHAT } from "../core/format/format.ts";
 import { type DeclaredResult, declareResult } from "../core/log/declared.ts";
 import type { Logged, Said } from "../core/log/entry.ts";
-import { isSaid, type Room } from "../core/log/room.ts";
+import { type Room, summaryAt } from "../core/log/room.ts";
 import { type Step, stepFor } from "../core/steps/step.ts";
 import { holdsQuote } from "../record/check.ts";
 import { prompt } from "./prompts.ts";
@@ -66,7 +66,8 @@ function weigh(room: Room, result: DisputeResult, promptedBy: number[] | undefin
         withoutAttachments: true,
       });
       const now = await context.room();
-      const turns = now.talk.filter(isSaid).filter(({ seq }) => seq > room.since && seq <= upTo);
+      const shownAfter = Math.max(room.since, summaryAt(now, upTo)?.sources.last ?? 0);
+      const turns = turnsAfter(now, shownAfter).filter(({ seq }) => seq <= upTo);
       const lines = LINE_KINDS.flatMap((kind) =>
         answer.lines
           .filter((line) => line.kind === kind && line.text.trim())

@@ -43,8 +43,7 @@ interface LearningStore {
 /** Reads the talk that no step has read yet, one party at a time. */
 export function learningSteps(room: Room, store: LearningStore): Step[] {
   if (room.opened.origin === "guest") return [];
-  const { ended, next, failure } = runsOf(room, learnedUpTo);
-  const readUpTo = ended.findLast((run) => run.read(room) !== undefined)?.read(room);
+  const { next, failure, readUpTo } = progressOf(room);
   const unread = unreadTalk(room, readUpTo ?? 0);
   const last = unread?.lines.at(-1);
   if (!unread || !last) return [];
@@ -70,6 +69,18 @@ export function learningSteps(room: Room, store: LearningStore): Step[] {
     return { value: last.seq };
   };
   return [stepFor(next, { background: true, at: isLastRun ? undefined : last.at + QUIET_MS, run })];
+}
+
+function progressOf(room: Room): ReturnType<typeof runsOf<number>> & { readUpTo?: number } {
+  const runs = runsOf(room, learnedUpTo);
+  return { ...runs, readUpTo: runs.ended.findLast((run) => run.read(room) !== undefined)?.read(room) };
+}
+
+/** No step to come reads the talk up to this entry. */
+export function unlearnedAfter(room: Room): number {
+  if (room.opened.origin === "guest") return Infinity;
+  const { readUpTo = 0 } = progressOf(room);
+  return room.setup.memory || unreadTalk(room, readUpTo) ? readUpTo : Infinity;
 }
 
 /** The earliest unread talk in which a party with memory spoke, and where that party left the room. */

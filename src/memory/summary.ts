@@ -59,7 +59,7 @@ function linesToSummarise(lines: Line[]): Line[] {
 }
 
 const countUpTo = (room: Room, last: number): string =>
-  `${countOf(room.talk.length - talkAfter(room, last).length, "earlier message")}, not summarised: no model was connected.`;
+  `${countOf((room.abridged?.lines ?? 0) + room.talk.length - talkAfter(room, last).length, "earlier message")}, not summarised: no model was connected.`;
 
 async function summarise(summary: string, lines: Line[], context: StepContext): Promise<string> {
   const text = await context.write({

@@ -94,3 +94,5 @@ export function numberIn(rest: string): number | undefined {
 
 /** One word can only have been meant as a name, unless it is asked. */
 export const isOneWord = (rest: string): boolean => /^[^\s?？]*$/.test(rest);
+
+export const readsNoOldTalk = ({ found }: ParsedCommand): boolean => found?.verb.readsNoOldTalk === true;

@@ -69,7 +69,7 @@ async function logLine(
   if (room.status === "ended") entries.unshift(...(await reopen(services, room, message.id, request.space)));
   if (!(await rooms.append(room.key, entries, { id: request.id, wake: true })) || heard?.toRead) return;
 
-  const now = await rooms.read(room.key);
+  const now = await rooms.readRecent(room.key);
   const line = now?.talk.findLast(isHeard);
   if (now && line && wantsAnswer(now, line)) void request.platform.acknowledge(room.place, message.id);
 }

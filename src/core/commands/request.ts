@@ -21,22 +21,22 @@ export const inThread = <T>(
   work: (held: HeldRoom) => Promise<T>,
 ): Promise<T> => store.lock(intakeLock(thread), () => rooms.hold(roomKey(thread), work));
 
-/** A reply can come before the room of a new thread is logged, and must then wait for it. */
+/** A reply can come before the room of a new thread is logged, and must then wait for it. The room may be abridged. */
 export async function roomAt(
   place: Place,
   held: HeldRoom,
   services: NewThreadNeeds,
 ): Promise<Room | undefined> {
-  const room = await held.read();
+  const room = await held.readRecent();
   if (room || place.thread === undefined) return room;
   await awaitOpenings(place, services);
-  return held.read();
+  return held.readRecent();
 }
 
 /** From here on, the event is answered in the language of its place. */
 export async function requestOf(
   { id, place, author, uploads, mentioned, locale }: (Message | Command) & Pick<Command, "locale">,
-  { platform, room, held }: { platform: Platform; room?: Room; held: HeldRoom },
+  { platform, room, held }: { platform: Platform; room?: Room; held: Pick<HeldRoom, "reserve"> },
   { library, viewOf, store }: Needs<"library" | "viewOf" | "store">,
 ): Promise<VerbRequest> {
   const [catalog, channel] = await Promise.all([
@@ -46,6 +46,17 @@ export async function requestOf(
   switchLanguage(await hostLanguage({ place, platform, channel, catalog, room, locale }));
   const space = new FileSpace(room, held.reserve);
   return { id: eventId(id), place, platform, author, uploads, mentioned, catalog, channel, room, space };
+}
+
+/** The request with all of its room's talk, unless the recent lines are known to do. */
+export async function withWholeTalk<Request extends VerbRequest>(
+  request: Request,
+  held: HeldRoom,
+  recentWillDo: (room: Room) => boolean,
+): Promise<Request> {
+  return request.room?.abridged && !recentWillDo(request.room)
+    ? { ...request, room: await held.read() }
+    : request;
 }
 
 /** A problem with the request itself, which trying again would not mend. */

@@ -4,9 +4,9 @@ import type { HeldRoom } from "../log/rooms.ts";
 import type { Command, Platform } from "../room/platform.ts";
 import { postsOf, type Words } from "../room/posts.ts";
 import { canWait } from "../room/retry-queue.ts";
-import { parseCommand } from "./grammar.ts";
+import { parseCommand, readsNoOldTalk } from "./grammar.ts";
 import { t } from "./lines.ts";
-import { inThread, refusal, requestOf, roomAt } from "./request.ts";
+import { inThread, refusal, requestOf, roomAt, withWholeTalk } from "./request.ts";
 import { runCommand } from "./run-command.ts";
 import type { Services } from "./verb.ts";
 
@@ -23,7 +23,8 @@ export async function answerCommand(
     if (!access.allowsPlace(place)) throw new Problem(t("refused.place"));
     const room = place.thread ? await roomAt(place, held, services) : undefined;
     const request = await requestOf(command, { platform, room, held }, services);
-    return runCommand(parseCommand(command.text, verbs, { ...request, bare: false }), request, services);
+    const parsed = parseCommand(command.text, verbs, { ...request, bare: false });
+    return runCommand(parsed, await withWholeTalk(request, held, () => readsNoOldTalk(parsed)), services);
   };
   const answer = await (place.thread ? inThread(place, services, run) : rooms.hold(undefined, run)).catch(
     (error: unknown) => {

@@ -5,11 +5,13 @@ import type { ThreadEvent } from "../room/catch-up.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
 import { isOutdatedEdit, noteEdit } from "./edit-order.ts";
+import { readsNoOldTalk } from "./grammar.ts";
 import { languageAt } from "./language.ts";
 import { takeMendingEdit } from "./mend.ts";
 import { takeMessage } from "./message.ts";
-import { inThread, isRefusal, refusal, requestOf, roomAt } from "./request.ts";
+import { inThread, isRefusal, refusal, requestOf, roomAt, withWholeTalk } from "./request.ts";
 import { takeClosing, takeDeletion } from "./revisions.ts";
+import { type MessageRequest, routeOf } from "./route.ts";
 import { digestOf } from "./run-once.ts";
 import type { Needs, Services } from "./verb.ts";
 
@@ -24,13 +26,15 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
   if (event.type === "closed") return takeClosing(services, event.place, event.reason);
   const thread = threadOf(event);
   const answer = await inThread(thread, services, async (held) => {
-    const room = await roomAt(event.place, held, services);
+    const recent = await roomAt(event.place, held, services);
+    const room = recent?.abridged && event.type !== "message" ? await held.read() : recent;
     if (event.type === "delete") {
       switchLanguage(await languageAt(event.place, services, { room }));
       return takeDeletion(services, thread, event.id, room);
     }
     if (event.type === "edit" && (await isOutdatedEdit(event, services))) return undefined;
-    const request = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
+    const given = { ...(await requestOf(event, { platform, room, held }, services)), message: event };
+    const request = await withWholeTalk(given, held, (abridged) => isOfRecentTalk(given, abridged, services));
     const take = event.type === "edit" && !overtookItsMessage(event, room) ? takeMendingEdit : takeMessage;
     const words = await take(request, services).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
@@ -40,6 +44,14 @@ export async function takeEvent(event: ThreadEvent, platform: Platform, services
     return words;
   });
   if (answer && event.type !== "delete") await answerMessage(event, answer, platform, services);
+}
+
+/** Whether a message can be taken without the lines that the room has dropped. An older one may be among them. */
+function isOfRecentTalk(request: MessageRequest, { abridged, messages }: Room, services: Services): boolean {
+  const { at, replyTo } = request.message;
+  if (at <= (abridged?.at ?? 0) || (replyTo !== undefined && !messages.has(replyTo))) return false;
+  const route = routeOf(request, services);
+  return !route || route.type === "line" || readsNoOldTalk(route.command);
 }
 
 /** Answers go in a thread, to keep the channel quiet. */

@@ -143,6 +143,8 @@ export interface Verb<Used extends keyof Services = never> {
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */
   reword?: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<Reworded> | Reworded;
+  /** It can be given an abridged room, and so does not wait for a long one to be read again. */
+  readsNoOldTalk?: boolean;
   /** It runs over the rate limit too, and as a button or a form it is not counted. */
   unlimited?: boolean;
   /** Throws a `Problem` to refuse. */

@@ -81,6 +81,11 @@ export interface Format {
    * way are passed over. When none is left, an unattended room ends.
    */
   next(room: Room): Step[];
+  /**
+   * Of the lines up to the entry `after`, its steps and footers read only what prompts show, and those that are `cited`.
+   * A room that has had no other format then keeps no more than that in memory.
+   */
+  readsBack?(room: Room): { after: number; cited: number[] };
   /** Which messages and signals make their author pay for the steps that follow. By default, all that reach the personas. */
   isPrompt?: IsPrompt;
   /**

@@ -24,6 +24,7 @@ import {
   withoutResults,
 } from "./room.ts";
 import { seatsOf } from "./seats.ts";
+import { shareSetup } from "./shared-setup.ts";
 import { END, REPEAT, STOP } from "./signals.ts";
 
 const RECENT_LINES = 12;
@@ -35,6 +36,7 @@ export const foldRoom = (key: string, entries: Entry[]): Room | undefined =>
 
 /** Changes `before` in place, unless the entry opens a new room. */
 export function foldEntry(key: string, before: Room | undefined, entry: Entry): Room | undefined {
+  if (entry.type === "opened" || entry.type === "changed") shareSetup(entry.setup);
   const room = entry.type === "opened" ? freshRoom(key, entry, before) : before;
   if (!room) return undefined;
   room.seq = entry.seq;

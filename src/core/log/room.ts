@@ -51,6 +51,11 @@ export interface Room {
   activeAt: number;
   /** All that personas hear, in order. A turn that was stopped before it was posted is not in it. */
   talk: Line[];
+  /**
+   * `talk`, `messages` and `links` lack most of what a summary stands for: so many `lines`, up to this entry and time.
+   * Only `readRecent` gives such a room.
+   */
+  abridged?: { upTo: number; at: number; lines: number };
   unread: Unread[];
   /** For each line whose reading called off the voices that had begun on it, that reading's entry. */
   calledOff: Map<number, number>;
@@ -106,6 +111,9 @@ export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
     ? "silent"
     : "full";
 
+/** How far back ordinary talk looks for who has spoken. An abridged room has at least these. */
+export const RECENT_LINES = 200;
+
 export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
 export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";
 
@@ -123,6 +131,10 @@ export const isImpostor = (name: string, people: { name: string }[]): boolean =>
 /** The talk after the entry `seq`, found from the end so that a long room costs no more. */
 export const talkAfter = (room: Room, seq: number): Line[] =>
   room.talk.slice(room.talk.findLastIndex((line) => line.seq <= seq) + 1);
+
+/** The summary that a prompt up to the entry `upTo` holds. */
+export const summaryAt = (room: Room, upTo: number): Logged<Summary> | undefined =>
+  room.summaries.findLast(({ seq }) => seq <= upTo);
 
 /** The first thing that a person asked the room. It is a message like any other, and can be deleted. */
 export const topicLine = (room: Room): Logged<Heard> | undefined =>

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { Budget, partOfHeap } from "../../base/budget.ts";
 import { type Place, threadPath } from "../../base/place.ts";
 import type { Item, Lists } from "../../store/store.ts";
+import { isOrdinaryTalk } from "./abridge.ts";
 import { type Entry, type NewEntry, withoutFiles } from "./entry.ts";
 import { foldEntry } from "./fold.ts";
 import { t } from "./lines.ts";
@@ -10,7 +11,7 @@ import { roughSize, sizeOfFiles, TEXT_WEIGHT } from "./sizes.ts";
 
 type Stored = NewEntry & { at: number };
 
-/** About 60,000 turns. Once the rooms that are talking outgrow it, each turn pays for folding its whole log. */
+/** Once the rooms that are talking outgrow it, each turn pays for folding its whole log. */
 const CACHE_BYTES = partOfHeap(8, 96_000_000);
 /** For the files of all the rooms that are being worked on. */
 const WORKING_BYTES = partOfHeap(7, 256_000_000);
@@ -26,6 +27,9 @@ const SMALL_ENTRY_BYTES = 20_000;
 
 export const roomKey = (place: Place): string => `room:${threadPath(place)}`;
 
+/** How much of a room's talk a reader needs. */
+type Extent = "whole" | "recent";
+
 interface Folded {
   room: Room;
   bytes: number;
@@ -38,6 +42,7 @@ interface Folded {
 /** A room that is being worked on. Rooms with files take turns when they do not all fit in memory. */
 export interface HeldRoom {
   read(): Promise<Room | undefined>;
+  readRecent(): Promise<Room | undefined>;
   /** Resolves once there is memory for this many more bytes of files. */
   reserve: (bytes: number) => Promise<void>;
 }
@@ -65,7 +70,20 @@ export class Rooms {
 
   /** The room as its log has it now. Later reads change the same object, until an erasure or the cache replaces it. */
   async read(key: string): Promise<Room | undefined> {
-    return (await this.#load(key))?.room;
+    return (await this.#load(key, "whole"))?.room;
+  }
+
+  /** For the path of a turn. The room may be `abridged`, where `read` would have to fold its whole log again. */
+  async readRecent(key: string): Promise<Room | undefined> {
+    return (await this.#load(key, "recent"))?.room;
+  }
+
+  /** Keeps the abridged copy of a room in its place. */
+  replace(room: Room, abridged: Room): void {
+    const known = this.#known(room.key);
+    if (known?.room !== room) return;
+    const bytes = [room.opened, ...abridged.talk].reduce((sum, entry) => sum + roughSize(entry), known.files);
+    this.#keep({ ...known, room: abridged, bytes });
   }
 
   /** Without a key, `work` is on a room that has yet to open. */
@@ -75,24 +93,26 @@ export class Rooms {
     const amountFor = (bytes: number): number =>
       bytes < LIGHT_BYTES ? 0 : Math.min(bytes, WORKING_BYTES * 0.8);
     let [stored, added] = [0, 0];
-    const readIfItFits = async (): Promise<{ room?: Room } | undefined> => {
+    const readIfItFits = async (extent: Extent): Promise<{ room?: Room } | undefined> => {
       stored = this.#lastFiles.get(key ?? "") ?? 0;
       if (!share.tryTake(amountFor(stored))) return undefined;
-      const folded = key === undefined ? undefined : await this.#load(key);
+      const folded = key === undefined ? undefined : await this.#load(key, extent);
       stored = folded?.files ?? 0;
       if (!share.tryTake(amountFor(stored))) return undefined;
       if (folded && this.#working.isTaken(folded.room.key)) this.#pinned.set(folded.room.key, folded);
       return { room: folded?.room };
     };
+    async function read(extent: Extent): Promise<Room | undefined> {
+      for (;;) {
+        const fitting = await readIfItFits(extent);
+        if (fitting) return fitting.room;
+        await share.take(amountFor(stored));
+      }
+    }
     try {
       return await work({
-        async read() {
-          for (;;) {
-            const fitting = await readIfItFits();
-            if (fitting) return fitting.room;
-            await share.take(amountFor(stored));
-          }
-        },
+        read: () => read("whole"),
+        readRecent: () => read("recent"),
         reserve: (bytes) => share.take(amountFor(stored + (added += TEXT_WEIGHT * bytes))),
       });
     } finally {
@@ -146,21 +166,22 @@ export class Rooms {
     this.#pinned.delete(key);
   }
 
-  async #load(key: string): Promise<Folded | undefined> {
+  async #load(key: string, extent: Extent): Promise<Folded | undefined> {
     const isSmall = this.#known(key) && !this.#working.isTaken(key);
     return (
-      (isSmall && (await this.#follow(key))) ||
+      (isSmall && (await this.#follow(key, extent))) ||
       this.#loading.run(
         1,
-        async () => (await this.#follow(key)) ?? this.#fold(key, undefined, await this.#entries(key, 0)),
+        async () =>
+          (await this.#follow(key, extent)) ?? this.#fold(key, undefined, await this.#entries(key, 0)),
       )
     );
   }
 
   /** Folds in what was logged since. Nothing if the room has to be folded afresh. */
-  async #follow(key: string): Promise<Folded | undefined> {
+  async #follow(key: string, extent: Extent): Promise<Folded | undefined> {
     const known = this.#known(key);
-    if (!known) return undefined;
+    if (!known || (known.room.abridged && extent === "whole")) return undefined;
     const { seq } = known.room;
     const { checkpoint } = known;
     const read = async (after: number, upTo?: number): Promise<Entry[]> =>
@@ -173,6 +194,7 @@ export class Rooms {
       return undefined;
     }
     const current = this.#known(key);
+    if (current?.room.abridged && (extent === "whole" || !news.every(isOrdinaryTalk))) return undefined;
     return current && current.room.seq >= seq ? this.#fold(key, current, news) : undefined;
   }
 
@@ -191,7 +213,12 @@ export class Rooms {
         checkpoint = { seq: entry.seq, at: entry.at };
     }
     if (!room || !checkpoint || bytes === start?.bytes) return start;
-    const folded = { room, bytes, files, checkpoint };
+    return this.#keep({ room, bytes, files, checkpoint });
+  }
+
+  #keep(folded: Folded): Folded {
+    const { room, bytes, files } = folded;
+    const { key } = room;
     this.#lastFiles.set(key, files < LIGHT_BYTES ? undefined : files);
     if (this.#working.isTaken(key)) this.#pinned.set(key, folded);
     // A long talk must not be folded anew for each turn, so only files can keep a room out of the cache.
@@ -201,10 +228,12 @@ export class Rooms {
 }
 
 function toEntry({ seq, value }: Item<Stored>): Entry {
-  if (value.type !== "heard" && value.type !== "fetched") return { ...value, seq };
-  if (value.attachments === null) return withoutFiles({ ...value, seq }, t("files.tooMany"));
+  // Not a copy by spreading, to which V8 would give a hidden class of its own, larger than a short line.
+  const entry = Object.assign(value, { seq });
+  if (entry.type !== "heard" && entry.type !== "fetched") return entry;
+  if (entry.attachments === null) return withoutFiles(entry, t("files.tooMany"));
   // Node keeps a long string that it makes from a buffer off the heap, where an edit's second copy would not fit.
-  for (const file of value.attachments ?? [])
+  for (const file of entry.attachments ?? [])
     if (file.kind !== "text") file.base64 = Buffer.from(file.base64, "latin1").toString("latin1");
-  return { ...value, seq };
+  return entry;
 }

@@ -30,7 +30,7 @@ export function linkSteps(parts: LinkParts, room: Room, format: Format): Step[] 
         key: `links:${seq}`,
         run: (context) =>
           parts.rooms.hold(room.key, async (held) => {
-            const space = new FileSpace(await held.read(), held.reserve);
+            const space = new FileSpace(await held.readRecent(), held.reserve);
             const reading = { room, line, space, signal: context.signal };
             const fetched = await Promise.all(
               due.map((link) => fetchLink(parts, reading, link, ours.indexOf(link))),
@@ -54,7 +54,7 @@ async function log(
   const { store, rooms } = parts;
   const { key, place } = await context.room();
   const write = async (): Promise<void> => {
-    const room = await rooms.read(key);
+    const room = await rooms.readRecent(key);
     const line = room && heardAt(room, results[0]?.of ?? 0);
     if (!room || !line) return;
     const space = new FileSpace(room);

@@ -127,7 +127,7 @@ export async function updateLivePost(
   closing: AbortSignal,
 ): Promise<void> {
   const { rooms, telemetry } = parts;
-  const room = await rooms.read(key);
+  const room = await rooms.readRecent(key);
   const due = room && dueUpdate(parts, room, activity);
   if (!room || !due) return;
   const { post, words, footer, digest } = due;

@@ -25,7 +25,7 @@ export async function emptyOutbox(
 ): Promise<void> {
   const signal = AbortSignal.any([closing, leaving]);
   while (!leaving.aborted) {
-    const room = await parts.rooms.read(key);
+    const room = await parts.rooms.readRecent(key);
     const next = room?.outbox[0];
     if (!room || !next) return;
     const landing = next.unsure ? Math.min(room.at + LANDING_MS - Date.now(), LANDING_MS) : 0;
@@ -60,7 +60,7 @@ async function postNextPart(
 
   let intended = unposted.unsure;
   async function stillWanted(): Promise<boolean> {
-    const [now] = (await rooms.read(room.key))?.outbox ?? [];
+    const [now] = (await rooms.readRecent(room.key))?.outbox ?? [];
     if (now?.entry.seq !== entry.seq || now.stopped) return false;
     // The intent is on disk before the post leaves, so that after a crash we look for it and do not repeat it.
     intended ||= await log("sending");

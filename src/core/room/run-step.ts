@@ -98,7 +98,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
         if (!step.background) await append([notice(line)], `waiting:${room.talk.at(-1)?.seq ?? room.since}`);
       },
       async room() {
-        const now = (await rooms.read(room.key)) ?? room;
+        const now = (await rooms.readRecent(room.key)) ?? room;
         return (await outsidersCame(parts, room)) ? withoutBriefing(now) : now;
       },
       repository: () => channelRepository(parts, room.place),

@@ -8,6 +8,7 @@ import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
 import { ActivityWatch } from "./activity.ts";
 import { dropLeftovers, expireRoom } from "./expiry.ts";
+import { letGoOfOldTalk } from "./let-go.ts";
 import { dueUpdate, updateLivePost } from "./live-posts.ts";
 import { emptyOutbox } from "./outbox.ts";
 import type { Parts } from "./parts.ts";
@@ -102,7 +103,7 @@ async function work(
       // Before the read, so that the log which we plan from holds the result of all that is let go here.
       for (const [key, run] of running) if (run.finished) running.delete(key);
       const [wasBusy, wasReadFor] = [underWay(), readFor];
-      const room = await held.read();
+      const room = await held.readRecent();
       if (!room || leaving.signal.aborted) break;
       switchLanguage(languageOfRoom(room));
       if (room.seq > (firstSeq ??= room.seq)) onProgress();
@@ -150,6 +151,7 @@ async function work(
       sign.showWorking(isAwaited ? room.place : undefined);
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
+      if (running.size === 0) letGoOfOldTalk(parts, room);
       if (running.size === 0 && !(wasBusy ?? underWay())) return next ?? (await expireRoom(parts, room));
 
       clearTimeout(timer);

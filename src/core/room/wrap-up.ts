@@ -62,9 +62,11 @@ const recordParts = (parts: RecordNeeds, room: Room, format: Format): RecordPart
 
 /** A record follows what is edited or erased after it was made. */
 export function remakeSteps(parts: RecordNeeds, room: Room, format: Format): Step[] {
-  if (!room.ending || room.revisedAt < room.ending.seq || room.results.has(remakeKey(room))) return [];
-  return [parts.records.remakeStep(room, recordParts(parts, room, format))];
+  return awaitsRemake(room) ? [parts.records.remakeStep(room, recordParts(parts, room, format))] : [];
 }
+
+export const awaitsRemake = (room: Room): boolean =>
+  room.ending !== undefined && room.revisedAt >= room.ending.seq && !room.results.has(remakeKey(room));
 
 /** The party's next room is told who walked on, so that they can come back. */
 function rememberWalkOns(memory: Memory, room: Room): Step[] {

@@ -2,7 +2,7 @@ import { namesOfPeople } from "../../base/names.ts";
 import { type Face, faceOf, type Persona } from "../../cast/cast.ts";
 import { ModelError } from "../../models/call.ts";
 import type { Said } from "../log/entry.ts";
-import { HOST_NAME, isHeard, isSaid, type Room } from "../log/room.ts";
+import { HOST_NAME, isHeard, isSaid, RECENT_LINES, type Room } from "../log/room.ts";
 import { modelOf } from "../log/seats.ts";
 import { t } from "./lines.ts";
 import { prompt } from "./prompts.ts";
@@ -144,8 +144,6 @@ function settingOf({ setup }: Room, speakers: Persona[]): Record<string, string>
   };
 }
 
-/** How far back a persona who has left is still someone that a reply might run on into. */
-const RECENT_LINES = 200;
 /** How much of each file the offline voice is given. */
 const CUE_LENGTH = 100_000;
 

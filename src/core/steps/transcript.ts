@@ -1,7 +1,7 @@
 import { estimateTokens } from "../../base/wording.ts";
 import { type Block, PROMPT_BYTE_LIMIT } from "../../models/call.ts";
 import type { Attachment, Document } from "../log/entry.ts";
-import { authorOf, isHeard, type Line, type Room, talkAfter, topicLine } from "../log/room.ts";
+import { authorOf, isHeard, type Line, type Room, summaryAt, talkAfter, topicLine } from "../log/room.ts";
 import { material } from "./material.ts";
 import { prompt } from "./prompts.ts";
 
@@ -29,7 +29,7 @@ export function transcriptOf(
   room: Room,
   options: { upTo: number; attachments: boolean; tokens: number; sizes: FileSizes; keepsQuestion?: boolean },
 ): Transcript {
-  const summary = room.summaries.findLast(({ seq }) => seq <= options.upTo);
+  const summary = summaryAt(room, options.upTo);
   const summarised = summary?.sources.last ?? 0;
   const recent = talkAfter(room, summarised).filter(({ seq }) => seq <= options.upTo);
   const topic = topicLine(room);

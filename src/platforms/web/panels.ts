@@ -93,7 +93,7 @@ export function panelsApi(
   });
 
   api.get("/threads/:thread/room", async (context) => {
-    const room = await rooms.read(roomKey(placeOf(conversationIn(context))));
+    const room = await rooms.readRecent(roomKey(placeOf(conversationIn(context))));
     return context.json({
       status: room?.opened.origin === "guest" ? undefined : room?.status,
     } satisfies RoomState);
@@ -112,7 +112,7 @@ export function panelsApi(
 
   api.get("/cost", async (context) => {
     const place = placeOf(conversationIn(context));
-    const room = place.thread ? await rooms.read(roomKey(place)) : undefined;
+    const room = place.thread ? await rooms.readRecent(roomKey(place)) : undefined;
     const spend = await ledger.spend(place, room?.opened.at);
     if (!room) return context.json((place.thread ? spend.room : spend.channelDay) satisfies Cost);
     // Unlike the spend, this leaves out what is only reserved for the calls under way.

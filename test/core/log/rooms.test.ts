@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { chatFormat } from "../../../src/chat/chat.ts";
 import { Rooms } from "../../../src/core/log/rooms.ts";
+import { letGoOfOldTalk } from "../../../src/core/room/let-go.ts";
 import { Memory } from "../../../src/memory/memory.ts";
+import { summarySteps } from "../../../src/memory/summary.ts";
 import { temporaryStore } from "../../fakes/store.ts";
-import { heard, openRoom } from "../../memory/rooms.ts";
+import { heard, openRoom, tom } from "../../memory/rooms.ts";
 
 let store;
 beforeAll(async () => {
@@ -68,4 +70,44 @@ test("a large entry is read from the store once, and a log that took its place i
     [...entries.slice(0, -1), large("Second")].map((entry) => ({ value: { ...entry, at: 1 } })),
   );
   expect((await rooms.read(room.key))!.talk.at(-1)!.text).toBe("Second");
+});
+
+test("rooms with the same personas hold one copy of them", async () => {
+  const memory = new Memory(store);
+  const [one, other] = [await openRoom(store, memory), await openRoom(store, memory)];
+  const [vex, dana] = (await one.read()).setup.cast;
+  await other.log({ type: "changed", setup: { cast: [{ ...vex, title: "Sales" }, dana] } });
+
+  const { cast } = (await other.read()).setup;
+  expect(cast[1]).toBe(dana);
+  expect([vex.title, cast[0].title]).toEqual(["Security", "Sales"]);
+});
+
+test("a room keeps the summarised lines that memory has yet to learn from, and its holder keeps all", async () => {
+  const memory = new Memory(store);
+  const room = await openRoom(store, memory);
+  const parts = { formats: {}, rooms: room.rooms };
+  const recent = async () => {
+    letGoOfOldTalk(parts, await room.read());
+    return room.rooms.readRecent(room.key);
+  };
+  room.reply = () => "Prove it.";
+  await room.log({ ...heard("Shall we?"), to: ["vex"] });
+  await room.log(...Array.from({ length: 400 }, (_, n) => ({ ...heard(`Remark ${n}`), to: "nobody" })));
+  await room.settle(summarySteps);
+  await room.log({ ...heard("And now?"), to: ["vex"] });
+  await room.settle((now) => chatFormat.next(now).filter(({ background }) => !background));
+  await room.log({ ...heard("And then?"), to: ["vex"] });
+  await room.settle((now) => chatFormat.next(now).filter(({ background }) => !background));
+  expect((await recent()).abridged).toBeUndefined();
+
+  room.reply = () => ({ entries: [] });
+  await room.settle();
+  const held = await room.read();
+  const asItWas = structuredClone(held);
+  expect((await recent()).talk.length).toBeLessThan(250);
+  await room.rooms.append(room.key, [heard("Later", tom), { type: "result", key: "later" }]);
+  expect((await room.rooms.readRecent(room.key)).talk.at(-1).text).toBe("Later");
+  expect(held).toEqual(asItWas);
+  expect(await room.read()).toEqual(await new Rooms(store.lists).read(room.key));
 });

@@ -34,7 +34,7 @@ export function readingSteps(room: Room, services: Services): Step[] {
   });
 }
 
-const NOTHING_HELD: HeldRoom = { read: async () => undefined, reserve: async () => {} };
+const NOTHING_HELD: Pick<HeldRoom, "reserve"> = { reserve: async () => {} };
 
 async function requestFor(
   room: Room,

@@ -35,6 +35,7 @@ export function continuingVerbs(formats: Record<string, Format>): Verb[] {
   return [
     {
       names: ["more"],
+      readsNoOldTalk: true,
       whenRead: "runs",
       isOffered: inRoom,
       about: () => t("more.about"),
@@ -71,6 +72,7 @@ export const steeringVerbs: Verb<"records" | "models" | "platformAt" | keyof Rea
   },
   {
     names: ["stop"],
+    readsNoOldTalk: true,
     whenRead: "runs",
     isOffered: inRoom,
     unlimited: true,
