@@ -24,19 +24,29 @@ const SECTIONS: Record<string, () => Promise<{ measure(): Promise<Table[]> }>> =
 /** It takes half an hour, so it runs only by name or with `all`. */
 const SLOW_SECTION = "flat";
 
+function refuse(why: string): never {
+  console.error(why);
+  process.exit(2);
+}
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { write: { type: "boolean" }, profile: { type: "string" }, only: { type: "string" } },
+  options: {
+    write: { type: "boolean" },
+    profile: { type: "string" },
+    only: { type: "string" },
+    seconds: { type: "string" },
+  },
 });
 const known = Object.keys(SECTIONS);
 const unknown = positionals.find((name) => name !== "all" && !known.includes(name));
-if (unknown || (values.write && (values.only || values.profile))) {
-  console.error(
-    unknown
-      ? `There is no section "${unknown}". Choose from: all, ${known.join(", ")}.`
-      : "--write takes whole, undisturbed runs: leave out --only and --profile.",
-  );
-  process.exit(2);
+if (unknown) refuse(`There is no section "${unknown}". Choose from: all, ${known.join(", ")}.`);
+if (values.write && (values.only || values.profile || values.seconds))
+  refuse("--write takes whole, undisturbed runs: leave out --only, --profile and --seconds.");
+if (values.seconds !== undefined) {
+  options.seconds = Number(values.seconds);
+  if (!Number.isInteger(options.seconds) || options.seconds < 6)
+    refuse("--seconds takes a whole number from 6 up: how long the rooms talk in load, flat and postgres.");
 }
 options.profileDir = values.profile && resolve(values.profile);
 options.only = values.only?.split(",") ?? [];

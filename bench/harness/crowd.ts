@@ -19,23 +19,23 @@ setMaxListeners(0);
 
 export interface CrowdRun {
   delays: Delay[];
-  /** Resident memory, once a second while the rooms talk. */
+  /** The first process's resident memory, once a second while the rooms talk. */
   memoryMb: number[];
   peakMemoryMb: number;
-  /** The share of one core that the bot used while the rooms talked. */
+  /** The share of one core that all processes used while the rooms talked. */
   cpuShare: number;
 }
 
-/** One bot on Slack and Discord with 1,000 open rooms, of which `work` gets 100. */
+/** One bot on Slack and Discord with 1,000 open rooms, of which `work` gets 100. Each process has its own settings. */
 export const withCrowd = <T>(
   work: (stage: Stage, talking: Thread[]) => Promise<T>,
-  settings: Settings = {},
+  processes: Settings[] = [{}],
 ): Promise<T> =>
   onStage(
     ["Slack", "Discord"],
     LIFELIKE,
     async (stage) => work(stage, (await openRooms(stage)).slice(0, TALKING_ROOMS)),
-    (stage) => Object.assign(stage.settings, settings),
+    (stage) => (stage.processes = processes),
   );
 
 export const runCrowd = (seconds: number): Promise<CrowdRun> =>
@@ -45,7 +45,7 @@ export async function talkFor(seconds: number, stage: Stage, threads: Thread[]):
   const meter = new DelayMeter(stage.model);
   const { bot, model } = stage;
   const run = { delays: [] as Delay[], memoryMb: [] as number[] };
-  const [began, cpuBefore] = [Date.now(), bot.cpuMs()];
+  const [began, cpuBefore] = [Date.now(), stage.cpuMs()];
 
   async function talk(thread: Thread, at: number): Promise<void> {
     const roll = dice(`pauses ${at}`);
@@ -62,7 +62,7 @@ export async function talkFor(seconds: number, stage: Stage, threads: Thread[]):
       model.requests.length = 0;
       await sleep(1000);
     }
-    return (bot.cpuMs() - cpuBefore) / (Date.now() - began);
+    return (stage.cpuMs() - cpuBefore) / (Date.now() - began);
   }
 
   const [cpuShare] = await Promise.all([watch(), ...threads.map(talk)]);

@@ -13,6 +13,13 @@ const percentile = (values: number[], share: number): number =>
 export const median = (values: number[]): number => percentile(values, 0.5);
 export const p95 = (values: number[]): number => percentile(values, 0.95);
 
+/** The mean of the middle half. Of whole milliseconds near ten, a median would move in steps of a tenth. */
+export function middleMean(values: number[]): number {
+  const quarter = Math.floor(values.length / 4);
+  const middle = values.toSorted((a, b) => a - b).slice(quarter, values.length - quarter);
+  return sum(middle) / middle.length;
+}
+
 export const range = (count: number): number[] => [...Array(count).keys()];
 
 /** Like `map`, but each waits for the one before. */

@@ -6,6 +6,7 @@ import type { FakeModel } from "../../test/fakes/model/model.ts";
 import { startFakeSlack } from "../../test/fakes/slack/slack.ts";
 import { connectWebRoom } from "../../test/fakes/web.ts";
 import { folderOf } from "./folder.ts";
+import { sum } from "./measuring.ts";
 import { type Speed, startModel } from "./model.ts";
 import { type Bot, type Settings, startBot } from "./partyline.ts";
 
@@ -35,7 +36,9 @@ export class Stage {
   readonly chats: FakeChat[] = [];
   readonly folder = folderOf();
   readonly settings: Settings;
-  #bot: Bot | undefined;
+  /** One process for each, with these settings of its own. */
+  processes: Settings[] = [{}];
+  #bots: Bot[] = [];
 
   constructor(model: FakeModel) {
     this.model = model;
@@ -47,31 +50,36 @@ export class Stage {
   }
 
   get bot(): Bot {
-    if (!this.#bot) throw new Error("The bot is not running");
-    return this.#bot;
+    if (this.#bots.length === 0) throw new Error("The bot is not running");
+    return this.#bots[0];
+  }
+
+  /** Of all its processes. */
+  cpuMs(): number {
+    return sum(this.#bots.map((bot) => bot.cpuMs()));
   }
 
   async add(platform: PlatformName): Promise<void> {
     const chat =
       platform === "web"
-        ? connectWebRoom(() => this.#bot?.webAddress)
+        ? connectWebRoom(() => this.#bots[0]?.webAddress)
         : await (platform === "Slack" ? startFakeSlack() : startFakeDiscord());
     this.chats.push(chat);
     Object.assign(this.settings, chat.env);
   }
 
   async start(): Promise<void> {
-    this.#bot = await startBot(this.settings, this.folder);
+    for (const own of this.processes)
+      this.#bots.push(await startBot({ ...this.settings, ...own }, this.folder));
   }
 
   /** Throws if the bot did anything wrong, since its figures would then mean nothing. */
   async stop(): Promise<void> {
-    const bot = this.#bot;
-    this.#bot = undefined;
-    await bot?.stop();
+    const bots = this.#bots.splice(0);
+    await Promise.all(bots.map((bot) => bot.stop()));
     const faults = [
       ...[this.model, ...this.chats].flatMap(({ violations }) => violations),
-      ...(bot?.log().match(/^.*"level":(?:"error"|50).*$/gm) ?? []),
+      ...bots.flatMap((bot) => bot.log().match(/^.*"level":(?:"error"|50).*$/gm) ?? []),
     ];
     if (faults.length > 0) throw new Error(`The run had faults:\n${faults.slice(0, 5).join("\n")}`);
   }
@@ -85,10 +93,10 @@ export class Stage {
   /** Waits until the bot uses no CPU and waits for no model. */
   async atRest(): Promise<void> {
     for (let busy = true; busy;) {
-      const before = this.bot.cpuMs();
+      const before = this.cpuMs();
       await sleep(REST.forMs);
       busy =
-        this.bot.cpuMs() - before > REST.cpuMs ||
+        this.cpuMs() - before > REST.cpuMs * this.#bots.length ||
         [...this.model.requests, ...this.model.readings, ...this.model.weighings].some(
           ({ lastTokenAt, firstTokenAt, aborted }) =>
             !aborted && (!firstTokenAt || Date.now() - (lastTokenAt ?? firstTokenAt) < REST.forMs),

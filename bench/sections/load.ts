@@ -1,11 +1,12 @@
 import { type CrowdRun, runCrowd } from "../harness/crowd.ts";
 import { median } from "../harness/measuring.ts";
+import { options } from "../harness/options.ts";
 import { delayFigures } from "../harness/own-delay.ts";
 import { figure, show, type Table, targets } from "../report/table.ts";
 
 const SECONDS = 20;
 
-export const measure = async (): Promise<Table[]> => crowdTables(await runCrowd(SECONDS));
+export const measure = async (): Promise<Table[]> => crowdTables(await runCrowd(options.seconds ?? SECONDS));
 
 export const crowdTables = (
   { delays, memoryMb, peakMemoryMb, cpuShare }: CrowdRun,
@@ -13,7 +14,7 @@ export const crowdTables = (
 ): Table[] => [
   targets([
     ...delayFigures("1,000 open, 100 talking", delays, 100),
-    figure("1,000 open, 100 talking: peak memory", peakMemoryMb, "MB", { atMost: 350 }),
+    figure("1,000 open, 100 talking: peak memory", peakMemoryMb, "MB", { atMost: 250 }),
     ...more,
   ]),
   [

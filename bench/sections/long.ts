@@ -1,5 +1,5 @@
 import { Rooms } from "../../src/core/log/rooms.ts";
-import { inTurn, median, range, sum } from "../harness/measuring.ts";
+import { inTurn, middleMean, range, sum } from "../harness/measuring.ts";
 import { INSTANT, tokensSent } from "../harness/model.ts";
 import { onStage, type Stage } from "../harness/stage.ts";
 import { pastTalk, roomIn, withStore } from "../harness/stored-rooms.ts";
@@ -7,9 +7,10 @@ import { byPersona, Thread } from "../harness/thread.ts";
 import { remark } from "../inputs/prose.ts";
 import { figure, show, type Table, targets } from "../report/table.ts";
 
-const LENGTHS = [500, 5000];
-/** Enough for older talk to be folded into the summary at least once in each room. */
-const TURNS = { batches: 3, each: 15 };
+const LENGTHS = [500, 2000, 5000];
+const TARGET = { atMost: 1.2 };
+/** Enough for older talk to be folded into the summary twice in each room. */
+const TURNS = { batches: 6, each: 15, warming: 60 };
 
 /** In the web room, which has no pacing to hold up a run of turns in one thread. */
 export const measure = (): Promise<Table[]> =>
@@ -19,30 +20,50 @@ export const measure = (): Promise<Table[]> =>
       thread: await longThread(stage, messages),
       times: [] as number[],
       tokens: [] as number[],
+      cpuMs: [] as number[],
     }));
     // The first turn has the whole past summarised, which a room that grew by talking did along the way.
     for (const { thread } of rooms) await turn(thread, -1).then(() => stage.afterLull());
 
-    for (const { thread, times, tokens } of range(TURNS.batches).flatMap(() => rooms)) {
+    // Or the room that goes first would pay for the code to warm up.
+    const warming = await (await Thread.in(stage.chat)).openRoom();
+    await inTurn(range(TURNS.warming), (at) => turn(warming, at));
+    await stage.afterLull();
+
+    for (const { thread, times, tokens, cpuMs } of range(TURNS.batches).flatMap(() => rooms)) {
+      const cpuBefore = stage.cpuMs();
       stage.model.requests.length = 0;
       times.push(...(await inTurn(range(TURNS.each), (at) => turn(thread, times.length + at))));
       await stage.afterLull();
       tokens.push(tokensSent(stage.model.requests));
+      cpuMs.push(stage.cpuMs() - cpuBefore);
     }
 
-    const [short, long] = rooms.map(({ messages, times, tokens }) => {
-      return { messages, ms: median(times), tokens: sum(tokens) / times.length };
-    });
+    const results = rooms.map(({ messages, times, tokens, cpuMs }) => ({
+      messages,
+      ms: middleMean(times),
+      cpuMs: sum(cpuMs) / times.length,
+      tokens: sum(tokens) / times.length,
+    }));
+    const [short, ...longer] = results;
     return [
-      targets([
-        figure("A turn at 5,000 messages against 500: time", long.ms / short.ms, "x", { atMost: 1.5 }),
-        figure("A turn at 5,000 messages against 500: tokens", long.tokens / short.tokens, "x", {
-          atMost: 1.5,
+      targets(
+        longer.flatMap(({ messages, ms, tokens }) => {
+          const name = `A turn at ${show(messages)} messages against ${show(short.messages)}`;
+          return [
+            figure(`${name}: time`, ms / short.ms, "x", TARGET),
+            figure(`${name}: tokens`, tokens / short.tokens, "x", TARGET),
+          ];
         }),
-      ]),
+      ),
       [
-        ["Messages", "A turn", "Tokens a turn"],
-        ...[short, long].map(({ messages, ms, tokens }) => [show(messages), show(ms, "ms"), show(tokens)]),
+        ["Messages", "A turn", "Our CPU time", "Tokens a turn"],
+        ...results.map(({ messages, ms, cpuMs, tokens }) => [
+          show(messages),
+          show(ms, "ms"),
+          show(cpuMs, "ms"),
+          show(tokens),
+        ]),
       ],
     ];
   });

@@ -4,12 +4,12 @@ import { skipPostgres, startPostgres, type TestPostgres } from "../../test/fakes
 import { talkFor, withCrowd } from "../harness/crowd.ts";
 import { folderOf } from "../harness/folder.ts";
 import { inTurn, p95, range, until } from "../harness/measuring.ts";
-import { narrowed } from "../harness/options.ts";
+import { narrowed, options } from "../harness/options.ts";
 import { delayFigures } from "../harness/own-delay.ts";
 import { remark } from "../inputs/prose.ts";
 import { figure, show, type Table, targets } from "../report/table.ts";
 
-const SECONDS = 20;
+const SECONDS = 60;
 const TARGET_MS = 100;
 const BURST = { rooms: 100, times: 10, apartMs: 300 };
 
@@ -18,18 +18,24 @@ interface Result {
   cost: string[];
 }
 
+const RUNS = {
+  one: (postgres: TestPostgres, url: string) => crowd(postgres, url, 1, "One process"),
+  three: (postgres: TestPostgres, url: string) => crowd(postgres, url, 3, "Three processes"),
+  burst,
+};
+
 export async function measure(): Promise<Table[]> {
   if (skipPostgres) return [[["Skipped"], ["PostgreSQL is not installed."]]];
   const postgres = await startPostgres(["fsync=on", "shared_preload_libraries=pg_stat_statements"]);
   try {
-    const results = await inTurn(narrowed(["crowd", "burst"]), async (name) => {
+    const results = await inTurn(narrowed<keyof typeof RUNS>(["one", "three", "burst"]), async (name) => {
       const url = await postgres.newDatabase();
       await postgres.sql(url, "CREATE EXTENSION pg_stat_statements");
-      return (name === "crowd" ? crowd : burst)(postgres, url);
+      return RUNS[name](postgres, url);
     });
     return [
       targets(results.flatMap(({ figures }) => figures)),
-      [["For each", "Statements", "Commits that write"], ...results.map(({ cost }) => cost)],
+      [["For each", "Statements", "Commits that write", "Our CPU time"], ...results.map(({ cost }) => cost)],
     ];
   } finally {
     await postgres.close();
@@ -50,17 +56,24 @@ async function startCounting(
   return async (times) => (await count()).map((total, at) => show((total - before[at]) / times));
 }
 
-const crowd = (postgres: TestPostgres, url: string): Promise<Result> =>
+/** Slack hands each event to the next process in turn. The one Discord server is on one process's shard. */
+const crowd = (postgres: TestPostgres, url: string, count: number, name: string): Promise<Result> =>
   withCrowd(
     async (stage, talking) => {
       const costOf = await startCounting(postgres, url);
-      const { delays } = await talkFor(SECONDS, stage, talking);
+      const cpuBefore = stage.cpuMs();
+      const { delays } = await talkFor(options.seconds ?? SECONDS, stage, talking);
+      const cpuMs = (stage.cpuMs() - cpuBefore) / delays.length;
       return {
-        figures: delayFigures("1,000 open, 100 talking", delays, TARGET_MS),
-        cost: ["Turn, with its background work", ...(await costOf(delays.length))],
+        figures: delayFigures(name, delays, TARGET_MS),
+        cost: [
+          `Turn, with its background work: ${name.toLowerCase()}`,
+          ...(await costOf(delays.length)),
+          show(cpuMs, "ms"),
+        ],
       };
     },
-    { PARTY_DATABASE_URL: url },
+    range(count).map((shard) => ({ PARTY_DATABASE_URL: url, PARTY_DISCORD_SHARDS: `${shard}/${count}` })),
   );
 
 /** The store alone: every room gets a message in the same instant, and its job starts and reads it. */
@@ -90,7 +103,7 @@ async function burst(postgres: TestPostgres, databaseUrl: string): Promise<Resul
     const name = "The store alone, 100 in one instant: message to job, p95";
     return {
       figures: [figure(name, p95(delays), "ms", { atMost: TARGET_MS })],
-      cost: ["Message and its job, in the store alone", ...(await costOf(delays.length))],
+      cost: ["Message and its job, in the store alone", ...(await costOf(delays.length)), "n/a"],
     };
   } finally {
     await store.close();
