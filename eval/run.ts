@@ -68,7 +68,7 @@ async function evaluate(options: Options): Promise<number> {
     return withModel(only ? [measures[only]] : Object.values(measures), options);
   }
   if (!options.clones)
-    throw new Problem(`--only ${only} needs --clones. docs/evaluation.md says what to clone.`);
+    throw new Problem(`--only ${only} needs --clones. docs/internals/evaluation.md says what to clone.`);
   const clones = given(options.clones);
   await requireClones(clones, REGRESSIONS);
   if (only === "evidence") {
@@ -149,7 +149,9 @@ async function run(measures: Measure[], environment: Environment, cap: number): 
 }
 
 const program = new Command("npm run eval --")
-  .description("Measure the personas on the model in your settings. docs/evaluation.md gives the method.")
+  .description(
+    "Measure the personas on the model in your settings. docs/internals/evaluation.md gives the method.",
+  )
   .addOption(
     new Option("--only <measure>", "run one measure").choices([
       ...Object.keys(MEASURES),

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem, type } from "node:os";
 
-const PAGE = new URL("../../docs/performance.md", import.meta.url);
+const PAGE = new URL("../../docs/internals/performance.md", import.meta.url);
 
 export const describeMachine = (): string =>
   `Measured on ${new Date().toISOString().slice(0, 10)} with Node ${process.versions.node} on ${type()}: ` +
@@ -12,7 +12,7 @@ export function fillPage(texts: Record<string, string>): void {
   let page = readFileSync(PAGE, "utf8");
   for (const [name, text] of Object.entries(texts)) {
     const marked = new RegExp(`(<!-- ${name} -->)[^]*?(<!-- /${name} -->)`);
-    if (!marked.test(page)) throw new Error(`docs/performance.md has no markers for ${name}`);
+    if (!marked.test(page)) throw new Error(`docs/internals/performance.md has no markers for ${name}`);
     page = page.replace(marked, (_, start, end) => `${start}\n\n${text}\n\n${end}`);
   }
   writeFileSync(PAGE, page);

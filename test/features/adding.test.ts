@@ -19,7 +19,7 @@ import { createWorld, EVERY_PLATFORM } from "../scenarios/world.ts";
 const copy = mkdtempSync(join(tmpdir(), "partyline-copy-"));
 const bin = join(copy, "bin/partyline.js");
 
-/** The product with every feature's folder and line deleted, and the one in docs/architecture.md added. */
+/** The product with every feature's folder and line deleted, and the one in docs/internals/architecture.md added. */
 beforeAll(() => {
   for (const name of ["bin", "src", "parties", "manifest.yml", "package.json", "tsconfig.json"])
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
@@ -28,7 +28,7 @@ beforeAll(() => {
   for (const name of readdirSync(features))
     if (name !== "index.ts") rmSync(join(features, name), { recursive: true });
 
-  const page = readFileSync(join(ROOT, "docs/architecture.md"), "utf8");
+  const page = readFileSync(join(ROOT, "docs/internals/architecture.md"), "utf8");
   for (const [, path, code] of page.matchAll(/`(src\/features\/\w+\/\w+\.ts)`.*\n\n```ts\n([^]*?)```/g)) {
     mkdirSync(dirname(join(copy, path)), { recursive: true });
     writeFileSync(join(copy, path), code);
