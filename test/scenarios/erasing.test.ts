@@ -22,9 +22,11 @@ const memoryOf = async (world: World, { channel }: Spot) => (await world.answer(
 
 /** Not on the disk, in the export or in the prompt of a room that opens now. */
 async function expectGone(world: World, { channel }: Spot, word: string) {
-  await eventually(async () =>
-    expect((await world.stored()).match(`.{0,200}${word}.{0,80}`)?.[0]).toBeUndefined(),
-  );
+  await eventually(async () => {
+    const stored = await world.stored();
+    const at = stored.search(word);
+    if (at >= 0) throw new Error(`Still stored: ${stored.slice(Math.max(0, at - 200), at + 80)}`);
+  });
   await world.settled();
   expect(world.disk().match(word)).toBeNull();
   await world.open(`${PARTY} what now?`, { channel });

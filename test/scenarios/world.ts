@@ -129,6 +129,8 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
   const settled = () =>
     eventually(async () => {
       const flushed = async () => (await Promise.all(chats.map((each) => each.flush()))).every(Boolean);
+      // This is the cheaper question, and is asked many times.
+      if (bot && !(await bot.isIdle())) throw new Error("The bot is still at work");
       // The second round takes in what the bot's own last posts set off, such as their echoes.
       for (let round = 0; round < 2; round++) {
         if (!(await flushed())) throw new Error("The bot is not connected");
