@@ -27,7 +27,7 @@ export default defineConfig(({ mode }) => ({
         .flat()
         .map((files) => `!${files}`),
     ],
-    globalSetup: ["test/compile-first.ts"],
+    globalSetup: ["test/compile-first.ts", ...(APART[mode] ? [] : ["test/files-in-memory.ts"])],
     setupFiles: ["test/setup.ts"],
     // Loading the platform libraries once per worker, not once per file, halves the run.
     isolate: false,

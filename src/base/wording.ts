@@ -1,7 +1,14 @@
 import { language } from "./catalogue.ts";
 
-export const listOf = (items: string[], type: "conjunction" | "disjunction" = "conjunction"): string =>
-  new Intl.ListFormat(language(), { type }).format(items);
+/** Making one costs far more than using it. */
+const listFormats = new Map<string, Intl.ListFormat>();
+
+export function listOf(items: string[], type: "conjunction" | "disjunction" = "conjunction"): string {
+  const key = `${language()} ${type}`;
+  const format = listFormats.get(key) ?? new Intl.ListFormat(language(), { type });
+  listFormats.set(key, format);
+  return format.format(items);
+}
 
 export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

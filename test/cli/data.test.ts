@@ -9,7 +9,7 @@ import { readRecurrence } from "../../src/features/schedule/recurrence.ts";
 import { addSchedule } from "../../src/features/schedule/schedules.ts";
 import { FORMAT_VERSION } from "../../src/store/migrations.ts";
 import { keepsakeIn } from "../fakes/chat.ts";
-import { createWorld, type PlatformName, voicesOf } from "../scenarios/world.ts";
+import { createWorld, type PlatformName, voicesOf, sighting } from "../scenarios/world.ts";
 import { captured, folderFor } from "./command.ts";
 
 /** The commands on a data folder. Each opens the store for itself, as another process would. */
@@ -95,9 +95,7 @@ test.for(["slack", "web"] as const)(
     // The bot would see another process's wakes within a minute.
     for (const key of await store.lists.names("room:")) await store.queue.wake(key);
     await world.settled();
-    expect(
-      world.disk().match(new RegExp(`.{0,150}(zebra|Lusaka|\\bSam\\b|"${sam.id}").{0,80}`, "g")),
-    ).toBeNull();
+    expect(sighting(world.disk(), `zebra|Lusaka|\\bSam\\b|"${sam.id}"`)).toBeUndefined();
     // Files in the web room are stored in base64.
     expect((await data.export()).text).not.toContain('"base64"');
     for (const marker of ["otter-message", "otter-fact", "otter-party", "ship the heron"])

@@ -3,7 +3,7 @@ import { erasePerson } from "../../src/core/erasure/person.ts";
 import { StoreFailure } from "../../src/store/store.ts";
 import { scriptParrot } from "../core/erasure/parrot.ts";
 import type { Spot } from "../fakes/chat.ts";
-import { CHAT_SERVICES, eventually, scenario, voicesOf, type World } from "./world.ts";
+import { CHAT_SERVICES, eventually, scenario, sighting, voicesOf, type World } from "./world.ts";
 
 const PARTY = "--party installed --mode session";
 
@@ -22,11 +22,7 @@ const memoryOf = async (world: World, { channel }: Spot) => (await world.answer(
 
 /** Not on the disk, in the export or in the prompt of a room that opens now. */
 async function expectGone(world: World, { channel }: Spot, word: string) {
-  await eventually(async () => {
-    const stored = await world.stored();
-    const at = stored.search(word);
-    if (at >= 0) throw new Error(`Still stored: ${stored.slice(Math.max(0, at - 200), at + 80)}`);
-  });
+  await eventually(async () => expect(sighting(await world.stored(), word)).toBeUndefined());
   await world.settled();
   expect(world.disk().match(word)).toBeNull();
   await world.open(`${PARTY} what now?`, { channel });

@@ -282,3 +282,9 @@ export function partyFiles(files: Record<string, string>) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return folder;
 }
+
+/** The first match with the words around it, or nothing. A pattern that began with them would be tried at every place. */
+export function sighting(text: string, wanted: string | RegExp) {
+  const at = text.search(wanted);
+  return at < 0 ? undefined : text.slice(Math.max(0, at - 200), at + 80);
+}

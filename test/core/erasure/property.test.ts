@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { ErasedWords, STRUCK } from "../../../src/base/erased-words.ts";
 import { wordsOf } from "../../../src/base/wording.ts";
-import { createWorld } from "../../scenarios/world.ts";
+import { createWorld, sighting } from "../../scenarios/world.ts";
 import { scriptParrot } from "./parrot.ts";
 
 const OPENINGS = {
@@ -94,7 +94,7 @@ test(
 
       const stored = await world.stored();
       for (const [word, since] of erased) {
-        expect(stored.match(`.{0,200}${word}.{0,80}`)?.[0]).toBeUndefined();
+        expect(sighting(stored, word)).toBeUndefined();
         expect(world.model.requests.slice(since).filter(({ text }) => text.includes(word))).toEqual([]);
       }
       const entries = await memory.list(place);

@@ -89,7 +89,12 @@ test("the model restates a time that the parser cannot read, and the parser chec
   expect(bot.last().text).toContain("every Friday at 10:00 (Asia/Tokyo)");
 
   const offline = await channel({ ANTHROPIC_API_KEY: "", ANTHROPIC_BASE_URL: "" });
-  expect(await offline.command("schedule anti-consensus-club 每周五上午10点")).toContain("每周五上午10点");
+  expect(await offline.command("schedule anti-consensus-club 每周五上午10点 : pricing")).toContain(
+    "每周五上午10点",
+  );
+  expect(await offline.command("schedule anti-consensus-club Fridays at 10:00")).toContain(
+    "Put a topic after a colon",
+  );
   expect([offline.posts, offline.model.requests]).toEqual([[], []]);
 });
 

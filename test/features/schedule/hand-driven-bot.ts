@@ -108,6 +108,7 @@ export async function handDrivenBot(settings: Record<string, string> = {}) {
     workRoom: (thread: string) => workRoom(services, job(roomKey({ ...CHANNEL, thread }))),
     workSchedule: (id = 1) => workSchedule(services, job(`schedule:slack/W/C/${id}`)),
     workReminders: () => workReminders(services, job("reminders:slack/W/C")),
-    openers: () => posts.filter(({ buttons }) => buttons?.at(-1)?.label === "End"),
+    openers: () =>
+      posts.filter(({ thread, buttons }) => !thread && buttons?.some(({ command }) => command === "end")),
   };
 }
