@@ -12,6 +12,8 @@ const letYoungSpaceGrow = (may: boolean): void =>
 export function keepHeapSmall(): void {
   // On a large machine V8 would let garbage pile up to four times what is in use.
   setFlagsFromString("--heap-growing-percent=20");
+  // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
+  setFlagsFromString("--optimize-for-size");
   // Optimising the HTTP parser takes tens of megabytes for a moment, and malloc keeps them.
   setFlagsFromString("--no-wasm-tier-up");
   setFlagsFromString("--no-wasm-dynamic-tiering");

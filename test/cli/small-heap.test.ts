@@ -18,8 +18,9 @@ test("the young space keeps its size under load, also after a thread has started
     keep(1_500_000);
     const loaded = size();
     sizeYoungSpace();
-    for (let turn = 0; turn < 500; turn++) await setImmediate(keep(3_000));
-    console.log(JSON.stringify([loaded, size()]));`;
+    let busy = 0;
+    for (let turn = 0; turn < 500; turn++) busy = Math.max(busy, await setImmediate(keep(3_000)).then(size));
+    console.log(JSON.stringify([loaded, busy]));`;
   const { stdout, stderr } = await execa(process.execPath, [
     "--import=tsx",
     "--input-type=module",
