@@ -21,7 +21,7 @@ interface StoreOptions {
 export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOptions): Promise<Store> {
   const backend = databaseUrl
     ? await (await import("./postgres/backend.ts")).openPostgres(databaseUrl, telemetry?.log)
-    : await openSqlite(dataDir);
+    : await openSqlite(dataDir, telemetry?.log);
   const { database } = backend;
   const queue = new JobQueue(database, backend.dispatcher, telemetry?.log);
   let closed: Promise<void> | undefined;

@@ -25,7 +25,8 @@ export interface Store {
   checkWrite(): Promise<void>;
   /**
    * Removes from the disk whatever was deleted or replaced. SQLite can keep a copy of a row that it once moved, in the
-   * unused part of a page. Only `rewrite` reaches that, and it holds up every write while it copies the whole file.
+   * unused part of a page. In all but a small file, that goes later (sqlite/stale-copies.ts). `rewrite` removes it now,
+   * and holds up every write while it copies the whole file.
    */
   scrub(options?: { rewrite?: boolean }): Promise<void>;
   close(): Promise<void>;

@@ -1,4 +1,6 @@
 import { KeyvSqlite } from "@keyv/sqlite";
+import { messageOf } from "../../base/problem.ts";
+import type { Telemetry } from "../../base/telemetry.ts";
 import type { Backend } from "../backend.ts";
 import type { Database } from "../database.ts";
 import { migrate } from "../migrations.ts";
@@ -8,22 +10,40 @@ import { WakeTimer } from "../timer.ts";
 import { keyvOver } from "../values.ts";
 import { openSqliteDatabase } from "./database.ts";
 import { fileLocks } from "./folder.ts";
+import { StaleCopies } from "./stale-copies.ts";
 
 /** Short enough for setTimeout, and to notice a changed clock or another process's wakes. */
 const LONGEST_SLEEP_MS = 60_000;
 
-export async function openSqlite(dataDir: string): Promise<Backend> {
+export async function openSqlite(dataDir: string, log?: Telemetry["log"]): Promise<Backend> {
   const database = await openSqliteDatabase(dataDir);
   try {
     await migrate(database);
     const keyv = keyvOver(await keyvAdapter(database));
+    const staleCopies = await StaleCopies.open(database);
+    let isClosed = false;
+    function removeStaleCopies(): void {
+      // The timer's next ring tries again.
+      staleCopies.catchUp().catch((error: unknown) => {
+        if (!isClosed) log?.warn({ reason: messageOf(error) }, "erased rows may still have copies on disk");
+      });
+    }
     return {
-      database,
+      database: {
+        ...database,
+        async scrub(how) {
+          if (!how?.rewrite) await staleCopies.afterErasure();
+          await database.scrub(how);
+        },
+      },
       keyvOn: () => keyv,
-      dispatcher: timerDispatcher(database),
+      dispatcher: timerDispatcher(database, removeStaleCopies),
       tryLock: fileLocks(dataDir),
       transient: valuesInMemory(),
-      close: () => database.close(),
+      close() {
+        isClosed = true;
+        return database.close();
+      },
     };
   } catch (error) {
     await database.close();
@@ -45,10 +65,14 @@ async function keyvAdapter(database: Database): Promise<KeyvSqlite> {
   return adapter;
 }
 
-function timerDispatcher(database: Database): Dispatcher {
+function timerDispatcher(database: Database, onRing: () => void): Dispatcher {
   const timer = new WakeTimer(database, LONGEST_SLEEP_MS);
   return {
-    start: ({ sweep }) => timer.start(sweep),
+    start: ({ sweep }) =>
+      timer.start(() => {
+        onRing();
+        return sweep();
+      }),
     async announce({ due }) {
       if (due > Date.now()) timer.ringBy(due);
     },
