@@ -71,6 +71,11 @@ export class GitHub {
     this.#apiUrl = (settings.apiUrl ?? "https://api.github.com").replace(/\/$/, "");
   }
 
+  /** On GitHub Enterprise Server it is beside the REST API, and elsewhere under it. */
+  get graphQlUrl(): string {
+    return `${this.#apiUrl.replace(/(?<=\/api)\/v3$/, "")}/graphql`;
+  }
+
   isHost(host: string): boolean {
     const own = new URL(this.#apiUrl).host;
     return ["github.com", "www.github.com", own, own.replace(/^api\./, "")].includes(host);

@@ -70,6 +70,8 @@ export function conversations(pulls: Record<string, FakePull>, headOf: (pull: Fa
     canWrite: true,
     /** The next write is saved, and then answered with a 502. */
     losesAnswer: false,
+    /** GraphQL answers with 200 and an error, as it does for most failures. */
+    failsInGraphQl: false,
   };
   /** By login. Anyone else can read. */
   const permissions: Record<string, string> = {};
@@ -109,6 +111,15 @@ export function conversations(pulls: Record<string, FakePull>, headOf: (pull: Fa
     return [200, reviews.at(-1)];
   }
 
+  /** It knows one query, which any token may make. An app's login ends in `[bot]`, as in REST. */
+  function graphQl(query: unknown) {
+    const isKnown = /^(?:query)?\s*\{\s*viewer\s*\{\s*login\s*\}\s*\}$/.test(String(query));
+    if (!isKnown) violations.push(`Unknown query: ${String(query)}`);
+    return isKnown && !token.failsInGraphQl
+      ? { data: { viewer: { login: token.user.login } } }
+      : { data: null, errors: [{ message: "Something went wrong while executing your query." }] };
+  }
+
   /** Whether the request was one of these. */
   function serve(request: IncomingMessage, url: URL, send: Send): boolean {
     const { method, headers } = request;
@@ -119,6 +130,10 @@ export function conversations(pulls: Record<string, FakePull>, headOf: (pull: Fa
     if ((path === "/user" || login || method !== "GET") && !headers.authorization)
       return answer(401, { message: "Requires authentication" });
     if (path === "/user") return token.user.type === "Bot" ? answer(403, forbidden) : answer(200, token.user);
+    if (url.pathname === "/api/graphql" && method === "POST") {
+      void text(request).then((sent) => send(200, graphQl(JSON.parse(sent).query)));
+      return true;
+    }
     if (login) return answer(200, { permission: permissions[login] ?? "read" });
 
     const [, repository, rest = ""] = /^\/repos\/([^/]+\/[^/]+)\/(.*)$/.exec(path) ?? [];

@@ -37,13 +37,16 @@ const CARRIED = /^<!-- partyline summary --><!-- ([\w+/=]+) -->/;
 const DISMISS = /^\/party dismiss(?:\s|$)/;
 const FINDING_MARK = /^<!-- partyline finding (\w+) -->/;
 
+const User = z.object({ login: z.string() });
+const Viewer = z.object({ data: z.object({ viewer: User }) });
+
 const Comment = z.object({
   id: z.number(),
   body: z.string().default(""),
   path: z.string().default(""),
   in_reply_to_id: z.number().nullish(),
   html_url: z.string().optional(),
-  user: z.object({ login: z.string(), type: z.string().optional() }).nullish(),
+  user: User.nullish(),
 });
 type Comment = z.infer<typeof Comment>;
 
@@ -51,10 +54,12 @@ type Comment = z.infer<typeof Comment>;
 export class Conversation {
   readonly #link: PullRequestLink;
   readonly #send: (route: string, body?: object) => Promise<unknown>;
-  #login?: Promise<string | undefined>;
+  readonly #graphQlUrl: string;
+  #login?: Promise<string>;
 
   constructor(gitHub: GitHub, link: PullRequestLink, place: Place, signal: AbortSignal) {
     this.#link = link;
+    this.#graphQlUrl = gitHub.graphQlUrl;
     this.#send = (route, body) => gitHub.request(route, link, { place, signal, body });
   }
 
@@ -175,17 +180,24 @@ export class Conversation {
   async #ours(marked: Comment[]): Promise<Comment[]> {
     if (marked.length === 0) return [];
     const login = await (this.#login ??= this.#readLogin());
-    return marked.filter(({ user }) => (login ? user?.login === login : user?.type === "Bot"));
+    return marked.filter(({ user }) => user?.login === login);
   }
 
-  /** GitHub does not say whose an app's token is, as a workflow's is. Such a token writes as a bot. */
-  async #readLogin(): Promise<string | undefined> {
+  /** REST refuses to say whose an app's token is, as a workflow's is. GraphQL names its bot. */
+  async #readLogin(): Promise<string> {
     try {
-      return checked(z.object({ login: z.string() }), await this.#send("GET /user")).login;
+      return checked(User, await this.#send("GET /user")).login;
     } catch (error) {
-      if (error instanceof GitHubRefusal && error.status === 403) return undefined;
-      throw error;
+      if (!(error instanceof GitHubRefusal && error.status === 403)) throw error;
     }
+    const answer = await this.#send(`POST ${this.#graphQlUrl}`, {
+      query: "query { viewer { login } }",
+    }).catch((error: unknown) => {
+      if (!(error instanceof GitHubRefusal)) throw error;
+    });
+    const login = Viewer.safeParse(answer).data?.data.viewer.login;
+    if (!login) throw new Problem(t("whoseToken", { pull: nameOf(this.#link) }));
+    return login;
   }
 
   /** Sent once: with no answer it may have arrived, and the next try looks first. */

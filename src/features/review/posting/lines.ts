@@ -39,6 +39,8 @@ export const t = catalogue("review-posting", {
   refused: "GitHub refused the review of {{pull}}: {{reason}}",
   notTaken:
     "GitHub was busy or did not answer, so {{pull}} may not have the review. Post it again later: no comment is repeated.",
+  whoseToken:
+    "GitHub did not say whose GITHUB_TOKEN is, so I cannot tell which comments on {{pull}} are mine. Check that its GraphQL API can be reached, and try again.",
   tooManyComments:
     "{{pull}} has more than {{most, number}} comments, too many to tell what was posted before.",
 

@@ -117,6 +117,31 @@ test("--post fails clearly, spends nothing on what it cannot post, and repeats n
   expect([reviews.length, comments.length]).toEqual([1, 1]);
 });
 
+test("with a workflow's token, another bot's marked comments are not taken for ours", async (context) => {
+  const { model, gitHub, ask, onLines, comments } = await setUp(context);
+  const gated = () => ask([LINK, "--post", "--fail-on", "high"]);
+  gitHub.token.user = { login: "echo[bot]", type: "Bot" };
+  gitHub.permissions.lee = "write";
+  vexFinds(model, NO_LOGIN);
+  await gated();
+  const lee = { login: "lee", type: "User" } as const;
+  onLines.push({ id: 99, user: lee, body: "/party dismiss", in_reply_to_id: onLines[0].id });
+  expect((await gated()).status).toBe(0);
+  const theirs = comments[0].body;
+
+  gitHub.token.user = { login: "github-actions[bot]", type: "Bot" };
+  expect([(await gated()).status, (await gated()).status]).toEqual([3, 3]);
+  gitHub.token.failsInGraphQl = true;
+  expect(JSON.stringify(await gated())).toContain("did not say whose GITHUB_TOKEN is");
+  const authorsOf = (all: typeof comments) => all.map(({ user }) => user.login).join();
+  expect([authorsOf(comments), authorsOf(onLines), comments[0].body, gitHub.violations]).toEqual([
+    "echo[bot],github-actions[bot]",
+    "echo[bot],lee,github-actions[bot]",
+    theirs,
+    [],
+  ]);
+});
+
 test("the fake refuses a whole review for one comment that GitHub would refuse", async (context) => {
   const { gitHub, pull, onLines } = await setUp(context);
   pull.files[0].patch += "\n@@ -20 +21 @@\n-a\n+b";
