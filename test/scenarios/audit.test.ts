@@ -213,3 +213,25 @@ scenario(
   },
   { env, on: ["slack"] },
 );
+
+scenario(
+  "an audit goes with its request and the files that it read, and with no other message of its thread",
+  async (world) => {
+    const { model, chat } = world;
+    model.script(({ fields }) => fields.includes("blockers") && opinion({ findings: [FINDING] }));
+    const room = await world.open("with Vex how do we take payments?");
+    const aside = await world.say(room, "Lee", "Lunch is at the zqheron today");
+    const files = [{ name: "notes.md", bytes: "Cards are charged at once." }];
+    const withFile = await world.say(room, "Lee", "My notes", { files });
+    await world.say(room, "Sam", "@Party audit --rounds 1 --steer auto the payment code");
+    await finalIn(world, room);
+    const after = async (id: string) => {
+      await chat.remove(id);
+      await world.settled();
+      return [await world.stored(), world.postsIn(room).at(-1)!.text].join();
+    };
+    expect(await after(aside)).toMatch(/^(?![^]*(?:zqheron|is withdrawn))[^]*A retry charges twice/);
+    expect(await after(withFile)).toContain("this audit is withdrawn");
+  },
+  { env, on: ["web"] },
+);

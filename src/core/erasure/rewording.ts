@@ -6,14 +6,14 @@ import type { Revision } from "./sources.ts";
 
 /** What becomes of an entry that was made from some others, once these revisions are made. */
 export function fateOf(
-  { first, last, outlasts }: Sources,
+  { first, last, only, outlasts }: Sources,
   revisions: Revision[],
 ): { isKept: boolean; isReworded: boolean } {
   const own = revisions.filter(({ before, isTypo }) => {
     const seq = before.type === "fetched" && outlasts ? before.of : before.seq;
     // What the host noted of a message, or answered to it, goes by that message.
     const isAside = outlasts && (before.type === "signal" || before.type === "notice");
-    return !isTypo && !isAside && seq >= first && seq <= last;
+    return !isTypo && !isAside && seq >= first && seq <= last && (only?.includes(seq) ?? true);
   });
   const isReworded = own.length > 0 && own.every(({ after }) => after.type !== "erased");
   const holds = outlasts === "edits" ? keepsMaterial : hasSameCode;

@@ -88,6 +88,8 @@ export const reachesPersonas = (to: Audience): boolean => to !== "nobody" && to 
 export interface Sources {
   first: number;
   last: number;
+  /** Those of the entries in between that it was made from, if not all. */
+  only?: number[];
   /**
    * For work that an edit must not cost, and which then loses only the old words. `edits`: any that takes no file or
    * link away. `rewording`: one that leaves the files, links and code just as they were.

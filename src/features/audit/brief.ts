@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf, Problem } from "../../base/problem.ts";
 import { shorten } from "../../base/wording.ts";
 import { isForPersonas } from "../../core/format/cues.ts";
-import { type Derived, type Heard, type Logged, notice } from "../../core/log/entry.ts";
+import { type Derived, type Heard, type Logged, notice, type Sources } from "../../core/log/entry.ts";
 import { isHeard, type Room, talkAfter } from "../../core/log/room.ts";
 import { NEXT } from "../../core/log/signals.ts";
 import { announce, type StepContext, type Outcome, type Step, stepFor } from "../../core/steps/step.ts";
@@ -46,9 +46,9 @@ export function briefSteps(room: Room, parts: AuditParts): Step[] {
   if (!last) return [announce("audit/topic", notice(t("askForTopic")))];
 
   const proposed = proposedPlan(room, last.seq);
-  const sources = { first: room.opened.seq, last: last.seq };
-  const steering = STEERING.find((word) => word === options.steer) ?? (unattended ? "auto" : undefined);
   const written = proposed.logged(room);
+  const sources = written?.sources ?? sourcesOf(room, asked, parts.settings);
+  const steering = STEERING.find((word) => word === options.steer) ?? (unattended ? "auto" : undefined);
   if (!written)
     return [
       stepFor(proposed, {
@@ -66,6 +66,16 @@ export function briefSteps(room: Room, parts: AuditParts): Step[] {
     sources: { ...sources, outlasts: "edits" },
   });
   return chosen ? [stepFor(PLAN, { run })] : [];
+}
+
+/** The lines that asked for it. Files that people sent before the audit was called are often the very thing that is meant. */
+function sourcesOf(room: Room, asked: Logged<Heard>[], settings: AuditSettings): Sources {
+  const last = asked.at(-1)?.seq ?? 0;
+  const withFiles = room.talk
+    .filter(isHeard)
+    .filter((line) => line.attachments && line.seq <= last && mayDirect(settings, room, line));
+  const only = [...new Set([...withFiles, ...asked].map(({ seq }) => seq))];
+  return { first: Math.min(...only), last, only };
 }
 
 /** By a `start` after the entry `seq`, or by the requester's `next`. */
@@ -95,18 +105,12 @@ async function writeBrief(
   if (repository && (await repositoryFiles(repository.path, [settings.dataDir])).length === 0)
     unread.push(t("warning.noFiles", { repository: repository.name }));
 
-  // Files that people sent before the audit was called are often the very thing that is meant.
-  const withFiles = room.talk
-    .filter(isHeard)
-    .filter(
-      (line) => line.attachments && line.seq <= (sources?.last ?? 0) && mayDirect(settings, room, line),
-    );
   const plan: AuditPlan = {
     title: shorten(words || (asked[0]?.attachments?.[0]?.name ?? ""), 100),
     brief: [t("brief.request", { text: words.slice(0, LONGEST_BRIEF) })],
     repository: repository?.name,
     pulls: [],
-    request: withFiles.map(({ seq }) => seq),
+    request: sources?.only ?? [],
     auditors: auditorsOf(cast, rules),
     rules,
     steering,
@@ -116,7 +120,6 @@ async function writeBrief(
     plan.pulls.push({ name: nameOf(link), ...(await gitHub.read(link, room.place, context.signal)) });
   for (const { path, unread: why } of plan.pulls.flatMap(({ files }) => files))
     if (why) plan.warnings.push(t("warning.unread", { file: path, reason: why }));
-  plan.request = [...new Set([...plan.request, ...asked.map(({ seq }) => seq)])];
 
   const value = { ...plan, ...(ownBrief(room, asked) ?? (await hostsBrief(room, plan, settings, context))) };
   return { value, sources, entries: [briefPost(value, sources)] };
