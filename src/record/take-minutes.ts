@@ -42,7 +42,10 @@ export async function takeMinutes(
   const { party } = room.setup;
   const checker = new DraftChecker(room);
   const minutes = {
-    title: shorten(draft?.title.trim() || topicInBrief(topicOf(room)) || party.name, 120),
+    title: shorten(
+      draft?.title.trim() || topicInBrief(topicOf(room)) || (formatReport?.name ?? party.name),
+      120,
+    ),
     party: formatReport?.name ?? party.name,
     date: dayOf(room.ending?.at ?? room.opened.at),
     link: room.opened.link,

@@ -95,6 +95,7 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   const second = await world.begin("retro start-stop-continue: sprint 43", { channel: room.channel });
   const opening = await posted(second, ({ speaker }) => speaker === "Fern");
   expect(opening.text).toMatch(/Still open from last time[^]*Add a rollback button[^]*Start, stop, continue/);
+  expect(opening.text).not.toContain("] (");
   await world.say(second, "Sam", "Deploys broke again");
   await chat.press(opening, "Close writing", "Sam");
   const again = await model.waitFor(({ speakers }) => speakers[0] === "Fern");

@@ -151,7 +151,10 @@ async function prepare(
     by: { id: author.id, name: author.name, bot: author.bot },
     origin: opening.origin ?? "command",
     setup,
-    title: threadTitle(opening.opener && topic ? undefined : party.name, topic || (uploads[0]?.name ?? "")),
+    title: threadTitle(
+      opening.opener && topic ? undefined : (opening.title ?? party.name),
+      topic || (uploads[0]?.name ?? ""),
+    ),
     background: [...(ids.length > 0 ? [{ type: "recalled" as const, ids }] : []), ...earlier],
     opener: !hasOpener
       ? undefined

@@ -94,6 +94,8 @@ export interface Opening {
   origin?: Opened["origin"];
   /** The host's words in place of the introduction of a cast, for a format that has yet to choose one. */
   opener?: string;
+  /** With `opener`, what the thread is called if there is no topic, in place of the party's name. */
+  title?: string;
   /** A line to put under the opener. */
   note?: string;
 }

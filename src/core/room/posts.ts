@@ -7,6 +7,8 @@ import { splitPost } from "./split.ts";
 
 export type Words = Pick<Notice, "text" | "buttons" | "documents" | "inOnePost" | "notify" | "links"> & {
   speaker?: Face;
+  /** Code wrote the speaker's words, so their links count as the host's do. */
+  scripted?: boolean;
   problem?: boolean;
   /** It goes ahead of the other answers that its reader is waiting for. */
   urgent?: boolean;
@@ -20,11 +22,11 @@ export const textsOf = (platform: Platform, whole: string): string[] =>
 
 /** The posts that carry these words. The same `name` always gives the same keys. */
 export function postsOf(platform: Platform, name: string, words: Words): Post[] {
-  const { speaker, problem } = words;
+  const { speaker, problem, scripted = false } = words;
   const texts = textsOf(platform, words.text);
   const posts = texts.map((text, index): Omit<Post, "key"> => ({
     // After the split, since that can change what is code.
-    text: linksShown(text, (address) => !speaker && isOwnLink(platform, words, address)),
+    text: linksShown(text, (address) => (!speaker || scripted) && isOwnLink(platform, words, address)),
     speaker,
     problem,
     notify: index === 0 ? words.notify : undefined,

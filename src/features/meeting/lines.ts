@@ -14,6 +14,7 @@ export const t = catalogue("meeting", {
   acceptAbout: "in a meeting, make a recommendation the decision",
   opener:
     "**Meeting**: I will draft an agenda and invite the experts that it needs. They are AI personas, and each thinks apart.",
+  title: "Meeting",
   chair: "The chair",
   someone: "Someone",
   askForTopic: "What is this meeting to decide? Reply in this thread.",

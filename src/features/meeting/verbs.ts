@@ -36,7 +36,9 @@ const meeting: Verb = {
   takes: () => t("takes"),
   about: () => t("about"),
   fits: () => true,
-  run: (rest) => ({ open: { format: MEETING, opener: t("opener"), ...withTemplate(rest) } }),
+  run: (rest) => ({
+    open: { format: MEETING, opener: t("opener"), title: t("title"), ...withTemplate(rest) },
+  }),
 };
 
 /** `pricing: per seat?` names a template. So does `pricing for the new tier`, where it is the topic too. */

@@ -50,6 +50,8 @@ test("owners and dates are read as people write them, with no call", async () =>
     ["Sam", "Lee：迁移数据库 by 周五", "迁移数据库 (Lee, due Fri 8 Jan 2027)"],
     ["Sam", "Talk to support", "Talk to support (Sam)"],
     ["Sam", "fix bug: login", "fix bug: login (Sam)"],
+    ["Sam", "Lee books a room for us", "books a room for us (Lee)"],
+    ["Sam", "Book a room for Lee", "Book a room for Lee (Sam)"],
     ["Sam", "I will deploy by Friday 17:00", "comes on Fri 8 Jan 2027, 17:00 (Europe/Berlin)"],
   ]) {
     expect(await bot.command(`action ${typed}`, name)).toBe("");

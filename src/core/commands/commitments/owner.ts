@@ -57,7 +57,7 @@ const JOINT = String.raw`(?<joint> ?[:：](?![\d/]) ?| (?:to|will|should) )`;
 const NAMED = new RegExp(String.raw`^@?(?<name>[^\s:：]{1,40}(?: [^\s:：]{1,40}){0,2}?)${JOINT}`, "u");
 const AFTER_MENTION = new RegExp(`^(?:${JOINT}|[,，]? ?)`, "u");
 
-/** A reading may leave out the colon. Its first word is then a name if it is the speaker's or one that they wrote. */
+/** With no colon, a first word with a capital is a name if someone here has it. A reading cannot add one of its own. */
 async function leadingOwner(
   words: string,
   request: VerbRequest,
@@ -65,13 +65,13 @@ async function leadingOwner(
   const { ownWords, author } = request;
   const [first] = /^\p{Lu}\S+(?= )/u.exec(words) ?? [];
   const owner =
-    first && ownWords && `${author.name} ${ownWords}`.includes(first) && (await findOwner(first, request));
+    first && `${author.name} ${ownWords ?? words}`.includes(first) && (await findOwner(first, request));
   if (!owner) return undefined;
   const who = words.startsWith(`${owner.name} `) ? owner.name : first;
   return { owner, text: words.slice(who.length + 1), who };
 }
 
-/** `Lee: fix it`, `Lee to fix it`, `Lee should fix it` and `@Lee fix it` are Lee's. The rest is the speaker's. */
+/** `Lee: fix it`, `Lee to fix it`, `Lee fixes it` and `@Lee fix it` are Lee's. The rest is the speaker's. */
 export async function splitOwner(
   words: string,
   request: VerbRequest,
