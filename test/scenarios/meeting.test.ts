@@ -1,4 +1,7 @@
 import { expect } from "vitest";
+import type { Room } from "../../src/core/log/room.ts";
+import { stancesOn } from "../../src/features/meeting/choices.ts";
+import type { Item } from "../../src/features/meeting/state.ts";
 import { keepsakeIn } from "../fakes/chat.ts";
 import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
 import { eventually, scenario, type World } from "./world.ts";
@@ -200,6 +203,43 @@ scenario(
       await world.settled();
       expect(trial.text).not.toMatch(/Lee backs|Partial/);
     }
+    // One that was typed follows its message, whether or not that says why.
+    const typed = await world.say(room, "Lee", "@Party position 2 B");
+    const edit = async (id: string, text: string) => {
+      const before = world.postsIn(room).length;
+      await chat.edit(id, text);
+      await world.settled();
+      const { signals, talk } = (await world.roomAt(room))!;
+      const { option, why } =
+        stancesOn({ signals, talk } as Room, { number: 2 } as Item).find(({ name }) => name === "Lee") ?? {};
+      return [
+        option,
+        why,
+        ...world
+          .postsIn(room)
+          .slice(before)
+          .map((post) => post.text),
+      ];
+    };
+    const told = (words: string) => expect.stringContaining(words);
+    for (const [words, ...result] of [
+      ["2 A", "A", "", told("Lee backs A: Yes")],
+      ["2 A: zqtrials sell", "A", "zqtrials sell"],
+      ["B: trials cost us", "B", "trials cost us", told("Lee backs B: No")],
+      ["2 F", undefined, undefined, told("A or B")],
+      ["2 A: fine", "A", "fine", told("Lee backs A: Yes")],
+      ["I would rather not", "B", "I would rather not", told("Lee backs B: No")],
+    ])
+      expect(await edit(typed, `@Party position ${words}`)).toEqual(result);
+    const plain = await world.say(room, "Lee", "I would rather not");
+    expect(await edit(plain, "@Party position 2 B: dear")).toEqual(["B", "dear", told("Lee backs B")]);
+    const later = await world.say(room, "Lee", "@Party position 2 B: no trials");
+    expect(await edit(typed, "@Party position 2 A")).toEqual(["B", "no trials"]);
+    for (const id of [later, plain, typed]) await chat.remove(id);
+    await world.settled();
+    expect(trial.text).not.toContain("Lee backs");
+    expect(await world.stored()).not.toContain("zqtrials");
+
     await world.say(room, "Sam", "I would rather not have a trial at all");
     expect(hostsLast().text).toMatch(/Sam backs B: No/);
     await world.say(room, "Sam", "@Party accept option B");
@@ -214,6 +254,15 @@ scenario(
     expect(record).toMatch(
       /Sam accepted B: A monolith \(Partial agreement[^]*I would rather not have a trial/,
     );
+  },
+  { on: ["web"] },
+);
+
+scenario(
+  "a meeting with no topic is not named after the usual party",
+  async (world) => {
+    await world.open("meeting");
+    expect(await world.stored()).toMatch(/"web-thread:.*"title":"Meeting"/);
   },
   { on: ["web"] },
 );

@@ -159,6 +159,8 @@ scenario(
       "Hats off": { to: "nobody" },
       "docs are stale": { to: "personas" },
       "matters most": { to: "host", commands: ["vote 1"] },
+      "in a week": { to: "host", commands: ["take action 2 in 7 days"] },
+      "other one": { to: "host", commands: ["take action 1 by tomorrow"] },
       "second one": { to: "host", commands: ["take action 2 by tomorrow"] },
       "the first": { to: "host", commands: ["take action 1 Morgan:"] },
     });
@@ -220,7 +222,24 @@ scenario(
 
     await room.press("Propose actions");
     const proposals = last();
-    await room.say("Lee", "I'll take the second one, by tomorrow");
+    const taking = await room.say("Lee", "I'll take the second one, by tomorrow");
+    const { place } = (await world.roomAt(spot))!;
+    const items = async () => (await world.services().memory.list(place)).filter(({ noted }) => noted);
+    const [{ id }] = await items();
+    for (const [words, number, text] of [
+      ["That is mine, in a week", 2, actions[1]],
+      ["I'll take the other one, by tomorrow", 1, actions[0]],
+      ["@Party take action 2 in 3 days", 2, actions[1]],
+    ] as const) {
+      const before = world.postsIn(spot).length;
+      await world.chat.edit(taking, words);
+      await world.settled();
+      expect(world.postsIn(spot).slice(before)).toMatchObject([
+        { text: expect.stringContaining(`After that edit I have: ${text} (Lee, due`) },
+      ]);
+      expect(await items()).toMatchObject([{ id, text }]);
+      expect(proposals.text.match(/Lee\*\* has number \d/g)).toEqual([`Lee** has number ${number}`]);
+    }
     await room.say("Sam", "Morgan can do the first");
     expect(proposals.text).toMatch(/Morgan\*\* has number 1\.\n\*\*Lee\*\* has number 2, due/);
     await room.press("Undo");

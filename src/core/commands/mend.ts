@@ -5,6 +5,7 @@ import { isHeard, type Room } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
 import { summoning } from "../room/intake.ts";
 import type { Words } from "../room/posts.ts";
+import { makesCommitment } from "./commitments/follow-edit.ts";
 import { takeMessage } from "./message.ts";
 import { takeEdit } from "./revisions.ts";
 import { type MessageRequest, routeOf } from "./route.ts";
@@ -36,9 +37,12 @@ export async function takeMendingEdit(given: MessageRequest, services: Services)
   return mendLine({ room, line, isLatest, isTypo: isTypoRepair(before.text, line.text) }, request, services);
 }
 
-/** Those have followed the edit already. */
-const hasCommitments = async ({ place, message }: MessageRequest, { memory }: Services): Promise<boolean> =>
-  (await memory.list(place)).some(({ messageId }) => messageId === message.id);
+/** What it noted or logged has followed the edit already. */
+const hasFollowed = async (
+  { place, message, room }: MessageRequest,
+  { memory }: Services,
+): Promise<boolean> =>
+  [...(room?.signals ?? []), ...(await memory.list(place))].some(({ messageId }) => messageId === message.id);
 
 async function mendLine(
   { room, line, isLatest, isTypo }: { room: Room; line: Logged<Heard>; isLatest: boolean; isTypo: boolean },
@@ -48,8 +52,11 @@ async function mendLine(
   const { rooms, access } = services;
   const route = routeOf(request, services);
   // A line that a command logged, such as a topic, does not run that command again.
-  if (route?.type === "command")
-    return isLatest && line.toRead ? runCommand(route.command, request, services) : undefined;
+  if (route?.type === "command") {
+    const { found } = route.command;
+    const isDone = found && makesCommitment(found) && (await hasFollowed(request, services));
+    return isLatest && line.toRead && !isDone ? runCommand(route.command, request, services) : undefined;
+  }
   if (route?.type !== "line" || !route.address) return undefined;
 
   const asked = Array.isArray(line.to) ? line.to : [];
@@ -63,7 +70,7 @@ async function mendLine(
     const hasAnswered = room.signals.some((signal) => signal.seq > line.seq && MORE.is(signal));
     if (!hasAnswered && (await access.countRequest(room.place, request.author)) === "allowed")
       await rooms.append(room.key, [...summoning(room, called), more], options);
-  } else if (route.isRead && !isTypo && !(await hasCommitments(request, services)))
+  } else if (route.isRead && !isTypo && !(await hasFollowed(request, services)))
     await rooms.append(room.key, [{ type: "read-again", of: line.seq }], options);
   return undefined;
 }

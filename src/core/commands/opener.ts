@@ -58,8 +58,8 @@ export function inOnePost(
   return { introduction, overflow: text.slice(introduction.length).trim() };
 }
 
-export const suggestSeparateMinds = ({ party, mode }: Setup): string | undefined =>
-  party.contrarian && mode === "session" ? t("opener.separateMinds") : undefined;
+export const suggestSeparateMinds = ({ party, mode, unattended }: Setup): string | undefined =>
+  party.contrarian && mode === "session" && !unattended ? t("opener.separateMinds") : undefined;
 
 /** Whatever follows this is the topic of a room with that party. */
 export const partyCommand = (id: string): string => `--party "${id}" :`;

@@ -16,16 +16,15 @@ import { fileReader } from "../room/file-reader.ts";
 import { eventId } from "../room/intake.ts";
 import type { Message } from "../room/platform.ts";
 import { intakeLock } from "../room/thread-keys.ts";
-import type { Commitment, Draft } from "./commitments/draft.ts";
-import { followEdit } from "./commitments/follow-edit.ts";
+import type { Draft } from "./commitments/draft.ts";
+import { followEdit, makesCommitment } from "./commitments/follow-edit.ts";
 import { noteDrafts } from "./commitments/note.ts";
 import { findVerb, type FoundVerb, type ParsedCommand } from "./grammar.ts";
 import { invitationOf } from "./open.ts";
-import { canRead } from "./reading/exact.ts";
-import { commitmentsIn } from "./reading/orders.ts";
-import { isRefusal, unlessRefused } from "./request.ts";
+import { canRead, needsReading } from "./reading/exact.ts";
+import { isRefusal, refusal, unlessRefused } from "./request.ts";
 import { meaningOfWords } from "./run-command.ts";
-import type { Needs, Services, VerbRequest } from "./verb.ts";
+import type { FollowedEdit, Needs, Services, VerbRequest } from "./verb.ts";
 
 type ErasingNeeds = Needs<"postSender" | "platformAt"> & ErasureParts;
 
@@ -40,17 +39,14 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   const { text } = address;
   const found = findVerb(text, services.verbs, { ...request, bare: false });
   const reworded = await rewordedBy(found, request, services);
-  const typed = found?.verb.commits && { type: found.verb.commits, words: found.rest };
-  const reread = async (): Promise<Commitment[] | undefined> => {
+  const reread = async (): Promise<FoundVerb[] | undefined> => {
     const meaning =
       canRead(text, request, services) && (await meaningOfWords({ text }, request, services, false));
-    return meaning ? commitmentsIn(meaning.commands) : undefined;
+    return meaning ? meaning.commands.flatMap((command) => command.found ?? []) : undefined;
   };
-  const {
-    commitments,
-    told,
-    added = [],
-  } = (await followEdit({ message: { id: messageId, text }, typed, reread }, request, services)) ?? {};
+  const noted = await followEdit({ message: { id: messageId, text }, found, reread }, request, services);
+  const { commitments, told, added = [] } = noted ?? {};
+  const followed = await followCommand({ text, found }, request, services);
   const files = uploads.map(({ name }) => name);
   const topic = topicBoxOf(edit, address)?.party ? undefined : topicIn({ text, found }, request, services);
   const { attachments: newFiles, problems } = await readNewFiles(edit, request, services);
@@ -67,9 +63,11 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
       newFiles,
       reworded,
       commitments,
+      command: followed?.command ?? noted?.command,
     },
     told,
   );
+  if (followed?.entries) await services.rooms.append(roomKey(place), followed.entries, { wake: true });
   if (problems.length > 0) {
     const id = `${request.id}/unread/${sha256(files.join())}`;
     await services.rooms.append(roomKey(place), [notice(problems.join("\n"))], { id, wake: true });
@@ -77,10 +75,32 @@ export async function takeEdit(edit: Message, request: VerbRequest, services: Se
   if (added.length > 0)
     await noteAdded(
       added,
-      { ...request, ...(!typed && { fromReading: true, ownWords: text }) },
+      { ...request, ...(!(found && makesCommitment(found)) && { fromReading: true, ownWords: text }) },
       place,
       services,
     );
+}
+
+/** The command is read as it was when it was typed. */
+async function followCommand(
+  typed: ParsedCommand,
+  request: VerbRequest,
+  services: Services,
+): Promise<FollowedEdit | undefined> {
+  const { text, found } = typed;
+  if (!found?.verb.follow || !request.room || request.author.bot) return undefined;
+  const meaning = needsReading(typed, request, services)
+    ? await meaningOfWords(typed, request, services)
+    : undefined;
+  const read = meaning?.commands.find((command) => command.found?.verb === found.verb)?.found;
+  try {
+    return read
+      ? found.verb.follow(read.rest, { ...request, fromReading: true, ownWords: text })
+      : found.verb.follow(found.rest, request);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { entries: [notice(refusal(error).text)] };
+  }
 }
 
 /** What these words would be about, if they opened a room. */

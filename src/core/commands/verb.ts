@@ -4,7 +4,7 @@ import type { Catalog, Party, Persona } from "../../cast/cast.ts";
 import type { Library, View } from "../../cast/library.ts";
 import type { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
-import type { Reworded } from "../erasure/request.ts";
+import type { EditedCommand, Reworded } from "../erasure/request.ts";
 import type { Heard, NewEntry, Opened } from "../log/entry.ts";
 import type { Room } from "../log/room.ts";
 import type { Access } from "../room/access.ts";
@@ -12,6 +12,7 @@ import type { ChannelSettings } from "../room/channel-settings.ts";
 import type { Parts } from "../room/parts.ts";
 import type { Message, Platform } from "../room/platform.ts";
 import type { Words } from "../room/posts.ts";
+import type { Draft } from "./commitments/draft.ts";
 import { t } from "./lines.ts";
 
 /** The party that the feature of this name offers, if it does. */
@@ -70,6 +71,12 @@ export interface VerbResponse {
   entries?: NewEntry[];
   /** Opens a room, or starts afresh in the one that is open here. */
   open?: Opening;
+}
+
+export interface FollowedEdit {
+  command?: EditedCommand;
+  /** Appended to the room once the old words are gone. */
+  entries?: NewEntry[];
 }
 
 export interface Opening {
@@ -141,6 +148,13 @@ export interface Verb<Used extends keyof Services = never> {
   isDoubtful?: (rest: string) => boolean;
   /** Its words are a commitment of this type. Those of one message are noted together, and follow its edits. */
   commits?: "decision" | "action";
+  /** For a verb that words a commitment itself: the one that it would note, which then follows its message's edits. */
+  draft?: (rest: string, request: VerbRequest, services: Needs<Used>) => Promise<Draft>;
+  /**
+   * For a verb whose signal carries its `messageId`: what becomes of that, now that the message has been edited to
+   * these words. If it throws a `Problem`, the signal goes and the host says why.
+   */
+  follow?: (rest: string, request: VerbRequest) => FollowedEdit | undefined;
   /** It makes the personas talk, so it reopens an ended room. */
   speaks?: boolean;
   /** For a command that stores its words: what it would store now that its message has been edited. */

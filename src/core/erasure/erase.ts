@@ -59,8 +59,7 @@ class Run {
     this.#remembered = remembered;
     if (request.type !== "edit") return;
     this.#quoted.addStanding(request.text);
-    for (const entry of request.commitments?.after.values() ?? [])
-      this.#quoted.addStanding(entry?.text ?? "");
+    for (const entry of request.commitments?.values() ?? []) this.#quoted.addStanding(entry?.text ?? "");
   }
 
   async toItsEnd(): Promise<Lost[]> {

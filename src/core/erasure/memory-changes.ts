@@ -31,7 +31,7 @@ export class MemoryChanges {
     this.#entries = entries;
     this.#request = request;
     this.asked = entries.filter((entry) => isAsked(entry, request));
-    const followed = request.type === "edit" ? request.commitments?.after : undefined;
+    const followed = request.type === "edit" ? request.commitments : undefined;
     for (const entry of this.asked) {
       const kept = keptAfter(request, entry.text);
       const after = followed?.has(entry.id) ? followed.get(entry.id) : kept && { ...entry, ...kept };

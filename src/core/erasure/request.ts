@@ -1,19 +1,20 @@
 import type { Place } from "../../base/place.ts";
 import type { NewMemory, Remembered } from "../../memory/remembered.ts";
-import type { Attachment, NewEntry } from "../log/entry.ts";
+import type { Attachment, Signal } from "../log/entry.ts";
 
 /** What a command that stores words would store now that its message has been edited. */
 export interface Reworded {
   kept: Pick<NewMemory, "text">;
 }
 
-/** What an edit does to the commitments that were noted from its message. */
-export interface EditedCommitments {
-  /** By id, each as it now is; nothing if it goes. */
-  after: Map<number, Remembered | undefined>;
-  /** In place of the first that were logged with them. */
-  entries?: NewEntry[];
-  isTypo?: boolean;
+/** What an edit does to the signals and notices that its message's command logged. Any that it leaves out go. */
+export interface EditedCommand {
+  /** In place of the first signals. */
+  signals?: Signal[];
+  /** The command means what it did, so all of them stay. */
+  isSame?: boolean;
+  /** The words that it logs as a line of the talk, if not the whole message. */
+  line?: string;
 }
 
 /** A message that the room in `place` holds a copy of was deleted, or is `now` different. */
@@ -40,7 +41,9 @@ export type ErasureRequest = { place: Place } & (
       /** Those of them that came with the edit. */
       newFiles?: Attachment[];
       reworded?: Reworded;
-      commitments?: EditedCommitments;
+      /** Those that were noted from the message, by id, each as it now is; nothing if it goes. */
+      commitments?: Map<number, Remembered | undefined>;
+      command?: EditedCommand;
     }
   | CopyErasure
   | { type: "thread" }

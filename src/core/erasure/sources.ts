@@ -93,18 +93,18 @@ export const repeatedBy = (post: Entry, log: Entry[]): Entry[] =>
     : [];
 
 function editsIn(log: Entry[], edit: Extract<ErasureRequest, { type: "edit" }>): Revision[] {
-  const entries = [...(edit.commitments?.entries ?? [])];
+  const signals = [...(edit.command?.signals ?? [])];
   return log
     .filter((entry) => cameIn(entry, edit.messageId))
     .flatMap((before) => {
       if (before.type !== "heard") {
-        if (edit.commitments?.isTypo) return [];
-        const now = entries.shift();
+        if (edit.command?.isSame) return [];
+        const now = before.type === "signal" ? signals.shift() : undefined;
         const after = { ...before, ...now } as Entry;
         if (!now) return erased(before);
         return JSON.stringify(after) === JSON.stringify(before) ? [] : { before, after };
       }
-      const text = withoutCommand(edit, before, log);
+      const text = edit.command?.line ?? withoutCommand(edit, before, log);
       const kept = before.attachments?.filter(
         (file) => file.pointedAt?.isAnswered || edit.files.includes(sentName(file)),
       );

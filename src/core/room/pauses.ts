@@ -29,6 +29,9 @@ const PAUSED_KEY = "paused:";
 const promptersFor = ({ formats }: Uses<"formats">, room: Room, step: Step): Prompter[] =>
   promptersOf(room, step, formats[room.setup.format]?.isPrompt);
 
+export const leavesNoRecord = ({ formats }: Uses<"formats">, room: Room): boolean =>
+  formats[room.setup.format]?.leavesNoRecord === true;
+
 /** Whom a step's calls are charged to, and the entries with which they prompted it. */
 export function accountFor(parts: Uses<"formats">, room: Room, step: Step): Account & Pick<Pause, "prompts"> {
   const prompts = promptersFor(parts, room, step);
@@ -37,7 +40,8 @@ export function accountFor(parts: Uses<"formats">, room: Room, step: Step): Acco
     place: room.place,
     opened: room.opened.at,
     payers: people.filter(({ id }, index) => people.findIndex((other) => other.id === id) === index),
-    forRecord: room.status === "ending" && !step.background,
+    // Where no record will be written, nothing is kept back for one.
+    forRecord: leavesNoRecord(parts, room) || (room.status === "ending" && !step.background),
     prompts: prompts.map(({ seq }) => seq),
   };
 }

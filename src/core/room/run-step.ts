@@ -16,7 +16,7 @@ import { channelRepository } from "./channel-repository.ts";
 import { t } from "./lines.ts";
 import { outsidersCame, withoutBriefing } from "./outsiders.ts";
 import type { Uses } from "./parts.ts";
-import { accountFor, isWorthWaiting, type PauseParts, pauseStep } from "./pauses.ts";
+import { accountFor, isWorthWaiting, leavesNoRecord, type PauseParts, pauseStep } from "./pauses.ts";
 import { VoiceModels } from "./voice-models.ts";
 
 export type StepParts = PauseParts &
@@ -88,6 +88,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     {
       models,
       account,
+      leavesNoRecord: leavesNoRecord(parts, room),
       signal: AbortSignal.any([signal, pausing.signal]),
       append: (entries, id) =>
         pausing.signal.aborted ? Promise.reject(pausing.signal.reason) : append(entries, id),

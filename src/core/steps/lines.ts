@@ -9,8 +9,9 @@ export const t = catalogue("steps", {
     "{{names, list}} does not fit in a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the talk goes on without it. Paste the part that matters.",
   "file.tooLarge_other":
     "{{names, list}} do not fit in a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the talk goes on without them. Paste the part that matters.",
+  stillInRecord: "The record still covers the whole thread.",
   threadTooLong_one:
-    "This thread is longer than a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the oldest {{count, number}} message cannot be heard in full. The record still covers them.",
+    "This thread is longer than a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the oldest {{count, number}} message cannot be heard in full.",
   threadTooLong_other:
-    "This thread is longer than a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the oldest {{count, number}} messages cannot be heard in full. The record still covers them.",
+    "This thread is longer than a prompt ({{tokens, number}} tokens and {{megabytes}} MB), so the oldest {{count, number}} messages cannot be heard in full.",
 });

@@ -25,6 +25,7 @@ export interface StepContextParts {
   /** Who pays, beside the room and its channel. */
   account?: Pick<Account, "payers" | "forRecord">;
   signal: AbortSignal;
+  leavesNoRecord?: boolean;
   /** The room as it is now. */
   room: () => Promise<Room>;
   repository: StepContext["repository"];
@@ -98,6 +99,7 @@ export function createStepContext(parts: StepContextParts, startRoom: Room): Ste
   return {
     signal,
     offline: models.offline,
+    leavesNoRecord: parts.leavesNoRecord,
     room: parts.room,
     repository: parts.repository,
     write: (request) => call(request, (made, caller) => models.write(made, caller)),
@@ -170,7 +172,8 @@ async function talkBlocks(
     );
   }
   if (skipped > 0) {
-    const text = t("threadTooLong", { count: skipped, ...limit });
+    const tooLong = t("threadTooLong", { count: skipped, ...limit });
+    const text = parts.leavesNoRecord ? tooLong : `${tooLong} ${t("stillInRecord")}`;
     await parts.append([notice(text)], `too-long:${room.opened.seq}`);
   }
 

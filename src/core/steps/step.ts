@@ -67,6 +67,8 @@ export interface StepContext {
   /** Aborts on `stop`, on the wrap-up and when another format starts. */
   signal: AbortSignal;
   offline: boolean;
+  /** No record follows this room, so a post cannot point to one. */
+  leavesNoRecord?: boolean;
   /** The room as it is now. The one that the step was planned from may have been left behind. */
   room: () => Promise<Room>;
   /** The repository that the channel is linked to now. */

@@ -6,7 +6,7 @@ import { type Due, readDue } from "../../core/commands/commitments/due.ts";
 import { noteDrafts, type NoteUses } from "../../core/commands/commitments/note.ts";
 import { findOwner, ownerByName } from "../../core/commands/commitments/owner.ts";
 import { isRefusal } from "../../core/commands/request.ts";
-import { type Needs, openRoomOf, type Verb, type VerbRequest } from "../../core/commands/verb.ts";
+import { type Needs, openRoomOf, roomOf, type Verb, type VerbRequest } from "../../core/commands/verb.ts";
 import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
 import { PROPOSALS_POST } from "./posts.ts";
@@ -28,6 +28,25 @@ async function dueOf(
   });
 }
 
+async function draftOf(rest: string, request: VerbRequest, services: Needs<NoteUses>): Promise<Draft> {
+  const room = roomOf(request);
+  const [, number, who, when = ""] = TAKING.exec(rest) ?? [];
+  const proposal = Number(number);
+  const text = proposalsIn(room)[proposal - 1];
+  const taken = takenIn(room).get(proposal);
+  // It is free again if it was forgotten.
+  const holder = taken?.id
+    ? (await services.memory.list(room.place)).find(({ id }) => id === taken.id)
+    : taken;
+  // A message that is edited may have taken it itself.
+  const isOwn = request.message && taken?.messageId === request.message.id;
+  if (holder && !isOwn)
+    throw new Problem(t("proposals.taken", { name: markdownText(holder.owner?.name ?? "") }));
+  if (!text) throw new Problem(t("proposals.gone"));
+  const owner = who ? ((await findOwner(who, request)) ?? ownerByName(who, request)) : whoIs(request.author);
+  return { ...(await dueOf(when, request, services)), type: "action", text, owner, who, proposal };
+}
+
 export const takeAction: Verb<NoteUses> = {
   names: ["take action"],
   whenRead: "notes",
@@ -35,24 +54,12 @@ export const takeAction: Verb<NoteUses> = {
   takes: () => t("take.takes"),
   about: () => t("take.about"),
   fits: (rest) => /^\d\b/.test(rest),
+  draft: draftOf,
   async run(rest, request, services) {
     const room = openRoomOf(request);
-    const [, number, who, when = ""] = TAKING.exec(rest) ?? [];
-    const proposal = Number(number);
-    const text = proposalsIn(room)[proposal - 1];
-    const taken = takenIn(room).get(proposal);
-    // It is free again if it was forgotten.
-    const holder = taken?.id
-      ? (await services.memory.list(room.place)).find(({ id }) => id === taken.id)
-      : taken;
-    if (holder) throw new Problem(t("proposals.taken", { name: markdownText(holder.owner?.name ?? "") }));
-    if (!text) throw new Problem(t("proposals.gone"));
-    const owner = who
-      ? ((await findOwner(who, request)) ?? ownerByName(who, request))
-      : whoIs(request.author);
-    const due = await dueOf(when, request, services);
-    const noted = await noteDrafts([{ ...due, type: "action", text, owner, proposal }], request, services);
-    if (request.message || who || !isKeptUpToDate(room, PROPOSALS_POST)) return noted;
+    const draft = await draftOf(rest, request, services);
+    const noted = await noteDrafts([draft], request, services);
+    if (request.message || draft.who || !isKeptUpToDate(room, PROPOSALS_POST)) return noted;
     // The proposals' post shows who took which, so only the person who pressed needs a line.
     const { entries = [] } = noted;
     return {

@@ -107,11 +107,13 @@ export function votesIn(room: Room): { by: Person; theme: number }[] {
   return [...votes.values()];
 }
 
-export const confirmedIn = (room: Room): LoggedCommitment[] =>
-  NOTED.action.all(room).map(({ value }) => value);
+type Confirmed = LoggedCommitment & { messageId?: string };
+
+export const confirmedIn = (room: Room): Confirmed[] =>
+  NOTED.action.all(room).map(({ value, messageId }) => ({ ...value, messageId }));
 
 /** The proposals that someone has, by their numbers. */
-export function takenIn(room: Room): Map<number, LoggedCommitment> {
+export function takenIn(room: Room): Map<number, Confirmed> {
   const newest = new Map(
     confirmedIn(room).flatMap((item) => (item.proposal ? [[item.proposal, item] as const] : [])),
   );

@@ -65,7 +65,7 @@ export function stepsOf(room: Room, review: Review, trees: TreeFinder, others?: 
   const unchecked = undone(room, checking);
   if (unchecked.length > 0) return unchecked.slice(0, MOST_AT_ONCE);
 
-  async function run(): Promise<Outcome<Report>> {
+  async function run({ leavesNoRecord }: StepContext): Promise<Outcome<Report>> {
     const checks = new Map<Finding, Check>();
     let checkFailure: string | undefined;
     for (const { batch, result } of batches) {
@@ -79,7 +79,10 @@ export function stepsOf(room: Room, review: Review, trees: TreeFinder, others?: 
     const report = { ...judge(review, points, checks), ...coverageOf(review, blind), checkFailure };
     const standing = withDismissals(room, report);
     await others?.keep(room, review, standing.dismissed);
-    const { text, documents } = summaryOf(standing);
+    const { text, documents } = summaryOf(standing, {
+      hasRecord: !leavesNoRecord,
+      isAttended: !room.setup.unattended,
+    });
     const links = [...standing.findings, ...standing.fixed].flatMap(({ link }) => link ?? []);
     const buttons = room.setup.unattended
       ? undefined

@@ -77,9 +77,10 @@ const code = (text: string): string => markdownCode(shorten(text, 400));
 const linkTo = (finding: Finding): string =>
   finding.link ? `[${code(placeOf(finding))}](${finding.link})` : code(placeOf(finding));
 
-function firstOf(all: string[]): string {
+function firstOf(all: string[], isInRecord = false): string {
   const items = all.slice(0, MOST_NAMES).join(", ");
-  return all.length > MOST_NAMES ? t("andMore", { items, more: all.length - MOST_NAMES }) : items;
+  const more = all.length - MOST_NAMES;
+  return more > 0 ? t(isInRecord ? "andMoreInRecord" : "andMore", { items, more }) : items;
 }
 
 function inFull(finding: Judged): string {
@@ -100,7 +101,7 @@ function inFull(finding: Judged): string {
 }
 
 /** Reviewers have spoken by now, so each is told where they were wrong. The claim itself is not given again. */
-function refutationsOf(withdrawn: Report["withdrawn"]): string[] {
+function refutationsOf(withdrawn: Report["withdrawn"], hasRecord: boolean): string[] {
   const atPlace = (claim: Finding): Finding[] =>
     withdrawn.filter((other) => placeOf(other) === placeOf(claim));
   const all = lastByKey(withdrawn, placeOf).map((claim) => {
@@ -108,11 +109,21 @@ function refutationsOf(withdrawn: Report["withdrawn"]): string[] {
     return t("refutation", { names, place: code(placeOf(claim)), reason: oneLine(claim.reason ?? "") });
   });
   const more = all.length - MOST_NAMES;
-  return more > 0 ? [...all.slice(0, MOST_NAMES), t("moreRefuted", { more })] : all;
+  return more > 0 && hasRecord ? [...all.slice(0, MOST_NAMES), t("moreRefuted", { more })] : all;
+}
+
+interface Readers {
+  /** Without a record they get this post and no file, so it has every finding. */
+  hasRecord: boolean;
+  /** Someone is there to give a command. */
+  isAttended: boolean;
 }
 
 /** The host's post: the verdict, each finding whole, and what was read. */
-export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> {
+export function summaryOf(
+  report: Standing,
+  { hasRecord, isAttended }: Readers,
+): Pick<Notice, "text" | "documents"> {
   const {
     findings,
     fixed,
@@ -137,17 +148,18 @@ export function summaryOf(report: Standing): Pick<Notice, "text" | "documents"> 
     [t("skipped"), skipped.map(withReason)],
     [t("unread"), unread.map(withReason)],
   ];
-  const rest = findings.slice(MOST_IN_THREAD);
+  const shown = hasRecord ? findings.slice(0, MOST_IN_THREAD) : findings;
+  const rest = findings.slice(shown.length);
   const text = paragraphs(
     `**${headlineOf(report)}**`,
-    ...findings.slice(0, MOST_IN_THREAD).map(inFull),
+    ...shown.map(inFull),
     rest.length > 0 && t("inFile", { count: rest.length }),
     withdrawn.length > 0 &&
-      stacked(t("refuted", { count: withdrawn.length }), bullets(refutationsOf(withdrawn))),
+      stacked(t("refuted", { count: withdrawn.length }), bullets(refutationsOf(withdrawn, hasRecord))),
     stacked(
-      ...lists.map(([label, items]) => items.length > 0 && `**${label}:** ${firstOf(items)}`),
+      ...lists.map(([label, items]) => items.length > 0 && `**${label}:** ${firstOf(items, hasRecord)}`),
       ...caveatsOf(report),
-      hasFailures(report) && t("moreRetries"),
+      isAttended && hasFailures(report) && t("moreRetries"),
     ),
   );
   const documents =

@@ -127,6 +127,38 @@ test("a cap, a failing model and a missing key are each said, and a failure does
   });
 });
 
+test("an answer names no command, record or file that only chat has", async (context) => {
+  const names = Array.from({ length: 27 }, (_, index) => `src/f${index}.ts`);
+  const { folder, env, model, git, connect } = await project(
+    context,
+    Object.fromEntries(names.map((name, index) => [name, `charge(cards[${index}]);\n`])),
+  );
+  git("init", "--initial-branch=main");
+  const findings = names.map((file, index) => ({
+    file,
+    line: 1,
+    quote: `charge(cards[${index}]);`,
+    severity: "low",
+    claim: `Card ${index} may be null.`,
+    fix: "Check it.",
+  }));
+  model.script(
+    ({ fields, speakers: [speaker] }) =>
+      fields.includes("findings") && { json: speaker === "Vex" ? { findings, rulings: [], say: "So." } : {} },
+  );
+  const first = await connect();
+  const review = await first.call("review_changes");
+  expect(review.text).toMatch(/ and \d+ more\n[^]*gave no review/);
+  expect(review.text.match(/Card \d+ may be null/g)).toHaveLength(27);
+  await first.close();
+
+  await askIn(folder, env, ["settings", "mode", "session"]);
+  const { call } = await connect({ PARTY_CAP_ROOM: "0.0001" });
+  const capped = await call("ask_party", { topic: "Safe?", party: CLUB });
+  expect(capped.text).toContain("this room's cap");
+  for (const { text } of [review, capped]) expect(text).not.toMatch(/`more`|`mode|@Party|record|in the file/);
+});
+
 test("a room is found only in its own folder, and only for as long as transcripts are kept", async (context) => {
   const { folder, connect } = await project(context, { "other/a.md": "A." });
   const first = await connect();

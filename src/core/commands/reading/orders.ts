@@ -4,7 +4,7 @@ import { noteCommitments } from "../commitments/note.ts";
 import type { ParsedCommand } from "../grammar.ts";
 import type { AnyVerb } from "../verb.ts";
 
-export const commitmentsIn = (commands: ParsedCommand[]): Commitment[] =>
+const commitmentsIn = (commands: ParsedCommand[]): Commitment[] =>
   commands.flatMap(({ found }) =>
     found?.verb.commits ? { type: found.verb.commits, words: found.rest } : [],
   );
