@@ -48,7 +48,8 @@ export async function compile(root: string, name: string): Promise<Compiled> {
     .flatMap(({ metafile }) => Object.keys(metafile.inputs))
     .filter((input) => !input.includes(":"))
     .concat(PAGE_INPUTS.map((path) => pathIn(root, path)));
-  const isLibrary = (path: string): boolean => path.split("/").includes("node_modules");
+  // Installed in a project, Partyline has its libraries beside it.
+  const isLibrary = (path: string): boolean => /^(?:\.\.|node_modules)\//.test(path);
   const made = (ending: string): string =>
     ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
   const program = made(".js");

@@ -1,5 +1,5 @@
 // Slow, and needs the registry: `npm run test:install` runs it, and `npm test` does not.
-import { cpSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
@@ -98,5 +98,19 @@ test.concurrent.for(Object.entries(SOURCES))(
     expect((await run("doctor")).exitCode).toBe(0);
     bot.kill("SIGTERM");
     expect((await bot).exitCode).toBe(0);
+  },
+);
+
+test.concurrent(
+  "added to a project, it compiles with the libraries beside it",
+  { timeout: 600_000 },
+  async (context) => {
+    const folder = folderFor(context, { "package.json": "{}" });
+    await execa("npm", ["install", "--ignore-scripts", await SOURCES["a git URL"](folder)], { cwd: folder });
+    const listed = await execa(join(folder, "node_modules/.bin/partyline"), ["parties"], optionsIn(folder));
+    expect(listed).toMatchObject({ stdout: expect.stringContaining("anti-consensus-club"), stderr: "" });
+    expect(readFileSync(join(folder, "node_modules/partyline/dist/LICENCES.txt"), "utf8")).toMatch(
+      /^== zod .*\n\nMIT License/m,
+    );
   },
 );
