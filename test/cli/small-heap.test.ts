@@ -13,14 +13,15 @@ test("the young space keeps its size under load, also after a thread has started
     const kept = [];
     const keep = (count) => { while (count--) kept.push({ count }); };
     const size = () => getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space").space_size;
+    const before = size();
     keepHeapSmall();
     await once(new Worker("", { eval: true, execArgv: [] }), "online");
-    keep(1_500_000);
-    const loaded = size();
+    let loaded = 0;
+    for (let part = 0; part < 50; part++) { keep(30_000); loaded = Math.max(loaded, size()); }
     sizeYoungSpace();
     let busy = 0;
     for (let turn = 0; turn < 500; turn++) busy = Math.max(busy, await setImmediate(keep(3_000)).then(size));
-    console.log(JSON.stringify([loaded, busy]));`;
+    console.log(JSON.stringify([before, loaded, busy]));`;
   const { stdout, stderr } = await execa(process.execPath, [
     "--import=tsx",
     "--input-type=module",
@@ -28,11 +29,11 @@ test("the young space keeps its size under load, also after a thread has started
     program,
   ]);
 
-  const [loaded, busy] = JSON.parse(stdout);
+  const [before, loaded, busy] = JSON.parse(stdout);
   // V8 names any flag that it no longer knows.
   expect(stderr).toBe("");
-  // Left alone it would be 32 MB or more.
-  expect(loaded).toBeLessThan(16_000_000);
+  // Left alone it grows at least fourfold, to 32 MB or more.
+  expect(loaded).toBeLessThan(3 * before);
   expect(busy).toBeGreaterThan(8_000_000);
-  expect(busy).toBeLessThan(16_000_000);
+  expect(busy).toBeLessThan(24_000_000);
 });

@@ -50,12 +50,15 @@ scenario(
     expect(recent.talk.length + recent.abridged!.lines).toBe(whole.talk.length);
     expect(voicesOf(world).at(-1)!.text).toMatch(/is a week enough\?[^]*heron[^]*<summary>/);
 
-    await chat.redeliver(early);
     await world.say(spot, "Sam", "why do you say so?", { replyTo: earlyTurn.id });
     expect(world.turnsIn(spot).at(-1)!.speaker).toBe("Dana");
     const { seq } = whole.messages.get(earlyTurn.id)!;
     const asked = voicesOf(world).at(-1)!.text;
     expect(asked).toMatch(new RegExp(`id="${idOf(asked, "why do you say so?")}"[^>]*replies-to="${seq}"`));
+
+    await talkUntilAbridged();
+    await chat.redeliver(early);
+    await world.settled();
 
     await talkUntilAbridged();
     expect(await world.stored()).toContain("walrus");

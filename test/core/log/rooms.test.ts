@@ -110,4 +110,8 @@ test("a room keeps the summarised lines that memory has yet to learn from, and i
   expect((await room.rooms.readRecent(room.key)).talk.at(-1).text).toBe("Later");
   expect(held).toEqual(asItWas);
   expect(await room.read()).toEqual(await new Rooms(store.lists).read(room.key));
+
+  expect((await recent()).abridged).toBeDefined();
+  await room.rooms.append(room.key, [{ type: "signal", name: "end", value: "full" }]);
+  expect(await room.rooms.readRecent(room.key)).toEqual(await new Rooms(store.lists).read(room.key));
 });
