@@ -5,6 +5,8 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const APART: Record<string, string[]> = {
   // It needs the registry.
   install: ["test/cli/install.test.ts"],
+  // It writes docs/images.
+  screenshots: ["test/docs/screenshots.test.ts"],
   // They need llama.cpp and Ollama.
   servers: ["test/servers/*.test.ts"],
   // They fill heaps and kill processes, which would starve the other tests of the processor.

@@ -41,3 +41,6 @@ export const valuesOf = (key: string, value: unknown): unknown[] =>
   value && typeof value === "object"
     ? Object.entries(value).flatMap(([name, inner]) => (name === key ? [inner] : valuesOf(key, inner)))
     : [];
+
+/** Slack shows Markdown in its own way, so texts are compared by their letters and digits. */
+export const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");

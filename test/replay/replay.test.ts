@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { holdBack, type ModelRequest } from "../fakes/model/model.ts";
-import { createWorld, eventually, type World } from "../scenarios/world.ts";
-import { type Answer, fits, type Recording, replyTo, valuesOf } from "./answers.ts";
+import { expectQuotedTruly } from "../docs/quotes.ts";
+import { createWorld } from "../scenarios/world.ts";
+import { type Answer, bare, valuesOf } from "./answers.ts";
+import { answersOf, CARDS, giveAtOnce, giveInOrder } from "./recording.ts";
 import { play } from "./scene.ts";
 import { agent } from "./scenes/agent.ts";
 import { chat } from "./scenes/chat.ts";
@@ -12,49 +11,7 @@ import { focus } from "./scenes/focus.ts";
 import { meeting } from "./scenes/meeting.ts";
 import { retro } from "./scenes/retro.ts";
 import { review } from "./scenes/review.ts";
-
-const CARDS = fileURLToPath(new URL("cards.toml", import.meta.url));
-
-/** Memory takes notes in a lull, so when and how often it asks depends on the clock. */
-const isForMemory = ({ fields }: { fields: string[] }) => fields.includes("entries");
-
-/** Holds every other request, and gives the answers one at a time in their order. */
-async function giveInOrder({ model, services }: World, answers: Answer[]) {
-  const notes = answers.filter(isForMemory);
-  const held = new Map<ModelRequest, (text: string) => void>();
-  model.script((request) => {
-    if (isForMemory(request)) return notes.length > 0 && replyTo(request, notes.shift()!);
-    const gate = holdBack();
-    // The empty first piece lets calls that wait for the cache go ahead.
-    const chunks = ["", gate];
-    held.set(request, (text) => (chunks.push(text), gate.release()));
-    return { chunks };
-  });
-  async function progress() {
-    const [key] = await services().store.lists.names("room:");
-    return `${model.requests.length}/${key && (await services().rooms.read(key))?.seq}`;
-  }
-  const nameOf = ({ speakers, fields }: Pick<Answer, "speakers" | "fields">) =>
-    speakers.join(", ") || `{${fields.join(", ")}}`;
-
-  for (const [index, answer] of answers.entries()) {
-    if (isForMemory(answer)) continue;
-    const request = await eventually(() => {
-      const found = [...held.keys()].find((each) => fits(answer, each));
-      const asked = [...held.keys()].map(nameOf).join(" and ") || "nothing";
-      if (!found)
-        throw new Error(`Answer ${index + 1} is for ${nameOf(answer)}, but the bot asks for ${asked}`);
-      return found;
-    });
-    const before = await progress();
-    held.get(request)!(replyTo(request, answer));
-    held.delete(request);
-    if (held.size > 0) await eventually(async () => expect(await progress()).not.toBe(before));
-  }
-}
-
-/** Slack shows Markdown in its own way, so texts are compared by their letters and digits. */
-const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+import { thermostat } from "./scenes/thermostat.ts";
 
 /** What each persona says in an answer. */
 function turnsOf({ speakers, reply }: Answer): { speaker: string; text: string }[] {
@@ -67,11 +24,10 @@ function turnsOf({ speakers, reply }: Answer): { speaker: string; text: string }
 
 describe.concurrent("answers that a model wrote, through the real bot", () => {
   for (const [name, scene] of Object.entries({ agent, chat, club, focus, meeting, retro })) {
-    const file = new URL(`answers/${name}.json`, import.meta.url);
     test(name, async () => {
-      const { answers }: Recording = JSON.parse(readFileSync(file, "utf8"));
+      const answers = answersOf(name);
       const world = await createWorld(["slack"], { env: { PARTY_PATH: CARDS } });
-      // No model has answered the host's call after a round. This test names the two whose rebuttals were recorded.
+      // No model has answered the host's call after a round in these scenes. This test names the two whose rebuttals were recorded.
       const sides = answers
         .slice(0, 4)
         .flatMap(turnsOf)
@@ -110,6 +66,7 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
           for (const words of ["stance", "quote"].flatMap((key) => valuesOf(key, voice)))
             expect(record.includes(bare(String(words))), String(words)).toBe(voice.name !== "Fern");
         expect(posts.some(({ files }) => files?.[1]?.name.endsWith("keepsake.html"))).toBe(true);
+        expectQuotedTruly(name, scene, posts);
       } finally {
         await world.close();
       }
@@ -119,15 +76,10 @@ describe.concurrent("answers that a model wrote, through the real bot", () => {
 
 // No model has answered this scene's grouping, check or later talk, so the fake's empty answers stand in.
 test("a review's five readings that a model wrote all reach the summary", async () => {
-  const { answers }: Recording = JSON.parse(
-    readFileSync(new URL("answers/review.json", import.meta.url), "utf8"),
-  );
+  const answers = answersOf("review");
   const world = await createWorld(["slack"]);
   try {
-    world.model.script((request) => {
-      const answer = answers.find((each) => fits(each, request));
-      return answer && replyTo(request, answer);
-    });
+    giveAtOnce(world, answers);
     const spot = await play({ ...review, moves: [] }, world.chat, world.settled);
     const shown = bare(
       world
@@ -139,7 +91,26 @@ test("a review's five readings that a model wrote all reach the summary", async 
     expect(words.length).toBeGreaterThan(15);
     for (const each of words) expect(shown).toContain(bare(String(each)));
     expect(world.faults()).toEqual([]);
+    expectQuotedTruly("review", review, world.postsIn(spot));
   } finally {
     await world.close();
   }
+});
+
+test("a decision that a model answered gets five turns, and where it stands on the opener", async (context) => {
+  const answers = answersOf("thermostat");
+  const world = await createWorld(["slack"]);
+  context.onTestFinished(() => world.close());
+  giveAtOnce(world, answers);
+  const posts = world.postsIn(await play(thermostat, world.chat, world.settled));
+
+  const [opener, ...turns] = posts;
+  expect(turns.map(({ speaker }) => speaker)).toEqual(answers[0].speakers);
+  const said = turns.map(({ speaker, text }) => speaker + text).join();
+  expect(bare(said)).toBe(bare(answers[0].reply as string));
+  const lines = valuesOf("lines", answers[1]).flat() as { text: string; by: string }[];
+  expect(lines).toHaveLength(3);
+  for (const { text, by } of lines) expect(bare(opener.text)).toContain(bare(text + by));
+  expect([world.model.requests.length, world.model.weighings.length, world.faults()]).toEqual([1, 1, []]);
+  expectQuotedTruly("thermostat", thermostat, posts);
 });

@@ -8,6 +8,8 @@ export interface Scene {
   /** Those who answer each other after the opening. */
   rebutters?: string[];
   moves: Move[];
+  /** Nobody says `end`, since no model has written its record. */
+  staysOpen?: boolean;
 }
 
 type Move = { who: string; says: string } | { who: string; presses: string; types?: string };
@@ -21,7 +23,8 @@ export async function play(scene: Scene, chat: FakeChat, settled: () => Promise<
   await settled();
   const spot: Spot = { channel, thread: message ?? chat.posts[0].thread ?? chat.posts[0].id };
 
-  for (const move of [...scene.moves, { who: "Sam", says: "@Party end" }]) {
+  const ending = scene.staysOpen ? [] : [{ who: "Sam", says: "@Party end" }];
+  for (const move of [...scene.moves, ...ending]) {
     if ("says" in move) {
       onMove?.(move.who, move.says);
       await chat.say(spot, move.who, move.says);
