@@ -42,6 +42,16 @@ test("one setting spreads a cast, each keeps its model, and the record says who 
   }
 });
 
+test("a model that is named in a running room takes the place of the dealt ones", async () => {
+  const other = await startModel({ chat: "gemini" });
+  const world = await worldWith({ ...other.provider("gemini"), PARTY_CAST_MODELS: "haiku,gemini/flash" });
+  const room = await world.open("with Mary, John: should we drop the free plan?");
+  expect([speakersAt(world.model), speakersAt(other)]).toEqual([["Mary"], ["John"]]);
+
+  await world.say(room, "Sam", "@Party --model haiku with Sally, Winston: and the trial?");
+  expect([speakersAt(world.model), speakersAt(other)]).toEqual([["Sally", "Winston"], []]);
+});
+
 test.each(["llamacpp", "ollama"] as const)("a room outgrows the context of %s and goes on", async (chat) => {
   const local = await startModel({ chat, context: 6000 });
   const world = await worldWith({ ...local.env, ANTHROPIC_BASE_URL: "", ANTHROPIC_API_KEY: "" });

@@ -95,7 +95,7 @@ export function servedMode(
   wanted: Mode,
   room: Pick<Setup, "cast" | "model" | "castModels">,
 ): Mode {
-  const named = room.cast.flatMap(({ model }) => model ?? room.castModels ?? [room.model]);
+  const named = room.cast.flatMap(({ model }) => model ?? room.model ?? room.castModels ?? [undefined]);
   return models.modeFor(wanted, named);
 }
 

@@ -14,6 +14,7 @@ export function modelOf(
   { setup, seats }: Pick<Room, "setup" | "seats">,
   { code, model }: Persona,
 ): string | undefined {
-  const { castModels = [] } = setup;
+  // A model that is named for a running room does not take the dealt ones out of its setup.
+  const castModels = setup.model ? [] : (setup.castModels ?? []);
   return model ?? castModels[seats.indexOf(code) % castModels.length];
 }
