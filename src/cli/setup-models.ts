@@ -1,10 +1,11 @@
 import { log } from "@clack/prompts";
 import { readModelSettings } from "../app/model-settings.ts";
-import { prefixOf, PROVIDER_SETTING, readProvider } from "../app/provider-settings.ts";
+import { ANTHROPIC_URL, prefixOf, PROVIDER_SETTING, readProvider } from "../app/provider-settings.ts";
 import type { Environment } from "../base/environment.ts";
 import { printable } from "../base/invisible.ts";
 import { checkModels } from "../models/create-models.ts";
-import { CLAUDE } from "../models/models.ts";
+import { CLAUDE, defaultModels, providerOf } from "../models/models.ts";
+import type { ModelSettings } from "../models/settings.ts";
 import { modelsOffered, tryModel } from "../models/try-model.ts";
 import { VENDORS } from "../models/vendors.ts";
 import {
@@ -97,6 +98,11 @@ async function connectFirst(environment: Environment, dialogue: Dialogue, source
   return { ...cleared, ...values, ...(source !== "claude" && { PARTY_MODEL: model }) };
 }
 
+/** Another server has Claude's address and key, so it would be sent Anthropic's key and lose its own. */
+const usesClaudesSettings = (settings: ModelSettings): boolean =>
+  settings.main?.url !== ANTHROPIC_URL &&
+  defaultModels(settings).some((model) => providerOf(settings, model) === settings.main);
+
 async function connectMore(
   before: Environment,
   dialogue: Dialogue,
@@ -106,8 +112,12 @@ async function connectMore(
   while (
     await agrees("Personas on one model make the same mistakes. Add another, and spread the cast over them?")
   ) {
-    const { models, castModels, providers } = readModelSettings(environment);
-    const source = await choose<string>("Which?", SOURCES);
+    const settings = readModelSettings(environment);
+    const { models, castModels, providers } = settings;
+    const source = await choose<string>("Which?", {
+      ...SOURCES,
+      ...(usesClaudesSettings(settings) && { claude: undefined }),
+    });
     // A second server with no name of its own must not take the first one's settings.
     const name = source === OTHER && providers.has(OTHER) ? `${OTHER}${providers.size + 1}` : source;
     const { model, values } = await connect(environment, dialogue, name);

@@ -159,3 +159,24 @@ test.skipIf(!hasTerminal)(
     });
   },
 );
+
+test.skipIf(!hasTerminal)(
+  "in a terminal: Claude is not offered beside another server, which would be sent its key",
+  async (context) => {
+    const folder = folderFor(context);
+    const command = `stty cols 200 rows 40; "${process.execPath}" "${BIN}" setup --platform web`;
+    const env = { ...model.env, PARTY_MODEL: "haiku" };
+    const child = execa("script", ["-qec", command, "/dev/null"], optionsIn(folder, env));
+    const printed = watch(child);
+    for (const [question, keys] of [
+      [/The one that is set/, "\r"],
+      [/Add another/, "y"],
+      [/Which\?[^]*OpenAI/, "\x04"],
+    ] as const) {
+      await printed(question);
+      child.stdin.write(keys);
+    }
+    const { stdout } = await child;
+    expect(stdout.slice(stdout.indexOf("Which?"))).not.toContain("Claude");
+  },
+);
