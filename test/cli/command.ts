@@ -26,6 +26,7 @@ export const optionsIn = (folder: string, env: Record<string, string> = {}) =>
     cwd: folder,
     env: {
       PATH: process.env.PATH,
+      TMPDIR: tmpdir(),
       PARTY_DATA_DIR: join(folder, "data"),
       PARTY_LINKS: "off",
       XDG_STATE_HOME: join(folder, "state"),
