@@ -279,10 +279,11 @@ scenario(
     const thread = await world.say({ channel }, "Sam", "@Party meeting which zqotter comes first?");
     const room = { channel, thread };
     await chat.edit(thread, "@Party meeting what do we chrage for?");
-    await eventually(() =>
-      expect(model.requests.filter(({ fields }) => fields.includes("items"))).toHaveLength(2),
-    );
+    const drafts = () => model.requests.filter(({ fields }) => fields.includes("items"));
+    await eventually(() => expect(drafts().at(-1)!.text).toContain("chrage"));
     await world.settled();
+    // None from the old words, while they were being erased.
+    expect(drafts()).toHaveLength(2);
     await chat.press(await posted(room, ({ buttons }) => buttons.includes("Start")), "Start", "Sam");
     const verdict = await posted(room, /Consensus/);
     await end(world, room);

@@ -103,7 +103,7 @@ class Run {
   /** A call that began before memory was saved holds the words. It starts afresh, or if it is done, is struck. */
   async #overtakeCalls(): Promise<void> {
     for (const [key, { place, recall }] of new Map(this.#recalling)) {
-      await this.#parts.rooms.revise(key, [recall]);
+      await this.#parts.rooms.revise(key, [recall], this.#sources.has(key));
       await this.#eraseInThread(place);
     }
   }
@@ -199,7 +199,7 @@ class Run {
       const isSource = revisions.some(({ before }) => before === entry);
       return isSource || isDeepStrictEqual(anonymous, entry) ? [] : [anonymous];
     });
-    if (changed.length > 0) await this.#parts.rooms.revise(key, changed);
+    if (changed.length > 0) await this.#parts.rooms.revise(key, changed, revisions.length > 0);
   }
 
   /** A person's name goes too, except from a thread where it is only someone else's. */

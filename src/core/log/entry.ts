@@ -313,6 +313,8 @@ interface Updated {
 /** The entries `of` were edited or erased in place, so whoever holds a copy must read them again. */
 export interface Revised {
   type: "revised";
+  /** What was made from a message has changed, and the message itself is about to. */
+  halfway?: true;
   of: number[];
 }
 

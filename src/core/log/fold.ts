@@ -123,6 +123,7 @@ export function foldEntry(key: string, before: Room | undefined, entry: Entry): 
     case "revised":
       room.revisedAt = entry.seq;
       room.revised = entry.of;
+      room.isHalfRevised = entry.halfway;
       break;
     case "set-aside":
       setAside(room);

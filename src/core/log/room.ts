@@ -43,6 +43,8 @@ export interface Room {
   revisedAt: number;
   /** The entries that it changed. */
   revised: number[];
+  /** The words that this erasure is after may still stand. */
+  isHalfRevised?: true;
   /** Someone said `stop`, and nobody has asked for more since. */
   halted: boolean;
   /** It kept killing the process, so nothing runs in it until it is ended or started afresh. */

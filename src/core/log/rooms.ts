@@ -141,9 +141,10 @@ export class Rooms {
   }
 
   /** The one exception to append-only: puts other entries in the place of those with the same numbers. */
-  async revise(key: string, replacements: Entry[]): Promise<void> {
+  async revise(key: string, replacements: Entry[], isHalfway = false): Promise<void> {
     for (const { seq, ...value } of replacements) await this.#lists.replace(key, seq, value);
-    await this.append(key, [{ type: "revised", of: replacements.map(({ seq }) => seq) }], { wake: true });
+    const of = replacements.map(({ seq }) => seq);
+    await this.append(key, [{ type: "revised", of, ...(isHalfway && { halfway: true }) }], { wake: true });
   }
 
   async drop(key: string): Promise<void> {

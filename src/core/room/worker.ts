@@ -1,6 +1,7 @@
 import { ENGLISH } from "../../base/catalogue.ts";
 import { inLanguage, switchLanguage } from "../../base/language.ts";
 import { messageOf } from "../../base/problem.ts";
+import { erasureLock } from "../../memory/unless-revised.ts";
 import type { Job } from "../../store/store.ts";
 import { cutOffOf, isCalledOff } from "../format/cues.ts";
 import { languageOfRoom, type Room } from "../log/room.ts";
@@ -95,6 +96,7 @@ async function work(
 
   const sign = new ThinkingSign(parts);
   const watch = new ActivityWatch();
+  let awaitedRevision = 0;
   let firstSeq: number | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -112,6 +114,12 @@ async function work(
         // Once we are closing, nothing would release a step that is still held.
         if (isOutdated(run, room) || (isHeld && job.closing.aborted)) run.controller.abort();
         else if (!isHeld) run.release?.();
+      }
+      // A step that began now would send the model the words that are being erased. After a crash the lock is free.
+      if (room.isHalfRevised && room.revisedAt > awaitedRevision) {
+        awaitedRevision = room.revisedAt;
+        await parts.store.lock(erasureLock(room.place), async () => {});
+        continue;
       }
 
       const now = Date.now();
