@@ -133,9 +133,20 @@ const connect = (environment: Environment, dialogue: Dialogue, source: string): 
 
 const showKeys = (link: string): void => showLink("Create a key here. Checking it costs a few tokens:", link);
 
-async function connectClaude(environment: Environment, dialogue: Dialogue): Promise<Connected> {
-  showKeys("https://console.anthropic.com/settings/keys");
+/** An address that is set may be a gateway's, or left from another server, which must not get Anthropic's key. */
+async function claudeAddress(environment: Environment, dialogue: Dialogue): Promise<Values> {
   const address = addressFor(environment, dialogue, "ANTHROPIC_BASE_URL");
+  const { ANTHROPIC_BASE_URL: url = ANTHROPIC_URL } = address;
+  if (url === ANTHROPIC_URL) return address;
+  const isWanted = await agrees(
+    printable(`ANTHROPIC_BASE_URL is ${url}. Send the key there, and not to Anthropic?`),
+  );
+  return isWanted ? address : { ANTHROPIC_BASE_URL: "" };
+}
+
+async function connectClaude(environment: Environment, dialogue: Dialogue): Promise<Connected> {
+  const address = await claudeAddress(environment, dialogue);
+  showKeys("https://console.anthropic.com/settings/keys");
   const key = await askChecked(environment, dialogue, [KEY], async (values) => {
     // Any other vendor's model has been checked already.
     const others = CHOICES.filter((name) => !isClaude(environment, name)).map((name) => [name, ""] as const);

@@ -180,3 +180,26 @@ test.skipIf(!hasTerminal)(
     expect(stdout.slice(stdout.indexOf("Which?"))).not.toContain("Claude");
   },
 );
+
+test.skipIf(!hasTerminal)(
+  "in a terminal: Claude's key goes to another address only after a yes",
+  async (context) => {
+    const { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY } = model.env;
+    const folder = folderFor(context, { ".env": `ANTHROPIC_BASE_URL=${ANTHROPIC_BASE_URL}\n` });
+    await partyline(folder, ["allow"]);
+    const command = `stty cols 200 rows 40; "${process.execPath}" "${BIN}" setup --platform web`;
+    const child = execa("script", ["-qec", command, "/dev/null"], optionsIn(folder));
+    const printed = watch(child);
+    for (const [question, keys] of [
+      [/The one that is set/, "\x1b[B\r"],
+      [/is http:\/\/127\S+ Send the key there/, "y"],
+      [/console.anthropic.com[^]*API key/, `${ANTHROPIC_API_KEY}\r`],
+      [/Add another/, "\x04"],
+    ] as const) {
+      await printed(question);
+      child.stdin.write(keys);
+    }
+    await child;
+    expect(readEnvFile(folder).variables).toEqual({ ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY });
+  },
+);
