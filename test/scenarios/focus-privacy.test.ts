@@ -148,6 +148,21 @@ for (const [way, leave] of Object.entries(WAYS_OUT))
   );
 
 scenario(
+  "a no takes the preview back even if its message has been edited",
+  async (world) => {
+    const room = await world.open("focus");
+    const id = await world.say(room, "Sam", "would you pay?", { files: NOTES });
+    const asking = await world.posted(room, /seen nothing/);
+    await world.chat.edit(id, "what would make you leave?");
+    await world.settled();
+    await world.chat.press(asking, "No, drop it", "Sam");
+    await world.settled();
+    expect(stored(world)).not.toMatch(/kwame|bakery/i);
+  },
+  { on: ["web"] },
+);
+
+scenario(
   "--yes does not stand for a yes in chat, and an idle room drops its notes",
   async (world) => {
     const room = await world.begin("focus --yes would you pay?", { files: NOTES });

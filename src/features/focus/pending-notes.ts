@@ -20,6 +20,8 @@ export const linesWithPendingNotes = (room: Room): Logged<Heard>[] =>
 export const SEND_NOTES = "send notes";
 export const DROP_NOTES = "drop notes";
 
+const previewKey = (seq: number): string => `preview:${seq}`;
+
 /** Notes behind a link come after their message, and each new one must be shown too. */
 const linkedMarks = (attachments: Attachment[]): string =>
   attachments.map((file) => (file.pointedAt && isPending(file) ? `/${file.name}` : "")).join("");
@@ -43,7 +45,7 @@ const logFrom = ({ rooms }: NotesParts, room: Room, lines: Logged<Heard>[]): Pro
 /** Shows each line's pending notes, word for word as a prompt would hold them. */
 export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[] =>
   linesWithPendingNotes(room).map(({ seq, author, attachments = [] }) => ({
-    key: `preview:${seq}${linkedMarks(attachments)}`,
+    key: previewKey(seq) + linkedMarks(attachments),
     run() {
       const sources = { first: seq, last: seq };
       const documents = attachments.filter(isPending).map(({ name, held }) => ({ name, text: held }));
@@ -72,14 +74,12 @@ export async function sendNotes(parts: NotesParts, room: Room, lines: Logged<Hea
 /** Erases the lines' pending notes and their previews. Nothing else was made from them. */
 export async function dropNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
   const log = await logFrom(parts, room, lines);
-  // A preview is made from its line alone, and holds the notes: as documents, or in a terminal as its text.
-  const { inShell } = parts.traitsAt(room.place);
-  const previews = log.filter(
-    (entry) =>
-      entry.type === "notice" &&
-      (inShell || entry.documents) &&
-      lines.some(({ seq }) => entry.sources?.first === seq && entry.sources.last === seq),
-  );
+  const keys = lines.map(({ seq }) => previewKey(seq));
+  // A preview is logged just before its step's result. Only that is left once an edit has erased the preview's entry.
+  const previews = log.filter((_, index) => {
+    const next = log[index + 1];
+    return next?.type === "result" && keys.includes(next.key.split("/")[0] ?? "") && !next.failure;
+  });
   for (const entry of log)
     if (entry.type === "delivery" && entry.messageId && previews.some(({ seq }) => seq === entry.of))
       await parts.platformAt(room.place).retract?.(room.place, entry.messageId);
