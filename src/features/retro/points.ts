@@ -3,8 +3,9 @@ const BULLET = /^\s{0,3}(?:[-*•]|\d{1,3}[.)])\s+/;
 const LABEL = /^\p{L}[\p{L} ]{0,24}(?::\s+|：)\S/u;
 const HEADING = /^.{1,40}[:：]$/;
 
-export const linesOf = (text: string): string[] =>
-  text.split("\n").flatMap((line) => line.replace(BULLET, "").trim() || []);
+const bare = (line: string): string => line.replace(BULLET, "").trim();
+
+export const linesOf = (text: string): string[] => text.split("\n").flatMap((line) => bare(line) || []);
 
 const isList = (text: string): boolean =>
   !text.includes("```") &&
@@ -17,9 +18,13 @@ const isList = (text: string): boolean =>
 export function pointsOf(text: string): string[] {
   if (!isList(text)) return [text.trim()].filter(Boolean);
   let heading = "";
-  return linesOf(text).map((line, index, lines) => {
-    if (!HEADING.test(line) || index === lines.length - 1) return `${heading} ${line}`.trim();
-    heading = line;
+  const lines = text.split("\n").filter((line) => bare(line) !== "");
+  return lines.map((line, index) => {
+    const point = bare(line);
+    // A line that is no bullet, and has a label or leads in to more, is not under the heading before it.
+    if (!BULLET.test(line) && (LABEL.test(line) || /[:：]$/.test(point))) heading = "";
+    if (!HEADING.test(point) || index === lines.length - 1) return `${heading} ${point}`.trim();
+    heading = point;
     return "";
   });
 }

@@ -296,6 +296,14 @@ test("with nobody there, the topic and the files are the notes and it runs to it
 test.each([
   ["- slow deploys\n- loud alerts", ["slow deploys", "loud alerts"]],
   ["Went well: pairing\nWent badly: deploys", ["Went well: pairing", "Went badly: deploys"]],
+  [
+    "Went well:\n- pairing\n- CI: faster\nWent badly: deploys\n- alerts",
+    ["Went well: pairing", "Went well: CI: faster", "Went badly: deploys", "alerts"],
+  ],
+  [
+    "Went well:\n- pairing\nWhat I would rather not see again next sprint:\n- alerts",
+    ["Went well: pairing", "What I would rather not see again next sprint:", "alerts"],
+  ],
   ["Good:\n- pairing\nBad:\n1. deploys\n2. alerts", ["Good: pairing", "Bad: deploys", "Bad: alerts"]],
   ["Deploys are slow.\nI waited an hour.", ["Deploys are slow.\nI waited an hour."]],
 ])("%j makes these notes", (text, notes) => {
