@@ -39,11 +39,12 @@ export function groupByWords(texts: string[], most: number): Group[] {
   return groups.length + alone.length <= most ? [...groups, ...alone] : groups;
 }
 
-/** The position of the text that shares the most words with this one, or -1 if none shares any. */
-export function closestByWords(text: string, others: string[]): number {
-  const stems = [...stemsOf(text.slice(0, 2_000))].filter((stem) => !HEADINGS.has(stem));
-  const shared = others
-    .map((other) => stemsOf(other))
-    .map((theirs) => stems.filter((stem) => theirs.has(stem)).length);
-  return shared.indexOf(Math.max(1, ...shared));
+/** For each text, the position of the other that shares the most words with it, or -1 if none shares any. */
+export function closestByWords(texts: string[], others: string[]): number[] {
+  const theirs = others.map((other) => stemsOf(other));
+  return texts.map((text) => {
+    const stems = [...stemsOf(text.slice(0, 2_000))].filter((stem) => !HEADINGS.has(stem));
+    const shared = theirs.map((other) => stems.filter((stem) => other.has(stem)).length);
+    return shared.indexOf(Math.max(1, ...shared));
+  });
 }

@@ -158,21 +158,19 @@ async function regroup(
   };
 }
 
+function placedByWords(themes: Theme[], late: Note[]): Group[] {
+  const texts = late.map(({ text }) => text);
+  const samples = themes.map((theme) => sampleOf(theme, THEME_TOKENS));
+  return closestByWords(texts, samples).flatMap((position, at) => {
+    const closest = themes[position];
+    return closest && !late[at]?.doubtful ? { title: closest.title, members: [at] } : [];
+  });
+}
+
 async function placeLate(context: StepContext, room: Room, before: Grouping, late: Note[]): Promise<Outcome> {
   const themes = themesOf(room);
   const found = await new Sorter(context, room, themeBlocks(themes)).place(late);
-  const byWords = (): Group[] =>
-    late.flatMap(({ text, doubtful }, at) => {
-      const closest =
-        themes[
-          closestByWords(
-            text,
-            themes.map((theme) => sampleOf(theme, THEME_TOKENS)),
-          )
-        ];
-      return closest && !doubtful ? { title: closest.title, members: [at] } : [];
-    });
-  const sorted = withNotes(themes, late, found ?? byWords(), false);
+  const sorted = withNotes(themes, late, found ?? placedByWords(themes, late), false);
   const joined = sorted.themes
     .map((theme) => ({ ...theme, notes: theme.notes.slice(themes[theme.number - 1]?.notes.length) }))
     .filter(({ notes }) => notes.length > 0);
