@@ -1,3 +1,4 @@
+import { markdownCodeBlock } from "../../base/code-span.ts";
 import { sha256 } from "../../base/digest.ts";
 import { Problem } from "../../base/problem.ts";
 import { paragraphs, shorten } from "../../base/wording.ts";
@@ -36,10 +37,7 @@ function formFor(kind: NoteKind, room: Room | undefined, draft: string): Button[
 
 /** The words are shown too, since the form of another process opens without them. */
 function handBack(why: string, kind: NoteKind, text: string, { room }: VerbRequest): Words {
-  const fence = "`".repeat(
-    (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1,
-  );
-  const words = paragraphs(`${why} ${t("note.notKept")}`, `${fence}\n${text}\n${fence}`);
+  const words = paragraphs(`${why} ${t("note.notKept")}`, markdownCodeBlock(text, ""));
   return { text: words, buttons: formFor(kind, room, text) };
 }
 
