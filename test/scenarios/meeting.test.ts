@@ -235,7 +235,12 @@ scenario(
     expect(await edit(plain, "@Party position 2 B: dear")).toEqual(["B", "dear", told("Lee backs B")]);
     const later = await world.say(room, "Lee", "@Party position 2 B: no trials");
     expect(await edit(typed, "@Party position 2 A")).toEqual(["B", "no trials"]);
-    for (const id of [later, plain, typed]) await chat.remove(id);
+    // A reason that an edit gave for one side is not that of the next.
+    const bare = await world.say(room, "Lee", "@Party position 2 A");
+    await edit(bare, "@Party position 2 A: trials sell");
+    const changed = await world.say(room, "Lee", "@Party position 2 B");
+    expect(await edit(bare, "@Party position 2 A: trials sell well")).toEqual(["B", ""]);
+    for (const id of [changed, bare, later, plain, typed]) await chat.remove(id);
     await world.settled();
     expect(trial.text).not.toContain("Lee backs");
     expect(await world.stored()).not.toContain("zqtrials");

@@ -172,8 +172,11 @@ function reasonFor(
   const text = ownReason(request) ?? why;
   if (text) return { lines: [{ ...heardFrom(request, text, "nobody"), commandId: id }], reason: id };
   // They may have said why, and been asked which option that was for.
-  const since = POSITION.all(room).findLast(({ by }) => by?.id === author.id)?.seq ?? room.since;
-  const asked = heardAfter(room, since).findLast((line) => line.author.id === author.id && line.commandId);
+  const taken = POSITION.all(room).filter(({ by }) => by?.id === author.id);
+  const asked = heardAfter(room, taken.at(-1)?.seq ?? room.since).findLast(
+    ({ author: { id: by }, commandId }) =>
+      by === author.id && commandId && !taken.some(({ value }) => value.reason === commandId),
+  );
   return { lines: [], reason: asked?.commandId };
 }
 
