@@ -3,6 +3,9 @@ import { INVISIBLE, printable } from "./invisible.ts";
 const ticksAround = (code: string, least: number): string =>
   "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 
+/** Longer than any run of backticks in the code, so the code cannot end its block. */
+export const fenceFor = (code: string): string => ticksAround(code, 3);
+
 /** One line of code, between more backticks than it holds in a row. */
 export function markdownCode(code: string): string {
   const lines = code.split("\n").map((each) => each.trim());
@@ -14,6 +17,6 @@ export function markdownCode(code: string): string {
 /** Code with its lines and its spacing as they are. Every line starts with `indent`. */
 export function markdownCodeBlock(code: string, indent: string): string {
   const lines = printable(code).split("\n");
-  const fence = ticksAround(lines.join("\n"), 3);
+  const fence = fenceFor(lines.join("\n"));
   return [fence, ...lines, fence].map((line) => indent + line).join("\n");
 }

@@ -156,6 +156,10 @@ export const heardAfter = (room: Room, seq: number): Logged<Heard>[] => talkAfte
 export const filesIn = (room: Room, { seq, attachments = [] }: Logged<Heard>): Attachment[] =>
   attachments.filter(({ name }) => !room.leftOut.has(`${seq}/${name}`));
 
+/** A post is not, once a note that it was made from is erased. */
+export const isKeptUpToDate = (room: Room, name: string): boolean =>
+  [...room.live.values()].some(({ entry: { live } }) => live?.kind === "format" && live.name === name);
+
 export const languageOfRoom = ({ setup }: Room): string => setup.hostLanguage ?? ENGLISH;
 
 /** What a room would hold if the steps with these keys had not run. */

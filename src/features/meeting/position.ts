@@ -19,7 +19,7 @@ import {
   notice,
   type Signal,
 } from "../../core/log/entry.ts";
-import { heardAfter, type Room } from "../../core/log/room.ts";
+import { isKeptUpToDate, heardAfter, type Room } from "../../core/log/room.ts";
 import { markdownText } from "../../record/escape.ts";
 import { type Phrase, t } from "./lines.ts";
 import { meetingIn } from "./meeting.ts";
@@ -187,10 +187,5 @@ function outcomeWith(room: Room, signals: Room["signals"], before: ItemOutcome):
 }
 
 /** Such a post shows who has taken which side, so a press needs no post of its own. */
-function isVerdictLive({ live }: Room, { item, rounds, state }: ItemOutcome): boolean {
-  const { key } = verdictResult(item, rounds.length);
-  return (
-    Boolean(state) &&
-    [...live.values()].some(({ entry }) => entry.live?.kind === "format" && entry.live.name === key)
-  );
-}
+const isVerdictLive = (room: Room, { item, rounds, state }: ItemOutcome): boolean =>
+  Boolean(state) && isKeptUpToDate(room, verdictResult(item, rounds.length).key);

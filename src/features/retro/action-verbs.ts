@@ -7,10 +7,11 @@ import { noteDrafts, type NoteUses } from "../../core/commands/commitments/note.
 import { findOwner, ownerByName } from "../../core/commands/commitments/owner.ts";
 import { isRefusal } from "../../core/commands/request.ts";
 import { type Needs, openRoomOf, roomOf, type Verb, type VerbRequest } from "../../core/commands/verb.ts";
+import { isKeptUpToDate } from "../../core/log/room.ts";
 import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
 import { PROPOSALS_POST } from "./posts.ts";
-import { isKeptUpToDate, phaseOf, proposalsIn, takenIn } from "./state.ts";
+import { phaseOf, proposalsIn, takenIn } from "./state.ts";
 
 /** The proposal's number, then `Name:` if it is for someone else, then the date. */
 const TAKING = /^(\d+)[\s,:]*(?:@?(\p{L}[^\d:：]{0,40})[:：])?\s*([^]*)$/u;

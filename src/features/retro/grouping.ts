@@ -1,6 +1,6 @@
 import { sameName } from "../../base/names.ts";
 import { type NewEntry, notice } from "../../core/log/entry.ts";
-import type { Room } from "../../core/log/room.ts";
+import { isKeptUpToDate, type Room } from "../../core/log/room.ts";
 import { material } from "../../core/steps/material.ts";
 import { type Outcome, type Step, type StepContext, stepFor } from "../../core/steps/step.ts";
 import { ballotButtons, latePost, sortAgainButton, themesPost, voteButton } from "./ballot.ts";
@@ -11,7 +11,7 @@ import type { Note } from "./notes.ts";
 import { openProbing } from "./posts.ts";
 import { Sorter } from "./sorter.ts";
 import { closedAt, GROUPING, type Grouping, groupingOf, noteSources, notesIn, phaseOf } from "./state.ts";
-import { isKeptUpToDate, lateTitle, REGROUP, REGROUPED, START, startOf, TITLES, votesIn } from "./state.ts";
+import { lateTitle, REGROUP, REGROUPED, START, startOf, TITLES, votesIn } from "./state.ts";
 import { sampleOf, type Theme, themesOf, ungroupedIn } from "./themes.ts";
 
 /** With the themes that late notes add. */

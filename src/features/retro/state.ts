@@ -120,10 +120,6 @@ export function takenIn(room: Room): Map<number, Confirmed> {
   return new Map([...newest].filter(([, { undone }]) => !undone));
 }
 
-/** A post is not, once a note that it was made from is erased. */
-export const isKeptUpToDate = (room: Room, name: string): boolean =>
-  [...room.live.values()].some(({ entry: { live } }) => live?.kind === "format" && live.name === name);
-
 export const proposalsIn = (room: Room): string[] => PROPOSALS.read(room) ?? [];
 
 /** The entries that text made from the notes depends on. */

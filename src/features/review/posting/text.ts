@@ -1,3 +1,4 @@
+import { fenceFor } from "../../../base/code-span.ts";
 import { markdownText } from "../../../record/escape.ts";
 
 /** An escape or a code span, which stay; or what GitHub would turn into a mention or a reference to an issue. */
@@ -9,9 +10,7 @@ export const gitHubText = (text: string): string =>
     reference ? `${found}\u200b` : found,
   );
 
-/** Its fence is longer than any in the code, so the code cannot end it. */
 export function suggestionOf(code: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(code);
   return `${fence}suggestion\n${code.replace(/\n$/, "")}\n${fence}`;
 }

@@ -1,3 +1,4 @@
+import { fenceFor } from "../../../../base/code-span.ts";
 import { fenceAfter } from "../../../../base/fences.ts";
 import { sectionsOf } from "../../../../material/diff-sections.ts";
 
@@ -6,8 +7,7 @@ export function withDiffsFenced(text: string): string {
   const { sections, outside } = sectionsOf(text);
   if (sections.length === 0) return text;
   const notDiff = new Set(outside.map(({ number }) => number - 1));
-  // Longer than any in the diff, which may be that of a Markdown file.
-  const mark = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
+  const mark = fenceFor(text);
   let theirs: string | undefined;
   let isInOurs = false;
   const lines: string[] = [];
