@@ -62,6 +62,8 @@ export async function changeSavedCasts(
   const label = ({ kind, id }: Pick<Saved, "kind" | "id">): string => `${kind} ${foldName(id)}`;
   const going = new Set(old.map(label));
   let gone: Saved[] = [];
+  const before = await store.values.get<SavedCasts>(key);
+  if (before?.items.some((item) => going.has(label(item)))) await store.oweScrub();
   await store.values.update<SavedCasts>(key, (saved) => {
     gone = saved?.items.filter((item) => going.has(label(item))) ?? [];
     const theirs = gone.find((item) => item.maker.id !== change.by.id);

@@ -10,6 +10,8 @@ export interface Database {
   /** Reads the data as it stood at one moment, however long `read` takes, and holds up no writer. */
   snapshot<T>(read: (query: Query) => AsyncIterable<T>): AsyncIterable<T>;
   scrub(options?: { rewrite?: boolean }): Promise<void>;
+  /** Postgres has none, since it vacuums by itself. */
+  oweScrub?(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -41,6 +41,7 @@ export async function openStore({ dataDir, databaseUrl, telemetry }: StoreOption
       });
     },
     scrub: (how) => database.scrub(how),
+    oweScrub: async () => database.oweScrub?.(),
     close() {
       queue.close();
       return (closed ??= backend.close());

@@ -29,6 +29,8 @@ export interface Store {
    * and holds up every write while it copies the whole file.
    */
   scrub(options?: { rewrite?: boolean }): Promise<void>;
+  /** Call it before the rows are erased: they are then scrubbed even if the process dies before it calls `scrub`. */
+  oweScrub(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -60,6 +60,7 @@ export function sqlTransfer(database: Database, queue: JobQueue): Transfer {
 
     async erase(path) {
       const erased = new Set<string>();
+      await database.oweScrub?.();
       for (const table of Object.keys(TABLES)) {
         for await (const keys of keysUnder(database.query, table, path)) {
           // A page at a time, so that a running bot can write in between.

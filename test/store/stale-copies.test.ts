@@ -125,3 +125,22 @@ test("a larger store clears them later, between other writes and over restarts, 
   expect(await exported(store)).toBe(kept);
   expect(statSync(join(dataDir, "partyline.db")).size).toBeLessThan(size * 1.1);
 });
+
+test.each([60, 800])(
+  "a store of %i rows clears them though the process died before it scrubbed",
+  async (count) => {
+    const dataDir = newFolder();
+    const before = await open({ dataDir });
+    await churn(before, count, 1);
+    await before.oweScrub();
+    await eraseOdd(before, count);
+    await before.close();
+    await markEveryPage(dataDir);
+    expect(onDisk(dataDir)).toContain("stale");
+
+    moveClock(60_000);
+    await (await open({ dataDir })).queue.start({}, () => true);
+    await eventually(() => expect(onDisk(dataDir).includes("stale")).toBe(false));
+    expect(oddOnDisk(dataDir)).toEqual([]);
+  },
+);

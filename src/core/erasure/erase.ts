@@ -70,6 +70,7 @@ class Run {
     const hasSpread = await this.#followWords();
     if (!hasSpread && !this.#hasChanged && !this.#remembered.any) return [];
 
+    await store.oweScrub();
     const elsewhere = this.#strikerOf(this.#quoted);
     const strikerFor = (thread: string | undefined) => this.#strikers.get(thread) ?? elsewhere;
     for (const kind of kinds)

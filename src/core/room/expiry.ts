@@ -4,6 +4,7 @@ import type { Uses } from "./parts.ts";
 import { intakeLock, openMark } from "./thread-keys.ts";
 
 export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, room: Room): Promise<void> {
+  await store.oweScrub();
   await forgetCopies(store, room.place);
   await rooms.drop(room.key);
   await store.values.delete(openMark(room.place));
@@ -14,6 +15,7 @@ export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, 
 export function dropLeftovers({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
   return store.lock(key.replace(/^room:/, "intake:"), async () => {
     if ((await rooms.read(key)) || (await rooms.entries(key)).length === 0) return;
+    await store.oweScrub();
     await rooms.drop(key);
     await store.scrub();
   });

@@ -105,6 +105,7 @@ const withdrawNote: Verb<"rooms" | "store"> = {
       ({ by, value }) => by?.id === request.author.id && digestOf(value.text) === digest,
     );
     if (!note || request.message) throw new Problem(t("note.gone"));
+    await store.oweScrub();
     await rooms.revise(room.key, [{ type: "erased", seq: note.seq, at: note.at }]);
     await store.scrub();
     return { reply: handBack(t("note.withdrawn"), "signed", note.value.text, request) };

@@ -15,7 +15,7 @@ import { sizeOf, type StoredMessage, type Threads } from "./threads.ts";
 import { COMMAND_PREFIX, type Sending, type Sent, type Conversation } from "./wire.ts";
 
 export interface ChatParts extends Uses<"rooms" | "memory"> {
-  store: Pick<Store, "scrub">;
+  store: Pick<Store, "scrub" | "oweScrub">;
   directory: Directory;
   threads: Threads;
   events: Events;
@@ -43,6 +43,7 @@ export class Chat {
     const readRoom = (): Promise<Room | undefined> => rooms.read(roomKey(placeOf(where)));
     const opener = id === where.thread ? (await readRoom())?.opened.setup.party.name : undefined;
     let party: string | undefined;
+    await store.oweScrub();
     const edited = await threads.change(where, id, (message) => {
       if (message.author?.id !== author.id) throw new Problem(t("notAuthor"));
       party = opener && message.title?.startsWith(opener) ? opener : undefined;
@@ -70,6 +71,7 @@ export class Chat {
 
   async erase(where: Conversation, id: string): Promise<void> {
     const { threads, inbox, store } = this.#parts;
+    await store.oweScrub();
     if (!(await threads.erase(where, id))) return;
     await inbox.receive({ type: "delete", place: placeOfMessage(where, id), id });
     await store.scrub();
@@ -78,6 +80,7 @@ export class Chat {
   /** Deletes a thread, or with none the channel. */
   async destroy(where: Conversation): Promise<void> {
     const { directory, threads, inbox, store } = this.#parts;
+    await store.oweScrub();
     if (!where.thread) await directory.removeChannel(where.channel);
     await threads.drop(where);
     await inbox.receive({ type: "closed", place: placeOf(where), reason: "deleted" });

@@ -76,7 +76,10 @@ export class Threads {
   async discardFile(where: Conversation, id: string, index: number): Promise<void> {
     const key = filesPrefix(where, id) + index;
     const wasStored = !this.#arriving.delete(key);
-    if (wasStored) await this.#store.values.delete(key);
+    if (wasStored) {
+      await this.#store.oweScrub();
+      await this.#store.values.delete(key);
+    }
     await this.change(where, id, (message) => ({
       ...message,
       files: message.files.map((file, at) => (at === index ? { ...file, discarded: true } : file)),

@@ -31,6 +31,7 @@ export async function openSqlite(dataDir: string, log?: Telemetry["log"]): Promi
     return {
       database: {
         ...database,
+        oweScrub: () => staleCopies.beforeErasure(),
         async scrub(how) {
           if (!how?.rewrite) await staleCopies.afterErasure();
           await database.scrub(how);

@@ -29,6 +29,8 @@ const REST = 4;
 const SMALL_BYTES = 512 * 1024;
 /** Erasures share a pass for a minute per 10 MB, so a larger store spends no more of its time on passes. */
 const WAIT_MS_PER_BYTE = 60_000 / 10e6;
+/** A pass that is owed beforehand leaves the erasure at least this long to finish. */
+const ERASURE_MS = 60_000;
 
 const sizeOf = async (query: Query): Promise<{ bytes: number; pageSize: number }> => {
   const [size] = await query<{ bytes: number; pageSize: number }>(
@@ -55,6 +57,13 @@ export class StaleCopies {
     return new StaleCopies(database);
   }
 
+  /** Stores that a pass is owed, in case the process dies before `afterErasure`. */
+  beforeErasure(): Promise<void> {
+    return this.#database.transaction([], async (query) =>
+      owePass(query, Math.max(ERASURE_MS, (await sizeOf(query)).bytes * WAIT_MS_PER_BYTE)),
+    );
+  }
+
   /** Call it once rows are erased. It makes a pass, or stores that one is owed. */
   afterErasure(): Promise<void> {
     return this.#database.transaction([], async (query) => {
@@ -63,10 +72,7 @@ export class StaleCopies {
         await begin(query);
         while (await step(query));
       } else {
-        await query(
-          "INSERT OR IGNORE INTO party_passes VALUES (0, ?)",
-          Date.now() + bytes * WAIT_MS_PER_BYTE,
-        );
+        await owePass(query, bytes * WAIT_MS_PER_BYTE);
       }
     });
   }
@@ -93,6 +99,13 @@ export class StaleCopies {
       );
     }
   }
+}
+
+async function owePass(query: Query, waitMs: number): Promise<void> {
+  await query(
+    "INSERT INTO party_passes VALUES (0, ?) ON CONFLICT DO UPDATE SET due = excluded.due WHERE excluded.due < due",
+    Date.now() + waitMs,
+  );
 }
 
 async function begin(query: Query): Promise<void> {
