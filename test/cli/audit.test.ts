@@ -7,6 +7,7 @@ import { ask, type AskOptions } from "../../src/cli/ask.ts";
 import { auditGround, FINDING, PAY, writeFiles } from "../fakes/agents/agents.ts";
 import { startFakeGitHub } from "../fakes/github.ts";
 import { startFakeModel } from "../fakes/model/model.ts";
+import { askIn } from "./ask-in.ts";
 import { BIN, captured, optionsIn } from "./command.ts";
 // Loaded now, so that loading it is not part of a timed turn.
 import "../../src/features/audit/agents/acp.ts";
@@ -192,11 +193,19 @@ test("a deadlock exits 4, and --resume goes on with the steer", async () => {
   ]);
   expect(audit.prompts("Ada")[0].prompt).toMatch(/const rate = 0\.19;[^]*<brief>\nCheck the tax change\.\n/);
 
+  const elsewhere = { ...audit.env, PARTY_DATA_DIR: join(audit.folder, "other-data") };
+  expect(await askIn(audit.repository, elsewhere, ["--resume", audit.out, "veto"])).toEqual({
+    status: 2,
+    output: expect.stringContaining("Use the PARTY_DATA_DIR that it ran with"),
+  });
   expect((await audit.run(`--resume ${audit.out} Finance owns them`, {})).status).toBe(0);
   expect(audit.prompts("Ada")[2].prompt).toMatch(/<brief>[^]*Answer 2\.[^]*Finance owns them/);
   expect(audit.read("final.md")).toContain("**Consensus.**");
   expect(JSON.parse(audit.read("rounds.json"))).toHaveLength(6);
-  expect((await audit.run(`--resume ${audit.out} again`, {})).status).toBe(2);
+  expect(await audit.run(`--resume ${audit.out} veto`, {})).toEqual({
+    status: 2,
+    output: expect.stringMatching(/^That audit reached consensus, so [^_]*$/),
+  });
 });
 
 test("bad input is refused in one line, before anything is spent", async () => {

@@ -1,4 +1,4 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { StoreFailure } from "../../src/store/store.ts";
 import { scriptParrot } from "../core/erasure/parrot.ts";
@@ -134,7 +134,12 @@ scenario(
     const room = await world.open("retro sprint 42");
     await world.say(room, "Sam", "Pairing helped");
     const note = await world.say(room, "Lee", "The zqdeploy broke twice");
-    await chat.press(world.turnsIn(room)[0], "Anonymous note", "Morgan", "Nobody dares to refuse");
+    await chat.press(
+      await world.postWith(room, "Anonymous note"),
+      "Anonymous note",
+      "Morgan",
+      "Nobody dares to refuse",
+    );
     await posted(room, /Your note is in/);
     await world.say(room, "Sam", "@Party next");
     await world.say(room, "Sam", "@Party vote 1");
@@ -369,4 +374,23 @@ scenario(
     expect((await world.answer({ channel: room.channel }, "actions")).text).toMatch(/Rotate .*…/);
   },
   { on: ["web"] },
+);
+
+scenario(
+  "a scrub is owed before a deleted message leaves the store",
+  async (world) => {
+    const room = await world.open(`${PARTY} hello`);
+    const message = await world.say(room, "Lee", "The zqsafe opens on Fridays");
+    const { store } = world.services();
+    const oweScrub = store.oweScrub.bind(store);
+    const wasStored: boolean[] = [];
+    vi.spyOn(store, "oweScrub").mockImplementation(async () => {
+      await oweScrub();
+      wasStored.push((await world.stored()).includes("zqsafe"));
+    });
+    await world.chat.remove(message);
+    await world.settled();
+    expect([wasStored, (await world.stored()).includes("zqsafe")]).toEqual([[true], false]);
+  },
+  { on: ["slack"] },
 );

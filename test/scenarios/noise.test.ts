@@ -4,6 +4,8 @@ import { createInbox } from "../../src/core/commands/inbox.ts";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { holdBack } from "../fakes/model/model.ts";
 import type { FakeSlack } from "../fakes/slack/slack.ts";
+import { csvOf, customers } from "../features/focus/customers.ts";
+import { cutAs } from "../features/focus/script.ts";
 import { CHAT_SERVICES, eventually, partyFiles, scenario, speakersOf, voicesOf } from "./world.ts";
 
 scenario(
@@ -92,6 +94,59 @@ scenario(
     expect(speakersOf(await tryAgain(review, mend))).toContain("Vex");
   },
   { on: ["web"] },
+);
+
+scenario(
+  "End takes the buttons that need an open room off every post, with one update each",
+  async (world) => {
+    const { chat, model } = world;
+    const inThread = (room) => world.postsIn(room).filter((post) => post !== room.opener && !post.onlyFor);
+    const buttonsIn = (room) => inThread(room).flatMap(({ buttons }) => buttons);
+    async function buttonsAfterEnd(room) {
+      const before = inThread(room).map((post) => ({ post, was: { ...post } }));
+      await world.say(room, "Sam", "@Party end");
+      for (const { post, was } of before) {
+        expect(post.text).toBe(was.text);
+        expect((post.updates ?? 0) - (was.updates ?? 0)).toBe(
+          post.buttons.length < was.buttons.length ? 1 : 0,
+        );
+      }
+      return buttonsIn(room);
+    }
+    async function buttonsAfterReopening(room) {
+      await chat.press(room.opener, "Reopen", "Sam");
+      await world.settled();
+      return buttonsIn(room);
+    }
+
+    const retro = await world.open("retro sprint 42");
+    await world.say(retro, "Sam", "@Party next");
+    await world.posted(retro, /writing stays open/);
+    expect(await buttonsAfterEnd(retro)).toEqual([]);
+    expect(await buttonsAfterReopening(retro)).toEqual(["Signed note", "Anonymous note", "Close writing"]);
+
+    cutAs(world, ["Everyone", []]);
+    const table = { name: "customers.csv", bytes: csvOf(customers(12)) };
+    const focus = await world.open("focus would you pay?", { files: [table] });
+    await world.say(focus, "Sam", "", { files: [{ name: "notes.md", bytes: "One of them runs a bakery." }] });
+    expect(buttonsIn(focus)).toHaveLength(3);
+    expect(await buttonsAfterEnd(focus)).toEqual(["Keep them"]);
+    expect(await buttonsAfterReopening(focus)).toEqual(["Keep them"]);
+
+    for (const unclear of [[], [{ question: "For whom?", answers: ["All", "Some"] }]]) {
+      model.script(({ fields }) => fields.includes("items") && { json: { ...AGENDA, unclear } });
+      const meeting = await world.open("meeting: a trial?");
+      expect(buttonsIn(meeting)).toContain(unclear.length > 0 ? "Some" : "Start");
+      expect(await buttonsAfterEnd(meeting)).toEqual([]);
+    }
+
+    // Its result has a file after the words that carry the buttons.
+    const audit = await world.open("audit --rounds 1 --steer auto the payment plan");
+    const others = buttonsIn(audit).filter((label) => label !== "End");
+    expect(buttonsIn(audit)).toContain("End");
+    expect(await buttonsAfterEnd(audit)).toEqual(others);
+  },
+  { on: ["slack"] },
 );
 
 scenario(

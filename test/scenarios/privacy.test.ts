@@ -24,7 +24,7 @@ scenario(
     const thread = await chat.say(spot, "Lee", "A thread of our own");
     await world.restart({ PARTY_ALLOWED_PEOPLE: sam });
 
-    const welcome = world.turnsIn(retro)[0];
+    const welcome = await world.postWith(retro, "Close writing");
     for (const attempt of [
       () => chat.command(spot, "Lee", "with Vex: hello"),
       () => chat.say(spot, "Lee", "@Vex hello"),

@@ -25,8 +25,8 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   };
 
   const room = await world.begin("retro sprint 42");
-  const welcome = await posted(room, ({ speaker }) => speaker === "Fern");
-  expect(welcome.text).toContain("Went badly");
+  expect((await posted(room, ({ speaker }) => speaker === "Fern")).text).toContain("Went badly");
+  const welcome = await world.postWith(room, "Close writing");
   await world.say(room, "Sam", "Pairing helped");
   expect((await press(welcome, "Signed note", "Lee", "Deploys broke twice")).onlyFor).toBe("Lee");
   await world.settled();
@@ -76,8 +76,8 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
     expect(record).toContain(words);
   expect(record).not.toContain("Fern");
   await world.settled();
-  expect(shown().filter(({ speaker }) => ["Party", "Fern"].includes(speaker))).toHaveLength(6);
-  expect([ballot.buttons, proposals.buttons]).toEqual([[], []]);
+  expect(shown().filter(({ speaker }) => ["Party", "Fern"].includes(speaker))).toHaveLength(7);
+  expect([welcome.buttons, ballot.buttons, proposals.buttons]).toEqual([[], [], []]);
   let kept = world.logs.join();
   for await (const line of world.services().store.transfer.export()) kept += line;
   expect(kept).toContain(SECRET);
@@ -97,7 +97,7 @@ scenario("a retro from its first note to the reminder, and the next retro", asyn
   expect(opening.text).toMatch(/Still open from last time[^]*Add a rollback button[^]*Start, stop, continue/);
   expect(opening.text).not.toContain("] (");
   await world.say(second, "Sam", "Deploys broke again");
-  await chat.press(opening, "Close writing", "Sam");
+  await chat.press(await world.postWith(second, "Close writing"), "Close writing", "Sam");
   const again = await model.waitFor(({ speakers }) => speakers[0] === "Fern");
   expect(again.text).toMatch(/<last-time>[^]*Risky deploys[^]*rollback button/);
   await posted(second, /Talk it over here/);
@@ -259,7 +259,7 @@ scenario(
     const { chat } = world;
     sortBy(world, () => ["deploy", "pairing"]);
     const spot = await world.open("retro sprint 42");
-    const [welcome] = world.turnsIn(spot);
+    const welcome = await world.postWith(spot, "Close writing");
     async function press(...what: Parameters<typeof chat.press>) {
       const form = await chat.press(...what);
       await world.settled();

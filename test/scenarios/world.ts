@@ -117,6 +117,9 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
       return found;
     });
 
+  /** Waits for a post with this button. */
+  const postWith = (spot: Spot, label: string) => posted(spot, ({ buttons }) => buttons?.includes(label));
+
   async function roomAt(spot: Spot) {
     const { store, rooms } = bot!.services;
     const key = (await store.lists.names("room:")).find((name) =>
@@ -176,6 +179,7 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
     postsIn,
     turnsIn,
     posted,
+    postWith,
     roomAt,
     settled,
     say,

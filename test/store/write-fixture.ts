@@ -57,7 +57,12 @@ async function fillChannel(world: World) {
 
   const retro = await world.open("retro sprint 42", spot);
   await world.say(retro, "Lee", "Pairing helped");
-  await chat.press(world.turnsIn(retro)[0], "Anonymous note", "Lee", "Nobody dares to refuse a deploy");
+  await chat.press(
+    await world.postWith(retro, "Anonymous note"),
+    "Anonymous note",
+    "Lee",
+    "Nobody dares to refuse a deploy",
+  );
   await world.answer(retro, "action add a rollback button in 2 weeks");
   await world.settled();
 }

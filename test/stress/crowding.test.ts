@@ -91,7 +91,7 @@ scenario(
     ];
     world.model.script(({ fields }) => fields.includes("themes") && { json: { themes } });
     const room = await world.open("retro");
-    const welcome = await posted(room, ({ speaker }) => speaker === "Fern");
+    const welcome = await world.postWith(room, "Close writing");
     const top = { channel: room.channel };
     await world.say(room, "Sam", "Pairing helped");
     expect((await world.answer(top, "parties")).text).not.toContain("PARTY_RATE_LIMIT");

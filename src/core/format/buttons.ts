@@ -1,7 +1,9 @@
 import type { Button } from "../log/entry.ts";
 import { t } from "./lines.ts";
 
-export const endButton = (): Button => ({ label: t("button.end"), command: "end" });
+export const whileOpen = (button: Button): Button => ({ ...button, whileOpen: true });
+
+export const endButton = (): Button => whileOpen({ label: t("button.end"), command: "end" });
 
 export const REOPEN = "reopen-room";
 

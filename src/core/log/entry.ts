@@ -69,6 +69,8 @@ export interface Button {
   most?: number;
   /** What the form opens with. Only for a private answer, which nothing stores. */
   draft?: string;
+  /** It does nothing in an ended room, so the host's post loses it then. A persona's post cannot be changed. */
+  whileOpen?: boolean;
 }
 
 export interface Document {
@@ -250,7 +252,7 @@ export interface Result extends Derived {
   type: "result";
   key: string;
   value?: StoredValue;
-  /** Why it failed, in one line. */
+  /** Why it failed, in one line. It names no command, since a terminal shows it too: chat gets a Try again button. */
   failure?: string;
   /** Who the room is told has failed. */
   who?: string;
@@ -297,6 +299,8 @@ export interface Delivery {
   state: "sending" | "sent" | "skipped";
   /** This was the post's last part. */
   last?: boolean;
+  /** This part has the post's buttons. */
+  hasButtons?: boolean;
   messageId?: string;
   link?: string;
 }

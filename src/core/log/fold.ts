@@ -6,6 +6,7 @@ import {
   type Fetched,
   type Heard,
   type Logged,
+  type Notice,
   type Opened,
   type Read,
   type Signal,
@@ -302,14 +303,17 @@ function applyDelivery(room: Room, delivery: Delivery): void {
   }
   if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
   const { entry } = unposted;
-  // An opener or a failure that took several posts stays as it is.
-  const isLive =
-    entry.type === "notice" && entry.live && (delivery.part === 0 || entry.live.kind === "format");
-  if (isLive && delivery.messageId && delivery.last)
+  if (entry.type === "notice" && delivery.messageId && isLivePart(entry, delivery))
     room.live.set(entry.seq, { entry, messageId: delivery.messageId });
   if (delivery.link && !room.links.has(delivery.of)) room.links.set(delivery.of, delivery.link);
   if (delivery.state === "sent" || !unposted.stopped) unposted.part = delivery.part + 1;
   if (delivery.last || unposted.stopped) dropFromOutbox(room, delivery.of);
+}
+
+function isLivePart({ live, buttons = [] }: Notice, { part, last, hasButtons }: Delivery): boolean {
+  if (!live) return hasButtons === true && buttons.some(({ whileOpen }) => whileOpen);
+  // An opener or a failure that took several posts stays as it is.
+  return last === true && (part === 0 || live.kind === "format");
 }
 
 /** A post of which no part went out leaves the talk too. */

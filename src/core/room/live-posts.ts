@@ -72,6 +72,17 @@ function formatFooter(
   return (entry.seq > room.since && formatOf(parts, room).footerOf?.(room, name)) || { last: true };
 }
 
+const withoutOpenOnly = (footer: Footer): Footer => ({
+  ...footer,
+  buttons: footer.buttons?.filter(({ whileOpen }) => !whileOpen),
+});
+
+/** A post that only has buttons to lose is changed once. They do not come back, so a reopening costs no updates. */
+function plainFooter(room: Room, { entry: { seq, buttons } }: LivePost): Footer {
+  const isOver = room.status !== "open" || seq < room.opened.seq;
+  return isOver ? withoutOpenOnly({ buttons, last: true }) : { buttons };
+}
+
 function ownWords(room: Room, { entry: { text, live }, messageId }: LivePost): string {
   const topic = live?.kind === "opener" && live.echoes ? room.messages.get(messageId) : undefined;
   if (topic?.type !== "heard") return text;
@@ -88,9 +99,11 @@ function footerOf(
   isAtWork: boolean,
 ): Footer {
   const { live } = post.entry;
-  if (live?.kind === "format") return formatFooter(parts, room, post, live.name);
-  if (live?.kind === "failure") return failureFooter(parts, room, live.failure);
-  return openerFooter(parts, room, post, isAtWork);
+  if (!live) return plainFooter(room, post);
+  if (live.kind === "opener") return openerFooter(parts, room, post, isAtWork);
+  if (live.kind === "failure") return failureFooter(parts, room, live.failure);
+  const footer = formatFooter(parts, room, post, live.name);
+  return room.status === "open" ? footer : withoutOpenOnly(footer);
 }
 
 /** The first live post that does not show what it should. */
@@ -139,7 +152,8 @@ export async function updateLivePost(
   }
   const platform = parts.platformAt(room.place);
   // Of a format's words that took several posts, the last has the buttons and is the one that changes.
-  const own = post.entry.live?.kind === "format" ? (textsOf(platform, words).at(-1) ?? "") : words;
+  const { kind = "format" } = post.entry.live ?? {};
+  const own = kind === "format" ? (textsOf(platform, words).at(-1) ?? "") : words;
   const text = textThatFits(platform, own, footer);
   let { last } = footer;
   try {

@@ -77,7 +77,8 @@ async function postNextPart(
       signal,
       person: prompterOf(room, entry.seq).id,
     });
-    if (posted) await log("sent", { messageId: posted.id, link: posted.link });
+    const hasButtons = post.buttons && true;
+    if (posted) await log("sent", { messageId: posted.id, link: posted.link, hasButtons });
     else if (intended) await log("skipped");
     if (posted && entry.type === "said" && part === 0) measureReply(parts, room, entry.seq);
   } catch (error) {

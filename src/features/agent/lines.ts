@@ -24,7 +24,7 @@ export const t = catalogue("agent", {
   nothingToAdd: "{{name}} has nothing to add to that.",
   paused: "This is not written up yet. To carry on at any time, start your message with `@{{name}}`.",
   unwritten: "The document is not written. `@Party finish` in this thread still writes it.",
-  emptyDocument: "The document came back empty. Say `finish` to try again.",
+  emptyDocument: "The document came back empty: try again.",
   alreadyWritten: "The document is already written. Say what to change in it, or `@Party end` to wrap up.",
   noSkillUnderWay: "No skill is under way here. `skills` lists them, and `end` wraps up a room.",
   uncheckedNoCitation:

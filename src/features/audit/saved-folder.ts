@@ -11,17 +11,22 @@ import { reportOf } from "./report.ts";
 
 const STATE = "state.json";
 
-/** Where the room is in our own store. Nothing else is read back, so a folder can name no command. */
-const resumeSchema = z.object({ resume: z.object({ folder: z.string(), thread: z.uuid() }) });
+/** Where the room is in our own store, and how it stood. Nothing else is read back, so a folder can name no command. */
+const SavedAudit = z.object({
+  resume: z.object({ folder: z.string(), thread: z.uuid() }),
+  verdict: z.string().optional(),
+  stop: z.string().optional(),
+});
+export type SavedAudit = z.infer<typeof SavedAudit>;
 
 export async function refuseUsedFolder(folder: string): Promise<void> {
   if ((await readdir(folder).catch(() => [])).length === 0) return;
   throw new Problem(`${folder} is not empty. Give --out a fresh folder, or go on with --resume ${folder}.`);
 }
 
-export async function readResume(folder: string): Promise<RoomAddress> {
+export async function readAudit(folder: string): Promise<SavedAudit> {
   try {
-    return resumeSchema.parse(JSON.parse(await readFile(join(folder, STATE), "utf8"))).resume;
+    return SavedAudit.parse(JSON.parse(await readFile(join(folder, STATE), "utf8")));
   } catch {
     throw new Problem(`${folder} holds no audit. Give --resume the folder with its ${STATE}.`);
   }

@@ -8,7 +8,7 @@ import { fileUpload } from "../../material/file-upload.ts";
 import { auditIn } from "./progress.ts";
 import { reportOf } from "./report.ts";
 import { PATH_FLAGS } from "./rules.ts";
-import { readResume, refuseUsedFolder, writeAudit } from "./saved-folder.ts";
+import { readAudit, refuseUsedFolder, type SavedAudit, writeAudit } from "./saved-folder.ts";
 
 export const auditInShell: ShellHook = {
   help: "An audit that waits goes on with: partyline ask --resume DIR STEER",
@@ -26,11 +26,12 @@ async function withAuditFlags(input: RunRequest): Promise<RunRequest> {
     if (uploads.length > 0)
       throw new Problem("--resume takes words, not files. Put what matters in the steer.");
     if (out !== undefined && out !== folder) await refuseUsedFolder(out);
+    const saved = await readAudit(folder);
     return {
       words: rest.filter((word) => word !== "--steer"),
       uploads,
       out: out ?? folder,
-      resume: { ...(await readResume(folder)), commandFor: resumingCommand },
+      resume: { ...saved.resume, commandFor: (text, room) => resumingCommand(text, room, saved) },
     };
   }
   if (!isAudit) return input;
@@ -50,10 +51,25 @@ function takeFlag(words: string[], flag: string): [value: string | undefined, re
   return [value, words.toSpliced(at, joined ? 1 : 2)];
 }
 
+/** Why an audit that stands like this cannot be resumed, if it cannot. Its transcript is then not kept. */
+function whyOver({ verdict, stop }: Omit<SavedAudit, "resume">): string | undefined {
+  if (!verdict) return "That audit never got as far as its first round, so it cannot be resumed.";
+  if (stop === "too-few")
+    return "That audit stopped because too few auditors answered, so it cannot be resumed.";
+  return verdict === "consensus"
+    ? "That audit reached consensus, so its transcript was not kept and it takes no steer or veto."
+    : undefined;
+}
+
+const NOT_STORED =
+  "That audit is not in this store. Use the PARTY_DATA_DIR that it ran with, unless it has since been erased or finished under another --out.";
+
 /** The command that the words after `--resume` stand for. */
-function resumingCommand(text: string, room: Room | undefined): string {
-  if (room?.setup.format !== "audit")
-    throw new Problem("That audit is over, or was run with another PARTY_DATA_DIR. Start a new one.");
+function resumingCommand(text: string, room: Room | undefined, saved: SavedAudit): string {
+  if (room?.setup.format !== "audit") {
+    const why = whyOver(saved);
+    throw new Problem(why ? `${why} Start a new one.` : NOT_STORED);
+  }
   if (/^(conclude$|veto$|steer\s)/i.test(text)) return text;
   if (!/^(steer)?$/i.test(text)) return `steer ${text}`;
   const wasCutShort = !auditIn(room)?.idleSince;
@@ -68,6 +84,6 @@ async function saveAudit({ room, rooms, address, out, documents }: RunToSave): P
   if (folder === undefined) return undefined;
   await writeAudit(folder, address, room, await rooms.entries(room.key));
   if (documents.some(({ name }) => name === "final.md")) await rm(join(folder, "final.md"), { force: true });
-  const isOver = !audit || audit.state.stop === "too-few" || reportOf(audit.state).verdict === "consensus";
+  const isOver = whyOver(audit ? reportOf(audit.state) : {}) !== undefined;
   return isOver ? undefined : `To go on: partyline ask --resume "${folder}" "your steer"`;
 }

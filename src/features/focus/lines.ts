@@ -70,7 +70,7 @@ export const t = catalogue("focus", {
 
   // The segments
   newGroup: "The newer file is counted, so a new group takes over. The earlier answers stay in the record.",
-  noSegments: "None of the segments fitted any customer. Say `more` to try again.",
+  noSegments: "None of the segments fitted any customer: try again.",
   customer: "Customer {{number}}",
   someone: "someone",
   ruleIs: "{{trait}} is {{values, list(type: disjunction)}}",

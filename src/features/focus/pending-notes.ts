@@ -1,3 +1,4 @@
+import { whileOpen } from "../../core/format/buttons.ts";
 import { type Attachment, type Entry, type Heard, type Logged, notice } from "../../core/log/entry.ts";
 import { isHeard, type Room } from "../../core/log/room.ts";
 import type { Uses } from "../../core/room/parts.ts";
@@ -21,6 +22,10 @@ export const SEND_NOTES = "send notes";
 export const DROP_NOTES = "drop notes";
 
 const previewKey = (seq: number): string => `preview:${seq}`;
+
+const mayBeQuestion = (entry: Entry): boolean =>
+  entry.type === "erased" ||
+  (entry.type === "notice" && entry.buttons?.[0]?.command.startsWith(SEND_NOTES) === true);
 
 /** Notes behind a link come after their message, and each new one must be shown too. */
 const linkedMarks = (attachments: Attachment[]): string =>
@@ -57,8 +62,9 @@ export const previewSteps = ({ traitsAt }: Uses<"traitsAt">, room: Room): Step[]
       const buttons = [
         { label: t("send"), command: `${SEND_NOTES} ${seq}` },
         { label: t("drop"), command: `${DROP_NOTES} ${seq}` },
-      ];
-      return { sources, entries: [notice(text, { sources, documents, buttons })] };
+      ].map(whileOpen);
+      // Two entries, so that the question can lose its buttons after the notes are erased.
+      return { sources, entries: [notice(text, { sources, buttons }), notice("", { sources, documents })] };
     },
   }));
 
@@ -74,15 +80,21 @@ export async function sendNotes(parts: NotesParts, room: Room, lines: Logged<Hea
 /** Erases the lines' pending notes and their previews. Nothing else was made from them. */
 export async function dropNotes(parts: NotesParts, room: Room, lines: Logged<Heard>[]): Promise<void> {
   const log = await logFrom(parts, room, lines);
+  const platform = parts.platformAt(room.place);
   const keys = lines.map(({ seq }) => previewKey(seq));
   // A preview is logged just before its step's result. Only that is left once an edit has erased the preview's entry.
-  const previews = log.filter((_, index) => {
-    const next = log[index + 1];
-    return next?.type === "result" && keys.includes(next.key.split("/")[0] ?? "") && !next.failure;
+  const previews = log.flatMap((result, index) => {
+    if (result.type !== "result" || !keys.includes(result.key.split("/")[0] ?? "") || result.failure)
+      return [];
+    // Its question goes too, where a post can be taken back. Elsewhere it stays, so as to lose its buttons.
+    const question = log[index - 2];
+    const takesQuestion = platform.retract && question?.at === result.at && mayBeQuestion(question);
+    return log.slice(index - (takesQuestion ? 2 : 1), index);
   });
   for (const entry of log)
     if (entry.type === "delivery" && entry.messageId && previews.some(({ seq }) => seq === entry.of))
-      await parts.platformAt(room.place).retract?.(room.place, entry.messageId);
+      await platform.retract?.(room.place, entry.messageId);
+  await parts.store.oweScrub();
   await parts.rooms.revise(room.key, [
     ...previews.map(({ seq, at }): Entry => ({ type: "erased", seq, at })),
     ...withFilesChanged(log, lines, (file) => (isPending(file) ? [] : file)),

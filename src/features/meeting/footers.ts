@@ -52,6 +52,6 @@ function verdictFooter(room: Room, outcome: ItemOutcome, phrase: Phrase): Footer
   ];
   return {
     lines: lines.flatMap((line) => line || []),
-    buttons: accepted ? undefined : verdictButtons(outcome, phrase, room.status === "open"),
+    buttons: accepted ? undefined : verdictButtons(outcome, phrase),
   };
 }

@@ -1,5 +1,6 @@
 import { paragraphs, shorten } from "../../base/wording.ts";
 import { shownWords } from "../../cast/shown-words.ts";
+import { whileOpen } from "../../core/format/buttons.ts";
 import { type Button, notice, type Notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { type Phrase, phrasesOf } from "./lines.ts";
@@ -13,10 +14,12 @@ import { qualifications, questionsOf, type Remark, verdictText } from "./wording
 export const questionName = (number: number): string => `question-${number}`;
 
 export const answerButtons = (answers: string[], number: number): Button[] =>
-  answers.slice(0, 5).map((answer, choice) => ({
-    label: shorten(answer, 70) || "…",
-    command: `answer ${number} ${choice + 1}`,
-  }));
+  answers.slice(0, 5).map((answer, choice) =>
+    whileOpen({
+      label: shorten(answer, 70) || "…",
+      command: `answer ${number} ${choice + 1}`,
+    }),
+  );
 
 /** One post for each thing that the chair must know, with its likely answers. */
 export const questionNotices = (plan: Plan): Notice[] =>
@@ -28,7 +31,8 @@ export const questionNotices = (plan: Plan): Notice[] =>
     });
   });
 
-export const startButton = (phrase: Phrase): Button => ({ label: label(phrase("start")), command: "next" });
+export const startButton = (phrase: Phrase): Button =>
+  whileOpen({ label: label(phrase("start")), command: "next" });
 
 /** `draft` is its number. */
 export function agendaNotice(plan: Plan, draft: number, unattended: boolean): Notice {
@@ -138,7 +142,7 @@ export const optionButtons = (
   }));
 
 /** In a room that has ended, people can still accept or debate again, but take no side. */
-export function verdictButtons(outcome: ItemOutcome, phrase: Phrase, isOpen = true): Button[] {
+export function verdictButtons(outcome: ItemOutcome, phrase: Phrase): Button[] {
   const { item, sides, options, verdict } = outcome;
   const backed = sides.map(({ position }) => position).filter((position) => !isAbstention(position));
   const choices = backed.length > 0 ? backed : options.map(({ id }) => id);
@@ -149,7 +153,7 @@ export function verdictButtons(outcome: ItemOutcome, phrase: Phrase, isOpen = tr
       label: verdict === "consensus" ? accept : `${accept} ${id}`,
       command: `accept ${item.number} ${id}`,
     })),
-    ...(isOpen ? optionButtons(outcome, "position", (option) => phrase("back", { option })) : []),
+    ...optionButtons(outcome, "position", (option) => phrase("back", { option })).map(whileOpen),
     { label: addFact, command: `reopen ${item.number}`, ask: addFact },
     ...(verdict === "consensus" ? [] : [anotherRoundButton(outcome, phrase)]),
   ];

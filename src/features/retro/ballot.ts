@@ -1,5 +1,6 @@
 import { markdownCode } from "../../base/code-span.ts";
 import { bullets, dotted, paragraphs, shorten } from "../../base/wording.ts";
+import { whileOpen } from "../../core/format/buttons.ts";
 import type { Button, Document } from "../../core/log/entry.ts";
 import { markdownText } from "../../record/escape.ts";
 import { t } from "./lines.ts";
@@ -69,14 +70,16 @@ export function latePost(joined: Theme[]): string {
   return paragraphs(...lines, linksLine(joined.flatMap(({ notes }) => notes)));
 }
 
-export const voteButton = ({ number, title }: Theme): Button => ({
-  label: shorten(`${number}. ${title}`, 40),
-  command: `vote ${number}`,
-});
+export const voteButton = ({ number, title }: Theme): Button =>
+  whileOpen({
+    label: shorten(`${number}. ${title}`, 40),
+    command: `vote ${number}`,
+  });
 
 export const myVotesButton = (): Button => ({ label: t("voting.mineButton"), command: "my votes" });
 
-export const sortAgainButton = (): Button => ({ label: t("regroup.retryButton"), command: "regroup" });
+export const sortAgainButton = (): Button =>
+  whileOpen({ label: t("regroup.retryButton"), command: "regroup" });
 
 /** `byWords` is why the model did not group them, if it did not. */
 export function ballotButtons(themes: Theme[], byWords: string | undefined): Button[] {
@@ -87,5 +90,5 @@ export function ballotButtons(themes: Theme[], byWords: string | undefined): But
     myVotesButton(),
     ...(canRegroup ? [byWords ? sortAgainButton() : regroup] : []),
     { label: t("voting.closeButton"), command: "close voting" },
-  ];
+  ].map(whileOpen);
 }

@@ -1,6 +1,6 @@
 import { showDay } from "../../base/time.ts";
 import { bullets, paragraphs, stacked } from "../../base/wording.ts";
-import { endButton } from "../../core/format/buttons.ts";
+import { endButton, whileOpen } from "../../core/format/buttons.ts";
 import { type Button, type NewEntry, notice, type Notice } from "../../core/log/entry.ts";
 import type { Room } from "../../core/log/room.ts";
 import { actionLine } from "../../memory/action-line.ts";
@@ -17,7 +17,8 @@ import type { Theme } from "./themes.ts";
 type HostPost = Pick<Notice, "text" | "buttons" | "live">;
 export type NoteKind = "signed" | "anonymous";
 
-// The names under which these two posts are kept up to date.
+// The names under which these posts are kept up to date.
+export const WRITING_POST = "writing";
 export const INVITATION = "invitation";
 export const PROPOSALS_POST = "proposals";
 
@@ -30,11 +31,19 @@ export const noteButton = (kind: NoteKind, { form }: Template): Button => ({
   most: FORM_LENGTH,
 });
 
-export const writingButtons = (template: Template): Button[] => [
-  noteButton("signed", template),
-  noteButton("anonymous", template),
-  { label: t("writing.closeButton"), command: "close writing" },
-];
+export const writingButtons = (template: Template): Button[] =>
+  [
+    noteButton("signed", template),
+    noteButton("anonymous", template),
+    { label: t("writing.closeButton"), command: "close writing" },
+  ].map(whileOpen);
+
+/** The host's and not the facilitator's, since only the host's posts can lose their buttons. */
+export const writingPost = (template: Template): Notice =>
+  notice(t("welcome.write"), {
+    buttons: writingButtons(template),
+    live: { kind: "format", name: WRITING_POST },
+  });
 
 export interface Welcome {
   template: Template;
@@ -60,11 +69,11 @@ export function welcomePost({ template, open, notes, until, unattended }: Welcom
     unfinished,
     `**${template.name}**\n${bullets(template.columns.map(({ name, question }) => `**${name}:** ${question}`))}`,
     notes > 0 && t("welcome.read", { count: notes }),
-    `${t("welcome.write")} ${t("welcome.rules")}`,
+    t("welcome.rules"),
     until ? t("welcome.quietUntil", { until }) : t("welcome.quiet"),
   );
   const done = listed.map(({ id }) => ({ label: t("welcome.doneButton", { id }), command: `done ${id}` }));
-  return { text, buttons: [...writingButtons(template), ...done] };
+  return { text, buttons: done.length > 0 ? done : undefined };
 }
 
 export function tallyPost(top: Theme[]): string {
@@ -74,7 +83,8 @@ export function tallyPost(top: Theme[]): string {
   return `${t("voting.result")}\n${bullets(lines)}`;
 }
 
-export const proposeButton = (): Button => ({ label: t("probing.closeButton"), command: "close probing" });
+export const proposeButton = (): Button =>
+  whileOpen({ label: t("probing.closeButton"), command: "close probing" });
 
 /** One post says which themes are taken up, and invites people to talk them over. */
 export function openProbing(room: Room, themes: string): NewEntry[] {
@@ -87,15 +97,16 @@ export function openProbing(room: Room, themes: string): NewEntry[] {
 }
 
 /** `free` are the numbers of the proposals that nobody has. */
-export const proposalButtons = (free: number[]): Button[] => [
-  ...free.map((number) => ({
-    label: t("proposals.takeButton", { number }),
-    command: `take action ${number}`,
-    ask: t("proposals.takeForm"),
-  })),
-  { label: t("proposals.addButton"), command: "action", ask: t("proposals.addForm") },
-  endButton(),
-];
+export const proposalButtons = (free: number[]): Button[] =>
+  [
+    ...free.map((number) => ({
+      label: t("proposals.takeButton", { number }),
+      command: `take action ${number}`,
+      ask: t("proposals.takeForm"),
+    })),
+    { label: t("proposals.addButton"), command: "action", ask: t("proposals.addForm") },
+    endButton(),
+  ].map(whileOpen);
 
 export function takenLine(number: number, { owner, due }: LoggedCommitment): string {
   const name = markdownText(owner?.name ?? "");

@@ -8,7 +8,7 @@ import { Actions } from "../../memory/actions.ts";
 import { t } from "./lines.ts";
 import { ANONYMOUS_NOTES, notesOf, subjectOf } from "./notes.ts";
 import { FACILITATOR } from "./party.ts";
-import { openProbing, tallyPost, welcomePost, writingButtons } from "./posts.ts";
+import { openProbing, tallyPost, welcomePost, writingButtons, writingPost } from "./posts.ts";
 import { closedAt, deadlineOf, givenTo, notesIn, type Phase, START, templateOf } from "./state.ts";
 import { templateFor } from "./templates.ts";
 import { topThemes } from "./themes.ts";
@@ -37,6 +37,7 @@ export function welcomeStep(room: Room, { memory, catalogFor }: RetroParts): Ste
         ANONYMOUS_NOTES.entry([], { verbatim: true }),
         START.writing.entry({ template: template.id, deadline: deadline?.at }),
         { type: "said", speaker: faceOf(facilitator), ...welcome, scripted: true },
+        ...(unattended ? [] : [writingPost(template)]),
       ],
     };
   };

@@ -95,7 +95,7 @@ test("a persona who is asked during writing has not seen the hidden notes, and t
 test("a deadline that is days away holds the room open, and then closes writing", async () => {
   setClock("2027-01-06T12:00Z");
   const bot = await retro("sprint 42 until Monday 17:00", many(6));
-  expect(bot.last()).toContain("Mon 11 Jan 2027, 17:00 (Europe/Berlin)");
+  expect(bot.posts[1].text).toContain("Mon 11 Jan 2027, 17:00 (Europe/Berlin)");
   setClock("2027-01-10T12:00Z");
   const next = (await bot.workRoom("T"))!;
   expect(iso(next)).toBe("2027-01-11T16:00");
@@ -114,7 +114,7 @@ test("an unclear deadline is asked about, and words that are no date stay in the
   expect(await bot.command("retro --until whenever")).toContain("cannot read");
   await bot.command("retro why the outage lasted until launch");
   expect(bot.posts[0].text).toContain("until launch");
-  expect(bot.last()).toContain("Incident post-mortem");
+  expect(bot.posts[1].text).toContain("Incident post-mortem");
   expect(await bot.command("retro")).toContain("under way");
   await bot.command("next");
   expect(bot.last()).toContain("no notes yet");
