@@ -79,8 +79,13 @@ scenario(
     expect(file!.text).toContain("这里没有人做出决定。");
 
     const retro = await world.open("retro 故障：支付超时", { channel: es });
-    const welcome = await world.posted(retro, /Análisis de incidente[^]*Qué lo empeoró/);
-    await chat.press(welcome, "Nota anónima", "Lee", "Nadie miró la alerta");
+    await world.posted(retro, /Análisis de incidente[^]*Qué lo empeoró/);
+    await chat.press(
+      await world.postWith(retro, "Nota anónima"),
+      "Nota anónima",
+      "Lee",
+      "Nadie miró la alerta",
+    );
     await world.posted(retro, /Tu nota está dentro/);
   },
   { on: ["slack"] },
