@@ -156,7 +156,7 @@ export const heardAfter = (room: Room, seq: number): Logged<Heard>[] => talkAfte
 export const filesIn = (room: Room, { seq, attachments = [] }: Logged<Heard>): Attachment[] =>
   attachments.filter(({ name }) => !room.leftOut.has(`${seq}/${name}`));
 
-/** A post is not, once a note that it was made from is erased. */
+/** Whether a format's post is still updated. It is not, once words that it was made from are erased. */
 export const isKeptUpToDate = (room: Room, name: string): boolean =>
   [...room.live.values()].some(({ entry: { live } }) => live?.kind === "format" && live.name === name);
 
