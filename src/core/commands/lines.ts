@@ -44,7 +44,7 @@ export const t = catalogue("commands", {
   "open.unknownFormat":
     '{{party}} asks for the format "{{format}}". Set its format to {{formats, list(type: disjunction)}}.',
   "open.needsModel":
-    "That needs a model, and only the offline voice is here. Set ANTHROPIC_API_KEY, or see docs/models.md for others.",
+    "That needs a model, and only the offline voice is here. Run `partyline setup` in the folder where Partyline runs.",
   "open.modelRefused":
     "The model {{model}} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.",
   "open.needsTopic": "Give the party something to talk about: a topic or a file.",
@@ -59,7 +59,7 @@ export const t = catalogue("commands", {
   "opener.memoryOff": "Memory off: they know only this channel's facts and decisions.",
   "opener.channelMemoryOff": "Memory off in this channel.",
   "opener.offline":
-    "**Offline voice:** no model is connected, so each persona only asks the questions on its card and gives no verdict. Set ANTHROPIC_API_KEY to hear them think.",
+    "**Offline voice:** no model is connected, so each persona only asks the questions on its card and gives no verdict. To connect one, run `partyline setup` in the folder where Partyline runs.",
   "opener.unresolved": "Not seated, since no file defines them: {{names, list}}.",
   "opener.separateMinds": "One mind tends to agree with itself: `mode subagent` suits this party better.",
   "opener.askTopic": "What shall we talk about? Reply in this thread.",

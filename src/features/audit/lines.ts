@@ -49,7 +49,7 @@ export const t = catalogue("audit", {
   seatsTwice: "Name the seats with --agents or as a cast, not both.",
   unknownSeat: '--agents knows no "{{name}}". It takes personas, and the outside agents {{agents, list}}.',
   needsModel:
-    "Personas need a model to audit. Set ANTHROPIC_API_KEY, or name only outside agents with --agents.",
+    "Personas need a model to audit. Run `partyline setup`, or name only outside agents with --agents.",
   shellOnly:
     "--{{flag}} works only in a terminal, since chat never supplies a path. Name a listed repository with --repo.",
   noTopic: "Say what to audit: a feature, a pull request link, or a spec or diff as a file.",

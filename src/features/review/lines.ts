@@ -5,7 +5,8 @@ export const t = catalogue("review", {
   name: "The review",
   noCode:
     "There is no code here, so `--fail-on` cannot pass. Give a diff, a source file or a pull request link.",
-  noModel: "No model is connected, so this code is not reviewed. Set ANTHROPIC_API_KEY.",
+  noModel:
+    "No model is connected, so this code is not reviewed. Run `partyline setup`, or set ANTHROPIC_API_KEY.",
   unchecked:
     "`--fail-on` cannot pass, since a finding that would fail it could not be checked. Run the review again.",
   unfinished: "The room ended before the review of the newest code did.",

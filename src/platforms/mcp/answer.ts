@@ -107,7 +107,7 @@ function nextFor(status: Status, { place, setup }: Room, { models }: Services): 
   if (status === "running") return `Not finished: ${call("wait_for_party")} for the whole answer.`;
   if (status === "stopped") return `Stopped before the end. To go on, ${call("follow_up")}.`;
   if (models.offline)
-    return "No model is connected, so these are stock questions and no opinion. Tell the user to set a key and restart this server.";
+    return "No model is connected, so these are stock questions and no opinion. Tell the user to run `partyline setup` in this folder and restart this server.";
   if (status === "done") return `Done. To ask more, ${call("follow_up")}.`;
   const tool = setup.format === REVIEW ? "review_changes" : "follow_up";
   return `This answer is not whole: tell the user why. To try again once that is mended, ${call(tool)}.`;

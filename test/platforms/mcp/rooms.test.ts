@@ -111,8 +111,8 @@ test("a cap, a failing model and a missing key are each said, and a failure does
     isError: true,
     text: expect.stringContaining("PARTY_CAP_CHANNEL_DAY"),
   });
-  expect((await ask({ ANTHROPIC_API_KEY: "", ANTHROPIC_BASE_URL: "" })).text).toContain(
-    "Set ANTHROPIC_API_KEY",
+  expect((await ask({ ANTHROPIC_API_KEY: "", ANTHROPIC_BASE_URL: "" })).text).toMatch(
+    /Offline voice.*`partyline setup` in the folder[^]*Tell the user to run `partyline setup`/,
   );
   const offline = await connect({ ANTHROPIC_API_KEY: "", ANTHROPIC_BASE_URL: "" });
   const unreviewed = { topic: "Safe?", party: "code-review-crew", files: ["pay.ts"] };
