@@ -28,7 +28,7 @@ export const t = catalogue("models", {
   "server.refused": 'The server for {{model}} refused the request ("{{said}}"): run partyline doctor.',
   "server.none":
     "No server is set for the model {{model}}: set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL, or write the model as provider/model and set PARTY_PROVIDER_<NAME>_URL.",
-  needsModel: "That needs a model: set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL and PARTY_MODEL.",
+  needsModel: "That needs a model: run `partyline setup` to connect one.",
   sources: "Sources",
   "prompt.overLimit": "The prompt is over the limit of {{limit}}: open a new room with less material.",
   tokens_one: "{{count, number}} token",

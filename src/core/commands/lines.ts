@@ -47,7 +47,8 @@ export const t = catalogue("commands", {
     "That needs a model, and only the offline voice is here. Run `partyline setup` in the folder where Partyline runs.",
   "open.modelRefused":
     "The model {{model}} is not allowed here. The operator can add it to PARTY_ALLOWED_MODELS.",
-  "open.needsTopic": "Give the party something to talk about: a topic or a file.",
+  "open.needsTopic":
+    "Give the party something to talk about: a topic or a file. An empty diff gives it nothing.",
   "open.formField": "What shall they talk about?",
 
   "opener.names": "{{names, list}}.",
