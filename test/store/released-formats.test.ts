@@ -57,7 +57,9 @@ describe.each(fixtures)("the rooms in %s", (fixture) => {
     "%s: its record is kept as it was posted",
     async (name) => {
       const room = bot.room(name);
-      const posted = room.oldPosts().flatMap(({ file }) => (file && /^\d/.test(file.name) ? file : []));
+      const posted = room
+        .oldPosts()
+        .flatMap(({ files = [] }) => files.filter((file) => /^\d/.test(file.name)));
       expect(posted).toHaveLength(2);
       expect(await room.recordFiles()).toEqual(posted);
     },

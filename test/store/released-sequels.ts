@@ -111,7 +111,7 @@ const retro: Sequels = {
     await takeActionAndEnd(room, /Risky deploys.*2 votes/);
   },
   async "retro, acting"(room) {
-    await room.press("I'll take 1", "Sam", "in 2 weeks");
+    await room.say("Sam", "@Party take action 1 in 2 weeks");
     holds(room.shown(), /Lee.*already/);
     await takeActionAndEnd(room, /rollback button.*Lee/, /order a staging server.*Sam/);
   },

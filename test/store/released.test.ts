@@ -6,6 +6,7 @@ import { Rooms } from "../../src/core/log/rooms.ts";
 import { createWorld, eventually, voicesOf } from "../scenarios/world.ts";
 import { FIXTURES, scriptModel } from "./released.ts";
 import { newFolder, open } from "./support.ts";
+import { visit } from "./visit.ts";
 
 const DAY = 86_400_000;
 
@@ -66,7 +67,8 @@ describe.each(readdirSync(FIXTURES).filter((name) => /(?<!-formats)\.db\.br$/.te
       const { place, opened } = rooms[0];
       expect((await records.get(place, opened.at))!.keepsake).toContain(world.turnsIn(ended)[0].text);
       expect((await ledger.room(place, opened.at)).dollars).toBeGreaterThan(0);
-      expect(world.postsIn(ended).filter(({ file }) => file?.text.includes("Dana"))).toHaveLength(2);
+      const files = world.postsIn(ended).flatMap((post) => post.files ?? []);
+      expect(files.filter(({ text }) => text.includes("Dana"))).toHaveLength(2);
       await world.settled();
       expect(model.requests).toEqual([]);
 
@@ -93,7 +95,7 @@ describe.each(readdirSync(FIXTURES).filter((name) => /(?<!-formats)\.db\.br$/.te
       );
       await posted(meeting, /Consensus · A: Seats/);
 
-      await chat.press(world.turnsIn(retro)[0], "Close writing", "Sam");
+      await visit(world, retro).press("Close writing", "Sam");
       await posted(retro, /Nobody dares to refuse a deploy/);
       await posted(retro, /2 notes/);
       await world.settled();
