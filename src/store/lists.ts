@@ -17,9 +17,9 @@ export function sqlLists(database: Database, queue: JobQueue): Lists {
     database.transaction([list], work);
 
   return {
-    async append(list, items, { wake = false } = {}) {
+    async append(list, items, { wake = false, mayStart = true } = {}) {
       const [first, woken] = await change(list, async (query) => {
-        const seq = await insertItems(query, list, items);
+        const seq = await insertItems(query, list, items, mayStart ? 1 : 2);
         return [seq, wake && seq !== undefined && (await queue.record(query, list, Date.now()))] as const;
       });
       if (woken) await queue.recorded(woken);
@@ -93,14 +93,15 @@ const toItem = <T>({ seq, id, value }: Row): Item<T> => ({
 const toJson = (value: unknown): string => JSON.stringify(value ?? null);
 
 const NEXT_SEQ = "SELECT COALESCE(MAX(seq), 0) + 1 AS seq FROM party_items WHERE key = ?";
-const INSERT_ITEM = `INSERT INTO party_items VALUES (?, (${NEXT_SEQ}), ?, ?)
+const INSERT_ITEM = `INSERT INTO party_items SELECT ?, seq, ?, ? FROM (${NEXT_SEQ}) upcoming WHERE seq >= ?
   ON CONFLICT (key, id) WHERE id IS NOT NULL DO NOTHING RETURNING seq`;
 
-/** Gives the first item's number, or adds none if an id is taken. The usual single item takes one statement. */
+/** Gives the first item's number, or adds none if an id is taken or the number is too low. The usual single item takes one statement. */
 async function insertItems(
   query: Query,
   list: string,
   items: NewItem<unknown>[],
+  leastSeq: number,
 ): Promise<number | undefined> {
   if (items.length === 0) return (await query<{ seq: number }>(NEXT_SEQ, list))[0]?.seq;
   const ids = items.flatMap(({ id }) => id ?? []);
@@ -112,7 +113,7 @@ async function insertItems(
   }
   let first: number | undefined;
   for (const { id = null, value } of items) {
-    const [row] = await query<{ seq: number }>(INSERT_ITEM, list, list, id, toJson(value));
+    const [row] = await query<{ seq: number }>(INSERT_ITEM, list, id, toJson(value), list, leastSeq);
     if (!row) return undefined;
     first ??= row.seq;
   }

@@ -58,8 +58,13 @@ export interface Lists {
   /**
    * Adds all the items and resolves to the first one's number, or adds none and resolves to `undefined`
    * if an id is taken. With `wake`, the job named like the list is woken in the same transaction.
+   * With `mayStart: false`, a list that is empty or was dropped takes none either.
    */
-  append<T>(list: string, items: NewItem<T>[], options?: { wake?: boolean }): Promise<number | undefined>;
+  append<T>(
+    list: string,
+    items: NewItem<T>[],
+    options?: { wake?: boolean; mayStart?: boolean },
+  ): Promise<number | undefined>;
   /** Oldest first: the items in `after < seq <= upTo`, or only the `last` so many of those. */
   read<T>(list: string, range?: { after?: number; upTo?: number; last?: number }): Promise<Item<T>[]>;
   /** Every item after `after`. Once the large ones, newest first, pass `mostBytes`, they come with `field` null. */

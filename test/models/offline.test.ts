@@ -70,8 +70,8 @@ test("whatever the text, it asks each question once and then passes", async () =
 });
 
 test("it gives no verdict, and says how to connect a model", async () => {
-  await expect(offlineModels.answer(z.object({}), callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
-  await expect(offlineModels.write(callOf(), callerIn())).rejects.toThrow("ANTHROPIC_API_KEY");
+  await expect(offlineModels.answer(z.object({}), callOf(), callerIn())).rejects.toThrow("partyline setup");
+  await expect(offlineModels.write(callOf(), callerIn())).rejects.toThrow("partyline setup");
 });
 
 test("it never quotes a whole message back, nor a line twice or one that prompted nothing", async () => {

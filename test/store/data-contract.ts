@@ -113,6 +113,8 @@ export function dataContract(stores: () => [Store, Store]) {
       expect(await lists.read("log:1", { last: 1 })).toEqual([{ seq: 5, id: "m5", value: "gone" }]);
       expect(await lists.names("log:")).toEqual(["log:1", "log:2"]);
       await lists.drop("log:1");
+      expect(await lists.append("log:1", [{ value: 1 }, { value: 2 }], { mayStart: false })).toBeUndefined();
+      expect(await lists.append("log:2", [{ value: 1 }], { mayStart: false })).toBeGreaterThan(1);
       expect(await lists.names("log:")).toEqual(["log:2"]);
       expect(await lists.append("log:1", [{ id: "m1", value: 1 }])).toBe(1);
     });

@@ -126,7 +126,7 @@ export class Rooms {
     return this.#loading.run(1, () => this.#entries(key, after));
   }
 
-  /** Appends all or nothing; false if `id` was used before. `wake` calls the room's worker. */
+  /** Appends all or nothing; false if `id` was used before or the log has gone. `wake` calls the room's worker. */
   async append(
     key: string,
     entries: NewEntry[],
@@ -137,7 +137,9 @@ export class Rooms {
       id: index === 0 ? options.id : undefined,
       value: { ...entry, at },
     }));
-    return (await this.#lists.append<Stored>(key, items, { wake: options.wake })) !== undefined;
+    // Work that ends just after its thread was erased must not leave words that no room owns.
+    const mayStart = entries.some(({ type }) => type === "opened");
+    return (await this.#lists.append<Stored>(key, items, { wake: options.wake, mayStart })) !== undefined;
   }
 
   /** The one exception to append-only: puts other entries in the place of those with the same numbers. */

@@ -11,16 +11,6 @@ export async function dropTranscript({ store, rooms }: Uses<"store" | "rooms">, 
   await store.scrub();
 }
 
-/** Drops what a step logged just as its thread was erased, which would otherwise be kept for ever. */
-export function dropLeftovers({ store, rooms }: Uses<"store" | "rooms">, key: string): Promise<void> {
-  return store.lock(key.replace(/^room:/, "intake:"), async () => {
-    if ((await rooms.read(key)) || (await rooms.entries(key)).length === 0) return;
-    await store.oweScrub();
-    await rooms.drop(key);
-    await store.scrub();
-  });
-}
-
 /** Drops an ended room's transcript if its time has come, and otherwise resolves to that time. */
 export function expireRoom(
   parts: Uses<"store" | "rooms" | "lifetimes" | "platformAt">,

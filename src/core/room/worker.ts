@@ -8,7 +8,7 @@ import { languageOfRoom, type Room } from "../log/room.ts";
 import type { HeldRoom } from "../log/rooms.ts";
 import type { Step } from "../steps/step.ts";
 import { ActivityWatch } from "./activity.ts";
-import { dropLeftovers, expireRoom } from "./expiry.ts";
+import { expireRoom } from "./expiry.ts";
 import { letGoOfOldTalk } from "./let-go.ts";
 import { dueUpdate, updateLivePost } from "./live-posts.ts";
 import { emptyOutbox } from "./outbox.ts";
@@ -180,7 +180,6 @@ async function work(
       ...[...running.values()].map(({ ended }) => ended),
     ]);
   }
-  await dropLeftovers(parts, job.key);
   return undefined;
 }
 

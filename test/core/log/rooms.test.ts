@@ -115,3 +115,11 @@ test("a room keeps the summarised lines that memory has yet to learn from, and i
   await room.rooms.append(room.key, [{ type: "signal", name: "end", value: "full" }]);
   expect(await room.rooms.readRecent(room.key)).toEqual(await new Rooms(store.lists).read(room.key));
 });
+
+test("work that ends after its thread was erased leaves nothing", async () => {
+  const { key } = await openRoom(store, new Memory(store));
+  const rooms = new Rooms(store.lists);
+  await rooms.drop(key);
+  expect(await rooms.append(key, [heard("a late word")])).toBe(false);
+  expect(await store.lists.names(key)).toEqual([]);
+});
