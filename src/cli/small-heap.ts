@@ -4,6 +4,9 @@ import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 /** For new objects. With less, collecting them takes much more time, and V8's own 32 MB or more saves little. */
 const YOUNG_SPACE_BYTES = 8_000_000;
 
+/** Packing the heap costs a fifth more CPU time, which a bot with less than this is spared. */
+const PACKED_FROM_BYTES = 185_000_000;
+
 /** The flag for its size works only on Node's command line, but this one is read each time that the space fills. */
 const letYoungSpaceGrow = (may: boolean): void =>
   setFlagsFromString(`--semi-space-growth-factor=${may ? 2 : 1}`);
@@ -12,8 +15,6 @@ const letYoungSpaceGrow = (may: boolean): void =>
 export function keepHeapSmall(): void {
   // On a large machine V8 would let garbage pile up to four times what is in use.
   setFlagsFromString("--heap-growing-percent=20");
-  // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
-  setFlagsFromString("--optimize-for-size");
   // Optimising the HTTP parser takes tens of megabytes for a moment, and malloc keeps them.
   setFlagsFromString("--no-wasm-tier-up");
   setFlagsFromString("--no-wasm-dynamic-tiering");
@@ -22,10 +23,12 @@ export function keepHeapSmall(): void {
   process.on("worker", (worker) => worker.once("online", () => letYoungSpaceGrow(false)));
 }
 
-/** Once the code is loaded: lets the young space reach its size under load, also after it has shrunk at rest. */
-export function sizeYoungSpace(): void {
+/** Once the code is loaded: lets the young space reach its size, also after it has shrunk at rest, and packs a large heap. */
+export function followHeap(): void {
   new PerformanceObserver(() => {
     const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === "new_space");
     letYoungSpaceGrow((young?.space_size ?? 0) < YOUNG_SPACE_BYTES);
+    // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
+    if (process.memoryUsage.rss() > PACKED_FROM_BYTES) setFlagsFromString("--optimize-for-size");
   }).observe({ type: "gc" });
 }

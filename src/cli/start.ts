@@ -3,7 +3,7 @@ import type { Environment } from "../base/environment.ts";
 import { EXIT } from "../base/exit.ts";
 import { ownCommand } from "../base/own-command.ts";
 import { listOf } from "../base/wording.ts";
-import { sizeYoungSpace } from "./small-heap.ts";
+import { followHeap } from "./small-heap.ts";
 
 /** Docker kills a process 10 seconds after asking it to stop. */
 const LONGEST_STOP_MS = 9_500;
@@ -19,7 +19,7 @@ export async function start(environment: Environment): Promise<number> {
     told,
   ]);
   if (!bot) return EXIT.done;
-  sizeYoungSpace();
+  followHeap();
 
   if (bot.services.models.offline) {
     console.log(

@@ -9,7 +9,7 @@ test("the young space keeps its size under load, also after a thread has started
     import { setImmediate } from "node:timers/promises";
     import { getHeapSpaceStatistics } from "node:v8";
     import { Worker } from "node:worker_threads";
-    const { keepHeapSmall, sizeYoungSpace } = await import(${url("cli/small-heap.ts")});
+    const { keepHeapSmall, followHeap } = await import(${url("cli/small-heap.ts")});
     const kept = [];
     const keep = (count) => { while (count--) kept.push({ count }); };
     const size = () => getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space").space_size;
@@ -18,7 +18,7 @@ test("the young space keeps its size under load, also after a thread has started
     await once(new Worker("", { eval: true, execArgv: [] }), "online");
     let loaded = 0;
     for (let part = 0; part < 50; part++) { keep(30_000); loaded = Math.max(loaded, size()); }
-    sizeYoungSpace();
+    followHeap();
     let busy = 0;
     for (let turn = 0; turn < 500; turn++) busy = Math.max(busy, await setImmediate(keep(3_000)).then(size));
     console.log(JSON.stringify([before, loaded, busy]));`;

@@ -52,7 +52,7 @@ test("every page and picture is linked to from another page", () => {
 
 test("every page that the program prints or the code names is there", () => {
   const files = globSync(
-    ["{src,bin,deploy,eval,parties}/**", "bench/{*,report/*}", "*.yml", ".*.{example,json}"],
+    ["{src,bin,deploy,eval,parties}/**", "bench/*.ts", "bench/report/*", "*.yml", ".*.{example,json}"],
     {
       cwd: ROOT,
     },
