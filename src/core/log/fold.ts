@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Person } from "../../base/place.ts";
 import {
-  type Delivery,
   type Entry,
   type Fetched,
   type Heard,
   type Logged,
-  type Notice,
   type Opened,
   type Read,
   type Signal,
   reachesPersonas,
   withoutFiles,
 } from "./entry.ts";
+import { applyDelivery, dropFromOutbox } from "./fold-deliveries.ts";
 import { t } from "./lines.ts";
 import {
   heardAt,
@@ -290,37 +289,4 @@ function applySignal(room: Room, signal: Logged<Signal>): void {
     if (unposted.unsure) unposted.stopped = true;
     else dropFromOutbox(room, unposted.entry.seq);
   }
-}
-
-function applyDelivery(room: Room, delivery: Delivery): void {
-  if (delivery.messageId) room.lastMessageId = delivery.messageId;
-  const unposted = room.outbox.find(({ entry }) => entry.seq === delivery.of);
-  if (!unposted) return;
-  unposted.unsure = delivery.state === "sending";
-  if (delivery.state === "sending") {
-    unposted.after = room.lastMessageId;
-    return;
-  }
-  if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
-  const { entry } = unposted;
-  if (entry.type === "notice" && delivery.messageId && isLivePart(entry, delivery))
-    room.live.set(entry.seq, { entry, messageId: delivery.messageId });
-  if (delivery.link && !room.links.has(delivery.of)) room.links.set(delivery.of, delivery.link);
-  if (delivery.state === "sent" || !unposted.stopped) unposted.part = delivery.part + 1;
-  if (delivery.last || unposted.stopped) dropFromOutbox(room, delivery.of);
-}
-
-function isLivePart({ live, buttons = [] }: Notice, { part, last, hasButtons }: Delivery): boolean {
-  if (!live) return hasButtons === true && buttons.some(({ whileOpen }) => whileOpen);
-  // An opener or a failure that took several posts stays as it is.
-  return last === true && (part === 0 || live.kind === "format");
-}
-
-/** A post of which no part went out leaves the talk too. */
-function dropFromOutbox(room: Room, seq: number): void {
-  const [dropped] = room.outbox.splice(
-    room.outbox.findIndex(({ entry }) => entry.seq === seq),
-    1,
-  );
-  if (dropped?.part === 0) room.talk = room.talk.filter((line) => line.seq !== seq);
 }
