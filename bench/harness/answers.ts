@@ -12,8 +12,8 @@ const EXPERTS = ["Winston", "John", "Mary"];
 const SEGMENTS = ["A1", "A2", "A3"];
 const [{ path: auditedFile, lines: auditedLines }] = sourceFiles(100);
 const AUDITED = { file: auditedFile, quote: auditedLines[50] };
-/** What an auditor does before it answers. The search has to read every file. */
-const LOOKING = [
+/** What an auditor, or a persona with a repository, does before it answers. The search has to read every file. */
+export const LOOKING = [
   { name: "search", input: { text: AUDITED.quote } },
   { name: "read", input: { path: AUDITED.file } },
 ];

@@ -1,8 +1,13 @@
-// What a person does to use each feature, at two sizes, in a chat and in a terminal.
+// What a person does to use each feature, at two sizes, in a chat, a terminal and a coding agent.
 import { delimiter } from "node:path";
+import type { NewMemory } from "../../src/memory/remembered.ts";
 import type { FakeFile } from "../../test/fakes/chat.ts";
-import { briefOf, diffOf, notesOf, partyFileOf, repositoryOf, tableOf } from "../inputs/files.ts";
+import type { FakeModel, ModelRequest } from "../../test/fakes/model/model.ts";
+import { article, type startSite } from "../../test/fakes/site.ts";
+import { briefOf, diffOf, notesOf, partyFileOf, repositoryOf, sideOf, tableOf } from "../inputs/files.ts";
+import { prose, remark } from "../inputs/prose.ts";
 import { folderOf } from "./folder.ts";
+import { range } from "./measuring.ts";
 import type { Settings } from "./partyline.ts";
 import { byPersona, fileNamed, type Thread, type Wanted } from "./thread.ts";
 
@@ -14,10 +19,22 @@ export interface Feature {
   settings?(): Settings;
   /** What is already there when the clock starts. */
   prepare?(thread: Thread, size: number): Promise<void>;
+  /** What the channel's memory holds by then. */
+  remembered?(size: number): NewMemory[];
+  /** True of one of its model requests, where the answer alone does not show that the work was done. */
+  sends?(request: ModelRequest, size: number): boolean;
   /** Resolves to the time that the person waited. */
   inChat(thread: Thread, size: number): Promise<number>;
-  /** For `partyline ask`, whose output must then match `shows`. */
-  inTerminal?(size: number): { words: string[]; file: FakeFile; shows: RegExp };
+  /** For `partyline ask`, whose output must then match `shows`. `first` is asked off the clock. */
+  inTerminal?(size: number): { first?: string[]; words: string[]; file?: FakeFile; shows: RegExp };
+  /** A call of an MCP tool, in a checkout in which `files` are not committed. */
+  inAgent?(size: number): {
+    tool: string;
+    input: Record<string, unknown>;
+    committed?: FakeFile[];
+    files: FakeFile[];
+    shows: RegExp;
+  };
 }
 
 const QUESTION = "what do you make of this?";
@@ -51,6 +68,53 @@ const saidInRoom = (name: string, command: string, posts: number, wanted: Wanted
 
 const talkOf = (messages: number): FakeFile => briefOf(messages * TOKENS_A_MESSAGE);
 
+const listRepositories = (): Settings => ({
+  PARTY_AUDIT_REPOS: REPOSITORY_FILES.map((files) => `repo-${files}=${folderOf(repositoryOf(files))}`).join(
+    delimiter,
+  ),
+});
+
+/** Five separate voices. An MCP call takes no mode or model. */
+const round = (name: string, flags: string[] = []): Feature => {
+  const words = ["team", "--mode", "subagent", ...flags, QUESTION];
+  return {
+    name,
+    sizes: [100, 50_000],
+    unit: "tokens",
+    sends: ({ speakers }) => speakers.join() === "Winston",
+    async inChat(thread, tokens) {
+      await thread.command(words.join(" "), [briefOf(tokens)]);
+      return thread.msUntil(5, byPersona);
+    },
+    inTerminal: (tokens) => ({ words, file: briefOf(tokens), shows: /Winston/ }),
+  };
+};
+
+/** Noting one more, and listing them all. A terminal has nobody to make a commitment, so it only lists. */
+function commitments(type: "decision" | "action", noting: string, heading: string): Feature[] {
+  const owner = type === "action" ? { name: "Lee" } : undefined;
+  const listing = `${type}s`;
+  const listOf = (count: number): RegExp => new RegExp(`${count.toLocaleString("en")} ${heading}`);
+  const timing = (name: string, words: string, shows: (count: number) => RegExp): Feature => ({
+    name,
+    sizes: [5, 1000],
+    unit: listing,
+    remembered: (count) =>
+      range(count).map((at) => ({ type, text: remark(`${type} ${at}`), by: "Lee", owner, confirmed: true })),
+    async inChat(thread, count) {
+      await thread.say(`@Party ${words}`);
+      return thread.msUntil(1, shows(count));
+    },
+  });
+  return [
+    timing(noting, `${noting} ship the beta by tomorrow`, () => /ship the beta/),
+    {
+      ...timing(listing, listing, listOf),
+      inTerminal: (count) => ({ words: [listing], shows: listOf(count) }),
+    },
+  ];
+}
+
 export const retro: Feature = {
   name: "retro",
   sizes: [20, 500],
@@ -79,7 +143,7 @@ export const meeting: Feature = {
   inTerminal: (items) => ({ words: ["meeting", agendaOf(items)], file: briefOf(100), shows: /Consensus/ }),
 };
 
-export const FEATURES: Feature[] = [
+const FEATURES: Feature[] = [
   {
     name: "mention",
     sizes: [100, 50_000],
@@ -89,7 +153,14 @@ export const FEATURES: Feature[] = [
       return thread.msUntil(1, byPersona);
     },
     inTerminal: (tokens) => ({ words: ["@Mary", QUESTION], file: briefOf(tokens), shows: /Mary/ }),
+    inAgent: (tokens) => ({
+      tool: "ask_party",
+      input: { topic: QUESTION, party: "Mary", files: ["brief.txt"] },
+      files: [briefOf(tokens)],
+      shows: /"speaker":"Mary"/,
+    }),
   },
+  round("round"),
   saidInRoom("switch", "@Party switch anti-consensus-club", 4, byPersona),
   {
     ...saidInRoom("wrap-up", "@Party end --no-keepsake", 1, fileNamed(".md")),
@@ -116,6 +187,13 @@ export const FEATURES: Feature[] = [
       file: diffOf(lines),
       shows: /Review: \d+ finding/,
     }),
+    inAgent: (lines) => ({
+      tool: "review_changes",
+      input: {},
+      committed: sideOf(lines, "before"),
+      files: sideOf(lines, "after"),
+      shows: /Review: [1-9]\d* finding/,
+    }),
   },
   retro,
   meeting,
@@ -123,11 +201,7 @@ export const FEATURES: Feature[] = [
     name: "audit",
     sizes: REPOSITORY_FILES,
     unit: "files",
-    settings: () => ({
-      PARTY_AUDIT_REPOS: REPOSITORY_FILES.map(
-        (files) => `repo-${files}=${folderOf(repositoryOf(files))}`,
-      ).join(delimiter),
-    }),
+    settings: listRepositories,
     async inChat(thread, files) {
       await thread.command(`audit --repo repo-${files} --steer auto the billing code`);
       return thread.msUntil(1, fileNamed("final.md"));
@@ -158,4 +232,56 @@ export const FEATURES: Feature[] = [
     },
     inTerminal: (members) => ({ words: ["import"], file: partyFileOf("panel", members), shows: /Imported/ }),
   },
+  ...commitments("decision", "decide", "decisions"),
+  ...commitments("action", "action", "open action items"),
+  {
+    name: "repository",
+    sizes: REPOSITORY_FILES,
+    unit: "files",
+    settings: listRepositories,
+    async prepare(thread, files) {
+      await thread.chat.command({ channel: thread.channel }, "Morgan", `settings repo repo-${files}`);
+      await thread.posts(1, /linked to repo/);
+    },
+    sends: ({ toolResults }) => toolResults.some((result) => /^src\/\S+:51 /.test(result)),
+    async inChat(thread) {
+      await thread.say(`@Winston ${QUESTION}`);
+      return thread.msUntil(1, byPersona);
+    },
+    inTerminal: (files) => ({
+      first: ["settings", "repo", `repo-${files}`],
+      words: ["@Winston", QUESTION],
+      shows: /Winston/,
+    }),
+  },
 ];
+
+/** All of them, with those that need a web site or a model that speaks Chat Completions. */
+export function featuresWith(site: Awaited<ReturnType<typeof startSite>>, other: FakeModel): Feature[] {
+  const paragraphsOf = (tokens: number): string[] =>
+    range(tokens / 100).map((at) => prose(100, `page ${at}`));
+  function questionOn(tokens: number): string {
+    site.pages[`/${tokens}`] = article(paragraphsOf(tokens).join("</p><p>"));
+    return `${QUESTION} ${site.url}/${tokens}`;
+  }
+  return [
+    ...FEATURES,
+    {
+      name: "link",
+      sizes: [100, 50_000],
+      unit: "tokens",
+      settings: () => site.env,
+      sends: ({ text }, tokens) => text.includes(prose(100, `page ${tokens / 100 - 1}`)),
+      async inChat(thread, tokens) {
+        await thread.say(`@Mary ${questionOn(tokens)}`);
+        return thread.msUntil(1, byPersona);
+      },
+      inTerminal: (tokens) => ({ words: ["@Mary", questionOn(tokens)], shows: /Mary/ }),
+    },
+    {
+      ...round("Chat Completions", ["--model", "lab/gpt-5"]),
+      settings: () => ({ ...other.provider("lab"), PARTY_ALLOWED_MODELS: "lab/gpt-5" }),
+      sends: ({ model, speakers }) => model === "gpt-5" && speakers.length > 0,
+    },
+  ];
+}

@@ -7,8 +7,9 @@ const root = mkdtempSync(join(tmpdir(), "partyline-bench-"));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 
 /** A new folder that holds these files, and goes when the run ends. */
-export function folderOf(files: FakeFile[] = []): string {
-  const folder = mkdtempSync(join(root, "run-"));
+export const folderOf = (files: FakeFile[] = []): string => writeInto(mkdtempSync(join(root, "run-")), files);
+
+export function writeInto(folder: string, files: FakeFile[]): string {
   for (const { name, bytes } of files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), bytes);

@@ -1,6 +1,11 @@
-import { type FakeModel, type ModelRequest, startFakeModel } from "../../test/fakes/model/model.ts";
+import {
+  type FakeModel,
+  type FakeModelOptions,
+  type ModelRequest,
+  startFakeModel,
+} from "../../test/fakes/model/model.ts";
 import { prose } from "../inputs/prose.ts";
-import { structuredAnswer } from "./answers.ts";
+import { LOOKING, structuredAnswer } from "./answers.ts";
 import { sum } from "./measuring.ts";
 
 export interface Speed {
@@ -14,13 +19,14 @@ export const INSTANT: Speed = { firstTokenMs: 0, tokensPerSecond: Infinity };
 const REPLY_TOKENS = 80;
 
 /** The loopback model. Every voice says 80 tokens, and never the same ones. */
-export async function startModel(speed: Speed): Promise<FakeModel> {
-  const model = await startFakeModel(speed);
+export async function startModel(speed: Speed, chat?: FakeModelOptions["chat"]): Promise<FakeModel> {
+  const model = await startFakeModel({ ...speed, chat });
   let replies = 0;
   const reply = (): string => prose(REPLY_TOKENS, `reply ${++replies}`);
   model.script((request) => {
     if (request.schema) return structuredAnswer(request, reply);
-    const { speakers } = request;
+    const { speakers, body, toolResults } = request;
+    if (body.tools && toolResults.length === 0) return { tools: LOOKING };
     return speakers.length > 1 ? speakers.map((name) => `${name}: ${reply()}`).join("\n\n") : reply();
   });
   model.read(() => ({ json: { to: "personas", commands: [] } }));

@@ -16,11 +16,20 @@ process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /** It gets none of our own environment, so no real token or address can reach it. */
-function launch(words: string[], settings: Settings, cwd: string, bin = BIN) {
+export function processFor(words: string[], settings: Settings, cwd: string, bin = BIN) {
   const profiling = options.profileDir ? ["--cpu-prof", `--cpu-prof-dir=${options.profileDir}`] : [];
-  const env = { PATH: process.env.PATH, TMPDIR: tmpdir(), HOME: cwd, PARTY_LINKS: "off", ...settings };
+  const env = { PATH: process.env.PATH ?? "", TMPDIR: tmpdir(), HOME: cwd, PARTY_LINKS: "off", ...settings };
+  return { command: process.execPath, args: [...profiling, bin, ...words], env, cwd };
+}
+
+/** How long its main thread has been on a core. */
+export const cpuMsOf = (pid: number | null | undefined): number =>
+  Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8")) / 1e6;
+
+function launch(words: string[], settings: Settings, cwd: string, bin?: string) {
+  const { command, args, env } = processFor(words, settings, cwd, bin);
   const began = Date.now();
-  const child = spawn(process.execPath, [...profiling, bin, ...words], {
+  const child = spawn(command, args, {
     env,
     cwd,
     stdio: ["ignore", "pipe", "pipe"],
@@ -47,9 +56,9 @@ export async function startBot(settings: Settings, cwd: string) {
     child.stdout.on("data", () => printed.out.includes("ready") && resolve(undefined));
     void ended.then(() => reject(new Error(`The bot did not start:\n${printed.errors}`)));
   });
-  const proc = (file: string): string => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
+  const status = (): string => readFileSync(`/proc/${child.pid}/status`, "utf8");
   const megabytes = (field: string): number =>
-    (Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc("status"))?.[1]) * 1024) / 1e6;
+    (Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status())?.[1]) * 1024) / 1e6;
 
   return {
     readyMs: Date.now() - began,
@@ -57,8 +66,7 @@ export async function startBot(settings: Settings, cwd: string) {
     log: () => printed.errors,
     memoryMb: () => megabytes("VmRSS"),
     peakMemoryMb: () => megabytes("VmHWM"),
-    /** How long its main thread has been on a core. */
-    cpuMs: () => Number.parseInt(proc("schedstat")) / 1e6,
+    cpuMs: () => cpuMsOf(child.pid),
     async stop() {
       child.kill("SIGTERM");
       await ended;

@@ -1,4 +1,4 @@
-// Writes straight into a stopped bot's store, where talking it all in would take hours.
+// Writes straight into a bot's store, where talking it all in would take hours.
 import type { NewEntry } from "../../src/core/log/entry.ts";
 import type { Room } from "../../src/core/log/room.ts";
 import { Rooms } from "../../src/core/log/rooms.ts";
@@ -8,8 +8,11 @@ import { prose } from "../inputs/prose.ts";
 import { range } from "./measuring.ts";
 import type { Stage } from "./stage.ts";
 
-export async function withStore<T>(stage: Stage, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore({ dataDir: stage.settings.PARTY_DATA_DIR });
+export async function withStore<T>(
+  { settings }: Pick<Stage, "settings">,
+  work: (store: Store) => Promise<T>,
+): Promise<T> {
+  const store = await openStore({ dataDir: settings.PARTY_DATA_DIR });
   return work(store).finally(() => store.close());
 }
 

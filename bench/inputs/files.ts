@@ -38,6 +38,13 @@ export function diffOf(lines: number): FakeFile & { bytes: string } {
   return { name: "change.diff", bytes: `${sections.join("\n")}\n` };
 }
 
+/** The files on one side of that diff. */
+export const sideOf = (lines: number, side: "before" | "after"): FakeFile[] =>
+  sourceFiles(lines).map(({ path, lines: own }) => ({
+    name: path,
+    bytes: `${own.filter((_, at) => at % 4 !== (side === "before" ? 2 : 1)).join("\n")}\n`,
+  }));
+
 export function tableOf(rows: number): FakeFile {
   const [roll, word] = [dice("customers"), wordsFrom("customers")];
   const oneOf = (...choices: string[]): string => choices[roll(choices.length)];
