@@ -105,7 +105,8 @@ function momentOf(day: number, minutes: number | undefined, zone: string, now: n
 const startOfDay = (wall: number): number => wall - (wall % DAY_MS);
 
 async function dateIn(words: string, from: number): Promise<number | undefined> {
-  const { casual } = await import("chrono-node");
+  // Loading every language takes four times as long.
+  const { casual } = await import("chrono-node/en");
   return wholeDate(casual, words, from)?.date().getTime();
 }
 
