@@ -1,5 +1,5 @@
 // How far an erasure reaches: to every copy of the words, and to nothing else.
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { erasePerson } from "../../src/core/erasure/person.ts";
 import { scriptParrot } from "../core/erasure/parrot.ts";
 import type { FakeDiscord } from "../fakes/discord/discord.ts";
@@ -116,6 +116,27 @@ scenario(
     hold.release();
     await world.settled();
     expect(world.turnsIn(room).map(({ text }) => text)).toEqual(["Noted ."]);
+  },
+  ONE,
+);
+
+scenario(
+  "a room that opens in the middle of an erasure does not keep the words",
+  async (world) => {
+    scriptParrot(world.model);
+    const spot = { channel: await world.chat.channel() };
+    const fact = await world.say(spot, "Sam", "@Party remember the key is zqhunter");
+    world.model.once("The key is zqhunter.", ({ speakers }) => speakers.length > 0);
+    // By this call, the erasure has been through every room, and has yet to save the channel's memory.
+    let goOn;
+    const halfway = new Promise<void>((resolve) => (goOn = resolve));
+    const paused = vi.spyOn(world.services().store, "oweScrub").mockReturnValueOnce(halfway);
+    await world.chat.remove(fact);
+    await eventually(() => expect(paused).toHaveBeenCalled());
+    const room = await world.begin("with Vex: what is the key?", spot);
+    await world.posted(room, /is zqhunter/);
+    goOn();
+    await expectGone(world, "zqhunter");
   },
   ONE,
 );

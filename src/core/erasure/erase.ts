@@ -50,6 +50,8 @@ class Run {
   readonly #sources = new Map<string, Entry[]>();
   /** The rooms that have not ended and have recalled erased words. */
   readonly #recalling = new Map<string, { place: Place; recall: Entry }>();
+  /** By room: the last entry that has been looked at. */
+  readonly #seenUpTo = new Map<string, number>();
   readonly #lost: Lost[] = [];
   #hasChanged = false;
 
@@ -76,6 +78,7 @@ class Run {
     for (const kind of kinds)
       this.#lost.push(...((await kind.erase?.({ request, hasSpread, strikerFor }, store)) ?? []));
     await this.#remembered.save(memory);
+    await this.#findLateRecalls();
     await this.#overtakeCalls();
     for (const [key, entries] of this.#sources) await rooms.revise(key, entries);
     await store.scrub();
@@ -98,6 +101,18 @@ class Run {
         // SQLite never waits, so other channels would stand still until the last room was done.
         await setImmediate();
       }
+    }
+  }
+
+  /** Until memory was saved, a room could still open or change party, and recall the words. */
+  async #findLateRecalls(): Promise<void> {
+    const { erasedWords } = this.#remembered;
+    if (erasedWords.size === 0) return;
+    for (const thread of await this.#threads()) {
+      const place = { ...this.#request.place, thread };
+      const key = roomKey(place);
+      const [recall] = recallsOf(await this.#parts.rooms.entries(key, this.#seenUpTo.get(key)), erasedWords);
+      if (recall) this.#recalling.set(key, { place, recall });
     }
   }
 
@@ -129,6 +144,7 @@ class Run {
       return records.drop(place);
     }
     const log = await rooms.entries(key);
+    this.#seenUpTo.set(key, log.at(-1)?.seq ?? 0);
     const [opened] = log;
     if (opened?.type === "opened" && audiencePath(opened.place) !== audiencePath(request.place)) return;
 
@@ -224,10 +240,11 @@ const isRecordPost = (entry: Entry): entry is Logged<Notice> =>
 function liveRecalls(log: Entry[], ids: ReadonlyMap<number, unknown>): Entry[] {
   const hasEnded =
     log.findLast(({ type }) => ["opened", "ended", "reopened"].includes(type))?.type === "ended";
-  return hasEnded
-    ? []
-    : log.filter((entry) => entry.type === "recalled" && entry.ids.some((id) => ids.has(id)));
+  return hasEnded ? [] : recallsOf(log, ids);
 }
+
+const recallsOf = (entries: Entry[], ids: ReadonlyMap<number, unknown>): Entry[] =>
+  entries.filter((entry) => entry.type === "recalled" && entry.ids.some((id) => ids.has(id)));
 
 const lineChangeOf = ({ before, after, isTypo }: Revision): LineChange => ({
   seq: before.seq,
