@@ -25,10 +25,13 @@ export function keepHeapSmall(): void {
 
 /** Once the code is loaded: lets the young space reach its size, also after it has shrunk at rest, and packs a large heap. */
 export function followHeap(): void {
+  let isPacked = false;
   new PerformanceObserver(() => {
     const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === "new_space");
     letYoungSpaceGrow((young?.space_size ?? 0) < YOUNG_SPACE_BYTES);
+    if (isPacked || process.memoryUsage.rss() <= PACKED_FROM_BYTES) return;
     // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
-    if (process.memoryUsage.rss() > PACKED_FROM_BYTES) setFlagsFromString("--optimize-for-size");
+    setFlagsFromString("--optimize-for-size");
+    isPacked = true;
   }).observe({ type: "gc" });
 }
