@@ -40,6 +40,8 @@ export interface StepContextParts {
 
 /** Space kept for the rules, the briefing and memory. */
 const RESERVED_TOKENS = 4_000;
+/** The most that any prompt holds of a room's talk and files. */
+export const MOST_TALK_TOKENS = PROMPT_TOKEN_LIMIT - RESERVED_TOKENS;
 
 const dayOf = new Intl.DateTimeFormat("en-GB", { dateStyle: "full", timeZone: "UTC" });
 
@@ -156,7 +158,7 @@ async function talkBlocks(
     upTo,
     sizes,
     attachments: !request.withoutAttachments,
-    tokens: less(Math.min(PROMPT_TOKEN_LIMIT - RESERVED_TOKENS, inContext), [request.task, ...own]),
+    tokens: less(Math.min(MOST_TALK_TOKENS, inContext), [request.task, ...own]),
     // Better that the server refuses than that a persona answers a question that it never heard.
     keepsQuestion: promptLimit < PROMPT_TOKEN_LIMIT,
   });

@@ -3,7 +3,7 @@ import { ENGLISH } from "../../base/catalogue.ts";
 import { inLanguage } from "../../base/language.ts";
 import type { Person, Place } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
-import { listOf } from "../../base/wording.ts";
+import { estimateTokens, listOf } from "../../base/wording.ts";
 import { type Catalog, distinct, type Party } from "../../cast/cast.ts";
 import { asLabel } from "../../cast/label.ts";
 import { partyCalled, personaCalled, unknownParty } from "../../core/commands/names.ts";
@@ -14,8 +14,10 @@ import { runCommand } from "../../core/commands/run-command.ts";
 import { type AnyVerb, type Opening, roomOf, type Services } from "../../core/commands/verb.ts";
 import type { VerbRequest, VerbResponse } from "../../core/commands/verb.ts";
 import { CHAT } from "../../core/format/format.ts";
+import type { Attachment } from "../../core/log/entry.ts";
 import { RESUME } from "../../core/log/signals.ts";
 import type { Platform } from "../../core/room/platform.ts";
+import { MOST_TALK_TOKENS } from "../../core/steps/step-context.ts";
 import { readAttachment, readUploads } from "../../material/attachments.ts";
 import { FileSpace } from "../../material/file-space.ts";
 import type { Upload } from "../../material/upload.ts";
@@ -137,6 +139,23 @@ async function refuseWhatCannotBeRead(
       "A review here reads only this folder. Take out the link to the pull request, or check out its branch and call review_changes.",
     );
   // People get an answer without the file. A caller can mend its call for nothing.
-  const { problems } = await readUploads(uploads, readAttachment, { space: new FileSpace(room) });
+  const { attachments, problems } = await readUploads(uploads, readAttachment, {
+    space: new FileSpace(room),
+  });
   if (problems.length > 0) throw new Problem(`Nothing was asked. ${problems.join(" ")}`);
+  // A review reads its files in parts.
+  if (format !== REVIEW) refuseWhatCannotFit(words, attachments);
+}
+
+function refuseWhatCannotFit(words: string, attachments: Attachment[]): void {
+  const files = attachments.flatMap((file) =>
+    file.kind === "text" ? { name: file.name, tokens: estimateTokens(file.text) } : [],
+  );
+  const total = files.reduce((sum, { tokens }) => sum + tokens, estimateTokens(words));
+  if (total <= MOST_TALK_TOKENS) return;
+  const figure = (tokens: number): string => tokens.toLocaleString("en");
+  const sizes = listOf(files.map(({ name, tokens }) => `${asLabel(name, 200)} (${figure(tokens)})`));
+  throw new Problem(
+    `Nothing was asked. A prompt holds ${figure(MOST_TALK_TOKENS)} tokens of talk and files, and this question has about ${figure(total)}, with ${sizes}. Attach fewer files, or quote the parts that matter.`,
+  );
 }

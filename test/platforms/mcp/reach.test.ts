@@ -17,6 +17,8 @@ test.for(["a checkout", "a plain folder"])(
       "src/[id] 计划.ts": "const otter = 1;",
       "src/blob.bin": new Uint8Array([0, 255, 0, 254, 1]),
       "data/note.txt": "zebra-ours",
+      "one.md": "A long line.\n".repeat(10_000),
+      "two.md": "A long line.\n".repeat(10_000),
     });
     if (kind === "a checkout") git("init");
     symlinkSync(join(home, "secret.txt"), join(folder, "link.txt"));
@@ -44,6 +46,10 @@ test.for(["a checkout", "a plain folder"])(
     expect((await call("ask_party", { topic: "Read it.", files: ["src/blob.bin"] })).text).toMatch(
       /^Nothing was asked.*blob/,
     );
+    expect(await call("ask_party", { topic: "Read it.", files: ["one.md", "two.md"] })).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/^Nothing was asked.*one\.md \(43,334\) and two\.md \(43,334\)/),
+    });
     expect(model.requests).toEqual([]);
 
     const files = [join(folder, "src/[id] 计划.ts"), "./src/../README.md"];
