@@ -2,7 +2,7 @@ import { whoIs } from "../../base/place.ts";
 import { Problem } from "../../base/problem.ts";
 import { joined } from "../../core/commands/carry-out.ts";
 import type { Draft } from "../../core/commands/commitments/draft.ts";
-import { type Due, readDue } from "../../core/commands/commitments/due.ts";
+import { type Due, readDue, withoutDueLabel } from "../../core/commands/commitments/due.ts";
 import { noteDrafts, type NoteUses } from "../../core/commands/commitments/note.ts";
 import { findOwner, ownerByName } from "../../core/commands/commitments/owner.ts";
 import { isRefusal } from "../../core/commands/request.ts";
@@ -31,7 +31,7 @@ async function dueOf(
 
 async function draftOf(rest: string, request: VerbRequest, services: Needs<NoteUses>): Promise<Draft> {
   const room = roomOf(request);
-  const [, number, who, when = ""] = TAKING.exec(rest) ?? [];
+  const [, number, who, when = ""] = TAKING.exec(withoutDueLabel(rest)) ?? [];
   const proposal = Number(number);
   const text = proposalsIn(room)[proposal - 1];
   const taken = takenIn(room).get(proposal);

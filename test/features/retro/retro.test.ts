@@ -180,7 +180,7 @@ test("the proposals wait for a pause in the talk and hear it, and the record hea
   const [{ text }] = bot.model.requests.filter(isProposing);
   expect([text.includes("Nobody owns staging"), text.includes("<last-time>")]).toEqual([true, false]);
 
-  expect(await bot.command("take action 1 Friday", "Lee")).toMatch(
+  expect(await bot.command("take action 1 due: Friday", "Lee")).toMatch(
     /^Lee took proposal 1: Name an owner \(Lee, due Fri 8 Jan 2027\)/,
   );
   await bot.command("end");
@@ -195,7 +195,7 @@ test("a deleted note's words leave an action item that a model proposed, but not
   const actions = ["Retire the zebra handshake"];
   bot.model.script(({ fields }) => fields.join() === "actions" && { json: { actions } });
   for (const command of ["next", "next", "next", "take action 1 Friday"]) await bot.command(command);
-  await bot.command("action document the zebra handshake by Friday");
+  await bot.command("action document the zebra handshake due: Friday");
   await bot.inbox.receive({ type: "delete", place: { ...CHANNEL, thread: "T" }, id: bot.messages[0].id });
   await bot.command("end");
   const { place, opened } = (await bot.room("T"))!;

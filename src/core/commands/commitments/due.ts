@@ -61,7 +61,15 @@ export async function readDue(when: string, request: VerbRequest, services: Date
   return { ...(await readOrRestate("moment", when, parse, request, services)), when };
 }
 
-const DUE = /\s(?:by|due|before)\s|\s(?=(?:in|within) \S+ (?:minute|hour|day|week|month))/gi;
+const MARK = "(?:by|due|before)";
+const DUE = new RegExp(
+  String.raw`\s${MARK}(?:\s|[:：]\s*)|\s(?=(?:in|within) \S+ (?:minute|hour|day|week|month))`,
+  "gi",
+);
+const LABEL = new RegExp(String.raw`(?<=^|[\s,:：])${MARK}(?: \p{L}+)?[:：]`, "iu");
+
+/** `due:` or `due date:` stands before a date as `Lee:` may, and names nobody. */
+export const withoutDueLabel = (words: string): string => words.replace(LABEL, "");
 
 /** Takes the date off the end of some work. The model is asked only where there seems to be one that the parser missed. */
 export async function splitDue(
