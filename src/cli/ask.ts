@@ -15,6 +15,9 @@ export interface AskOptions {
   showPrompts?: boolean;
 }
 
+const NO_WORDS =
+  'Say what to ask, as in: partyline ask "should we rewrite billing?", or attach something with --file. `partyline ask --help` lists the options, and `partyline parties` the parties.';
+
 const complain = (line: string): void => console.error(printable(line));
 
 /** JSON leaves some codes as they are that a terminal obeys. Escaped, they mean the same to a parser. */
@@ -35,6 +38,10 @@ export async function ask(environment: Environment, words: string[], options: As
 
   const textFlags = SHELL_HOOKS.flatMap((hook) => hook.textFlags);
   const command = { ...request, text: commandText(request.words, textFlags) };
+  if (!command.text.trim() && request.uploads.length === 0 && !request.resume) {
+    complain(NO_WORDS);
+    return EXIT.wrongUse;
+  }
   const result = await runRoom(environment, command, {
     screen: options.json ? undefined : new Screen(process.stdout),
     onProblem: complain,

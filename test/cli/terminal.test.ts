@@ -89,6 +89,7 @@ describe.concurrent("partyline ask", () => {
   });
 
   test.for([
+    [["ask"], /^Say what to ask.*partyline ask "/],
     [["ask", "code-reveiw-crew", "why?"], /code-review-crew/],
     [["data", "erase", "--channel", "C1", "--person", "U1"], /cannot be used with/],
   ] as const)("exits 2 on wrong use: %j", async ([words, line], context) => {
