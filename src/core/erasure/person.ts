@@ -38,9 +38,14 @@ export async function erasePerson(parts: ErasureParts, id: string): Promise<bool
     const place = privateThreads.has(audiencePath(threadPlace)) ? threadPlace : channel;
     places.set(audiencePath(place), place);
   }
-  for (const place of places.values()) await erase(parts, { type: "person", place, id, names: [...names] });
-  await parts.store.scrub({ rewrite: true });
-  return places.size > 0;
+  if (places.size === 0) return false;
+  try {
+    for (const place of places.values()) await erase(parts, { type: "person", place, id, names: [...names] });
+  } finally {
+    // Also after a failure, since a second run may find nobody left.
+    await parts.store.scrub({ rewrite: true });
+  }
+  return true;
 }
 
 /** Memory and saved casts have a thread in their key only if it is private; a log or a record says so itself. */
