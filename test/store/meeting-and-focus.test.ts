@@ -32,6 +32,25 @@ test("a meeting's signals are unpacked, and a position names the reason that was
   ]);
 });
 
+test("an aside cannot pass for a reason that waits for its position", () => {
+  const said = (text: string, at: number) => ({
+    type: "heard",
+    author: sam,
+    text,
+    to: "nobody",
+    messageId: `m${at}`,
+    at,
+  });
+  const [aside, , position] = upgraded(
+    "meeting",
+    said("Back in a minute", 4),
+    said("It is cheaper", 5),
+    signal("position", "1 B"),
+  );
+  expect(aside).toEqual(said("Back in a minute", 4));
+  expect(position.value).toEqual({ item: 1, option: "B", reason: "m5" });
+});
+
 test("a round that has closed is not posted again", () => {
   const [{ value }] = upgraded("meeting", {
     type: "result",

@@ -143,7 +143,9 @@ const meeting: Sequels = {
     await room.press("Finance");
     holds(room.askedFor("items"), "What comes first? Margin", "Who buys? Finance");
     await room.press("Start");
-    await settleAndEnd(room);
+    await room.say("Sam", "@Party position 1 B");
+    // The answer to the agenda's question is no reason for it.
+    expect(await settleAndEnd(room)).not.toMatch(/Sam[^\n]*What comes first\? Margin/);
   },
   async "meeting, in German"(room) {
     await room.press("Los");

@@ -25,7 +25,7 @@ import { type Phrase, t } from "./lines.ts";
 import { meetingIn } from "./meeting.ts";
 import type { ItemOutcome } from "./outcome.ts";
 import { anotherRoundButton } from "./posts.ts";
-import { MEETING, POSITION, verdictResult } from "./state.ts";
+import { MEETING, POSITION, START, verdictResult } from "./state.ts";
 import { askWhich, itemsMeant, optionOf, readChoice } from "./which.ts";
 import { positionText, verdictText } from "./wording.ts";
 
@@ -173,7 +173,7 @@ function reasonFor(
   if (text) return { lines: [{ ...heardFrom(request, text, "nobody"), commandId: id }], reason: id };
   // They may have said why, and been asked which option that was for.
   const taken = POSITION.all(room).filter(({ by }) => by?.id === author.id);
-  const asked = heardAfter(room, taken.at(-1)?.seq ?? room.since).findLast(
+  const asked = heardAfter(room, taken.at(-1)?.seq ?? START.logged(room)?.seq ?? room.since).findLast(
     ({ author: { id: by }, commandId }) =>
       by === author.id && commandId && !taken.some(({ value }) => value.reason === commandId),
   );

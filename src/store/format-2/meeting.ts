@@ -1,8 +1,10 @@
 import type { EntryUpgrade, Json } from "./json.ts";
 
-/** A position's reason was the line just before it. Such a line now has an id, by which the position names it. */
+/** A position's reason was the line just before it. The position now names that line, by its message if it had one. */
 const idOf = (entry: Json | undefined): string | undefined =>
-  entry?.type === "heard" && entry.to === "nobody" && !entry.earlier ? `at:${String(entry.at)}` : undefined;
+  entry?.type === "heard" && entry.to === "nobody" && !entry.earlier
+    ? ((entry.messageId as string | undefined) ?? `at:${String(entry.at)}`)
+    : undefined;
 
 /** Signals packed an item and an option into one string, such as "1 B". */
 function unpacked({ name, value, by, at }: Json, before: Json | undefined): unknown {
@@ -34,5 +36,6 @@ export const meetingEntry: EntryUpgrade = (entry, { format, before }) => {
   if (entry.type === "result" && value && /\/close-\d+$/.test(String(entry.key)))
     return { ...entry, value: { state: value, isPosted: true } };
   if (entry.type === "result" && value?.words) return { ...entry, value: withDoubleBraces(value) };
-  return idOf(entry) ? { ...entry, commandId: idOf(entry) } : entry;
+  // With a `commandId`, an aside would pass for a reason that waits for its position.
+  return idOf(entry) && !entry.messageId ? { ...entry, commandId: idOf(entry) } : entry;
 };
