@@ -12,6 +12,7 @@ import {
   CONFIRM,
   draftResult,
   draftStep,
+  isDraftKey,
   offerStep,
   postableIn,
   type Poster,
@@ -44,6 +45,7 @@ export function withPosting(format: Format, poster: Poster): Format {
       // One at a time, so that two presses cannot both find the pull request without the comments.
       return poster.inAnyChat ? undone(room, stepsInChat(room, poster)).slice(0, 1) : [];
     },
+    retryCommands: (room) => commandsToPostAgain(room, poster) ?? format.retryCommands?.(room),
     runStatus(room) {
       const status = format.runStatus?.(room);
       const isUnposted = postsAtOnce(room) && sentResult(FROM_SHELL).read(room) !== "posted";
@@ -70,6 +72,19 @@ function refusalIn(room: Room, { gitHub, whyNot }: Poster): string | undefined {
   const [link, ...others] = heard.flatMap(({ text }) => gitHub.linksIn(text));
   const hasMore = others.length > 0 || heard.some((message) => holdsCode(message) || message.unread?.length);
   return !link || hasMore ? t("needsOneLink") : whyNot(link, room.place);
+}
+
+/** If the newest failure was a preview's or a post's: what asks for that once more, while it could still work. */
+function commandsToPostAgain(room: Room, poster: Poster): string[] | undefined {
+  const failed = room.failures.at(-1)?.key ?? "";
+  const presses = CONFIRM.all(room);
+  const press = presses.find(({ seq }) => sentResult(`${seq}`).key === failed);
+  if (!press && !isDraftKey(failed)) return undefined;
+  const postable = postableIn(room, poster);
+  if (typeof postable === "string") return [];
+  if (!press) return ["post"];
+  const isCurrent = draftResult(press.value).read(room)?.version === postable.version;
+  return isCurrent && press === presses.at(-1) ? [`post ${press.value}`] : [];
 }
 
 function stepsInShell(room: Room, poster: Poster): Step[] {

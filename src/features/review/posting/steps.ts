@@ -25,6 +25,7 @@ export const CONFIRM = declareSignal("review/post", z.string());
 const Sent = z.enum(["posted", "read-only"]);
 export const draftResult = (name: string): DeclaredResult<Draft> =>
   declareResult(`review/draft-${name}`, Draft);
+export const isDraftKey = (key: string): boolean => key.startsWith(draftResult("").key);
 export const sentResult = (name: string): DeclaredResult<z.infer<typeof Sent>> =>
   declareResult(`review/sent-${name}`, Sent);
 

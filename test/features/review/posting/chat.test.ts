@@ -35,8 +35,10 @@ scenario(
 
     await press(room.opener, "End");
     await press(latestWith(`${POST}…`), `${POST}…`);
-    await press(latestWith(POST), POST, "Priya");
-    await world.posted(room, /Posted 2 comments.*Priya pressed/);
+    gitHub.token.losesAnswer = true;
+    await press(latestWith(POST), POST);
+    await press(await world.posted(room, /GitHub was busy/), "Try again", "Priya");
+    await world.posted(room, /Priya pressed/);
     await press(latestWith(POST), POST);
     expect([reviews.length, onLines.length, comments.length, gitHub.violations]).toEqual([1, 2, 1, []]);
     const shown = chat.posts.map(({ text }) => text).join("\n");
