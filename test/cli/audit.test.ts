@@ -172,6 +172,8 @@ test("a deadlock exits 4, and --resume goes on with the steer", async () => {
       acts: [
         { blockers: ["Nobody owns refunds."] },
         {},
+        {},
+        {},
         { votes: [{ id: "B1", holds: false, why: "Settled." }] },
       ],
     },
@@ -198,10 +200,13 @@ test("a deadlock exits 4, and --resume goes on with the steer", async () => {
     status: 2,
     output: expect.stringContaining("Use the PARTY_DATA_DIR that it ran with"),
   });
+  expect((await audit.run(`--resume ${audit.out} Look again`, {})).status).toBe(4);
+  expect((await audit.run(`--resume ${audit.out} conclude`, {})).status).toBe(0);
+  // One that had ended still runs to its end, with nobody there to end it.
   expect((await audit.run(`--resume ${audit.out} Finance owns them`, {})).status).toBe(0);
-  expect(audit.prompts("Ada")[2].prompt).toMatch(/<brief>[^]*Answer 2\.[^]*Finance owns them/);
+  expect(audit.prompts("Ada")[4].prompt).toMatch(/<brief>[^]*Answer 2\.[^]*Finance owns them/);
   expect(audit.read("final.md")).toContain("**Consensus.**");
-  expect(JSON.parse(audit.read("rounds.json"))).toHaveLength(6);
+  expect(JSON.parse(audit.read("rounds.json"))).toHaveLength(8);
   expect(await audit.run(`--resume ${audit.out} veto`, {})).toEqual({
     status: 2,
     output: expect.stringMatching(/^That audit reached consensus, so [^_]*$/),
