@@ -18,7 +18,7 @@ export const PHONE = { width: 375, height: 720 };
 
 let browser: Browser;
 
-/** Tests that share one browser. Without one they are skipped, or with REQUIRE_ALL_TESTS=1 they fail. */
+/** Tests that share one browser, in turn: side by side, each would take as long as all. Without one they are skipped, or with REQUIRE_ALL_TESTS=1 they fail. */
 export function inBrowser(name: string, tests: () => void) {
   if (!executablePath) {
     return test(name, ({ skip }) => {
@@ -27,7 +27,7 @@ export function inBrowser(name: string, tests: () => void) {
       skip(NO_BROWSER);
     });
   }
-  describe.concurrent(name, () => {
+  describe(name, () => {
     beforeAll(async () => void (browser = await chromium.launch({ executablePath })));
     afterAll(() => browser.close());
     tests();
