@@ -76,14 +76,17 @@ export function openPostgresDatabase(url: string, locksLost: () => number): Data
       const client = await transactions.connect().catch(explain);
       const query = queryOn(client);
       try {
-        await query(beginWithLocks(keys));
+        sendTogether(client);
+        // The first statement needs no round trip of its own: the server runs it once the locks are held.
+        const [begun, done] = await Promise.allSettled([query(beginWithLocks(keys)), work(query)]);
+        if (begun.status === "rejected") throw begun.reason;
+        if (done.status === "rejected") throw done.reason;
         // It may have been asked for under a lock that another process holds by now.
         if (locksLost() !== lostBefore)
           throw new StoreFailure("The connection to Postgres was cut: try again.");
-        const result = await work(query);
         await query("COMMIT");
         client.release();
-        return result;
+        return done.value;
       } catch (error) {
         await rollBack(client);
         throw error;
@@ -109,10 +112,17 @@ export function openPostgresDatabase(url: string, locksLost: () => number): Data
 }
 
 function poolOf(url: string, max: number): pg.Pool {
-  const pool = new pg.Pool({ ...connectionTo(url), max });
+  const pool = new pg.Pool({ ...connectionTo(url), max, pipeline: true });
   // A dropped connection fails its query and is replaced; unheard, its event would end the process.
   const ignore = (): void => {};
   return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+}
+
+/** The statements of this tick go in one packet, since each packet costs more than a small statement does. */
+function sendTogether(client: pg.PoolClient): void {
+  const { stream } = client.connection;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
 }
 
 const rollBack = (client: pg.PoolClient): Promise<void> =>
