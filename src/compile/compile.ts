@@ -42,7 +42,7 @@ export async function compile(root: string, name: string): Promise<Compiled> {
     sourcesContent: false,
     plugins: [ourFiles(root), libraries(join(root, "src"), sdks)],
   });
-  const theirs = await build({ ...options, entryPoints: sdks });
+  const theirs = await build({ ...options, entryPoints: sdks, minifyWhitespace: true, lineLimit: 200 });
 
   const inputs = [ours, theirs]
     .flatMap(({ metafile }) => Object.keys(metafile.inputs))
@@ -53,12 +53,16 @@ export async function compile(root: string, name: string): Promise<Compiled> {
   const made = (ending: string): string =>
     ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
   const program = made(".js");
-  const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), text]));
+  const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), inLatin1(text)]));
   beside.set(`${name}.lines`, lineTable(program, made(".map")));
   beside.set("page.js", `export const PAGE = ${JSON.stringify(PAGE)};`);
   beside.set("LICENCES.txt", licencesOf(inputs.filter(isLibrary), root));
-  return { program, beside, sources: inputs.filter((path) => !isLibrary(path)) };
+  return { program: inLatin1(program), beside, sources: inputs.filter((path) => !isLibrary(path)) };
 }
+
+/** V8 keeps a program's text, at twice the size if one character needs that. esbuild leaves those in patterns and comments. */
+const inLatin1 = (code: string): string =>
+  code.replace(/[\u0100-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 const pathIn = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/");
 
