@@ -73,7 +73,10 @@ export function learningSteps(room: Room, store: LearningStore): Step[] {
 
 function progressOf(room: Room): ReturnType<typeof runsOf<number>> & { readUpTo?: number } {
   const runs = runsOf(room, learnedUpTo);
-  return { ...runs, readUpTo: runs.ended.findLast((run) => run.read(room) !== undefined)?.read(room) };
+  let readUpTo: number | undefined;
+  for (let run = runs.count - 1; run >= 0 && readUpTo === undefined; run--)
+    readUpTo = learnedUpTo(run).read(room);
+  return { ...runs, readUpTo };
 }
 
 /** No step to come reads the talk up to this entry. */

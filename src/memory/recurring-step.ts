@@ -8,10 +8,14 @@ import type { Room } from "../core/log/room.ts";
 export function runsOf<T>(
   room: Room,
   resultOf: (run: number) => DeclaredResult<T>,
-): { ended: DeclaredResult<T>[]; next: DeclaredResult<T>; failure?: { seq: number; at: number } } {
-  const ended: DeclaredResult<T>[] = [];
-  let next = resultOf(0);
-  while (next.logged(room)) next = resultOf(ended.push(next));
-  const last = ended.at(-1)?.logged(room);
-  return { ended, next, failure: last?.failure === undefined ? undefined : last };
+): { count: number; next: DeclaredResult<T>; failure?: { seq: number; at: number } } {
+  // By halving, since this is asked many times a turn and a long room has had hundreds of runs.
+  let [count, most] = [0, room.results.size];
+  while (count < most) {
+    const run = Math.floor((count + most) / 2);
+    if (resultOf(run).logged(room)) count = run + 1;
+    else most = run;
+  }
+  const last = resultOf(count - 1).logged(room);
+  return { count, next: resultOf(count), failure: last?.failure === undefined ? undefined : last };
 }
