@@ -28,6 +28,8 @@ type DisputeResult = DeclaredResult<z.infer<typeof Dispute>>;
 const LINE_LENGTH = 260;
 /** One erasure revises the log twice, and a call that began in between would be paid for and dropped. */
 const REVISING_MS = 500;
+/** The turns are posted before the call is prepared, unless that takes longer than this. */
+const POSTING_MS = 100;
 
 export const disputeAfter = ({ upTo }: Round): DisputeResult => declareResult(`weighed:${upTo}`, Dispute);
 
@@ -41,7 +43,8 @@ export function weighSteps(room: Room, round: Round): Step[] {
     room.setup.format === CHAT
       ? isDiscussion || Boolean(STANDING.read(room)?.lines.length)
       : isDiscussion && round.kind === "opening" && round.mode === "subagent";
-  return isWanted ? [weigh(room, disputeAfter(round), round.promptedBy)] : [];
+  const at = room.outbox.length > 0 ? (spoken.at(-1)?.at ?? 0) + POSTING_MS : undefined;
+  return isWanted ? [{ ...weigh(room, disputeAfter(round), round.promptedBy), at }] : [];
 }
 
 /** An edit or an erasure takes the lines away, so they are made again from what is left. */

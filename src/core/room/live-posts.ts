@@ -134,16 +134,13 @@ function textThatFits(platform: Platform, words: string, { lines = [], text }: F
 
 /** Makes one update. Throws if the platform is out of reach; a post that it refuses to change is left alone for good. */
 export async function updateLivePost(
-  parts: Uses<"rooms" | "formats" | "platformAt" | "traitsAt" | "telemetry">,
-  key: string,
-  activity: Activity,
+  parts: Uses<"rooms" | "platformAt" | "telemetry">,
+  room: Room,
+  { post, words, footer, digest }: DueUpdate,
   closing: AbortSignal,
 ): Promise<void> {
   const { rooms, telemetry } = parts;
-  const room = await rooms.readRecent(key);
-  const due = room && dueUpdate(parts, room, activity);
-  if (!room || !due) return;
-  const { post, words, footer, digest } = due;
+  const { key } = room;
   const of = post.entry.seq;
   if (post.shown !== "") {
     // Logged first, so that after a crash we do not trust the digest from before. The room is then read afresh.

@@ -19,51 +19,72 @@ const LANDING_MS = 2_000;
  */
 export async function emptyOutbox(
   parts: OutboxParts,
-  key: string,
+  lastRead: Room,
   closing: AbortSignal,
   leaving: AbortSignal,
 ): Promise<void> {
   const signal = AbortSignal.any([closing, leaving]);
-  while (!leaving.aborted) {
-    const room = await parts.rooms.readRecent(key);
-    const next = room?.outbox[0];
-    if (!room || !next) return;
-    const landing = next.unsure ? Math.min(room.at + LANDING_MS - Date.now(), LANDING_MS) : 0;
-    const unposted = { ...next };
-    if (landing > 0) await sleep(landing, undefined, { signal });
-    await postNextPart(parts, room, unposted, { signal, leaving });
+  let room: Room | undefined = lastRead;
+  let sent: Sent | undefined;
+  try {
+    while (room && !leaving.aborted) {
+      const next = nextAfter(sent, room);
+      if (!next) return;
+      const landing = next.unsure ? Math.min(room.at + LANDING_MS - Date.now(), LANDING_MS) : 0;
+      const unposted = { ...next };
+      if (landing > 0) await sleep(landing, undefined, { signal });
+      const before = sent;
+      sent = await postNextPart(parts, room, unposted, { signal, leaving, before });
+      await before?.logged;
+      // The worker reads the room next, and calls again if there is more.
+      if (!nextAfter(sent, room)) return;
+      room = await parts.rooms.readRecent(room.key);
+    }
+  } finally {
+    await sent?.logged;
   }
 }
+
+/** An entry that is posted whole. That is logged while the next post is prepared, so the two share a wait for the disk. */
+interface Sent {
+  seq: number;
+  logged: Promise<unknown>;
+}
+
+const nextAfter = (sent: Sent | undefined, room: Room | undefined): Unposted | undefined =>
+  room?.outbox.find(({ entry }) => entry.seq !== sent?.seq);
 
 async function postNextPart(
   parts: OutboxParts,
   room: Room,
   unposted: Unposted,
-  { signal, leaving }: Record<"signal" | "leaving", AbortSignal>,
-): Promise<void> {
+  { signal, leaving, before }: { signal: AbortSignal; leaving: AbortSignal; before?: Sent },
+): Promise<Sent | undefined> {
   const { rooms, postSender, telemetry } = parts;
   const { entry, part } = unposted;
   const platform = parts.platformAt(room.place);
   const posts = postsOf(platform, `${room.key}/${entry.at}/${entry.seq}`, entry);
   const post = posts[part];
+  const last = part >= posts.length - 1;
   const log = (state: Delivery["state"], more?: Partial<Delivery>, ...after: NewEntry[]): Promise<boolean> =>
     rooms.append(
       room.key,
-      [{ type: "delivery", of: entry.seq, part, state, last: part >= posts.length - 1, ...more }, ...after],
+      [{ type: "delivery", of: entry.seq, part, state, last, ...more }, ...after],
       // Of two workers who both think that the room is theirs, only one gets to log the intent.
       { id: state === "sending" ? `sending:${entry.seq}/${part}` : undefined },
     );
   if (!post) {
     await log("skipped");
-    return;
+    return undefined;
   }
 
   let intended = unposted.unsure;
   async function stillWanted(): Promise<boolean> {
-    const [now] = (await rooms.readRecent(room.key))?.outbox ?? [];
+    const now = nextAfter(before, await rooms.readRecent(room.key));
     if (now?.entry.seq !== entry.seq || now.stopped) return false;
     // The intent is on disk before the post leaves, so that after a crash we look for it and do not repeat it.
     intended ||= await log("sending");
+    await before?.logged;
     leaving.throwIfAborted();
     return intended;
   }
@@ -77,16 +98,24 @@ async function postNextPart(
       signal,
       person: prompterOf(room, entry.seq).id,
     });
-    const hasButtons = post.buttons && true;
-    if (posted) await log("sent", { messageId: posted.id, link: posted.link, hasButtons });
-    else if (intended) await log("skipped");
-    if (posted && entry.type === "said" && part === 0) measureReply(parts, room, entry.seq);
+    if (posted) {
+      if (entry.type === "said" && part === 0) measureReply(parts, room, entry.seq);
+      const logged = log("sent", {
+        messageId: posted.id,
+        link: posted.link,
+        hasButtons: post.buttons && true,
+      });
+      // It can fail before anyone waits for it.
+      logged.catch(() => {});
+      if (last) return { seq: entry.seq, logged };
+      await logged;
+    } else if (intended) await log("skipped");
   } catch (error) {
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     telemetry.log.error({ room: room.key, failure: error.kind, reason: error.message }, "post refused");
     if (error.kind === "gone") {
       await log("skipped", { last: true }, END.entry(undefined, "silent"));
-      return;
+      return undefined;
     }
     // Words are not lost with the files that were refused.
     const sources = entry.type === "notice" ? entry.sources : undefined;
@@ -98,6 +127,7 @@ async function postNextPart(
       });
     }
   }
+  return undefined;
 }
 
 /** Whoever last spoke or steered before the entry `seq`. */

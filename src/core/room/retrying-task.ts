@@ -4,10 +4,11 @@ const waitMs = backOff(1_000, 15_000);
 
 /** Work that runs beside a room's steps, one attempt at a time, and waits longer after each failure. */
 export class RetryingTask {
-  /** The attempt that is under way. It never rejects. */
+  /** The attempt that is under way, or has ended since the last `letGo`. It never rejects. */
   running: Promise<void> | undefined;
   readonly #onFailure: (error: unknown) => void;
   readonly #onEnd: () => void;
+  #hasEnded = false;
   #retryAt = 0;
   #retries = 0;
 
@@ -29,9 +30,14 @@ export class RetryingTask {
         },
       )
       .finally(() => {
-        this.running = undefined;
+        this.#hasEnded = true;
         this.#onEnd();
       });
     return undefined;
+  }
+
+  /** Call it before the room is read, so that the next attempt starts from all that the last one logged. */
+  letGo(): void {
+    if (this.#hasEnded) [this.running, this.#hasEnded] = [undefined, false];
   }
 }

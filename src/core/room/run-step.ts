@@ -30,6 +30,7 @@ export interface StepControl {
   closing: AbortSignal;
   /** Nothing is logged or shown until this resolves. */
   released?: Promise<void>;
+  /** The step has logged something, and goes on. */
   onLogged(): void;
 }
 
@@ -67,7 +68,7 @@ export async function runStep(parts: StepParts, room: Room, step: Step, control:
     const noted = voices.notedIn(entries);
     await untilStoreWorks(() => rooms.append(room.key, noted, { id }));
     for (const entry of entries) if (entry.type === "said") drafts.delete(entry.speaker.code);
-    control.onLogged();
+    if (id !== resultId) control.onLogged();
   }
 
   function draft(speaker: Face, text: string): void {

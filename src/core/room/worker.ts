@@ -75,7 +75,7 @@ async function work(
   const [posting, reading] = [retrying("posting"), retrying("reading the thread")];
   // Apart from posting, so that an update which has to wait holds up no turn.
   const updating = retrying("updating");
-  const underWay = (): Promise<void> | undefined => posting.running ?? reading.running ?? updating.running;
+  const tasks = [posting, reading, updating];
   let readFor: string | undefined;
 
   function start(room: Room, step: Step): void {
@@ -104,7 +104,8 @@ async function work(
       const changed = new Promise<void>((resolve) => (lookAgain = resolve));
       // Before the read, so that the log which we plan from holds the result of all that is let go here.
       for (const [key, run] of running) if (run.finished) running.delete(key);
-      const [wasBusy, wasReadFor] = [underWay(), readFor];
+      for (const task of tasks) task.letGo();
+      const wasReadFor = readFor;
       const room = await held.readRecent();
       if (!room || leaving.signal.aborted) break;
       switchLanguage(languageOfRoom(room));
@@ -139,28 +140,28 @@ async function work(
           reading.attempt(() => catchUp.readThread(room.place).then(() => void (readFor = deadline))),
         );
       if (room.outbox.length > 0)
-        times.push(posting.attempt(() => emptyOutbox(parts, job.key, job.closing, leaving.signal)));
+        times.push(posting.attempt(() => emptyOutbox(parts, room, job.closing, leaving.signal)));
       const { activity, changesAt } = watch.look(
         room,
         [...running.values()].map(({ step }) => step),
         now,
       );
       times.push(changesAt);
-      if (dueUpdate(parts, room, activity))
-        times.push(updating.attempt(() => updateLivePost(parts, job.key, activity, job.closing)));
+      const update = updating.running ? undefined : dueUpdate(parts, room, activity);
+      if (update) times.push(updating.attempt(() => updateLivePost(parts, room, update, job.closing)));
       const working = [...running.values()].filter(
         ({ step, controller }) => !controller.signal.aborted && !awaitsReading(room, step),
       );
-      sign.show(
-        room,
-        working.flatMap(({ step, from }) => thinkersOf(room, step, from)),
-      );
+      const thinkers = working.flatMap(({ step, from }) => thinkersOf(room, step, from));
+      // Taking the sign down is a call too, which the last turn's post should not queue behind.
+      if (thinkers.length > 0 || !posting.running) sign.show(room, thinkers);
       const isAwaited = room.unread.length > 0 || working.some(({ step }) => !step.background);
       sign.showWorking(isAwaited ? room.place : undefined);
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
       if (running.size === 0) letGoOfOldTalk(parts, room);
-      if (running.size === 0 && !(wasBusy ?? underWay())) return next ?? (await expireRoom(parts, room));
+      if (running.size === 0 && !tasks.some((task) => task.running))
+        return next ?? (await expireRoom(parts, room));
 
       clearTimeout(timer);
       if (next !== undefined && next > now)
@@ -174,9 +175,7 @@ async function work(
     leave();
     // The next job must not find this one's post or write still on its way.
     await Promise.all([
-      posting.running,
-      reading.running,
-      updating.running,
+      ...tasks.map((task) => task.running),
       ...[...running.values()].map(({ ended }) => ended),
     ]);
   }
