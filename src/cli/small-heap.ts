@@ -2,10 +2,10 @@ import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 
 /** For new objects. With less, collecting them takes much more time, and V8's own 32 MB or more saves little. */
-const YOUNG_SPACE_BYTES = 8_000_000;
+const YOUNG_SPACE_BYTES = { usual: 16_000_000, packed: 8_000_000 };
 
-/** Packing the heap costs a fifth more CPU time, which a bot with less than this is spared. */
-const PACKED_FROM_BYTES = 185_000_000;
+/** Packing the heap costs a fifth more CPU time, which a bot is spared while it has less than this. */
+const PACKED_FROM_BYTES = 215_000_000;
 
 /** The flag for its size works only on Node's command line, but this one is read each time that the space fills. */
 const letYoungSpaceGrow = (may: boolean): void =>
@@ -27,11 +27,12 @@ export function keepHeapSmall(): void {
 export function followHeap(): void {
   let isPacked = false;
   new PerformanceObserver(() => {
+    if (isPacked !== process.memoryUsage.rss() > PACKED_FROM_BYTES) {
+      isPacked = !isPacked;
+      // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
+      setFlagsFromString(isPacked ? "--optimize-for-size" : "--no-optimize-for-size");
+    }
     const young = getHeapSpaceStatistics().find(({ space_name: name }) => name === "new_space");
-    letYoungSpaceGrow((young?.space_size ?? 0) < YOUNG_SPACE_BYTES);
-    if (isPacked || process.memoryUsage.rss() <= PACKED_FROM_BYTES) return;
-    // Each request leaves garbage among the old objects, whose half-empty pages V8 would otherwise keep.
-    setFlagsFromString("--optimize-for-size");
-    isPacked = true;
+    letYoungSpaceGrow((young?.space_size ?? 0) < YOUNG_SPACE_BYTES[isPacked ? "packed" : "usual"]);
   }).observe({ type: "gc" });
 }

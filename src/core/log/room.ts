@@ -114,7 +114,7 @@ export const unaskedEnding = ({ opened, parties, talk }: Room): Ending =>
     : "full";
 
 /** How far back ordinary talk looks for who has spoken. An abridged room has at least these. */
-export const RECENT_LINES = 200;
+export const RECENT_LINES = 100;
 
 export const isHeard = (line: Line): line is Logged<Heard> => line.type === "heard";
 export const isSaid = (line: Line): line is Logged<Said> => line.type === "said";
