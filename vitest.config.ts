@@ -1,5 +1,4 @@
 import { defineConfig } from "vitest/config";
-import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** The tests that `npm test` leaves to a command of their own, such as `npm run test:stress`. */
 const APART: Record<string, string[]> = {
@@ -9,17 +8,9 @@ const APART: Record<string, string[]> = {
   screenshots: ["test/docs/screenshots.test.ts"],
   // They need llama.cpp and Ollama.
   servers: ["test/servers/*.test.ts"],
-  // They fill heaps and kill processes, which would starve the other tests of the processor.
+  // They fill heaps, kill processes and compile, which would starve the other tests of the processor.
   stress: ["test/stress/*.test.ts"],
 };
-
-/** The fault run is long and mostly waits, so it starts first and not last. */
-class FaultRunFirst extends BaseSequencer {
-  override async sort(files: TestSpecification[]) {
-    const isFaultRun = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith("soak.test.ts"));
-    return (await super.sort(files)).sort((a, b) => isFaultRun(b) - isFaultRun(a));
-  }
-}
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -35,7 +26,6 @@ export default defineConfig(({ mode }) => ({
     isolate: false,
     // Scenarios mostly wait, so more workers than cores finish sooner.
     maxWorkers: mode === "stress" ? 2 : 4,
-    sequence: { sequencer: FaultRunFirst },
     maxConcurrency: 8,
     testTimeout: ["stress", "servers"].includes(mode) ? 180_000 : 60_000,
     hookTimeout: 40_000,

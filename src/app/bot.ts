@@ -29,9 +29,18 @@ export interface Bot {
   stop(graceMs?: number): Promise<void>;
 }
 
+interface BotOptions {
+  logTo?: DestinationStream;
+  /** Nothing else runs in this process, so it may be watched, and ended if it is stuck. */
+  ownsProcess?: boolean;
+}
+
 const GRACE_MS = 8_000;
 
-export async function startBot(environment: Environment, logTo?: DestinationStream): Promise<Bot> {
+export async function startBot(
+  environment: Environment,
+  { logTo, ownsProcess }: BotOptions = {},
+): Promise<Bot> {
   const inChat = [slackSettings(environment), discordSettings(environment)].some(Boolean);
   if (inChat && readModelSettings(environment).offline === "unconfigured") {
     throw new Problem(
@@ -67,6 +76,7 @@ export async function startBot(environment: Environment, logTo?: DestinationStre
       const note = new CrashNote(dataDir);
       undo.push(() => note.close());
       await services.crashGuard.start(note);
+      if (ownsProcess) await note.watchProcess();
     } catch (error) {
       // On Postgres nothing else needs the folder.
       if (!databaseUrl || !(error instanceof Problem)) throw error;

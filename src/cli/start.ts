@@ -15,7 +15,7 @@ export async function start(environment: Environment): Promise<number> {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve(undefined));
   });
   const bot = await Promise.race([
-    import("../app/bot.ts").then(({ startBot }) => startBot(environment)),
+    import("../app/bot.ts").then(({ startBot }) => startBot(environment, { ownsProcess: true })),
     told,
   ]);
   if (!bot) return EXIT.done;

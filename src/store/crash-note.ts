@@ -31,6 +31,7 @@ export class CrashNote {
   #lines = 0;
   #begun = 0;
   #stopWatching: (() => Promise<unknown>) | undefined;
+  #isWiped = false;
   #closed = false;
 
   /** Processes that share a folder each take the first note that no live one has. */
@@ -53,8 +54,13 @@ export class CrashNote {
   }
 
   /** Wipes what the last process left, so call it once that has been acted on. */
-  async start(): Promise<void> {
+  start(): void {
     ftruncateSync(this.#file);
+    this.#isWiped = true;
+  }
+
+  /** Notes from now on whether a death would be this process's own doing, and ends the process if it is stuck for good. */
+  async watchProcess(): Promise<void> {
     const beats = new Int32Array(new SharedArrayBuffer(4));
     const beating = setInterval(() => Atomics.add(beats, 0, 1), TICK_MS).unref();
     const watchdog = new Worker(new URL("watchdog.js", import.meta.url), {
@@ -99,10 +105,8 @@ export class CrashNote {
 
   async close(): Promise<void> {
     this.#closed = true;
-    if (this.#stopWatching) {
-      await this.#stopWatching();
-      ftruncateSync(this.#file);
-    }
+    await this.#stopWatching?.();
+    if (this.#isWiped) ftruncateSync(this.#file);
     closeSync(this.#file);
     this.#unlock();
   }

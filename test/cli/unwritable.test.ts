@@ -53,7 +53,7 @@ describe.concurrent("a store that can be read and not written", () => {
       folderFor(context),
     );
     let logs = "";
-    const bot = await startBot(environment, { write: (line) => void (logs += line) });
+    const bot = await startBot(environment, { logTo: { write: (line) => void (logs += line) } });
     expect(await healthAt(logs)).toMatchObject({ ok: true });
     await postgres.sql(url, "ALTER DATABASE party_1 SET default_transaction_read_only = on");
     await postgres.dropConnections(url);

@@ -37,7 +37,7 @@ describe.skipIf(skipPostgres).concurrent("several bots on one Postgres", () => {
       try {
         await run(world, async (more) => {
           const environment = new Environment({ ...world.env, ...more }, world.folder);
-          const bot = await startBot(environment, { write: (line) => void world.logs.push(line) });
+          const bot = await startBot(environment, { logTo: { write: (line) => void world.logs.push(line) } });
           if (!options.paced) bot.services.platformAt({ platform }).pace = [];
           others.push(bot);
           return bot;

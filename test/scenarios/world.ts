@@ -87,7 +87,9 @@ export async function createWorld(platforms: PlatformName[], options: WorldOptio
   async function start(more: Record<string, string> = {}) {
     Object.assign(env, more);
     if (options.process) return void (running = await startProcess(env, folder, logs, options.bin));
-    const started = await startBot(new Environment(env, folder), { write: (line) => void logs.push(line) });
+    const started = await startBot(new Environment(env, folder), {
+      logTo: { write: (line) => void logs.push(line) },
+    });
     if (!options.paced) for (const platform of platforms) started.services.platformAt({ platform }).pace = [];
     bot = started;
     running = { webAddress: started.webAddress, isIdle: () => started.isIdle(), stop: () => started.stop(0) };

@@ -62,7 +62,7 @@ export class CrashGuard {
         { underWay: [...updated.keys()] },
         "the last process crashed, so its work is resumed in turn",
       );
-    await note.start();
+    note.start();
     this.#note = note;
     this.#startedAt = Date.now();
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SHORT, soak } from "./soak.ts";
+import { SHORT, soak } from "../soak/soak.ts";
 
 test("a short fault run keeps every promise", { timeout: 1000 * (SHORT.mostSeconds + 30) }, async () => {
   const { broken, tally } = await soak(SHORT);
