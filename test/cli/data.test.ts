@@ -171,10 +171,6 @@ test("a slip changes nothing", async (context) => {
   expect((await data.import(whole)).output).toBe("Imported 2 rows.\n");
   await expect(data.erase({ channel: "C1" })).rejects.toThrow("write slack/T1/C1 or slack/T2/C1");
   await expect(data.erase({ channel: "#general" })).rejects.toThrow("not its name");
-  const stored = () => readFileSync(join(folder, "partyline.db"));
-  const before = stored();
-  await expect(data.erase({ person: "Sam" })).rejects.toThrow("Nothing is stored for the person Sam");
-  expect(stored().equals(before)).toBe(true);
   expect((await data.erase({ channel: "" })).status).toBe(2);
   expect(await data.erase({ yes: false })).toEqual({
     status: 2,

@@ -38,14 +38,10 @@ export async function erasePerson(parts: ErasureParts, id: string): Promise<bool
     const place = privateThreads.has(audiencePath(threadPlace)) ? threadPlace : channel;
     places.set(audiencePath(place), place);
   }
-  if (places.size === 0) return false;
-  try {
-    for (const place of places.values()) await erase(parts, { type: "person", place, id, names: [...names] });
-  } finally {
-    // Also after a failure, since a second run may find nobody left.
-    await parts.store.scrub({ rewrite: true });
-  }
-  return true;
+  for (const place of places.values()) await erase(parts, { type: "person", place, id, names: [...names] });
+  // Also when nobody is found: an earlier run may have been killed just before this.
+  await parts.store.scrub({ rewrite: true });
+  return places.size > 0;
 }
 
 /** Memory and saved casts have a thread in their key only if it is private; a log or a record says so itself. */
