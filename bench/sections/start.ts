@@ -6,7 +6,7 @@ import { onStage, type PlatformName, settingsFor } from "../harness/stage.ts";
 import { unpackedTarball } from "../harness/tarball.ts";
 import { figure, type Table, targets } from "../report/table.ts";
 
-const RUNS = 5;
+const RUNS = 11;
 
 export async function measure(): Promise<Table[]> {
   const help = await typical(async () => (await runCommand(["--help"], {}, folderOf())).ms);

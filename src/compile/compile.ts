@@ -60,7 +60,10 @@ export async function compile(root: string, name: string): Promise<Compiled> {
   return { program: inLatin1(program), beside, sources: inputs.filter((path) => !isLibrary(path)) };
 }
 
-/** V8 keeps a program's text, at twice the size if one character needs that. esbuild leaves those in patterns and comments. */
+/**
+ * V8 keeps a program's text, at twice the size if one character needs that. esbuild leaves such characters in
+ * comments and patterns, `String.raw` ones included, where an escape means the same.
+ */
 const inLatin1 = (code: string): string =>
   code.replace(/[\u0100-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 

@@ -5,6 +5,14 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { folderFor, optionsIn, ROOT, WITHOUT_ROOTS_RIGHTS } from "./command.ts";
 
+test("the compiled code takes one byte a character in memory", () => {
+  const files = readdirSync(join(ROOT, "dist")).filter((name) => /^(?!page).*\.js$/.test(name));
+  expect(files.length).toBeGreaterThan(2);
+  expect(
+    files.filter((name) => /[\u0100-\uffff]/.test(readFileSync(join(ROOT, "dist", name), "utf8"))),
+  ).toEqual([]);
+});
+
 test("an edit is run at once, whether or not it can be compiled, and a stack trace names its line", async (context) => {
   const copy = folderFor(context);
   for (const name of ["bin", "dist", "src", "parties", "package.json"])
