@@ -160,7 +160,7 @@ async function work(
 
       const next = times.filter((at) => at !== undefined).sort((a, b) => a - b)[0];
       if (running.size === 0) letGoOfOldTalk(parts, room);
-      if (running.size === 0 && !tasks.some((task) => task.running))
+      if (running.size === 0 && tasks.every((task) => !task.running))
         return next ?? (await expireRoom(parts, room));
 
       clearTimeout(timer);
