@@ -10,7 +10,11 @@ export function applyDelivery(room: Room, delivery: Delivery): void {
     unposted.after = room.lastMessageId;
     return;
   }
-  if (delivery.messageId) room.messages.set(delivery.messageId, unposted.entry);
+  if (delivery.messageId) {
+    room.messages.set(delivery.messageId, unposted.entry);
+    // The next post's intent can be logged first, and the search for it must not find this one.
+    for (const next of room.outbox) if (next.unsure) next.after = delivery.messageId;
+  }
   const { entry } = unposted;
   if (entry.type === "notice" && delivery.messageId && isLivePart(entry, delivery))
     room.live.set(entry.seq, { entry, messageId: delivery.messageId });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Person } from "../../base/place.ts";
 import { type Delivery, type Heard, type Logged, type NewEntry, notice } from "../log/entry.ts";
 import { isHeard, type Room, type Unposted } from "../log/room.ts";
@@ -48,6 +49,7 @@ export async function emptyOutbox(
 /** An entry that is posted whole. That is logged while the next post is prepared, so the two share a wait for the disk. */
 interface Sent {
   seq: number;
+  messageId: string;
   logged: Promise<unknown>;
 }
 
@@ -79,9 +81,13 @@ async function postNextPart(
   }
 
   let intended = unposted.unsure;
+  let wasRewritten = false;
   async function stillWanted(): Promise<boolean> {
     const now = nextAfter(before, await rooms.readRecent(room.key));
     if (now?.entry.seq !== entry.seq || now.stopped) return false;
+    // Words were erased from it while it waited, so the post has to be made again.
+    wasRewritten = !isDeepStrictEqual(now.entry, entry);
+    if (wasRewritten) return false;
     // The intent is on disk before the post leaves, so that after a crash we look for it and do not repeat it.
     intended ||= await log("sending");
     await before?.logged;
@@ -90,7 +96,7 @@ async function postNextPart(
   }
 
   try {
-    const after = unposted.after ?? room.lastMessageId;
+    const after = before?.messageId ?? unposted.after ?? room.lastMessageId;
     const posted = await postSender.send(platform, room.place, post, {
       unsure: unposted.unsure,
       after,
@@ -107,9 +113,9 @@ async function postNextPart(
       });
       // It can fail before anyone waits for it.
       logged.catch(() => {});
-      if (last) return { seq: entry.seq, logged };
+      if (last) return { seq: entry.seq, messageId: posted.id, logged };
       await logged;
-    } else if (intended) await log("skipped");
+    } else if (intended && !wasRewritten) await log("skipped");
   } catch (error) {
     if (!(error instanceof DeliveryError) || isPassing(error)) throw error;
     telemetry.log.error({ room: room.key, failure: error.kind, reason: error.message }, "post refused");

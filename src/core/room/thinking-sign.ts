@@ -30,8 +30,9 @@ export class ThinkingSign {
     this.#parts = parts;
   }
 
-  show(room: Room, names: string[]): void {
-    if (names.length === 0) return this.takeDown();
+  show(room: Room, names: string[], isPosting: boolean): void {
+    // Taking it down is a call too, which the last turn's post should not queue behind.
+    if (names.length === 0) return isPosting ? this.#stopRenewing() : this.takeDown();
     // A post takes the sign down, so it is put up again after each.
     const state = JSON.stringify([names, room.lastMessageId]);
     if (state === this.#state) return;
@@ -48,9 +49,13 @@ export class ThinkingSign {
   }
 
   takeDown(): void {
+    this.#stopRenewing();
+    if (this.#isUp) this.#send();
+  }
+
+  #stopRenewing(): void {
     clearTimeout(this.#timer);
     [this.#names, this.#state] = [[], ""];
-    if (this.#isUp) this.#send();
   }
 
   #sendIn(ms: number): void {

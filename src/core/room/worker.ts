@@ -153,8 +153,7 @@ async function work(
         ({ step, controller }) => !controller.signal.aborted && !awaitsReading(room, step),
       );
       const thinkers = working.flatMap(({ step, from }) => thinkersOf(room, step, from));
-      // Taking the sign down is a call too, which the last turn's post should not queue behind.
-      if (thinkers.length > 0 || !posting.running) sign.show(room, thinkers);
+      sign.show(room, thinkers, posting.running !== undefined);
       const isAwaited = room.unread.length > 0 || working.some(({ step }) => !step.background);
       sign.showWorking(isAwaited ? room.place : undefined);
 
