@@ -20,3 +20,21 @@ scenario(
   },
   { on: ["slack"], process: true },
 );
+
+scenario(
+  "nor against an opening that is looking for its opener",
+  async (world) => {
+    const slow = holdBack();
+    const asked: string[] = [];
+    (world.chat as FakeSlack).knobs.before = (method) =>
+      ["chat.postMessage", "conversations.history"].includes(method) ? (asked.push(method), slow) : undefined;
+    await world.chat.command({ channel: await world.chat.channel() }, "Sam", "with Vex: hello");
+    await eventually(() => expect(asked).toContain("chat.postMessage"));
+    await world.restart();
+    await eventually(() => expect(asked).toContain("conversations.history"));
+    await world.restart();
+    expect(world.disk().match(/suspect:[^{]*opening/)?.[0]).toBeUndefined();
+    slow.release();
+  },
+  { on: ["slack"], process: true },
+);

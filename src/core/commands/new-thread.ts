@@ -133,7 +133,8 @@ const unlessItCrashes = <T>(
   key: string,
   { store, crashGuard }: Needs<"store" | "crashGuard">,
   run: () => Promise<T>,
-): Promise<T | undefined> => crashGuard.watch(key, { run, setAside: () => store.values.delete(key) });
+): Promise<T | undefined> =>
+  crashGuard.watch(key, { run, mostlyWaits: true, setAside: () => store.values.delete(key) });
 
 async function postAndOpen(
   pending: PendingRoom,

@@ -13,6 +13,8 @@ export interface GuardedWork<T> {
   setAside?: () => Promise<unknown>;
   /** Setting it aside takes away what it was doing, so it can be run again. */
   runsAfterSetAside?: boolean;
+  /** All but a moment of it is spent as in `whileWaiting`. */
+  mostlyWaits?: boolean;
   closing?: AbortSignal;
 }
 
@@ -69,7 +71,7 @@ export class CrashGuard {
 
   /** Runs the work called `name`: at once, or in its turn if it is a suspect, or not at all if it was set aside. */
   async watch<T>(name: string, work: GuardedWork<T>): Promise<T | undefined> {
-    if (!this.#histories.has(name)) return this.#runNoted(name, () => work.run(() => {}));
+    if (!this.#histories.has(name)) return this.#runNoted(name, work, () => {});
 
     // Another process may have cleared it or set it aside since this one started.
     const history = await this.#values.get<CrashHistory>(keyOf(name));
@@ -88,7 +90,7 @@ export class CrashGuard {
     const clear = (): Promise<void> => this.#save(name, undefined).catch(() => {});
     let cleared: Promise<void> | undefined;
     const onProgress = (): void => void (history.crashes === 0 && (cleared ??= clear()));
-    const run = (): Promise<T> => this.#runNoted(name, () => work.run(onProgress));
+    const run = (): Promise<T> => this.#runNoted(name, work, onProgress);
     const result = await (isSuspect(history) ? this.#runInTurn(name, history, run, work.closing) : run());
     if (!work.closing?.aborted) await (cleared ?? clear());
     return result;
@@ -126,11 +128,12 @@ export class CrashGuard {
     return running;
   }
 
-  async #runNoted<T>(name: string, run: () => Promise<T>): Promise<T> {
+  async #runNoted<T>(name: string, work: GuardedWork<T>, onProgress: () => void): Promise<T> {
     const end = this.#note?.begin(name);
+    if (work.mostlyWaits) this.#note?.setWaiting(name, true);
     this.#running++;
     try {
-      return await run();
+      return await work.run(onProgress);
     } finally {
       this.#running--;
       end?.();
