@@ -1,9 +1,19 @@
 // The compiled program in dist/ is named after what it was made from, so one that is out of date is never found.
 import { spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createHash, randomUUID } from "node:crypto";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const DIST = join(ROOT, "dist");
@@ -50,8 +60,16 @@ function compile() {
   return findBuild();
 }
 
-/** The address of the program as its source now is. There is none if it must be compiled and cannot be saved. */
-export function compiledProgram() {
-  const file = findBuild() ?? compile();
-  return file && pathToFileURL(join(DIST, file)).href;
+/** The program's file, as its source now is. There is none if it must be compiled and cannot be saved. */
+export const compiledProgram = () => findBuild() ?? compile();
+
+/** Nobody reads a file that is half written, even after a power cut. @param {string} name @param {string | Buffer} content */
+export function save(name, content) {
+  const draft = join(DIST, `.${randomUUID()}`);
+  try {
+    writeFileSync(draft, content, { flush: true });
+    renameSync(draft, join(DIST, name));
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

@@ -1,20 +1,8 @@
 // Compiles the source into dist/. Several processes may do so at once, and a bot may be running from there.
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { register } from "tsx/esm/api";
-import { buildName, COMPILED_FILE, DIST, ROOT } from "./builds.js";
-
-/** Nobody reads a file that is half written. @param {string} name @param {string} text */
-function save(name, text) {
-  const draft = join(DIST, `.${randomUUID()}`);
-  try {
-    writeFileSync(draft, text);
-    renameSync(draft, join(DIST, name));
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
+import { buildName, COMPILED_FILE, DIST, ROOT, save } from "./builds.js";
 
 try {
   const name = buildName();

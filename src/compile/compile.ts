@@ -15,34 +15,46 @@ export interface Compiled {
   sources: string[];
 }
 
+/** Each file is one function, which bin/run.js calls with these. Node 20 keeps no bytecode for a module. */
+const GIVEN = "require, loadCompiled, COMPILED_PROGRAM";
+
 export async function compile(root: string, name: string): Promise<Compiled> {
   const options = {
     absWorkingDir: root,
     outdir: join(root, "dist"),
     bundle: true,
-    format: "esm",
     platform: "node",
     target: "node20",
+    supported: { "dynamic-import": false },
     write: false,
     metafile: true,
     logLevel: "silent",
     // Once installed, the nearest tsconfig.json is someone else's.
     tsconfigRaw: {},
-    // A library that is written in CommonJS asks for Node's own modules this way.
-    banner: {
-      js: `import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);`,
-    },
+    define: { "import.meta.url": "COMPILED_PROGRAM" },
   } satisfies BuildOptions;
-  const sdks: Record<string, string> = {};
+  const apart: Record<string, string> = {};
   const ours = await build({
     ...options,
     entryPoints: { [name]: "./src/compile/main.ts" },
-    define: { COMPILED_PROGRAM: "import.meta.url" },
+    // Only this format may wait at its top. It is left with no import or export.
+    format: "esm",
+    banner: { js: `(async function (${GIVEN}) { "use strict";` },
+    footer: { js: "})" },
     sourcemap: "external",
     sourcesContent: false,
-    plugins: [ourFiles(root), libraries(join(root, "src"), sdks)],
+    plugins: [ourFiles(root), libraries(join(root, "src"), apart)],
   });
-  const theirs = await build({ ...options, entryPoints: sdks, minifyWhitespace: true, lineLimit: 200 });
+  const theirs = await build({
+    ...options,
+    entryPoints: apart,
+    format: "iife",
+    globalName: "library",
+    banner: { js: `(function (${GIVEN}) { "use strict";` },
+    footer: { js: "return library; })" },
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
 
   const inputs = [ours, theirs]
     .flatMap(({ metafile }) => Object.keys(metafile.inputs))
@@ -53,26 +65,29 @@ export async function compile(root: string, name: string): Promise<Compiled> {
   const made = (ending: string): string =>
     ours.outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
   const program = made(".js");
-  const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), inLatin1(text)]));
+  const beside = new Map(theirs.outputFiles.map(({ path, text }) => [basename(path), inAscii(text)]));
   beside.set(`${name}.lines`, lineTable(program, made(".map")));
-  beside.set("page.js", `export const PAGE = ${JSON.stringify(PAGE)};`);
+  beside.set("page.json", JSON.stringify({ PAGE }));
   beside.set("LICENCES.txt", licencesOf(inputs.filter(isLibrary), root));
-  return { program: inLatin1(program), beside, sources: inputs.filter((path) => !isLibrary(path)) };
+  return { program: inAscii(program), beside, sources: inputs.filter((path) => !isLibrary(path)) };
 }
 
 /**
  * V8 keeps a program's text, at twice the size if one character needs that. esbuild leaves such characters in
  * comments and patterns, `String.raw` ones included, where an escape means the same.
  */
-const inLatin1 = (code: string): string =>
-  code.replace(/[\u0100-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const inAscii = (code: string): string =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 const pathIn = (root: string, path: string): string => relative(root, path).replaceAll(sep, "/");
 
 const ourFiles = (root: string): Plugin => ({
   name: "our files",
   setup(compiler) {
-    compiler.onResolve({ filter: /\/page-bundle\.ts$/ }, () => ({ path: "./page.js", external: true }));
+    compiler.onResolve({ filter: /\/page-bundle\.ts$/ }, () => ({
+      path: "./page.json",
+      namespace: "library",
+    }));
     compiler.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => ({
       loader: "ts",
       contents: withOwnAddress(withLeanZod(readFileSync(path, "utf8")), pathIn(root, path)),
@@ -83,7 +98,10 @@ const ourFiles = (root: string): Plugin => ({
 /** Code keeps the address of its source, so prompts, translations and workers are found where they are. */
 function withOwnAddress(code: string, path: string): string {
   if (/import\.meta(?!\.url)/.test(code)) throw new Error(`${path} may use import.meta only for its url.`);
-  return code.replaceAll("import.meta.url", `new URL(${JSON.stringify(`../${path}`)}, import.meta.url).href`);
+  return code.replaceAll(
+    "import.meta.url",
+    `new URL(${JSON.stringify(`../${path}`)}, COMPILED_PROGRAM).href`,
+  );
 }
 
 /** The two imports mean the same, but only from the second can esbuild leave out what is unused, such as 50 locales. */

@@ -17,38 +17,37 @@ const INLINED = new Set([
   "zod",
 ]);
 
-/** Each is hundreds of files, and gets one in dist/. Any other library is loaded from node_modules. */
-const SDKS = new Set(["@anthropic-ai/sdk", "openai"]);
+/** Each of these gets a file in dist/. Any other library is required from node_modules. */
+const APART = new Set([
+  // Hundreds of files each.
+  "@anthropic-ai/sdk",
+  "openai",
+  // ES modules, which Node 22 cannot require before 22.12.
+  "@agentclientprotocol/sdk",
+  "@clack/prompts",
+  "@octokit/request",
+  "file-type",
+  "saxen",
+]);
 
 /**
  * Keeps a library from loading before the code that imports it: esbuild would move every import to the top of the
- * program, and `--help` would load discord.js. Each SDK that is used is added to `sdks`, by the name of its file.
+ * program, and `--help` would load discord.js. Each that is compiled apart is added to `apart`, by the name of its file.
  */
-export const libraries = (source: string, sdks: Record<string, string>): Plugin => ({
+export const libraries = (source: string, apart: Record<string, string>): Plugin => ({
   name: "libraries",
   setup(compiler) {
-    compiler.onResolve({ filter: /^[^.]/, namespace: "file" }, ({ path: library, importer, kind }) => {
-      if (!importer.startsWith(source) || isBuiltin(library) || INLINED.has(library)) return undefined;
-      let path = library;
-      if (SDKS.has(library)) {
-        const file = library.replace("@", "").replace("/", "-");
-        sdks[file] = library;
-        path = `./${file}.js`;
-      }
-      return kind === "import-statement" ? { path, namespace: "library" } : { path, external: true };
+    compiler.onResolve({ filter: /^[^.]/, namespace: "file" }, ({ path, importer }) =>
+      isBuiltin(path) || (importer.startsWith(source) && !INLINED.has(path))
+        ? { path, namespace: "library" }
+        : undefined,
+    );
+    compiler.onResolve({ filter: /./, namespace: "library" }, () => ({ external: true }));
+    compiler.onLoad({ filter: /./, namespace: "library" }, ({ path: library }) => {
+      if (!APART.has(library)) return { contents: `module.exports = require(${JSON.stringify(library)});` };
+      const file = library.replace("@", "").replace("/", "-");
+      apart[file] = library;
+      return { contents: `module.exports = loadCompiled("${file}.js");` };
     });
-
-    // Only from CommonJS can names be exported that are not known until it runs, and only a module can wait.
-    const modules: Record<string, (path: string) => string> = {
-      library: () => `import "load"; export * from "names"; export { default } from "names";`,
-      load: (path) => `Object.assign(require("names"), await import(${JSON.stringify(path)})); export {};`,
-      names: () => `exports.__esModule = true;`,
-    };
-    for (const [namespace, codeOf] of Object.entries(modules)) {
-      compiler.onLoad({ filter: /./, namespace }, ({ path }) => ({ contents: codeOf(path) }));
-      compiler.onResolve({ filter: /./, namespace }, ({ path, importer, kind }) =>
-        kind === "dynamic-import" ? { external: true } : { path: importer, namespace: path },
-      );
-    }
   },
 });

@@ -9,7 +9,7 @@ export function lineTable(program: string, sourceMap: string): string {
     const starts = new Map<number, number>();
     for (let column = length; column >= 0;) {
       const found = map.findEntry(line, column);
-      if (!("originalSource" in found) || found.generatedLine !== line) break;
+      if (!("originalSource" in found && found.originalSource) || found.generatedLine !== line) break;
       if (found.originalSource !== lastSource) table += `\n${(lastSource = found.originalSource)}`;
       starts.set(found.originalLine, found.generatedColumn);
       column = found.generatedColumn - 1;

@@ -43,7 +43,9 @@ test.concurrent.for(Object.entries(SOURCES))(
 
     const dist = join(prefix, "lib/node_modules/partyline/dist");
     const compiled = () =>
-      (existsSync(dist) ? readdirSync(dist) : []).map((name) => [name, statSync(join(dist, name)).ino]);
+      (existsSync(dist) ? readdirSync(dist) : [])
+        .filter((name) => !name.endsWith(".bytecode"))
+        .map((name) => [name, statSync(join(dist, name)).ino]);
     const shipped = compiled();
     expect(shipped.length > 0).toBe(source === "the tarball");
 

@@ -1,4 +1,4 @@
-import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
+import { APIConnectionTimeoutError, APIError, OpenAI } from "openai";
 import { messageOf } from "../../../base/problem.ts";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";

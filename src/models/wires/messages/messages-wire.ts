@@ -1,4 +1,4 @@
-import Anthropic, { AnthropicError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
+import { Anthropic, AnthropicError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import type { ModelRequest, Reply } from "../../request.ts";
 import type { Provider } from "../../settings.ts";
 import { type ListedModel, listedIn } from "../model-list.ts";
