@@ -118,6 +118,14 @@ export function catalogue<const English extends Record<string, string>>(
   const inWordsOf =
     (tag: string, words?: Partial<Record<string, string>>) => (key: string, values?: Record<string, Value>) =>
       say(tag, key, values, words);
-  const t = (key: string, values?: Record<string, Value>): string => say(language(), key, values);
+  // A line with no values never changes, and each reading of a message lists dozens of them.
+  const fixed = new Map<string, string>();
+  function t(key: string, values?: Record<string, Value>): string {
+    if (values) return say(language(), key, values);
+    const id = `${language()} ${key}`;
+    const line = fixed.get(id) ?? say(language(), key);
+    fixed.set(id, line);
+    return line;
+  }
   return Object.assign(t, { english, inWordsOf }) as Catalogue<English>;
 }

@@ -116,12 +116,13 @@ export async function openSqliteDatabase(dataDir: string, busyMs = 5000): Promis
     query,
     transaction: (_keys, work) =>
       new Promise((resolve, reject) => {
+        // Or it would run as part of whichever write came first, and fail in that one's language.
+        const caller = new AsyncResource("write");
         const run = async (): Promise<() => void> => {
-          const result = await work(query);
+          const result = await caller.runInAsyncScope(() => work(query));
           return () => resolve(result);
         };
-        // Bound, or it would run as part of whichever write came first, and fail in that one's language.
-        if (waiting.push({ run: AsyncResource.bind(run), reject }) === 1) void inTurn(commitWaiting);
+        if (waiting.push({ run, reject }) === 1) void inTurn(commitWaiting);
       }),
     async *snapshot(read) {
       const reader = connect(dataDir, busyMs);
