@@ -8,7 +8,8 @@ import { Thread } from "../harness/thread.ts";
 import { type Table, targets } from "../report/table.ts";
 
 const ROOMS = 20;
-const MENTIONS_A_ROOM = 4;
+/** Of each kind. The five delays of a round go together, so a p95 needs as many rounds as mentions. */
+const TURNS_A_ROOM = 4;
 const TARGET_MS = 25;
 /** Long enough for the bot to be waiting when the reply comes, as it would be for a real one. */
 const SPEED: Speed = { firstTokenMs: 40, tokensPerSecond: Infinity };
@@ -28,15 +29,17 @@ async function delaysOn(platform: PlatformName, stage: Stage): Promise<string[][
   const meter = new DelayMeter(stage.model);
   const threads = await inTurn(range(ROOMS), async () => (await Thread.in(stage.chat)).openRoom("subagent"));
   const mentions = await inTurn(
-    range(MENTIONS_A_ROOM).flatMap(() => threads),
+    range(TURNS_A_ROOM).flatMap(() => threads),
     (thread) => meter.turn(thread),
   );
-  await sleep(PACING_SPENT_MS);
-  const rounds = await inTurn(threads, (thread) =>
-    sleep(BETWEEN_ROUNDS_MS).then(() => meter.turn(thread, "Everyone,", 5)),
-  );
+  const rounds = await inTurn(range(TURNS_A_ROOM), async () => {
+    await sleep(PACING_SPENT_MS);
+    return inTurn(threads, (thread) =>
+      sleep(BETWEEN_ROUNDS_MS).then(() => meter.turn(thread, "Everyone,", 5)),
+    );
+  });
   return [
     ...delayFigures(`${platform}, a mention`, mentions.flat(), TARGET_MS),
-    ...delayFigures(`${platform}, five at once`, rounds.flat(), TARGET_MS),
+    ...delayFigures(`${platform}, five at once`, rounds.flat(2), TARGET_MS),
   ];
 }
