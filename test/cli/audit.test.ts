@@ -231,6 +231,22 @@ test("bad input is refused in one line, before anything is spent", async () => {
   expect([audit.model.requests, audit.prompts("Ada")]).toEqual([[], []]);
 });
 
+test("an audit that is killed while its record is made, and then steered, runs to its end", async () => {
+  const audit = await setUp({ Ada: {} });
+  const words = ["ask", "audit", "--agents", "ada,qa", "--out", audit.out, "payments"];
+  const child = execa(process.execPath, [BIN, ...words], {
+    ...optionsIn(audit.repository, audit.env),
+    input: "",
+  });
+  audit.model.script(({ fields }) => {
+    if (fields.includes("takeaways")) child.kill("SIGKILL");
+  });
+  expect((await child).signal).toBe("SIGKILL");
+
+  expect(await audit.run(`--resume ${audit.out} Look at refunds too`, {})).toMatchObject({ status: 0 });
+  expect(audit.prompts("Ada").at(-1).prompt).toContain("Look at refunds too");
+});
+
 test("a process that is killed leaves no agent behind, and its audit can be resumed", async () => {
   const audit = await setUp({ Ada: { acts: [{}, "stall"] } });
   const words = ["ask", "audit", "--agents", "ada,qa", "--out", audit.out, "payments"];

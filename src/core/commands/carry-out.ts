@@ -84,9 +84,6 @@ export async function logEntries(
   const { message } = request;
   const reopening =
     speaks && room.status === "ended" ? await reopen(services, room, message?.id, request.space) : [];
-  // A reopening is taken to mean that someone is there, which in a terminal nobody is.
-  if (reopening.length > 0 && request.platform.unattended)
-    reopening.push({ type: "changed", setup: { unattended: true } });
   const handled: NewEntry[] =
     message && !entries.some(({ type }) => type === "heard")
       ? [{ type: "handled", messageId: message.id }]

@@ -119,6 +119,12 @@ export async function hearEarlier(
   return entries;
 }
 
+/** A reopening is taken to mean that someone is there, which in a terminal nobody is. */
+export const reopened = ({ unattended }: Platform): NewEntry[] => [
+  { type: "reopened" },
+  ...(unattended ? [{ type: "changed", setup: { unattended } } as const] : []),
+];
+
 /** The entries that open an ended room again, with what was said in its thread meanwhile. */
 export async function reopen(
   parts: Uses<"platformAt"> & ReaderParts,
@@ -127,9 +133,10 @@ export async function reopen(
   space?: FileSpace,
 ): Promise<NewEntry[]> {
   await markOpen(parts.store, room.place, Date.now());
+  const platform = parts.platformAt(room.place);
   return [
-    { type: "reopened" },
-    ...(await hearEarlier(parts.platformAt(room.place), room.place, {
+    ...reopened(platform),
+    ...(await hearEarlier(platform, room.place, {
       except,
       room,
       space,

@@ -11,6 +11,7 @@ import { type NewEntry, notice, reachesPersonas } from "../log/entry.ts";
 import { isHeard, isSaid, type Room, talkAfter } from "../log/room.ts";
 import { MORE } from "../log/signals.ts";
 import { announce, type Outcome, type Step } from "../steps/step.ts";
+import { reopened } from "./intake.ts";
 import { knownZone } from "./known-zone.ts";
 import { t } from "./lines.ts";
 import type { Uses } from "./parts.ts";
@@ -48,7 +49,7 @@ export function wrapUpSteps(
       `ended:${began}`,
       ...(silent ? [] : offerToKeepNewcomers(room)),
       { type: "ended" },
-      ...(calledBack ? [{ type: "reopened" as const }] : []),
+      ...(calledBack ? reopened(parts.platformAt(room.place)) : []),
     ),
   ];
 }

@@ -11,6 +11,7 @@ import {
 } from "../../core/commands/verb.ts";
 import { notice } from "../../core/log/entry.ts";
 import { END } from "../../core/log/signals.ts";
+import { reopened } from "../../core/room/intake.ts";
 import { madeFrom } from "../../memory/remembered.ts";
 import { answersIn, latestDraft } from "./drafts.ts";
 import { t } from "./lines.ts";
@@ -147,7 +148,7 @@ const accept: Verb<"memory"> = {
     ];
     // The posted record says that nobody accepted, so another takes its place.
     if (room.status === "ended")
-      return { entries: [{ type: "reopened" }, ...entries, END.entry(author, "full")] };
+      return { entries: [...reopened(request.platform), ...entries, END.entry(author, "full")] };
     return { entries };
   },
 };

@@ -5,7 +5,7 @@ import { notice } from "../../log/entry.ts";
 import { heardAfter, type Room } from "../../log/room.ts";
 import { END, MORE, NEXT, RESUME, STOP } from "../../log/signals.ts";
 import type { ReaderParts } from "../../room/file-reader.ts";
-import { reopen } from "../../room/intake.ts";
+import { reopen, reopened } from "../../room/intake.ts";
 import { formatOf } from "../../room/plan.ts";
 import { hasPauses } from "../../steps/pause.ts";
 import { argumentOf, isFiller } from "../grammar.ts";
@@ -134,7 +134,7 @@ export const steeringVerbs: Verb<"records" | "models" | "platformAt" | keyof Rea
       void request.platform.acknowledge(room.place, request.message?.id);
       return {
         entries: [
-          ...(room.status === "ended" ? [{ type: "reopened" as const }] : []),
+          ...(room.status === "ended" ? reopened(request.platform) : []),
           END.entry(request.author, ending),
         ],
       };
