@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import {
   cpSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   truncateSync,
@@ -49,7 +51,7 @@ function copyFor(context: TestContext) {
   return { copy, dist, run, compiled };
 }
 
-test("`ask` keeps its bytecode once, makes it again if it is damaged, and does without where it may not write", async (context) => {
+test("`ask` keeps its bytecode once, makes it again if it is damaged, and does without where it may not write or read", async (context) => {
   const { dist, run, compiled } = copyFor(context);
   const ask = async () =>
     expect(await run("ask", "Should we rewrite billing?")).toMatchObject({
@@ -61,6 +63,7 @@ test("`ask` keeps its bytecode once, makes it again if it is damaged, and does w
   execFileSync("chmod", ["a-w", dist]);
   await ask().finally(() => execFileSync("chmod", ["u+w", dist]));
   expect((await run("ask")).exitCode).toBe(2);
+  expect((await run("ask", "--help")).exitCode).toBe(0);
   expect(bytecode()).toEqual([]);
 
   await ask();
@@ -70,9 +73,20 @@ test("`ask` keeps its bytecode once, makes it again if it is damaged, and does w
   expect(compiled()).toEqual(kept);
 
   const file = join(dist, bytecode()[0]);
-  truncateSync(file, 5000);
+  for (const spoil of [
+    () => truncateSync(file, 5000),
+    () => writeFileSync(file, readFileSync(file).fill(0, 40_000, 44_000)),
+  ]) {
+    spoil();
+    const spoilt = compiled();
+    await ask();
+    expect(compiled()).not.toEqual(spoilt);
+  }
+
+  // Root can read any file, but not a folder in its place.
+  rmSync(file);
+  mkdirSync(file);
   await ask();
-  expect(statSync(file).size).toBeGreaterThan(5000);
 });
 
 test("an edit is run at once, whether or not it can be compiled, and a stack trace names its line", async (context) => {
